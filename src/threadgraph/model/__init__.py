@@ -1,0 +1,1 @@
+"""Types and pure rules. Imported by every package; imports none of them."""

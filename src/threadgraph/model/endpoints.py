@@ -1,0 +1,15 @@
+"""Where models are found. These come from the user's settings, never from a project's files."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, kw_only=True)
+class Endpoint:
+    """An OpenAI-compatible server, such as `http://localhost:8080/v1`."""
+
+    api_base: str
+    model: str
+    api_key: str = field(default="", repr=False)
+    timeout: float = 60.0
+    max_tokens: int = 1024
+    batch_size: int = 32
