@@ -1,0 +1,1 @@
+"""Finding claims in text. Nothing is imported here, so that `names` stays cheap to load."""

@@ -1,0 +1,142 @@
+"""Noun phrases, alone and in lists."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from threadgraph.extraction.tagging import Form, Tag
+from threadgraph.extraction.tokens import Token, Tokens, spelling
+from threadgraph.extraction.vocabulary import ARTICLES, SURE_VERBS, phrases, words
+
+_CONTENT = (Tag.NAME, Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB)
+_NOMINAL = (Tag.NAME, Tag.NOUN, Tag.NUMBER)
+_APPROXIMATIONS = phrases(
+    """about, around, roughly, approximately, nearly, almost, over, under, only, exactly, up to,
+    at least, at most, more than, less than, fewer than"""
+)
+_DROPPED_DETERMINERS = ARTICLES | {"our", "both"}
+_DEGREES = words("most more less least very fully highly")
+_OPEN_BOUNDS = phrases("or later, or newer, or higher, or above, or more, and above, and later")
+_LONGEST_RUN = 7
+_LONGEST_LIST = 12
+OF = frozenset({"of", "per"})
+
+
+class Phrase(NamedTuple):
+    tokens: Tokens
+    """Including any determiner."""
+    head: Token
+    end: int
+    """The index after it in the tokens that it was read from."""
+
+    @property
+    def determiner(self) -> str:
+        return self.tokens[0].word if self.tokens[0].tag is Tag.DETERMINER else ""
+
+    @property
+    def text(self) -> str:
+        return spelling(self.tokens[self.determiner in _DROPPED_DETERMINERS :])
+
+    @property
+    def is_named(self) -> bool:
+        return any(token.tag is Tag.NAME for token in self.tokens)
+
+
+def noun_phrase(tokens: Tokens, start: int, attach: frozenset[str] = OF) -> Phrase | None:
+    """The phrase at `start`, with the phrases that follow it after a preposition in `attach`."""
+    phrase = _simple_phrase(tokens, start)
+    if phrase is None:
+        return None
+    end = phrase.end
+    while tokens.at(end).word in attach and not starts_infinitive(tokens, end):
+        attached = _simple_phrase(tokens, end + 1)
+        if attached is None:
+            break
+        end = attached.end
+    return Phrase(tokens.between(start, end), phrase.head, end)
+
+
+def noun_phrase_list(
+    tokens: Tokens,
+    start: int,
+    attach: frozenset[str] = OF,
+    ends_list: Callable[[int], bool] = lambda _: False,
+) -> list[Phrase]:
+    """'A', 'A and B' or 'A, B and C'. Commas without a closing conjunction make no list."""
+    found: list[Phrase] = []
+    while len(found) < _LONGEST_LIST and (phrase := noun_phrase(tokens, start, attach)):
+        found.append(phrase)
+        if len(found) > 1 and tokens[start - 1].tag is Tag.CONJUNCTION:
+            return found
+        start = phrase.end + (tokens.at(phrase.end).word == ",")
+        start += tokens.at(start).tag is Tag.CONJUNCTION
+        if start == phrase.end or ends_list(start):
+            break
+    return found[:1]
+
+
+def starts_infinitive(tokens: Tokens, index: int) -> bool:
+    verb, following = tokens.at(index + 1), tokens.at(index + 2)
+    if tokens.at(index).word != "to":
+        return False
+    if verb.tag in (Tag.AUXILIARY, Tag.ADVERB):
+        return True
+    takes_object = following.tag in (Tag.DETERMINER, Tag.PRONOUN, *_CONTENT)
+    return Form.BASE in verb.form and (verb.tag is Tag.VERB or takes_object)
+
+
+def _simple_phrase(tokens: Tokens, start: int) -> Phrase | None:
+    first = start
+    for length in (2, 1):
+        is_number = tokens.at(start + length).tag is Tag.NUMBER
+        if is_number and tokens.words(start, length) in _APPROXIMATIONS:
+            first += length
+            break
+    first += tokens.at(first).word == "all" and tokens.at(first + 1).tag is Tag.DETERMINER
+    first += tokens.at(first).tag is Tag.DETERMINER
+    end = first
+    while _continues_run(tokens, first, end):
+        end += 1
+        if end - first > _LONGEST_RUN:
+            return None
+    while end > first and not _can_be_head(tokens, end - 1, end - 1 == first > start):
+        end -= 1
+    if end == first:
+        return None
+    head = tokens[end - 1]
+    if tokens.words(end, 2) in _OPEN_BOUNDS:
+        end += 2
+    return Phrase(tokens.between(start, end), head, end)
+
+
+def _continues_run(tokens: Tokens, first: int, index: int) -> bool:
+    token, following = tokens.at(index), tokens.at(index + 1)
+    previous = tokens.at(index - 1)
+    if index == first or previous.tag is Tag.POSSESSIVE:
+        is_modifier = token.word in _DEGREES or (token.word == "only" and previous.word == "the")
+        return token.tag in _CONTENT or (is_modifier and following.tag in _CONTENT)
+    if token.tag is Tag.POSSESSIVE:
+        return True
+    if token.word in (",", "and"):
+        return previous.tag is following.tag is Tag.ADJECTIVE
+    if token.tag not in _CONTENT:
+        return False
+    if previous.tag not in _NOMINAL and previous.form is not Form.BASE:
+        return True
+    if token.form is Form.GERUND:
+        # 'rate limiting' is a noun; 'a job calling the API' is a noun and a clause.
+        takes_object = following.tag in (Tag.DETERMINER, Tag.NAME, Tag.NUMBER, Tag.PRONOUN)
+        return not (takes_object or previous.plural or token.lemma in SURE_VERBS)
+    if token.tag is Tag.VERB and Form.BASE not in token.form:
+        is_plural_noun = token.form is Form.THIRD_PERSON and token.lemma not in SURE_VERBS
+        return is_plural_noun and following.tag not in (Tag.DETERMINER, *_CONTENT)
+    # Nouns before the head are singular as a rule, so a plural and a verb are a clause.
+    return not (previous.plural and token.tag is Tag.VERB)
+
+
+def _can_be_head(tokens: Tokens, index: int, follows_determiner: bool) -> bool:
+    token = tokens[index]
+    if token.tag is Tag.VERB:
+        return bool(token.form & (Form.BASE | Form.THIRD_PERSON | Form.GERUND))
+    if token.tag is Tag.ADJECTIVE:
+        return follows_determiner and Form.BASE in token.form
+    return token.tag in _NOMINAL

@@ -1,0 +1,54 @@
+"""The rule extractor: claims from markdown, by grammar alone."""
+
+from collections.abc import Iterator
+
+from threadgraph.extraction.clauses import ClauseReader, Statement, Topic
+from threadgraph.extraction.decisions import decision_statements
+from threadgraph.extraction.markdown import Paragraph, paragraphs
+from threadgraph.extraction.names import entity_key, entity_label
+from threadgraph.extraction.sentences import asserted_stretches, split_sentences
+from threadgraph.extraction.tokens import Tokens, tokenize
+from threadgraph.model.claims import Claim
+
+RULES_VERSION = "1"
+"""Raise it whenever the same text may give other claims."""
+
+_LONGEST_QUOTE = 300
+
+
+def extract_claims(text: str) -> list[Claim]:
+    """What the text asserts, in order and without repeats."""
+    claims: dict[tuple[str, str, str], Claim] = {}
+    for paragraph in paragraphs(text):
+        for statement, sentence in _statements(text, paragraph):
+            subject, object_ = entity_label(statement.subject), entity_label(statement.object)
+            key = (entity_key(subject), statement.predicate, entity_key(object_))
+            quote = _quote(text, statement, sentence)
+            if quote and all(key) and key[0] != key[2]:
+                claims.setdefault(key, Claim(subject, statement.predicate, object_, quote))
+    return list(claims.values())
+
+
+def _statements(text: str, paragraph: Paragraph) -> Iterator[tuple[Statement, Tokens]]:
+    tokens = list(tokenize(text[paragraph.start : paragraph.end], paragraph.start))
+    topic: Topic | None = None
+    for sentence in split_sentences(tokens):
+        # A sentence that is skipped may bring a new topic, so 'it' cannot reach across one.
+        earlier, topic = topic, None
+        for stretch in asserted_stretches(sentence):
+            is_decision = stretch.is_decision or paragraph.under_decision
+            reader = ClauseReader(stretch.tokens, earlier)
+            found = decision_statements(stretch.tokens, is_decision=is_decision) or list(
+                reader.statements(continues_subject=stretch.after == "but")
+            )
+            earlier = topic = reader.topic
+            yield from ((statement, sentence) for statement in found)
+
+
+def _quote(text: str, statement: Statement, sentence: Tokens) -> str:
+    """The sentence, from the subject's first mention; if that is long, the statement alone."""
+    start, end = sentence[0].start, sentence[-1 - (sentence[-1].word == "|")].end
+    for span in ((min(start, statement.start), end), (statement.start, statement.end)):
+        if span[1] - span[0] <= _LONGEST_QUOTE:
+            return text[span[0] : span[1]]
+    return ""

@@ -1,0 +1,108 @@
+"""Whether a phrase still names something once it is taken out of its note."""
+
+from threadgraph.extraction.noun_phrases import Phrase
+from threadgraph.extraction.tagging import Tag
+from threadgraph.extraction.tokens import Token
+from threadgraph.extraction.vocabulary import words
+
+# Words that point at something said elsewhere.
+_POINTERS = words(
+    """this these those my your his her their such another other others same former latter above
+    below following previous preceding earlier aforementioned remaining ones rest"""
+)
+_OPEN_SUBJECT = words(
+    """its some any no either neither several many few most much more first second third fourth
+    fifth last next final only one two three four five six seven eight nine ten both"""
+)
+# Talk about the work and the note itself, rather than about the system.
+_DISCOURSE_NOUNS = words(
+    """thing stuff way point idea reason result outcome answer question problem issue fix change
+    diff approach solution goal plan purpose intent aim case example difference part piece bit lot
+    detail note entry section paragraph sentence line list item step move shape story reading
+    framing choice option alternative decision conclusion finding observation claim fact truth
+    thought concern catch trick lesson takeaway upshot downside upside benefit tradeoff trade-off
+    rationale cause effect consequence implication situation status work effort attempt pattern
+    kind sort type side half end rest summary context evidence scope reader author news hope
+    assumption theory hypothesis proposal suggestion recommendation priority focus sense today
+    yesterday time moment thanks mechanism behavior behaviour distinction relationship
+    interpretation narrative wording phrase phrasing word title subject body text description"""
+)
+# As a subject these need a name or a modifier: 'the billing module', not 'the module'.
+_PLACEHOLDERS = words(
+    """pr commit patch branch bug feature function method class module file code test field value
+    variable flag helper guard call comment name number version error failure state struct enum
+    thread doc docs document review check rule path block argument parameter output input default
+    implementation refactor design logic gap risk phase arc tail head set count order user"""
+)
+_EMPTY_MODIFIERS = words(
+    """new old main real actual original whole entire full key big small good bad right wrong
+    current existing final obvious simple simplest best better important interesting overall general
+    specific particular exact underlying primary single different relevant resulting"""
+)
+_OPINIONS = words(
+    """fine good great bad ok okay nice cool awesome terrible weird odd strange interesting
+    important clear obvious true false right wrong correct sure easy hard simple tricky better
+    worse best done ready possible impossible necessary worth different similar enough welcome
+    happy glad sorry real explicit implicit visible present deliberate intentional small large
+    unchanged straightforward useful helpful"""
+)
+_LONGEST_SUBJECT = 8
+_LONGEST_OBJECT = 11
+_MOST_CHARACTERS = 100
+
+
+def is_specific_subject(subject: Phrase) -> bool:
+    tokens = subject.tokens
+    content = [token for token in tokens if token.tag is not Tag.DETERMINER]
+    if len(tokens) > _LONGEST_SUBJECT or not _is_self_contained(subject):
+        return False
+    if tokens[0].word in _OPEN_SUBJECT or content[0].word in _OPEN_SUBJECT:
+        return False
+    if content[0].tag is Tag.NUMBER or not any(letter.isalpha() for letter in subject.text):
+        return False
+    if subject.head.tag is Tag.NAME:
+        return True
+    if _is_among(subject.head, _DISCOURSE_NOUNS):
+        return _is_qualified_setting(subject)
+    return any(_is_informative(token) for token in content)
+
+
+def is_specific_object(phrase: Phrase) -> bool:
+    if len(phrase.tokens) > _LONGEST_OBJECT or not _is_self_contained(phrase):
+        return False
+    if phrase.head.word in _OPINIONS or phrase.head.word == "one":
+        return False
+    if not _is_among(phrase.head, _DISCOURSE_NOUNS):
+        return True
+    modifiers = [token for token in phrase.tokens if token is not phrase.head]
+    return any(token.tag in (Tag.NAME, Tag.NOUN, Tag.VERB) for token in modifiers)
+
+
+def _is_qualified_setting(subject: Phrase) -> bool:
+    """'The build step' and 'the startup time' are parts of a system, unlike 'the next step'."""
+    if not _is_among(subject.head, words("step time list type status line context text body")):
+        return False
+    return any(
+        _is_informative(token) and token.tag is not Tag.ADJECTIVE for token in subject.tokens
+    )
+
+
+def _is_self_contained(phrase: Phrase) -> bool:
+    text = phrase.text
+    if len(text) > _MOST_CHARACTERS or not any(letter.isalnum() for letter in text):
+        return False
+    return all(token.word not in _POINTERS for token in phrase.tokens)
+
+
+def _is_informative(token: Token) -> bool:
+    if token.tag not in (Tag.NAME, Tag.NOUN, Tag.VERB, Tag.ADJECTIVE, Tag.NUMBER):
+        return False
+    is_generic = _is_among(token, _PLACEHOLDERS) or _is_among(token, _DISCOURSE_NOUNS)
+    return not is_generic and token.word not in _EMPTY_MODIFIERS
+
+
+def _is_among(token: Token, nouns: frozenset[str]) -> bool:
+    word = token.word or token.text.lower()
+    return not nouns.isdisjoint((word, word.removesuffix("s"), word.removesuffix("es"))) or (
+        word.endswith("ies") and word[:-3] + "y" in nouns
+    )

@@ -1,0 +1,120 @@
+"""Inline markdown as tagged tokens that remember where they came from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from threadgraph.extraction.tagging import Form, Reading, Tag, read_word
+
+# Every repetition that can fail is bounded, which keeps scanning linear.
+_TOKEN = re.compile(
+    r"""(?P<code>``[^\n]{1,300}?``|`[^`]{1,300}`)
+    |(?P<quoted>"[^"]{1,600}"|“[^“”]{1,600}”|(?<![\w`*])'(?=\w)[^'\n]{1,200}'(?!\w))
+    |(?P<hidden>~~[^~]{1,600}~~|<!--[^<>]{0,600}-->|!\[[^\[\]]{0,200}\])
+    |(?P<markup>\]\([^()\s]{0,500}\)|\*(?!\.\w+\b)|\[(?=[^\[\]]{1,200}\]\()|</?(?:b|i|em|strong)>)
+    |(?P<clitic>(?i:n['’]t|(?<=[\w`*)])['’](?:s|re|ve|ll|d|m)|(?<=s)['’])(?!\w))
+    |(?P<word>(?i:[a-z]{2,6}(?=n['’]t\b)|can(?=not\b))
+        |(?:[A-Za-z]\.){2,4}(?!\w)|(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|vs|etc|approx|cf)\.
+        |https?://[^\s<>()`*]{0,500}[\w/]
+        |(?:~?/|\.{1,2}/|--?(?=[a-zA-Z])|\*\.|(?<![\w.])\.|[$€£@\#~^])?\w[\w\u0300-\u036f]*
+         (?:(?:::|/[.:{]|[-–./:@=+&]|(?<=\d),(?=\d{3})|['’](?=[A-Z]))\w[\w\u0300-\u036f]*\}?)*
+         (?:\([\w.,=]{0,40}\)|\+\+?|[\#%]|/(?!\S))?)
+    |(?P<mark>->|=>|--|\.{2,}|\S)""",
+    re.VERBOSE,
+)
+_UNDERSCORE_EMPHASIS = re.compile(
+    r"(?<![\w`/.])(?!__[a-z0-9]{1,60}__)(__?)([^\W_][^_`\n]{0,200})\1(?![\w`]|\.\w)"
+)
+_CLITICS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
+_CLIPPED = {"ca": "can", "wo": "will"}
+_CLAUSE_OPENERS = frozenset(".!?:;|—–-") | {"->", "--"}
+_SHOUTED_HEDGES = frozenset({"todo", "tbd", "fixme", "afaik", "afaict", "iirc", "imo", "imho"})
+_LONGEST_NAME = 80
+
+
+@dataclass(slots=True)
+class Token:
+    text: str
+    """As spelled, without markup."""
+    word: str
+    """In lower case, for matching. Empty for code and quotations, which are never grammar."""
+    start: int
+    end: int
+    gap: str
+    """The white space before it."""
+    tag: Tag
+    form: Form = Form.NONE
+    lemma: str = ""
+    plural: bool = False
+    doubted: bool = False
+
+
+EDGE = Token("", "", 0, 0, "", Tag.OTHER)
+
+
+class Tokens(list[Token]):
+    def at(self, index: int) -> Token:
+        """The token there, or EDGE beyond either end, so that rules can look around freely."""
+        return self[index] if 0 <= index < len(self) else EDGE
+
+    def between(self, start: int, end: int | None = None) -> "Tokens":
+        return Tokens(self[start:end])
+
+    def words(self, start: int, count: int) -> str:
+        return " ".join(token.word for token in self[start : start + count])
+
+
+def spelling(tokens: Sequence[Token]) -> str:
+    return "".join(" " + token.text if token.gap else token.text for token in tokens).strip()
+
+
+def tokenize(prose: str, offset: int = 0) -> Iterator[Token]:
+    """The tokens of one paragraph, which starts at `offset` in its document."""
+    prose = _UNDERSCORE_EMPHASIS.sub(lambda m: m[2].join(["*" * len(m[1])] * 2), prose)
+    previous, position, gap = EDGE, 0, ""
+    markup_start: int | None = None
+    for match in _TOKEN.finditer(prose):
+        space, position = prose[position : match.start()], match.end()
+        gap = gap or space
+        if match.lastgroup == "markup":
+            # Marks join the token they touch, so that a quote has them in pairs.
+            if previous is not EDGE and not gap:
+                previous.end = offset + position
+            elif markup_start is None:
+                markup_start = match.start()
+            continue
+        opens = previous is EDGE or previous.word in _CLAUSE_OPENERS or "\n" in gap
+        text, word, reading = _read(match, previous, opens)
+        start = match.start() if markup_start is None else markup_start
+        previous = Token(text, word, offset + start, offset + position, gap, *reading)
+        gap, markup_start = "", None
+        yield previous
+
+
+def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str, Reading]:
+    text, kind = match[0], match.lastgroup
+    word = text.lower().replace("’", "'")
+    if kind == "word" and len(text) <= _LONGEST_NAME:
+        if word in _CLIPPED and match.string.startswith(("n'", "n’"), match.end()):
+            return text, _CLIPPED[word], Reading(Tag.AUXILIARY)
+        reading = read_word(text, opens)
+        # A name such as 'May' or 'IT' must not pass for grammar.
+        is_grammar = reading.tag is not Tag.NAME or word in _SHOUTED_HEDGES
+        return text, word if is_grammar else "", reading
+    if kind == "code":
+        name = " ".join(text.replace("`", "").split())
+        is_name = 0 < len(name) <= _LONGEST_NAME and name.count(" ") < 5
+        return name, "", Reading(Tag.NAME if is_name else Tag.OTHER)
+    if kind == "quoted":
+        name = text[1:-1].replace("`", "")
+        is_name = re.fullmatch(r"[\w./-]{1,40}(?: [A-Z][\w-]{0,20}){0,3}(?<!\.)", name)
+        return (name, "", Reading(Tag.NAME)) if is_name else (text, "", Reading(Tag.OTHER))
+    if kind == "clitic":
+        if word in _CLITICS:
+            return text, _CLITICS[word], read_word(_CLITICS[word], False)
+        if previous.tag in (Tag.PRONOUN, Tag.SUBORDINATOR):
+            return text, "is", Reading(Tag.AUXILIARY)
+        return text, word, Reading(Tag.POSSESSIVE)
+    if kind == "mark":
+        return text, word, Reading(Tag.CONJUNCTION if text == "&" else Tag.OTHER)
+    return text, "", Reading(Tag.OTHER)

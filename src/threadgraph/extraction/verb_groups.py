@@ -1,0 +1,119 @@
+"""A finite verb with its auxiliaries and negation, and how it is worded in a predicate."""
+
+from typing import NamedTuple
+
+from threadgraph.extraction.inflection import third_person
+from threadgraph.extraction.tagging import Form, Tag
+from threadgraph.extraction.tokens import Token, Tokens
+from threadgraph.extraction.vocabulary import BE, DO, HAVE, MODALS, NEGATIONS, words
+
+_ASSERTING_MODALS = words("can must")
+# Dropping one of these would change what is claimed.
+_WEAKENING = words(
+    """rarely seldom hardly barely scarcely almost nearly sometimes occasionally previously
+    formerly originally initially once partly partially necessarily"""
+)
+_STATIVE = words("use run depend rely store host serve listen")
+
+
+class VerbGroup(NamedTuple):
+    auxiliaries: tuple[str, ...]
+    verb: Token
+    negation: str
+    """'not', 'never', 'no longer' or empty."""
+    end: int
+    is_asserted: bool
+
+    @property
+    def lemma(self) -> str:
+        word = self.verb.word
+        return "be" if word in BE else "have" if word in HAVE else self.verb.lemma or word
+
+    @property
+    def is_passive(self) -> bool:
+        after_be = bool(self.auxiliaries) and self.auxiliaries[-1] in BE
+        return after_be and Form.PARTICIPLE in self.verb.form
+
+    @property
+    def is_past(self) -> bool:
+        first = self.auxiliaries[0] if self.auxiliaries else self.verb.word
+        if self.auxiliaries or self.verb.tag is Tag.AUXILIARY:
+            return first in ("was", "were", "had", "did")
+        return Form.PAST in self.verb.form and Form.BASE not in self.verb.form
+
+    def wording(self) -> str:
+        """In the third person singular: 'uses', 'does not use', 'is no longer owned'."""
+        chain = [*(word for word in self.auxiliaries if word not in DO), self.verb.word]
+        is_progressive = self.verb.form is Form.GERUND and chain[0] in ("is", "are")
+        if is_progressive and self.lemma in _STATIVE:
+            chain = [self.lemma]
+        if len(chain) > 1 or self.lemma == "be":
+            first = {"are": "is", "am": "is", "have": "has"}.get(chain[0], chain[0])
+            wording = " ".join(filter(None, [first, self.negation, *chain[1:]]))
+            return wording.replace("can not", "cannot")
+        if self.negation == "not" or (self.is_past and self.auxiliaries):
+            support = "did" if self.is_past else "does"
+            return " ".join(filter(None, [support, self.negation, self.lemma]))
+        verb = self.verb.word if self.is_past else third_person(self.lemma)
+        return f"{self.negation} {verb}".lstrip()
+
+
+def verb_group(tokens: Tokens, start: int) -> VerbGroup | None:
+    chain: list[Token] = []
+    adverbs: list[str] = []
+    index = end = start
+    while index < len(tokens):
+        token = tokens[index]
+        if tokens.words(index, 2) == "no longer":
+            adverbs.append("no longer")
+            index += 1
+        elif token.tag is Tag.ADVERB and not _is_verb_in_disguise(tokens, index):
+            adverbs.append(token.word)
+        elif chain and token.word in ("all", "both") and tokens.at(index + 1).tag is Tag.VERB:
+            pass
+        elif _can_follow(chain[-1].word if chain else "", tokens, index):
+            chain.append(token)
+            end = index + 1
+            if token.tag is not Tag.AUXILIARY:
+                break
+        else:
+            break
+        index += 1
+    if not chain:
+        return None
+    negations = [word for word in adverbs if word in NEGATIONS or word == "no longer"]
+    if chain[-1].tag is Tag.AUXILIARY:
+        # 'too slow' is a complement; 'now' and 'not' belong to the verb.
+        end = index - (index > end and tokens[index - 1].word in ("too", "only", "about"))
+    is_asserted = (
+        len(negations) < 2
+        and _WEAKENING.isdisjoint(adverbs)
+        and not (negations and {"only", "just", "always", "fully"}.intersection(adverbs))
+        and (chain[0].word not in MODALS or chain[0].word in _ASSERTING_MODALS)
+        and chain[-1].word not in MODALS
+    )
+    auxiliaries = tuple(token.word for token in chain[:-1])
+    return VerbGroup(auxiliaries, chain[-1], "".join(negations[:1]), end, is_asserted)
+
+
+def _is_verb_in_disguise(tokens: Tokens, index: int) -> bool:
+    return bool(tokens[index].form) and tokens.at(index + 1).word == "up"
+
+
+def _can_follow(auxiliary: str, tokens: Tokens, index: int) -> bool:
+    token, following = tokens[index], tokens.at(index + 1)
+    if not auxiliary:
+        finite = Form.BASE | Form.THIRD_PERSON | Form.PAST
+        is_auxiliary = token.tag is Tag.AUXILIARY and token.word not in ("be", "been", "being")
+        return is_auxiliary or bool(token.form & finite)
+    if auxiliary in MODALS or auxiliary in DO:
+        return token.word in ("be", "have") or Form.BASE in token.form
+    if token.word in ("been", "being"):
+        return True
+    # Before a bare noun, a participle is an adjective: 'has signed builds', 'is managed Postgres'.
+    modifies_noun = following.tag in (Tag.NOUN, Tag.ADJECTIVE) and following.word[-2:] != "ly"
+    if auxiliary in HAVE:
+        return Form.PARTICIPLE in token.form and not modifies_noun
+    if token.form is Form.GERUND:
+        return token.tag is Tag.VERB and following.tag is not Tag.OTHER
+    return Form.PARTICIPLE in token.form and not modifies_noun
