@@ -1,6 +1,7 @@
 """What follows a verb: the objects, and the words that complete the predicate."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from threadgraph.extraction import vocabulary
@@ -10,6 +11,7 @@ from threadgraph.extraction.noun_phrases import (
     noun_phrase,
     noun_phrase_list,
     starts_infinitive,
+    with_restriction,
 )
 from threadgraph.extraction.specificity import is_specific_object
 from threadgraph.extraction.tagging import Form, Tag
@@ -20,9 +22,10 @@ from threadgraph.extraction.vocabulary import FREQUENCIES, PARTICLES, phrases, w
 _QUALIFIERS = vocabulary.PREPOSITIONS - PARTICLES - {"since", "despite", "like"}
 _LINKING_VERBS = words("be become remain stay")
 _CONTRASTS = phrases("instead of, rather than, , not, and not")
-_CLOSERS = phrases("such as, as well, by default, for now, at all, due to, no matter")
+
 _TRAILING_CLAUSES = words("using including plus via since")
-_REDUCED_RELATIVES = words("called named written based built located founded hosted owned")
+# With these, the object alone is not what is said: 'makes X slow', 'gets X to run'.
+_LIGHT_VERBS = words("make get do")
 
 
 class Complement(NamedTuple):
@@ -69,6 +72,8 @@ class ComplementReader:
         adjective = tokens.at(index)
         if adjective.tag is not Tag.ADJECTIVE and adjective.word not in ("down", "up", "off"):
             return None
+        if adjective.word in ("able", "unable") and tokens.at(index + 1).word == "to":
+            return self._listed(tokens.words(index, 3), index + 3, OF)
         if noun_phrase(tokens, start) or starts_infinitive(tokens, index + 1):
             return None
         is_comparison = tokens.at(index + 1).word == "than"
@@ -96,17 +101,28 @@ class ComplementReader:
                 break
             start += 1
         index = start + (tokens.at(start).word in PARTICLES and tokens.words(start, 2) != "up to")
-        index += tokens.at(index).word == "only" and tokens.at(index + 1).tag is not Tag.NUMBER
+        if tokens.at(index).word == "only" and index == start and not verb.negation:
+            start = index = index + 1
         if starts_infinitive(tokens, index):
             return self._infinitive(start, index)
         if tokens.at(index).tag is Tag.PREPOSITION and not self._is_amount(index):
-            if self._is_closer(index):
+            if self._is_closer(index) or (verb.lemma, tokens[index].word) in (
+                ("be", "as"),
+                ("read", "as"),
+            ):
                 return None
             index += 1
             is_gerund = tokens.at(index).form is Form.GERUND and tokens[index].tag is Tag.VERB
             if is_gerund and tokens.at(index + 1).tag is Tag.DETERMINER:
                 return None
-        elif verb.is_passive and verb.lemma not in ("call", "name", "rename"):
+        elif verb.is_passive and verb.lemma not in (
+            "call",
+            "name",
+            "rename",
+            "grant",
+            "elect",
+            "give",
+        ):
             return self._objects_of_schedule(start)
         elif index == start and (placed := self._placement(start)):
             return placed
@@ -123,8 +139,9 @@ class ComplementReader:
     def _infinitive(self, start: int, to: int) -> Complement | None:
         """'fails to parse X' and 'is used to sign X' are facts; most infinitives are aims."""
         verb = self._verb
-        if verb.lemma == "fail" or (verb.is_passive and verb.lemma == "use"):
-            return self._listed(self._tokens.words(start, to + 2 - start), to + 2, _QUALIFIERS)
+        if verb.lemma == "use" if verb.is_passive else verb.lemma in vocabulary.ACHIEVING_VERBS:
+            end = to + 2 + (self._tokens.at(to + 2).tag is Tag.PREPOSITION)
+            return self._listed(self._tokens.words(start, end - start), end, self._attachments(end))
         return None
 
     def _placement(self, start: int) -> Complement | None:
@@ -145,10 +162,13 @@ class ComplementReader:
 
     def _attachments(self, start: int) -> frozenset[str]:
         """A qualifier is dropped only where the rest stays true and still says something."""
-        verb = self._verb
-        if verb.negation or verb.lemma in _LINKING_VERBS or verb.lemma in vocabulary.PLACING_VERBS:
-            return _QUALIFIERS if verb.negation or start == verb.end else OF
-        bare = noun_phrase(self._tokens, start)
+        verb, bare = self._verb, noun_phrase(self._tokens, start)
+        if verb.negation:
+            return _QUALIFIERS
+        if self._tokens.at(start - 1).word == "from":
+            return OF | {"to"}
+        if verb.lemma in _LINKING_VERBS or verb.lemma in vocabulary.PLACING_VERBS:
+            return _QUALIFIERS if start == verb.end else OF
         stands_alone = verb.lemma in vocabulary.RELATION_VERBS or (bare and bare.is_named)
         return OF if stands_alone or start > verb.end else _QUALIFIERS
 
@@ -159,7 +179,18 @@ class ComplementReader:
         found = noun_phrase_list(tokens, start, attach, self._starts_statement)
         if not found:
             return None
+        last = found[-1]
+        is_kind = last.determiner in ("a", "an") or self._verb.lemma in _LINKING_VERBS
+        if not is_kind and last.head.tag is not Tag.NAME:
+            found[-1] = with_restriction(tokens, last) or last
         end = found[-1].end
+        # Perhaps a list that never closes: 'covers A, B, C'.
+        if (
+            tokens.at(end).word == ","
+            and tokens.at(end + 1).tag is last.head.tag is Tag.NAME
+            and not self._starts_statement(end + 1)
+        ):
+            return None
         if len(found) > 1:
             conjunction = tokens[end - len(found[-1].tokens) - 1].word
             is_choice = conjunction == "or" and not self._verb.negation
@@ -181,15 +212,15 @@ class ComplementReader:
                 verb, "", [Phrase(tokens.between(start, end), tokens[start], end)], end
             )
         is_last = start == len(tokens) or word in (",", "and") or self._is_closer(start)
-        if verb.is_passive and is_last and len(verb.auxiliaries) == 1:
+        if verb.is_passive and is_last and len(verb.auxiliaries) == 1 and not verb.has_manner:
             end = start + 2 if tokens.words(start, 2) == "by default" else start
-            copula = next(t for t in reversed(tokens[:start]) if t.word == verb.auxiliaries[0])
+            copula = replace(verb.verb, word=verb.auxiliaries[0], tag=Tag.AUXILIARY)
             state = Phrase(tokens.between(start - 1, end), verb.verb, end)
             return Complement(verb._replace(auxiliaries=(), verb=copula), "", [state], end)
         return None
 
     def _is_closer(self, index: int) -> bool:
-        return self._tokens.words(index, 2) in _CLOSERS
+        return self._tokens.words(index, 2) in vocabulary.IDIOMS
 
     def _closed(self, found: Complement) -> Complement | None:
         """The complement, if the words after it leave its meaning alone."""
@@ -217,17 +248,19 @@ class ComplementReader:
         token = tokens[index]
         if token.word in (",", "and") or self._is_closer(index):
             return True
-        if verb.negation:
+        if verb.negation or (verb.lemma in _LIGHT_VERBS and not verb.is_passive and not found.link):
             return tokens.words(index, 2) == "any more"
         if starts_infinitive(tokens, index):
             return verb.lemma not in vocabulary.CONTROL_VERBS | _LINKING_VERBS or last.is_named
         if token.tag is Tag.PREPOSITION:
             is_cut_short = token.word in OF | PARTICLES | {"than", "between"}
             return not is_cut_short and (last.is_named or self._has_qualifier(index))
-        if token.word in _TRAILING_CLAUSES or token.word == "every":
+        if token.word in _TRAILING_CLAUSES or token.word in ("every", "where"):
             return True
         # 'drops jobs that fail' does not say 'drops jobs'; 'is a proxy that ...' is still a proxy.
-        is_relative = token.word in ("that", "which", "who") or token.word in _REDUCED_RELATIVES
+        is_relative = token.word in ("that", "which", "who") or (
+            Form.PARTICIPLE in token.form and tokens.at(index + 1).tag is Tag.PREPOSITION
+        )
         return is_relative and (last.determiner in ("a", "an") or last.head.tag is Tag.NAME)
 
     def _has_qualifier(self, index: int) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from threadgraph.extraction.clauses import Statement, clause_start
 from threadgraph.extraction.noun_phrases import Phrase, noun_phrase, noun_phrase_list
+from threadgraph.extraction.preambles import clause_start
 from threadgraph.extraction.specificity import is_specific_object, is_specific_subject
+from threadgraph.extraction.statements import Statement
 from threadgraph.extraction.subjects import clause_opening
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Tokens

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Token, Tokens, spelling
-from threadgraph.extraction.vocabulary import ARTICLES, SURE_VERBS, phrases, words
+from threadgraph.extraction.vocabulary import ARTICLES, SURE_VERBS, TECHNICAL_VERBS, phrases, words
 
 _CONTENT = (Tag.NAME, Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB)
 _NOMINAL = (Tag.NAME, Tag.NOUN, Tag.NUMBER)
@@ -40,6 +40,14 @@ class Phrase(NamedTuple):
     def is_named(self) -> bool:
         return any(token.tag is Tag.NAME for token in self.tokens)
 
+    @property
+    def is_proper(self) -> bool:
+        """It is a name as a whole, even one that opens a sentence and is also a word: 'Vault'."""
+        is_lone_capital = (
+            len(self.tokens) == 1 and self.head.text.istitle() and not self.head.plural
+        )
+        return not self.determiner and (self.head.tag is Tag.NAME or is_lone_capital)
+
 
 def noun_phrase(tokens: Tokens, start: int, attach: frozenset[str] = OF) -> Phrase | None:
     """The phrase at `start`, with the phrases that follow it after a preposition in `attach`."""
@@ -53,6 +61,27 @@ def noun_phrase(tokens: Tokens, start: int, attach: frozenset[str] = OF) -> Phra
             break
         end = attached.end
     return Phrase(tokens.between(start, end), phrase.head, end)
+
+
+def with_restriction(tokens: Tokens, phrase: Phrase) -> Phrase | None:
+    """The phrase with the short clause that narrows it: 'jobs that fail', 'files sent by bots'."""
+    index = phrase.end
+    first = tokens.at(index)
+    if first.word in ("that", "which", "who"):
+        index += 1 + (tokens.at(index + 1).word in ("is", "are"))
+        is_verb = tokens.at(index).tag is Tag.VERB or tokens.at(index).lemma in TECHNICAL_VERBS
+    else:
+        is_linked = tokens.at(index + 1).tag is Tag.PREPOSITION
+        is_verb = is_linked and (Form.PARTICIPLE in first.form or first.tag is Tag.ADJECTIVE)
+    if not is_verb or starts_infinitive(tokens, index + 1):
+        return None
+    index += 1
+    if index < len(tokens):
+        rest = noun_phrase(tokens, index + (tokens[index].tag is Tag.PREPOSITION))
+        if rest is None:
+            return None
+        index = rest.end
+    return Phrase(tokens.between(phrase.end - len(phrase.tokens), index), phrase.head, index)
 
 
 def noun_phrase_list(
@@ -117,7 +146,9 @@ def _continues_run(tokens: Tokens, first: int, index: int) -> bool:
     if token.tag is Tag.POSSESSIVE:
         return True
     if token.word in (",", "and"):
-        return previous.tag is following.tag is Tag.ADJECTIVE
+        return (
+            previous.tag is following.tag is Tag.ADJECTIVE and tokens.at(index + 2).tag in _CONTENT
+        )
     if token.tag not in _CONTENT:
         return False
     if previous.tag not in _NOMINAL and previous.form is not Form.BASE:
@@ -128,7 +159,11 @@ def _continues_run(tokens: Tokens, first: int, index: int) -> bool:
         return not (takes_object or previous.plural or token.lemma in SURE_VERBS)
     if token.tag is Tag.VERB and Form.BASE not in token.form:
         is_plural_noun = token.form is Form.THIRD_PERSON and token.lemma not in SURE_VERBS
-        return is_plural_noun and following.tag not in (Tag.DETERMINER, *_CONTENT)
+        return (
+            is_plural_noun
+            and token.lemma != "get"
+            and following.tag not in (Tag.DETERMINER, *_CONTENT)
+        )
     # Nouns before the head are singular as a rule, so a plural and a verb are a clause.
     return not (previous.plural and token.tag is Tag.VERB)
 
@@ -138,5 +173,5 @@ def _can_be_head(tokens: Tokens, index: int, follows_determiner: bool) -> bool:
     if token.tag is Tag.VERB:
         return bool(token.form & (Form.BASE | Form.THIRD_PERSON | Form.GERUND))
     if token.tag is Tag.ADJECTIVE:
-        return follows_determiner and Form.BASE in token.form
+        return token.form is Form.GERUND or (follows_determiner and Form.BASE in token.form)
     return token.tag in _NOMINAL

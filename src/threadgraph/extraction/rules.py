@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from threadgraph.extraction.clauses import ClauseReader, Statement, Topic
+from threadgraph.extraction.clauses import ClauseReader, Topic
 from threadgraph.extraction.decisions import decision_statements
 from threadgraph.extraction.markdown import Paragraph, paragraphs
 from threadgraph.extraction.names import entity_key, entity_label
 from threadgraph.extraction.sentences import asserted_stretches, split_sentences
+from threadgraph.extraction.statements import Statement
 from threadgraph.extraction.tokens import Tokens, tokenize
 from threadgraph.model.claims import Claim
 
@@ -14,13 +15,17 @@ RULES_VERSION = "1"
 """Raise it whenever the same text may give other claims."""
 
 _LONGEST_QUOTE = 300
+_LONGEST_SHORT_NOTE = 1000
 
 
 def extract_claims(text: str) -> list[Claim]:
     """What the text asserts, in order and without repeats."""
     claims: dict[tuple[str, str, str], Claim] = {}
+    is_long = len(text) > _LONGEST_SHORT_NOTE
     for paragraph in paragraphs(text):
         for statement, sentence in _statements(text, paragraph):
+            if is_long and not statement.is_grounded:
+                continue
             subject, object_ = entity_label(statement.subject), entity_label(statement.object)
             key = (entity_key(subject), statement.predicate, entity_key(object_))
             quote = _quote(text, statement, sentence)

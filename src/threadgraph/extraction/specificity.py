@@ -1,5 +1,7 @@
 """Whether a phrase still names something once it is taken out of its note."""
 
+import re
+
 from threadgraph.extraction.noun_phrases import Phrase
 from threadgraph.extraction.tagging import Tag
 from threadgraph.extraction.tokens import Token
@@ -18,21 +20,21 @@ _OPEN_SUBJECT = words(
 _DISCOURSE_NOUNS = words(
     """thing stuff way point idea reason result outcome answer question problem issue fix change
     diff approach solution goal plan purpose intent aim case example difference part piece bit lot
-    detail note entry section paragraph sentence line list item step move shape story reading
+    detail note section paragraph sentence move shape story reading
     framing choice option alternative decision conclusion finding observation claim fact truth
     thought concern catch trick lesson takeaway upshot downside upside benefit tradeoff trade-off
-    rationale cause effect consequence implication situation status work effort attempt pattern
-    kind sort type side half end rest summary context evidence scope reader author news hope
+    rationale cause effect consequence implication situation work effort attempt kind sort side half end rest summary context evidence scope reader author news hope
     assumption theory hypothesis proposal suggestion recommendation priority focus sense today
-    yesterday time moment thanks mechanism behavior behaviour distinction relationship
-    interpretation narrative wording phrase phrasing word title subject body text description"""
+    yesterday moment thanks mechanism behavior behaviour distinction relationship
+    interpretation narrative wording phrase phrasing word """
 )
 # As a subject these need a name or a modifier: 'the billing module', not 'the module'.
 _PLACEHOLDERS = words(
-    """pr commit patch branch bug feature function method class module file code test field value
+    """pr commit patch bug feature function method class module file code test field value
     variable flag helper guard call comment name number version error failure state struct enum
-    thread doc docs document review check rule path block argument parameter output input default
-    implementation refactor design logic gap risk phase arc tail head set count order user"""
+    thread doc docs document review check rule path block argument parameter output input
+    implementation refactor design logic gap risk phase arc tail head set count order user entry
+    line list item step pattern type status time title subject body text description"""
 )
 _EMPTY_MODIFIERS = words(
     """new old main real actual original whole entire full key big small good bad right wrong
@@ -45,6 +47,12 @@ _OPINIONS = words(
     worse best done ready possible impossible necessary worth different similar enough welcome
     happy glad sorry real explicit implicit visible present deliberate intentional small large
     unchanged straightforward useful helpful"""
+)
+# Numbered within one document only, or not numbered at all.
+_LOCAL_LABEL = re.compile(
+    r"(?:step|phase|stage|round|part|option|case|item|point|section|chapter|arc|figure|finding)s?"
+    r" (?:#?\d|[a-z]\b)|(?:new )?[pm]rs?$",
+    re.IGNORECASE,
 )
 _LONGEST_SUBJECT = 8
 _LONGEST_OBJECT = 11
@@ -60,10 +68,12 @@ def is_specific_subject(subject: Phrase) -> bool:
         return False
     if content[0].tag is Tag.NUMBER or not any(letter.isalpha() for letter in subject.text):
         return False
+    if _LOCAL_LABEL.match(subject.text):
+        return False
     if subject.head.tag is Tag.NAME:
         return True
-    if _is_among(subject.head, _DISCOURSE_NOUNS):
-        return _is_qualified_setting(subject)
+    if is_among(subject.head, _DISCOURSE_NOUNS):
+        return False
     return any(_is_informative(token) for token in content)
 
 
@@ -72,19 +82,10 @@ def is_specific_object(phrase: Phrase) -> bool:
         return False
     if phrase.head.word in _OPINIONS or phrase.head.word == "one":
         return False
-    if not _is_among(phrase.head, _DISCOURSE_NOUNS):
+    if not is_among(phrase.head, _DISCOURSE_NOUNS):
         return True
     modifiers = [token for token in phrase.tokens if token is not phrase.head]
     return any(token.tag in (Tag.NAME, Tag.NOUN, Tag.VERB) for token in modifiers)
-
-
-def _is_qualified_setting(subject: Phrase) -> bool:
-    """'The build step' and 'the startup time' are parts of a system, unlike 'the next step'."""
-    if not _is_among(subject.head, words("step time list type status line context text body")):
-        return False
-    return any(
-        _is_informative(token) and token.tag is not Tag.ADJECTIVE for token in subject.tokens
-    )
 
 
 def _is_self_contained(phrase: Phrase) -> bool:
@@ -97,12 +98,12 @@ def _is_self_contained(phrase: Phrase) -> bool:
 def _is_informative(token: Token) -> bool:
     if token.tag not in (Tag.NAME, Tag.NOUN, Tag.VERB, Tag.ADJECTIVE, Tag.NUMBER):
         return False
-    is_generic = _is_among(token, _PLACEHOLDERS) or _is_among(token, _DISCOURSE_NOUNS)
+    is_generic = is_among(token, _PLACEHOLDERS) or is_among(token, _DISCOURSE_NOUNS)
     return not is_generic and token.word not in _EMPTY_MODIFIERS
 
 
-def _is_among(token: Token, nouns: frozenset[str]) -> bool:
-    word = token.word or token.text.lower()
+def is_among(token: Token, nouns: frozenset[str]) -> bool:
+    word = token.word
     return not nouns.isdisjoint((word, word.removesuffix("s"), word.removesuffix("es"))) or (
         word.endswith("ies") and word[:-3] + "y" in nouns
     )

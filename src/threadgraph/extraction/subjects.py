@@ -3,12 +3,18 @@
 from typing import NamedTuple
 
 from threadgraph.extraction import vocabulary
-from threadgraph.extraction.noun_phrases import OF, Phrase, noun_phrase, noun_phrase_list
+from threadgraph.extraction.noun_phrases import (
+    OF,
+    Phrase,
+    noun_phrase,
+    noun_phrase_list,
+    with_restriction,
+)
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Tokens
 from threadgraph.extraction.verb_groups import VerbGroup, verb_group
 
-_ATTACHED = OF | {"for", "in", "on", "at", "from", "to", "with", "under", "behind"}
+_ATTACHED = OF | {"for", "in", "on", "at", "from", "to", "with", "under", "behind", "by", "against"}
 _OBJECT_STARTS = (Tag.DETERMINER, Tag.NAME, Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB)
 _LONGEST_SUBJECT = 16
 _CERTAIN = 9
@@ -28,7 +34,13 @@ def clause_opening(tokens: Tokens, start: int) -> Opening | None:
         verb = verb_group(tokens, start + 1 + (tokens.at(start + 1).word in ("all", "both")))
         pronoun = Phrase(tokens.between(start, start + 1), tokens[start], start + 1)
         return Opening([pronoun], verb) if verb else None
-    return _plain_opening(tokens, start) or _interrupted_opening(tokens, start)
+    if tokens.at(start).word == "neither":
+        return _denied_opening(tokens, start)
+    return (
+        _plain_opening(tokens, start)
+        or _interrupted_opening(tokens, start)
+        or _restricted_opening(tokens, start)
+    )
 
 
 def verb_likelihood(tokens: Tokens, verb: VerbGroup) -> int:
@@ -47,11 +59,18 @@ def verb_likelihood(tokens: Tokens, verb: VerbGroup) -> int:
         )
     if not (has_object or is_completed):
         is_amount = tokens.words(verb.end, 2) in ("up to", "at least", "at most")
+        is_amount = (
+            is_amount
+            or tokens.words(verb.end, 1) == "and"
+            and bool(tokens.at(verb.end + 1).form & token.form)
+        )
         is_verb = token.tag is Tag.VERB and token.form is Form.THIRD_PERSON
         return int(is_verb or (is_known and (is_amount or following.tag is Tag.ADVERB)))
     if verb.lemma in vocabulary.SURE_VERBS:
         return 5
     score = 2 * is_known + (token.tag is Tag.VERB) + (following.tag is Tag.DETERMINER)
+    if token.is_jargon:
+        return int(following.tag in (Tag.DETERMINER, Tag.NAME))
     return max(0, score + 2 * is_completed - (token.form is not Form.THIRD_PERSON and is_known))
 
 
@@ -94,6 +113,35 @@ def _interrupted_opening(tokens: Tokens, start: int) -> Opening | None:
     return None
 
 
+def _restricted_opening(tokens: Tokens, start: int) -> Opening | None:
+    """'The job that rotates keys runs' and 'Images built by CI are'."""
+    if tokens.at(start).tag is Tag.VERB:
+        return None
+    for index in range(start + 3, min(len(tokens), start + _LONGEST_SUBJECT)):
+        verb = (
+            verb_group(tokens, index)
+            if tokens[index].form or tokens[index].tag is Tag.AUXILIARY
+            else None
+        )
+        if verb and verb_likelihood(tokens, verb) > 2:
+            before = tokens.between(0, index)
+            core = noun_phrase(before, start)
+            subject = with_restriction(before, core) if core else None
+            if subject and subject.end == index and _agrees([subject], verb):
+                return Opening([subject], verb)
+    return None
+
+
+def _denied_opening(tokens: Tokens, start: int) -> Opening | None:
+    """'Neither A nor B supports' denies it of each."""
+    nor = next((i for i in range(start, len(tokens)) if tokens[i].word == "nor"), None)
+    first = noun_phrase(tokens, start + 1)
+    second = _plain_opening(tokens, nor + 1) if first and first.end == nor else None
+    if first and second and not second.verb.negation:
+        return Opening([first, *second.subjects], second.verb._replace(negation="not"))
+    return None
+
+
 def _subjects(tokens: Tokens, start: int) -> list[Phrase]:
     if tokens[-1].word in ("both", "all", "each", "itself", "himself"):
         tokens = tokens.between(0, -1)
@@ -102,8 +150,19 @@ def _subjects(tokens: Tokens, start: int) -> list[Phrase]:
         return []
     if len(found) > 1 and any(token.word in ("or", "nor") for token in tokens[start:]):
         return []
-    if len(found) > 1 and any(token.tag is Tag.PREPOSITION for token in found[0].tokens):
+    if len(found) == 1:
+        return found
+    if any(token.tag is Tag.PREPOSITION for token in found[0].tokens):
         return [Phrase(tokens.between(start), found[0].head, len(tokens))]
+    last = found[-1]
+    if (
+        last.head.plural
+        and len(last.tokens) > 1
+        and not last.determiner
+        and not found[0].head.plural
+    ):
+        # 'The read and write paths' share their noun.
+        return [Phrase(tokens.between(start), last.head, len(tokens))]
     return found
 
 
@@ -111,7 +170,7 @@ def _agrees(subjects: list[Phrase], verb: VerbGroup) -> bool:
     first, head = subjects[0].tokens[0], subjects[0].head
     is_certain = bool(verb.auxiliaries) or verb.verb.tag is Tag.AUXILIARY
     # 'Check the cache is warm' and 'Added retry logs' open with a verb, not with a subject.
-    if first.tag is Tag.VERB and len(subjects[0].tokens) > 1:
+    if first.tag is Tag.VERB and first.form is not Form.GERUND and len(subjects[0].tokens) > 1:
         if subjects[0].tokens[1].tag is Tag.NAME or (
             first.form is not Form.BASE and not is_certain
         ):

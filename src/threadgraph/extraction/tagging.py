@@ -47,6 +47,8 @@ class Reading(NamedTuple):
     form: Form = Form.NONE
     lemma: str = ""
     plural: bool = False
+    is_jargon: bool = False
+    """The lexicon lacks it, so it is a term or a name in lower case."""
 
 
 _CLOSED_CLASSES = {
@@ -67,7 +69,7 @@ _CLOSED_CLASSES = {
 }
 _PENN_TAGS = {"NN": Tag.NOUN, "JJ": Tag.ADJECTIVE, "VB": Tag.VERB, "RB": Tag.ADVERB}
 _PENN_TAGS |= {"CD": Tag.NUMBER, "IN": Tag.PREPOSITION, "UH": Tag.OTHER}
-_QUANTITY = re.compile(r"[~$€£<>+-]?\d[\d.,:/–-]*[a-zA-Z%+]{0,3}")
+_QUANTITY = re.compile(r"[~$€£<>+-]? ?\d[\d.,:/–-]* ?[a-zA-Z%+]{0,3}")
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
@@ -100,7 +102,7 @@ def _read_common_word(word: str) -> Reading:
         return Reading(_CLOSED_CLASSES[word])
     form, lemma = _verb_forms(word)
     penn = _tagger()([word])[0][1]
-    tag = _PENN_TAGS.get(penn[:2], Tag.NOUN)
+    tag = Tag.ADJECTIVE if penn == "RBR" else _PENN_TAGS.get(penn[:2], Tag.NOUN)
     if tag is Tag.VERB and not form:
         tag = Tag.ADJECTIVE if word.endswith("ed") else Tag.NOUN
     if "-" in word and word not in _lexicon() and not form:
@@ -108,7 +110,12 @@ def _read_common_word(word: str) -> Reading:
     if word in vocabulary.NOUNS or (tag is Tag.ADJECTIVE and word.endswith("er") and penn == "JJ"):
         tag = Tag.NOUN if word != "other" else tag
     plural = word.endswith("s") and not word.endswith(("ss", "us", "is"))
-    return Reading(tag, form, lemma, plural or word in ("people", "children", "men", "women"))
+    is_jargon = tag is Tag.NOUN and not form and "-" not in word and word not in _lexicon()
+    if is_jargon and plural and (bases := possible_bases(word, "s")):
+        # Any unknown noun may be used as a verb: 'the worker acks the message'.
+        form, lemma = Form.THIRD_PERSON, bases[-1] if word.endswith("ies") else bases[0]
+    plural = plural or word in ("people", "children", "men", "women")
+    return Reading(tag, form, lemma, plural, is_jargon)
 
 
 def _verb_forms(word: str) -> tuple[Form, str]:
@@ -136,6 +143,8 @@ def _is_verb(base: str) -> bool:
     base = base.removeprefix("re-").removeprefix("auto-")
     lexicon = _lexicon()
     if base in vocabulary.TECHNICAL_VERBS or lexicon.get(base) in ("VB", "VBP"):
+        return True
+    if len(base) > 5 and base.endswith(("ify", "ize")):
         return True
     if len(base) < 3 or base not in lexicon:
         return False

@@ -8,17 +8,18 @@ from threadgraph.extraction.tagging import Form, Reading, Tag, read_word
 
 # Every repetition that can fail is bounded, which keeps scanning linear.
 _TOKEN = re.compile(
-    r"""(?P<code>``[^\n]{1,300}?``|`[^`]{1,300}`)
-    |(?P<quoted>"[^"]{1,600}"|“[^“”]{1,600}”|(?<![\w`*])'(?=\w)[^'\n]{1,200}'(?!\w))
-    |(?P<hidden>~~[^~]{1,600}~~|<!--[^<>]{0,600}-->|!\[[^\[\]]{0,200}\])
+    r"""(?P<code>``(?![^`]{1,300}'')[^\n]{1,300}?``|`(?!`)[^`]{1,300}`)
+    |(?P<quoted>"[^"]{1,600}"|``[^`]{1,600}?''|“[^“”]{1,600}”|(?<![\w`*])'(?!s\b)(?=\w)[^'\n]{1,200}'(?!\w))
+    |(?P<struck>~~[^~]{1,600}~~|<!--[^<>]{0,600}-->)
+    |(?P<image>!\[[^\[\]]{0,200}\])
     |(?P<markup>\]\([^()\s]{0,500}\)|\*(?!\.\w+\b)|\[(?=[^\[\]]{1,200}\]\()|</?(?:b|i|em|strong)>)
-    |(?P<clitic>(?i:n['’]t|(?<=[\w`*)])['’](?:s|re|ve|ll|d|m)|(?<=s)['’])(?!\w))
+    |(?P<clitic>(?i:n['’]t|['’](?:s|re|ve|ll|d|m)|(?<=s)['’])(?!\w))
     |(?P<word>(?i:[a-z]{2,6}(?=n['’]t\b)|can(?=not\b))
-        |(?:[A-Za-z]\.){2,4}(?!\w)|(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|vs|etc|approx|cf)\.
+        |(?:[A-Za-z]\.){2,4}(?!\w)|(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Ltd|vs|etc|approx|cf)\.
         |https?://[^\s<>()`*]{0,500}[\w/]
-        |(?:~?/|\.{1,2}/|--?(?=[a-zA-Z])|\*\.|(?<![\w.])\.|[$€£@\#~^])?\w[\w\u0300-\u036f]*
+        |(?:~?/|\.{1,2}/|--?(?=[a-zA-Z])|\*\.|(?<![\w.])\.|[$€£]\ (?=\d)|[$€£@\#~^])?\w[\w\u0300-\u036f]*
          (?:(?:::|/[.:{]|[-–./:@=+&]|(?<=\d),(?=\d{3})|['’](?=[A-Z]))\w[\w\u0300-\u036f]*\}?)*
-         (?:\([\w.,=]{0,40}\)|\+\+?|[\#%]|/(?!\S))?)
+         (?:\([\w.,=]{0,40}\)|\+\+?|[\#%]|(?<=\d)\ %|/(?!\S))?)
     |(?P<mark>->|=>|--|\.{2,}|\S)""",
     re.VERBOSE,
 )
@@ -46,6 +47,7 @@ class Token:
     form: Form = Form.NONE
     lemma: str = ""
     plural: bool = False
+    is_jargon: bool = False
     doubted: bool = False
 
 
@@ -76,6 +78,8 @@ def tokenize(prose: str, offset: int = 0) -> Iterator[Token]:
     for match in _TOKEN.finditer(prose):
         space, position = prose[position : match.start()], match.end()
         gap = gap or space
+        if match.lastgroup == "struck":
+            continue
         if match.lastgroup == "markup":
             # Marks join the token they touch, so that a quote has them in pairs.
             if previous is not EDGE and not gap:
@@ -106,7 +110,7 @@ def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str,
         is_name = 0 < len(name) <= _LONGEST_NAME and name.count(" ") < 5
         return name, "", Reading(Tag.NAME if is_name else Tag.OTHER)
     if kind == "quoted":
-        name = text[1:-1].replace("`", "")
+        name = text[1:-1].replace("`", "").strip("' ")
         is_name = re.fullmatch(r"[\w./-]{1,40}(?: [A-Z][\w-]{0,20}){0,3}(?<!\.)", name)
         return (name, "", Reading(Tag.NAME)) if is_name else (text, "", Reading(Tag.OTHER))
     if kind == "clitic":

@@ -1,5 +1,6 @@
 """A finite verb with its auxiliaries and negation, and how it is worded in a predicate."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from threadgraph.extraction.inflection import third_person
@@ -13,6 +14,7 @@ _WEAKENING = words(
     """rarely seldom hardly barely scarcely almost nearly sometimes occasionally previously
     formerly originally initially once partly partially necessarily"""
 )
+_GET = {"gets": "is", "get": "are", "got": "was"}
 _STATIVE = words("use run depend rely store host serve listen")
 
 
@@ -23,6 +25,8 @@ class VerbGroup(NamedTuple):
     """'not', 'never', 'no longer' or empty."""
     end: int
     is_asserted: bool
+    has_manner: bool = False
+    """An adverb such as 'poorly' was left out."""
 
     @property
     def lemma(self) -> str:
@@ -59,12 +63,22 @@ class VerbGroup(NamedTuple):
 
 
 def verb_group(tokens: Tokens, start: int) -> VerbGroup | None:
+    if ended := _ended_habit(tokens, start):
+        return ended
     chain: list[Token] = []
     adverbs: list[str] = []
     index = end = start
     while index < len(tokens):
         token = tokens[index]
-        if tokens.words(index, 2) == "no longer":
+        if (
+            not chain
+            and token.word in _GET
+            and Form.PARTICIPLE in tokens.at(index + 1).form
+            and tokens.at(index + 2).tag not in (Tag.NOUN, Tag.NAME)
+        ):
+            token = replace(token, word=_GET[token.word], tag=Tag.AUXILIARY)
+            chain.append(token)
+        elif tokens.words(index, 2) == "no longer":
             adverbs.append("no longer")
             index += 1
         elif token.tag is Tag.ADVERB and not _is_verb_in_disguise(tokens, index):
@@ -89,11 +103,24 @@ def verb_group(tokens: Tokens, start: int) -> VerbGroup | None:
         len(negations) < 2
         and _WEAKENING.isdisjoint(adverbs)
         and not (negations and {"only", "just", "always", "fully"}.intersection(adverbs))
+        and (negations != ["not"] or chain[0].tag is Tag.AUXILIARY)
         and (chain[0].word not in MODALS or chain[0].word in _ASSERTING_MODALS)
         and chain[-1].word not in MODALS
     )
+    has_manner = any(
+        word.endswith("ly") and word not in ("currently", "officially") for word in adverbs
+    )
     auxiliaries = tuple(token.word for token in chain[:-1])
-    return VerbGroup(auxiliaries, chain[-1], "".join(negations[:1]), end, is_asserted)
+    return VerbGroup(auxiliaries, chain[-1], "".join(negations[:1]), end, is_asserted, has_manner)
+
+
+def _ended_habit(tokens: Tokens, start: int) -> VerbGroup | None:
+    """'stopped using' says 'no longer uses'."""
+    index = start + (tokens.at(start).word in ("has", "have"))
+    verb = tokens.at(index + 1)
+    if tokens.at(index).word == "stopped" and verb.form is Form.GERUND:
+        return VerbGroup((), verb, "no longer", index + 2, is_asserted=True)
+    return None
 
 
 def _is_verb_in_disguise(tokens: Tokens, index: int) -> bool:

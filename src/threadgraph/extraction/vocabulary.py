@@ -96,7 +96,7 @@ PREPOSITIONAL_VERBS = phrases(
     end in, end with, open in, arrive in, arrive at, retire in, graduate from, peak at, stay in,
     stay on, time out, fall back, back up, back off, roll back, spin up, set up, clean up, pick up,
     look up, shut down, shell out, fan out, fail over, rotate every, refresh every, restart every,
-    sync every, poll every, expire every"""
+    happen in, happen on, happen at, sync every, poll every, expire every"""
 )
 # Verbs whose point is where the object goes or comes from: (API, stores sessions in, Redis).
 PLACING_VERBS = words(
@@ -104,20 +104,28 @@ PLACING_VERBS = words(
     forward route put persist cache log ship stream copy move sync deploy convert mirror post emit
     replicate consume receive map pin set limit cap bump upgrade rename replace encrypt sign
     redirect proxy delegate archive add remove pass compile translate migrate transform index
-    install mount bind reduce raise increase lower cut change get collect scrape record"""
+    install mount bind reduce raise increase lower cut change get make collect scrape record"""
 )
 PLACES = words("in into to from on onto at with under")
 # Verbs whose object stands without the phrase after it: 'uses Redis (for sessions)'.
 RELATION_VERBS = words("use require need depend rely call own support wrap power run replace")
 # Verbs that leave half a statement without a clause or a second complement.
 INCOMPLETE_VERBS = words(
-    """make let help get give tell ask want try seem appear look sound feel mean say think believe
+    """let help give tell ask want try seem appear look sound feel mean say think believe
     claim suggest assume guess hope wish expect suspect propose recommend plan intend consider
-    wonder note mention argue state explain imply indicate confirm know see do turn leave happen
-    matter agree decide prefer like love hate thank promise deny doubt hear treat name frame"""
+    wonder note mention argue state explain imply indicate confirm know see turn leave
+    matter agree decide prefer like love hate thank promise deny doubt hear treat name frame describe regard view"""
 )
 # With these, 'X to do Y' is one complement and X alone is not the object.
 CONTROL_VERBS = words("allow cause enable force require need permit lead instruct configure teach")
+# 'X fails to do Y' and 'X is able to do Y' are facts, where most infinitives are aims.
+ACHIEVING_VERBS = words("fail begin start continue refuse manage attempt")
+# These look like a preposition and its object, but name nothing.
+IDIOMS = phrases(
+    """such as, as well, by default, for now, at all, due to, no matter, in addition, in place,
+    in general, in particular, in practice, in principle, in fact, in order, in turn, by design,
+    for example, for instance, on purpose, in favor, in favour, at once, so far, at first"""
+)
 COMPLETED_ADJECTIVES = phrases(
     """compatible with, incompatible with, responsible for, dependent on, independent of,
     available in, available on, available at, available from, vulnerable to, identical to,

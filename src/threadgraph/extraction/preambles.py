@@ -1,0 +1,74 @@
+"""What may stand before a clause's subject: 'After the upgrade,', 'FYI,', 'Note that'."""
+
+from threadgraph.extraction.tagging import Form, Tag
+from threadgraph.extraction.tokens import Tokens
+from threadgraph.extraction.vocabulary import phrases, words
+
+_LONGEST_PREAMBLE = 14
+_MOST_PREAMBLES = 3
+_INTERJECTIONS = words("fyi btw nb ok okay yes no well thanks heads-up update reminder and")
+_LEAD_INS = phrases(
+    """note that, remember that, turns out, turns out that, it turns out, it turns out that,
+    we found that, i found that, we confirmed that, i confirmed that, confirmed that,
+    we verified that, verified that, we learned that, learned that, found that, right now,
+    as of today, heads up, going forward, moving forward, last week, last month, last year"""
+)
+# After these, the main clause holds only in a situation that the triple would lose.
+_LIMITING = words(
+    """without before previously originally formerly initially earlier per not never sometimes
+    rarely occasionally only"""
+)
+_TIME_OFFSETS = words("later ago")
+
+
+def clause_start(tokens: Tokens) -> int | None:
+    """The index after any preambles; None if one of them limits the clause."""
+    start = 0
+    for _ in range(_MOST_PREAMBLES):
+        if tokens.at(start).word in _LIMITING:
+            return None
+        end = _preamble_end(tokens, start)
+        if end == start:
+            break
+        start = end + (tokens.at(end).word == ",")
+    return start
+
+
+def _preamble_end(tokens: Tokens, start: int) -> int:
+    first, second = tokens.at(start), tokens.at(start + 1)
+    for length in (4, 3, 2):
+        is_choice = tokens.at(start + length).word == "with"  # 'Moving forward with X'
+        if tokens.words(start, length) in _LEAD_INS and not is_choice:
+            return start + length
+    is_emoji = first.tag is Tag.OTHER and len(first.text) == 1 and first.text > "\u2100"
+    if is_emoji or first.word == "and":
+        return start + 1
+    if first.text.lower() in _INTERJECTIONS and second.word == ",":
+        return start + 1
+    if first.tag is Tag.ADVERB and second.tag is not Tag.VERB:
+        return start + 1
+    if second.plural or tokens.at(start + 2).word in _TIME_OFFSETS:
+        offsets = (i for i in (start + 2, start + 3) if tokens.at(i).word in _TIME_OFFSETS)
+        if offset := next(offsets, 0):
+            return offset + 1
+    if first.tag is Tag.PREPOSITION:
+        return _prepositional_end(tokens, start)
+    return start
+
+
+def _prepositional_end(tokens: Tokens, start: int) -> int:
+    for index in range(start + 2, min(len(tokens), start + _LONGEST_PREAMBLE)):
+        token, previous = tokens[index], tokens[index - 1]
+        if token.word == ",":
+            return index
+        # Without a comma, the subject shows by its article or by following a number.
+        is_complete = (
+            previous.tag in (Tag.NOUN, Tag.NAME, Tag.NUMBER)
+            and previous.form is not Form.THIRD_PERSON
+        )
+        is_subject = token.word in ("the", "we") or (
+            previous.tag is Tag.NUMBER and token.tag is Tag.NAME
+        )
+        if is_complete and is_subject and all(t.word != "," for t in tokens[index : index + 4]):
+            return index
+    return start

@@ -1,0 +1,40 @@
+"""A parsed statement, made only from parts that are worth keeping."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from threadgraph.extraction.complements import Complement
+from threadgraph.extraction.grounding import is_grounded
+from threadgraph.extraction.noun_phrases import Phrase
+from threadgraph.extraction.specificity import is_specific_object, is_specific_subject
+
+
+class Statement(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+    start: int
+    """Where in the source its subject is named, which may be an earlier sentence."""
+    end: int
+    is_grounded: bool = True
+    """It is concrete enough to be taken out of a long text."""
+
+
+def statements_of(subjects: Sequence[Phrase], complement: Complement) -> Iterator[Statement]:
+    verb = complement.verb
+    for phrase in complement.objects:
+        yield from relate(subjects, complement.predicate, phrase, verb.lemma)
+    if complement.rejected:
+        denial = complement._replace(verb=verb._replace(negation="not"))
+        yield from relate(subjects, denial.predicate, complement.rejected, verb.lemma)
+
+
+def relate(
+    subjects: Sequence[Phrase], predicate: str, phrase: Phrase, lemma: str
+) -> Iterator[Statement]:
+    if is_specific_object(phrase):
+        for subject in filter(is_specific_subject, subjects):
+            tokens = subject.tokens + phrase.tokens
+            start, end = min(t.start for t in tokens), max(t.end for t in tokens)
+            grounded = is_grounded(subject, lemma, phrase)
+            yield Statement(subject.text, predicate, phrase.text, start, end, grounded)
