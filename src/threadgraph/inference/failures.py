@@ -1,0 +1,21 @@
+"""The kinds of model failure that a caller treats differently.
+
+ModelError                      this one input or answer was bad: carry on with the next
+    TooLongError                a shorter input may work
+    ModelUnavailableError       nothing will work for now: stop trying
+        ModelChangedError
+"""
+
+from threadgraph.errors import ModelError
+
+
+class TooLongError(ModelError):
+    """The input, or the answer it calls for, does not fit the model."""
+
+
+class ModelUnavailableError(ModelError):
+    """The server or model is down, unauthorised or missing."""
+
+
+class ModelChangedError(ModelUnavailableError):
+    """Another model now answers to the same name, so its vectors must not join the old ones."""

@@ -1,0 +1,80 @@
+"""Works out why a server refused a request.
+
+A server's words may quote the API key or the user's text, so they are matched and never shown.
+"""
+
+import json
+import re
+from contextlib import suppress
+from enum import Enum
+
+from threadgraph.errors import ModelError
+
+
+class Reason(Enum):
+    """Each value completes the sentence "The server ...", and adds the next step."""
+
+    UNAUTHORISED = "did not accept the credentials. Check the API key."
+    MISSING = (
+        "does not offer this model or route. Check the model name, that the model is loaded "
+        "for this use, and the URL, which usually ends in /v1."
+    )
+    REDIRECTED = "answered with a redirect, which is never followed. Configure the final URL."
+    BUSY = "is busy, rate-limited or failing. Check its log or your quota, and try again later."
+    TOO_LONG = "found the input too long. Give the model a larger context, or lower max_tokens."
+    MAX_TOKENS = "does not accept the limit on the answer's length. Check the max_tokens setting."
+    TEMPERATURE = "does not accept the temperature. Check its log."
+    UNEXPLAINED = "refused the request. Check its log for the reason."
+
+
+class RefusalError(ModelError):
+    """The server is up and refused this request. A changed request may work."""
+
+    def __init__(self, message: str, reason: Reason, status: int) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.status = status
+
+
+_WORDING = {
+    Reason.TOO_LONG: (
+        r"too (long|large|big|many (input |prompt )?tokens)|context.(length|size|window)"
+        r"|(less|fewer|more) than \d+ tokens|token limit|tokens per request|physical batch"
+        r"|max\w* (allowed |input |sequence )+(length|tokens)|maximum number of tokens"
+        r"|batch size|too many inputs"
+    ),
+    Reason.MAX_TOKENS: r"max_(completion_)?tokens",
+    Reason.TEMPERATURE: r"temperature",
+    Reason.UNAUTHORISED: r"api.key",
+    Reason.MISSING: (
+        r"model.{0,100}(not.found|not exist|not loaded|not support)|(invalid|unknown).model"
+        r"|no models? (is |are )?loaded"
+    ),
+}
+
+
+def diagnose(status: int, body: bytes) -> Reason:
+    """Classify a failed reply. Servers report bad input with any of 400, 413, 422 and 500."""
+    if 300 <= status < 400:
+        return Reason.REDIRECTED
+    if status in {401, 403, 407}:
+        return Reason.UNAUTHORISED
+    if status in {404, 405, 410, 501}:
+        return Reason.MISSING
+    if status in {402, 408, 409, 425, 429} or status > 500:
+        return Reason.BUSY
+    if status == 413:
+        return Reason.TOO_LONG
+    complaint = _complaint(body)
+    for reason, wording in _WORDING.items():
+        if re.search(wording, complaint, re.IGNORECASE):
+            return reason
+    return Reason.UNEXPLAINED
+
+
+def _complaint(body: bytes) -> str:
+    text = body.decode(errors="replace")
+    with suppress(ValueError, RecursionError):
+        # Validation errors echo the request under "input", and its words must not be matched.
+        text = str(json.loads(text, object_hook=lambda fields: {**fields, "input": None}))
+    return text[:4000]
