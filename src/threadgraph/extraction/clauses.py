@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from threadgraph.extraction.asides import object_aside, subject_aside
 from threadgraph.extraction.complements import Complement, ComplementReader
+from threadgraph.extraction.hedges import is_hedged
 from threadgraph.extraction.noun_phrases import Phrase, noun_phrase, starts_infinitive
 from threadgraph.extraction.preambles import clause_start
 from threadgraph.extraction.statements import Statement, statements_of
@@ -57,6 +58,15 @@ class ClauseReader:
             yield from statements_of(subjects, complement)
             yield from object_aside(subjects, complement, tokens)
             opening = self._following(subjects, complement)
+
+    def passing_statements(self) -> Iterator[Statement]:
+        """'Vault, our secret store, might be down' still says what Vault is."""
+        start = clause_start(self._tokens)
+        opening = None if start is None else clause_opening(self._tokens, start)
+        if opening and opening.aside:
+            subject = opening.subjects[0]
+            if not is_hedged(self._tokens[: subject.end] + opening.aside):
+                yield from subject_aside(subject, opening.aside)
 
     def _resolved(self, opening: Opening) -> list[Phrase]:
         """The subjects that the clause is about; none if they cannot be told."""
@@ -119,7 +129,7 @@ class ClauseReader:
             return verb._replace(auxiliaries=first.auxiliaries) if is_parallel else None
         likelihood = verb_likelihood(tokens, verb)
         if first and form is not Form.THIRD_PERSON:
-            is_parallel = form & first.verb.form and not first.auxiliaries
+            is_parallel = bool(form & first.verb.form) and not first.auxiliaries
             is_copular = first.lemma == "be" and following.tag is Tag.DETERMINER
             if not (is_parallel or is_copular) or (
                 verb.verb.tag is not Tag.VERB and likelihood < 2

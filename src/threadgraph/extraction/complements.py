@@ -1,15 +1,18 @@
 """What follows a verb: the objects, and the words that complete the predicate."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from threadgraph.extraction import vocabulary
+from threadgraph.extraction.endings import may_stop_at, rejected_alternative
 from threadgraph.extraction.noun_phrases import (
     OF,
     Phrase,
     noun_phrase,
     noun_phrase_list,
+    starts_idiom,
     starts_infinitive,
     with_restriction,
 )
@@ -17,15 +20,13 @@ from threadgraph.extraction.specificity import is_specific_object
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Tokens
 from threadgraph.extraction.verb_groups import VerbGroup
-from threadgraph.extraction.vocabulary import FREQUENCIES, PARTICLES, phrases, words
+from threadgraph.extraction.vocabulary import FREQUENCIES, LINKING_VERBS, PARTICLES, words
 
 _QUALIFIERS = vocabulary.PREPOSITIONS - PARTICLES - {"since", "despite", "like"}
-_LINKING_VERBS = words("be become remain stay")
-_CONTRASTS = phrases("instead of, rather than, , not, and not")
-
-_TRAILING_CLAUSES = words("using including plus via since")
-# With these, the object alone is not what is said: 'makes X slow', 'gets X to run'.
-_LIGHT_VERBS = words("make get do")
+_TIME_CLAUSES = words("after before")
+# These keep an object in the passive: 'is called X'.
+_NAMING_VERBS = words("call name rename grant elect give")
+_FIGURES_OF_SPEECH = frozenset({"be as", "read as"})
 
 
 class Complement(NamedTuple):
@@ -59,26 +60,28 @@ class ComplementReader:
         if tokens.at(start).word in ("no", "neither") and not self._verb.negation:
             self._verb = self._verb._replace(negation="not")
             start += 1
-        if self._verb.lemma in _LINKING_VERBS and not self._verb.is_passive:
+        if self._verb.lemma in LINKING_VERBS and not self._verb.is_passive:
             found = self._description(start) or self._objects(start)
         else:
             found = self._objects(start) or self._bare_state(start)
-        return self._closed(found) if found else None
+        if found is None or not may_stop_at(tokens, found.end, found.verb, found.objects[-1]):
+            return None
+        return found._replace(rejected=rejected_alternative(tokens, found.end, found.link))
 
     def _description(self, start: int) -> Complement | None:
         """'is idle at dawn', 'is fast and small', 'is faster than X'."""
         tokens = self._tokens
         index = start + (tokens.at(start).word in ("too", "more", "less"))
         adjective = tokens.at(index)
+        is_comparison = tokens.at(index + 1).word == "than" and bool(adjective.word)
+        if is_comparison or tokens.words(index, 2) in vocabulary.COMPLETED_ADJECTIVES:
+            return self._listed(tokens.words(start, index + 2 - start), index + 2, OF)
         if adjective.tag is not Tag.ADJECTIVE and adjective.word not in ("down", "up", "off"):
             return None
         if adjective.word in ("able", "unable") and tokens.at(index + 1).word == "to":
             return self._listed(tokens.words(index, 3), index + 3, OF)
         if noun_phrase(tokens, start) or starts_infinitive(tokens, index + 1):
             return None
-        is_comparison = tokens.at(index + 1).word == "than"
-        if is_comparison or tokens.words(index, 2) in vocabulary.COMPLETED_ADJECTIVES:
-            return self._listed(tokens.words(start, index + 2 - start), index + 2, OF)
         found, end = [], index + 1
         while tokens.at(end).word in (",", "and") and tokens.at(end + 1).tag is Tag.ADJECTIVE:
             if noun_phrase(tokens, end + 1):
@@ -86,7 +89,7 @@ class ComplementReader:
             found.append(Phrase(tokens.between(start, end), tokens[end - 1], end))
             start, end = end + 1, end + 2
         head = tokens[end - 1]
-        while tokens.at(end).word in _QUALIFIERS and not self._is_closer(end):
+        while tokens.at(end).word in _QUALIFIERS and not starts_idiom(tokens, end):
             qualifier = noun_phrase(tokens, end + 1)
             if qualifier is None:
                 return None
@@ -105,31 +108,21 @@ class ComplementReader:
             start = index = index + 1
         if starts_infinitive(tokens, index):
             return self._infinitive(start, index)
+        if tokens.words(start, 3) in vocabulary.COMPOUND_PREPOSITIONS:
+            return self._listed(tokens.words(start, 3), start + 3, OF)
         if tokens.at(index).tag is Tag.PREPOSITION and not self._is_amount(index):
-            if self._is_closer(index) or (verb.lemma, tokens[index].word) in (
-                ("be", "as"),
-                ("read", "as"),
-            ):
+            is_figurative = f"{verb.lemma} {tokens[index].word}" in _FIGURES_OF_SPEECH
+            if is_figurative or starts_idiom(tokens, index):
                 return None
             index += 1
             is_gerund = tokens.at(index).form is Form.GERUND and tokens[index].tag is Tag.VERB
             if is_gerund and tokens.at(index + 1).tag is Tag.DETERMINER:
                 return None
-        elif verb.is_passive and verb.lemma not in (
-            "call",
-            "name",
-            "rename",
-            "grant",
-            "elect",
-            "give",
-        ):
-            return self._objects_of_schedule(start)
+        elif verb.is_passive and verb.lemma not in _NAMING_VERBS:
+            return self._listed("", start, OF) if tokens.at(start).word == "every" else None
         elif index == start and (placed := self._placement(start)):
             return placed
         return self._listed(tokens.words(start, index - start), index, self._attachments(index))
-
-    def _objects_of_schedule(self, start: int) -> Complement | None:
-        return self._listed("", start, OF) if self._tokens.at(start).word == "every" else None
 
     def _is_amount(self, index: int) -> bool:
         pair = f"{self._verb.lemma} {self._tokens[index].word}"
@@ -153,9 +146,13 @@ class ComplementReader:
         place = tokens.at(thing.end).word
         if place not in vocabulary.PLACES or starts_infinitive(tokens, thing.end):
             return None
-        if thing.is_named or len(thing.tokens) > 4 or self._is_closer(thing.end):
+        # A predicate is in lower case, which words survive and identifiers do not.
+        is_identifier = not re.fullmatch(r"[a-zA-Z -]+", thing.text)
+        if is_identifier or len(thing.tokens) > 4 or starts_idiom(tokens, thing.end):
             return None
         if not is_specific_object(thing):
+            return None
+        if thing.is_named and not _is_named_place(tokens, thing.end + 1):
             return None
         text = thing.text.removeprefix("its ").removeprefix("their ")
         return self._listed(f"{text} {place}", thing.end + 1, OF | {"to"})
@@ -167,29 +164,31 @@ class ComplementReader:
             return _QUALIFIERS
         if self._tokens.at(start - 1).word == "from":
             return OF | {"to"}
-        if verb.lemma in _LINKING_VERBS or verb.lemma in vocabulary.PLACING_VERBS:
-            return _QUALIFIERS if start == verb.end else OF
-        stands_alone = verb.lemma in vocabulary.RELATION_VERBS or (bare and bare.is_named)
-        return OF if stands_alone or start > verb.end else _QUALIFIERS
+        if bare is None or start > verb.end or verb.lemma in vocabulary.RELATION_VERBS:
+            return OF
+        is_one_word = len(bare.tokens) - bool(bare.determiner) == 1
+        if verb.lemma in LINKING_VERBS:
+            # 'the owner' is only unique within its qualifier; 'a small proxy' needs none.
+            return _QUALIFIERS if is_one_word or bare.determiner not in ("a", "an") else OF
+        if verb.lemma in vocabulary.PLACING_VERBS:
+            return OF | {"to", "from", "into"}
+        return _QUALIFIERS - _TIME_CLAUSES if is_one_word and not bare.is_named else OF
 
     def _listed(self, link: str, start: int, attach: frozenset[str]) -> Complement | None:
         tokens = self._tokens
-        closers = (i for i in range(start + 1, len(tokens)) if self._is_closer(i))
+        closers = (i for i in range(start + 1, len(tokens)) if starts_idiom(tokens, i))
         tokens = tokens.between(0, next(closers, len(tokens)))
         found = noun_phrase_list(tokens, start, attach, self._starts_statement)
         if not found:
             return None
         last = found[-1]
-        is_kind = last.determiner in ("a", "an") or self._verb.lemma in _LINKING_VERBS
+        is_kind = last.determiner in ("a", "an") or self._verb.lemma in LINKING_VERBS
         if not is_kind and last.head.tag is not Tag.NAME:
             found[-1] = with_restriction(tokens, last) or last
         end = found[-1].end
         # Perhaps a list that never closes: 'covers A, B, C'.
-        if (
-            tokens.at(end).word == ","
-            and tokens.at(end + 1).tag is last.head.tag is Tag.NAME
-            and not self._starts_statement(end + 1)
-        ):
+        is_enclosed = tokens.at(end).word == tokens.at(end + 2).word == ","
+        if is_enclosed and tokens[end + 1].tag is Tag.NAME:
             return None
         if len(found) > 1:
             conjunction = tokens[end - len(found[-1].tokens) - 1].word
@@ -208,61 +207,19 @@ class ComplementReader:
         period = noun_phrase(tokens, start + 1) if word in ("once", "twice") else None
         if word in FREQUENCIES or period:
             end = period.end if period else start + 1
-            return Complement(
-                verb, "", [Phrase(tokens.between(start, end), tokens[start], end)], end
-            )
-        is_last = start == len(tokens) or word in (",", "and") or self._is_closer(start)
-        if verb.is_passive and is_last and len(verb.auxiliaries) == 1 and not verb.has_manner:
+            frequency = Phrase(tokens.between(start, end), tokens[start], end)
+            return Complement(verb, "", [frequency], end)
+        is_last = start == len(tokens) or word in (",", "and") or starts_idiom(tokens, start)
+        is_state = verb.is_passive and verb.auxiliaries[-1] != "being" and not verb.is_modal
+        if is_last and is_state and not verb.has_manner:
             end = start + 2 if tokens.words(start, 2) == "by default" else start
-            copula = replace(verb.verb, word=verb.auxiliaries[0], tag=Tag.AUXILIARY)
+            tense = "was" if verb.is_past else "is"
+            copula = replace(verb.verb, word=tense, tag=Tag.AUXILIARY)
             state = Phrase(tokens.between(start - 1, end), verb.verb, end)
             return Complement(verb._replace(auxiliaries=(), verb=copula), "", [state], end)
         return None
 
-    def _is_closer(self, index: int) -> bool:
-        return self._tokens.words(index, 2) in vocabulary.IDIOMS
 
-    def _closed(self, found: Complement) -> Complement | None:
-        """The complement, if the words after it leave its meaning alone."""
-        tokens, end, verb = self._tokens, found.end, found.verb
-        contrast = end + (tokens.words(end, 2) in (", instead", ", rather"))
-        if tokens.words(contrast, 2) in _CONTRASTS and not verb.negation:
-            start = contrast + 2 + (tokens.at(contrast + 2).word == found.link != "")
-            rejected = noun_phrase(tokens, start)
-            is_whole = rejected and (
-                rejected.end == len(tokens) or tokens[rejected.end].word == ","
-            )
-            is_action = tokens.at(start).form is Form.GERUND
-            return found._replace(rejected=rejected if is_whole and not is_action else None)
-        while tokens.at(end).tag is Tag.ADVERB or tokens.at(end).word in FREQUENCIES:
-            word = tokens[end].word
-            if word in PARTICLES or word in ("only", "not"):
-                return None
-            if verb.negation and word not in ("anymore", "yet", "either", "now", "today"):
-                return None
-            end += 1
-        return found if end == len(tokens) or self._may_drop_from(end, found) else None
-
-    def _may_drop_from(self, index: int, found: Complement) -> bool:
-        tokens, verb, last = self._tokens, found.verb, found.objects[-1]
-        token = tokens[index]
-        if token.word in (",", "and") or self._is_closer(index):
-            return True
-        if verb.negation or (verb.lemma in _LIGHT_VERBS and not verb.is_passive and not found.link):
-            return tokens.words(index, 2) == "any more"
-        if starts_infinitive(tokens, index):
-            return verb.lemma not in vocabulary.CONTROL_VERBS | _LINKING_VERBS or last.is_named
-        if token.tag is Tag.PREPOSITION:
-            is_cut_short = token.word in OF | PARTICLES | {"than", "between"}
-            return not is_cut_short and (last.is_named or self._has_qualifier(index))
-        if token.word in _TRAILING_CLAUSES or token.word in ("every", "where"):
-            return True
-        # 'drops jobs that fail' does not say 'drops jobs'; 'is a proxy that ...' is still a proxy.
-        is_relative = token.word in ("that", "which", "who") or (
-            Form.PARTICIPLE in token.form and tokens.at(index + 1).tag is Tag.PREPOSITION
-        )
-        return is_relative and (last.determiner in ("a", "an") or last.head.tag is Tag.NAME)
-
-    def _has_qualifier(self, index: int) -> bool:
-        qualifier = noun_phrase(self._tokens, index + 1)
-        return qualifier is not None or self._tokens.at(index + 1).form is Form.GERUND
+def _is_named_place(tokens: Tokens, index: int) -> bool:
+    place = noun_phrase(tokens, index)
+    return place is not None and place.head.tag in (Tag.NAME, Tag.NUMBER)

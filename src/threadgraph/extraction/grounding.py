@@ -5,11 +5,21 @@ three paragraphs up, and the prose turns figurative, so a statement needs a name
 part of a system to hold on to.
 """
 
+import re
+
 from threadgraph.extraction.noun_phrases import Phrase
-from threadgraph.extraction.specificity import is_among
+from threadgraph.extraction.specificity import is_abstract, is_among
 from threadgraph.extraction.tagging import Tag
 from threadgraph.extraction.tokens import Token
-from threadgraph.extraction.vocabulary import FREQUENCIES, TECHNICAL_VERBS, words
+from threadgraph.extraction.vocabulary import (
+    FREQUENCIES,
+    PREPOSITIONAL_VERBS,
+    PREPOSITIONS,
+    RELATION_VERBS,
+    SURE_VERBS,
+    TECHNICAL_VERBS,
+    words,
+)
 
 _SYSTEMS = words(
     """service server client worker job daemon agent app application database cache queue broker
@@ -23,48 +33,81 @@ _PARTS = _SYSTEMS | words(
     file config configuration setting timeout limit token key certificate secret credential
     permission protocol format driver adapter handler hook middleware layer controller manager
     store pool lock thread process command flag function method class struct enum interface type
-    field variable constant test suite build release version branch dependency workflow runner
-    page form button menu pane window editor model log metric alert event message request
-    response header cookie session migration backup mode runtime toolchain language wrapper
-    helper watcher loader resolver renderer reader writer logger policy license target"""
+    field variable constant test suite build release version branch dependency workflow runner page
+    form button menu pane window editor model log metric alert event message request response
+    header cookie session migration backup mode runtime toolchain language wrapper helper watcher
+    loader resolver renderer reader writer logger policy license target"""
 )
 _STATES = words(
     """deprecated disabled enabled required optional mandatory stateless stateful idempotent
     immutable mutable synchronous asynchronous atomic encrypted public private flaky obsolete
     unsupported supported unmaintained deterministic experimental offline unused removed"""
 )
+_LINE_REFERENCE = re.compile(r"\.\w+:\d+(?:-\d+)?$")
+_EXPRESSION = re.compile(r"^[(\[#]| (?:[=!]?=|&&|\|\|) ")
 _PLAIN_VERBS = TECHNICAL_VERBS | words("be have introduce offer communicate integrate fall sit")
+_STRUCTURAL_VERBS = SURE_VERBS | RELATION_VERBS
 
 
-def is_grounded(subject: Phrase, lemma: str, phrase: Phrase) -> bool:
-    if lemma not in _PLAIN_VERBS:
-        return subject.head.tag is phrase.head.tag is Tag.NAME
-    if not (_is_identified(subject) or (_is_compound(subject) and _is_name(phrase.head))):
+def is_grounded(subject: Phrase, predicate: str, lemma: str, phrase: Phrase) -> bool:
+    if is_abstract(phrase) or _EXPRESSION.search(phrase.text):
         return False
+    if not _is_literal(predicate, lemma):
+        return lemma != "do" and _is_bare_name(subject) and _is_bare_name(phrase)
+    if predicate in ("was", "were") or (lemma == "be" and _is_passing_reference(subject)):
+        return False
+    is_exact = _is_measure(phrase) or (lemma in _STRUCTURAL_VERBS and _is_name(phrase))
+    is_known = _is_identified(subject) or (_is_compound(subject) and is_exact)
+    return is_known and _is_concrete_object(phrase, lemma)
+
+
+def _is_literal(predicate: str, lemma: str) -> bool:
+    """An odd verb, or a plain one with an odd preposition, is mostly a figure of speech."""
+    *verb, last = predicate.split()
+    if len(verb) == 1 and last in PREPOSITIONS and lemma != "be":
+        return f"{lemma} {last}" in PREPOSITIONAL_VERBS
+    return lemma in _PLAIN_VERBS
+
+
+def _is_concrete_object(phrase: Phrase, lemma: str) -> bool:
     head = phrase.head
-    if _is_name(head) or head.word in FREQUENCIES or _is_measure(phrase):
+    if _is_name(phrase) or _is_measure(phrase) or head.word in FREQUENCIES:
         return True
     if head.word in _STATES or head.word.endswith(("-only", "-safe")):
         return True
-    if lemma == "be":
-        return is_among(head, _PARTS) and len(_content(phrase)) > 1
     if len(_content(phrase)) == 1:
-        return is_among(head, _SYSTEMS) or (not phrase.determiner and is_among(head, _PARTS))
-    return is_among(head, _PARTS) or phrase.is_named or _is_compound(phrase)
+        return lemma in _STRUCTURAL_VERBS and is_among(head, _SYSTEMS)
+    if lemma == "be":
+        return is_among(head, _PARTS)
+    is_new_term = _is_compound(phrase) and phrase.determiner != "the"
+    return is_among(head, _PARTS) or phrase.is_named or is_new_term
 
 
 def _is_identified(phrase: Phrase) -> bool:
-    if _is_name(phrase.head) or is_among(phrase.head, _SYSTEMS):
+    if _is_name(phrase) or is_among(phrase.head, _SYSTEMS):
         return True
     return is_among(phrase.head, _PARTS) and (phrase.is_named or _is_compound(phrase))
 
 
-def _is_name(token: Token) -> bool:
-    return token.tag is Tag.NAME or token.is_jargon
+def _is_passing_reference(subject: Phrase) -> bool:
+    """'The source file is X' and '`app.py:3` is X' describe one spot in one change."""
+    is_spot = subject.head.word in ("file", "function", "flag")
+    return is_spot or bool(_LINE_REFERENCE.search(subject.text))
+
+
+def _is_name(phrase: Phrase) -> bool:
+    if phrase.head.tag is Tag.NAME:
+        return phrase.text not in ("PR", "PRs")
+    return phrase.head.is_jargon and not phrase.determiner
+
+
+def _is_bare_name(phrase: Phrase) -> bool:
+    return _is_name(phrase) and not phrase.determiner
 
 
 def _is_measure(phrase: Phrase) -> bool:
-    return any(token.tag is Tag.NUMBER and not token.text.isalpha() for token in phrase.tokens)
+    first = _content(phrase)[0]
+    return phrase.head.tag is Tag.NUMBER or (first.tag is Tag.NUMBER and not first.text.isalpha())
 
 
 def _is_compound(phrase: Phrase) -> bool:

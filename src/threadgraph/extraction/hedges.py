@@ -22,7 +22,7 @@ _UNASSERTED = re.compile(
 _TENTATIVE_LABEL = re.compile(
     r"""\b(?:to-?\ ?dos?|fixme|tbd|tasks?|plans?|planned|proposals?|proposed|ideas?|questions?|q
     |options?|alternatives?|hypothes[ie]s|assumptions?|guess|theory|suggest\w+|recommend\w+|goals?
-    |next|future|follow-?ups?|action\ items?|wish\w*|examples?|e\.g|expected|desired|myths?|rumou?rs?
+    |next|future|follow-?ups?|action\ items?|wish\w*|examples?|expected|desired|myths?|rumou?rs?
     |acceptance|done\ when|rejected|considered|draft|roadmap|scenario|risks?|claims?|wrong|false
     |repro|reproduce|previously|before|non-goals?|maybe|if|unverified|unconfirmed|inferred
     |reads?|wrote|writes|says?|said|states?|verbatim|asks?|asked|would|should|could|will)\b""",

@@ -32,7 +32,7 @@ _BASES = {
     "does": "do",
     "goes": "go",
 }
-_INFLECTION = re.compile(r"(?<=..)(?:(?<!e)ed|(?<![su])s|(?<=ee)d(?<!need)(?<!seed)(?<!feed))$")
+_INFLECTION = re.compile(r"(?<=..)(?:(?<!e)ed|(?<![su])s|(?<=ee)d(?<![cnsfp]eed))$")
 
 
 def third_person(base: str) -> str:

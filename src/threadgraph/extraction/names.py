@@ -10,7 +10,7 @@ _ARTICLES = re.compile(r"^(?:(?:the|an?) )+(?=\S)", re.IGNORECASE)
 # Marks count only in pairs around words, which spares `*.py`, `snake_case` and `__init__`.
 _EMPHASIS = re.compile(
     r"(?<![\w*/.])(?!__[a-z0-9_]{1,60}__)(\*{1,3}|_{1,3})"
-    r"(?=[^\s*_/.])(.{1,200}?)(?<=[^\s*_/])\1(?![\w*])"
+    r"(?=[^\s*/.])(.{1,200}?)(?<=[^\s*/])\1(?![\w*])"
 )
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not"}
 _CONTRACTIONS |= {f"{verb}nt": f"{verb} not" for verb in ("do", "does", "did", "is", "are", "has")}

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Token, Tokens, spelling
-from threadgraph.extraction.vocabulary import ARTICLES, SURE_VERBS, TECHNICAL_VERBS, phrases, words
+from threadgraph.extraction.vocabulary import (
+    ARTICLES,
+    IDIOMS,
+    SURE_VERBS,
+    TECHNICAL_VERBS,
+    phrases,
+    words,
+)
 
 _CONTENT = (Tag.NAME, Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB)
 _NOMINAL = (Tag.NAME, Tag.NOUN, Tag.NUMBER)
@@ -57,7 +64,7 @@ def noun_phrase(tokens: Tokens, start: int, attach: frozenset[str] = OF) -> Phra
     end = phrase.end
     while tokens.at(end).word in attach and not starts_infinitive(tokens, end):
         attached = _simple_phrase(tokens, end + 1)
-        if attached is None:
+        if attached is None or starts_idiom(tokens, end):
             break
         end = attached.end
     return Phrase(tokens.between(start, end), phrase.head, end)
@@ -98,9 +105,21 @@ def noun_phrase_list(
             return found
         start = phrase.end + (tokens.at(phrase.end).word == ",")
         start += tokens.at(start).tag is Tag.CONJUNCTION
-        if start == phrase.end or ends_list(start):
+        # ', drawing complaints' and 'and continue to run' go on with a verb, not with the list.
+        first = tokens.at(start)
+        is_action = (
+            first.form is Form.GERUND
+            and tokens[start - 1].word == ","
+            and phrase.head.form is not Form.GERUND
+        )
+        is_action |= first.tag is Tag.VERB and starts_infinitive(tokens, start + 1)
+        if start == phrase.end or is_action or ends_list(start):
             break
     return found[:1]
+
+
+def starts_idiom(tokens: Tokens, index: int) -> bool:
+    return tokens.words(index, 2) in IDIOMS
 
 
 def starts_infinitive(tokens: Tokens, index: int) -> bool:
@@ -120,6 +139,7 @@ def _simple_phrase(tokens: Tokens, start: int) -> Phrase | None:
         if is_number and tokens.words(start, length) in _APPROXIMATIONS:
             first += length
             break
+    first += 2 * (tokens.words(first, 2) in ("each of", "all of", "both of", "one of"))
     first += tokens.at(first).word == "all" and tokens.at(first + 1).tag is Tag.DETERMINER
     first += tokens.at(first).tag is Tag.DETERMINER
     end = first
@@ -141,7 +161,10 @@ def _continues_run(tokens: Tokens, first: int, index: int) -> bool:
     token, following = tokens.at(index), tokens.at(index + 1)
     previous = tokens.at(index - 1)
     if index == first or previous.tag is Tag.POSSESSIVE:
-        is_modifier = token.word in _DEGREES or (token.word == "only" and previous.word == "the")
+        is_degree = token.word.endswith("ly") and previous.tag is Tag.DETERMINER
+        is_modifier = (
+            is_degree or token.word in _DEGREES or (token.word == "only" and previous.word == "the")
+        )
         return token.tag in _CONTENT or (is_modifier and following.tag in _CONTENT)
     if token.tag is Tag.POSSESSIVE:
         return True
@@ -156,7 +179,8 @@ def _continues_run(tokens: Tokens, first: int, index: int) -> bool:
     if token.form is Form.GERUND:
         # 'rate limiting' is a noun; 'a job calling the API' is a noun and a clause.
         takes_object = following.tag in (Tag.DETERMINER, Tag.NAME, Tag.NUMBER, Tag.PRONOUN)
-        return not (takes_object or previous.plural or token.lemma in SURE_VERBS)
+        is_linked = following.tag is Tag.PREPOSITION and token.tag is Tag.VERB
+        return not (takes_object or is_linked or previous.plural or token.lemma in SURE_VERBS)
     if token.tag is Tag.VERB and Form.BASE not in token.form:
         is_plural_noun = token.form is Form.THIRD_PERSON and token.lemma not in SURE_VERBS
         return (

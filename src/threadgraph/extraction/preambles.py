@@ -51,7 +51,7 @@ def _preamble_end(tokens: Tokens, start: int) -> int:
         offsets = (i for i in (start + 2, start + 3) if tokens.at(i).word in _TIME_OFFSETS)
         if offset := next(offsets, 0):
             return offset + 1
-    if first.tag is Tag.PREPOSITION:
+    if first.tag is Tag.PREPOSITION or tokens.words(start, 2) == "because of":
         return _prepositional_end(tokens, start)
     return start
 

@@ -6,7 +6,7 @@ from threadgraph.extraction.clauses import ClauseReader, Topic
 from threadgraph.extraction.decisions import decision_statements
 from threadgraph.extraction.markdown import Paragraph, paragraphs
 from threadgraph.extraction.names import entity_key, entity_label
-from threadgraph.extraction.sentences import asserted_stretches, split_sentences
+from threadgraph.extraction.sentences import Stretch, asserted_stretches, split_sentences
 from threadgraph.extraction.statements import Statement
 from threadgraph.extraction.tokens import Tokens, tokenize
 from threadgraph.model.claims import Claim
@@ -41,13 +41,20 @@ def _statements(text: str, paragraph: Paragraph) -> Iterator[tuple[Statement, To
         # A sentence that is skipped may bring a new topic, so 'it' cannot reach across one.
         earlier, topic = topic, None
         for stretch in asserted_stretches(sentence):
-            is_decision = stretch.is_decision or paragraph.under_decision
             reader = ClauseReader(stretch.tokens, earlier)
-            found = decision_statements(stretch.tokens, is_decision=is_decision) or list(
-                reader.statements(continues_subject=stretch.after == "but")
-            )
+            found = _read(stretch, reader, under_decision=paragraph.under_decision)
             earlier = topic = reader.topic
             yield from ((statement, sentence) for statement in found)
+
+
+def _read(stretch: Stretch, reader: ClauseReader, *, under_decision: bool) -> list[Statement]:
+    if len(stretch.tokens) < 2:
+        return []
+    if stretch.is_hedged:
+        return list(reader.passing_statements())
+    is_decision = stretch.is_decision or under_decision
+    decided = decision_statements(stretch.tokens, is_decision=is_decision)
+    return decided or list(reader.statements(continues_subject=stretch.after == "but"))
 
 
 def _quote(text: str, statement: Statement, sentence: Tokens) -> str:

@@ -25,6 +25,8 @@ class Stretch(NamedTuple):
     after: str
     """The separator or connective before it; empty at the start of a sentence."""
     is_decision: bool
+    is_hedged: bool = False
+    """Only what it says in passing about its subject is asserted."""
 
 
 def split_sentences(tokens: list[Token]) -> Iterator[Tokens]:
@@ -54,7 +56,10 @@ def asserted_stretches(sentence: Tokens) -> Iterator[Stretch]:
     after, is_decision = "", False
     for tokens, separator in _split(sentence):
         label = _as_label(tokens, separator)
-        if is_hedged(tokens) or introduces_tentative(label):
+        if introduces_tentative(label):
+            return
+        if is_hedged(tokens):
+            yield Stretch(tokens.between(0, _LONGEST_STRETCH), after, False, is_hedged=True)
             return
         # An arrow usually links values ('1.2 -> 1.3'); only a fresh sentence may follow it.
         follows_value = after == "->" and not tokens.at(0).text[:1].isupper()
@@ -75,7 +80,8 @@ def _split(sentence: Tokens) -> Iterator[tuple[Tokens, str]]:
     tokens = Tokens()
     for index, token in enumerate(sentence):
         is_spaced = token.word in ";:—" or bool(token.gap)
-        if token.word in _CONNECTIVES or (token.word in _SEPARATORS and is_spaced):
+        is_connective = token.word in _CONNECTIVES and sentence.at(index + 1).word != "of"
+        if is_connective or (token.word in _SEPARATORS and is_spaced):
             after_comma = tokens.at(len(tokens) - 1).word == ","
             yield (tokens.between(0, -1) if after_comma else tokens), token.word
             # Without a comma, or with 'that', 'so' gives an aim rather than a result.

@@ -9,37 +9,39 @@ from threadgraph.extraction.vocabulary import words
 
 # Words that point at something said elsewhere.
 _POINTERS = words(
-    """this these those my your his her their such another other others same former latter above
-    below following previous preceding earlier aforementioned remaining ones rest"""
+    """this these those my your such another other others same former latter above below following
+    previous preceding earlier aforementioned ones rest"""
 )
 _OPEN_SUBJECT = words(
-    """its some any no either neither several many few most much more first second third fourth
-    fifth last next final only one two three four five six seven eight nine ten both"""
+    """its his her their remaining some any no either neither several many few most much more first
+    second third fourth fifth last next final only one two three four five six seven eight nine ten
+    both"""
 )
 # Talk about the work and the note itself, rather than about the system.
 _DISCOURSE_NOUNS = words(
     """thing stuff way point idea reason result outcome answer question problem issue fix change
     diff approach solution goal plan purpose intent aim case example difference part piece bit lot
-    detail note section paragraph sentence move shape story reading
-    framing choice option alternative decision conclusion finding observation claim fact truth
-    thought concern catch trick lesson takeaway upshot downside upside benefit tradeoff trade-off
-    rationale cause effect consequence implication situation work effort attempt kind sort side half end rest summary context evidence scope reader author news hope
-    assumption theory hypothesis proposal suggestion recommendation priority focus sense today
-    yesterday moment thanks mechanism behavior behaviour distinction relationship
-    interpretation narrative wording phrase phrasing word """
+    detail note section paragraph sentence move shape story reading framing choice option
+    alternative decision conclusion finding observation claim fact truth thought concern catch
+    trick lesson takeaway upshot downside upside benefit tradeoff trade-off rationale cause effect
+    consequence implication situation work effort attempt kind sort side half end rest summary
+    context evidence scope reader author news hope assumption theory hypothesis proposal suggestion
+    recommendation priority focus sense today yesterday moment thanks mechanism behavior behaviour
+    distinction relationship interpretation narrative wording phrase phrasing word"""
 )
 # As a subject these need a name or a modifier: 'the billing module', not 'the module'.
 _PLACEHOLDERS = words(
-    """pr commit patch bug feature function method class module file code test field value
-    variable flag helper guard call comment name number version error failure state struct enum
-    thread doc docs document review check rule path block argument parameter output input
-    implementation refactor design logic gap risk phase arc tail head set count order user entry
-    line list item step pattern type status time title subject body text description"""
+    """pr commit patch bug feature function method class module file code test field value variable
+    flag helper guard call comment name number version error failure state struct enum thread doc
+    docs document review check rule path block argument parameter output input implementation
+    refactor design logic gap risk phase arc tail head set count order user entry line list item
+    step pattern type status time title subject body text description"""
 )
 _EMPTY_MODIFIERS = words(
     """new old main real actual original whole entire full key big small good bad right wrong
-    current existing final obvious simple simplest best better important interesting overall general
-    specific particular exact underlying primary single different relevant resulting"""
+    current existing final obvious simple simplest best better important interesting overall
+    general specific particular exact underlying primary single missing different relevant
+    resulting"""
 )
 _OPINIONS = words(
     """fine good great bad ok okay nice cool awesome terrible weird odd strange interesting
@@ -54,6 +56,7 @@ _LOCAL_LABEL = re.compile(
     r" (?:#?\d|[a-z]\b)|(?:new )?[pm]rs?$",
     re.IGNORECASE,
 )
+_EXPRESSION = re.compile(r" (?:[=!]?=|&&|\|\|) ")
 _LONGEST_SUBJECT = 8
 _LONGEST_OBJECT = 11
 _MOST_CHARACTERS = 100
@@ -66,15 +69,24 @@ def is_specific_subject(subject: Phrase) -> bool:
         return False
     if tokens[0].word in _OPEN_SUBJECT or content[0].word in _OPEN_SUBJECT:
         return False
-    if content[0].tag is Tag.NUMBER or not any(letter.isalpha() for letter in subject.text):
+    is_count = content[0].tag is Tag.NUMBER and (subject.head.plural or not subject.determiner)
+    if (
+        is_count
+        or _EXPRESSION.search(subject.text)
+        or not any(letter.isalpha() for letter in subject.text)
+    ):
         return False
     if _LOCAL_LABEL.match(subject.text):
         return False
     if subject.head.tag is Tag.NAME:
         return True
-    if is_among(subject.head, _DISCOURSE_NOUNS):
+    if is_abstract(subject):
         return False
     return any(_is_informative(token) for token in content)
+
+
+def is_abstract(phrase: Phrase) -> bool:
+    return is_among(phrase.head, _DISCOURSE_NOUNS)
 
 
 def is_specific_object(phrase: Phrase) -> bool:
@@ -82,7 +94,7 @@ def is_specific_object(phrase: Phrase) -> bool:
         return False
     if phrase.head.word in _OPINIONS or phrase.head.word == "one":
         return False
-    if not is_among(phrase.head, _DISCOURSE_NOUNS):
+    if not is_abstract(phrase):
         return True
     modifiers = [token for token in phrase.tokens if token is not phrase.head]
     return any(token.tag in (Tag.NAME, Tag.NOUN, Tag.VERB) for token in modifiers)

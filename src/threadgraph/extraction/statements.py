@@ -36,5 +36,5 @@ def relate(
         for subject in filter(is_specific_subject, subjects):
             tokens = subject.tokens + phrase.tokens
             start, end = min(t.start for t in tokens), max(t.end for t in tokens)
-            grounded = is_grounded(subject, lemma, phrase)
+            grounded = is_grounded(subject, predicate, lemma, phrase)
             yield Statement(subject.text, predicate, phrase.text, start, end, grounded)

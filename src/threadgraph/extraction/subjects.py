@@ -1,5 +1,6 @@
 """Where a clause's subject ends and its verb begins."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from threadgraph.extraction import vocabulary
@@ -16,7 +17,10 @@ from threadgraph.extraction.verb_groups import VerbGroup, verb_group
 
 _ATTACHED = OF | {"for", "in", "on", "at", "from", "to", "with", "under", "behind", "by", "against"}
 _OBJECT_STARTS = (Tag.DETERMINER, Tag.NAME, Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB)
+_MAY_PRECEDE_VERB = (Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB, Tag.AUXILIARY, Tag.ADVERB)
+_EMPHATIC = vocabulary.words("both all each itself himself herself themselves")
 _LONGEST_SUBJECT = 16
+_LIKELY = 3
 _CERTAIN = 9
 
 
@@ -48,56 +52,59 @@ def verb_likelihood(tokens: Tokens, verb: VerbGroup) -> int:
     token, following = verb.verb, tokens.at(verb.end)
     if verb.auxiliaries or verb.negation or token.tag is Tag.AUXILIARY:
         return _CERTAIN
-    is_known = verb.lemma in vocabulary.TECHNICAL_VERBS
-    is_completed = f"{verb.lemma} {following.word}" in vocabulary.PREPOSITIONAL_VERBS
-    has_object = following.tag in (*_OBJECT_STARTS, Tag.PRONOUN) or following.word == "only"
-    if verb.is_past:
-        # Without an object it may be a participle: 'tests added in March'.
-        is_plain_past = Form.PARTICIPLE not in token.form
-        return (
-            1 + (following.tag is Tag.DETERMINER) if has_object else is_completed or is_plain_past
-        )
-    if not (has_object or is_completed):
-        is_amount = tokens.words(verb.end, 2) in ("up to", "at least", "at most")
-        is_amount = (
-            is_amount
-            or tokens.words(verb.end, 1) == "and"
-            and bool(tokens.at(verb.end + 1).form & token.form)
-        )
-        is_verb = token.tag is Tag.VERB and token.form is Form.THIRD_PERSON
-        return int(is_verb or (is_known and (is_amount or following.tag is Tag.ADVERB)))
-    if verb.lemma in vocabulary.SURE_VERBS:
-        return 5
-    score = 2 * is_known + (token.tag is Tag.VERB) + (following.tag is Tag.DETERMINER)
     if token.is_jargon:
         return int(following.tag in (Tag.DETERMINER, Tag.NAME))
-    return max(0, score + 2 * is_completed - (token.form is not Form.THIRD_PERSON and is_known))
+    is_known, is_tagged = verb.lemma in vocabulary.TECHNICAL_VERBS, token.tag is Tag.VERB
+    is_completed = f"{verb.lemma} {following.word}" in vocabulary.PREPOSITIONAL_VERBS
+    has_determiner = following.tag is Tag.DETERMINER
+    has_object = following.tag in (*_OBJECT_STARTS, Tag.PRONOUN) or noun_phrase(tokens, verb.end)
+    if verb.is_past:
+        # Without an object it may be a participle: 'tests added in March'.
+        is_finite = is_completed or Form.PARTICIPLE not in token.form
+        return 1 + has_determiner if has_object else int(is_finite)
+    if not (has_object or is_completed):
+        is_paired = following.word == "and" and token.form & tokens.at(verb.end + 1).form
+        is_modified = is_known and (following.tag is Tag.ADVERB or is_paired)
+        return int(bool(is_modified) or (is_tagged and token.form is Form.THIRD_PERSON))
+    if verb.lemma in vocabulary.SURE_VERBS:
+        return _LIKELY + 2
+    # In 'stores build outputs', the base form is the one more likely to be a noun.
+    is_base = is_known and token.form is not Form.THIRD_PERSON
+    return 2 * is_known + 2 * is_completed + is_tagged + has_determiner - is_base
 
 
 def _plain_opening(tokens: Tokens, start: int) -> Opening | None:
+    """Tries each word as the verb, and keeps the likeliest that has a whole subject before it."""
     best, best_score = None, 0
-    for index in range(start + 1, min(len(tokens), start + _LONGEST_SUBJECT)):
-        token = tokens[index]
-        if token.tag in (Tag.SUBORDINATOR, Tag.PRONOUN):
+    for index, verb in _verb_candidates(tokens, start):
+        token, following = tokens[index], tokens.at(index + 1)
+        if token.tag in (Tag.SUBORDINATOR, Tag.PRONOUN) and token.word not in _EMPHATIC:
             break
-        if not token.form and token.tag not in (Tag.AUXILIARY, Tag.ADVERB) and token.word != "no":
-            continue
-        verb = verb_group(tokens, index)
-        score = verb_likelihood(tokens, verb) if verb else 0
-        if verb and score > best_score:
-            subjects = _subjects(tokens.between(0, index), start)
+        if verb:
+            score = verb_likelihood(tokens, verb) or _follows_article(tokens, start, verb)
+            subjects = _subjects(tokens.between(0, index), start) if score > best_score else []
             if subjects and _agrees(subjects, verb):
                 best, best_score = Opening(subjects, verb), score
-        # Past a likely verb, only the very next words can still turn it into a noun.
-        if token.tag is Tag.AUXILIARY or (
-            best and tokens.at(index + 1).tag not in _OBJECT_STARTS[1:]
-        ):
-            is_next_auxiliary = tokens.at(index + 1).tag in (Tag.AUXILIARY, Tag.ADVERB)
-            if token.tag is Tag.AUXILIARY or (best_score > 1 and not is_next_auxiliary):
-                break
-        if best and best_score > 1 and tokens.at(index + 1).tag is Tag.NAME:
+        # Past a likely verb, only the common words right after it can still make it a noun.
+        is_settled = best_score > 1 and following.tag not in _MAY_PRECEDE_VERB
+        if is_settled or token.tag is Tag.AUXILIARY:
             break
     return best
+
+
+def _verb_candidates(tokens: Tokens, start: int) -> Iterator[tuple[int, VerbGroup | None]]:
+    for index in range(start + 1, min(len(tokens), start + _LONGEST_SUBJECT)):
+        token = tokens[index]
+        may_open = token.form or token.tag in (Tag.AUXILIARY, Tag.ADVERB) or token.word == "no"
+        yield index, verb_group(tokens, index) if may_open else None
+
+
+def _follows_article(tokens: Tokens, start: int, verb: VerbGroup) -> bool:
+    """Titles and other fragments seldom open with an article, so a doubtful verb will do."""
+    token, following = verb.verb, tokens.at(verb.end)
+    if tokens[start].word not in vocabulary.ARTICLES or token.is_jargon:
+        return False
+    return token.form is Form.THIRD_PERSON and following.tag in _OBJECT_STARTS
 
 
 def _interrupted_opening(tokens: Tokens, start: int) -> Opening | None:
@@ -117,13 +124,8 @@ def _restricted_opening(tokens: Tokens, start: int) -> Opening | None:
     """'The job that rotates keys runs' and 'Images built by CI are'."""
     if tokens.at(start).tag is Tag.VERB:
         return None
-    for index in range(start + 3, min(len(tokens), start + _LONGEST_SUBJECT)):
-        verb = (
-            verb_group(tokens, index)
-            if tokens[index].form or tokens[index].tag is Tag.AUXILIARY
-            else None
-        )
-        if verb and verb_likelihood(tokens, verb) > 2:
+    for index, verb in _verb_candidates(tokens, start):
+        if verb and verb_likelihood(tokens, verb) >= _LIKELY:
             before = tokens.between(0, index)
             core = noun_phrase(before, start)
             subject = with_restriction(before, core) if core else None
@@ -143,7 +145,7 @@ def _denied_opening(tokens: Tokens, start: int) -> Opening | None:
 
 
 def _subjects(tokens: Tokens, start: int) -> list[Phrase]:
-    if tokens[-1].word in ("both", "all", "each", "itself", "himself"):
+    if tokens[-1].word in _EMPHATIC:
         tokens = tokens.between(0, -1)
     found = noun_phrase_list(tokens, start, _ATTACHED)
     if not found or found[-1].end != len(tokens):
@@ -155,26 +157,24 @@ def _subjects(tokens: Tokens, start: int) -> list[Phrase]:
     if any(token.tag is Tag.PREPOSITION for token in found[0].tokens):
         return [Phrase(tokens.between(start), found[0].head, len(tokens))]
     last = found[-1]
-    if (
-        last.head.plural
-        and len(last.tokens) > 1
-        and not last.determiner
-        and not found[0].head.plural
-    ):
-        # 'The read and write paths' share their noun.
+    is_parallel = found[0].head.tag is last.tokens[0].tag and not found[0].head.plural
+    if is_parallel and last.head.plural and len(last.tokens) == 2:
+        # 'The JSON and YAML parsers' share their noun.
         return [Phrase(tokens.between(start), last.head, len(tokens))]
     return found
 
 
 def _agrees(subjects: list[Phrase], verb: VerbGroup) -> bool:
     first, head = subjects[0].tokens[0], subjects[0].head
-    is_certain = bool(verb.auxiliaries) or verb.verb.tag is Tag.AUXILIARY
+    is_certain = bool(verb.auxiliaries or verb.negation) or verb.verb.tag is Tag.AUXILIARY
     # 'Check the cache is warm' and 'Added retry logs' open with a verb, not with a subject.
-    if first.tag is Tag.VERB and first.form is not Form.GERUND and len(subjects[0].tokens) > 1:
-        if subjects[0].tokens[1].tag is Tag.NAME or (
-            first.form is not Form.BASE and not is_certain
-        ):
-            return False
+    second = subjects[0].tokens.at(1)
+    opens_with_verb = first.tag is Tag.VERB and first.form is not Form.GERUND and first is not head
+    is_doubtful = (
+        first.form is not Form.BASE and not is_certain and verb.lemma not in vocabulary.SURE_VERBS
+    )
+    if opens_with_verb and (second.tag is Tag.NAME or is_doubtful):
+        return False
     if is_certain or verb.is_past:
         return True
     if verb.verb.form is Form.THIRD_PERSON:

@@ -85,7 +85,9 @@ def read_word(text: str, opens_clause: bool) -> Reading:
         return _read_common_word(lower)
     if not text.istitle() and text[1:] != lower[1:]:
         return Reading(Tag.NAME, plural=text.endswith("s") and text[:-1].isupper())
-    if lower in ("the", "we", "it", "our") or (opens_clause and _is_common_word(text)):
+    if lower in ("the", "we", "it", "our", "all", "this", "these", "each") or (
+        opens_clause and _is_common_word(text)
+    ):
         return _read_common_word(lower)
     return Reading(Tag.NAME)
 
@@ -107,8 +109,10 @@ def _read_common_word(word: str) -> Reading:
         tag = Tag.ADJECTIVE if word.endswith("ed") else Tag.NOUN
     if "-" in word and word not in _lexicon() and not form:
         tag = Tag.ADJECTIVE if word.endswith(("ed", "ly", "safe", "free", "able")) else Tag.NOUN
-    if word in vocabulary.NOUNS or (tag is Tag.ADJECTIVE and word.endswith("er") and penn == "JJ"):
-        tag = Tag.NOUN if word != "other" else tag
+    # The lexicon has one tag a word; 'keys' shows that the adjective 'key' is a noun too.
+    has_plural = penn == "JJ" and word != "other" and _lexicon().get(word + "s") == "NNS"
+    if word in vocabulary.NOUNS or has_plural:
+        tag = Tag.NOUN
     plural = word.endswith("s") and not word.endswith(("ss", "us", "is"))
     is_jargon = tag is Tag.NOUN and not form and "-" not in word and word not in _lexicon()
     if is_jargon and plural and (bases := possible_bases(word, "s")):

@@ -9,7 +9,9 @@ from threadgraph.extraction.tagging import Form, Reading, Tag, read_word
 # Every repetition that can fail is bounded, which keeps scanning linear.
 _TOKEN = re.compile(
     r"""(?P<code>``(?![^`]{1,300}'')[^\n]{1,300}?``|`(?!`)[^`]{1,300}`)
-    |(?P<quoted>"[^"]{1,600}"|``[^`]{1,600}?''|“[^“”]{1,600}”|(?<![\w`*])'(?!s\b)(?=\w)[^'\n]{1,200}'(?!\w))
+    |(?P<quoted>"[^"]{1,600}"|``[^`]{1,600}?''|“[^“”]{1,600}”
+        
+        |(?<![\w`*])'(?!s\b)(?=\w)[^'\n]{1,200}'(?!\w))
     |(?P<struck>~~[^~]{1,600}~~|<!--[^<>]{0,600}-->)
     |(?P<image>!\[[^\[\]]{0,200}\])
     |(?P<markup>\]\([^()\s]{0,500}\)|\*(?!\.\w+\b)|\[(?=[^\[\]]{1,200}\]\()|</?(?:b|i|em|strong)>)
@@ -26,6 +28,7 @@ _TOKEN = re.compile(
 _UNDERSCORE_EMPHASIS = re.compile(
     r"(?<![\w`/.])(?!__[a-z0-9]{1,60}__)(__?)([^\W_][^_`\n]{0,200})\1(?![\w`]|\.\w)"
 )
+_QUOTED_NAME = re.compile(r"[\w./-]{1,40}(?: [A-Z][\w-]{0,20}){0,3}(?<!\.)")
 _CLITICS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
 _CLIPPED = {"ca": "can", "wo": "will"}
 _CLAUSE_OPENERS = frozenset(".!?:;|—–-") | {"->", "--"}
@@ -101,6 +104,8 @@ def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str,
     if kind == "word" and len(text) <= _LONGEST_NAME:
         if word in _CLIPPED and match.string.startswith(("n'", "n’"), match.end()):
             return text, _CLIPPED[word], Reading(Tag.AUXILIARY)
+        if match.string[match.start() - 1 : match.start()] == "`":  # An ending, as in `scp`s.
+            return text, "", Reading(Tag.OTHER)
         reading = read_word(text, opens)
         # A name such as 'May' or 'IT' must not pass for grammar.
         is_grammar = reading.tag is not Tag.NAME or word in _SHOUTED_HEDGES
@@ -111,7 +116,7 @@ def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str,
         return name, "", Reading(Tag.NAME if is_name else Tag.OTHER)
     if kind == "quoted":
         name = text[1:-1].replace("`", "").strip("' ")
-        is_name = re.fullmatch(r"[\w./-]{1,40}(?: [A-Z][\w-]{0,20}){0,3}(?<!\.)", name)
+        is_name = bool(_QUOTED_NAME.fullmatch(name))
         return (name, "", Reading(Tag.NAME)) if is_name else (text, "", Reading(Tag.OTHER))
     if kind == "clitic":
         if word in _CLITICS:

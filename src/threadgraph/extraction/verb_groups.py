@@ -6,7 +6,7 @@ from typing import NamedTuple
 from threadgraph.extraction.inflection import third_person
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Token, Tokens
-from threadgraph.extraction.vocabulary import BE, DO, HAVE, MODALS, NEGATIONS, words
+from threadgraph.extraction.vocabulary import BE, DO, HAVE, MODALS, NEGATIONS, SURE_VERBS, words
 
 _ASSERTING_MODALS = words("can must")
 # Dropping one of these would change what is claimed.
@@ -14,6 +14,7 @@ _WEAKENING = words(
     """rarely seldom hardly barely scarcely almost nearly sometimes occasionally previously
     formerly originally initially once partly partially necessarily"""
 )
+_SINGULAR = {"are": "is", "am": "is", "have": "has"}
 _GET = {"gets": "is", "get": "are", "got": "was"}
 _STATIVE = words("use run depend rely store host serve listen")
 
@@ -31,12 +32,18 @@ class VerbGroup(NamedTuple):
     @property
     def lemma(self) -> str:
         word = self.verb.word
-        return "be" if word in BE else "have" if word in HAVE else self.verb.lemma or word
+        if self.verb.tag is Tag.AUXILIARY:
+            return "be" if word in BE else "have" if word in HAVE else "do"
+        return self.verb.lemma or word
 
     @property
     def is_passive(self) -> bool:
         after_be = bool(self.auxiliaries) and self.auxiliaries[-1] in BE
         return after_be and Form.PARTICIPLE in self.verb.form
+
+    @property
+    def is_modal(self) -> bool:
+        return not MODALS.isdisjoint(self.auxiliaries)
 
     @property
     def is_past(self) -> bool:
@@ -52,7 +59,7 @@ class VerbGroup(NamedTuple):
         if is_progressive and self.lemma in _STATIVE:
             chain = [self.lemma]
         if len(chain) > 1 or self.lemma == "be":
-            first = {"are": "is", "am": "is", "have": "has"}.get(chain[0], chain[0])
+            first = _SINGULAR.get(chain[0], chain[0])
             wording = " ".join(filter(None, [first, self.negation, *chain[1:]]))
             return wording.replace("can not", "cannot")
         if self.negation == "not" or (self.is_past and self.auxiliaries):
@@ -134,7 +141,9 @@ def _can_follow(auxiliary: str, tokens: Tokens, index: int) -> bool:
         is_auxiliary = token.tag is Tag.AUXILIARY and token.word not in ("be", "been", "being")
         return is_auxiliary or bool(token.form & finite)
     if auxiliary in MODALS or auxiliary in DO:
-        return token.word in ("be", "have") or Form.BASE in token.form
+        if auxiliary in DO and tokens[index - 1].word == auxiliary and token.tag is not Tag.VERB:
+            return token.lemma in SURE_VERBS  # 'does use X', but 'does rate limiting'
+        return token.word in ("be", "have", "do") or Form.BASE in token.form
     if token.word in ("been", "being"):
         return True
     # Before a bare noun, a participle is an adjective: 'has signed builds', 'is managed Postgres'.
