@@ -26,13 +26,13 @@ def triples(text: str) -> list[str]:
         ("The codec is faster than LAME.", "codec > is faster than > LAME"),
         ("The v2 protocol has been deprecated.", "v2 protocol > is > deprecated"),
         ("Since March, the mixer ships with Opus.", "mixer > ships with > Opus"),
-        ("The tuner drops frames that arrive late.", None),
+        ("We store presets in LMDB.", "team > stores presets in > LMDB"),
         ("The tuner drops frames that fail checks.", "tuner > drops > frames that fail checks"),
         ("The job that trims silence runs on Nomad.", "job that trims silence > runs on > Nomad"),
     ],
 )
-def test_one_statement(text: str, expected: str | None) -> None:
-    assert triples(text) == ([expected] if expected else [])
+def test_one_statement(text: str, expected: str) -> None:
+    assert triples(text) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -116,6 +116,7 @@ def test_decisions(text: str, expected: str) -> None:
         "This change removes the limiter.",
         "The result is a mess.",
         "It uses ALSA.",
+        "The tuner drops frames that arrive late.",
         "No mixer uses OSS.",
     ],
 )

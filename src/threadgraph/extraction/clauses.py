@@ -1,6 +1,7 @@
 """The statements that a stretch of a sentence makes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from threadgraph.extraction.asides import object_aside, subject_aside
@@ -8,12 +9,12 @@ from threadgraph.extraction.complements import Complement, ComplementReader
 from threadgraph.extraction.hedges import is_hedged
 from threadgraph.extraction.noun_phrases import Phrase, noun_phrase, starts_infinitive
 from threadgraph.extraction.preambles import clause_start
-from threadgraph.extraction.statements import Statement, statements_of
+from threadgraph.extraction.statements import TEAM, Statement, statements_of
 from threadgraph.extraction.subjects import Opening, clause_opening, verb_likelihood
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Tokens
 from threadgraph.extraction.verb_groups import VerbGroup, verb_group
-from threadgraph.extraction.vocabulary import words
+from threadgraph.extraction.vocabulary import TECHNICAL_VERBS, words
 
 # 'It takes an hour' is not about the noun before it.
 _IMPERSONAL_VERBS = words("take cost depend work pay suffice happen make get")
@@ -53,6 +54,8 @@ class ClauseReader:
             self._earlier = self.topic = Topic(subjects, rival) if subjects else None
             if complement is None:
                 return
+            if opening.subjects[0].head.word == "we":
+                yield from _team_practice(opening.subjects[0], complement)
             for earlier in verbs[:-1]:
                 yield from statements_of(subjects, complement._replace(verb=earlier))
             yield from statements_of(subjects, complement)
@@ -154,3 +157,13 @@ class ClauseReader:
             if opening := clause_opening(tokens, index + 1):
                 return opening if token.word == "and" or index == complement.end else None
         return None
+
+
+def _team_practice(we: Phrase, complement: Complement) -> Iterator[Statement]:
+    """'We store sessions in Redis' lasts; what we did, need or are doing does not."""
+    verb = complement.verb
+    is_habit = Form.BASE in verb.verb.form and not verb.is_past and not verb.auxiliaries
+    is_technical = verb.lemma in TECHNICAL_VERBS and verb.lemma != "need"
+    if is_habit and is_technical and all(phrase.is_proper for phrase in complement.objects):
+        team = replace(we.head, text=TEAM, word=TEAM, tag=Tag.NOUN)
+        yield from statements_of([Phrase(Tokens([team]), team, we.end)], complement)

@@ -6,14 +6,11 @@ from collections.abc import Iterator
 from threadgraph.extraction.noun_phrases import Phrase, noun_phrase, noun_phrase_list
 from threadgraph.extraction.preambles import clause_start
 from threadgraph.extraction.specificity import is_specific_object, is_specific_subject
-from threadgraph.extraction.statements import Statement
+from threadgraph.extraction.statements import TEAM, Statement
 from threadgraph.extraction.subjects import clause_opening
 from threadgraph.extraction.tagging import Tag
 from threadgraph.extraction.tokens import Tokens
 from threadgraph.extraction.vocabulary import words
-
-TEAM = "team"
-"""The subject when a choice is made by 'we' and for nothing in particular."""
 
 _FILLER = r"(?:(?:have|has|are|am|is|now|still|also|all|finally|just|currently|already) )*"
 _WE = rf"(?:(?:we|(?:the |our )?team) {_FILLER})"

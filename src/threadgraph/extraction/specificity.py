@@ -82,7 +82,8 @@ def is_specific_subject(subject: Phrase) -> bool:
         return True
     if is_abstract(subject):
         return False
-    return any(_is_informative(token) for token in content)
+    is_term = len(content) > 1 and all(is_among(token, _PLACEHOLDERS) for token in content)
+    return is_term or any(_is_informative(token) for token in content)
 
 
 def is_abstract(phrase: Phrase) -> bool:

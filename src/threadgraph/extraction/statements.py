@@ -8,6 +8,9 @@ from threadgraph.extraction.grounding import is_grounded
 from threadgraph.extraction.noun_phrases import Phrase
 from threadgraph.extraction.specificity import is_specific_object, is_specific_subject
 
+TEAM = "team"
+"""The subject for 'we'."""
+
 
 class Statement(NamedTuple):
     subject: str

@@ -104,7 +104,9 @@ def _follows_article(tokens: Tokens, start: int, verb: VerbGroup) -> bool:
     token, following = verb.verb, tokens.at(verb.end)
     if tokens[start].word not in vocabulary.ARTICLES or token.is_jargon:
         return False
-    return token.form is Form.THIRD_PERSON and following.tag in _OBJECT_STARTS
+    is_linked = following.tag is Tag.PREPOSITION and verb.lemma in vocabulary.TECHNICAL_VERBS
+    is_completed = following.tag in _OBJECT_STARTS or (is_linked and following.word not in OF)
+    return token.form is Form.THIRD_PERSON and is_completed
 
 
 def _interrupted_opening(tokens: Tokens, start: int) -> Opening | None:
@@ -157,7 +159,7 @@ def _subjects(tokens: Tokens, start: int) -> list[Phrase]:
     if any(token.tag is Tag.PREPOSITION for token in found[0].tokens):
         return [Phrase(tokens.between(start), found[0].head, len(tokens))]
     last = found[-1]
-    is_parallel = found[0].head.tag is last.tokens[0].tag and not found[0].head.plural
+    is_parallel = found[0].head.tag is last.tokens[0].tag is not Tag.NOUN
     if is_parallel and last.head.plural and len(last.tokens) == 2:
         # 'The JSON and YAML parsers' share their noun.
         return [Phrase(tokens.between(start), last.head, len(tokens))]
@@ -179,5 +181,7 @@ def _agrees(subjects: list[Phrase], verb: VerbGroup) -> bool:
         return True
     if verb.verb.form is Form.THIRD_PERSON:
         return len(subjects) == 1 and not (head.plural and first.word in vocabulary.ARTICLES)
-    is_plural_name = head.tag is Tag.NAME and verb.lemma in vocabulary.SURE_VERBS
+    is_plural_name = head.tag is Tag.NAME and (
+        verb.lemma in vocabulary.SURE_VERBS or verb.verb.tag is Tag.VERB
+    )
     return len(subjects) > 1 or head.plural or (is_plural_name and head.text.endswith("s"))

@@ -56,7 +56,7 @@ _CLOSED_CLASSES = {
     for tag, members in (
         (Tag.NOUN, vocabulary.NOUNS - vocabulary.TECHNICAL_VERBS),
         (Tag.ADVERB, vocabulary.ADVERBS | vocabulary.NEGATIONS),
-        (Tag.ADJECTIVE, vocabulary.FREQUENCIES),
+        (Tag.ADJECTIVE, vocabulary.FREQUENCIES | {"fast"}),
         (Tag.NUMBER, vocabulary.NUMBERS),
         (Tag.DETERMINER, vocabulary.DETERMINERS),
         (Tag.PRONOUN, vocabulary.PRONOUNS),

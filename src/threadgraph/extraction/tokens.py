@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from threadgraph.extraction.tagging import Form, Reading, Tag, read_word
 
+# A word is a path, version, flag or call as a whole: `./a/b.py`, `3.11+`, `--all`, `run()`.
 # Every repetition that can fail is bounded, which keeps scanning linear.
 _TOKEN = re.compile(
     r"""(?P<code>``(?![^`]{1,300}'')[^\n]{1,300}?``|`(?!`)[^`]{1,300}`)
     |(?P<quoted>"[^"]{1,600}"|``[^`]{1,600}?''|“[^“”]{1,600}”
-        
         |(?<![\w`*])'(?!s\b)(?=\w)[^'\n]{1,200}'(?!\w))
     |(?P<struck>~~[^~]{1,600}~~|<!--[^<>]{0,600}-->)
     |(?P<image>!\[[^\[\]]{0,200}\])
@@ -19,7 +19,8 @@ _TOKEN = re.compile(
     |(?P<word>(?i:[a-z]{2,6}(?=n['’]t\b)|can(?=not\b))
         |(?:[A-Za-z]\.){2,4}(?!\w)|(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Ltd|vs|etc|approx|cf)\.
         |https?://[^\s<>()`*]{0,500}[\w/]
-        |(?:~?/|\.{1,2}/|--?(?=[a-zA-Z])|\*\.|(?<![\w.])\.|[$€£]\ (?=\d)|[$€£@\#~^])?\w[\w\u0300-\u036f]*
+        |(?:~?/|\.{1,2}/|--?(?=[a-zA-Z])|\*\.|(?<![\w.])\.|[$€£]\ (?=\d)|[$€£@\#~^])?
+         \w[\w\u0300-\u036f]*
          (?:(?:::|/[.:{]|[-–./:@=+&]|(?<=\d),(?=\d{3})|['’](?=[A-Z]))\w[\w\u0300-\u036f]*\}?)*
          (?:\([\w.,=]{0,40}\)|\+\+?|[\#%]|(?<=\d)\ %|/(?!\S))?)
     |(?P<mark>->|=>|--|\.{2,}|\S)""",

@@ -55,7 +55,7 @@ class VerbGroup(NamedTuple):
     def wording(self) -> str:
         """In the third person singular: 'uses', 'does not use', 'is no longer owned'."""
         chain = [*(word for word in self.auxiliaries if word not in DO), self.verb.word]
-        is_progressive = self.verb.form is Form.GERUND and chain[0] in ("is", "are")
+        is_progressive = self.verb.form is Form.GERUND and chain[0] in ("is", "are", "has", "have")
         if is_progressive and self.lemma in _STATIVE:
             chain = [self.lemma]
         if len(chain) > 1 or self.lemma == "be":
