@@ -80,7 +80,9 @@ class ClauseReader:
             return []
         is_plural = len(topic.subjects) > 1 or topic.subjects[0].head.plural
         if is_plural != (head.word == "they"):
-            return []
+            # Only the object agrees in number: 'CI builds images. They are signed.'
+            rival = topic.rival
+            return [rival] if rival and rival.head.plural and head.word == "they" else []
         if head.word in ("he", "she"):
             return topic.subjects if topic.subjects[0].is_proper else []
         following = self._tokens.at(verb.end)

@@ -36,7 +36,8 @@ _PARTS = _SYSTEMS | words(
     field variable constant test suite build release version branch dependency workflow runner page
     form button menu pane window editor model log metric alert event message request response
     header cookie session migration backup mode runtime toolchain language wrapper helper watcher
-    loader resolver renderer reader writer logger policy license target"""
+    loader resolver renderer reader writer logger policy license target
+    budget size quota threshold interval gate retention"""
 )
 _STATES = words(
     """deprecated disabled enabled required optional mandatory stateless stateful idempotent
@@ -45,20 +46,22 @@ _STATES = words(
 )
 _LINE_REFERENCE = re.compile(r"\.\w+:\d+(?:-\d+)?$")
 _EXPRESSION = re.compile(r"^[(\[#]| (?:[=!]?=|&&|\|\|) ")
+_RELATIVE_WORDS = words("its his her their different separate further additional extra")
 _PLAIN_VERBS = TECHNICAL_VERBS | words("be have introduce offer communicate integrate fall sit")
 _STRUCTURAL_VERBS = SURE_VERBS | RELATION_VERBS
 
 
 def is_grounded(subject: Phrase, predicate: str, lemma: str, phrase: Phrase) -> bool:
-    if is_abstract(phrase) or _EXPRESSION.search(phrase.text):
+    is_relative = any(token.word in _RELATIVE_WORDS for token in phrase.tokens)
+    if is_relative or is_abstract(phrase) or _EXPRESSION.search(phrase.text):
         return False
     if not _is_literal(predicate, lemma):
         return lemma != "do" and _is_bare_name(subject) and _is_bare_name(phrase)
     if predicate in ("was", "were") or (lemma == "be" and _is_passing_reference(subject)):
         return False
-    is_exact = _is_measure(phrase) or (lemma in _STRUCTURAL_VERBS and _is_name(phrase))
+    is_exact = lemma in _STRUCTURAL_VERBS and _is_name(phrase)
     is_known = _is_identified(subject) or (_is_compound(subject) and is_exact)
-    return is_known and _is_concrete_object(phrase, lemma)
+    return is_known and _is_concrete_object(phrase, lemma, is_history=predicate.endswith("ed"))
 
 
 def _is_literal(predicate: str, lemma: str) -> bool:
@@ -69,7 +72,7 @@ def _is_literal(predicate: str, lemma: str) -> bool:
     return lemma in _PLAIN_VERBS
 
 
-def _is_concrete_object(phrase: Phrase, lemma: str) -> bool:
+def _is_concrete_object(phrase: Phrase, lemma: str, *, is_history: bool) -> bool:
     head = phrase.head
     if _is_name(phrase) or _is_measure(phrase) or head.word in FREQUENCIES:
         return True
@@ -79,7 +82,7 @@ def _is_concrete_object(phrase: Phrase, lemma: str) -> bool:
         return lemma in _STRUCTURAL_VERBS and is_among(head, _SYSTEMS)
     if lemma == "be":
         return is_among(head, _PARTS)
-    is_new_term = _is_compound(phrase) and phrase.determiner != "the"
+    is_new_term = _is_compound(phrase) and phrase.determiner != "the" and not is_history
     return is_among(head, _PARTS) or phrase.is_named or is_new_term
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from threadgraph.extraction.tokens import Token
 
 _UNASSERTED = re.compile(
-    r"""\b(?:if|unless|whether|when|whenever|until|once(?!\ (?:a|an|per|every|daily)\b|$)|in\ case
+    r"""(?<!\S)(?:if|unless|whether|when|whenever|until|once(?!\ (?:a|an|per|every)\b|$)|in\ case
     |provided\ that|as\ long\ as|otherwise|except|assum(?:e|es|ed|ing)|suppos(?:e|ed|edly|ing)
     |imagine|pretend|maybe|perhaps|probably|possibly|presumably|apparently|allegedly|reportedly
     |hopefully|ideally|hypothetically|arguably|theoretically|in\ theory|likely|unlikely|potentially
@@ -16,7 +16,7 @@ _UNASSERTED = re.compile(
     |says?|said|told|heard|claimed|claims\ (?:that|the)|suggests?|suggested|argues?|argued|insists?
     |proposes?|proposed|recommends?|mentioned|tomorrow|someday|eventually|soon|todo|tbd|fixme
     |next\ (?:week|month|quarter|year|sprint)|in\ (?:the\ )?future|going\ to|plan(?:s|ned|ning)?\ to
-    |let\ 's|please|make\ sure|ensure\ that|(?:false|untrue|not\ true|myth)\ that)\b""",
+    |let\ 's|please|make\ sure|ensure\ that|(?:false|untrue|not\ true|myth)\ that)(?!\S)""",
     re.VERBOSE,
 )
 _TENTATIVE_LABEL = re.compile(

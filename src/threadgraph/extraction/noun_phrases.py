@@ -1,6 +1,7 @@
 """Noun phrases, alone and in lists."""
 
 from collections.abc import Callable
+from itertools import dropwhile
 from typing import NamedTuple
 
 from threadgraph.extraction.tagging import Form, Tag
@@ -41,7 +42,7 @@ class Phrase(NamedTuple):
 
     @property
     def text(self) -> str:
-        return spelling(self.tokens[self.determiner in _DROPPED_DETERMINERS :])
+        return spelling(list(dropwhile(lambda t: t.word in _DROPPED_DETERMINERS, self.tokens)))
 
     @property
     def is_named(self) -> bool:
@@ -140,7 +141,7 @@ def _simple_phrase(tokens: Tokens, start: int) -> Phrase | None:
             first += length
             break
     first += 2 * (tokens.words(first, 2) in ("each of", "all of", "both of", "one of"))
-    first += tokens.at(first).word == "all" and tokens.at(first + 1).tag is Tag.DETERMINER
+    first += tokens.at(first).word in ("all", "both") and tokens.at(first + 1).tag is Tag.DETERMINER
     first += tokens.at(first).tag is Tag.DETERMINER
     end = first
     while _continues_run(tokens, first, end):

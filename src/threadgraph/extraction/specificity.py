@@ -14,8 +14,7 @@ _POINTERS = words(
 )
 _OPEN_SUBJECT = words(
     """its his her their remaining some any no either neither several many few most much more first
-    second third fourth fifth last next final only one two three four five six seven eight nine ten
-    both"""
+    second third fourth fifth last next final only one two three four five six seven eight nine ten"""
 )
 # Talk about the work and the note itself, rather than about the system.
 _DISCOURSE_NOUNS = words(
@@ -38,9 +37,9 @@ _PLACEHOLDERS = words(
     step pattern type status time title subject body text description"""
 )
 _EMPTY_MODIFIERS = words(
-    """new old main real actual original whole entire full key big small good bad right wrong
+    """new old main real actual original whole entire full big small good bad right wrong
     current existing final obvious simple simplest best better important interesting overall
-    general specific particular exact underlying primary single missing different relevant
+    general specific particular exact underlying single missing different relevant
     resulting"""
 )
 _OPINIONS = words(
@@ -95,7 +94,8 @@ def is_specific_object(phrase: Phrase) -> bool:
         return False
     if phrase.head.word in _OPINIONS or phrase.head.word == "one":
         return False
-    if not is_abstract(phrase):
+    is_bare_plural = len(phrase.tokens) == 1 and phrase.head.plural  # 'caches results'
+    if not is_abstract(phrase) or (is_bare_plural and phrase.head.word != "things"):
         return True
     modifiers = [token for token in phrase.tokens if token is not phrase.head]
     return any(token.tag in (Tag.NAME, Tag.NOUN, Tag.VERB) for token in modifiers)

@@ -105,6 +105,8 @@ def _read_common_word(word: str) -> Reading:
     form, lemma = _verb_forms(word)
     penn = _tagger()([word])[0][1]
     tag = Tag.ADJECTIVE if penn == "RBR" else _PENN_TAGS.get(penn[:2], Tag.NOUN)
+    if tag is Tag.ADVERB and form is Form.THIRD_PERSON:  # 'forwards'
+        tag = Tag.VERB
     if tag is Tag.VERB and not form:
         tag = Tag.ADJECTIVE if word.endswith("ed") else Tag.NOUN
     if "-" in word and word not in _lexicon() and not form:
