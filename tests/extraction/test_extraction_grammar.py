@@ -58,7 +58,7 @@ def test_negation_stays_in_the_predicate(text: str, expected: str) -> None:
         ("The mixer reads WAV and AIFF.", "mixer > reads > WAV; mixer > reads > AIFF"),
         ("The mixer and the tuner use ALSA.", "mixer > uses > ALSA; tuner > uses > ALSA"),
         ("Both the mixer and Sox use ALSA.", "mixer > uses > ALSA; Sox > uses > ALSA"),
-        ("CI cuts tags. They use SemVer.", "CI > cuts > tags; tags > uses > SemVer"),
+        ("CI signs tags. They use SemVer.", "CI > signs > tags; tags > uses > SemVer"),
         ("The mixer reads and writes WAV.", "mixer > reads > WAV; mixer > writes > WAV"),
         ("The mixer reads WAV and logs errors.", "mixer > reads > WAV; mixer > logs > errors"),
         ("The mixer uses ALSA and the tuner uses OSS.", "mixer > uses > ALSA; tuner > uses > OSS"),

@@ -69,7 +69,7 @@ class ComplementReader:
         return found._replace(rejected=rejected_alternative(tokens, found.end, found.link))
 
     def _description(self, start: int) -> Complement | None:
-        """'is idle at dawn', 'is fast and small', 'is faster than X'."""
+        """'is slow on ARM', 'is fast and small', 'is faster than X'."""
         tokens = self._tokens
         index = start + (tokens.at(start).word in ("too", "more", "less"))
         adjective = tokens.at(index)
@@ -201,7 +201,7 @@ class ComplementReader:
         return Complement(self._verb, link, found, end)
 
     def _bare_state(self, start: int) -> Complement | None:
-        """'runs nightly', 'runs twice a day', 'is deprecated'."""
+        """'syncs hourly', 'runs twice a day', 'is deprecated'."""
         tokens, verb = self._tokens, self._verb
         word = tokens.at(start).word
         period = noun_phrase(tokens, start + 1) if word in ("once", "twice") else None

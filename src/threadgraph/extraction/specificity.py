@@ -14,7 +14,8 @@ _POINTERS = words(
 )
 _OPEN_SUBJECT = words(
     """its his her their remaining some any no either neither several many few most much more first
-    second third fourth fifth last next final only one two three four five six seven eight nine ten"""
+    second third fourth fifth last next final only one two three four five six seven eight nine
+    ten"""
 )
 # Talk about the work and the note itself, rather than about the system.
 _DISCOURSE_NOUNS = words(
@@ -37,10 +38,9 @@ _PLACEHOLDERS = words(
     step pattern type status time title subject body text description"""
 )
 _EMPTY_MODIFIERS = words(
-    """new old main real actual original whole entire full big small good bad right wrong
-    current existing final obvious simple simplest best better important interesting overall
-    general specific particular exact underlying single missing different relevant
-    resulting"""
+    """new old main real actual original whole entire full big small good bad right wrong current
+    existing final obvious simple simplest best better important interesting overall general
+    specific particular exact underlying single missing different relevant resulting"""
 )
 _OPINIONS = words(
     """fine good great bad ok okay nice cool awesome terrible weird odd strange interesting

@@ -110,7 +110,7 @@ def _follows_article(tokens: Tokens, start: int, verb: VerbGroup) -> bool:
 
 
 def _interrupted_opening(tokens: Tokens, start: int) -> Opening | None:
-    """'The exporter, which runs nightly, produces' and 'Vault, our secret store, holds'."""
+    """'The mixer, which needs root, uses' and 'Vault, our secret store, holds'."""
     subject = noun_phrase(tokens, start, _ATTACHED)
     if subject is None or tokens.at(subject.end).word != ",":
         return None

@@ -105,7 +105,7 @@ def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str,
     if kind == "word" and len(text) <= _LONGEST_NAME:
         if word in _CLIPPED and match.string.startswith(("n'", "n’"), match.end()):
             return text, _CLIPPED[word], Reading(Tag.AUXILIARY)
-        if match.string[match.start() - 1 : match.start()] == "`":  # An ending, as in `scp`s.
+        if match.string[match.start() - 1 : match.start()] == "`":  # An ending, as in `grep`s.
             return text, "", Reading(Tag.OTHER)
         reading = read_word(text, opens)
         # A name such as 'May' or 'IT' must not pass for grammar.
