@@ -1,0 +1,39 @@
+"""Ids and digests."""
+
+import hashlib
+import json
+import re
+
+from ulid import ULID
+
+_USABLE = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.:-]{0,199}")
+
+
+def new_id() -> str:
+    return str(ULID())
+
+
+def stable_id(instant: int, *content: object) -> str:
+    """A ULID that every machine derives alike from the same content."""
+    milliseconds = max(instant // 1000, 0).to_bytes(6)
+    return str(ULID.from_bytes(milliseconds + bytes.fromhex(digest(*content))[:10]))
+
+
+def digest(*content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:24]
+
+
+def text_digest(title: str, body: str) -> str:
+    """Names one wording of an entry, so that what was derived from another is known as stale."""
+    return hashlib.sha256(f"{title}\0{body}".encode()).hexdigest()[:24]
+
+
+def is_usable(identifier: str) -> bool:
+    """Whether an id is safe in an index and in a markdown comment."""
+    return _USABLE.fullmatch(identifier) is not None
+
+
+def spellings(entry_id: str) -> list[str]:
+    """The stored ids that a typed one may mean: ULIDs are stored in upper case."""
+    bare = entry_id.strip().removeprefix("entry:")
+    return [each for each in dict.fromkeys([bare, bare.upper()]) if is_usable(each)]

@@ -1,0 +1,104 @@
+"""The journal: a tenant's episodes and lessons, and the notes from which its facts follow.
+
+A note is evidence from one source, a retraction, an alias or a tombstone. Like a thread's
+records these never change and merge by set union. Facts are derived from them, not stored in them.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from threadgraph.model import ids, lines, records, times
+from threadgraph.model.claims import Claim
+from threadgraph.model.lines import NotARecordError
+from threadgraph.model.records import Line, Record
+from threadgraph.model.union import Log
+
+EPISODIC, PROCEDURAL, SEMANTIC = "episodic", "procedural", "semantic"
+
+EVIDENCE = "evidence"
+"""The `claims` that an `extractor` found in the wording `of` the node `source`."""
+RETRACT, REINSTATE = "retract", "reinstate"
+"""The `claims`, as digests, are no longer believed, or are again."""
+ALIAS = "alias"
+"""`alias` is another name for `entity`."""
+
+RULINGS = "rulings"
+"""Stands as the source of notes that are a person's decision, so that they are found together."""
+
+_TEXT_FIELDS = {EVIDENCE: ("source", "of", "extractor"), ALIAS: ("alias", "entity")}
+
+
+def make_record(record_id: str, kind: str, text: str, instant: int, **fields: Any) -> Record:
+    line = {"id": f"record:{record_id}", "type": records.RECORD, "kind": kind, "text": text}
+    return record_from(line | {"timestamp": times.to_text(instant)} | fields)
+
+
+def make_note(note_id: str, kind: str, instant: int, **fields: Any) -> Record:
+    line = {"id": f"event:{note_id}", "type": "event", "kind": kind}
+    return Record.of(records.in_key_order(line | {"timestamp": times.to_text(instant)} | fields))
+
+
+def make_evidence(
+    source: str, wording: str, instant: int, extractor: str, claims: Sequence[Claim]
+) -> Record:
+    """Its id and time come from the source, so two clones that both extract write one line."""
+    listed = [claim._asdict() for claim in claims]
+    note_id = ids.digest(source, wording, extractor, listed)
+    fields = {"source": source, "of": wording, "extractor": extractor, "claims": listed}
+    return make_note(note_id, EVIDENCE, instant, **fields)
+
+
+def claims_in(evidence: Record) -> list[Claim]:
+    return [Claim(*(claim[name] for name in Claim._fields)) for claim in evidence.line["claims"]]
+
+
+def record_from(line: Line) -> Record:
+    if not isinstance(line.get("text"), str) or line.get("type", records.RECORD) != records.RECORD:
+        raise NotARecordError("is not an episode or a lesson")
+    line = dict(line)
+    lines.settle_timestamp(line)
+    record_id = str(line.get("id") or "").removeprefix("record:")
+    if not ids.is_usable(record_id):
+        line |= {"original_id": record_id} if record_id else {}
+        record_id = ids.digest(record_id or line)
+    kind = str(line.get("kind") or EPISODIC).lower()
+    identity = {"id": f"record:{record_id}", "type": records.RECORD, "kind": kind}
+    return Record.of(records.in_key_order(line | identity))
+
+
+def note_from(line: Line) -> Record:
+    note = lines.event_record(line)
+    is_whole = all(isinstance(line.get(name), str) for name in _TEXT_FIELDS.get(note.kind, ()))
+    if note.kind in (EVIDENCE, RETRACT, REINSTATE):
+        is_claim = _is_claim if note.kind == EVIDENCE else lambda claim: isinstance(claim, str)
+        claims = line.get("claims")
+        is_whole = is_whole and isinstance(claims, list) and all(map(is_claim, claims))
+    if not is_whole:
+        raise NotARecordError(f"is an incomplete {note.kind} event")
+    return note
+
+
+def source_of(note: Record) -> str:
+    source = str(note.line.get("source"))
+    is_usable = ids.is_usable(source.partition(":")[2])
+    return source if note.kind in (EVIDENCE, records.FORGET) and is_usable else RULINGS
+
+
+def wording_of(record: Record) -> str:
+    return ids.text_digest("", record.line["text"])
+
+
+def forgotten_sources(notes: Iterable[Record]) -> set[str]:
+    return {source_of(note) for note in notes if note.kind == records.FORGET} - {RULINGS}
+
+
+def without_sources(log: Log, forgotten: set[str]) -> Log:
+    return {
+        key: record
+        for key, record in log.items()
+        if key not in forgotten and not (record.kind == EVIDENCE and source_of(record) in forgotten)
+    }
+
+
+def _is_claim(claim: object) -> bool:
+    return isinstance(claim, dict) and all(isinstance(claim.get(n), str) for n in Claim._fields)

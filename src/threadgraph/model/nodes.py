@@ -1,0 +1,137 @@
+"""Threads, entries, records and facts as callers see them. `--json` prints these."""
+
+from pydantic import BaseModel, ConfigDict
+
+from threadgraph.model import agents, fold
+
+
+class Result(BaseModel):
+    # A command needs few of the models, so each is built on first use.
+    model_config = ConfigDict(defer_build=True)
+
+
+class Thread(Result):
+    id: str
+    type: str = "thread"
+    topic: str
+    title: str
+    status: str
+    ball: str
+    created: str
+    last_updated: str
+    entry_count: int
+    summary: str = ""
+    last_agent: str = ""
+    tags: list[str] = []
+    path: str | None = None
+    """Its markdown file, from the threads folder."""
+
+    @property
+    def is_closed(self) -> bool:
+        return self.status.upper() in fold.CLOSED_STATUSES
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it is unclosed, and someone other than the ball's holder wrote last."""
+        is_own_word = agents.same_agent(self.last_agent, self.ball)
+        return bool(self.last_agent) and not self.is_closed and not is_own_word
+
+    def is_waiting_for(self, agent: str) -> bool:
+        return not self.is_closed and agents.same_agent(self.ball, agent)
+
+
+class Version(Result):
+    """One wording of an entry."""
+
+    timestamp: str
+    title: str
+    body: str
+
+
+class Entry(Result):
+    id: str
+    type: str = "entry"
+    entry_id: str
+    thread_topic: str
+    index: int
+    agent: str
+    role: str
+    entry_type: str
+    title: str
+    body: str
+    timestamp: str
+    summary: str = ""
+    code_branch: str | None = None
+    code_commit: str | None = None
+    file_refs: list[str] = []
+    pr_refs: list[int] = []
+    commit_refs: list[str] = []
+    tags: list[str] = []
+    superseded_by: list[str] = []
+    history: list[Version] | None = None
+    """Every wording, oldest first, when it was asked for."""
+
+
+class ThreadList(Result):
+    threads: list[Thread]
+
+
+class ThreadPage(Result):
+    thread: Thread
+    entries: list[Entry]
+
+
+class Link(Result):
+    type: str
+    source: str
+    target: str
+
+
+class Remembered(Result):
+    """An episode or a lesson."""
+
+    id: str
+    kind: str
+    text: str
+    task: str = ""
+    success: bool | None = None
+    tags: list[str] = []
+    timestamp: str
+
+
+class Source(Result):
+    id: str
+    quote: str
+    timestamp: str
+
+
+class Fact(Result):
+    id: str
+    subject: str
+    predicate: str
+    object: str
+    weight: int
+    sources: list[Source]
+    first_seen: str
+    last_seen: str
+    status: str = "current"
+    """Or `contradicted`, `superseded` or `retracted`."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject} {self.predicate} {self.object}"
+
+
+class FactList(Result):
+    facts: list[Fact]
+
+
+class Entity(Result):
+    id: str
+    name: str
+    facts: int
+    aliases: list[str] = []
+
+
+class EntityList(Result):
+    entities: list[Entity]

@@ -1,0 +1,72 @@
+"""Forgetting: which records a tombstone removes, and how it recognises their text."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from threadgraph.model import records
+from threadgraph.model.records import Record
+from threadgraph.model.union import Log
+
+_PROSE_KEYS = ("title", "body", "text", "summary", "mention", "value", "task")
+
+
+def line_hash(salt: str, line: str) -> str:
+    return hashlib.sha256(f"{salt}\n{' '.join(line.split())}".encode()).hexdigest()[:16]
+
+
+def hashes_of(salt: str, texts: Iterable[str]) -> list[str]:
+    lines = (line for text in texts for line in text.splitlines() if line.strip())
+    return sorted({line_hash(salt, line) for line in lines})
+
+
+def prose_of(line: dict[str, Any]) -> Iterator[str]:
+    """The texts in a record that a person wrote or a model derived."""
+    changes = line.get("set")
+    for part in (line, changes if isinstance(changes, dict) else {}):
+        yield from (part[key] for key in _PROSE_KEYS if isinstance(part.get(key), str))
+
+
+class Forgotten:
+    """What a set of tombstones rules out."""
+
+    def __init__(self, found: Iterable[Record]) -> None:
+        tombstones = [record for record in found if record.kind == records.FORGET]
+        self.count = len(tombstones)
+        self.latest = max((stone.instant for stone in tombstones), default=0)
+        self.entry_ids = {stone.entry_id for stone in tombstones if stone.entry_id}
+        self.thread_until = max((s.instant for s in tombstones if not s.entry_id), default=None)
+        self._hashes: dict[str, set[str]] = {}
+        for stone in tombstones:
+            self._hashes.setdefault(stone.line["salt"], set()).update(
+                map(str, stone.line["hashes"])
+            )
+
+    def __bool__(self) -> bool:
+        return self.count > 0
+
+    def covers_line(self, line: str) -> bool:
+        """Whether a line of any file is forgotten text, perhaps escaped or behind `Title:`."""
+        forms = {line, line.removeprefix("\\"), line.partition(": ")[2], line.lstrip("# ")}
+        return any(
+            line_hash(salt, form) in hashes
+            for salt, hashes in self._hashes.items()
+            for form in forms
+        )
+
+    def covers(self, record: Record) -> bool:
+        if record.kind == records.FORGET:
+            return False
+        if record.entry_id:
+            return record.entry_id in self.entry_ids
+        if record.kind == records.SUMMARY:
+            # A thread's summary may quote any entry, unless it was made after every forgetting.
+            made_after = record.line.get("tombstones")
+            return not isinstance(made_after, int) or made_after < self.count
+        return self.thread_until is not None and record.instant <= self.thread_until
+
+
+def without_forgotten(log: Log, forgotten: Forgotten) -> Log:
+    if not forgotten:
+        return log
+    return {key: record for key, record in log.items() if not forgotten.covers(record)}

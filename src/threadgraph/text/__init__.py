@@ -1,0 +1,1 @@
+"""Pure functions on prose: terms, passages and extracts."""

@@ -1,0 +1,112 @@
+"""The terms that search matches.
+
+Case and accents are folded and English is stemmed. `getUserName` and `src/app.py` give their parts
+and also themselves, so an exact identifier outranks its parts. Scripts written without spaces give
+each character and each pair.
+"""
+
+import re
+import threading
+import unicodedata
+from functools import lru_cache
+from itertools import chain
+
+import Stemmer
+
+VERSION = 1
+"""Changes with any rule here, so that indexes made by the old rules are rebuilt."""
+
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_LETTERS = rf"[\w{_MARKS}{_UNSPACED}]+"
+_WORD = re.compile(rf"{_LETTERS}(?:(?:[-./\\'’]|::?){_LETTERS})*(?:\+\+|#(?!\w))?")
+_UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i"}
+)
+_CAMEL_JOINT = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CONTRACTION = re.compile(r"(?:n['’]t|['’](?:s|d|m|re|ve|ll))$", re.IGNORECASE)
+_LONGEST_WORD = 200
+
+_STOP_WORDS = frozenset(
+    """a about after all also am an and any are as at be because been before being both but by can
+    could did do does doing during each for from had has have having he her here hers him his how i
+    if in into is it its just may me might more most must my no nor not of on once only or other our
+    ours over same shall she should so some such than that the their theirs them then there these
+    they this those through to too under until up very was we were what when where which while who
+    whom whose why will with would you your yours ca wo""".split()
+)
+_STOP_MARK = "~"
+_stemmers = threading.local()
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def terms(text: str) -> list[str]:
+    return list(chain.from_iterable(map(token_terms, text.split())))
+
+
+@lru_cache(maxsize=1 << 17)
+def token_terms(token: str) -> tuple[str, ...]:
+    """The terms of a run of text without spaces. Most runs recur, so this is mostly a look-up."""
+    if token.isascii() and token.isalpha() and token[1:].islower():
+        return (_stem(token[:_LONGEST_WORD]),)
+    return tuple(term for word in words(token) for term in _word_terms(word))
+
+
+def query_terms(text: str) -> list[str]:
+    """Each term once, without stop words unless there is nothing else."""
+    found = list(dict.fromkeys(terms(text)))
+    return [term for term in found if not is_stop(term)] or found
+
+
+def is_stop(term: str) -> bool:
+    return term.startswith(_STOP_MARK)
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS).replace("’", "'")
+
+
+def exact_term(word: str) -> str | None:
+    """The term that only this identifier has, or None if it is an ordinary word."""
+    whole = fold(_CONTRACTION.sub("", word)).replace("\\", "/")
+    is_compound = len(_parts(word)) > 1 or whole.endswith(("+", "#"))
+    return f"={whole}" if is_compound and not _UNSPACED_RUN.search(word) else None
+
+
+def _word_terms(word: str) -> tuple[str, ...]:
+    if not word.isascii():
+        word = unicodedata.normalize("NFKC", word)
+        if len(runs := _UNSPACED_RUN.split(word)) > 1:
+            spaced = [term for run in runs[::2] for term in terms(run)]
+            pairs = [run[at : at + 2] for run in runs[1::2] for at in range(len(run) - 1)]
+            return (*spaced, *pairs, *"".join(runs[1::2]))
+    if len(word) > _LONGEST_WORD:
+        return tuple(_stem(part[:_LONGEST_WORD]) for part in _parts(word))
+    found = [_stem(part) for part in _parts(word)]
+    names = re.split(r"[-./\\:]", word)
+    # `GraphQL` must also match `graphql`, and `src/main.py` must match `main.py`.
+    whole_names = [_stem(name) for name in names if name.isalnum() and _CAMEL_JOINT.search(name)]
+    wholes = map(exact_term, {word: None, **dict.fromkeys([*re.split(r"[/\\:]", word), *names])})
+    return (*found, *whole_names, *dict.fromkeys(filter(None, wholes)))
+
+
+def _parts(word: str) -> list[str]:
+    pieces = re.split(r"[-./\\:_+#'’]", _CONTRACTION.sub("", word))
+    return [part for piece in pieces for part in _CAMEL_JOINT.split(piece) if part]
+
+
+def _stem(part: str) -> str:
+    folded = fold(part)
+    if folded in _STOP_WORDS:
+        return _STOP_MARK + folded
+    if not hasattr(_stemmers, "english"):
+        _stemmers.english = Stemmer.Stemmer("english")
+    return str(_stemmers.english.stemWord(folded))
