@@ -1,0 +1,1 @@
+"""Running FalkorDB, or reaching one by URL. Only `connection` imports outside the stdlib."""

@@ -1,0 +1,147 @@
+"""Starting, asking and stopping a store's resident process."""
+
+import contextlib
+import fcntl
+import json
+import os
+import re
+import selectors
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from threadgraph.engine import address
+from threadgraph.engine.address import Address
+from threadgraph.errors import EngineError
+from threadgraph.version import __version__
+
+_SLOW_START_SECONDS = 2.0
+_ATTEMPTS = 6
+
+
+def prepare_state_folder(state: Path) -> None:
+    """The folder ignores itself, so that reading a store leaves git quiet."""
+    if (state / ".gitignore").exists():
+        return
+    try:
+        state.parent.mkdir(parents=True, exist_ok=True)
+        state.mkdir(mode=0o700, exist_ok=True)
+        (state / ".gitignore").write_text("*\n")
+    except OSError as error:
+        raise EngineError(
+            f"Cannot create {state}: {error.strerror}. Nothing was saved. Threadgraph keeps its "
+            "graph there, so make the folder writable or pass another --threads-dir."
+        ) from error
+
+
+class ResidentLink:
+    """A caller's way to the resident, which it starts on demand."""
+
+    def __init__(
+        self, state: Path, *, idle_seconds: float, notify: Callable[[str], None], may_start: bool
+    ) -> None:
+        """The resident's own jobs may not start it: they would bring back a deleted folder."""
+        self._may_start = may_start
+        self.state = state
+        self._idle_seconds = idle_seconds
+        self._notify = notify
+
+    def engine_socket(self, package: str | None) -> str:
+        """The socket of an engine that has finished loading."""
+        found, reply = self._ask({"do": "engine", "package": package})
+        if reply["warning"]:
+            self._notify(reply["warning"])
+        return found.engine_socket
+
+    def send_to_job(self, name: str, module: str, message: Mapping[str, Any]) -> None:
+        job = {"name": name, "python": sys.executable, "module": module, "message": message}
+        self._ask({"do": "job", "environment": dict(os.environ), **job})
+
+    def _ask(self, request: Mapping[str, Any]) -> tuple[Address, dict[str, Any]]:
+        for _ in range(_ATTEMPTS):
+            found = address.look_up(str(self.state))
+            if found and _numbers(found.version) < _numbers(__version__):
+                stop(self.state)
+            elif found and (reply := _exchange(found, request, self._report_slow_start)):
+                if "error" in reply:
+                    raise EngineError(reply["error"])
+                return found, reply
+            self._spawn()
+        raise EngineError(f"The resident process keeps exiting. See {self.state}/resident.log.")
+
+    def _report_slow_start(self) -> None:
+        self._notify("Loading the graph, which takes a while for a large store...")
+
+    def _spawn(self) -> None:
+        if not self._may_start:
+            raise EngineError("The resident process has stopped.")
+        prepare_state_folder(self.state)
+        module = "threadgraph.engine.resident"
+        started = subprocess.run(
+            [sys.executable, "-P", "-m", module, str(self.state), str(self._idle_seconds)],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            start_new_session=True,
+            check=False,
+        )
+        if started.returncode > 0:
+            cause = started.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise EngineError(f"Cannot start the resident process for {self.state}: {cause}.")
+
+
+def is_listening(state: Path) -> bool:
+    found = address.look_up(str(state))
+    with socket.socket(socket.AF_UNIX) as probe:
+        return found is not None and probe.connect_ex(found.control_socket) == 0
+
+
+def running_pids(state: Path) -> dict[str, int]:
+    """The resident, the engine and the jobs, by name. Starts nothing."""
+    found = address.look_up(str(state))
+    reply = _exchange(found, {"do": "status"}) if found else None
+    return {name: pid for name, pid in reply["pids"].items() if pid} if reply else {}
+
+
+def stop(state: Path) -> bool:
+    """End the resident and wait for it. False if none was running."""
+    found = address.look_up(str(state))
+    if not found or not _exchange(found, {"do": "stop"}):
+        return False
+    with contextlib.suppress(OSError), open(state / address.LOCK_FILE) as lock:
+        # A successor may take the lock first, so the sockets' removal counts as the end too.
+        while os.path.exists(found.sockets) and not _is_free(lock.fileno()):
+            time.sleep(0.01)
+    return True
+
+
+def _is_free(lock: int) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _exchange(
+    found: Address, request: Mapping[str, Any], on_delay: Callable[[], None] | None = None
+) -> dict[str, Any] | None:
+    try:
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(found.control_socket)
+            connection.sendall(json.dumps(request).encode() + b"\n")
+            with selectors.DefaultSelector() as waiting:
+                waiting.register(connection, selectors.EVENT_READ)
+                if on_delay and not waiting.select(_SLOW_START_SECONDS):
+                    on_delay()
+            with connection.makefile("rb") as stream:
+                return dict(json.loads(stream.readline()))
+    except (OSError, ValueError):
+        return None
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
