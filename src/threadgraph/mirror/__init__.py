@@ -1,0 +1,1 @@
+"""The mirror on disk: its layout, its formats, and safe ways to change it."""

@@ -1,0 +1,52 @@
+"""edges.jsonl: a projection of a thread's edges."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from threadgraph.mirror import jsonl
+from threadgraph.model.fold import ThreadState
+from threadgraph.model.lines import NotARecordError
+from threadgraph.model.records import Line
+
+_FROM_THE_FOLD = {"contains", "followed_by", "follows"}
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str
+    type: str
+    mention: str
+
+
+def render(state: ThreadState, links: Iterable[Edge]) -> bytes:
+    """Edges are grouped by entry, so that a new entry only adds lines at the end."""
+    by_source: dict[str, list[Edge]] = {}
+    for link in sorted(links):
+        by_source.setdefault(link.source, []).append(link)
+    return jsonl.render(_lines(state, by_source))
+
+
+def _lines(state: ThreadState, links: dict[str, list[Edge]]) -> Iterator[Line]:
+    sources = {"contains": f"thread:{state.topic}"}
+    for entry in state.entries:
+        timestamp = entry.fields["timestamp"]
+        for kind, source in sources.items():
+            yield {
+                "source": source,
+                "target": entry.record.id,
+                "type": kind,
+                "timestamp": timestamp,
+            }
+        yield from (link._asdict() for link in links.get(entry.record.id, ()))
+        sources["followed_by"] = entry.record.id
+
+
+def stated_edge(line: Line) -> Edge | None:
+    """The edge on a line in the local or hosted form, unless it follows from the entries."""
+    kind = line.get("type")
+    source, target = (line.get(end, line.get(f"{end}_id")) for end in ("source", "target"))
+    if not (isinstance(kind, str) and isinstance(source, str) and isinstance(target, str)):
+        raise NotARecordError("is not an edge")
+    if kind.lower() in _FROM_THE_FOLD:
+        return None
+    return Edge(source, target, kind.lower(), str(line.get("mention") or ""))

@@ -1,0 +1,134 @@
+"""Reading text as people save it, and replacing files so that a crash leaves old or new."""
+
+import codecs
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from threadgraph.errors import MirrorError
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_AS_WINDOWS_TEXT = "threadgraph-cp1252"
+
+
+def _read_as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_AS_WINDOWS_TEXT, _read_as_windows_text)
+
+
+class Decoded(NamedTuple):
+    text: str
+    first_bad_line: int | None
+    """Where the bytes stop being UTF-8. Those are read as Windows text, the likeliest cause."""
+
+
+def is_utf16(start: bytes) -> bool:
+    return start.startswith(_UTF16_MARKS)
+
+
+def decode(data: bytes) -> Decoded:
+    encoding = "utf-16" if is_utf16(data) else "utf-8-sig"
+    try:
+        return Decoded(data.decode(encoding), None)
+    except UnicodeDecodeError as error:
+        fallback = "replace" if is_utf16(data) else _AS_WINDOWS_TEXT
+        return Decoded(data.decode(encoding, fallback), data.count(b"\n", 0, error.start) + 1)
+
+
+def open_regular(path: str | Path) -> BinaryIO:
+    """Refuses a device or a pipe, which a cloned link could point at and which never ends."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise OSError(0, "Not a regular file")
+    return open(path, "rb")
+
+
+def read_if_present(path: str | Path) -> bytes | None:
+    try:
+        with open_regular(path) as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+@contextlib.contextmanager
+def translating_errors(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise MirrorError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+@contextlib.contextmanager
+def replacing(path: str | Path, *, durable: bool, alone: bool = False) -> Iterator[BinaryIO]:
+    """`alone` says that the caller holds the file's lock, so a crash's leftover is reused."""
+    folder, name = os.path.split(path)
+    temporary = f"{folder}/.tmp_{name}" + ("" if alone else f".{os.urandom(4).hex()}")
+    with translating_errors(path):
+        if not os.path.isdir(folder):
+            os.makedirs(folder, exist_ok=True)
+        try:
+            with open(temporary, "wb", opener=_without_following_links) as file:
+                with contextlib.suppress(FileNotFoundError):
+                    os.fchmod(file.fileno(), os.stat(path).st_mode & 0o777)
+                yield file
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            os.replace(temporary, path)
+        except BaseException:
+            with contextlib.suppress(OSError):
+                os.unlink(temporary)
+            raise
+        if durable:
+            _sync_folder(folder)
+
+
+def write(path: str | Path, data: bytes, *, durable: bool = False, alone: bool = False) -> None:
+    with replacing(path, durable=durable, alone=alone) as file:
+        file.write(data)
+
+
+def write_if_changed(path: str | Path, data: bytes, *, durable: bool = False) -> bool:
+    with translating_errors(path):
+        if read_if_present(path) == data:
+            return False
+    write(path, data, durable=durable)
+    return True
+
+
+def write_if_missing(path: Path, data: bytes) -> None:
+    if not path.exists():
+        write(path, data)
+
+
+def append(path: Path, data: bytes) -> None:
+    with translating_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "ab", opener=_without_following_links) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def remove(path: str | Path) -> None:
+    with translating_errors(path), contextlib.suppress(FileNotFoundError):
+        os.unlink(path)
+
+
+def _without_following_links(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_NOFOLLOW, 0o666)
+
+
+def _sync_folder(folder: str) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        # Some file systems cannot sync a folder.
+        with contextlib.suppress(OSError):
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

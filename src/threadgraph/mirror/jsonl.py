@@ -1,0 +1,114 @@
+"""Reading and writing JSON lines. A bad line is named and kept, and the rest is read."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, BinaryIO, TypeVar
+
+from threadgraph.mirror import files
+from threadgraph.mirror.asides import Aside, damage
+from threadgraph.model import limits, records
+from threadgraph.model.lines import NotARecordError
+from threadgraph.model.records import Line
+
+_T = TypeVar("_T")
+
+CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}")
+_MAY_BE_UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])|\x00")
+_OBJECT_START = re.compile(r'\{"id": ?"')
+_MOST_RESCUES = 100
+# Not strict, so that a tab typed into a string reads as a tab.
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def render(lines: Iterable[Line]) -> bytes:
+    return "".join(f"{records.encode(line)}\n" for line in lines).encode()
+
+
+def read(path: str, convert: Callable[[Line], _T], asides: list[Aside]) -> list[_T]:
+    """Raises OSError if the file is there and cannot be read."""
+    found: list[_T] = []
+    try:
+        file = files.open_regular(path)
+    except FileNotFoundError:
+        return found
+    with file:
+        for number, raw in enumerate(_raw_lines(file), 1):
+            if raw is None:
+                asides.append(damage(path, number, "is over the limit of 16 MiB a line", None))
+                continue
+            lines, problem = _parse_line(raw)
+            for line in lines:
+                try:
+                    found.append(convert(line))
+                except NotARecordError as error:
+                    problem = (str(error), True)
+            if problem:
+                asides.append(Aside(path, number, problem[0], raw, is_damage=problem[1]))
+    return found
+
+
+def storable(value: Any) -> Any:
+    """A JSON value with each NUL and lone surrogate replaced."""
+    if isinstance(value, str):
+        return limits.replace_unstorable(value)
+    if isinstance(value, dict):
+        return {storable(key): storable(item) for key, item in value.items()}
+    return [storable(item) for item in value] if isinstance(value, list) else value
+
+
+def _raw_lines(file: BinaryIO) -> Iterator[bytes | None]:
+    """None stands for a line that is too long, which is never held whole."""
+    is_wide = files.is_utf16(file.read(2))
+    file.seek(0)
+    source = io.BytesIO(files.decode(file.read()).text.encode()) if is_wide else file
+    while raw := source.readline(limits.LINE_BYTES + 2):
+        if len(raw) <= limits.LINE_BYTES or len(raw.rstrip(b"\r\n")) <= limits.LINE_BYTES:
+            yield raw
+            continue
+        while raw and not raw.endswith(b"\n"):
+            raw = source.readline(1 << 20)
+        yield None
+
+
+def _parse_line(raw: bytes) -> tuple[list[Line], tuple[str, bool] | None]:
+    """The objects on a line, what is wrong with it, and whether that is damage."""
+    try:
+        text = raw.removeprefix(codecs.BOM_UTF8).decode().strip().rstrip("\x1a")
+    except UnicodeDecodeError:
+        return [], ("is not valid UTF-8", True)
+    if not text or (text[0] != "{" and CONFLICT_MARKER.fullmatch(text)):
+        return [], None
+    too_deep = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels", True
+    try:
+        lines, is_whole = _objects_in(text)
+    except RecursionError:
+        return [], too_deep
+    may_be_deep = text.count("{") + text.count("[") > limits.JSON_DEPTH
+    if may_be_deep and limits.depth_of(lines) > limits.JSON_DEPTH + 1:
+        return [], too_deep
+    problem = None if is_whole else ("is not a whole JSON object", True)
+    if _MAY_BE_UNSTORABLE.search(text) and (cleaned := storable(lines)) != lines:
+        return cleaned, problem or ("held a NUL or lone surrogate, replaced by U+FFFD", False)
+    return lines, problem
+
+
+def _objects_in(text: str) -> tuple[list[Line], bool]:
+    """An append after a torn line, or after a missing newline, puts two objects on one line."""
+    lines: list[Line] = []
+    at, failures = 0, 0
+    while at < len(text) and failures < _MOST_RESCUES:
+        try:
+            value, end = _DECODER.raw_decode(text, at)
+        except ValueError:
+            value, end = None, at
+        if isinstance(value, dict):
+            lines.append(value)
+            at = end + len(text[end : end + 16]) - len(text[end : end + 16].lstrip(" \t\r,\ufeff"))
+        else:
+            failures += 1
+            later = _OBJECT_START.search(text, at + 1)
+            at = later.start() if later else len(text)
+    return lines, failures == 0

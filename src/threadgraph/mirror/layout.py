@@ -1,0 +1,154 @@
+"""Where a tenant's files are, and finding the ones that other tools put elsewhere."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from threadgraph.model import topics
+
+DEFAULT_TENANT = "default"
+STATE_FOLDER = ".threadgraph"
+SET_ASIDE_FOLDER = "_set-aside"
+
+META = "meta.json"
+ENTRIES = "entries.jsonl"
+EDGES = "edges.jsonl"
+ANNOTATIONS = "annotations.jsonl"
+_FOLDER_FILES = (ENTRIES, META, EDGES, ANNOTATIONS)
+
+_NOT_THREAD_FOLDERS = {"graph", "tenants", "node_modules"}
+_DEEPEST_FOLDER = 3
+
+Stamp = tuple[int, int, int, int] | None
+"""Changes whenever a file does. None for one that is missing."""
+
+
+def stamp_of(path: str | Path) -> Stamp:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+@dataclass(slots=True)
+class ThreadFiles:
+    """Every file of one thread. Two clones, or another tool, can give it several of a kind."""
+
+    topic: str
+    markdown: list[str] = field(default_factory=list)
+    events: list[str] = field(default_factory=list)
+    data: list[str] = field(default_factory=list)
+    """Those under graph/baseline/threads."""
+
+    @property
+    def key(self) -> str:
+        return topics.topic_key(self.topic)
+
+    @property
+    def paths(self) -> list[str]:
+        return [*self.markdown, *self.events, *self.data]
+
+    def joined_with(self, other: "ThreadFiles") -> "ThreadFiles":
+        pairs = (self.markdown + other.markdown, self.events + other.events, self.data + other.data)
+        return ThreadFiles(self.topic, *(list(dict.fromkeys(paths)) for paths in pairs))
+
+    def named(self, name: str) -> list[str]:
+        return [path for path in self.data if os.path.basename(path) == name]
+
+
+@dataclass(slots=True)
+class Scan:
+    threads: dict[str, ThreadFiles] = field(default_factory=dict)
+    folders: dict[str, Stamp] = field(default_factory=dict)
+    """Each folder that was listed, as it was just before."""
+
+    def of(self, topic: str) -> ThreadFiles:
+        key = topics.topic_key(topic)
+        if key not in self.threads:
+            self.threads[key] = ThreadFiles(topics.slug(topic))
+        return self.threads[key]
+
+    def listing(self, folder: str) -> list[os.DirEntry[str]]:
+        self.folders[folder] = stamp_of(folder)
+        try:
+            with os.scandir(folder) as found:
+                return sorted(found, key=lambda each: each.name)
+        except OSError:
+            return []
+
+
+class Layout:
+    def __init__(self, root: Path, tenant: str) -> None:
+        self.root = root
+        self.tenants = root / "tenants"
+        self.tenant_folder = self.tenants / tenant
+        self.home = root if tenant == DEFAULT_TENANT else self.tenant_folder
+        self.state = root / STATE_FOLDER
+        self.cache = self.state / "cache" / tenant
+        self.set_aside = self.home / SET_ASIDE_FOLDER
+        self.format_file = root / "graph" / "threadgraph.json"
+        self.events = self.home / "graph" / "events"
+        self.baseline = self.home / "graph" / "baseline"
+        self.thread_folders = self.baseline / "threads"
+        self.monolith = [str(self.baseline / "nodes.jsonl"), str(self.baseline / EDGES)]
+        self.search_index = self.baseline / "search-index.jsonl"
+        self.build_state = self.baseline / "state.json"
+        self.records = self.tenant_folder / "records.jsonl"
+        self.evidence = self.tenant_folder / "facts.jsonl"
+        self.facts_page = self.tenant_folder / "facts.md"
+        self.knowledge = self.tenant_folder / "knowledge.json"
+
+    def events_file(self, topic: str) -> str:
+        return f"{self.events}/{topic}.jsonl"
+
+    def data_file(self, topic: str, name: str) -> str:
+        return f"{self.thread_folders}/{topic}/{name}"
+
+    def new_markdown_file(self, topic: str) -> str:
+        structured = self.home / "threads"
+        return f"{structured if structured.is_dir() else self.home}/{topic}.md"
+
+    def relative(self, path: str | Path) -> str:
+        return str(path).removeprefix(f"{self.root}/")
+
+    def usual_files(self, topic: str, markdown: str) -> ThreadFiles:
+        """A known thread's files, found without listing any folder."""
+        data = [self.data_file(topic, name) for name in sorted(_FOLDER_FILES)]
+        groups = ([markdown], [self.events_file(topic)], data)
+        return ThreadFiles(topic, *([p for p in group if os.path.lexists(p)] for group in groups))
+
+    def scan(self, *, only: str | None = None) -> Scan:
+        """Find the files of every thread, or of the one whose key is `only`."""
+        scan = Scan()
+        for topic, path in self._data_files(scan, str(self.thread_folders), "", only):
+            scan.of(topic).data.append(path)
+        for found in scan.listing(str(self.events)):
+            if found.name.endswith(".jsonl") and not found.name.startswith("."):
+                scan.of(found.name.removesuffix(".jsonl")).events.append(found.path)
+        for topic, path in self._markdown_files(scan, str(self.home), 0):
+            scan.of(topic).markdown.append(path)
+        return scan
+
+    def _data_files(
+        self, scan: Scan, folder: str, topic: str, only: str | None
+    ) -> Iterator[tuple[str, str]]:
+        # Watercooler nests a folder for a topic with a slash in it.
+        for found in scan.listing(folder):
+            if topic and found.name in _FOLDER_FILES:
+                yield topic, found.path
+            elif found.is_dir(follow_symlinks=False) and not found.name.startswith("."):
+                inner = f"{topic}/{found.name}".lstrip("/")
+                if only is None or only.startswith(topics.topic_key(inner)):
+                    yield from self._data_files(scan, found.path, inner, only)
+
+    def _markdown_files(self, scan: Scan, folder: str, depth: int) -> Iterator[tuple[str, str]]:
+        visible = [found for found in scan.listing(folder) if found.name[0] not in "._"]
+        for found in visible:
+            if found.name.lower().endswith(".md") and not found.is_dir():
+                yield found.name[:-3], found.path
+        for found in visible:
+            is_reserved = depth == 0 and found.name in _NOT_THREAD_FOLDERS
+            if depth < _DEEPEST_FOLDER and not is_reserved and found.is_dir(follow_symlinks=False):
+                yield from self._markdown_files(scan, found.path, depth + 1)

@@ -1,0 +1,111 @@
+"""Everything that one thread's files hold, read at one moment."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+from threadgraph.mirror import edges, files, jsonl, layout, markdown_parse, meta
+from threadgraph.mirror.asides import Aside, damage
+from threadgraph.mirror.edges import Edge
+from threadgraph.mirror.layout import Stamp, ThreadFiles
+from threadgraph.mirror.markdown_parse import Document
+from threadgraph.mirror.meta import Meta
+from threadgraph.model import limits, lines
+from threadgraph.model.records import Line, Record
+
+_T = TypeVar("_T")
+
+
+class MarkdownFile:
+    """Parsed only on demand, as most files are exactly what we rendered."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.data = data
+
+    @cached_property
+    def decoded(self) -> files.Decoded:
+        return files.decode(self.data)
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        return markdown_parse.parse(limits.replace_unstorable(self.decoded.text))
+
+    @property
+    def is_thread(self) -> bool:
+        return b"\n<!-- threadgraph: " in self.data or any(d.is_thread for d in self.documents)
+
+
+@dataclass(slots=True)
+class Leftovers:
+    """A thread's share of Watercooler's monolithic files, which may be stale."""
+
+    entries: list[Record] = field(default_factory=list)
+    metas: list[Meta] = field(default_factory=list)
+    edges: list[tuple[str, Edge]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Snapshot:
+    files: ThreadFiles
+    stamps: dict[str, Stamp]
+    records: list[tuple[str, Record]] = field(default_factory=list)
+    metas: list[Meta] = field(default_factory=list)
+    edges: list[tuple[str, Edge]] = field(default_factory=list)
+    markdown: list[MarkdownFile] = field(default_factory=list)
+    leftovers: Leftovers = field(default_factory=Leftovers)
+    asides: list[Aside] = field(default_factory=list)
+    unreadable: set[str] = field(default_factory=set)
+
+    @property
+    def holds_a_thread(self) -> bool:
+        parts = (
+            self.records,
+            self.metas,
+            self.asides,
+            self.leftovers.entries,
+            self.leftovers.metas,
+        )
+        return any(parts) or any(file.is_thread for file in self.markdown)
+
+
+def read_thread(found: ThreadFiles) -> Snapshot:
+    # Stamps come first: a change during the read then shows as a change later.
+    snapshot = Snapshot(found, {path: layout.stamp_of(path) for path in found.paths})
+
+    def lines_of(paths: list[str], convert: Callable[[Line], _T | None]) -> list[tuple[str, _T]]:
+        read: list[tuple[str, _T]] = []
+        for path in paths:
+            with _reporting(snapshot, path):
+                items = jsonl.read(path, convert, snapshot.asides)
+                read += [(path, item) for item in items if item is not None]
+        return read
+
+    snapshot.records = [
+        *lines_of(found.named(layout.ENTRIES), lambda line: lines.entry_record(line, found.topic)),
+        *lines_of(found.events, lines.event_record),
+        *lines_of(found.named(layout.ANNOTATIONS), lines.annotation_record),
+    ]
+    snapshot.edges = lines_of(found.named(layout.EDGES), edges.stated_edge)
+    for path in found.named(layout.META):
+        with _reporting(snapshot, path):
+            snapshot.metas += meta.parse(path, files.read_if_present(path) or b"", snapshot.asides)
+    for path in found.markdown:
+        with _reporting(snapshot, path):
+            snapshot.markdown.append(MarkdownFile(path, files.read_if_present(path) or b""))
+    return snapshot
+
+
+def unreadable(path: str, error: OSError) -> Aside:
+    return damage(path, 1, f"cannot be read ({error.strerror}) and was left as it is")
+
+
+@contextlib.contextmanager
+def _reporting(snapshot: Snapshot, path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        snapshot.unreadable.add(path)
+        snapshot.asides.append(unreadable(path, error))
