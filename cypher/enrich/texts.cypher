@@ -1,0 +1,5 @@
+// Today's wording of some entries.
+// $keys: entry keys.
+UNWIND $keys AS key
+MATCH (entry:Entry {key: key})
+RETURN collect([key, entry.digest, entry.title, entry.body])

@@ -1,0 +1,10 @@
+// Put entries back in their threads, and remove references that lead nowhere.
+CALL {
+  MATCH (entry:Entry) WHERE indegree(entry, 'CONTAINS') = 0
+  MERGE (thread:Thread {key: entry.thread_key})
+  CREATE (thread)-[:CONTAINS]->(entry)
+}
+CALL {
+  MATCH (:Entry)-[link:REFERENCES|SUPERSEDES]->(target) WHERE NOT (target:Entry OR target:Thread)
+  DELETE link
+}

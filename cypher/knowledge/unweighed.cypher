@@ -1,0 +1,3 @@
+// The facts whose evidence has changed.
+MATCH (fact:Fact) WHERE fact.unweighed
+RETURN collect(fact.id)

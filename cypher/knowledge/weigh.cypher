@@ -1,0 +1,8 @@
+// Give facts what follows from their evidence, and flag their entities for naming.
+// $facts: properties.
+UNWIND $facts AS row
+MATCH (fact:Fact {id: row.id})
+SET fact += row, fact.unweighed = null
+WITH fact MATCH (fact)-[:SUBJECT|OBJECT]->(entity:Entity)
+WITH DISTINCT entity
+SET entity.unnamed = true

@@ -1,0 +1,5 @@
+// Mark the graph as ready, once its indexes are.
+// $id: names this graph's lifetime. $schema, $format, $engine: the versions that made it.
+MERGE (store:Store)
+ON CREATE SET store.id = $id, store.epoch = $id, store.revision = 0,
+              store.schema = $schema, store.format = $format, store.engine = $engine

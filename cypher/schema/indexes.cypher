@@ -1,0 +1,12 @@
+// The range indexes, one statement each. There are no unique constraints: an empty or padded
+// value under one crashes the engine, and every write checks its thread's revision instead.
+CREATE INDEX FOR (n:Thread) ON (n.key, n.revision);
+CREATE INDEX FOR (n:Entry) ON (n.key, n.entry_id, n.revision);
+CREATE INDEX FOR (n:Event) ON (n.thread_key);
+CREATE INDEX FOR (n:Ledger) ON (n.key);
+CREATE INDEX FOR (n:Seen) ON (n.slot);
+CREATE INDEX FOR (n:File) ON (n.path);
+CREATE INDEX FOR (n:Record) ON (n.id, n.revision);
+CREATE INDEX FOR (n:Note) ON (n.id, n.source);
+CREATE INDEX FOR (n:Fact) ON (n.id, n.claim, n.revision);
+CREATE INDEX FOR (n:Entity) ON (n.key);

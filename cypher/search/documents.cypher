@@ -1,0 +1,14 @@
+// What the search index holds of some entries. An extract only repeats the body, so it is left out.
+// $keys: entry keys.
+UNWIND $keys AS key
+MATCH (entry:Entry {key: key})
+OPTIONAL MATCH (entry)-[link:REFERENCES|SUPERSEDES]->(target)
+WITH entry, collect(CASE WHEN target IS NOT NULL THEN [
+  type(link) = 'SUPERSEDES', target.key
+] END) AS links
+RETURN collect([
+  entry.thread_key, entry.entry_id, entry.index, entry.instant, entry.agent, entry.role,
+  entry.entry_type, coalesce(entry.code_branch, ''), entry.title, entry.body,
+  CASE entry.summary_by WHEN 'extract' THEN '' ELSE entry.summary END,
+  coalesce(entry.vector_model, ''), coalesce(entry.vectors, ''), links
+])

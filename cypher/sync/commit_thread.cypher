@@ -1,0 +1,73 @@
+// Apply one change to one thread, whole or not at all. Every append is this query.
+// It returns no row if the thread's revision is not the expected one, so sending it twice is safe.
+// $key, $topic, $expected: the thread and its revision.
+// $thread: a list of its properties, empty if it has none. $retired: [$key] if it is forgotten.
+// $created, $updated: entry properties. $deleted, $rewired: entry keys.
+// $events: event properties. $dropped_events: event ids.
+// $unchain, $chain: [earlier key, later key]. $cites: [entry key, path].
+// $to_threads, $to_entries, $supersedes: [entry key, target, mention].
+// $chores: properties of the work that this change leaves. $pending: [checkout] or [].
+MATCH (store:Store)
+OPTIONAL MATCH (current:Ledger {key: $key})
+WITH store, current WHERE coalesce(current.revision, 0) = $expected
+SET store.revision = store.revision + 1
+WITH store.revision AS revision
+MERGE (ledger:Ledger {key: $key})
+SET ledger.revision = revision, ledger.topic = $topic
+WITH revision
+CALL { UNWIND $unchain AS pair MATCH (:Entry {key: pair[0]})-[next:FOLLOWED_BY]->() DELETE next }
+CALL {
+  UNWIND $rewired AS key
+  MATCH (:Entry {key: key})-[old:REFERENCES|SUPERSEDES|CITES]->()
+  DELETE old
+}
+CALL { UNWIND $deleted AS key MATCH (entry:Entry {key: key}) DETACH DELETE entry }
+CALL { UNWIND $retired AS key MATCH (thread:Thread {key: key}) DETACH DELETE thread }
+CALL {
+  WITH revision UNWIND $thread AS properties
+  MERGE (thread:Thread {key: $key})
+  SET thread += properties, thread.revision = revision
+  WITH thread, revision UNWIND $created AS row
+  CREATE (thread)-[:CONTAINS]->(entry:Entry)
+  SET entry = row, entry.revision = revision
+}
+CALL {
+  WITH revision UNWIND $updated AS row
+  MATCH (entry:Entry {key: row.key})
+  SET entry += row, entry.revision = revision
+}
+CALL {
+  UNWIND $dropped_events AS id
+  MATCH (event:Event {thread_key: $key}) WHERE event.id = id
+  DELETE event
+}
+CALL { UNWIND $events AS row CREATE (event:Event) SET event = row }
+CALL {
+  UNWIND $chain AS pair
+  MATCH (earlier:Entry {key: pair[0]}) MATCH (later:Entry {key: pair[1]})
+  CREATE (earlier)-[:FOLLOWED_BY]->(later)
+}
+CALL {
+  UNWIND $to_threads AS link
+  MATCH (target:Thread {key: link[1]}) WITH link, target MATCH (entry:Entry {key: link[0]})
+  CREATE (entry)-[:REFERENCES {mention: link[2]}]->(target)
+}
+CALL {
+  UNWIND $to_entries AS link
+  MATCH (target:Entry {entry_id: link[1]}) WITH link, target MATCH (entry:Entry {key: link[0]})
+  CREATE (entry)-[:REFERENCES {mention: link[2]}]->(target)
+}
+CALL {
+  UNWIND $supersedes AS link
+  MATCH (target:Entry {entry_id: link[1]}) WITH link, target MATCH (entry:Entry {key: link[0]})
+  CREATE (entry)-[:SUPERSEDES {mention: link[2]}]->(target)
+}
+CALL {
+  UNWIND $cites AS cite
+  MERGE (file:File {path: cite[1]}) ON CREATE SET file.id = 'file:' + cite[1]
+  WITH cite, file MATCH (entry:Entry {key: cite[0]})
+  CREATE (entry)-[:CITES]->(file)
+}
+CALL { WITH revision UNWIND $chores AS row CREATE (due:Due) SET due = row, due.revision = revision }
+CALL { UNWIND $pending AS checkout MERGE (:Pending {checkout: checkout, key: $key, topic: $topic}) }
+RETURN revision

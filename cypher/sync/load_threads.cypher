@@ -1,0 +1,15 @@
+// The records of some threads, with the revision that a change to each must expect.
+// $keys: thread keys. $checkout: whose markdown location to give.
+UNWIND $keys AS key
+MATCH (ledger:Ledger {key: key})
+OPTIONAL MATCH (:Thread {key: key})-[:CONTAINS]->(entry:Entry)
+WITH key, ledger, collect(entry) AS entries
+OPTIONAL MATCH (event:Event {thread_key: key})
+WITH key, ledger, entries, collect(event) AS events
+OPTIONAL MATCH (seen:Seen {slot: $checkout + key})
+RETURN collect([
+  key, ledger.topic, ledger.revision, seen.markdown,
+  [entry IN entries | entry.record], [entry IN entries | entry.body],
+  [entry IN entries | entry.home],
+  [event IN events | event.record], [event IN events | event.home]
+])

@@ -1,0 +1,4 @@
+// The references and supersessions that start in a thread, for its edges.jsonl.
+// $key: the thread's key.
+MATCH (:Thread {key: $key})-[:CONTAINS]->(entry:Entry)-[link:REFERENCES|SUPERSEDES]->(target)
+RETURN collect(DISTINCT [entry.id, target.id, toLower(type(link)), link.mention])

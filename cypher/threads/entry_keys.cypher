@@ -1,0 +1,6 @@
+// The keys of a thread's entries, in order.
+// $key: the thread's key. $branch: only entries of this code branch or of none, or null for all.
+MATCH (:Thread {key: $key})-[:CONTAINS]->(entry:Entry)
+WHERE $branch IS NULL OR coalesce(entry.code_branch, '*') IN [$branch, '*', '']
+WITH entry ORDER BY entry.index
+RETURN collect(entry.key)

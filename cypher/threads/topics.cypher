@@ -1,0 +1,3 @@
+// Every topic, for suggestions and shell completion.
+MATCH (thread:Thread)
+RETURN collect(thread.topic)

@@ -1,0 +1,1 @@
+"""The graph. Only this package speaks Cypher, through the templates in `cypher/`."""

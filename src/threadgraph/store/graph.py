@@ -1,0 +1,119 @@
+"""One tenant's graph: its schema, and running templates on it.
+
+Every template returns at most one row and collects its results into it, because a server whose
+RESULTSET_SIZE is set cuts longer results without a word. Every write template is idempotent,
+because a query is sent again after a lost connection.
+"""
+
+import contextlib
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from threadgraph.engine.connection import Connection, QueryError
+from threadgraph.errors import EngineError, FormatError
+from threadgraph.model import ids
+from threadgraph.store import templates
+
+_T = TypeVar("_T")
+
+SCHEMA = 1
+_INDEX_WAIT_SECONDS = 600
+
+
+class Head(NamedTuple):
+    graph_id: str
+    epoch: str
+    """Changes when anything is removed, which a cache cannot see from revisions."""
+    revision: int
+    schema: int
+    chores: int
+    pending: list[str]
+    """Topics whose last write from this checkout may not have reached the mirror."""
+
+
+class Graph:
+    def __init__(
+        self, connection: Connection, name: str, checkout: str, mirror_format: int
+    ) -> None:
+        self.connection = connection
+        self.name = name
+        self.checkout = checkout
+        self._mirror_format = mirror_format
+
+    def row(self, template: str, /, **parameters: Any) -> list[Any]:
+        """The result of a read, or an empty list if it has none."""
+        return self._run(template, parameters, write=False)
+
+    def value(self, template: str, /, **parameters: Any) -> Any:
+        return self.row(template, **parameters)[0]
+
+    def write(self, template: str, /, **parameters: Any) -> list[Any]:
+        return self._run(template, parameters, write=True)
+
+    def head(self) -> Head:
+        """Creates the graph if it is not there, which is also how a deleted one is noticed."""
+        try:
+            row = self.row("schema/head", checkout=self.checkout)
+        except QueryError as error:
+            if "empty key" not in str(error):
+                raise
+            row = []
+        if not row:
+            self._create()
+            row = self.row("schema/head", checkout=self.checkout)
+        head = Head(*row)
+        if head.schema > SCHEMA:
+            raise FormatError(
+                f"The graph has schema {head.schema}, newer than the {SCHEMA} that this version "
+                "reads. Upgrade Threadgraph. Nothing was changed."
+            )
+        return head
+
+    def create_indexes(self) -> None:
+        for statement in templates.statements("schema/indexes"):
+            try:
+                self.connection.query(self.name, statement, {}, write=True)
+            except QueryError as error:
+                if "already indexed" not in str(error):
+                    raise
+        deadline = time.monotonic() + _INDEX_WAIT_SECONDS
+        while any(status != "OPERATIONAL" for *_, status in self.value("schema/index_status")):
+            if time.monotonic() > deadline:
+                raise EngineError("The graph's indexes are still being built. Try again later.")
+            time.sleep(0.002)
+
+    def command(self, *words: str) -> Any:
+        return self.connection.command(self.name, *words)
+
+    def engine_version(self) -> str:
+        with contextlib.suppress(QueryError):
+            for module in self.command("MODULE LIST"):
+                if module["name"] == "graph":
+                    number = module["ver"]
+                    return f"{number // 10000}.{number // 100 % 100}.{number % 100}"
+        return "unknown"
+
+    def shorten_log(self) -> None:
+        """Have the embedded engine replace its log by a snapshot, which loads far faster."""
+        if self.connection.is_embedded:
+            with contextlib.suppress(QueryError):
+                self.command("BGREWRITEAOF")
+
+    def _create(self) -> None:
+        self.create_indexes()
+        versions = {
+            "schema": SCHEMA,
+            "format": self._mirror_format,
+            "engine": self.engine_version(),
+        }
+        self.write("schema/create_store", id=ids.new_id(), **versions)
+        self.shorten_log()
+
+    def _run(self, template: str, parameters: dict[str, Any], *, write: bool) -> list[Any]:
+        result = self.connection.query(self.name, templates.text(template), parameters, write=write)
+        return list(result.result_set[0]) if result.result_set else []
+
+
+def batches(items: Sequence[_T], size: int) -> Iterator[list[_T]]:
+    return (list(items[start : start + size]) for start in range(0, len(items), size))
