@@ -1,0 +1,101 @@
+"""Asking git. Branch and commit are read from its files, as every write needs them."""
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from threadgraph.errors import GitError
+
+# Set inside hooks, where they would send our commands to the wrong repository or index.
+_REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_COMMIT = re.compile(r"[0-9a-f]{40,64}")
+
+
+@dataclass(frozen=True)
+class Repository:
+    root: Path
+    git_dir: Path
+
+    @property
+    def common_dir(self) -> Path:
+        """Shared by all of a repository's worktrees."""
+        return (self.git_dir / (_text(self.git_dir / "commondir") or ".")).resolve()
+
+    def branch(self) -> str | None:
+        head = _text(self.git_dir / "HEAD")
+        if head.endswith("/.invalid"):  # Refs are in a reftable.
+            return self.ask("symbolic-ref", "--quiet", "--short", "HEAD") or None
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else None
+
+    def commit(self) -> str | None:
+        head = _text(self.git_dir / "HEAD")
+        if head.startswith("ref: "):
+            head = _text(self.common_dir / head.removeprefix("ref: "))
+        return head if _COMMIT.fullmatch(head) else self.ask("rev-parse", "-q", "--verify", "HEAD")
+
+    def run(self, *arguments: str, stdin: str | None = None, tolerate: int = 0) -> str:
+        """`tolerate` is an exit code that is an answer, not a failure."""
+        environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTIONS}
+        environment |= {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+        try:
+            done = subprocess.run(
+                ["git", "-c", "core.quotepath=off", *arguments],
+                cwd=self.root,
+                env=environment,
+                input=(stdin or "").encode(),
+                capture_output=True,
+                check=False,
+            )
+        except OSError as error:
+            raise GitError(f"Cannot run git: {error.strerror}. Install it.") from error
+        if done.returncode and not (done.returncode == tolerate and done.stdout):
+            said = " ".join((done.stderr + done.stdout).decode(errors="replace").split())
+            verb = next(word for word in arguments if word != "-c" and "=" not in word)
+            raise GitError(f"`git {verb}` failed in {self.root}: {said}")
+        return done.stdout.decode(errors="replace").removesuffix("\n")
+
+    def ask(self, *arguments: str, stdin: str | None = None) -> str | None:
+        """The output, or None if git says no or is not installed."""
+        try:
+            return self.run(*arguments, stdin=stdin)
+        except GitError:
+            return None
+
+    def identity(self) -> tuple[str, ...]:
+        """Options for a commit. An agent's machine often has no git identity."""
+        if self.succeeds("var", "GIT_COMMITTER_IDENT"):
+            return ()
+        return "-c", "user.name=Threadgraph", "-c", "user.email=threadgraph@localhost"
+
+    def succeeds(self, *arguments: str) -> bool:
+        return self.ask(*arguments) is not None
+
+
+def repository_of(path: Path) -> Repository | None:
+    """The work tree that holds a path, which need not exist yet."""
+    for folder in (path, *path.parents):
+        marker = f"{folder}/.git"
+        if os.path.isfile(f"{marker}/HEAD"):
+            return Repository(folder, Path(marker))
+        if os.path.isfile(marker) and (pointer := _text(Path(marker))).startswith("gitdir: "):
+            return Repository(folder, folder / pointer.removeprefix("gitdir: "))
+    return None
+
+
+def code_repository(threads_dir: Path, working_dir: Path) -> Repository | None:
+    """The repository that entries are about: the one around the threads, else the caller's."""
+    around, current = repository_of(threads_dir.parent), repository_of(working_dir)
+    if current is None or current.root == threads_dir:
+        return around
+    # Agents in several worktrees of one repository may share one threads folder.
+    return current if around is None or around.common_dir == current.common_dir else around
+
+
+def _text(path: Path) -> str:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read().strip()
+    except OSError:
+        return ""

@@ -1,0 +1,26 @@
+"""Finding the threads folder. The launcher imports this, so it uses nothing slow."""
+
+import os
+
+
+def threads_dir(given: str | None, working_dir: str) -> str:
+    """The flag, else the environment, else threads/ at the git root or in the current folder."""
+    variables = (
+        os.environ.get(f"{owner}_DIR", "").strip() for owner in ("THREADGRAPH", "WATERCOOLER")
+    )
+    if named := given or next(filter(None, variables), None):
+        return os.path.realpath(os.path.join(working_dir, os.path.expanduser(named)))
+    top = working_dir
+    while not os.path.exists(f"{top}/.git") and top != os.path.dirname(top):
+        top = os.path.dirname(top)
+    top = top if os.path.exists(f"{top}/.git") else working_dir
+    # In a repository or worktree of the threads' own, the top is the store.
+    is_a_store = os.path.exists(f"{top}/graph/threadgraph.json") or os.path.isdir(
+        f"{top}/graph/baseline"
+    )
+    return os.path.realpath(top if is_a_store else f"{top}/threads")
+
+
+def is_on(name: str) -> bool:
+    value = os.environ.get(f"THREADGRAPH_{name}", "").strip().lower()
+    return value not in ("0", "off", "no", "false", "none")

@@ -1,0 +1,1 @@
+"""Keeping graph and mirror in step: pure plans, and the steps that apply them."""

@@ -1,0 +1,60 @@
+"""Work that a change leaves in the graph, so that it gets done even if its writer dies."""
+
+from functools import partial
+
+from threadgraph.mirror import locks
+from threadgraph.model import fold, ids
+from threadgraph.store import changes, ledger
+from threadgraph.store.changes import Origin
+from threadgraph.store.ledger import StoredThread
+from threadgraph.sync import derive_facts, scrub
+from threadgraph.workspace import Workspace
+
+_FEW_TARGETS = 50
+
+
+def run(workspace: Workspace) -> None:
+    graph = workspace.graph
+    with locks.tenant_task(workspace.layout, "chores"):
+        due = graph.value("sync/chores")
+        if not due:
+            return
+        arrived = {node_id for _, node_ids, _ in due for node_id in node_ids}
+        forgotten = sorted({node_id for _, _, node_ids in due for node_id in node_ids})
+        # An entry whose target is gone has lost an edge, so its thread needs a new revision too.
+        targets = arrived.union(forgotten)
+        _link_to(workspace, {each for each in targets if each.startswith(("thread:", "entry:"))})
+        derive_facts.settle(graph, arrived, forgotten)
+        graph.write("sync/drop_uncited_files")
+        if forgotten:
+            _erase_traces(workspace)
+        graph.write("sync/finish_chores", revisions=[revision for revision, _, _ in due])
+
+
+def _link_to(workspace: Workspace, targets: set[str]) -> None:
+    """Give entries their edges to threads and entries that arrived after them."""
+    if not targets:
+        return
+    few = sorted(targets) if len(targets) <= _FEW_TARGETS else None
+    by_thread: dict[str, set[str]] = {}
+    for key, entry_id, waiting in workspace.graph.value("sync/waiting_mentions", targets=few):
+        if not targets.isdisjoint(waiting):
+            by_thread.setdefault(key, set()).add(entry_id)
+    for key, entry_ids in by_thread.items():
+        ledger.amend(workspace.graph, key, partial(_relinking, entry_ids))
+
+
+def _relinking(entry_ids: set[str], stored: StoredThread) -> changes.Row:
+    state = fold.fold(stored.topic, stored.log.values())
+    return changes.plan_change(stored, stored.log, state, Origin(home="", relink=entry_ids))
+
+
+def _erase_traces(workspace: Workspace) -> None:
+    graph = workspace.graph
+    graph.write("sync/new_epoch", epoch=ids.new_id())
+    scrub.scrub_side_files(workspace.layout, scrub.tombstones(graph))
+    if not scrub.rewrite_engine_log(graph):
+        workspace.notify(
+            "The engine did not rewrite its log, which may still hold the forgotten text. "
+            "Run BGREWRITEAOF on it."
+        )

@@ -1,0 +1,204 @@
+"""Planning what a thread's files add to the graph. Pure: nothing here reads or writes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from threadgraph.mirror.asides import Aside
+from threadgraph.mirror.edges import Edge
+from threadgraph.mirror.meta import DERIVED_KEYS, Meta
+from threadgraph.mirror.snapshot import Snapshot
+from threadgraph.model import fold, ids, lines, mentions, records, times, topics, union
+from threadgraph.model.fold import STATE_FIELDS, EntryState, ThreadState
+from threadgraph.model.records import Line, Record
+from threadgraph.model.tombstones import Forgotten, without_forgotten
+from threadgraph.model.union import Displaced, Log
+
+FROM_META, FROM_MARKDOWN, FROM_EDGES = "meta.json", "markdown", "edges.jsonl"
+
+
+@dataclass
+class Intake:
+    """The union of the graph's records and the files', as it grows."""
+
+    topic: str
+    log: Log
+    now: int
+    forgotten: Forgotten = field(default_factory=lambda: Forgotten(()))
+    here: set[str] = field(default_factory=set)
+    """The records that this checkout's files hold, in any form."""
+    asides: list[Aside] = field(default_factory=list)
+    """What would be lost by rewriting a file."""
+    displaced: list[Aside] = field(default_factory=list)
+    """What would be lost by merging two copies of a record."""
+    _state: ThreadState | None = None
+
+    @property
+    def state(self) -> ThreadState:
+        if self._state is None:
+            self._state = fold.fold(self.topic, self.log.values())
+        return self._state
+
+    @property
+    def next_instant(self) -> int:
+        return max(self.now, self.state.last_instant + 1)
+
+    def add(self, arrivals: Iterable[Record]) -> None:
+        """Records made from a projection or by a caller. One that is already known stands."""
+        for record in arrivals:
+            if not self.forgotten.covers(record):
+                self.log.setdefault(record.id, record)
+                self.here.add(record.id)
+                self._state = None
+
+    def adopt(self, other: "Intake") -> None:
+        """Become another intake's union, which began with this one's records."""
+        self.log, self.forgotten, self._state = other.log, other.forgotten, None
+        self.here |= other.here
+        self.displaced += other.displaced
+
+    def bury(self, stones: Iterable[Record]) -> None:
+        self.add(stones)
+        self.forgotten = Forgotten(self.log.values())
+        self.log = without_forgotten(self.log, self.forgotten)
+
+    def add_event(self, event_id: str, kind: str, instant: int, **fields: Any) -> None:
+        self.add([records.make_event(event_id, kind, self.state.topic, instant, **fields)])
+
+    def take_state(self, values: Line, instant: int, source: str) -> Line:
+        """Take the values that another tool set later than we did. Returns those left over."""
+        state = self.state
+        newer = {
+            key: value for key, value in values.items() if _is_news(state, key, value, instant)
+        }
+        if newer:
+            earlier = (state.set_by[key].instant + 1 for key in newer if key in state.set_by)
+            event_id = ids.digest(topics.topic_key(self.topic), instant, newer)
+            self.add_event(
+                event_id, records.STATE, max([instant, *earlier]), set=newer, source=source
+            )
+        return {key: value for key, value in values.items() if not was_ever(self.state, key, value)}
+
+
+def take_records(known: Log, snapshot: Snapshot, topic: str, now: int) -> Intake:
+    log, paths = dict(known), {record.id: path for path, record in snapshot.records}
+    displaced = union.unite(log, (record for _, record in snapshot.records))
+    for stale in snapshot.leftovers.entries:
+        log[stale.id] = union.fill_blanks(log[stale.id], stale) if stale.id in log else stale
+    forgotten = Forgotten(log.values())
+    intake = Intake(topic, without_forgotten(log, forgotten), now, forgotten)
+    intake.here = {*paths, *(record.id for record in snapshot.leftovers.entries)}
+    intake.asides = list(snapshot.asides)
+    intake.displaced = [
+        describe_displaced(paths[lost.record.id], lost)
+        for lost in displaced
+        if not forgotten.covers(lost.record)
+    ]
+    return intake
+
+
+def describe_displaced(path: str, lost: Displaced) -> Aside:
+    reason = f"two copies of {lost.record.id} differ in {lost.field}, and the longer was taken"
+    return Aside(path, 1, reason, records.encode(lost.record.line).encode() + b"\n")
+
+
+def take_meta(intake: Intake, meta: Meta) -> None:
+    state = intake.state
+    stated = _stated_values(meta)
+    values = {key: value for key, value in stated.items() if not meta.is_ours(key)}
+    if not state.set_by and not intake.forgotten:
+        # With the events gone, our own projection is all that is left of them.
+        ours = {key: stated[key] for key in STATE_FIELDS if key in stated}
+        values |= {k: v for k, v in ours.items() if v != state.values[k] or not state.exists}
+    timestamp = lines.standard_timestamp(meta.values.get("last_updated"))
+    instant = times.parse(timestamp) if timestamp else None
+    if instant is None:
+        instant = state.shown[0].instant if state.shown else 0
+    summary = values.pop("summary", None)
+    left_over = intake.take_state(values, instant, FROM_META)
+    if (
+        isinstance(summary, str)
+        and not intake.forgotten
+        and not _take_summary(intake, summary, instant)
+    ):
+        left_over["summary"] = summary
+    if left_over and not intake.forgotten:
+        reason = f"its {', '.join(left_over)} is no newer than the thread's, so it was not taken"
+        intake.asides.append(Aside(meta.path, 1, reason, records.encode(left_over).encode()))
+
+
+def take_edges(intake: Intake, stated: Iterable[tuple[str, Edge]]) -> None:
+    """An edge that no wording of its entry explains was stated by someone, and becomes a link."""
+    entries = {entry.record.id: entry for entry in intake.state.entries}
+    key = topics.topic_key(intake.topic)
+    for path, edge in stated:
+        entry, target = entries.get(edge.source), mentions.node_target(edge.target)
+        if edge.source.removeprefix("entry:") in intake.forgotten.entry_ids:
+            continue
+        if entry is None or target is None or edge.type not in mentions.RELATIONS:
+            data = records.encode(edge._asdict()).encode() + b"\n"
+            reason = f"the {edge.type} edge from {edge.source} fits no entry or relation here"
+            intake.asides.append(Aside(path, 1, reason, data))
+        elif target not in (f"thread:{key}", edge.source) and not _explains(
+            entry, edge.type, target
+        ):
+            fields = {"relation": edge.type, "target": edge.target, "mention": edge.mention}
+            intake.add_event(
+                ids.digest(edge.source, edge.type, target),
+                records.LINK,
+                entry.record.instant + 1,
+                entry_id=entry.entry_id,
+                source=FROM_EDGES,
+                **fields,
+            )
+
+
+def was_ever(state: ThreadState, key: str, value: Any, *, since: int | None = None) -> bool:
+    return (since is None and state.values.get(key) == value) or any(
+        event.line["set"].get(key) == value and (since is None or event.instant >= since)
+        for event in state.events
+        if event.kind == records.STATE
+    )
+
+
+def _is_news(state: ThreadState, key: str, value: Any, instant: int) -> bool:
+    if key not in state.set_by:
+        return True
+    if state.values[key] == value or was_ever(state, key, value, since=instant):
+        return False
+    # A file that has no clock of its own can change and keep its time. Our own events win a tie.
+    last = state.set_by[key]
+    return instant > last.instant or (
+        last.line.get("source") == FROM_MARKDOWN and instant == last.instant
+    )
+
+
+def _stated_values(meta: Meta) -> Line:
+    values = {k: v for k, v in meta.values.items() if k not in DERIVED_KEYS and v not in ("", None)}
+    values |= {key: str(values[key]) for key in STATE_FIELDS if key in values}
+    if "status" in values:
+        values["status"] = values["status"].strip().upper()
+    return values
+
+
+def _take_summary(intake: Intake, summary: str, instant: int) -> bool:
+    state = intake.state
+    known = [event for event in state.events if event.kind == records.SUMMARY]
+    if any(event.line["summary"] == summary for event in known):
+        return True
+    if known and instant < known[-1].instant:
+        return False
+    fields = {"summary": summary, "of": state.digest, "model": "", "tombstones": 0}
+    instant = max([instant, *(event.instant + 1 for event in known)])
+    intake.add_event(
+        ids.digest(summary, state.digest), records.SUMMARY, instant, source=FROM_META, **fields
+    )
+    return True
+
+
+def _explains(entry: EntryState, relation: str, target: str) -> bool:
+    texts = (line[name] for _, line in reversed(entry.versions()) for name in ("body", "title"))
+    wanted = (relation, target)
+    return any(pointer[:2] == wanted for pointer in mentions.linked(entry)) or any(
+        pointer[:2] == wanted for text in texts for pointer in mentions.pointers_in(text)
+    )

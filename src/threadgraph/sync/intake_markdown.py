@@ -1,0 +1,267 @@
+"""Planning what a markdown file adds: new entries, hand edits, and text that fits nowhere."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from threadgraph.mirror import markdown_render
+from threadgraph.mirror.asides import Aside, damage
+from threadgraph.mirror.markdown_parse import Block, Document
+from threadgraph.mirror.snapshot import MarkdownFile
+from threadgraph.model import fold, ids, lines, records, times, topics
+from threadgraph.model.fold import STATE_FIELDS, EntryState, ThreadState
+from threadgraph.model.records import Line, Record
+from threadgraph.sync.intake import FROM_MARKDOWN, Intake
+from threadgraph.sync.known_text import KnownText, comparable
+
+_ID = re.compile(rb"<!-- Entry-ID: (\S+) -->")
+_HEADER_WORDS = (b"entry:", b"- updated:")
+_BY_HAND = "hand edit"
+
+
+def take_markdown(intake: Intake, file: MarkdownFile, *, has_meta: bool, thorough: bool) -> None:
+    """Short of `thorough`, only entries are looked for: a person may be halfway through an edit."""
+    if thorough:
+        shown_here = (record for record in intake.state.shown if record.id in intake.here)
+        if file.data == markdown_render.render(fold.fold(intake.topic, shown_here)):
+            return
+    elif has_meta and _holds_only_known_entries(intake, file.data):
+        return
+    if not file.is_thread:
+        if file.data.strip():
+            intake.asides.append(Aside(file.path, 1, "is not a thread", file.data))
+        return
+    if line := file.decoded.first_bad_line:
+        intake.asides.append(damage(file.path, line, "is not valid UTF-8", file.data))
+    elif "\x00" in file.decoded.text:
+        intake.asides.append(Aside(file.path, 1, "held a NUL, replaced by U+FFFD", file.data))
+    for document in file.documents:
+        _Reading(intake, file, document, thorough).take(has_meta=has_meta)
+
+
+def _holds_only_known_entries(intake: Intake, data: bytes) -> bool:
+    found, lowered = _ID.findall(data), data.lower()
+    headers = sum(map(lowered.count, _HEADER_WORDS))
+    return 0 < headers == len(found) and all(
+        f"entry:{entry_id.decode('latin-1')}" in intake.log for entry_id in found
+    )
+
+
+class _Reading:
+    def __init__(self, intake: Intake, file: MarkdownFile, document: Document, thorough: bool):
+        self._intake, self._path, self._document = intake, file.path, document
+        self._thorough = thorough
+        self._is_tangled = any(block.is_tangled for block in document.blocks)
+        is_sound = thorough and not file.decoded.first_bad_line and not self._is_tangled
+        self._base = self._find_base() if is_sound else None
+        self._doubtful: list[tuple[int, list[str]]] = list(document.strays)
+
+    def take(self, *, has_meta: bool) -> None:
+        self._take_blocks()
+        self._take_header(has_meta)
+        if self._thorough and self._doubtful:
+            known = KnownText(self._intake)
+            for start, text in self._doubtful:
+                if unknown := known.worth_keeping(text):
+                    reason = "this text is in no entry and could not be taken as an edit"
+                    self._intake.asides.append(
+                        Aside(self._path, start + 1, reason, unknown.encode())
+                    )
+
+    def _find_base(self) -> ThreadState | None:
+        """The state that this file was rendered from, if its stamp proves one."""
+        if self._document.is_merged or len(self._document.stamps) != 1:
+            return None
+        stamp, shown = self._document.stamps[0], self._intake.state.shown
+        for candidates in ([r for r in shown if r.id in self._intake.here], shown):
+            base = fold.fold(self._intake.topic, candidates[: stamp.records])
+            if base.exists and markdown_render.stamped(base)[1] == stamp:
+                return base
+        return None
+
+    def _take_blocks(self) -> None:
+        intake = self._intake
+        known = {entry.entry_id: entry for entry in intake.state.entries}
+        in_base = {entry.entry_id: entry for entry in self._base.entries} if self._base else {}
+        named = {block.entry_id for block in self._document.blocks}
+        unclaimed = _Unclaimed(entry for entry in known.values() if entry.entry_id not in named)
+        factory = _EntryFactory(intake, is_ours=bool(self._document.stamps))
+        met: dict[str, Block] = {}
+        for block in self._document.blocks:
+            entry_id = block.entry_id if block.entry_id and ids.is_usable(block.entry_id) else None
+            if entry_id in met and _same_words(met[entry_id].fields, block.fields):
+                continue
+            if entry_id in met:
+                entry_id = None  # Someone copied an entry as a template for a new one.
+            elif entry_id:
+                met[entry_id] = block
+            twin = known.get(entry_id) if entry_id else unclaimed.claim(block)
+            if twin is not None:
+                intake.here.add(twin.record.id)
+                factory.passed(twin.record)
+                self._compare(block, twin, in_base.get(entry_id or ""))
+            elif entry_id in intake.forgotten.entry_ids or self._is_forgotten(block, entry_id):
+                self._doubtful += [(block.start, block.lines)] if block.is_tangled else []
+            elif self._is_new_entry(block, entry_id):
+                factory.make(block, entry_id)
+            else:
+                self._doubtful.append((block.start, block.lines))
+        intake.add(factory.made)
+
+    def _compare(self, block: Block, twin: EntryState, base: EntryState | None) -> None:
+        is_in_place = block.follows_rule and block.instant == twin.record.instant
+        if base is None or not is_in_place or block.other_headers:
+            if block.other_headers or not _same_words(block.fields, twin.fields):
+                self._doubtful.append((block.start, block.lines))
+            if base is None or not is_in_place:
+                return
+        changes = {
+            name: block.fields[name]
+            for name in records.EDITABLE
+            if name in block.fields
+            and comparable(block.fields[name]) != comparable(base.fields[name])
+        }
+        if changes:
+            self._add_hand_edit(records.EDIT, changes, entry_id=twin.entry_id)
+
+    def _is_forgotten(self, block: Block, entry_id: str | None) -> bool:
+        forgotten = self._intake.forgotten
+        if entry_id or not forgotten or block.instant is None or block.instant > forgotten.latest:
+            return False
+        text = f"{block.fields.get('title', '')}\n{block.fields['body']}"
+        return all(forgotten.covers_line(line) for line in text.splitlines() if line.strip())
+
+    def _is_new_entry(self, block: Block, entry_id: str | None) -> bool:
+        if block.is_tangled:
+            return False
+        if self._document.stamps:
+            return entry_id is not None or (self._thorough and not self._is_tangled)
+        # Another tool does not escape a body that quotes an entry, which then looks like one.
+        marks = [block.lines[0], *([block.lines[-1]] if entry_id else [])]
+        return not any(self._known_before.is_quoted(line) for line in marks)
+
+    @cached_property
+    def _known_before(self) -> KnownText:
+        return KnownText(self._intake)
+
+    def _take_header(self, has_meta: bool) -> None:
+        intake, document = self._intake, self._document
+        stated = self._stated_values()
+        if self._base is not None:
+            shown = self._base.values
+            edited = {k: v for k, v in stated.items() if comparable(v) != comparable(shown[k])}
+            # A new heading is the title, unless the title's own line was changed too.
+            if "title" not in edited and (heading := self._heading_title()):
+                edited["title"] = heading
+            if edited:
+                self._add_hand_edit(records.STATE, edited)
+            return
+        is_only_witness = not has_meta and not (document.stamps and intake.state.set_by)
+        if is_only_witness and not intake.forgotten:
+            if document.stamps and intake.state.exists:
+                stated = {k: v for k, v in stated.items() if v != intake.state.values[k]}
+            intake.take_state(stated, self._last_instant(), FROM_MARKDOWN)
+        self._doubtful += [(0, [f"{key.title()}: {value}\n"]) for key, value in stated.items()]
+
+    def _stated_values(self) -> Line:
+        stated = {"title": self._heading_title()} | self._document.header
+        values = {key: stated[key] for key in STATE_FIELDS if stated.get(key)}
+        return values | ({"status": str(values["status"]).upper()} if "status" in values else {})
+
+    def _heading_title(self) -> str | None:
+        heading = self._document.heading or ""
+        names = {self._intake.topic, self._document.header.get("topic") or self._intake.topic}
+        is_topic = topics.topic_key(heading) in map(topics.topic_key, names)
+        return (
+            None
+            if not heading or is_topic or re.search(r" [—–-]+ thread$", heading, re.I)
+            else heading
+        )
+
+    def _last_instant(self) -> int:
+        header = self._document.header
+        stated = (lines.standard_timestamp(header.get(key)) for key in ("updated", "created"))
+        instants = [times.parse(timestamp) for timestamp in stated if timestamp]
+        instants += [block.instant for block in self._document.blocks]
+        return max(filter(None, instants), default=0)
+
+    def _add_hand_edit(self, kind: str, changes: Line, **fields: str) -> None:
+        event_id = ids.digest(self._document.stamps[0].digest, changes, fields)
+        instant = self._intake.next_instant
+        self._intake.add_event(event_id, kind, instant, set=changes, source=_BY_HAND, **fields)
+
+
+class _Unclaimed:
+    """Known entries whose id is not in the file, which a block without an id may be."""
+
+    def __init__(self, entries: Iterable[EntryState]) -> None:
+        self._by_header: dict[tuple[int | None, str], list[EntryState]] = {}
+        for entry in entries:
+            header = entry.record.instant, entry.record.line["agent"]
+            self._by_header.setdefault(header, []).append(entry)
+
+    def claim(self, block: Block) -> EntryState | None:
+        alike = self._by_header.get((block.instant, block.fields.get("agent", _NOBODY)), [])
+        same = (entry for entry in alike if _same_words(block.fields, entry.record.line))
+        twin = next(same, alike[0] if alike else None)
+        if twin is not None:
+            alike.remove(twin)
+        return twin
+
+
+_NOBODY = "unknown"
+
+
+class _EntryFactory:
+    """Makes records of blocks. A missing id comes from the content, alike on every machine."""
+
+    def __init__(self, intake: Intake, *, is_ours: bool) -> None:
+        self._intake, self._is_ours = intake, is_ours
+        self._previous: Record | None = None
+        self._index = 0
+        self._repeats: Counter[str] = Counter()
+        self.made: list[Record] = []
+
+    def passed(self, record: Record) -> None:
+        self._previous, self._index = record, max(self._index, record.line["index"]) + 1
+        self._repeats[self._content(record.instant, record.line)] += 1
+
+    def make(self, block: Block, entry_id: str | None) -> None:
+        fields: Line = {"agent": _NOBODY, "entry_type": "Note", "title": "", **block.fields}
+        fields |= {"headers": block.other_headers} if block.other_headers else {}
+        stated_index = fields.pop("index", "")
+        is_index = stated_index.isdecimal() and len(stated_index) < 10
+        content = self._content(block.instant, fields)
+        # Without a time, the same words typed again later are told apart by what they follow.
+        after = (
+            self._previous.id
+            if self._previous and block.instant is None
+            else self._repeats[content]
+        )
+        record = records.make_entry(
+            entry_id or ids.stable_id(block.instant or 0, content, after),
+            self._intake.state.topic,
+            int(stated_index) if is_index else self._index,
+            block.timestamp or times.to_text(self._instant_for_undated()),
+            **fields,
+        )
+        self.made.append(record)
+        self.passed(record)
+
+    def _instant_for_undated(self) -> int:
+        after_previous = self._previous.instant + 1 if self._previous else 0
+        return max(after_previous, self._intake.next_instant) if self._is_ours else after_previous
+
+    def _content(self, instant: int | None, fields: Line) -> str:
+        words: Sequence[str] = [comparable(fields[name]) for name in ("agent", "title", "body")]
+        return ids.digest(topics.topic_key(self._intake.topic), instant, words)
+
+
+def _same_words(shown: Line, fields: Line) -> bool:
+    return all(
+        shown[name] == fields.get(name)
+        or comparable(shown[name]) == comparable(fields.get(name, ""))
+        for name in records.EDITABLE
+        if name in shown
+    )

@@ -1,0 +1,71 @@
+"""Telling whether a line of markdown says anything that a thread's records do not."""
+
+import re
+
+from threadgraph.mirror import markdown_syntax as syntax
+from threadgraph.model import fold, records, topics
+from threadgraph.sync.intake import Intake
+
+_STRUCTURE = re.compile(
+    r"---|(?:topic|created|updated|index|- updated): ?\S*|(?:role|type|title):|# \S+ . thread",
+    re.IGNORECASE,
+)
+_HEADER = re.compile(r"(?:role|type|title|status|ball):(.*)", re.IGNORECASE)
+
+
+def comparable(text: str) -> str:
+    """Without what editors change unasked: line ends, trailing spaces and outer blank lines."""
+    return "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")
+
+
+class KnownText:
+    def __init__(self, intake: Intake) -> None:
+        state = intake.state
+        self._forgotten = intake.forgotten
+        wordings = [line for entry in state.entries for _, line in entry.versions()]
+        self._lines = {_squeeze(each) for line in wordings for each in line["body"].splitlines()}
+        changes = [event.line["set"] for event in state.events if event.kind == records.STATE]
+        values = [line[name] for line in wordings for name in records.EDITABLE if name != "body"]
+        values += [change.get(name, "") for change in changes for name in fold.STATE_FIELDS]
+        values += [fold.DEFAULT_STATUS, fold.DEFAULT_BALL, topics.default_title(state.topic)]
+        self._values = {_squeeze(str(value)).casefold() for value in values}
+        self._lines |= {_squeeze(each) for value in values for each in str(value).splitlines()}
+
+    def is_quoted(self, line: str) -> bool:
+        return _squeeze(line) in self._lines
+
+    def worth_keeping(self, lines: list[str]) -> str:
+        """The lines, less forgotten ones, if any of them is new. Otherwise nothing."""
+        kept = [line for line in lines if not self._is_forgotten(line)]
+        return "" if all(map(self._is_known, kept)) else "".join(kept)
+
+    def _is_forgotten(self, line: str) -> bool:
+        if not self._forgotten or not line.strip():
+            return False
+        header = _HEADER.fullmatch(line.strip())
+        value = syntax.unquote_value(header[1].strip()) if header else syntax.unescape_body(line)
+        parts = [part for part in value.splitlines() if part.strip()]
+        return self._forgotten.covers_line(line) or (
+            bool(parts) and all(map(self._forgotten.covers_line, parts))
+        )
+
+    def _is_known(self, line: str) -> bool:
+        text = _squeeze(line)
+        if not text or text in self._lines or _squeeze(syntax.unescape_body(line)) in self._lines:
+            return True
+        if _STRUCTURE.fullmatch(text) or syntax.ID_COMMENT.fullmatch(text):
+            return True
+        if header := _HEADER.fullmatch(text):
+            # Short labels of a forgotten entry have no hash, and are not worth keeping either.
+            is_label = self._forgotten and not text.lower().startswith("title")
+            return bool(is_label) or self._is_value(header[1])
+        entry = syntax.ENTRY_LINE.fullmatch(text)
+        agent, timestamp = syntax.split_entry_line(entry[1]) if entry else ("", None)
+        return timestamp is not None and (bool(self._forgotten) or self._is_value(agent))
+
+    def _is_value(self, text: str) -> bool:
+        return _squeeze(syntax.unquote_value(text.strip())).casefold() in self._values
+
+
+def _squeeze(line: str) -> str:
+    return " ".join(line.split())

@@ -1,0 +1,204 @@
+"""Applying one thread's plan: graph first, then the mirror. Every write goes this way."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from threadgraph.errors import MirrorError
+from threadgraph.mirror import asides, files, layout, locks, monolith, scaffold, snapshot
+from threadgraph.mirror.asides import Aside
+from threadgraph.mirror.edges import Edge
+from threadgraph.mirror.layout import Stamp, ThreadFiles
+from threadgraph.mirror.monolith import Monolith
+from threadgraph.mirror.snapshot import Leftovers, Snapshot
+from threadgraph.model import mentions, times, topics
+from threadgraph.model.reports import SetAside
+from threadgraph.store import changes, ledger
+from threadgraph.store.changes import Origin
+from threadgraph.store.ledger import OUT_OF_STEP, Seen, StoredThread
+from threadgraph.sync import projection, scrub
+from threadgraph.sync.projection import Contents
+from threadgraph.sync.reach import Reach
+from threadgraph.sync.thread_plan import Compose, ThreadPlan, plan_intake
+from threadgraph.workspace import Workspace
+
+SAVED = (
+    "The change was saved in the graph, so do not repeat it. "
+    "Mend the folder, and the next command writes it to the mirror."
+)
+
+
+@dataclass
+class Outcome:
+    plan: ThreadPlan
+    written: list[str]
+    set_aside: list[SetAside]
+    left_chores: bool = False
+
+
+def signature(stamps: Mapping[str, Stamp]) -> str:
+    present = sorted((path, stamp) for path, stamp in stamps.items() if stamp)
+    return hashlib.blake2b(repr(present).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def reconcile(
+    workspace: Workspace,
+    topic: str,
+    reach: Reach,
+    *,
+    compose: Compose | None = None,
+    found: ThreadFiles | None = None,
+) -> Outcome:
+    """Take in the thread's files, add what `compose` adds, and write the files back."""
+    is_saved = left_chores = False
+    with locks.thread(workspace.layout, topic):
+        for _ in ledger.attempts(topic):
+            plan = plan_thread(workspace, topic, reach, found)
+            if compose:
+                compose(plan)
+            _keep_all(workspace, plan, plan.intake.displaced)
+            change = _change(workspace, plan)
+            revision = ledger.commit(workspace.graph, change) if change else plan.stored.revision
+            if revision is None:
+                continue
+            is_saved = is_saved or compose is not None
+            left_chores = left_chores or bool(change and change["chores"])
+            try:
+                if outcome := _write_out(workspace, plan, revision):
+                    outcome.left_chores = left_chores
+                    return outcome
+            except MirrorError as error:
+                if not is_saved:
+                    raise
+                raise MirrorError(f"{error} {SAVED}") from error
+            compose, found = None, None
+    raise AssertionError("attempts end by raising")
+
+
+def preview(workspace: Workspace, topic: str, reach: Reach, found: ThreadFiles | None) -> Outcome:
+    plan = plan_thread(workspace, topic, reach, found)
+    stale = _stale(plan, _contents(workspace, plan))
+    return Outcome(plan, list(stale), [describe(workspace, a, None) for a in plan.asides({*stale})])
+
+
+def plan_thread(
+    workspace: Workspace, topic: str, reach: Reach, found: ThreadFiles | None
+) -> ThreadPlan:
+    key = topics.topic_key(topic)
+    stored = ledger.load(workspace.graph, [key]).get(key) or StoredThread(topic)
+    read = read_files(workspace, _locate(workspace, stored, found))
+    if not stored.revision:
+        stored.topic = read.files.topic
+    intake = plan_intake(stored, read, times.now(), thorough=True)
+    return ThreadPlan(stored, read, intake, workspace.layout, reach)
+
+
+def read_files(
+    workspace: Workspace, found: ThreadFiles, *, with_monolith: bool = False
+) -> Snapshot:
+    read = snapshot.read_thread(found)
+    if with_monolith or not found.named(layout.ENTRIES):
+        read.leftovers = workspace.kept(MonolithCache).current().threads.get(found.key, Leftovers())
+    return read
+
+
+class MonolithCache:
+    def __init__(self, workspace: Workspace) -> None:
+        self._layout = workspace.layout
+        self._read = (signature({}), Monolith())
+
+    def signature(self) -> str:
+        return signature({path: layout.stamp_of(path) for path in self._layout.monolith})
+
+    def current(self) -> Monolith:
+        if (now := self.signature()) != self._read[0]:
+            self._read = (now, monolith.read(self._layout))
+        return self._read[1]
+
+
+def describe(workspace: Workspace, aside: Aside, kept: os.PathLike[str] | None) -> SetAside:
+    return SetAside(
+        file=workspace.layout.relative(aside.path),
+        line=aside.line,
+        reason=aside.reason,
+        kept_in=workspace.layout.relative(os.fspath(kept)) if kept else None,
+        is_damage=aside.is_damage,
+    )
+
+
+def _locate(workspace: Workspace, stored: StoredThread, found: ThreadFiles | None) -> ThreadFiles:
+    """Listing folders takes time that grows with the store, so it is kept for the unusual."""
+    places, key = workspace.layout, topics.topic_key(stored.topic)
+    markdown = f"{places.root}/{stored.markdown}"
+    if found is None and not (stored.markdown and os.path.exists(markdown)):
+        found = places.scan(only=key).threads.get(key, ThreadFiles(stored.topic))
+    if found is None:
+        return places.usual_files(stored.topic, markdown)
+    # The listing may be older than the lock, so the usual places are looked at again.
+    topic = stored.topic if stored.revision else found.topic
+    usual = places.usual_files(topic, places.new_markdown_file(topic))
+    return found.joined_with(usual)
+
+
+def _change(workspace: Workspace, plan: ThreadPlan) -> changes.Row | None:
+    if not plan.changes_graph:
+        return None
+    checkout = workspace.graph.checkout
+    origin = Origin(home=plan.reach.home, pending_for=checkout, fresh_ids=plan.fresh_ids)
+    return changes.plan_change(plan.stored, plan.intake.log, plan.intake.state, origin)
+
+
+def _write_out(workspace: Workspace, plan: ThreadPlan, revision: int) -> Outcome | None:
+    """None if an editor or git changed a file since it was read, and nothing was overwritten."""
+    read = plan.snapshot
+    wanted = _contents(workspace, plan)
+    stale = _stale(plan, wanted)
+    set_aside = _keep_all(workspace, plan, plan.asides({*stale}))
+    written = scaffold.complete(workspace.layout) if plan.local else []
+    stamps = dict(read.stamps)
+    for path, data in stale.items():
+        if layout.stamp_of(path) != read.stamps.get(path):
+            return None
+        if data is None:
+            files.remove(path)
+        else:
+            is_record = path.endswith(".jsonl") and not path.endswith(f"/{layout.EDGES}")
+            files.write(path, data, durable=is_record, alone=True)
+        stamps[path] = layout.stamp_of(path)
+    blocked = [path for path in wanted if path in read.unreadable]
+    in_step_at = OUT_OF_STEP if plan.held_back or read.unreadable else revision
+    markdown = workspace.layout.relative(plan.markdown) if plan.local_state.exists else None
+    seen = Seen(read.files.key, signature(stamps), in_step_at, markdown)
+    ledger.mark_seen(workspace.graph, [seen], mirrored=[] if blocked else [seen.key])
+    if blocked and plan.intake.log.keys() - plan.stored.log.keys() - {
+        r.id for _, r in read.records
+    }:
+        raise MirrorError(f"Cannot write {blocked[0]}, because it cannot be read.")
+    return Outcome(plan, written + list(stale), set_aside)
+
+
+def _contents(workspace: Workspace, plan: ThreadPlan) -> Contents:
+    state, key = plan.local_state, plan.snapshot.files.key
+    links = [Edge(*row) for row in workspace.graph.value("sync/thread_links", key=key)]
+    if plan.held_back:
+        meant = {(e.record.id, *p[:2]) for e in state.entries for p in mentions.pointers_of(e, key)}
+        links = [e for e in links if (e.source, e.type, mentions.node_target(e.target)) in meant]
+    return projection.contents(plan.places, plan.snapshot, plan.local, state, links, plan.markdown)
+
+
+def _stale(plan: ThreadPlan, wanted: Contents) -> Contents:
+    """The files that differ. An empty file is as good as none."""
+    stale: Contents = {}
+    for path, data in wanted.items():
+        if path not in plan.snapshot.unreadable:
+            size = (layout.stamp_of(path) or (0, 0, 0, 0))[2]
+            with files.translating_errors(path):
+                if size != len(data or b"") or (data and files.read_if_present(path) != data):
+                    stale[path] = data
+    return stale
+
+
+def _keep_all(workspace: Workspace, plan: ThreadPlan, found: list[Aside]) -> list[SetAside]:
+    cleaned = (scrub.without_forgotten_text(aside, plan.intake.forgotten) for aside in found)
+    return [describe(workspace, aside, asides.keep(workspace.layout, aside)) for aside in cleaned]

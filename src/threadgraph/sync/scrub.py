@@ -1,0 +1,124 @@
+"""Removing forgotten text from the places that are not a thread's own files."""
+
+import dataclasses
+import json
+import shutil
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from threadgraph.engine import embedded
+from threadgraph.errors import EngineError
+from threadgraph.mirror import files, monolith
+from threadgraph.mirror.asides import Aside
+from threadgraph.mirror.layout import Layout
+from threadgraph.model import records, topics
+from threadgraph.model.records import Record
+from threadgraph.model.tombstones import Forgotten, prose_of
+from threadgraph.store.graph import Graph
+
+_REWRITE_SECONDS = 600
+
+
+def tombstones(graph: Graph) -> list[Record]:
+    """Those of every thread and of the journal."""
+    return [Record.of(json.loads(line)) for line in graph.value("sync/tombstones")]
+
+
+def without_forgotten_text(aside: Aside, forgotten: Forgotten) -> Aside:
+    if not forgotten or not aside.data:
+        return aside
+    return dataclasses.replace(aside, data=_scrubbed(aside.data, forgotten))
+
+
+def scrub_side_files(layout: Layout, stones: Iterable[Record]) -> None:
+    """Git ignores all of these, so a read may change them."""
+    forgotten = Forgotten(stones)
+    for path in [*layout.set_aside.glob("[!.]*")]:
+        data = path.read_bytes()
+        if (kept := _scrubbed(data, forgotten)) != data:
+            files.write(path, kept) if kept.strip() else files.remove(path)
+    leftovers = [*layout.baseline.rglob(".tmp_*"), *layout.events.glob(".tmp_*")]
+    abandoned = [path for path in leftovers if _is_abandoned(path)]
+    for path in [layout.search_index, layout.build_state, layout.knowledge, *abandoned]:
+        files.remove(path)
+    for folder in [layout.cache, *layout.state.glob(f"{embedded.SET_ASIDE_PREFIX}*")]:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def scrubbed_monolith(layout: Layout, stones: list[Record]) -> dict[str, bytes]:
+    """New contents for those of Watercooler's monolithic files that hold forgotten text."""
+    stones = [stone for stone in stones if "thread_topic" in stone.line]
+    entry_ids = Forgotten(stones).entry_ids
+    touched = {topics.topic_key(str(stone.line.get("thread_topic"))) for stone in stones}
+    whole = {topics.topic_key(str(s.line.get("thread_topic"))) for s in stones if not s.entry_id}
+
+    def cleaned(raw: bytes) -> bytes:
+        line = _json_object(raw)
+        named = (line.get(key) for key in ("entry_id", "id", "source", "source_id"))
+        if any(str(name).removeprefix("entry:") in entry_ids for name in named):
+            return b""
+        key = topics.topic_key(monolith.topic_of(line)) if line.get("type") == "thread" else None
+        if key in whole:
+            return b""
+        has_summary = key in touched and line.get("summary")
+        return records.encode(line | {"summary": ""}).encode() + b"\n" if has_summary else raw
+
+    wanted = {}
+    for path in layout.monolith if stones else ():
+        data = files.read_if_present(path) or b""
+        if (kept := b"".join(map(cleaned, data.splitlines(keepends=True)))) != data:
+            wanted[path] = kept
+    return wanted
+
+
+def rewrite_engine_log(graph: Graph) -> bool:
+    """Have the engine replace its log by a snapshot, and wait. False if a server will not."""
+
+    def wait_until_quiet() -> dict[str, object]:
+        deadline = time.monotonic() + _REWRITE_SECONDS
+        while True:
+            status: dict[str, object] = graph.command("INFO", "persistence")
+            if not status["aof_rewrite_in_progress"] and not status["aof_rewrite_scheduled"]:
+                return status
+            if time.monotonic() > deadline:
+                raise EngineError("The engine is still rewriting its log.")
+            time.sleep(0.01)
+
+    try:
+        # A rewrite that began before the removal still has the text.
+        if wait_until_quiet()["aof_enabled"]:
+            graph.command("BGREWRITEAOF")
+        graph.command("GRAPH.SLOWLOG", graph.name, "RESET")
+        return wait_until_quiet()["aof_last_bgrewrite_status"] == "ok"
+    except EngineError:
+        return False
+
+
+def _scrubbed(data: bytes, forgotten: Forgotten) -> bytes:
+    def is_forgotten(raw: bytes) -> bool:
+        text = raw.decode(errors="replace")
+        # A torn JSON line cannot be parsed, but it starts with its id.
+        if text.startswith("{") and any(entry_id in text[:300] for entry_id in forgotten.entry_ids):
+            return True
+        texts = prose_of(_json_object(raw)) if text.startswith("{") else ()
+        parts = [text, *(line for prose in texts for line in prose.splitlines())]
+        return any(part.strip() and forgotten.covers_line(part) for part in parts)
+
+    return b"".join(raw for raw in data.splitlines(keepends=True) if not is_forgotten(raw))
+
+
+def _json_object(raw: bytes) -> records.Line:
+    try:
+        value = json.loads(raw)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _is_abandoned(path: Path) -> bool:
+    """A writer's temporary file lives for milliseconds."""
+    try:
+        return time.time() - path.stat().st_mtime > 5
+    except OSError:
+        return False

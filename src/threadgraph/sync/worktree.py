@@ -1,0 +1,69 @@
+"""Giving the threads a git branch of their own."""
+
+import tempfile
+from pathlib import Path
+
+from threadgraph import git
+from threadgraph.errors import InputError
+from threadgraph.git import Repository
+from threadgraph.model.reports import SyncReport
+from threadgraph.sync import whole_store
+from threadgraph.workspace import Workspace
+
+
+def set_up_worktree(workspace: Workspace, branch: str) -> SyncReport:
+    """Make the threads folder a worktree of a branch that shares no history with the code."""
+    threads_dir = workspace.layout.root
+    repository = git.repository_of(threads_dir.parent)
+    if repository is None:
+        raise InputError(f"{threads_dir.parent} is not in a git repository. Run `git init` first.")
+    if (threads_dir / ".git").exists():
+        raise InputError(f"{threads_dir} is already a repository or worktree of its own.")
+    if branch.startswith("-") or not repository.succeeds("check-ref-format", "--branch", branch):
+        raise InputError(f"{branch!r} is not a valid branch name.")
+    if repository.run("ls-files", "--", str(threads_dir)):
+        raise InputError(
+            f"{threads_dir} is tracked with the code. Run `git rm -r --cached` on it and commit "
+            "first. Its files stay, and move to the new branch."
+        )
+    _ensure_branch(repository, branch)
+    # The branch's files will replace those here, so the graph takes these in first.
+    before = whole_store.synchronise(workspace)
+    _add_worktree(repository, threads_dir, branch)
+    exclude = repository.common_dir / "info" / "exclude"
+    exclude.parent.mkdir(exist_ok=True)
+    with open(exclude, "a", encoding="utf-8") as file:
+        file.write(f"\n/{threads_dir.relative_to(repository.root)}/\n")
+    return whole_store.combined(before, whole_store.synchronise(workspace, everything=True))
+
+
+def _ensure_branch(repository: Repository, branch: str) -> None:
+    if repository.succeeds("rev-parse", "--verify", "-q", f"refs/heads/{branch}"):
+        return
+    for remote in repository.run("remote").split():
+        if repository.succeeds("fetch", "-q", remote, f"refs/heads/{branch}:refs/heads/{branch}"):
+            return
+    empty = repository.run("mktree")
+    first = repository.run(
+        *repository.identity(), "commit-tree", empty, "-m", "Start the threads branch"
+    )
+    repository.run("branch", branch, first)
+
+
+def _add_worktree(repository: Repository, folder: Path, branch: str) -> None:
+    """Git makes worktrees only in empty folders, so this one is made elsewhere and moved in."""
+    with tempfile.TemporaryDirectory(dir=repository.common_dir) as scratch:
+        made = Path(scratch) / folder.name
+        repository.run("worktree", "add", "-q", "--no-checkout", str(made), branch)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / ".git").write_bytes((made / ".git").read_bytes())
+    repository.run("worktree", "repair", str(folder))
+    worktree = git.repository_of(folder)
+    assert worktree is not None
+    worktree.run("reset", "-q")
+    # Only files that the graph can write again are replaced: loose notes stay as they are.
+    replaceable = worktree.run("ls-files", "-z", "--", "graph", "tenants")
+    worktree.run("checkout-index", "--force", "-z", "--stdin", stdin=replaceable)
+    worktree.run(
+        "checkout-index", "-z", "--stdin", stdin=worktree.run("ls-files", "--deleted", "-z")
+    )

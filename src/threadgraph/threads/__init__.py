@@ -1,0 +1,1 @@
+"""Writing to threads and reading them."""
