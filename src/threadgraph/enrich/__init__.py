@@ -1,0 +1,1 @@
+"""Summaries and embeddings: derived data that a write never waits for."""

@@ -1,0 +1,89 @@
+"""search-index.jsonl and state.json: vectors kept so that a rebuild need not embed again."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from threadgraph.enrich import packing
+from threadgraph.mirror import files
+from threadgraph.mirror.layout import Layout, stamp_of
+from threadgraph.model import records, times
+from threadgraph.store.graph import Graph, Head, batches
+
+
+def cached_vectors(layout: Layout, head: Head, model: str) -> dict[str, str]:
+    """Packed vectors by wording. The file is not read if this graph wrote it: it has them all."""
+    state = _state(layout)
+    if (state.get("graph"), state.get("model")) == (head.graph_id, model):
+        return {}
+    found = {}
+    try:
+        with files.open_regular(layout.search_index) as file:
+            for raw in file:
+                found.update(_vectors_on(raw, model))
+    except OSError:
+        return {}
+    return found
+
+
+def save(layout: Layout, graph: Graph, model: str | None, counts: dict[str, int]) -> None:
+    """Appends what is new, if the file is as the last build left it. A later line wins."""
+    head, state = graph.head(), _state(layout)
+    made_for = {"graph": head.graph_id, "epoch": head.epoch, "model": model}
+    if model is not None:
+        is_intact = state.get("bytes") == _size(layout) and made_for.items() <= state.items()
+        since = state.get("revision") if is_intact else 0
+        keys = graph.value(
+            "enrich/embedded_since", since=since if isinstance(since, int) else 0, model=model
+        )
+        if is_intact:
+            for chunk in _lines(graph, keys):
+                files.append(layout.search_index, chunk)
+        else:
+            with files.replacing(layout.search_index, durable=False) as file:
+                file.writelines(_lines(graph, keys))
+        state = made_for | {"revision": head.revision, "bytes": _size(layout)}
+    state |= {"version": "threadgraph/1", "last_run": times.to_text(times.now()), **counts}
+    files.write(layout.build_state, json.dumps(state, indent=2).encode() + b"\n")
+
+
+def _lines(graph: Graph, keys: list[str]) -> Iterator[bytes]:
+    for batch in batches(keys, 500):
+        lines = []
+        for entry_id, topic, wording, model, packed in graph.value("enrich/vectors", keys=batch):
+            first = packing.unpack(packed)[0].astype(np.float64)
+            line = {"entry_id": entry_id, "thread_topic": topic, "model": model, "wording": wording}
+            # `embedding` is for other tools. We read `vectors`, which has every passage, exactly.
+            thousandths = np.rint(first * (1000 / np.linalg.norm(first))).astype(int) + 1000
+            embedding = ",".join(map(_DECIMALS.__getitem__, thousandths.tolist()))
+            lines.append(
+                f'{records.encode(line | {"vectors": packed})[:-1]},"embedding":[{embedding}]}}\n'
+            )
+        yield "".join(lines).encode()
+
+
+_DECIMALS = [str(thousandths / 1000) for thousandths in range(-1000, 1001)]
+
+
+def _vectors_on(raw: bytes, model: str) -> dict[str, str]:
+    try:
+        line = json.loads(raw.partition(b',"embedding":')[0] + b"}")
+        is_usable = line["model"] == model and packing.unpack(line["vectors"]).any(axis=1).all()
+        return {str(line["wording"]): line["vectors"]} if is_usable else {}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return {}  # Another tool's line, or a damaged one. It is only a cache.
+
+
+def _size(layout: Layout) -> int | None:
+    stamp = stamp_of(layout.search_index)
+    return stamp[2] if stamp else None
+
+
+def _state(layout: Layout) -> dict[str, Any]:
+    try:
+        state = json.loads(files.read_if_present(layout.build_state) or b"{}")
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return state if isinstance(state, dict) and "graph" in state else {}

@@ -1,0 +1,155 @@
+"""The index's segments seen as one table, thread by thread and entry by entry.
+
+The order comes from the data alone, so no score depends on how the segments happen to be split.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from threadgraph.search import segment as segments
+from threadgraph.search.segment import LABELS, Array, Segment
+from threadgraph.store.changes import entry_key
+
+
+class Corpus:
+    """Rows below `size` are entries. The rows after them are the threads, in the same order."""
+
+    def __init__(self, parts: Sequence[Segment]) -> None:
+        self._parts = list(parts) or [segments.build([])]
+        self._bases = np.cumsum([0, *map(len, self._parts)])
+        self.labels, self._recodings = segments.united_labels(self._parts)
+        self._columns: dict[str, Array] = {}
+        alive = np.flatnonzero(np.concatenate(segments.living(self._parts)))
+        thread, position = (
+            self._joined(name)[alive].astype(np.int64) for name in ("thread", "position")
+        )
+        is_thread = position < 0
+        order = np.argsort(np.where(is_thread, 1 << 62, position) | thread << 31, kind="stable")
+        self._source = alive[order]
+        self.rows = len(alive)
+        self.size = self.rows - int(is_thread.sum())
+        self._row_of = np.full(self._bases[-1], -1, np.int32)
+        self._row_of[self._source] = np.arange(self.rows, dtype=np.int32)
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._columns:
+            self._columns[name] = self._joined(name)[self._source]
+        return self._columns[name]
+
+    def key(self, row: int) -> str:
+        """A thread's key or an entry's."""
+        thread = self.labels[int(self["thread"][row])]
+        if row >= self.size:
+            return thread
+        part, local = self._locate(row)
+        return entry_key(thread, part["entry_id"][local].decode())
+
+    def row(self, key: str) -> int | None:
+        found = np.flatnonzero(self["key"] == segments.hash_of(key))
+        return int(found[0]) if len(found) else None
+
+    def where(self, name: str, test: Callable[[str], bool]) -> Array:
+        passes: Array = np.array([test(label) for label in self.labels], bool)[self[name]]
+        return passes
+
+    @cached_property
+    def thread_of(self) -> Array:
+        """For each row, its thread's place among the threads."""
+        place = np.zeros(len(self.labels), np.intp)
+        place[self["thread"][self.size :]] = np.arange(self.rows - self.size)
+        found: Array = place[self["thread"]]
+        return found
+
+    @cached_property
+    def agents(self) -> list[str]:
+        used = np.bincount(self["agent"][: self.size], minlength=len(self.labels))
+        return [self.labels[code] for code in np.flatnonzero(used)]
+
+    @cached_property
+    def thread_lengths(self) -> Array:
+        return np.bincount(self.thread_of, self["length"], self.rows - self.size)
+
+    @cached_property
+    def mean_length(self) -> float:
+        return max(float(self["length"][: self.size].mean()), 1.0) if self.size else 1.0
+
+    def postings(self, term: str) -> tuple[Array, Array]:
+        """The rows that have a term, and how often."""
+        found = [part.postings(segments.hash_of(term)) for part in self._parts]
+        rows = np.concatenate(
+            [
+                self._row_of[base:][local]
+                for (local, _), base in zip(found, self._bases, strict=False)
+            ]
+        )
+        alive = rows >= 0
+        return rows[alive], np.concatenate([counts for _, counts in found])[alive]
+
+    def closeness(self, model: str, query: Array) -> Array:
+        """For each entry, the cosine of its nearest passage. NaN for one without vectors."""
+        found = np.full(self._bases[-1], np.nan)
+        for part, base in zip(self._parts, self._bases, strict=False):
+            if (held := part.vectors(model)) and held[0].shape[1] == len(query):
+                matrix, norms, owners = held
+                cosines = (matrix @ query) / norms
+                starts = np.flatnonzero(np.diff(owners, prepend=-1))
+                is_one_each = len(starts) == len(owners)
+                found[base:][owners[starts]] = (
+                    cosines if is_one_each else np.maximum.reduceat(cosines, starts)
+                )
+        nearest: Array = found[self._source[: self.size]] / np.sqrt(float(query @ query))
+        return nearest
+
+    def embedded(self, model: str) -> int:
+        """How many entries have vectors from a model."""
+        has = np.zeros(self._bases[-1], bool)
+        for part, base in zip(self._parts, self._bases, strict=False):
+            if held := part.vectors(model):
+                has[base:][held[2]] = True
+        return int(has[self._source].sum())
+
+    def passage_vectors(self, row: int, model: str) -> Array | None:
+        """Of unit length."""
+        part, local = self._locate(row)
+        if (held := part.vectors(model)) is None:
+            return None
+        start, end = held[2].searchsorted(np.array([local, local + 1], np.int32))
+        return held[0][start:end] / held[1][start:end, None] if start < end else None
+
+    def links(self, rows: Array) -> tuple[Array, Array]:
+        """The references that start or end at some rows, as their sources and their targets."""
+        sources, targets, _ = self._links
+        touching = np.isin(sources, rows) | np.isin(targets, self["key"][rows])
+        return self._resolved(sources[touching], targets[touching])
+
+    @cached_property
+    def supersessions(self) -> tuple[Array, Array]:
+        """The rows that replace, and the rows that they replace."""
+        sources, targets, supersedes = self._links
+        return self._resolved(sources[supersedes], targets[supersedes])
+
+    @cached_property
+    def _links(self) -> tuple[Array, Array, Array]:
+        pairs = list(zip(self._parts, self._bases, strict=False))
+        sources = np.concatenate([self._row_of[base:][part["links"][:, 0]] for part, base in pairs])
+        links = np.concatenate([part["links"] for part in self._parts])[sources >= 0]
+        return sources[sources >= 0], links[:, 1], links[:, 2].astype(bool)
+
+    def _resolved(self, sources: Array, target_keys: Array) -> tuple[Array, Array]:
+        if not len(sources):
+            return sources, sources
+        candidates = np.flatnonzero(np.isin(self["key"], target_keys))
+        row_of = dict(zip(self["key"][candidates].tolist(), candidates.tolist(), strict=True))
+        targets = np.array([row_of.get(key, -1) for key in target_keys.tolist()])
+        return sources[targets >= 0], targets[targets >= 0]
+
+    def _locate(self, row: int) -> tuple[Segment, int]:
+        source = int(self._source[row])
+        at = int(self._bases.searchsorted(source, side="right")) - 1
+        return self._parts[at], source - int(self._bases[at])
+
+    def _joined(self, name: str) -> Array:
+        recoded = zip(self._parts, self._recodings, strict=True)
+        return np.concatenate([code[p[name]] if name in LABELS else p[name] for p, code in recoded])

@@ -1,0 +1,138 @@
+"""Choosing the best rows, and dressing them as results."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from threadgraph.model import topics
+from threadgraph.model.answers import Hit
+from threadgraph.model.nodes import Entry, Thread
+from threadgraph.search import question as questions
+from threadgraph.search.corpus import Corpus
+from threadgraph.search.question import Question
+from threadgraph.search.ranking import LEAST_CLOSENESS, Signals
+from threadgraph.search.segment import Array
+from threadgraph.store import reading
+from threadgraph.store.graph import Graph
+from threadgraph.text import passages, terms
+
+_DECIMALS = 6
+
+
+@dataclass
+class Ranked:
+    corpus: Corpus
+    question: Question
+    signals: Signals
+    matches: Array
+    worth: Mapping[str, float] = field(default_factory=dict)
+    """How much each of the question's terms counts."""
+    model: str | None = None
+    vector: Array | None = None
+
+    def scores(self) -> Array:
+        return sum(self.signals.values(), np.zeros(self.corpus.rows))
+
+
+def best_hits(graph: Graph, ranked: Ranked, limit: int, *, explain: bool) -> list[Hit]:
+    """A thread is a result only if none of its entries is."""
+    corpus, scores = ranked.corpus, ranked.scores()
+    chosen: dict[int, Entry | Thread] = {}
+    covered: set[int] = set()
+    order = _best_first(corpus, scores, ranked.matches, limit)
+    while len(chosen) < limit and (
+        rows := list(islice(order, limit - len(chosen) + 50 * bool(ranked.question.phrases)))
+    ):
+        for row, node in _load(graph, corpus, rows):
+            thread_row = corpus.size + int(corpus.thread_of[row])
+            is_wanted = len(chosen) < limit and not (row == thread_row and row in covered)
+            if is_wanted and _has_phrases(ranked.question, node):
+                chosen.pop(thread_row, None)
+                covered.add(thread_row)
+                chosen[row] = node
+    return [_hit(ranked, row, node, float(scores[row]), explain) for row, node in chosen.items()]
+
+
+def _best_first(corpus: Corpus, scores: Array, matches: Array, expected: int) -> Iterator[int]:
+    """Sorts only as many as are asked for. Among equals the newer comes first."""
+    rows = np.flatnonzero(matches)
+    rounded = scores[rows].round(_DECIMALS)
+    while len(rows):
+        expected = expected * 4
+        least = np.partition(rounded, -expected)[-expected] if expected < len(rows) else -np.inf
+        top = rounded >= least
+        order = np.lexsort((-corpus["instant"][rows[top]], -rounded[top]))
+        yield from map(int, rows[top][order])
+        rows, rounded = rows[~top], rounded[~top]
+
+
+def _load(graph: Graph, corpus: Corpus, rows: list[int]) -> list[tuple[int, Entry | Thread]]:
+    keys = {row: corpus.key(row) for row in rows}
+    nodes: dict[str, Entry | Thread] = {}
+    nodes |= reading.entries(graph, [key for row, key in keys.items() if row < corpus.size])
+    if threads := [key for row, key in keys.items() if row >= corpus.size]:
+        nodes |= {topics.topic_key(each.topic): each for each in reading.threads(graph, threads)}
+    return [(row, nodes[key]) for row, key in keys.items() if key in nodes]
+
+
+def _texts(node: Entry | Thread) -> dict[str, str]:
+    own = {"body": node.body} if isinstance(node, Entry) else {"topic": node.topic}
+    return {"title": node.title, **own, "summary": node.summary}
+
+
+def _has_phrases(question: Question, node: Entry | Thread) -> bool:
+    return not question.phrases or questions.has_phrases(
+        question, " \n. ".join(_texts(node).values())
+    )
+
+
+def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: bool) -> Hit:
+    wanted = set(ranked.question.terms)
+    fields = [
+        name for name, text in _texts(node).items() if not wanted.isdisjoint(terms.terms(text))
+    ]
+    shares = {
+        name: round(float(values[row]), 4) for name, values in ranked.signals.items() if values[row]
+    }
+    hit = Hit(
+        node_type=node.type,
+        node_id=node.entry_id if isinstance(node, Entry) else node.topic,
+        score=round(score, 4),
+        matched_fields=fields,
+        signals=shares if explain else None,
+    )
+    if isinstance(node, Thread):
+        hit.thread = node
+        return hit
+    cosines = _cosines(ranked, row)
+    hit.entry, hit.passage = node, _best_passage(node, ranked.worth, cosines)
+    if cosines and (max(cosines) >= LEAST_CLOSENESS or not wanted):
+        hit.matched_fields.append("embedding")
+    if not hit.matched_fields:
+        hit.matched_fields += [
+            name for name in ("supersedes", "neighbours", "date", "author") if name in shares
+        ]
+    return hit
+
+
+def _cosines(ranked: Ranked, row: int) -> list[float]:
+    if ranked.model is None or ranked.vector is None:
+        return []
+    vectors = ranked.corpus.passage_vectors(row, ranked.model)
+    unit = ranked.vector / np.linalg.norm(ranked.vector)
+    return [] if vectors is None else (vectors @ unit).tolist()
+
+
+def _best_passage(entry: Entry, worth: Mapping[str, float], cosines: list[float]) -> str:
+    found = passages.split(entry.body)
+    if len(found) == 1:
+        return found[0]
+    total = sum(worth.values()) or 1.0
+    scores = [
+        sum(worth[t] for t in sorted(worth.keys() & terms.terms(text))) / total for text in found
+    ]
+    if len(cosines) == len(found):
+        scores = [score + 1.5 * cosine for score, cosine in zip(scores, cosines, strict=True)]
+    return found[scores.index(max(scores))]

@@ -1,0 +1,157 @@
+"""The search index: a disposable cache of the graph, keyed to its revision.
+
+The engine's own full-text scores are not BM25 and its vector scan is slow, so search runs on
+arrays. Each catch-up adds a segment, and segments of like size are merged, so the cost of a write
+stays small however large the store is.
+"""
+
+import contextlib
+import re
+import shutil
+import threading
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from threadgraph.search import segment as segments
+from threadgraph.search.corpus import Corpus
+from threadgraph.search.segment import THREAD_POSITION, Document, Segment
+from threadgraph.store.changes import entry_key
+from threadgraph.store.graph import Head, batches
+from threadgraph.text import terms
+from threadgraph.workspace import Workspace
+
+_LAYOUT = 1
+_DOCUMENTS_FETCHED = 2000
+_WORTH_SAVING = 64
+_GROWTH = 6
+
+
+class _Span(NamedTuple):
+    """The documents that changed after one revision and up to another."""
+
+    after: int
+    until: int
+    segment: Segment
+
+
+class Index:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._lock = threading.Lock()
+        self._folder: Path | None = None
+        self._spans: list[_Span] = []
+        self._revision = 0
+        self._corpus = Corpus([])
+
+    def corpus(self, head: Head) -> Corpus:
+        """The store as it is at that revision or a later one."""
+        with self._lock:
+            folder = self._workspace.layout.cache / f"{head.epoch}.{_LAYOUT}.{terms.VERSION}"
+            if folder != self._folder:
+                self._folder, self._spans = folder, _load(folder)
+                self._revision = self._spans[-1].until if self._spans else 0
+            elif head.revision == self._revision:
+                return self._corpus
+            if not self._catch_up(folder):
+                # The graph went back in time, as after a failover or a restored backup.
+                shutil.rmtree(folder, ignore_errors=True)
+                self._spans, self._revision = [], 0
+                self._catch_up(folder)
+            return self._corpus
+
+    def _catch_up(self, folder: Path) -> bool:
+        graph = self._workspace.graph
+        revision, total, keys, threads = graph.row("search/changed", since=self._revision)
+        if revision < self._revision:
+            return False
+        built = [segments.build([*map(_thread_document, threads)])] if threads else []
+        for done, batch in enumerate(batches(keys, _DOCUMENTS_FETCHED)):
+            self._workspace.progress("Indexing", done * _DOCUMENTS_FETCHED, len(keys))
+            if rows := graph.value("search/documents", keys=batch):
+                built.append(segments.build([*map(_entry_document, rows)]))
+        self._workspace.progress("Indexing", len(keys), len(keys))
+        if built:
+            self._add(folder, built, revision)
+        self._revision = revision
+        self._corpus = Corpus([span.segment for span in self._spans])
+        return bool(self._corpus.size == total)
+
+    def _add(self, folder: Path, built: list[Segment], until: int) -> None:
+        spans = list(self._spans)
+        while spans and len(spans[-1].segment) < max(_GROWTH * sum(map(len, built)), _WORTH_SAVING):
+            built.insert(0, spans.pop().segment)
+        span = _Span(spans[-1].until if spans else 0, until, segments.merge(built))
+        built.clear()
+        if len(span.segment) >= _WORTH_SAVING:
+            span = _save(folder, span)
+        self._spans = [*spans, span]
+
+
+def _save(folder: Path, span: _Span) -> _Span:
+    """A cache that cannot be written only makes the next process slower."""
+    with contextlib.suppress(OSError, ValueError):
+        if not folder.parent.parent.parent.is_dir():
+            return span
+        path = folder / f"{span.after}-{span.until}"
+        segments.save(span.segment, path)
+        span = span._replace(segment=segments.load(path))
+        covered = [p for (a, u), p in _saved(folder).items() if a >= span.after and u <= span.until]
+        for outdated in {*covered, *folder.parent.iterdir()} - {path, folder}:
+            shutil.rmtree(outdated, ignore_errors=True)
+    return span
+
+
+def _load(folder: Path) -> list[_Span]:
+    """The longest chain of saved segments from the start. A damaged one ends it."""
+    spans: list[_Span] = []
+    saved = _saved(folder)
+    while reach := [u for a, u in saved if a == (spans[-1].until if spans else 0)]:
+        after, until = spans[-1].until if spans else 0, max(reach)
+        try:
+            spans.append(_Span(after, until, segments.load(saved[after, until])))
+        except (OSError, ValueError, EOFError, LookupError, TypeError):
+            shutil.rmtree(saved.pop((after, until)), ignore_errors=True)
+    return spans
+
+
+def _saved(folder: Path) -> dict[tuple[int, int], Path]:
+    named = ((re.fullmatch(r"(\d+)-(\d+)", path.name), path) for path in folder.glob("*"))
+    return {
+        (int(name[1]), int(name[2])): path for name, path in named if name and name[1] != name[2]
+    }
+
+
+def _thread_document(row: list[Any]) -> Document:
+    key, topic, title, summary, status, instant = row
+    named = title if title == topic.replace("-", " ") else f"{title} {topic.replace('-', ' ')}"
+    return Document(
+        key=key,
+        thread=key,
+        position=THREAD_POSITION,
+        instant=instant,
+        title=named,
+        text=f"{topic} {summary or ''}",
+        status=status,
+    )
+
+
+def _entry_document(row: list[Any]) -> Document:
+    thread, entry_id, position, instant, agent, role, entry_type, branch = row[:8]
+    title, body, summary, vector_model, vectors, links = row[8:]
+    return Document(
+        key=entry_key(thread, entry_id),
+        thread=thread,
+        entry_id=entry_id,
+        position=position,
+        instant=instant,
+        agent=agent,
+        role=role,
+        entry_type=entry_type,
+        branch=branch,
+        title=title,
+        text=f"{body} {summary}",
+        asks="?" in body[-200:],
+        vector_model=vector_model,
+        vectors=vectors,
+        links=links,
+    )

@@ -1,0 +1,247 @@
+"""A segment of the search index: an immutable batch of documents, as plain arrays."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threadgraph.enrich import packing
+from threadgraph.text import terms
+
+Array = NDArray[Any]
+
+THREAD_POSITION = -1
+LABELS = ("thread", "agent", "role", "entry_type", "branch", "status")
+"""Columns of text, each held as places in the segment's list of labels."""
+_COLUMNS = ("key", "entry_id", "position", "instant", "length", "asks", *LABELS)
+_TITLE_REPEATS = 2
+
+
+@dataclass(slots=True, kw_only=True)
+class Document:
+    """An entry, or a thread's own title and summary."""
+
+    key: str
+    thread: str
+    position: int
+    instant: int
+    title: str
+    text: str
+    entry_id: str = ""
+    agent: str = ""
+    role: str = ""
+    entry_type: str = ""
+    branch: str = ""
+    status: str = ""
+    asks: bool = False
+    vector_model: str = ""
+    vectors: str = ""
+    links: Sequence[tuple[bool, str]] = ()
+    """Whether it supersedes, and the target's key."""
+
+
+@lru_cache(maxsize=1 << 17)
+def hash_of(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+@dataclass
+class Segment:
+    """Its arrays are a column for each document, postings by term, links, and vectors by model."""
+
+    arrays: dict[str, Array]
+    labels: list[str]
+    models: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.arrays["key"])
+
+    def __getitem__(self, name: str) -> Array:
+        return self.arrays[name]
+
+    def postings(self, term: int) -> tuple[Array, Array]:
+        """The documents that have a term, and how often."""
+        known = self["terms"]
+        at = int(known.searchsorted(term))
+        start, end = (
+            self["starts"][at : at + 2] if at < len(known) and known[at] == term else (0, 0)
+        )
+        return self["documents"][start:end], self["counts"][start:end]
+
+    def vectors(self, model: str) -> tuple[Array, Array, Array] | None:
+        """A row for each passage, its length, and its document."""
+        if model not in self.models:
+            return None
+        at = self.models.index(model)
+        return self[f"vectors{at}"], self[f"norms{at}"], self[f"owners{at}"]
+
+    def add_vectors(self, model: str, vectors: Array, owners: Array) -> None:
+        at, matrix = len(self.models), vectors.astype(np.float32, copy=False)
+        norms = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+        self.arrays |= {f"vectors{at}": matrix, f"norms{at}": norms, f"owners{at}": owners}
+        self.models.append(model)
+
+
+def build(documents: Sequence[Document]) -> Segment:
+    codes: dict[str, int] = defaultdict(count().__next__)
+    arrays: dict[str, Array] = {
+        name: np.array([codes[getattr(each, name)] for each in documents], np.int32)
+        for name in LABELS
+    }
+    arrays["key"] = np.array([hash_of(each.key) for each in documents], np.int64)
+    arrays["entry_id"] = np.array([each.entry_id.encode() for each in documents], np.bytes_)
+    for name, kind in (("position", np.int32), ("instant", np.int64), ("asks", np.bool_)):
+        arrays[name] = np.array([getattr(each, name) for each in documents], kind)
+    links = [(at, hash_of(key), kind) for at, d in enumerate(documents) for kind, key in d.links]
+    arrays["links"] = np.array(links, np.int64).reshape(-1, 3)
+    segment = Segment(arrays | _postings(documents), list(codes))
+    for model in dict.fromkeys(each.vector_model for each in documents if each.vectors):
+        rows = {
+            at: packing.unpack(each.vectors)
+            for at, each in enumerate(documents)
+            if each.vectors and each.vector_model == model
+        }
+        owners = np.repeat(list(rows), [len(each) for each in rows.values()]).astype(np.int32)
+        segment.add_vectors(model, np.concatenate(list(rows.values())), owners)
+    return segment
+
+
+def _postings(documents: Sequence[Document]) -> dict[str, Array]:
+    """Each distinct token is analysed once. The rest is done on arrays."""
+    tokens = [each.title.split() * _TITLE_REPEATS + each.text.split() for each in documents]
+    places: dict[str, int] = defaultdict(count().__next__)
+    token_at = np.fromiter(map(places.__getitem__, chain.from_iterable(tokens)), np.int64)
+    owner_at = np.repeat(np.arange(len(documents)), [len(each) for each in tokens])
+    analysed = [terms.token_terms(token) for token in places]
+    flat = list(chain.from_iterable(analysed))
+    sizes = np.array([len(each) for each in analysed], np.int64)
+    repeats = sizes[token_at]
+    first = (np.cumsum(sizes) - sizes)[token_at] - (np.cumsum(repeats) - repeats)
+    term_at = np.repeat(first, repeats) + np.arange(repeats.sum())
+    owners = np.repeat(owner_at, repeats)
+    known, rank = np.unique(
+        np.array([hash_of(term) for term in flat], np.int64), return_inverse=True
+    )
+    pairs, counts = np.unique(rank[term_at] * len(documents) + owners, return_counts=True)
+    is_content = np.array([not terms.is_stop(term) for term in flat], np.float64)
+    return {
+        "length": np.bincount(owners, is_content[term_at], len(documents)).astype(np.int32),
+        "terms": known,
+        "starts": np.searchsorted(pairs // len(documents), np.arange(len(known) + 1)),
+        "documents": (pairs % len(documents)).astype(np.int32),
+        "counts": np.minimum(counts, 255).astype(np.uint8),
+    }
+
+
+def living(segments: Sequence[Segment]) -> list[Array]:
+    """For each segment, which of its documents no later segment has replaced."""
+    masks, later = [], np.empty(0, np.int64)
+    for at, segment in reversed(list(enumerate(segments))):
+        masks.append(~_is_among(segment["key"], later))
+        later = np.sort(np.concatenate([later, segment["key"]])) if at else later
+    return masks[::-1]
+
+
+def _is_among(values: Array, in_order: Array) -> Array:
+    if not len(in_order):
+        return np.zeros(len(values), bool)
+    found: Array = in_order[np.minimum(in_order.searchsorted(values), len(in_order) - 1)] == values
+    return found
+
+
+def merge(segments: Sequence[Segment]) -> Segment:
+    masks = living(segments)
+    bases = np.cumsum([0, *(mask.sum() for mask in masks)])
+    places = [
+        (np.cumsum(m) - 1 + base).astype(np.int32) for m, base in zip(masks, bases, strict=False)
+    ]
+    parts = list(zip(segments, masks, places, strict=True))
+    labels, recodings = united_labels(segments)
+    arrays = {
+        name: np.concatenate(
+            [
+                (recoding[s[name]] if name in LABELS else s[name])[mask]
+                for (s, mask, _), recoding in zip(parts, recodings, strict=True)
+            ]
+        )
+        for name in _COLUMNS
+    }
+    links = [(s["links"][mask[s["links"][:, 0]]], place) for s, mask, place in parts]
+    arrays["links"] = np.concatenate([np.column_stack([p[k[:, 0]], k[:, 1:]]) for k, p in links])
+    merged = Segment(arrays | _merged_postings(parts), labels)
+    for model in dict.fromkeys(chain.from_iterable(each.models for each in segments)):
+        found = [(held, mask, place) for s, mask, place in parts if (held := s.vectors(model))]
+        vectors = np.concatenate(
+            [held[0][mask[held[2]]].astype(np.int8) for held, mask, _ in found]
+        )
+        owners = np.concatenate([place[held[2][mask[held[2]]]] for held, mask, place in found])
+        if len(owners):
+            merged.add_vectors(model, vectors, owners)
+    return merged
+
+
+def _merged_postings(parts: Sequence[tuple[Segment, Array, Array]]) -> dict[str, Array]:
+    known = np.unique(np.concatenate([segment["terms"] for segment, _, _ in parts]))
+    ranks, documents, counts = [], [], []
+    for segment, mask, place in parts:
+        kept = mask[segment["documents"]]
+        rank = known.searchsorted(segment["terms"]).astype(np.int32)
+        ranks.append(np.repeat(rank, np.diff(segment["starts"]))[kept])
+        documents.append(place[segment["documents"][kept]])
+        counts.append(segment["counts"][kept])
+    rank = np.concatenate(ranks)
+    order = np.argsort(rank, kind="stable")
+    return {
+        "terms": known,
+        "starts": np.concatenate([[0], np.cumsum(np.bincount(rank, minlength=len(known)))]),
+        "documents": np.concatenate(documents)[order],
+        "counts": np.concatenate(counts)[order],
+    }
+
+
+def united_labels(segments: Sequence[Segment]) -> tuple[list[str], list[Array]]:
+    """All labels in order, and for each segment where its own are among them."""
+    labels = sorted({label for segment in segments for label in segment.labels})
+    place = {label: at for at, label in enumerate(labels)}
+    return labels, [np.array([place[label] for label in s.labels], np.int32) for s in segments]
+
+
+def save(segment: Segment, folder: Path) -> None:
+    """The folder appears whole or not at all."""
+    partial = folder.with_name(f".{folder.name}.{os.urandom(4).hex()}")
+    try:
+        partial.mkdir(parents=True)
+        for name, array in segment.arrays.items():
+            with open(partial / f"{name}.npy", "wb") as file:
+                np.save(file, array)
+                file.flush()
+                os.fsync(file.fileno())
+        described = {
+            "arrays": list(segment.arrays),
+            "labels": segment.labels,
+            "models": segment.models,
+        }
+        (partial / "segment.json").write_text(json.dumps(described))
+        partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def load(folder: Path) -> Segment:
+    """Memory-mapped, so that loading is quick and processes share the pages."""
+    described = json.loads((folder / "segment.json").read_text())
+    arrays = {
+        name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+        for name in described["arrays"]
+    }
+    return Segment(arrays, described["labels"], described["models"])
