@@ -43,10 +43,22 @@ def extract_claims(chat: ChatModel, text: str) -> list[Claim]:
     return list(dict.fromkeys(claim for part in parts for claim in _ask(chat, part)))
 
 
-def parse_claims(answer: str, source: str) -> list[Claim]:
-    """Return the triples in an answer whose quotes are in the source."""
-    claims = (_grounded_claim(triple, source) for triple in _find_triples(answer))
+def parse_claims(answer: str, source: str, *, find_quotes: bool = False) -> list[Claim]:
+    """Return the triples in an answer whose quotes are in the source.
+
+    With `find_quotes`, a triple that has no quote gets the sentence that names both its ends.
+    """
+    triples = _find_triples(answer)
+    if find_quotes:
+        triples = [{"quote": _sentence_about(triple, source)} | triple for triple in triples]
+    claims = (_grounded_claim(triple, source) for triple in triples)
     return list(dict.fromkeys(claim for claim in claims if claim))
+
+
+def _sentence_about(triple: dict[str, Any], source: str) -> str | None:
+    ends = [str(triple[term]).casefold() for term in ("subject", "object")]
+    sentences = re.split(r"(?<=[.!?])\s+|\n", source)
+    return next((each for each in sentences if all(end in each.casefold() for end in ends)), None)
 
 
 def _ask(chat: ChatModel, part: str) -> list[Claim]:

@@ -1,0 +1,1 @@
+"""Episodes, lessons and the facts consolidated from them."""

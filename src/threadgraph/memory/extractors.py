@@ -1,0 +1,60 @@
+"""Our two extractors behind riptide's interface."""
+
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+from threadgraph.errors import ModelError
+from threadgraph.inference import triples
+from threadgraph.knowledge.triple_extractor import Triple, TripleExtractor
+from threadgraph.model.claims import Claim
+
+
+class Message(BaseModel):
+    role: str
+    content: str
+
+
+class Gateway(Protocol):
+    async def complete(self, *, model: str, messages: list[Message]) -> Any:
+        """Returns something with a `content`."""
+
+
+class RuleTripleExtractor(TripleExtractor):
+    """Deterministic and offline."""
+
+    async def extract(self, text: str) -> list[Triple]:
+        from threadgraph.extraction import rules
+
+        return _as_triples(rules.extract_claims(text))
+
+
+class LLMTripleExtractor(TripleExtractor):
+    """Asks a model, and drops each triple that the text does not support."""
+
+    def __init__(self, gateway: Gateway, *, model: str) -> None:
+        self.gateway = gateway
+        self.model = model
+
+    async def extract(self, text: str) -> list[Triple]:
+        """An answer that is not a list of triples gives none, as in riptide."""
+        try:
+            return await self.extract_or_raise(text)
+        except ModelError:
+            return []
+
+    async def extract_or_raise(self, text: str) -> list[Triple]:
+        """Consolidation prefers this, so that a bad answer is never taken for "no facts"."""
+        messages = [
+            Message(role="system", content=triples.SYSTEM_PROMPT),
+            Message(role="user", content=text),
+        ]
+        reply = await self.gateway.complete(model=self.model, messages=messages)
+        return _as_triples(triples.parse_claims(str(reply.content or ""), text, find_quotes=True))
+
+
+def _as_triples(claims: list[Claim]) -> list[Triple]:
+    return [
+        Triple(subject=c.subject, predicate=c.predicate, object=c.object, quote=c.quote)
+        for c in claims
+    ]

@@ -1,0 +1,75 @@
+"""Triples in riptide's knowledge.json."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationError
+
+from threadgraph.knowledge.triple_extractor import Triple
+from threadgraph.memory.records import MemoryRecord, fact_record
+from threadgraph.mirror import json_array
+from threadgraph.model.claims import Claim
+from threadgraph.sync.fact_identity import Rulings, name_of
+
+_NO_RULINGS = Rulings()
+
+
+def fact_key(triple: Triple) -> str:
+    """The same identity as facts have in the graph."""
+    found = _NO_RULINGS.identify(Claim(triple.subject, triple.predicate, triple.object, ""))
+    return found.fact_id if found else repr(triple.key())
+
+
+class KnowledgeGraph:
+    """Triples merge across case, articles and backticks. Weights add; the first spelling stays."""
+
+    def __init__(self, triples: Iterable[Triple] | None = None) -> None:
+        self._triples: dict[str, Triple] = {}
+        self.add_many(triples or ())
+
+    def __len__(self) -> int:
+        return len(self._triples)
+
+    @property
+    def triples(self) -> list[Triple]:
+        return list(self._triples.values())
+
+    def add(self, triple: Triple) -> None:
+        if known := self._triples.get(key := fact_key(triple)):
+            known.weight += triple.weight
+        else:
+            self._triples[key] = triple.model_copy()
+
+    def add_many(self, triples: Iterable[Triple]) -> None:
+        for triple in triples:
+            self.add(triple)
+
+    def entities(self) -> list[str]:
+        return sorted({name for triple in self.triples for name in (triple.subject, triple.object)})
+
+    def neighbors(self, entity: str) -> list[Triple]:
+        key = name_of(entity).key
+        return [t for t in self.triples if key in (name_of(t.subject).key, name_of(t.object).key)]
+
+    def facts_about(self, entity: str, *, limit: int = 10) -> list[str]:
+        heaviest = sorted(self.neighbors(entity), key=lambda triple: -triple.weight)
+        return [triple.as_text() for triple in heaviest[:limit]]
+
+    def to_records(self) -> list[MemoryRecord]:
+        return [fact_record(triple.as_text(), source=triple.source) for triple in self.triples]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        json_array.write(
+            Path(path), (triple.model_dump(exclude={"quote"}) for triple in self.triples)
+        )
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        try:
+            return cls(Triple.model_validate(item) for item in json_array.read(Path(path)))
+        except ValidationError as error:
+            raise json_array.DamagedError(
+                Path(path), 1, "holds an item that is not a triple"
+            ) from error
