@@ -1,0 +1,3 @@
+from threadgraph.launcher import main
+
+main()

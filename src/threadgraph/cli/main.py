@@ -1,0 +1,106 @@
+"""Running one command, and turning its errors into sentences and exit codes."""
+
+import contextlib
+import io
+import os
+import sys
+from functools import cache
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+from threadgraph import launcher
+from threadgraph.cli import frame, output
+from threadgraph.errors import InputError, ThreadgraphError
+from threadgraph.version import __version__
+
+# In the order that --help lists them.
+_COMMAND_MODULES = ("write", "read", "find", "knowledge", "graph", "store")
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"threadgraph {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Shared memory for teams of people and coding agents.
+
+    Every command takes --threads-dir, --tenant and --json after its name.
+    """
+
+
+@cache
+def program() -> Any:
+    for name in _COMMAND_MODULES:
+        import_module(f"threadgraph.cli.{name}")
+    frame.app.add_typer(frame.baseline_graph, name="baseline-graph")
+    frame.app.callback()(_root)
+    return typer.main.get_command(frame.app)
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            program().main(arguments, prog_name="threadgraph")
+        finally:
+            frame.progress.close()
+            sys.stdout.flush()
+    except SystemExit as done:
+        is_pipe_closed = isinstance(done.__context__, BrokenPipeError)
+        return _quietly(_PIPE_CLOSED) if is_pipe_closed else int(done.code or 0)
+    except BrokenPipeError:
+        return _quietly(_PIPE_CLOSED)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except ThreadgraphError as error:
+        return _complain(error, str(error), 2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        return _complain(
+            error, f"{error.filename or 'Input or output'}: {error.strerror or error}.", 1
+        )
+    except Exception as error:
+        bug = f"{error!r}. This is a bug. THREADGRAPH_DEBUG=1 shows where it is."
+        return _complain(error, bug, 1)
+    return 0
+
+
+def run_here(arguments: list[str]) -> int:
+    """In this process. A runner is then asked for, so that the next command is quick."""
+    status = run(arguments)
+    if status != _INTERRUPTED and frame.open_memories and launcher.is_quick(arguments):
+        from threadgraph.cli import runner
+
+        with contextlib.suppress(ThreadgraphError, KeyboardInterrupt):
+            runner.request(next(reversed(frame.open_memories)))
+    return status
+
+
+def _complain(error: Exception, message: str, status: int) -> int:
+    with contextlib.suppress(OSError):
+        if os.environ.get("THREADGRAPH_DEBUG"):
+            import traceback
+
+            traceback.print_exception(error)
+        output.warn(f"Error: {message}")
+    return status
+
+
+def _quietly(status: int) -> int:
+    """Python would try the closed pipe once more on its way out, and complain."""
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    return status

@@ -1,0 +1,116 @@
+"""Printing. Results go to stdout, and progress and warnings to stderr."""
+
+import csv
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+
+from threadgraph.model.answers import Table
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+# These could move the cursor, set the title, or reorder what a terminal shows.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_RAW_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_WIDEST_CELL = 80
+
+
+def inert(text: str) -> str:
+    """With each control character spelt out, so that a terminal shows it and does not obey it."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    sys.stdout.write(inert("".join(f"{line}\n" for line in lines)))
+
+
+def print_json(result: BaseModel) -> None:
+    text = result.model_dump_json(indent=2)
+    print_exactly(_RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+
+
+def print_exactly(text: str) -> None:
+    """In UTF-8 whatever the locale, for a program to read."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+
+
+def warn(message: str) -> None:
+    print(inert(message), file=sys.stderr, flush=True)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def print_table(table: Table) -> None:
+    rows = [table.columns, *([_shortened(_cell(value)) for value in row] for row in table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    print_lines("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def print_csv(table: Table) -> None:
+    def safe(row: Sequence[Any]) -> list[str]:
+        """A quote mark keeps a spreadsheet from running text that starts like a formula."""
+        cells = [f"'{v}" if isinstance(v, str) and _FORMULA.match(v) else _cell(v) for v in row]
+        return [inert(cell) for cell in cells] if sys.stdout.isatty() else cells
+
+    csv.writer(sys.stdout).writerows(map(safe, [table.columns, *table.rows]))
+
+
+def _cell(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _shortened(text: str) -> str:
+    text = inert(one_line(text))
+    return text if len(text) <= _WIDEST_CELL else f"{text[: _WIDEST_CELL - 1]}…"
+
+
+class ProgressBar:
+    """Appears once a task has taken a moment. Without a terminal it is a line now and then."""
+
+    def __init__(self) -> None:
+        self._label = ""
+        self._next_line_at = 0.0
+        self._bar: tuple[Progress, TaskID] | None = None
+
+    def __call__(self, label: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if label != self._label or done >= total:
+            self.close()
+            self._label, self._next_line_at = label if done < total else "", now + 0.5
+        elif self._bar:
+            self._bar[0].update(self._bar[1], completed=done, total=total)
+        elif now >= self._next_line_at and sys.stderr.isatty():
+            self._open(label, done, total)
+        elif now >= self._next_line_at:
+            self._next_line_at = now + 5
+            warn(f"{label}: {done:,} of {total:,}")
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar[0].stop()
+        self._bar, self._label = None, ""
+
+    def _open(self, label: str, done: int, total: int) -> None:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+        self._bar = bar, bar.add_task(label, completed=done, total=total)
+        bar.start()

@@ -1,0 +1,185 @@
+"""The commands that look after a whole store."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from threadgraph.cli.frame import Call, DryRun, command, fail
+from threadgraph.cli.output import counted, warn
+from threadgraph.model.reports import (
+    BuildReport,
+    Flow,
+    HealthReport,
+    ImportReport,
+    SetAside,
+    Stats,
+    SyncReport,
+)
+
+_FILES_SHOWN = 20
+
+
+@command("stats", baseline="stats")
+def stats(call: Call) -> None:
+    """Count what the store holds."""
+    call.show(call.memory.stats(), _stats_lines)
+
+
+@command("sync", "--dry-run", "--git", baseline="reconcile")
+def sync(
+    call: Call,
+    dry_run: DryRun = False,
+    git: Annotated[bool, Option("--git", help="Also commit the mirror, pull and push.")] = False,
+) -> None:
+    """Bring graph and mirror into step, taking in merges and hand edits."""
+    _report_asides(call.show(call.memory.sync(dry_run=dry_run, git=git), _sync_lines).set_aside)
+
+
+@command("project", "", "--topic api-design", baseline="project")
+def project(
+    call: Call,
+    name: Annotated[str | None, Argument(metavar="[TOPIC]", help="Only this thread.")] = None,
+    topic: Annotated[str | None, Option(help="The same, as a flag.")] = None,
+) -> None:
+    """Write everything that the graph holds to the mirror."""
+    _report_asides(call.show(call.memory.project(name or topic), _sync_lines).set_aside)
+
+
+@command("build", "", "--skip-closed --extractive-only", baseline="build")
+def build(
+    call: Call,
+    incremental: Annotated[
+        bool, Option("--incremental", help="Do only what is new, as every build does.")
+    ] = False,
+    fresh: Annotated[
+        bool, Option("--fresh", help="Drop vectors, extracts and caches first.")
+    ] = False,
+    test_limit: Annotated[
+        int | None, Option(help="Enrich only this many threads, newest first.")
+    ] = None,
+    skip_closed: Annotated[
+        bool, Option("--skip-closed", help="Do not enrich closed threads.")
+    ] = False,
+    skip_embeddings: Annotated[bool, Option("--skip-embeddings", help="Make no vectors.")] = False,
+    extractive_only: Annotated[
+        bool, Option("--extractive-only", help="Do not ask the chat model.")
+    ] = False,
+) -> None:
+    """Sync, then summarise and embed whatever lacks it."""
+    report = call.memory.build(
+        incremental=incremental,
+        fresh=fresh,
+        test_limit=test_limit,
+        skip_closed=skip_closed,
+        skip_embeddings=skip_embeddings,
+        extractive_only=extractive_only,
+    )
+    for problem in call.show(report, _build_lines).problems:
+        warn(problem)
+    _report_asides(report.sync.set_aside)
+
+
+@command("import", "../old-project-threads", ".riptide_watergraph")
+def import_(
+    call: Call,
+    path: Annotated[
+        Path, Argument(help="A threads folder, a thread's markdown, or riptide's data.")
+    ],
+) -> None:
+    """Take in another store. It is only read, and importing it again adds nothing."""
+    _report_asides(call.show(call.memory.import_(path), _import_lines).set_aside)
+
+
+@command("check-health", baseline="check-health")
+def check_health(call: Call) -> None:
+    """Compare graph and mirror, and check the graph. Exits with 1 on any finding."""
+    if not call.show(call.memory.check_health(), _health_lines).healthy:
+        raise fail()
+
+
+@command("setup-worktree")
+def setup_worktree(
+    call: Call,
+    branch: Annotated[str, Option(help="The branch for the threads.")] = "threadgraph/threads",
+) -> None:
+    """Keep the threads on a git branch of their own, apart from the code."""
+    done = f"{call.memory.threads_dir} is now a worktree of {branch}. `sync --git` shares it."
+    _report_asides(call.show(call.memory.setup_worktree(branch=branch), lambda _: [done]).set_aside)
+
+
+@command("stop")
+def stop(call: Call) -> None:
+    """End the store's background process. The next command starts it again."""
+    call.show(
+        call.memory.stop(),
+        lambda result: ["Stopped." if result.stopped else "Nothing was running."],
+    )
+
+
+def _report_asides(found: list[SetAside]) -> None:
+    for aside in found:
+        warn(f"{'Damage' if aside.is_damage else 'Set aside'}: {aside}")
+    if any(aside.is_damage for aside in found):
+        raise fail()
+
+
+def _stats_lines(found: Stats) -> Iterator[str]:
+    statuses = ", ".join(f"{count} {status}" for status, count in found.statuses.items())
+    yield f"Threads: {found.threads}"
+    for name in ("entries", "nodes", "edges", "embeddings", "facts", "backlog"):
+        yield f"{name.title()}: {getattr(found, name)}"
+    yield f"Storage: {found.storage_bytes / 1e6:.1f} MB"
+    yield f"Statuses: {statuses or 'none'}"
+    yield f"FalkorDB {found.versions['engine']}: {found.address}, graph {found.graph}"
+
+
+def _flow(moved: Flow) -> str:
+    parts = [counted(moved.entries, "entry", "entries"), counted(moved.events, "event")]
+    return ", ".join(
+        parts + [counted(moved.summaries, "summary", "summaries")] * bool(moved.summaries)
+    )
+
+
+def _sync_lines(report: SyncReport) -> Iterator[str]:
+    if report.files or report.came_in != Flow() or report.set_aside:
+        yield from ["Dry run: nothing was changed."] * report.dry_run
+        yield f"Into the graph: {_flow(report.came_in)}"
+        yield f"Out to the mirror: {_flow(report.went_out)}"
+        yield f"Set aside: {len(report.set_aside)}"
+        yield f"Files {'to write' if report.dry_run else 'written'}: {len(report.files)}"
+        yield from (
+            f"  {path}" for path in report.files[: None if report.dry_run else _FILES_SHOWN]
+        )
+        yield from ["  ..."] * (len(report.files) > _FILES_SHOWN and not report.dry_run)
+    else:
+        yield "Graph and mirror are in step."
+    if report.held_back:
+        yield f"Held back for other branches or checkouts: {report.held_back}"
+    if report.git:
+        done = [step for step in ("committed", "pulled", "pushed") if getattr(report.git, step)]
+        yield f"Git: {', '.join(done) or 'up to date'}" + " (there is no remote)" * (
+            not report.git.remote
+        )
+
+
+def _build_lines(report: BuildReport) -> Iterator[str]:
+    for name in ("threads", "entries", "summarised", "embedded", "reused", "backlog"):
+        yield f"{name.title()}: {getattr(report, name)}"
+
+
+def _import_lines(report: ImportReport) -> Iterator[str]:
+    parts = (
+        counted(report.entries, "entry", "entries"),
+        counted(report.records, "record"),
+        counted(report.facts, "fact"),
+    )
+    yield f"Imported {', '.join(parts)}. Tenants: {', '.join(report.tenants) or 'none'}."
+
+
+def _health_lines(report: HealthReport) -> Iterator[str]:
+    yield "Healthy." if report.healthy else f"{counted(len(report.findings), 'finding')}:"
+    for finding in report.findings:
+        yield from (f"- {finding.check}: {finding.problem}", f"  Fix: {finding.fix}")
+    yield from (f"Note: {note}" for note in report.notes)

@@ -1,0 +1,54 @@
+"""What all of Memory's verbs share."""
+
+import logging
+from pathlib import Path
+from typing import Self, TypeVar
+
+from threadgraph.enrich.backlog import Reminder
+from threadgraph.settings import Settings
+from threadgraph.store.graph import Head
+from threadgraph.sync import catch_up
+from threadgraph.workspace import Notify, Progress, Workspace
+
+_T = TypeVar("_T")
+
+log_warning: Notify = logging.getLogger("threadgraph").warning
+
+
+class Verbs:
+    def __init__(
+        self, settings: Settings, *, notify: Notify | None = None, progress: Progress | None = None
+    ) -> None:
+        self._workspace = Workspace(
+            settings, notify=notify or log_warning, progress=progress or (lambda *_: None)
+        )
+
+    @property
+    def threads_dir(self) -> Path:
+        return self._workspace.layout.root
+
+    @property
+    def tenant(self) -> str:
+        return self._workspace.settings.tenant
+
+    def close(self) -> None:
+        """Let go of connections and caches. The resident process stays for the next caller."""
+        self._workspace.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _caught_up(self) -> tuple[Workspace, Head]:
+        """For a read: the graph with everything that the files hold."""
+        head, has_imported = catch_up.catch_up(self._workspace)
+        return self._changed(self._workspace) if has_imported else self._workspace, head
+
+    def _current(self) -> Workspace:
+        return self._caught_up()[0]
+
+    def _changed(self, result: _T) -> _T:
+        self._workspace.kept(Reminder).send()
+        return result

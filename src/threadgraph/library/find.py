@@ -1,0 +1,53 @@
+"""The verbs that find things. numpy loads only when one of them is called."""
+
+from threadgraph.library.base import Verbs
+from threadgraph.model.answers import Recall, SearchResults
+from threadgraph.model.times import Moment
+
+
+class FindVerbs(Verbs):
+    def search(
+        self,
+        query: str = "",
+        *,
+        mode: str = "hybrid",
+        limit: int = 10,
+        similar_to: str | None = None,
+        thread_topic: str | None = None,
+        thread_status: str | None = None,
+        role: str | None = None,
+        entry_type: str | None = None,
+        agent: str | None = None,
+        start_time: Moment | None = None,
+        end_time: Moment | None = None,
+        code_branch: str | None = None,
+        explain: bool = False,
+    ) -> SearchResults:
+        """Entries and threads, best first. With no query, the filters alone choose them."""
+        from threadgraph.search import filters, searching
+
+        chosen = filters.Filters(
+            thread_topic=thread_topic,
+            thread_status=thread_status,
+            role=role,
+            entry_type=entry_type,
+            agent=agent,
+            start_time=start_time,
+            end_time=end_time,
+            code_branch=code_branch,
+        )
+        request = searching.Request(
+            query=query,
+            mode=mode.lower(),
+            filters=chosen,
+            limit=limit,
+            similar_to=similar_to,
+            explain=explain,
+        )
+        return searching.search(*self._caught_up(), request)
+
+    def recall(self, query: str, *, budget: int = 2000) -> Recall:
+        """Current facts, lessons and passages about a question, in at most `budget` tokens."""
+        from threadgraph.knowledge import recall
+
+        return recall.recall(*self._caught_up(), query, budget=budget, marker=lambda _: {})

@@ -1,0 +1,118 @@
+"""The names that `threadgraph` exports. Programs rely on these, so none is ever removed."""
+
+import os
+
+from threadgraph import settings
+from threadgraph.errors import (
+    EngineError,
+    FormatError,
+    GitError,
+    InputError,
+    LimitError,
+    MirrorError,
+    ModelError,
+    NotFoundError,
+    SecretError,
+    ThreadgraphError,
+)
+from threadgraph.library import Memory, base
+from threadgraph.model.answers import (
+    GraphEdge,
+    GraphNode,
+    GraphPath,
+    Hit,
+    Paths,
+    Recall,
+    RecallItem,
+    SearchResults,
+    Table,
+)
+from threadgraph.model.nodes import (
+    Entity,
+    EntityList,
+    Entry,
+    Fact,
+    FactList,
+    Link,
+    Remembered,
+    Thread,
+    ThreadList,
+    ThreadPage,
+)
+from threadgraph.model.reports import (
+    BuildReport,
+    ConsolidationReport,
+    ForgetReport,
+    HealthReport,
+    ImportReport,
+    Stats,
+    SyncReport,
+)
+from threadgraph.workspace import Notify, Progress
+
+__all__ = [
+    "BuildReport",
+    "ConsolidationReport",
+    "EngineError",
+    "Entity",
+    "EntityList",
+    "Entry",
+    "Fact",
+    "FactList",
+    "ForgetReport",
+    "FormatError",
+    "GitError",
+    "GraphEdge",
+    "GraphNode",
+    "GraphPath",
+    "HealthReport",
+    "Hit",
+    "ImportReport",
+    "InputError",
+    "LimitError",
+    "Link",
+    "Memory",
+    "MirrorError",
+    "ModelError",
+    "NotFoundError",
+    "Paths",
+    "Recall",
+    "RecallItem",
+    "Remembered",
+    "SearchResults",
+    "SecretError",
+    "Stats",
+    "SyncReport",
+    "Table",
+    "Thread",
+    "ThreadList",
+    "ThreadPage",
+    "ThreadgraphError",
+    "open",
+]
+
+
+def open(
+    threads_dir: str | os.PathLike[str] | None = None,
+    *,
+    tenant: str = "default",
+    url: str | None = None,
+    graph: str | None = None,
+    code_path: str | os.PathLike[str] | None = None,
+    notify: Notify | None = None,
+    progress: Progress | None = None,
+) -> Memory:
+    """Open one tenant of a store. Nothing is started or created until a verb is called.
+
+    `url` and `graph` select a FalkorDB server. `code_path` stands for the current folder.
+    Warnings go to `notify`, or else to the `threadgraph` logger.
+    """
+    chosen = settings.load(
+        threads_dir,
+        tenant=tenant,
+        url=url,
+        graph=graph,
+        code_path=code_path,
+        notify=notify or base.log_warning,
+    )
+    return Memory(chosen, notify=notify, progress=progress)

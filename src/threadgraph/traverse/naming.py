@@ -1,0 +1,43 @@
+"""Finding the node that a person means."""
+
+from typing import NamedTuple
+
+from threadgraph.errors import NotFoundError
+from threadgraph.model import ids, limits, topics
+from threadgraph.store import knowledge
+from threadgraph.sync.fact_identity import Rulings
+from threadgraph.threads import lookup
+from threadgraph.workspace import Workspace
+
+_KINDS = ("thread", "entry", "file", "entity", "fact", "record")
+_NOT_THIS_KIND = "#"
+
+
+class Node(NamedTuple):
+    handle: int
+    id: str
+
+
+def resolve(workspace: Workspace, name: str) -> Node:
+    """An entry id, a topic, a file or an entity, in that order, unless a prefix says which."""
+    graph, name = workspace.graph, limits.check_label("name", name)
+    prefix, _, rest = name.partition(":")
+    kinds, bare = (
+        ([prefix], rest.strip()) if prefix in _KINDS and rest.strip() else (list(_KINDS), name)
+    )
+    is_topic = any(letter.isalnum() for letter in bare) or kinds == ["thread"]
+    spellings = {
+        "thread": topics.topic_key(bare) if is_topic else _NOT_THIS_KIND,
+        "file": bare.removeprefix("./"),
+        "entity": Rulings(knowledge.rulings(graph)).entity(bare).index_key,
+        "fact": f"fact:{bare}",
+        "record": f"record:{bare}",
+    }
+    wanted = {kind: value if kind in kinds else _NOT_THIS_KIND for kind, value in spellings.items()}
+    entries = ids.spellings(bare) if "entry" in kinds else []
+    if found := graph.value("traverse/find_nodes", entries=entries, **wanted):
+        return Node(*found[0])
+    known = {topic.casefold(): topic for topic in graph.value("threads/topics")}
+    what = kinds[0] if len(kinds) == 1 else "thread, entry, file or entity"
+    advice = lookup.did_you_mean(bare.casefold(), known) or "`list` and `entities` show names."
+    raise NotFoundError(f"There is no {what} {bare[:120]!r}. {advice}")

@@ -1,0 +1,1 @@
+"""Looking after a whole store: its figures, its health, and importing others."""

@@ -1,0 +1,130 @@
+"""`import`: taking in another Watercooler or Threadgraph store, or riptide's data folder.
+
+The source is only read. Importing it again adds nothing.
+"""
+
+import contextlib
+import dataclasses
+from functools import partial
+from pathlib import Path
+
+from threadgraph.errors import InputError
+from threadgraph.knowledge import riptide_import
+from threadgraph.mirror import jsonl, monolith, scaffold, snapshot
+from threadgraph.mirror.asides import Aside, damage
+from threadgraph.mirror.layout import DEFAULT_TENANT, Layout, ThreadFiles
+from threadgraph.mirror.snapshot import Snapshot
+from threadgraph.model import journal, limits, records, times
+from threadgraph.model.records import Record
+from threadgraph.model.reports import ImportReport
+from threadgraph.store import knowledge
+from threadgraph.store.ledger import StoredThread
+from threadgraph.sync import catch_up, journal_sync, reconcile
+from threadgraph.sync.thread_plan import ThreadPlan, plan_intake
+from threadgraph.threads import writing
+from threadgraph.workspace import Workspace
+
+
+def import_path(workspace: Workspace, path: Path) -> ImportReport:
+    """Each tenant goes to its namesake. A named tenant takes its share, or the default's."""
+    source, tenant = path.expanduser().resolve(), workspace.settings.tenant
+    if not source.exists():
+        raise InputError(f"{path} does not exist. Give a threads folder or riptide's data folder.")
+    if source == workspace.layout.root:
+        raise InputError(f"{path} is this store. `threadgraph sync` takes in its files.")
+    report, found = ImportReport(), list[Aside]()
+    _import_tenant(workspace, source, report, found)
+    others = [
+        each
+        for each in sorted((source / "tenants").glob("*"))
+        if each.is_dir() and each.name != tenant
+    ]
+    for folder in others if tenant == DEFAULT_TENANT else ():
+        try:
+            settings = dataclasses.replace(
+                workspace.settings, tenant=limits.check_tenant(folder.name)
+            )
+            with contextlib.closing(
+                Workspace(settings, notify=workspace.notify, progress=workspace.progress)
+            ) as other:
+                catch_up.catch_up(other)
+                _import_tenant(other, source, report, found)
+        except InputError as error:
+            found.append(damage(str(folder), 1, f"was not imported: {error}"))
+    if not report.tenants and not found:
+        raise InputError(f"{path} holds no threads and no memory for the tenant {tenant}.")
+    report.set_aside = [
+        reconcile.describe(workspace, aside, None) for aside in dict.fromkeys(found)
+    ]
+    return report
+
+
+def _import_tenant(
+    workspace: Workspace, source: Path, report: ImportReport, found: list[Aside]
+) -> None:
+    tenant, root = workspace.settings.tenant, source if source.is_dir() else source.parent
+    places = Layout(root, tenant if (root / "tenants" / tenant).is_dir() else DEFAULT_TENANT)
+    scaffold.check_format(places)
+    threads = _threads_in(places, source, found)
+    for done, read in enumerate(threads):
+        workspace.progress("Importing threads", done, len(threads))
+        writing.write(workspace, read.files.topic, partial(_unite, read, report, found))
+    workspace.progress("Importing threads", len(threads), len(threads))
+    lines = _journal_in(places, source, found)
+    _add_to_journal(workspace, lines, report)
+    report.tenants += [tenant] if threads or lines else []
+
+
+def _threads_in(places: Layout, source: Path, found: list[Aside]) -> list[Snapshot]:
+    if source.is_file():
+        alone = ThreadFiles(source.stem, markdown=[str(source)])
+        read = [snapshot.read_thread(alone)] if source.suffix.lower() == ".md" else []
+    else:
+        leftovers = monolith.read(places)
+        found += leftovers.asides
+        listed = {
+            key: ThreadFiles(topic) for key, topic in leftovers.topics.items()
+        } | places.scan().threads
+        read = [snapshot.read_thread(each) for each in listed.values()]
+        for each in read:
+            each.leftovers = leftovers.threads[each.files.key]
+    return [each for each in read if each.holds_a_thread]
+
+
+def _unite(read: Snapshot, report: ImportReport, found: list[Aside], plan: ThreadPlan) -> None:
+    known = plan.intake.log
+    united = plan_intake(
+        StoredThread(plan.intake.topic, log=known), read, times.now(), thorough=True
+    )
+    found += united.asides
+    report.entries += sum(
+        r.kind == records.ENTRY for key, r in united.log.items() if key not in known
+    )
+    plan.intake.adopt(united)
+
+
+def _journal_in(places: Layout, source: Path, found: list[Aside]) -> list[Record]:
+    if source.is_file():
+        return riptide_import.read([source], found) if source.suffix.lower() == ".json" else []
+    lines = jsonl.read(str(places.records), journal.record_from, found)
+    lines += jsonl.read(str(places.evidence), journal.note_from, found)
+    folder = places.tenant_folder if places.tenant_folder.is_dir() else source
+    # Our own knowledge.json only repeats the evidence beside it.
+    names = ["memory.json"] + ["knowledge.json"] * (not lines)
+    return lines + riptide_import.read([folder / n for n in names if (folder / n).exists()], found)
+
+
+def _add_to_journal(workspace: Workspace, lines: list[Record], report: ImportReport) -> None:
+    graph = workspace.graph
+    known, _ = knowledge.load_journal(graph)
+    gone = journal.forgotten_sources([*known.values(), *lines])
+    new = journal.without_sources(riptide_import.without_clashes(lines, known), gone)
+    if not new:
+        return
+    facts_before = graph.row("knowledge/tally")[2]
+    journal_sync.add(workspace, records.in_order(new.values()))
+    journal_sync.project_facts(workspace)
+    report.records += sum(
+        r.kind == records.RECORD and r.line["kind"] != journal.SEMANTIC for r in new.values()
+    )
+    report.facts += graph.row("knowledge/tally")[2] - facts_before
