@@ -98,9 +98,9 @@ def states(claim: Claim, cluster: Cluster) -> bool:
     return any(all(map(re.Pattern.fullmatch, form, parts)) for form in cluster)
 
 
-def score_benchie(folder: Path, *, show_errors: bool) -> Score:
+def score_benchie(sentences: list[tuple[str, list[Cluster]]], *, show_errors: bool) -> Score:
     score = Score()
-    for sentence, clusters in read_benchie(folder):
+    for sentence, clusters in sentences:
         claims = extract_claims(sentence)
         wrong = [c[:3] for c in claims if not any(states(c, cluster) for cluster in clusters)]
         score.right += sum(any(states(c, cluster) for c in claims) for cluster in clusters)
@@ -154,9 +154,12 @@ def main() -> None:
         print(f"{name:12} {score_notes(path, show_errors=options.errors)}")
     report_speed("short notes", [note["text"] for note in read_lines(note_sets["development"])])
     if options.data:
-        benchie = options.data / "benchie"
-        print(f"{'BenchIE':12} {score_benchie(benchie, show_errors=options.errors)}")
-        report_speed("BenchIE", [sentence for sentence, _ in read_benchie(benchie)])
+        benchie = read_benchie(options.data / "benchie")
+        # Rules are developed on the odd sentences, so mistakes on the even ones stay unseen.
+        print(f"{'BenchIE odd':12} {score_benchie(benchie[::2], show_errors=options.errors)}")
+        print(f"{'BenchIE even':12} {score_benchie(benchie[1::2], show_errors=False)}")
+        print(f"{'BenchIE':12} {score_benchie(benchie, show_errors=False)}")
+        report_speed("BenchIE", [sentence for sentence, _ in benchie])
         entries = read_entries(options.data / "watercooler-real")
         report_speed("real store", entries)
         half = entries if options.half is None else entries[options.half :: 2]

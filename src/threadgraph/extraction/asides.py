@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from threadgraph.extraction.circumstances import circumstances
 from threadgraph.extraction.complements import Complement, ComplementReader
 from threadgraph.extraction.noun_phrases import OF, Phrase, noun_phrase
 from threadgraph.extraction.statements import Statement, relate, statements_of
@@ -13,9 +14,13 @@ from threadgraph.extraction.vocabulary import words
 
 # ', which breaks the build' is about the whole clause before it, not about its last noun.
 _CONSEQUENCE_VERBS = words(
-    "cause break allow prevent lead result remove save keep fix avoid reduce make give"
+    """cause break allow prevent lead result remove save keep fix avoid reduce make give cut
+    double halve slow speed trigger force explain leave help take cost enable"""
 )
+_RELATIVES = words("which who that")
 _DESCRIBING = OF | {"for", "in", "at"}
+# These participles work as prepositions: 'compared with last year'.
+_LINKING_PARTICIPLES = words("compared followed combined given opposed provided")
 
 
 def subject_aside(subject: Phrase, aside: Tokens) -> Iterator[Statement]:
@@ -32,34 +37,93 @@ def subject_aside(subject: Phrase, aside: Tokens) -> Iterator[Statement]:
             yield from relate([other], "is", subject, "be")
 
 
-def object_aside(
+def opening_aside(subjects: list[Phrase], aside: Tokens) -> Iterator[Statement]:
+    """From 'Written in Go,' before the subject."""
+    if (verb := _participle(aside, 0)) and verb.verb.word != "based":
+        yield from _predicated(subjects, aside, verb)
+
+
+def clearer_subject(subject: Phrase, aside: Tokens) -> Phrase:
+    """In 'Our proxy, Envoy, ends TLS', the name is the better subject."""
+    name = noun_phrase(aside, 0)
+    is_name = name and name.end == len(aside) and name.is_proper and name.is_named
+    return name if name and is_name and subject.determiner and not subject.is_named else subject
+
+
+def kind_aside(
     subjects: list[Phrase], complement: Complement, tokens: Tokens
 ) -> Iterator[Statement]:
-    """From what follows an object: 'Redis, which runs on ECS', 'a proxy written in Go'."""
-    last, main_verb = complement.objects[-1], complement.verb
-    has_comma = tokens.at(complement.end).word == ","
-    index = complement.end + has_comma
-    is_relative = tokens.at(index).word in ("which", "that", "who")
-    verb = verb_group(tokens, index + 1) if is_relative else _participle(tokens, index)
-    # After 'the port of the proxy', there is no telling which noun is meant.
-    if main_verb.negation or any(token.tag is Tag.PREPOSITION for token in last.tokens):
+    """'X is a proxy written in Go' and 'X is a proxy that ends TLS' say more about X."""
+    main, index = complement.verb, complement.end
+    if main.lemma != "be" or main.negation or complement.link:
         return
-    if main_verb.lemma == "be" and not complement.link and not has_comma:
-        yield from _predicated(subjects, tokens, verb)
-    elif has_comma and last.is_named and len(complement.objects) == 1:
-        if verb and is_relative and (verb.is_passive or verb.lemma not in _CONSEQUENCE_VERBS):
-            yield from _predicated([last], tokens, verb)
-        elif tokens.at(index).word in ("a", "an", "our") and last.is_proper:
-            kind = noun_phrase(tokens, index, _DESCRIBING)
-            if kind and kind.end == len(tokens):
-                yield from relate([last], "is", kind, "be")
+    # After 'the port of the proxy', there is no telling which noun is meant.
+    kind = complement.objects[-1]
+    if any(token.tag is Tag.PREPOSITION for token in kind.tokens) and not kind.is_named:
+        return
+    if tokens.at(index).word in _RELATIVES:
+        yield from _predicated(subjects, tokens, verb_group(tokens, index + 1))
+    elif verb := _participle(tokens, index):
+        yield from _predicated(subjects, tokens, verb._replace(auxiliaries=(main.verb.word,)))
+
+
+def object_asides(tokens: Tokens, main: VerbGroup) -> Iterator[Statement]:
+    """From what describes a noun after the verb: 'Redis, which runs on ECS'."""
+    index = main.end
+    first: Phrase | None = None
+    # Under a denial or a 'should', 'a job run by cron' need not exist.
+    is_real = main.is_asserted and not main.negation and not main.is_modal
+    while index < len(tokens):
+        phrase = noun_phrase(tokens, index)
+        if phrase is None:
+            if tokens[index].tag not in (Tag.PREPOSITION, Tag.ADVERB, Tag.PRONOUN, Tag.VERB):
+                return
+            index += 1
+            continue
+        is_kind = main.lemma == "be" and index == main.end
+        first = phrase if index == main.end and not is_kind else first
+        if tokens.at(phrase.end).word == ",":
+            if not is_kind:
+                yield from _set_off(phrase, tokens, phrase.end + 1)
+            if is_real and first and (verb := _participle(tokens, phrase.end + 1)):
+                is_agent = tokens.at(verb.end).word == "by"
+                yield from _predicated([first], tokens, verb if is_agent else None)
+        elif is_real and not is_kind:
+            yield from _narrowing(phrase, tokens)
+        index = phrase.end
+
+
+def _set_off(phrase: Phrase, tokens: Tokens, index: int) -> Iterator[Statement]:
+    word = tokens.at(index).word
+    if word in ("which", "who") and (verb := verb_group(tokens, index + 1)):
+        is_comment = verb.lemma in _CONSEQUENCE_VERBS or (
+            verb.lemma == "be" and not phrase.is_named
+        )
+        if word == "who" or verb.is_passive or not is_comment:
+            yield from _predicated([phrase], tokens, verb)
+    elif word in ("a", "an", "our") and phrase.is_proper:
+        kind = noun_phrase(tokens, index, _DESCRIBING)
+        if kind and kind.end == len(tokens):
+            yield from relate([phrase], "is", kind, "be")
+
+
+def _narrowing(phrase: Phrase, tokens: Tokens) -> Iterator[Statement]:
+    """True of one thing, 'a crash caused by X', but not of a kind, 'images built by CI'."""
+    is_particular = phrase.determiner in ("a", "an", "the") and not phrase.head.plural
+    if not (phrase.is_proper or (is_particular and len(phrase.tokens) > 2)):
+        return
+    if tokens.at(phrase.end).word not in _RELATIVES:
+        yield from _predicated([phrase], tokens, _participle(tokens, phrase.end))
+    elif (verb := verb_group(tokens, phrase.end + 1)) and verb.is_past:
+        yield from _predicated([phrase], tokens, verb)
 
 
 def _participle(tokens: Tokens, index: int) -> VerbGroup | None:
-    """'written in Go', read as 'is written in Go'."""
+    """'written in Go', a passive whose tense is not told."""
     token = tokens.at(index)
-    if Form.PARTICIPLE in token.form and tokens.at(index + 1).tag is Tag.PREPOSITION:
-        return VerbGroup(("is",), token, "", index + 1, is_asserted=True)
+    is_participle = Form.PARTICIPLE in token.form and token.word not in _LINKING_PARTICIPLES
+    if is_participle and tokens.at(index + 1).tag is Tag.PREPOSITION:
+        return VerbGroup(("be",), token, "", index + 1, is_asserted=True)
     return None
 
 
@@ -70,7 +134,8 @@ def _predicated(
         further = verb_group(tokens, index)
         return further is not None and verb_likelihood(tokens, further) > 0
 
-    if verb and verb.is_asserted and verb_likelihood(tokens, verb):
+    if verb and verb.is_asserted and (verb_likelihood(tokens, verb) or verb.verb.tag is Tag.VERB):
         complement = ComplementReader(tokens, verb, starts_statement).read()
         if complement:
-            yield from statements_of(subjects, complement)
+            for each in (complement, *circumstances(tokens, complement, opens_stretch=False)):
+                yield from statements_of(subjects, each)

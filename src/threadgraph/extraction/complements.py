@@ -23,9 +23,7 @@ from threadgraph.extraction.verb_groups import VerbGroup
 from threadgraph.extraction.vocabulary import FREQUENCIES, LINKING_VERBS, PARTICLES, words
 
 _QUALIFIERS = vocabulary.PREPOSITIONS - PARTICLES - {"since", "despite", "like"}
-_TIME_CLAUSES = words("after before")
-# These keep an object in the passive: 'is called X'.
-_NAMING_VERBS = words("call name rename grant elect give")
+_TIME_CLAUSES = words("after before as since")
 _FIGURES_OF_SPEECH = frozenset({"be as", "read as"})
 
 
@@ -37,10 +35,10 @@ class Complement(NamedTuple):
     end: int
     rejected: Phrase | None = None
     """The B of 'A instead of B'."""
+    is_circumstance: bool = False
 
-    @property
-    def predicate(self) -> str:
-        return f"{self.verb.wording()} {self.link}".rstrip().lower()
+    def predicate(self, *, is_plural: bool) -> str:
+        return f"{self.verb.wording(is_plural=is_plural)} {self.link}".rstrip()
 
 
 class ComplementReader:
@@ -60,13 +58,23 @@ class ComplementReader:
         if tokens.at(start).word in ("no", "neither") and not self._verb.negation:
             self._verb = self._verb._replace(negation="not")
             start += 1
+        # 'agreed in principle to', 'failed at first to'
+        start += 2 * (starts_idiom(tokens, start) and starts_infinitive(tokens, start + 2))
         if self._verb.lemma in LINKING_VERBS and not self._verb.is_passive:
             found = self._description(start) or self._objects(start)
         else:
             found = self._objects(start) or self._bare_state(start)
-        if found is None or not may_stop_at(tokens, found.end, found.verb, found.objects[-1]):
+        if found and len(found.objects) == 2 and not self._may_stop(found):
+            # What followed 'and' was not a second object after all.
+            first = found.objects[0]
+            is_whole = first.head.tag is Tag.NAME or first.determiner or first.head.plural
+            found = found._replace(objects=[first], end=first.end) if is_whole else None
+        if found is None or not self._may_stop(found):
             return None
         return found._replace(rejected=rejected_alternative(tokens, found.end, found.link))
+
+    def _may_stop(self, found: Complement) -> bool:
+        return may_stop_at(self._tokens, found.end, found.verb, found.objects[-1])
 
     def _description(self, start: int) -> Complement | None:
         """'is slow on ARM', 'is fast and small', 'is faster than X'."""
@@ -116,9 +124,9 @@ class ComplementReader:
                 return None
             index += 1
             is_gerund = tokens.at(index).form is Form.GERUND and tokens[index].tag is Tag.VERB
-            if is_gerund and tokens.at(index + 1).tag is Tag.DETERMINER:
-                return None
-        elif verb.is_passive and verb.lemma not in _NAMING_VERBS:
+            # 'works by polling the API'
+            index += is_gerund and tokens.at(index + 1).tag is Tag.DETERMINER
+        elif verb.is_passive and verb.lemma not in vocabulary.NAMING_VERBS:
             return self._listed("", start, OF) if tokens.at(start).word == "every" else None
         elif index == start and (placed := self._placement(start)):
             return placed
@@ -132,8 +140,13 @@ class ComplementReader:
     def _infinitive(self, start: int, to: int) -> Complement | None:
         """'fails to parse X' and 'is used to sign X' are facts; most infinitives are aims."""
         verb = self._verb
-        if verb.lemma == "use" if verb.is_passive else verb.lemma in vocabulary.ACHIEVING_VERBS:
-            end = to + 2 + (self._tokens.at(to + 2).tag is Tag.PREPOSITION)
+        is_used = verb.is_passive and verb.lemma == "use"
+        is_done = verb.is_passive or verb.is_event
+        is_arranged = is_used or (is_done and verb.lemma not in vocabulary.EXPECTING_VERBS)
+        is_achieved = verb.lemma in vocabulary.ACHIEVING_VERBS or to > start
+        if (is_arranged or is_achieved) and self._tokens.at(to + 1).form:
+            end = to + 2 + self._tokens.at(to + 2).word.endswith("ly")
+            end += self._tokens.at(end).tag is Tag.PREPOSITION
             return self._listed(self._tokens.words(start, end - start), end, self._attachments(end))
         return None
 
@@ -162,9 +175,11 @@ class ComplementReader:
         verb, bare = self._verb, noun_phrase(self._tokens, start)
         if verb.negation:
             return _QUALIFIERS
-        if self._tokens.at(start - 1).word == "from":
+        if self._tokens.at(start - 1).word == "from" and not verb.is_event:
             return OF | {"to"}
         if bare is None or start > verb.end or verb.lemma in vocabulary.RELATION_VERBS:
+            return OF
+        if verb.is_event and bare.head.tag is Tag.NUMBER:
             return OF
         is_one_word = len(bare.tokens) - bool(bare.determiner) == 1
         if verb.lemma in LINKING_VERBS:
@@ -172,7 +187,9 @@ class ComplementReader:
             return _QUALIFIERS if is_one_word or bare.determiner not in ("a", "an") else OF
         if verb.lemma in vocabulary.PLACING_VERBS:
             return OF | {"to", "from", "into"}
-        return _QUALIFIERS - _TIME_CLAUSES if is_one_word and not bare.is_named else OF
+        if verb.is_event:
+            return OF
+        return _QUALIFIERS - {"after", "before"} if is_one_word and not bare.is_named else OF
 
     def _listed(self, link: str, start: int, attach: frozenset[str]) -> Complement | None:
         tokens = self._tokens
@@ -183,17 +200,25 @@ class ComplementReader:
             return None
         last = found[-1]
         is_kind = last.determiner in ("a", "an") or self._verb.lemma in LINKING_VERBS
-        if not is_kind and last.head.tag is not Tag.NAME:
+        if not is_kind and last.head.tag is not Tag.NAME and not self._verb.is_event:
             found[-1] = with_restriction(tokens, last) or last
         end = found[-1].end
+        # 'fell as investors worried' goes on with a clause.
+        is_verb = Form.PAST in tokens.at(end).form or tokens.at(end).tag is Tag.AUXILIARY
+        if is_verb and link.rpartition(" ")[2] in _TIME_CLAUSES:
+            return None
         # Perhaps a list that never closes: 'covers A, B, C'.
         is_enclosed = tokens.at(end).word == tokens.at(end + 2).word == ","
-        if is_enclosed and tokens[end + 1].tag is Tag.NAME:
+        if is_enclosed and tokens[end + 1].tag is Tag.NAME and not self._verb.is_event:
             return None
         if len(found) > 1:
             conjunction = tokens[end - len(found[-1].tokens) - 1].word
             is_choice = conjunction == "or" and not self._verb.negation
-            is_qualified = any(t.tag is Tag.PREPOSITION for t in found[0].tokens[1:])
+            # 'parsing of JSON and YAML' is one thing, unlike 'a copy of X and two indexes'.
+            is_fresh = found[-1].determiner in ("a", "an") or found[-1].tokens[0].tag is Tag.NUMBER
+            is_qualified = not is_fresh and any(
+                t.tag is Tag.PREPOSITION for t in found[0].tokens[1:]
+            )
             if is_choice or is_qualified or link.endswith("between"):
                 found = [Phrase(tokens.between(start, end), found[0].head, end)]
             elif " " in link and tokens.at(end).word == link.rpartition(" ")[2]:
@@ -210,10 +235,16 @@ class ComplementReader:
             frequency = Phrase(tokens.between(start, end), tokens[start], end)
             return Complement(verb, "", [frequency], end)
         is_last = start == len(tokens) or word in (",", "and") or starts_idiom(tokens, start)
-        is_state = verb.is_passive and verb.auxiliaries[-1] != "being" and not verb.is_modal
-        if is_last and is_state and not verb.has_manner:
+        is_state = verb.is_passive and verb.auxiliaries[-1] not in ("be", "being")
+        if (
+            is_last
+            and is_state
+            and verb.negation != "never"
+            and not (verb.has_manner or verb.qualifier)
+        ):
             end = start + 2 if tokens.words(start, 2) == "by default" else start
-            tense = "was" if verb.is_past else "is"
+            is_plural = verb.is_plural or verb.auxiliaries[0] == "were"
+            tense = (("is", "are"), ("was", "were"))[verb.is_past][is_plural]
             copula = replace(verb.verb, word=tense, tag=Tag.AUXILIARY)
             state = Phrase(tokens.between(start - 1, end), verb.verb, end)
             return Complement(verb._replace(auxiliaries=(), verb=copula), "", [state], end)

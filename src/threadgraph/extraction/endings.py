@@ -7,6 +7,7 @@ from threadgraph.extraction.noun_phrases import (
     noun_phrase,
     starts_idiom,
     starts_infinitive,
+    time_phrase_end,
 )
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Tokens
@@ -17,7 +18,7 @@ _CONTRASTS = frozenset({"instead of", "rather than", ", not", "and not"})
 _TRAILING_CLAUSES = words("using including plus via since every where")
 _HARMLESS_AFTER_DENIAL = words("anymore yet either now today")
 # With these, the object alone is not what is said: 'makes X slow', 'gets X to run'.
-_LIGHT_VERBS = words("make get do")
+_LIGHT_VERBS = words("make get do give help leave turn know see find")
 
 
 def rejected_alternative(tokens: Tokens, index: int, link: str) -> Phrase | None:
@@ -36,6 +37,8 @@ def may_stop_at(tokens: Tokens, index: int, verb: VerbGroup, last: Phrase) -> bo
     """A denial holds only with all of its qualifiers: 'does not use X for Y'."""
     if _contrast_end(tokens, index):
         return not verb.negation
+    if not verb.negation:
+        index = time_phrase_end(tokens, index) or index
     while tokens.at(index).tag is Tag.ADVERB or tokens.at(index).word in FREQUENCIES:
         word = tokens[index].word
         if word in PARTICLES or word in ("only", "not"):
@@ -45,7 +48,9 @@ def may_stop_at(tokens: Tokens, index: int, verb: VerbGroup, last: Phrase) -> bo
         index += 1
     if index == len(tokens) or tokens[index].word in (",", "and") or starts_idiom(tokens, index):
         return True
-    if verb.negation or (verb.lemma in _LIGHT_VERBS and not verb.is_passive):
+    is_light = verb.lemma in _LIGHT_VERBS and not verb.is_passive
+    is_linked = tokens[index].tag is Tag.PREPOSITION and not starts_infinitive(tokens, index)
+    if verb.negation or (is_light and not (is_linked and last.determiner)):
         return tokens.words(index, 2) == "any more"
     return _is_optional(tokens, index, verb, last)
 
@@ -53,20 +58,27 @@ def may_stop_at(tokens: Tokens, index: int, verb: VerbGroup, last: Phrase) -> bo
 def _is_optional(tokens: Tokens, index: int, verb: VerbGroup, last: Phrase) -> bool:
     token, following = tokens[index], tokens.at(index + 1)
     if starts_infinitive(tokens, index):
+        if verb.is_passive:
+            return True
         if verb.lemma in vocabulary.RELATION_VERBS:
             return verb.lemma not in vocabulary.CONTROL_VERBS or last.is_named
         return verb.lemma not in vocabulary.CONTROL_VERBS | vocabulary.LINKING_VERBS
     if token.word in _TRAILING_CLAUSES:
         return True
     if token.tag is Tag.PREPOSITION:
-        if token.word in OF | PARTICLES | {"than", "between"}:
+        if token.word in OF | PARTICLES | {"than"} or (
+            token.word == "between" and not verb.is_event
+        ):
             return False
         has_object = noun_phrase(tokens, index + 1) or following.form is Form.GERUND
-        return last.is_named or bool(has_object)
+        return last.is_named or bool(has_object) or verb.is_event
     # 'drops jobs that fail' does not say 'drops jobs'; 'is a proxy that ...' is still a proxy.
     is_participle = Form.PARTICIPLE in token.form and following.tag is Tag.PREPOSITION
     is_relative = is_participle or token.word in ("that", "which", "who")
-    return is_relative and (last.determiner in ("a", "an") or last.is_proper)
+    is_relative |= token.tag is Tag.PRONOUN and token.word not in ("it", "them")
+    is_relative |= token.form is Form.GERUND or token.word == "where"
+    # An event involves particular things, so it holds without what narrows them.
+    return is_relative and (last.determiner in ("a", "an") or last.is_proper or verb.is_past)
 
 
 def _contrast_end(tokens: Tokens, index: int) -> int:

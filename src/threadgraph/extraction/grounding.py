@@ -46,14 +46,19 @@ _STATES = words(
 )
 _LINE_REFERENCE = re.compile(r"\.\w+:\d+(?:-\d+)?$")
 _EXPRESSION = re.compile(r"^[(\[#]| (?:[=!]?=|&&|\|\|) ")
-_RELATIVE_WORDS = words("its his her their different separate further additional extra")
+_RELATIVE_WORDS = words("its his her their other same different separate further additional extra")
 _PLAIN_VERBS = TECHNICAL_VERBS | words("be have introduce offer communicate integrate fall sit")
 _STRUCTURAL_VERBS = SURE_VERBS | RELATION_VERBS
 
 
 def is_grounded(subject: Phrase, predicate: str, lemma: str, phrase: Phrase) -> bool:
     is_relative = any(token.word in _RELATIVE_WORDS for token in phrase.tokens)
-    if is_relative or is_abstract(phrase) or _EXPRESSION.search(phrase.text):
+    if (
+        is_relative
+        or is_abstract(phrase)
+        or is_abstract(subject)
+        or _EXPRESSION.search(phrase.text)
+    ):
         return False
     if not _is_literal(predicate, lemma):
         return lemma != "do" and _is_bare_name(subject) and _is_bare_name(phrase)

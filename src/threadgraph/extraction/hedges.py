@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from threadgraph.extraction.tagging import Tag
 from threadgraph.extraction.tokens import Token
 
 _UNASSERTED = re.compile(
@@ -19,6 +20,11 @@ _UNASSERTED = re.compile(
     |let\ 's|please|make\ sure|ensure\ that|(?:false|untrue|not\ true|myth)\ that)(?!\S)""",
     re.VERBOSE,
 )
+# These reach no further back than their own clause.
+_NARROW = re.compile(
+    r"until|once|except|probably|possibly|(?:un)?likely|potentially|might|soon|eventually|tomorrow"
+    r"|seem\w*|appears? to|next \w+|going to|plan\w* to|hopefully|maybe|perhaps|untested"
+)
 _TENTATIVE_LABEL = re.compile(
     r"""\b(?:to-?\ ?dos?|fixme|tbd|tasks?|plans?|planned|proposals?|proposed|ideas?|questions?|q
     |options?|alternatives?|hypothes[ie]s|assumptions?|guess|theory|suggest\w+|recommend\w+|goals?
@@ -34,6 +40,21 @@ _INTRODUCES_SPEECH = re.compile(r"\b(?:reads|wrote|says?|said|verbatim|would|sho
 
 def is_hedged(tokens: Sequence[Token]) -> bool:
     return any(token.doubted for token in tokens) or bool(_UNASSERTED.search(_prose(tokens)))
+
+
+def unhedged_length(tokens: Sequence[Token]) -> int:
+    """How much of a hedged stretch stands: 'X uses Y' of 'X uses Y and might drop Z'."""
+    prose = _prose(tokens)
+    hedges = list(_UNASSERTED.finditer(prose))
+    if any(t.doubted for t in tokens) or not all(_NARROW.fullmatch(h[0]) for h in hedges):
+        return 0
+    first = prose.count(" ", 0, hedges[0].start())
+    for index in range(first - 1, 1, -1):
+        word, following = tokens[index].word, tokens[index + 1]
+        is_clause = word == "," and following.word in ("and", "which", "who", "where")
+        if is_clause or (word == "and" and (index + 1 == first or following.tag is Tag.AUXILIARY)):
+            return index - (tokens[index - 1].word == ",")
+    return 0
 
 
 def casts_doubt(aside: Sequence[Token]) -> bool:

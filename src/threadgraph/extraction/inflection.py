@@ -19,7 +19,12 @@ _IRREGULAR_FORMS = """
     speak spoke spoken, spend spent spent, spin spun spun, split split split, stand stood stood,
     stick stuck stuck, take took taken, teach taught taught, tear tore torn, tell told told,
     think thought thought, throw threw thrown, understand understood understood, win won won,
-    write wrote written
+    write wrote written, bear bore born, beat beat beaten, blow blew blown, deal dealt dealt,
+    feel felt felt, hear heard heard, lay laid laid, lend lent lent, overcome overcame overcome,
+    oversee oversaw overseen, quit quit quit, ride rode ridden, seek sought sought,
+    shoot shot shot, sing sang sung, sink sank sunk, sleep slept slept, spread spread spread,
+    steal stole stolen, strike struck struck, sweep swept swept, undergo underwent undergone,
+    undo undid undone, wake woke woken, wear wore worn, withdraw withdrew withdrawn
 """
 _IRREGULAR = [row.split() for row in _IRREGULAR_FORMS.split(",")]
 IRREGULAR_PAST = {past: base for base, past, _ in _IRREGULAR}

@@ -69,6 +69,8 @@ def _without_auxiliary(words: list[str]) -> list[str]:
         return _without_auxiliary(words[1:])
     if first == "be" and second.endswith("ing") and len(second) > 4:
         return [second.removesuffix("ing"), *words[2:]]
-    if second == "by" and (first != "be" and words[0].endswith(("ed", "en", "lt"))):
+    is_agent = second == "by" and words[0].endswith(("ed", "en", "lt"))
+    is_only_participle = words[0] in IRREGULAR_PARTICIPLE and words[0].endswith(("en", "wn"))
+    if first != "be" and (is_agent or is_only_participle):
         return ["is", *words]  # 'owned by' is short for 'is owned by'.
     return words

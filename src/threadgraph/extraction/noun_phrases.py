@@ -1,5 +1,6 @@
 """Noun phrases, alone and in lists."""
 
+import re
 from collections.abc import Callable
 from itertools import dropwhile
 from typing import NamedTuple
@@ -9,8 +10,10 @@ from threadgraph.extraction.tokens import Token, Tokens, spelling
 from threadgraph.extraction.vocabulary import (
     ARTICLES,
     IDIOMS,
+    MONTHS,
     SURE_VERBS,
     TECHNICAL_VERBS,
+    TIME_UNITS,
     phrases,
     words,
 )
@@ -24,7 +27,13 @@ _APPROXIMATIONS = phrases(
 _DROPPED_DETERMINERS = ARTICLES | {"our", "both"}
 _DEGREES = words("most more less least very fully highly")
 _OPEN_BOUNDS = phrases("or later, or newer, or higher, or above, or more, and above, and later")
-_LONGEST_RUN = 7
+_TIME_POINTERS = words("last next this that following previous same")
+_TIME_OFFSETS = words("later ago earlier")
+_TRAILING = words("worldwide nationwide overnight overseas")
+_DIMENSIONS = words("tall long wide deep high old")
+_SHARES = phrases("each of, all of, both of, one of, most of, many of, some of, much of")
+_YEAR = re.compile(r"(?:1\d|20)\d\d(?:s|[-/–]\d\d){0,2}")
+_LONGEST_RUN = 8
 _LONGEST_LIST = 12
 OF = frozenset({"of", "per"})
 
@@ -104,6 +113,9 @@ def noun_phrase_list(
         found.append(phrase)
         if len(found) > 1 and tokens[start - 1].tag is Tag.CONJUNCTION:
             return found
+        if tokens.words(phrase.end, 3) == "as well as":
+            further = noun_phrase(tokens, phrase.end + 3, attach)
+            return [*found, further] if further else found[:1]
         start = phrase.end + (tokens.at(phrase.end).word == ",")
         start += tokens.at(start).tag is Tag.CONJUNCTION
         # ', drawing complaints' and 'and continue to run' go on with a verb, not with the list.
@@ -114,9 +126,32 @@ def noun_phrase_list(
             and phrase.head.form is not Form.GERUND
         )
         is_action |= first.tag is Tag.VERB and starts_infinitive(tokens, start + 1)
+        is_action |= bool(first.form) and tokens.at(start + 1).tag in (Tag.DETERMINER, Tag.PRONOUN)
         if start == phrase.end or is_action or ends_list(start):
             break
     return found[:1]
+
+
+def is_date(phrase: Phrase) -> bool:
+    """'2019', 'late March', 'May 4, 2024'."""
+    tokens = phrase.tokens
+    dated = [bool(_YEAR.fullmatch(t.text)) or t.text.lower().rstrip(".") in MONTHS for t in tokens]
+    return any(dated) and all(
+        is_dated or t.tag in (Tag.NUMBER, Tag.ADJECTIVE) or t.word in (",", "the")
+        for t, is_dated in zip(tokens, dated, strict=True)
+    )
+
+
+def time_phrase_end(tokens: Tokens, index: int) -> int:
+    """The index after 'last week', 'the following year' or 'two days later'; else 0."""
+    index += tokens.at(index).word == "the"
+    first, unit = tokens.at(index), tokens.at(index + 1)
+    if unit.word.removesuffix("s") not in TIME_UNITS:
+        return 0
+    if first.word in _TIME_POINTERS:
+        return index + 2
+    is_count = first.tag is Tag.NUMBER or first.word in ("a", "an", "several")
+    return index + 3 if is_count and tokens.at(index + 2).word in _TIME_OFFSETS else 0
 
 
 def starts_idiom(tokens: Tokens, index: int) -> bool:
@@ -140,7 +175,7 @@ def _simple_phrase(tokens: Tokens, start: int) -> Phrase | None:
         if is_number and tokens.words(start, length) in _APPROXIMATIONS:
             first += length
             break
-    first += 2 * (tokens.words(first, 2) in ("each of", "all of", "both of", "one of"))
+    first += 2 * (tokens.words(first, 2) in _SHARES)
     first += tokens.at(first).word in ("all", "both") and tokens.at(first + 1).tag is Tag.DETERMINER
     first += tokens.at(first).tag is Tag.DETERMINER
     end = first
@@ -153,8 +188,16 @@ def _simple_phrase(tokens: Tokens, start: int) -> Phrase | None:
     if end == first:
         return None
     head = tokens[end - 1]
-    if tokens.words(end, 2) in _OPEN_BOUNDS:
+    is_day = head.tag is Tag.NUMBER and tokens.at(end - 2).text.lower() in MONTHS
+    has_year = is_day and tokens.at(end).word == "," and _YEAR.fullmatch(tokens.at(end + 1).text)
+    if has_year or tokens.words(end, 2) in _OPEN_BOUNDS:
         end += 2
+    elif tokens[first].tag is Tag.NUMBER:
+        # '200 requests a second', '2 km long'
+        unit = tokens.at(end + 1).word
+        is_rate = tokens.at(end).word in ("a", "an") and (unit in TIME_UNITS or unit == "share")
+        end += 2 if is_rate and not time_phrase_end(tokens, end) else 0
+        end += tokens.at(end).word in _DIMENSIONS
     return Phrase(tokens.between(start, end), head, end)
 
 
@@ -174,6 +217,8 @@ def _continues_run(tokens: Tokens, first: int, index: int) -> bool:
             previous.tag is following.tag is Tag.ADJECTIVE and tokens.at(index + 2).tag in _CONTENT
         )
     if token.tag not in _CONTENT:
+        return False
+    if previous.tag in _NOMINAL and (token.word in _TRAILING or time_phrase_end(tokens, index)):
         return False
     if previous.tag not in _NOMINAL and previous.form is not Form.BASE:
         return True
@@ -198,5 +243,8 @@ def _can_be_head(tokens: Tokens, index: int, follows_determiner: bool) -> bool:
     if token.tag is Tag.VERB:
         return bool(token.form & (Form.BASE | Form.THIRD_PERSON | Form.GERUND))
     if token.tag is Tag.ADJECTIVE:
-        return token.form is Form.GERUND or (follows_determiner and Form.BASE in token.form)
+        # 'a single', 'the executive': an article needs a noun, whatever the lexicon says.
+        is_last = tokens.at(index + 1).tag in (Tag.AUXILIARY, Tag.PREPOSITION)
+        is_noun = follows_determiner and (Form.BASE in token.form or is_last)
+        return token.form is Form.GERUND or is_noun
     return token.tag in _NOMINAL

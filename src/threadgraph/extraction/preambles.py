@@ -2,7 +2,7 @@
 
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Tokens
-from threadgraph.extraction.vocabulary import phrases, words
+from threadgraph.extraction.vocabulary import TIME_UNITS, phrases, words
 
 _LONGEST_PREAMBLE = 14
 _MOST_PREAMBLES = 3
@@ -18,6 +18,7 @@ _LIMITING = words(
     """without before previously originally formerly initially earlier per not never sometimes
     rarely occasionally only"""
 )
+_TIMES = TIME_UNITS | {"time"}
 _TIME_OFFSETS = words("later ago")
 
 
@@ -25,7 +26,7 @@ def clause_start(tokens: Tokens) -> int | None:
     """The index after any preambles; None if one of them limits the clause."""
     start = 0
     for _ in range(_MOST_PREAMBLES):
-        if tokens.at(start).word in _LIMITING:
+        if tokens.at(start).word in _LIMITING and tokens.words(start, 2) != "earlier this":
             return None
         end = _preamble_end(tokens, start)
         if end == start:
@@ -53,7 +54,19 @@ def _preamble_end(tokens: Tokens, start: int) -> int:
             return offset + 1
     if first.tag is Tag.PREPOSITION or tokens.words(start, 2) == "because of":
         return _prepositional_end(tokens, start)
-    return start
+    return _adverbial_end(tokens, start)
+
+
+def _adverbial_end(tokens: Tokens, start: int) -> int:
+    """'Written in Go,', 'That night,'."""
+    last = min(len(tokens), start + _LONGEST_PREAMBLE)
+    comma = next((i for i in range(start + 1, last) if tokens[i].word == ","), start)
+    first, second = tokens.at(start), tokens.at(start + 1)
+    is_participle = Form.PARTICIPLE in first.form and second.tag is Tag.PREPOSITION
+    is_gerund = first.form is Form.GERUND and second.tag in (Tag.DETERMINER, Tag.PREPOSITION)
+    is_time = comma - start <= 4 and tokens.at(comma - 1).word in _TIMES
+    has_verb = any(token.tag is Tag.AUXILIARY for token in tokens[start:comma])
+    return comma if (is_participle or is_gerund or is_time) and not has_verb else start
 
 
 def _prepositional_end(tokens: Tokens, start: int) -> int:

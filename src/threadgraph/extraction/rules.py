@@ -11,7 +11,7 @@ from threadgraph.extraction.statements import Statement
 from threadgraph.extraction.tokens import Tokens, tokenize
 from threadgraph.model.claims import Claim
 
-RULES_VERSION = "1"
+RULES_VERSION = "2"
 """Raise it whenever the same text may give other claims."""
 
 _LONGEST_QUOTE = 300

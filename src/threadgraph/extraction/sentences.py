@@ -4,16 +4,28 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from threadgraph.extraction.hedges import casts_doubt, introduces_tentative, is_hedged
+from threadgraph.extraction.hedges import (
+    casts_doubt,
+    introduces_tentative,
+    is_hedged,
+    unhedged_length,
+)
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Token, Tokens
-from threadgraph.extraction.vocabulary import words
+from threadgraph.extraction.vocabulary import BE, DO, HAVE, MODALS, words
 
 _ENDINGS = words(". ! ? | ... 。")
 _SEPARATORS = words("; : — – - -- ->")
 _CONNECTIVES = words("but because so whereas although though while")
 _UNFINISHED = (Tag.DETERMINER, Tag.PREPOSITION, Tag.CONJUNCTION, Tag.AUXILIARY, Tag.SUBORDINATOR)
 _DECISION_LABELS = words("decision decided resolution agreed")
+_PAST_READINGS = {
+    "when": ("while", Tag.SUBORDINATOR),
+    "soon": ("then", Tag.ADVERB),
+    "eventually": ("then", Tag.ADVERB),
+}
+_PAST = words("was were had did")
+_PRESENT = (BE | HAVE | DO | MODALS) - _PAST - {"be", "been", "being"}
 _WRAPPED_LINE = 60
 _LONGEST_STRETCH = 70
 
@@ -54,12 +66,14 @@ def asserted_stretches(sentence: Tokens) -> Iterator[Stretch]:
     if any(token.word == "?" for token in sentence[-2:]):
         return
     after, is_decision = "", False
-    for tokens, separator in _split(sentence):
+    for tokens, separator in _split(_with_past_time(sentence)):
         label = _as_label(tokens, separator)
         if introduces_tentative(label):
             return
         if is_hedged(tokens):
-            yield Stretch(tokens.between(0, _LONGEST_STRETCH), after, False, is_hedged=True)
+            sure = unhedged_length(tokens)
+            tokens = tokens.between(0, min(sure or len(tokens), _LONGEST_STRETCH))
+            yield Stretch(tokens, after, is_decision, is_hedged=not sure)
             return
         # An arrow usually links values ('1.2 -> 1.3'); only a fresh sentence may follow it.
         follows_value = after == "->" and not tokens.at(0).text[:1].isupper()
@@ -67,6 +81,22 @@ def asserted_stretches(sentence: Tokens) -> Iterator[Stretch]:
             yield Stretch(tokens, after, is_decision)
         after = separator
         is_decision = len(label) <= 2 and any(token.word in _DECISION_LABELS for token in label)
+
+
+def _with_past_time(sentence: Tokens) -> Tokens:
+    """In a sentence about the past, 'when' is not a condition and 'soon' is not a plan."""
+    if all(token.word not in _PAST_READINGS for token in sentence):
+        return sentence
+    verbs = [token for token in sentence if token.tag in (Tag.VERB, Tag.AUXILIARY)]
+    is_present = any(t.form is Form.THIRD_PERSON or t.word in _PRESENT for t in verbs)
+    clauses = 1 + sum(token.word == "when" for token in sentence)
+    if is_present or sum(Form.PAST in t.form or t.word in _PAST for t in verbs) < clauses:
+        return sentence
+    retold = Tokens(sentence)
+    for index, token in enumerate(sentence):
+        if reading := _PAST_READINGS.get(token.word):
+            retold[index] = replace(token, word=reading[0], tag=reading[1])
+    return retold
 
 
 def _as_label(tokens: Tokens, separator: str) -> list[Token]:
@@ -80,7 +110,10 @@ def _split(sentence: Tokens) -> Iterator[tuple[Tokens, str]]:
     tokens = Tokens()
     for index, token in enumerate(sentence):
         is_spaced = token.word in ";:—" or bool(token.gap)
-        is_connective = token.word in _CONNECTIVES and sentence.at(index + 1).word != "of"
+        is_connective = token.word in _CONNECTIVES and sentence.at(index + 1).word not in (
+            "of",
+            "far",
+        )
         if is_connective or (token.word in _SEPARATORS and is_spaced):
             after_comma = tokens.at(len(tokens) - 1).word == ","
             yield (tokens.between(0, -1) if after_comma else tokens), token.word

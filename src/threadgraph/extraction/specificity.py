@@ -9,14 +9,14 @@ from threadgraph.extraction.vocabulary import words
 
 # Words that point at something said elsewhere.
 _POINTERS = words(
-    """this these those my your such another other others same former latter above below following
+    """this these those my your such another others former latter above below following
     previous preceding earlier aforementioned ones rest"""
 )
 _OPEN_SUBJECT = words(
-    """its his her their remaining some any no either neither several many few most much more first
-    second third fourth fifth last next final only one two three four five six seven eight nine
-    ten"""
+    """its his her their other same remaining any no either neither few much more first second third fourth
+    fifth last next final only one"""
 )
+_DENYING = words("no any neither either few")
 # Talk about the work and the note itself, rather than about the system.
 _DISCOURSE_NOUNS = words(
     """thing stuff way point idea reason result outcome answer question problem issue fix change
@@ -56,8 +56,8 @@ _LOCAL_LABEL = re.compile(
     re.IGNORECASE,
 )
 _EXPRESSION = re.compile(r" (?:[=!]?=|&&|\|\|) ")
-_LONGEST_SUBJECT = 8
-_LONGEST_OBJECT = 11
+_LONGEST_SUBJECT = 10
+_LONGEST_OBJECT = 13
 _MOST_CHARACTERS = 100
 
 
@@ -66,9 +66,15 @@ def is_specific_subject(subject: Phrase) -> bool:
     content = [token for token in tokens if token.tag is not Tag.DETERMINER]
     if len(tokens) > _LONGEST_SUBJECT or not _is_self_contained(subject):
         return False
-    if tokens[0].word in _OPEN_SUBJECT or content[0].word in _OPEN_SUBJECT:
+    # 'The first run' needs its context; 'the first release of Sox' has it.
+    is_anchored = subject.determiner in ("a", "an") or subject.head.tag is Tag.NAME
+    is_anchored &= bool(subject.determiner) and subject.determiner not in _DENYING
+    is_anchored |= subject.determiner == "the" and subject.is_named
+    if {tokens[0].word, content[0].word} & _OPEN_SUBJECT and not is_anchored:
         return False
-    is_count = content[0].tag is Tag.NUMBER and (subject.head.plural or not subject.determiner)
+    # 'Two tests' does not say which; 'two replicas of the ledger' is close enough.
+    is_number = content[0].tag is Tag.NUMBER and (subject.head.plural or not subject.determiner)
+    is_count = (is_number or tokens[0].word in ("some", "several")) and len(tokens) < 4
     if (
         is_count
         or _EXPRESSION.search(subject.text)
@@ -80,7 +86,7 @@ def is_specific_subject(subject: Phrase) -> bool:
     if subject.head.tag is Tag.NAME:
         return True
     if is_abstract(subject):
-        return False
+        return subject.is_named and subject.head.word not in ("fix", "change", "diff")
     is_term = len(content) > 1 and all(is_among(token, _PLACEHOLDERS) for token in content)
     return is_term or any(_is_informative(token) for token in content)
 
@@ -98,14 +104,21 @@ def is_specific_object(phrase: Phrase) -> bool:
     if not is_abstract(phrase) or (is_bare_plural and phrase.head.word != "things"):
         return True
     modifiers = [token for token in phrase.tokens if token is not phrase.head]
-    return any(token.tag in (Tag.NAME, Tag.NOUN, Tag.VERB) for token in modifiers)
+    return any(
+        token.tag in (Tag.NAME, Tag.NOUN, Tag.VERB, Tag.NUMBER)
+        or (_is_informative(token) and token.word not in _OPINIONS)
+        for token in modifiers
+    )
 
 
 def _is_self_contained(phrase: Phrase) -> bool:
     text = phrase.text
     if len(text) > _MOST_CHARACTERS or not any(letter.isalnum() for letter in text):
         return False
-    return all(token.word not in _POINTERS for token in phrase.tokens)
+    if phrase.tokens.words(0, 2) in ("the other", "the same") and len(phrase.tokens) < 4:
+        return False
+    pointers = _POINTERS.intersection(token.word for token in phrase.tokens)
+    return not pointers or (phrase.determiner in ("a", "an") and pointers <= {"earlier", "former"})
 
 
 def _is_informative(token: Token) -> bool:

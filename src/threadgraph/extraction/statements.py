@@ -25,11 +25,17 @@ class Statement(NamedTuple):
 
 def statements_of(subjects: Sequence[Phrase], complement: Complement) -> Iterator[Statement]:
     verb = complement.verb
-    for phrase in complement.objects:
-        yield from relate(subjects, complement.predicate, phrase, verb.lemma)
+    stated = [(complement, phrase) for phrase in complement.objects]
     if complement.rejected:
         denial = complement._replace(verb=verb._replace(negation="not"))
-        yield from relate(subjects, denial.predicate, complement.rejected, verb.lemma)
+        stated.append((denial, complement.rejected))
+    for each, phrase in stated:
+        for subject in subjects:
+            is_plural = verb.is_plural and (len(subjects) == 1 or subject.head.plural)
+            predicate = each.predicate(is_plural=is_plural and subject.text != TEAM)
+            for statement in relate([subject], predicate, phrase, verb.lemma):
+                # In a long text, the main claim is as much as can be trusted out of context.
+                yield statement._replace(is_grounded=False) if each.is_circumstance else statement
 
 
 def relate(

@@ -1,6 +1,7 @@
 """Where a clause's subject ends and its verb begins."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from threadgraph.extraction import vocabulary
@@ -15,11 +16,17 @@ from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Tokens
 from threadgraph.extraction.verb_groups import VerbGroup, verb_group
 
-_ATTACHED = OF | {"for", "in", "on", "at", "from", "to", "with", "under", "behind", "by", "against"}
+_ATTACHED = OF | vocabulary.words(
+    """for in on at from to with under behind by against about between across over inside within
+    near around aboard among during without"""
+)
 _OBJECT_STARTS = (Tag.DETERMINER, Tag.NAME, Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB)
 _MAY_PRECEDE_VERB = (Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB, Tag.AUXILIARY, Tag.ADVERB)
 _EMPHATIC = vocabulary.words("both all each itself himself herself themselves")
 _LONGEST_SUBJECT = 16
+_MOST_COMMAS = 3
+_CLAUSE_ENDS = vocabulary.words(", and that which who where to")
+_FINITE = Form.THIRD_PERSON | Form.PAST
 _LIKELY = 3
 _CERTAIN = 9
 
@@ -44,6 +51,7 @@ def clause_opening(tokens: Tokens, start: int) -> Opening | None:
         _plain_opening(tokens, start)
         or _interrupted_opening(tokens, start)
         or _restricted_opening(tokens, start)
+        or _narrated_opening(tokens, start)
     )
 
 
@@ -104,9 +112,11 @@ def _follows_article(tokens: Tokens, start: int, verb: VerbGroup) -> bool:
     token, following = verb.verb, tokens.at(verb.end)
     if tokens[start].word not in vocabulary.ARTICLES or token.is_jargon:
         return False
-    is_linked = following.tag is Tag.PREPOSITION and verb.lemma in vocabulary.TECHNICAL_VERBS
-    is_completed = following.tag in _OBJECT_STARTS or (is_linked and following.word not in OF)
-    return token.form is Form.THIRD_PERSON and is_completed
+    is_linked = following.tag in (Tag.PREPOSITION, Tag.ADVERB) and following.word not in OF
+    is_finite = token.form is Form.THIRD_PERSON or (
+        token.form is Form.BASE and tokens[verb.end - 2].plural
+    )
+    return is_finite and (following.tag in _OBJECT_STARTS or is_linked)
 
 
 def _interrupted_opening(tokens: Tokens, start: int) -> Opening | None:
@@ -114,12 +124,37 @@ def _interrupted_opening(tokens: Tokens, start: int) -> Opening | None:
     subject = noun_phrase(tokens, start, _ATTACHED)
     if subject is None or tokens.at(subject.end).word != ",":
         return None
-    commas = (i for i in range(subject.end + 2, len(tokens)) if tokens[i].word == ",")
-    close = next(commas, 0)
-    verb = verb_group(tokens, close + 1) if close else None
-    if verb and verb_likelihood(tokens, verb) and _agrees([subject], verb):
-        return Opening([subject], verb, tokens.between(subject.end + 1, close))
+    commas = [i for i in range(subject.end + 2, len(tokens)) if tokens[i].word == ","]
+    for close in commas[:_MOST_COMMAS]:
+        verb = verb_group(tokens, close + 1)
+        is_verb = verb and (verb_likelihood(tokens, verb) or _is_narrated(tokens, subject, verb))
+        if verb and is_verb and _agrees([subject], verb):
+            return Opening([subject], verb, tokens.between(subject.end + 1, close))
     return None
+
+
+def _narrated_opening(tokens: Tokens, start: int) -> Opening | None:
+    """'The outage lasted for an hour': with no other verb about, the past form is the verb."""
+    for index, verb in _verb_candidates(tokens, start):
+        if verb and verb.is_past and not verb.auxiliaries:
+            subjects = _subjects(tokens.between(0, index), start)
+            if subjects and _is_narrated(tokens, subjects[0], verb) and _agrees(subjects, verb):
+                return Opening(subjects, verb)
+    return None
+
+
+def _is_narrated(tokens: Tokens, subject: Phrase, verb: VerbGroup) -> bool:
+    following = tokens.at(verb.end)
+    is_linked = following.tag in (Tag.PREPOSITION, Tag.ADVERB) and following.word != "by"
+    # 'Cache cleared on Monday' is a fragment of a log.
+    is_full = subject.determiner or subject.is_named or verb.lemma not in vocabulary.TECHNICAL_VERBS
+    if not (verb.is_past and is_linked and is_full):
+        return False
+    rest = takewhile(lambda t: t.word not in _CLAUSE_ENDS, tokens[verb.end :])
+    return not any(
+        token.tag is Tag.AUXILIARY or (token.tag is Tag.VERB and token.form & _FINITE)
+        for token in rest
+    )
 
 
 def _restricted_opening(tokens: Tokens, start: int) -> Opening | None:
@@ -127,7 +162,7 @@ def _restricted_opening(tokens: Tokens, start: int) -> Opening | None:
     if tokens.at(start).tag is Tag.VERB:
         return None
     for index, verb in _verb_candidates(tokens, start):
-        if verb and verb_likelihood(tokens, verb) >= _LIKELY:
+        if verb and verb_likelihood(tokens, verb) >= (1 if verb.is_past else _LIKELY):
             before = tokens.between(0, index)
             core = noun_phrase(before, start)
             subject = with_restriction(before, core) if core else None
@@ -177,7 +212,8 @@ def _agrees(subjects: list[Phrase], verb: VerbGroup) -> bool:
     )
     if opens_with_verb and (second.tag is Tag.NAME or is_doubtful):
         return False
-    if is_certain or verb.is_past:
+    # 'set', 'cut' and 'hit' may be past tenses.
+    if is_certain or verb.is_past or (Form.PAST in verb.verb.form and verb.verb.tag is Tag.VERB):
         return True
     if verb.verb.form is Form.THIRD_PERSON:
         return len(subjects) == 1 and not (head.plural and first.word in vocabulary.ARTICLES)

@@ -140,7 +140,13 @@ def _verb_forms(word: str) -> tuple[Form, str]:
             if bases:
                 return inflected, min(bases, key=lambda b: b not in vocabulary.TECHNICAL_VERBS)
     if _lexicon().get(word) in ("VBD", "VBN"):
-        return (Form.PAST if _lexicon()[word] == "VBD" else Form.PARTICIPLE), word
+        either = Form.PAST | Form.PARTICIPLE if word.endswith("ed") else Form.NONE
+        return either | (Form.PAST if _lexicon()[word] == "VBD" else Form.PARTICIPLE), word
+    if not form and word.endswith("ed") and len(word) > 5 and word.isalpha():
+        # Engineers make verbs freely: 'ported', 'backfilled'.
+        bases = possible_bases(word, "ed")
+        if _lexicon().get(word, "VBN") == "VBN" or any(base in _lexicon() for base in bases):
+            return Form.PAST | Form.PARTICIPLE, next((b for b in bases if b in _lexicon()), word)
     return form, word if form else ""
 
 

@@ -17,7 +17,8 @@ _TOKEN = re.compile(
     |(?P<markup>\]\([^()\s]{0,500}\)|\*(?!\.\w+\b)|\[(?=[^\[\]]{1,200}\]\()|</?(?:b|i|em|strong)>)
     |(?P<clitic>(?i:n['’]t|['’](?:s|re|ve|ll|d|m)|(?<=s)['’])(?!\w))
     |(?P<word>(?i:[a-z]{2,6}(?=n['’]t\b)|can(?=not\b))
-        |(?:[A-Za-z]\.){2,4}(?!\w)|(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Ltd|vs|etc|approx|cf)\.
+        |(?:[A-Za-z]\.){2,4}(?!\w)|(?:Mr|Mrs|Ms|Dr|St|Jr|Inc|Corp|Ltd|Co|Prof|Gen|Sen|Mt|vs|etc|approx|cf)\.
+        |(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec|No)\.(?=\ \d)
         |https?://[^\s<>()`*]{0,500}[\w/]
         |(?:~?/|\.{1,2}/|--?(?=[a-zA-Z])|\*\.|(?<![\w.])\.|[$€£]\ (?=\d)|[$€£@\#~^])?
          \w[\w\u0300-\u036f]*
@@ -29,7 +30,7 @@ _TOKEN = re.compile(
 _UNDERSCORE_EMPHASIS = re.compile(
     r"(?<![\w`/.])(?!__[a-z0-9]{1,60}__)(__?)([^\W_][^_`\n]{0,200})\1(?![\w`]|\.\w)"
 )
-_QUOTED_NAME = re.compile(r"[\w./-]{1,40}(?: [A-Z][\w-]{0,20}){0,3}(?<!\.)")
+_QUOTED_NAME = re.compile(r"[\w./-]{1,40}(?: [\w-]{1,20}){0,3}(?<!\.)")
 _CLITICS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
 _CLIPPED = {"ca": "can", "wo": "will"}
 _CLAUSE_OPENERS = frozenset(".!?:;|—–-") | {"->", "--"}
@@ -97,6 +98,9 @@ def tokenize(prose: str, offset: int = 0) -> Iterator[Token]:
         previous = Token(text, word, offset + start, offset + position, gap, *reading)
         gap, markup_start = "", None
         yield previous
+        if match.lastgroup == "quoted" and match[0].rstrip("\"”' ").endswith(","):
+            previous = Token(",", ",", previous.end, previous.end, "", Tag.OTHER)
+            yield previous
 
 
 def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str, Reading]:
@@ -107,7 +111,8 @@ def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str,
             return text, _CLIPPED[word], Reading(Tag.AUXILIARY)
         if match.string[match.start() - 1 : match.start()] == "`":  # An ending, as in `grep`s.
             return text, "", Reading(Tag.OTHER)
-        reading = read_word(text, opens)
+        is_numeral = text == "I" and previous.tag is Tag.NAME and previous.text.istitle()
+        reading = Reading(Tag.NAME) if is_numeral else read_word(text, opens)
         # A name such as 'May' or 'IT' must not pass for grammar.
         is_grammar = reading.tag is not Tag.NAME or word in _SHOUTED_HEDGES
         return text, word if is_grammar else "", reading
@@ -116,7 +121,7 @@ def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str,
         is_name = 0 < len(name) <= _LONGEST_NAME and name.count(" ") < 5
         return name, "", Reading(Tag.NAME if is_name else Tag.OTHER)
     if kind == "quoted":
-        name = text[1:-1].replace("`", "").strip("' ")
+        name = text[1:-1].replace("`", "").strip("', ")
         is_name = bool(_QUOTED_NAME.fullmatch(name))
         return (name, "", Reading(Tag.NAME)) if is_name else (text, "", Reading(Tag.OTHER))
     if kind == "clitic":

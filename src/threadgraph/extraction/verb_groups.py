@@ -6,14 +6,25 @@ from typing import NamedTuple
 from threadgraph.extraction.inflection import third_person
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Token, Tokens
-from threadgraph.extraction.vocabulary import BE, DO, HAVE, MODALS, NEGATIONS, SURE_VERBS, words
+from threadgraph.extraction.vocabulary import (
+    BE,
+    DO,
+    HAVE,
+    MODALS,
+    NAMING_VERBS,
+    NEGATIONS,
+    SURE_VERBS,
+    TECHNICAL_VERBS,
+    words,
+)
 
 _ASSERTING_MODALS = words("can must")
 # Dropping one of these would change what is claimed.
 _WEAKENING = words(
-    """rarely seldom hardly barely scarcely almost nearly sometimes occasionally previously
-    formerly originally initially once partly partially necessarily"""
+    "rarely seldom hardly barely scarcely almost nearly previously formerly once necessarily"
 )
+# These change it too, but less, so they stay in the predicate.
+_QUALIFYING = words("sometimes occasionally originally initially partly partially")
 _SINGULAR = {"are": "is", "am": "is", "have": "has"}
 _GET = {"gets": "is", "get": "are", "got": "was"}
 _STATIVE = words("use run depend rely store host serve listen")
@@ -28,6 +39,7 @@ class VerbGroup(NamedTuple):
     is_asserted: bool
     has_manner: bool = False
     """An adverb such as 'poorly' was left out."""
+    qualifier: str = ""
 
     @property
     def lemma(self) -> str:
@@ -52,21 +64,36 @@ class VerbGroup(NamedTuple):
             return first in ("was", "were", "had", "did")
         return Form.PAST in self.verb.form and Form.BASE not in self.verb.form
 
-    def wording(self) -> str:
-        """In the third person singular: 'uses', 'does not use', 'is no longer owned'."""
+    @property
+    def is_event(self) -> bool:
+        is_perfect = bool(self.auxiliaries) and self.auxiliaries[0] in HAVE
+        return self.is_past or is_perfect or self.auxiliaries == ("be",)
+
+    @property
+    def is_plural(self) -> bool:
+        if self.auxiliaries or self.verb.tag is Tag.AUXILIARY:
+            return (*self.auxiliaries, self.verb.word)[0] in ("are", "have", "do")
+        return self.verb.form is Form.BASE
+
+    def wording(self, *, is_plural: bool) -> str:
+        """In the third person: 'uses', 'do not use', 'is no longer owned', a bare 'owned'."""
+        if self.auxiliaries == ("be",):
+            return self.verb.word
         chain = [*(word for word in self.auxiliaries if word not in DO), self.verb.word]
         is_progressive = self.verb.form is Form.GERUND and chain[0] in ("is", "are", "has", "have")
         if is_progressive and self.lemma in _STATIVE:
             chain = [self.lemma]
         if len(chain) > 1 or self.lemma == "be":
-            first = _SINGULAR.get(chain[0], chain[0])
-            wording = " ".join(filter(None, [first, self.negation, *chain[1:]]))
+            first = chain[0] if is_plural else _SINGULAR.get(chain[0], chain[0])
+            wording = " ".join(filter(None, [first, self.negation or self.qualifier, *chain[1:]]))
             return wording.replace("can not", "cannot")
         if self.negation == "not" or (self.is_past and self.auxiliaries):
-            support = "did" if self.is_past else "does"
+            support = "did" if self.is_past else "do" if is_plural else "does"
             return " ".join(filter(None, [support, self.negation, self.lemma]))
-        verb = self.verb.word if self.is_past else third_person(self.lemma)
-        return f"{self.negation} {verb}".lstrip()
+        present = self.lemma if is_plural else third_person(self.lemma)
+        is_unchanged = self.is_past or (Form.PAST in self.verb.form and self.verb.lemma != "read")
+        verb = self.verb.word if is_unchanged else present
+        return f"{self.negation or self.qualifier} {verb}".lstrip()
 
 
 def verb_group(tokens: Tokens, start: int) -> VerbGroup | None:
@@ -88,9 +115,15 @@ def verb_group(tokens: Tokens, start: int) -> VerbGroup | None:
         elif tokens.words(index, 2) == "no longer":
             adverbs.append("no longer")
             index += 1
+        elif chain and tokens.words(index, 2) == "so far":
+            index += 1
         elif token.tag is Tag.ADVERB and not _is_verb_in_disguise(tokens, index):
             adverbs.append(token.word)
-        elif chain and token.word in ("all", "both") and tokens.at(index + 1).tag is Tag.VERB:
+        elif (
+            chain
+            and token.word in ("all", "both", "first", "since", "long")
+            and tokens.at(index + 1).tag is Tag.VERB
+        ):
             pass
         elif _can_follow(chain[-1].word if chain else "", tokens, index):
             chain.append(token)
@@ -118,7 +151,10 @@ def verb_group(tokens: Tokens, start: int) -> VerbGroup | None:
         word.endswith("ly") and word not in ("currently", "officially") for word in adverbs
     )
     auxiliaries = tuple(token.word for token in chain[:-1])
-    return VerbGroup(auxiliaries, chain[-1], "".join(negations[:1]), end, is_asserted, has_manner)
+    negation = "".join(negations[:1])
+    qualifier = next((word for word in adverbs if word in _QUALIFYING), "")
+    is_asserted = is_asserted and not (negation and qualifier)
+    return VerbGroup(auxiliaries, chain[-1], negation, end, is_asserted, has_manner, qualifier)
 
 
 def _ended_habit(tokens: Tokens, start: int) -> VerbGroup | None:
@@ -146,10 +182,12 @@ def _can_follow(auxiliary: str, tokens: Tokens, index: int) -> bool:
         return token.word in ("be", "have", "do") or Form.BASE in token.form
     if token.word in ("been", "being"):
         return True
-    # Before a bare noun, a participle is an adjective: 'has signed builds', 'is managed Postgres'.
+    # Before a bare noun, a participle is an adjective: 'is managed storage'.
     modifies_noun = following.tag in (Tag.NOUN, Tag.ADJECTIVE) and following.word[-2:] != "ly"
     if auxiliary in HAVE:
-        return Form.PARTICIPLE in token.form and not modifies_noun
+        # 'has gained support' is a perfect, as most are; 'has signed builds' is the exception.
+        is_technical = token.lemma in TECHNICAL_VERBS and following.plural
+        return Form.PARTICIPLE in token.form and not (modifies_noun and is_technical)
     if token.form is Form.GERUND:
         return token.tag is Tag.VERB and following.tag is not Tag.OTHER
-    return Form.PARTICIPLE in token.form and not modifies_noun
+    return Form.PARTICIPLE in token.form and (not modifies_noun or token.lemma in NAMING_VERBS)

@@ -36,12 +36,21 @@ DO = words("does do did")
 MODALS = words("can must will would should could may might shall ought")
 NEGATIONS = words("not never")
 FREQUENCIES = words("nightly daily hourly weekly monthly quarterly yearly annually")
+MONTHS = words(
+    """january february march april may june july august september october november december jan
+    feb aug sep sept oct nov dec"""
+)
+TIME_UNITS = words(
+    "second minute hour day night morning afternoon evening week month quarter year decade sprint"
+)
 PARTICLES = words("up down out off back away")
 ADVERBS = words(
     """also now still always already just only then too again instead rather very once twice today
-    yesterday anymore yet however therefore thus even often sometimes longer later ever further"""
+    yesterday anymore yet worldwide however therefore thus even often sometimes longer later ever further"""
 )
-NUMBERS = words("zero one two three four five six seven eight nine ten twelve hundred thousand")
+NUMBERS = words(
+    "zero one two three four five six seven eight nine ten twelve hundred thousand million billion"
+)
 # The tagger takes these for adjectives, adverbs or interjections.
 NOUNS = words(
     """binary terminal client executable variable primary standby manual local remote main backend
@@ -110,25 +119,33 @@ PLACING_VERBS = words(
 PLACES = words("in into to from on onto at with under")
 # Verbs whose object stands without the phrase after it: 'uses Redis (for sessions)'.
 RELATION_VERBS = words("use require need depend rely call own support wrap power run replace")
+# These keep an object in the passive: 'is called X'.
+NAMING_VERBS = words("call name rename grant elect give appoint award dub title label mark")
 LINKING_VERBS = words("be become remain stay")
 # Verbs that leave half a statement without a clause or a second complement.
 INCOMPLETE_VERBS = words(
-    """let help give tell ask want try seem appear look sound feel mean say think believe claim
+    """let tell ask want try seem appear look sound feel mean say think believe claim
     suggest assume guess hope wish expect suspect propose recommend plan intend consider wonder
-    note mention argue state explain imply indicate confirm know see turn leave matter agree decide
-    prefer like love hate thank promise deny doubt hear treat name frame describe regard view"""
+    note mention argue state imply indicate confirm matter decide like love hate thank promise
+    deny doubt hear treat name frame regard view"""
 )
 # With these, 'X to do Y' is one complement and X alone is not the object.
 CONTROL_VERBS = words("allow cause enable force require need permit lead instruct configure teach")
 # 'X fails to do Y' and 'X is able to do Y' are facts, where most infinitives are aims.
-ACHIEVING_VERBS = words("fail begin start continue refuse manage attempt")
+ACHIEVING_VERBS = words("fail begin start continue refuse manage attempt help agree cease")
+# 'X is configured to do Y' is a fact too, but these report a belief or a wish.
+EXPECTING_VERBS = words(
+    """expect suppose mean intend plan schedule believe think say report ask tell consider need have
+    use be go offer threaten aim"""
+)
 COMPOUND_PREPOSITIONS = phrases("in front of, on top of, as part of, in charge of, in place of")
 # These look like a preposition and its object, but name nothing.
 IDIOMS = phrases(
     """such as, as well, by default, for now, at all, due to, no matter, in addition, in place, in
     general, in particular, in practice, in principle, in fact, in order, in turn, by design, for
     example, for instance, on purpose, in favor, in favour, at once, so far, in honor, in respect,
-    in relation, in terms, in front, in service, in spite, at first"""
+    in relation, in terms, in front, in service, in spite, at first, in search, in connection, in
+    return, in response, in exchange, in part, in total, in common, at least, at last"""
 )
 COMPLETED_ADJECTIVES = phrases(
     """compatible with, incompatible with, responsible for, dependent on, independent of, available
