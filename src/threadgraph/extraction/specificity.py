@@ -13,7 +13,8 @@ _POINTERS = words(
     previous preceding earlier aforementioned ones rest"""
 )
 _OPEN_SUBJECT = words(
-    """its his her their other same remaining any no either neither few much more first second third fourth
+    """its his her their other same remaining any no either neither few much more first second third
+    fourth
     fifth last next final only one"""
 )
 _DENYING = words("no any neither either few")

@@ -46,7 +46,8 @@ TIME_UNITS = words(
 PARTICLES = words("up down out off back away")
 ADVERBS = words(
     """also now still always already just only then too again instead rather very once twice today
-    yesterday anymore yet worldwide however therefore thus even often sometimes longer later ever further"""
+    yesterday anymore yet worldwide however therefore thus even often sometimes longer later ever
+    further"""
 )
 NUMBERS = words(
     "zero one two three four five six seven eight nine ten twelve hundred thousand million billion"
