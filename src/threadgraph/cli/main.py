@@ -16,7 +16,7 @@ from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.version import __version__
 
 # In the order that --help lists them.
-_COMMAND_MODULES = ("write", "read", "find", "knowledge", "graph", "store")
+_COMMAND_MODULES = ("write", "read", "find", "code", "knowledge", "graph", "store", "serve", "mcp")
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 

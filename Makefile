@@ -1,0 +1,45 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
+
+.PHONY: demo test lint format test-docker test-programs pins
+
+demo: $(VENV)/.runs ## Run the main job on a copy of the example threads
+	PATH="$(abspath $(BIN)):$$PATH" examples/demo
+
+test: ## Lint, then run the tests on the embedded engine
+	$(MAKE) --no-print-directory -j2 lint test-programs
+	$(PYTEST)
+
+lint: $(VENV)/.tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+format: $(VENV)/.tests
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+test-docker: $(VENV)/.tests test-programs ## Run the tests on FalkorDB's image
+	THREADGRAPH_TEST_URL=docker $(PYTEST)
+
+test-programs:
+	scripts/install-test-programs
+
+pins: $(VENV)/.tests ## Pin the newest versions that pyproject.toml allows
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --upgrade --no-header --no-annotate --extra dev \
+		--python-version 3.11 pyproject.toml --output-file constraints.txt
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.runs: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(VENV)/.tests: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@ $(VENV)/.runs

@@ -1,0 +1,1 @@
+"""Serving the library to agents and browsers: MCP and HTTP."""
