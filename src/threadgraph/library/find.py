@@ -1,7 +1,10 @@
 """The verbs that find things. numpy loads only when one of them is called."""
 
+import os
+
+from threadgraph.code import why
 from threadgraph.library.base import Verbs
-from threadgraph.model.answers import Recall, SearchResults
+from threadgraph.model.answers import Recall, SearchResults, Why
 from threadgraph.model.times import Moment
 
 
@@ -51,3 +54,7 @@ class FindVerbs(Verbs):
         from threadgraph.knowledge import recall
 
         return recall.recall(*self._caught_up(), query, budget=budget, marker=lambda _: {})
+
+    def why(self, path: str | os.PathLike[str], *, limit: int | None = None) -> Why:
+        """The decisions and discussion that cite a file, or any file in a folder."""
+        return why.explain(self._current(), os.fspath(path), limit=limit)

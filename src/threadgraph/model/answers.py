@@ -47,6 +47,8 @@ class GraphNode(Result):
     id: str
     kind: str
     label: str
+    properties: dict[str, Any] = {}
+    """Named as in the graph. A thread has `entry_count`, and an entry has `thread_topic`."""
 
 
 class GraphEdge(Result):
@@ -55,6 +57,15 @@ class GraphEdge(Result):
     target: str
     why: str = ""
     """The mention or the quote that the edge comes from."""
+    weight: int = 1
+    """In an overview, how many links between two threads this edge stands for."""
+
+
+class Subgraph(Result):
+    nodes: list[GraphNode]
+    edges: list[GraphEdge]
+    truncated: bool = False
+    """Whether a limit left nodes out."""
 
 
 class GraphPath(Result):
@@ -64,3 +75,11 @@ class GraphPath(Result):
 
 class Paths(Result):
     paths: list[GraphPath]
+
+
+class Why(Result):
+    entries: list[Entry]
+    """Standing decisions, then the discussion, then what was superseded. Newest first in each."""
+    files: dict[str, list[str]] = {}
+    """By entry id, the paths that made it match, as the entry wrote them."""
+    total: int

@@ -44,13 +44,33 @@ def steps(graph: Graph, nodes: Sequence[int], via: Collection[str]) -> list[Step
     return [Step(*row) for rows in found for row in rows]
 
 
-def describe_nodes(graph: Graph, nodes: Iterable[int]) -> dict[int, GraphNode]:
+def describe_nodes(
+    graph: Graph, nodes: Iterable[int], *, whole: bool = False
+) -> dict[int, GraphNode]:
+    """In the order given. `whole` adds the long properties, such as an entry's body."""
     return {
-        handle: GraphNode(id=node_id, kind=label.lower(), label=extracts.shorten(name, 120))
-        for handle, node_id, label, name in graph.value(
-            "traverse/describe_nodes", nodes=list(nodes)
+        handle: GraphNode(
+            id=node_id,
+            kind=label.lower(),
+            label=extracts.shorten(name, 120),
+            properties={key: value for key, value in properties.items() if value is not None},
         )
+        for batch in batches(list(nodes), 1000)
+        for handle, node_id, label, name, properties in graph.value(
+            "traverse/describe_nodes", nodes=batch, whole=whole
+        )
+        if node_id
     }
+
+
+def edges_among(graph: Graph, nodes: Collection[int]) -> list[tuple[int, str, int, str]]:
+    """Source, type, target, and the mention or quote."""
+    return [
+        (source, kind, target, why)
+        for batch in batches(list(nodes), 2000)
+        for source, kind, target, why in graph.value("traverse/edges_from", nodes=batch)
+        if target in nodes
+    ]
 
 
 def reasons(graph: Graph, edges: Iterable[tuple[int, str, int]]) -> dict[tuple[int, str, int], str]:

@@ -1,11 +1,13 @@
 """Finding the node that a person means."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from threadgraph.errors import NotFoundError
 from threadgraph.model import ids, limits, topics
 from threadgraph.store import knowledge
-from threadgraph.sync.fact_identity import Rulings
+from threadgraph.store.graph import Graph
+from threadgraph.sync.fact_identity import Name, Rulings
 from threadgraph.threads import lookup
 from threadgraph.workspace import Workspace
 
@@ -16,6 +18,18 @@ _NOT_THIS_KIND = "#"
 class Node(NamedTuple):
     handle: int
     id: str
+
+
+def handles_of(graph: Graph, node_ids: Iterable[str]) -> list[int]:
+    """Of the nodes with exactly these ids. An unknown one is skipped."""
+    wanted: dict[str, list[str]] = {kind: [] for kind in _KINDS}
+    for node_id in node_ids:
+        kind, _, bare = limits.check_short("node id", node_id).partition(":")
+        if kind in wanted and bare.strip():
+            keys = {"entry": bare, "file": bare}
+            keys |= {"thread": topics.topic_key(bare), "entity": Name(bare, bare).index_key}
+            wanted[kind].append(keys.get(kind, node_id))
+    return list(graph.value("traverse/nodes_by_id", **wanted))
 
 
 def resolve(workspace: Workspace, name: str) -> Node:

@@ -28,8 +28,8 @@ def edge_types(via: str | Sequence[str] | None) -> list[str]:
     return types
 
 
-def check_hops(name: str, hops: int) -> int:
-    if limits.check_count(name, hops) > limits.PATH_HOPS:
+def check_hops(name: str, hops: int, *, least: int = 1) -> int:
+    if limits.check_count(name, hops, least=least) > limits.PATH_HOPS:
         raise LimitError(f"The {name} is {hops} and the limit is {limits.PATH_HOPS} hops.")
     return hops
 

@@ -1,0 +1,3 @@
+// Every cited path.
+MATCH (file:File)
+RETURN collect(file.path)

@@ -1,0 +1,8 @@
+// The internal ids of every node that is not our own bookkeeping, kind by kind.
+CALL { MATCH (node:Thread) RETURN collect(id(node)) AS threads }
+CALL { MATCH (node:Entry) RETURN collect(id(node)) AS entries }
+CALL { MATCH (node:Record) RETURN collect(id(node)) AS records }
+CALL { MATCH (node:File) RETURN collect(id(node)) AS files }
+CALL { MATCH (node:Fact) RETURN collect(id(node)) AS facts }
+CALL { MATCH (node:Entity) RETURN collect(id(node)) AS entities }
+RETURN threads + entries + records + files + facts + entities

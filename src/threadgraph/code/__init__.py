@@ -1,0 +1,1 @@
+"""Tying memory to the code."""

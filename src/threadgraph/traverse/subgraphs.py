@@ -1,0 +1,105 @@
+"""Choosing a part of the graph to draw or to export."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from threadgraph.errors import InputError
+from threadgraph.model import limits
+from threadgraph.model.answers import GraphEdge, GraphNode, Subgraph
+from threadgraph.store import walking
+from threadgraph.store.graph import Graph
+from threadgraph.store.walking import EDGE_TYPES
+from threadgraph.traverse import naming, paths
+from threadgraph.workspace import Workspace
+
+_KINDS = ("thread", "entry", "record", "file", "fact", "entity")
+
+
+@dataclass(frozen=True)
+class Scope:
+    around: str | None = None
+    thread: str | None = None
+    depth: int = 1
+    overview: bool = False
+    limit: int | None = None
+    nodes: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if (
+            sum(each is not None for each in (self.around, self.thread, self.nodes)) + self.overview
+            > 1
+        ):
+            raise InputError(
+                "Choose one part of the graph: a node to be around, a thread, or the overview."
+            )
+        paths.check_hops("depth", self.depth, least=0)
+        if self.limit is not None:
+            limits.check_count("limit", self.limit)
+
+
+def collect(workspace: Workspace, scope: Scope, *, whole: bool = False) -> Subgraph:
+    """In an order that follows from the data alone, so that every clone exports the same text."""
+    graph = workspace.graph
+    if scope.overview:
+        return _overview(graph, scope.limit, whole)
+    handles = _chosen(workspace, scope)
+    nodes = walking.describe_nodes(graph, handles[: scope.limit], whole=whole)
+    edges = (
+        GraphEdge(type=kind, source=nodes[source].id, target=nodes[target].id, why=why)
+        for source, kind, target, why in walking.edges_among(graph, nodes)
+    )
+    return _in_order(nodes.values(), edges, truncated=len(handles) > (scope.limit or len(handles)))
+
+
+def _chosen(workspace: Workspace, scope: Scope) -> list[int]:
+    """Nearest first."""
+    graph = workspace.graph
+    if scope.nodes is not None:
+        return naming.handles_of(graph, scope.nodes)
+    if scope.around is not None:
+        start = [naming.resolve(workspace, scope.around).handle]
+    elif scope.thread is not None:
+        topic = limits.check_label("topic", scope.thread).removeprefix("thread:")
+        start = [naming.resolve(workspace, f"thread:{topic}").handle]
+        start += sorted(step.far for step in walking.steps(graph, start, ["CONTAINS"]))
+    else:
+        return list(graph.value("traverse/all_nodes"))
+    reached, frontier = dict.fromkeys(start), start
+    for _ in range(scope.depth):
+        if len(reached) > (scope.limit or len(reached)):
+            break
+        steps = walking.steps(graph, frontier, EDGE_TYPES)
+        steps.sort(key=lambda step: (EDGE_TYPES.index(step.type), step.far_id))
+        frontier = list(dict.fromkeys(step.far for step in steps if step.far not in reached))
+        reached |= dict.fromkeys(frontier)
+    return list(reached)
+
+
+def _overview(graph: Graph, limit: int | None, whole: bool) -> Subgraph:
+    threads, links = graph.row("traverse/overview")
+    nodes = walking.describe_nodes(graph, (handle for _, handle in threads[:limit]), whole=whole)
+    ids = {key: nodes[handle].id for key, handle in threads if handle in nodes}
+    edges = (
+        GraphEdge(type=kind, source=ids[source], target=ids[target], weight=count)
+        for source, kind, target, count in links
+        if source in ids and target in ids
+    )
+    return _in_order(nodes.values(), edges, truncated=len(threads) > (limit or len(threads)))
+
+
+def _in_order(
+    nodes: Iterable[GraphNode], edges: Iterable[GraphEdge], *, truncated: bool
+) -> Subgraph:
+    def place(node: GraphNode) -> tuple[int, str, int, str]:
+        topic, index = node.properties.get("thread_topic", ""), node.properties.get("index", 0)
+        return _KINDS.index(node.kind), topic, index, node.id
+
+    # A thread file that was copied gives two entries one id, and an id must name one node here.
+    by_id: dict[str, GraphNode] = {}
+    for node in sorted(nodes, key=place):
+        by_id.setdefault(node.id, node)
+    at = {node_id: position for position, node_id in enumerate(by_id)}
+    keyed = {(at[edge.source], edge.type, at[edge.target], edge.why): edge for edge in edges}
+    return Subgraph(
+        nodes=list(by_id.values()), edges=[keyed[key] for key in sorted(keyed)], truncated=truncated
+    )
