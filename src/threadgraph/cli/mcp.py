@@ -1,1 +1,37 @@
 """The command that serves MCP."""
+
+from typing import Annotated
+
+from typer import Option
+
+from threadgraph.cli.frame import Call, command
+from threadgraph.model import limits
+
+
+@command("mcp", "", "--agent Critic --read-only")
+def mcp(
+    call: Call,
+    agent: Annotated[
+        str | None,
+        Option(
+            help="Who signs a call that names no agent. By default, the client.",
+            envvar=["THREADGRAPH_AGENT", "WATERCOOLER_AGENT"],
+        ),
+    ] = None,
+    read_only: Annotated[bool, Option("--read-only", help="Offer no tool that writes.")] = False,
+    no_cypher: Annotated[bool, Option("--no-cypher", help="Leave out the cypher tool.")] = False,
+    watercooler_names: Annotated[
+        bool, Option("--watercooler-names", help="Name the tools as Watercooler does.")
+    ] = False,
+) -> None:
+    """Serve an agent over MCP, on standard input and output."""
+    from threadgraph.service.mcp import server
+
+    built = server.build(
+        call.memory,
+        read_only=read_only,
+        allow_cypher=not no_cypher,
+        watercooler_names=watercooler_names,
+        agent=limits.check_label("agent", agent) if agent else None,
+    )
+    server.serve_stdio(built)

@@ -1,0 +1,1 @@
+"""The library's verbs as MCP tools. `server.build` makes the server."""
