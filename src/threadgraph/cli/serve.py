@@ -1,1 +1,155 @@
-"""The commands that serve HTTP."""
+"""The commands that serve HTTP, and look after its tokens."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from threadgraph import settings
+from threadgraph.cli import output
+from threadgraph.cli.frame import Call, command
+from threadgraph.errors import InputError
+from threadgraph.model.nodes import Result
+from threadgraph.service.http.tokens import Grant, TokenFile, TokenList
+
+if TYPE_CHECKING:
+    import socket
+
+    from starlette.types import ASGIApp
+
+_LOOPBACK = "127.0.0.1"
+_SERVICE_PORT, _EXPLORER_PORT = 8765, 8766
+
+TokensFile = Annotated[
+    Path | None,
+    Option(
+        envvar="THREADGRAPH_TOKENS_FILE",
+        help="Where token hashes are kept. Usually under ~/.local/share/threadgraph.",
+    ),
+]
+
+
+class Listening(Result):
+    url: str
+
+
+@command("serve", "", "--host 0.0.0.0 --port 8765 --allow-host memory.example.com")
+def serve(
+    call: Call,
+    host: Annotated[str, Option(help="Any address but loopback needs a token.")] = _LOOPBACK,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = _SERVICE_PORT,
+    allow_host: Annotated[
+        list[str] | None, Option(help="A name that clients call this server by. Repeat it.")
+    ] = None,
+    read_only: Annotated[
+        bool, Option("--read-only", help="Refuse writes, whatever the token.")
+    ] = False,
+    watercooler_names: Annotated[
+        bool, Option("--watercooler-names", help="Offer MCP tools under Watercooler's names.")
+    ] = False,
+    tokens_file: TokensFile = None,
+) -> None:
+    """Serve the JSON API, MCP and the explorer over HTTP."""
+    from threadgraph.service.http import access, app, logs, server
+
+    chosen = _settings(call)
+    tokens, address = TokenFile(chosen.threads_dir, tokens_file), server.Address(host, port)
+    sites = access.Sites(on_loopback=address.is_loopback, names=allow_host or ())
+    # Each of these says that the server is meant for others, so it must never start open.
+    is_shared = not address.is_loopback or bool(allow_host) or tokens.is_named
+    if not tokens.listed().tokens:
+        if is_shared:
+            raise InputError(
+                f"There is no token in {tokens.path}, and without one the service stays on "
+                "loopback, with no --allow-host or --tokens-file. "
+                "Make one with `threadgraph create-token NAME`."
+            )
+        if tokens.exists():
+            output.warn(f"Every token is revoked. Make one, or delete {tokens.path} to need none.")
+    anyone = None if is_shared else Grant(name="local", tenant=call.tenant, write=True, cypher=True)
+    callers = access.Callers(tokens, anyone, read_only=read_only)
+    service = app.build(chosen, sites=sites, callers=callers, watercooler_names=watercooler_names)
+    logs.to_stderr(requests=True)
+    _run(call, service, address.listen(), browse=False)
+
+
+@command("ui", "", "--port 9000 --no-open")
+def ui(
+    call: Call,
+    port: Annotated[
+        int | None, Option(min=0, max=65535, help=f"Usually {_EXPLORER_PORT}, or else a free one.")
+    ] = None,
+    browse: Annotated[
+        bool, Option("--open/--no-open", help="Open the page in a browser, from a terminal.")
+    ] = True,
+) -> None:
+    """Explore the graph in a browser. The page only reads, and only this machine can reach it."""
+    from threadgraph.service.http import access, app, logs, server
+
+    reader = access.Callers(None, Grant(name="local", tenant=call.tenant, cypher=True))
+    service = app.build(_settings(call), sites=access.Sites(on_loopback=True), callers=reader)
+    address = server.Address(_LOOPBACK, _EXPLORER_PORT if port is None else port)
+    logs.to_stderr(requests=False)
+    listener = address.listen(or_any_port=port is None)
+    _run(call, service, listener, browse=browse and sys.stdout.isatty())
+
+
+@command("create-token", "planner --write", "analyst --cypher --tenant acme")
+def create_token(
+    call: Call,
+    name: Annotated[str, Argument(help="Whose it is. The log shows this name.")],
+    write: Annotated[bool, Option("--write", help="Let it write as well as read.")] = False,
+    cypher: Annotated[bool, Option("--cypher", help="Let it run read-only Cypher.")] = False,
+    tokens_file: TokensFile = None,
+) -> None:
+    """Make a token for `serve`, bound to one tenant. It is shown only this once."""
+    tokens = TokenFile(_settings(call).threads_dir, tokens_file)
+    grant = Grant(name=name, tenant=call.tenant, write=write, cypher=cypher)
+    call.show(tokens.create(grant), lambda made: [made.token])
+    output.warn(f"Keep it now: {tokens.path} holds only its hash.")
+
+
+@command("list-tokens")
+def list_tokens(call: Call, tokens_file: TokensFile = None) -> None:
+    """Show the tokens of every tenant, and what each may do."""
+    call.show(TokenFile(_settings(call).threads_dir, tokens_file).listed(), _token_lines)
+
+
+@command("revoke-token", "planner")
+def revoke_token(
+    call: Call,
+    name: Annotated[str, Argument(help="The token's name.")],
+    tokens_file: TokensFile = None,
+) -> None:
+    """End a token. A running server refuses it from the next request on."""
+    tokens = TokenFile(_settings(call).threads_dir, tokens_file)
+    call.show(tokens.revoke(name), lambda token: [f"Revoked {token.name}."])
+
+
+def _settings(call: Call) -> settings.Settings:
+    return settings.load(call.threads_dir, tenant=call.tenant, notify=output.warn)
+
+
+def _run(call: Call, service: "ASGIApp", listener: "socket.socket", *, browse: bool) -> None:
+    import threading
+    import webbrowser
+
+    from threadgraph.service.http import server
+
+    running = server.Server(service)
+    running.stop_on_signals()
+    url = server.url_of(listener)
+    call.show(Listening(url=url), lambda _: [f"Serving at {url} (Ctrl-C stops it)"])
+    sys.stdout.flush()
+    if browse:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    running.run([listener])
+
+
+def _token_lines(found: TokenList) -> Iterator[str]:
+    for token in found.tokens:
+        grants = ["read", *["write"] * token.write, *["cypher"] * token.cypher]
+        yield f"{token.name}  tenant {token.tenant}  {', '.join(grants)}  {token.created[:10]}"
+    yield f"{output.counted(len(found.tokens), 'token')} in {found.file}"

@@ -1,0 +1,1 @@
+"""The HTTP service: a JSON API, MCP and the explorer, behind one guard."""

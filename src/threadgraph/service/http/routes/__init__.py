@@ -1,0 +1,1 @@
+"""The routes under /v1. Each is named as the verb that it calls."""
