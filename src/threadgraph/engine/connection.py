@@ -5,22 +5,20 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
-from falkordb import FalkorDB
+import falkordb
+import redis
 from redis import exceptions as redis_errors
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
-from threadgraph.engine import address
+from threadgraph.engine import address, server
 from threadgraph.engine.control import ResidentLink
-from threadgraph.errors import EngineError, InputError
+from threadgraph.errors import EngineError
 
 _T = TypeVar("_T")
 
-_CONNECT_SECONDS = 3.0
-_REPLY_SECONDS = 120.0
-_RECOVERY_SECONDS = 20.0
+_FIRST_CONTACT_SECONDS = 0.3
+# A cluster takes some 20 seconds to replace a primary, unless it is set to be quicker.
+_RECOVERY_SECONDS = 45.0
 _EMBEDDED_ATTEMPTS = 8
 _DROPPED = (
     redis_errors.ConnectionError,
@@ -28,9 +26,17 @@ _DROPPED = (
     redis_errors.ClusterError,
     redis_errors.RedisClusterException,
     redis_errors.TryAgainError,
-    redis_errors.ReadOnlyError,
     OSError,
 )
+_QUEUE_FULL = "Max pending queries exceeded"
+_SERVER_ADVICE = {
+    "^unknown command .?graph": "is a Redis without the FalkorDB module. Check THREADGRAPH_URL.",
+    "^You can.t write against": "is a replica. Put its primary in THREADGRAPH_URL.",
+    "^command not allowed when used": "is out of memory. Raise its `maxmemory`.",
+    r"^User \S+ has no permissions": "does not let this user do that. It needs the GRAPH commands.",
+    f"^{_QUEUE_FULL}": "stays too busy to take a query. Raise its MAX_QUEUED_QUERIES.",
+    "^Protocol Error": "does not answer as FalkorDB does. Check the port in THREADGRAPH_URL.",
+}
 
 
 class QueryError(EngineError):
@@ -42,18 +48,17 @@ class Connection:
 
     def __init__(self, resident: ResidentLink, *, url: str | None, package: str | None) -> None:
         self._resident = resident
-        self._url = url
+        self._server = server.Server(url) if url else None
         self._package = package
         self._client: Any = None
         self._identity: str | None = None
         self._has_connected = False
-        self._patience = 0.0
-        self._connecting = threading.Lock()
-        self.address = without_credentials(url) if url else ""
+        self._starting = threading.Lock()
+        self.address = self._server.address if self._server else ""
 
     @property
     def is_embedded(self) -> bool:
-        return self._url is None
+        return self._server is None
 
     def query(
         self,
@@ -66,87 +71,119 @@ class Connection:
         repeatable: bool = True,
     ) -> Any:
         """A repeatable query is sent again after a lost connection, so it must be idempotent."""
-        timeout = None if seconds is None else max(round(seconds * 1000), 1)
+        # 0 leaves a server's TIMEOUT_DEFAULT and TIMEOUT_MAX in force, but not the older TIMEOUT,
+        # which FalkorDB's image sets to one second: too little to load a large store.
+        timeout = 0 if seconds is None else max(round(seconds * 1000), 1)
 
         def send(client: Any) -> Any:
-            selected = client.select_graph(graph)
+            selected = falkordb.Graph(client, graph)
             return (selected.query if write else selected.ro_query)(text, parameters, timeout)
 
-        return self._call(send, repeatable=repeatable)
+        try:
+            return self._call(send, repeatable=repeatable)
+        except QueryError as error:
+            if timeout and "exceed the TIMEOUT_MAX" in str(error):
+                return self.query(graph, text, parameters, write=write, repeatable=repeatable)
+            raise
 
     def command(self, graph: str, *words: str) -> Any:
         """A plain Redis command, sent to the node that holds the graph."""
 
         def send(client: Any) -> Any:
-            redis = client.connection
-            if hasattr(redis, "get_node_from_key"):
-                redis = redis.get_redis_connection(redis.get_node_from_key(graph))
-            return redis.execute_command(*words)
+            if _is_cluster(client):
+                client = client.get_redis_connection(client.get_node_from_key(graph))
+            return client.execute_command(*words)
 
         return self._call(send, repeatable=True)
 
+    def server_run(self, graph: str) -> str:
+        """Changes when a server restarts or fails over, which may undo its last writes.
+
+        It is empty for the embedded engine, which loses none, and if the server will not say.
+        """
+        if self.is_embedded:
+            return ""
+        try:
+            return str(self.command(graph, "INFO", "server").get("run_id", ""))[:12]
+        except QueryError:
+            return ""
+
     def close(self) -> None:
-        client, self._client = self._client, None
-        if client is not None:
-            client.close()
-            if pool := getattr(client.connection, "connection_pool", None):
-                pool.disconnect(inuse_connections=False)
+        self._discard(self._client)
+
+    def _discard(self, client: Any) -> None:
+        """Other threads may be in the middle of a call, so their sockets are left to them."""
+        if self._client is client:
+            self._client = None
+        nodes = (
+            [n.redis_connection for n in client.get_nodes()] if _is_cluster(client) else [client]
+        )
+        for each in nodes:
+            if each is not None:
+                each.connection_pool.disconnect(inuse_connections=False)
 
     def _call(self, send: Callable[[Any], _T], *, repeatable: bool) -> _T:
-        started, attempt = time.monotonic(), 0
+        attempt, first_failure, was_sent = 0, None, False
         while True:
-            attempt += 1
+            attempt, client = attempt + 1, None
             try:
-                return send(self._connected())
+                client = self._connected()
+                return send(client)
             except redis_errors.AuthenticationError as error:
                 raise EngineError(
                     f"{self.address} refused the user or password. Check THREADGRAPH_URL."
                 ) from error
             except _DROPPED as error:
-                was_cluster = hasattr(getattr(self._client, "connection", None), "get_nodes")
-                self.close()
-                if not repeatable or not self._may_recover(error, attempt, started, was_cluster):
+                self._discard(client)
+                was_sent = was_sent or client is not None
+                first_failure = first_failure or time.monotonic()
+                if (was_sent and not repeatable) or not self._may_recover(
+                    error, attempt, time.monotonic() - first_failure
+                ):
                     raise EngineError(self._describe_loss(error)) from error
-                time.sleep(min(0.02 * 2**attempt, 0.5))
             except redis_errors.RedisError as error:
-                raise QueryError(self._describe_refusal(error)) from error
+                first_failure = first_failure or time.monotonic()
+                if not self._will_pass(error, client) or (
+                    time.monotonic() - first_failure > _RECOVERY_SECONDS
+                ):
+                    raise QueryError(self._describe_refusal(error)) from error
+            time.sleep(min(0.02 * 2**attempt, 0.5))
 
-    def _may_recover(self, error: Exception, attempt: int, started: float, cluster: bool) -> bool:
-        if self.is_embedded:
+    def _may_recover(self, error: Exception, attempt: int, waited: float) -> bool:
+        if self._server is None:
             return attempt < _EMBEDDED_ATTEMPTS
         # A server that is loading or failing over is worth a wait. One that is down is not.
-        if cluster or isinstance(error, redis_errors.BusyLoadingError):
-            self._patience = _RECOVERY_SECONDS
-        elif attempt == 1:
-            self._patience = _CONNECT_SECONDS if self._has_connected else 0.3
-        return time.monotonic() - started < self._patience
+        if self._server.fails_over or isinstance(error, redis_errors.BusyLoadingError):
+            return waited < _RECOVERY_SECONDS
+        if self._has_connected:
+            return waited < server.CONNECT_SECONDS
+        return waited < _FIRST_CONTACT_SECONDS and not isinstance(error, redis_errors.TimeoutError)
+
+    def _will_pass(self, error: Exception, client: Any) -> bool:
+        """Whether the server turned the query away unrun, and is likely to take it soon."""
+        if isinstance(error, redis_errors.ReadOnlyError):
+            self._discard(client)
+            return self._server is not None and self._server.fails_over
+        return str(error) == _QUEUE_FULL
 
     def _connected(self) -> Any:
-        with self._connecting:
-            state = str(self._resident.state)
-            # An engine outlives its deleted folder for a moment, and must not be written to.
-            if self.is_embedded and self._identity != address.identity(state):
-                self.close()
-            if self._client is None:
-                self._client = self._connect()
-                self._identity, self._has_connected = address.identity(state), True
-            return self._client
+        if self._server is None:
+            return self._embedded_client()
+        # No lock: threads would otherwise queue up to wait for a server that is down.
+        client = self._client = self._client or self._server.connect()
+        self._has_connected = True
+        return client
 
-    def _connect(self) -> Any:
-        options = {"retry": Retry(NoBackoff(), 0), "socket_connect_timeout": _CONNECT_SECONDS}
-        if self._url is None:
-            path = self._resident.engine_socket(self._package)
-            self.address = f"unix://{path}"
-            return FalkorDB(unix_socket_path=path, **options)
-        try:
-            return FalkorDB.from_url(
-                self._url, protocol=2, socket_timeout=_REPLY_SECONDS, **options
-            )
-        except (ValueError, TypeError) as error:
-            raise InputError(
-                "THREADGRAPH_URL is not a usable address. Use redis://[:password@]host:port, "
-                "rediss:// for TLS, or unix:///path."
-            ) from error
+    def _embedded_client(self) -> Any:
+        with self._starting:
+            state, client = str(self._resident.state), self._client
+            # An engine outlives its deleted folder for a moment, and must not be written to.
+            if client is None or self._identity != address.identity(state):
+                self._discard(client)
+                path = self._resident.engine_socket(self._package)
+                self.address, self._identity = f"unix://{path}", address.identity(state)
+                client = self._client = redis.Redis(unix_socket_path=path, **server.CLIENT_OPTIONS)
+            return client
 
     def _describe_loss(self, error: Exception) -> str:
         if self.is_embedded:
@@ -154,22 +191,25 @@ class Connection:
                 "The embedded engine stopped during a query, and starts again with the next "
                 f"command. Its log is {self._resident.state / 'engine.log'}."
             )
-        return (
-            f"Cannot reach FalkorDB at {self.address}: {str(error).rstrip('.')}. "
-            "Start the server, or correct THREADGRAPH_URL."
-        )
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            advice = "Use the host that its certificate names, and add ?ssl_ca_certs=FILE to "
+            advice += "THREADGRAPH_URL if a private authority signed it."
+        elif self._has_connected:
+            advice = (
+                "A write may have been saved first: once it is back, read before you repeat it."
+            )
+        else:
+            advice = "Start the server, or correct THREADGRAPH_URL (rediss:// is for TLS)."
+        return f"Cannot reach FalkorDB at {self.address}: {str(error).rstrip('.')}. {advice}"
 
     def _describe_refusal(self, error: Exception) -> str:
-        if re.match(r"unknown command .?graph\.", str(error), re.IGNORECASE):
-            return f"{self.address} is a Redis without the FalkorDB module. Check THREADGRAPH_URL."
         if "No space left" in str(error):
             return "The engine's disk is full, so nothing was saved. Free some space and try again."
+        for sign, advice in _SERVER_ADVICE.items():
+            if not self.is_embedded and re.search(sign, str(error), re.IGNORECASE):
+                return f"{self.address} {advice}"
         return str(error)
 
 
-def without_credentials(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return "THREADGRAPH_URL"
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+def _is_cluster(client: object) -> bool:
+    return isinstance(client, redis.RedisCluster)
