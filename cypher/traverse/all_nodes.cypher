@@ -1,8 +1,9 @@
 // The internal ids of every node that is not our own bookkeeping, kind by kind.
+// A fact of no weight has lost its evidence, and is about to be pruned.
 CALL { MATCH (node:Thread) RETURN collect(id(node)) AS threads }
 CALL { MATCH (node:Entry) RETURN collect(id(node)) AS entries }
 CALL { MATCH (node:Record) RETURN collect(id(node)) AS records }
 CALL { MATCH (node:File) RETURN collect(id(node)) AS files }
-CALL { MATCH (node:Fact) RETURN collect(id(node)) AS facts }
+CALL { MATCH (node:Fact) WHERE node.weight > 0 RETURN collect(id(node)) AS facts }
 CALL { MATCH (node:Entity) RETURN collect(id(node)) AS entities }
 RETURN threads + entries + records + files + facts + entities

@@ -1,15 +1,18 @@
-// The threads, newest first, as [key, internal id], and how often each one's entries point at
-// another or at its entries, as [key, type, key, count].
+// The threads, newest first, as [key, internal id]. Then the references and the supersessions
+// that each thread's entries make, as [key, the key of the thread that each points into].
 CALL {
   MATCH (thread:Thread)
   WITH thread ORDER BY thread.instant DESC, thread.key
   RETURN collect([thread.key, id(thread)]) AS threads
 }
 CALL {
-  MATCH (entry)-[link:REFERENCES|SUPERSEDES]->(target)
-  WITH entry.thread_key AS source, type(link) AS kind,
-       coalesce(target.thread_key, target.key) AS target, count(link) AS links
-  WHERE source <> target
-  RETURN collect([source, kind, target, links]) AS links
+  MATCH (entry:Entry)-[:REFERENCES]->(target)
+  WITH entry.thread_key AS source, collect(coalesce(target.thread_key, target.key)) AS targets
+  RETURN collect([source, targets]) AS references
 }
-RETURN threads, links
+CALL {
+  MATCH (entry:Entry)-[:SUPERSEDES]->(target)
+  WITH entry.thread_key AS source, collect(target.thread_key) AS targets
+  RETURN collect([source, targets]) AS supersessions
+}
+RETURN threads, references, supersessions

@@ -1,16 +1,20 @@
 """The commands that walk and query the graph."""
 
 import json
+import shlex
+import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from threadgraph.cli import output
-from threadgraph.cli.frame import Call, NodeName, command, text_argument
-from threadgraph.errors import InputError, LimitError
+from threadgraph.cli.frame import Call, Limit, NodeName, command, text_argument
+from threadgraph.errors import InputError, LimitError, NotFoundError
 from threadgraph.model import limits
-from threadgraph.model.answers import Paths, Table
+from threadgraph.model.answers import AnalysisList, Exported, GraphNode, Paths, Related, Table
+from threadgraph.text import extracts
 
 Via = Annotated[
     list[str] | None, Option(help="Only along this edge type. Repeat it, or use commas.")
@@ -21,6 +25,15 @@ Parameters = Annotated[
 ]
 TableFormat = Annotated[str, Option("--format", help="table, json or csv.")]
 Timeout = Annotated[float, Option(help="Give up after this many seconds.")]
+
+_FORMAT_OF_SUFFIX = {
+    ".graphml": "graphml",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".mmd": "mermaid",
+    ".mermaid": "mermaid",
+    ".html": "html",
+}
 
 
 @command(
@@ -36,6 +49,30 @@ def path(
 ) -> None:
     """Show how two things are connected, and why each hop exists."""
     call.show(call.memory.path(a, b, via=via, max_hops=max_hops, all=every), _path_lines)
+
+
+@command("related", "api-design --depth 3 --kind thread", "api-design --suggest")
+def related(
+    call: Call,
+    a: NodeName,
+    depth: Annotated[int, Option(help="How many hops to look.")] = 2,
+    via: Via = None,
+    kind: Annotated[
+        str | None, Option(help="Show only this: thread, entry, file, entity, fact or record.")
+    ] = None,
+    limit: Annotated[int, Option(help="Show at most this many.")] = 20,
+    suggest: Annotated[
+        bool, Option("--suggest", help="Find threads that are alike but not linked.")
+    ] = False,
+) -> None:
+    """Rank what is near a thread, an entry, an entity or a file."""
+    found = call.memory.related(a, depth=depth, via=via, kind=kind, limit=limit, suggest=suggest)
+    if not call.show(found, _related_lines).results:
+        output.warn(
+            f"No unlinked thread is like {found.node.id}."
+            if suggest
+            else f"Nothing is within {output.counted(depth, 'hop')} of {found.node.id}."
+        )
 
 
 @command("cypher", "'MATCH (t:Thread {status: $status}) RETURN t.topic' --param status=OPEN")
@@ -55,6 +92,104 @@ def cypher(
             text_argument(query, "query"), params=parsed(parameters), timeout=timeout
         )
     )
+
+
+@command("analyze", "", "stalled --param days=30", "experts src/auth.py", "decisions --show")
+def analyze(
+    call: Call,
+    name: Annotated[
+        str | None, Argument(help="An analysis or a .cypher file. Leave it out for the list.")
+    ] = None,
+    value: Annotated[str | None, Argument(help="The value of its first parameter.")] = None,
+    parameters: Parameters = None,
+    show: Annotated[bool, Option("--show", help="Print its Cypher, to adapt.")] = False,
+    limit: Limit = None,
+    table_format: TableFormat = "table",
+    timeout: Timeout = limits.CYPHER_SECONDS,
+) -> None:
+    """Run an analysis, such as the decision log or stalled threads, or list them."""
+    print_table = table_printer(call, table_format)
+    if name is None:
+        call.as_json |= table_format.lower() == "json"
+        call.show(call.memory.analyses(), _analysis_lines)
+        return
+    analysis = call.memory.analysis(name, source=_file_text(name))
+    if show:
+        call.show(analysis, lambda _: analysis.source.splitlines())
+        return
+    values = parsed(parameters)
+    if value is not None:
+        if not analysis.parameters:
+            raise InputError(f"{analysis.name} declares no parameter for {value[:80]!r} to fill.")
+        first = analysis.parameters[0]
+        is_text = first.name == "node"
+        values |= {first.name: value} if is_text else parsed([f"{first.name}={value}"])
+    print_table(call.memory.analyze(analysis, params=values, limit=limit, timeout=timeout))
+
+
+@command("export", "--format graphml --output all.graphml", "--thread api-design --format mermaid")
+def export(
+    call: Call,
+    export_format: Annotated[
+        str | None,
+        Option("--format", help="graphml, dot, mermaid, json or html. Else as --output ends."),
+    ] = None,
+    file: Annotated[
+        Path | None, Option("--output", "-o", help="Write this file, not standard output.")
+    ] = None,
+    thread: Annotated[
+        str | None, Option(help="Only this thread, and what its entries link to.")
+    ] = None,
+    around: Annotated[str | None, Option(help="Only this node and its neighbourhood.")] = None,
+    depth: Annotated[int, Option(help="How many hops from --thread or --around.")] = 1,
+    overview: Annotated[
+        bool, Option("--overview", help="Only threads, and the links between them.")
+    ] = False,
+    limit: Annotated[int | None, Option(help="At most this many nodes, nearest first.")] = None,
+) -> None:
+    """Write the graph, or a part of it, for another tool to draw or analyse."""
+    chosen = export_format or _FORMAT_OF_SUFFIX.get(file.suffix.lower() if file else "", "json")
+    text = call.memory.export(
+        chosen, around=around, thread=thread, depth=depth, overview=overview, limit=limit
+    )
+    if file is None or str(file) == "-":
+        output.print_exactly(output.inert(text) if sys.stdout.isatty() else text)
+    else:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text.encode())
+        call.show(Exported(files=[str(file)]), lambda _: [f"Wrote {file}."])
+
+
+@command("export-falkordb", "--output falkordb-data", baseline="export-falkordb")
+def export_falkordb(
+    call: Call,
+    folder: Annotated[
+        Path, Option("--output", "-o", help="The folder for import.cypher.", file_okay=False)
+    ] = Path("falkordb-data"),
+) -> None:
+    """Write Cypher that loads the graph into an empty FalkorDB."""
+    made = call.memory.export_falkordb()
+    written = [str(path) for path in made.save(folder)]
+    load = "redis-cli -x GRAPH.QUERY threadgraph <"
+    where, how = written[0], f"{load} {shlex.quote(written[0])}"
+    if written[1:]:
+        where = f"{len(written)} parts in {folder}"
+        how = f'for part in {shlex.quote(str(folder))}/import-*.cypher; do {load} "$part"; done'
+    size = f"{output.counted(made.nodes, 'node')} and {output.counted(made.edges, 'edge')}"
+    call.show(
+        Exported(files=written, nodes=made.nodes, edges=made.edges),
+        lambda _: [f"Wrote {size} to {where}. To load them into an empty graph:", f"  {how}"],
+    )
+
+
+def _file_text(name: str) -> str | None:
+    """None if this is the name of an analysis, and not of a file."""
+    if not (name.lower().endswith(".cypher") or "/" in name):
+        return None
+    path = name.removeprefix("@")
+    if not Path(path).expanduser().is_file():
+        raise NotFoundError(f"There is no file {path[:200]!r}. `threadgraph analyze` lists names.")
+    return text_argument(f"@{path}", "query")
 
 
 def table_printer(call: Call, table_format: str) -> Callable[[Table], None]:
@@ -88,7 +223,42 @@ def _path_lines(found: Paths) -> Iterator[str]:
     for place, each in enumerate(found.paths):
         yield from [""] * (place > 0)
         for node, edge in zip(each.nodes, [*each.edges, None], strict=True):
-            yield f"{node.id}  {node.label}".rstrip()
+            yield _named(node)
             if edge:
                 arrow = f"-{edge.type}->" if edge.source == node.id else f"<-{edge.type}-"
-                yield f"    {arrow}" + (f'  "{output.one_line(edge.why)}"' if edge.why else "")
+                yield f"    {arrow}{_quoted(edge.why)}"
+
+
+def _related_lines(found: Related) -> Iterator[str]:
+    for each in found.results:
+        yield f"{each.score:5.3f}  {_named(each)}"
+        if edge := each.edge:
+            way = f"to {edge.target}" if edge.source == each.id else f"from {edge.source}"
+            hops = output.counted(each.hops or 0, "hop")
+            yield f"       {hops} · {edge.type} {way}"
+            yield from [f"     {_quoted(edge.why)}"] * bool(edge.why)
+        else:
+            yield f"       shares: {each.why}"
+
+
+def _analysis_lines(found: AnalysisList) -> Iterator[str]:
+    width = max(len(each.name) for each in found.analyses)
+    for each in found.analyses:
+        yield f"{each.name:{width}}  {each.description}{'' if each.built_in else ' (yours)'}"
+        for taken in each.parameters:
+            has_default = not taken.required and taken.default is not None
+            usage = f"{taken.name}={taken.default}" if has_default else taken.name
+            usage = usage if taken.required else f"[{usage}]"
+            yield f"{'':{width}}    {usage}  {taken.description}".rstrip()
+
+
+def _named(node: GraphNode) -> str:
+    """With its label, unless that only repeats the id."""
+    label, name = node.label.casefold(), node.id.partition(":")[2].casefold()
+    named = node.id if label in (name, name.replace("-", " ")) else f"{node.id}  {node.label}"
+    topic = node.properties.get("thread_topic")
+    return f"{named}  ({topic})" if topic else named
+
+
+def _quoted(why: str) -> str:
+    return f'  "{extracts.shorten(why, 200)}"' if why else ""

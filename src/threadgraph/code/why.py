@@ -1,29 +1,85 @@
 """`why`: the entries behind a file or a folder."""
 
+import contextlib
+import os
+import posixpath
+import re
+from pathlib import Path
+
+from threadgraph.code.history import History
+from threadgraph.code.tree import Tree
+from threadgraph.errors import GitError
 from threadgraph.model import limits
 from threadgraph.model.answers import Why
-from threadgraph.model.nodes import Entry
 from threadgraph.store import reading
 from threadgraph.workspace import Workspace
 
+_LINE_NUMBERS = re.compile(r"(?::\d[\d:,-]*|#L\d[\dL-]*)\Z")
+
 
 def explain(workspace: Workspace, path: str, *, limit: int | None) -> Why:
-    graph = workspace.graph
+    graph, history = workspace.graph, History.of(workspace)
     most = None if limit is None else limits.check_count("limit", limit)
-    wanted = limits.check_label("path", path).removeprefix("./").rstrip("/")
-    paths = [each for each in graph.value("code/files") if f"/{wanted}/" in f"/{each}/"]
-    cited: dict[str, list[str]] = {}
-    for key, each in graph.value("code/citing", paths=paths):
-        cited.setdefault(key, []).append(each)
-    entries = reading.entries(graph, sorted(cited))
-    newest_first = sorted(entries, key=lambda key: entries[key].timestamp, reverse=True)
-    keys = sorted(newest_first, key=lambda key: _standing(entries[key]))[:most]
+    typed = _LINE_NUMBERS.sub("", limits.check_label("path", path).removeprefix("file:"))
+    typed = posixpath.normpath(typed.replace("\\", "/"))
+    cited, matching = graph.value("code/files"), None
+    if history:
+        with contextlib.suppress(GitError):
+            matching = _in_repository(history, workspace.settings.working_dir, typed, cited)
+    if matching is None:
+        matching = _by_names_alone(workspace.settings.working_dir, typed, cited)
+    rows = graph.value("code/citing", paths=matching)
+    rows.sort(key=lambda row: (row[1], not row[2], -row[3], row[0]))
+    paths = {key: sorted(found) for key, *_, found in rows[:most]}
+    entries = reading.entries(graph, list(paths))
     return Why(
-        entries=[entries[key] for key in keys],
-        files={entries[key].entry_id: sorted(cited[key]) for key in keys},
-        total=len(entries),
+        entries=list(entries.values()),
+        files={entry.entry_id: paths[key] for key, entry in entries.items()},
+        total=len(rows),
     )
 
 
-def _standing(entry: Entry) -> tuple[bool, bool]:
-    return bool(entry.superseded_by), entry.entry_type.lower() != "decision"
+def _in_repository(history: History, working_dir: Path, typed: str, cited: list[str]) -> list[str]:
+    files, root = history.files, history.repository.root
+    wanted = _relative(working_dir / typed, root)
+    if not os.path.isabs(typed) and not _exists(wanted, files):
+        wanted = typed
+    meant = {path: files.locate(path) or path for path in cited}
+    if lost := [path for path in cited if meant[path] not in files]:
+        moves = history.moves()
+        former = Tree(moves.gone)
+        for path in lost:
+            if not files.ending_in(path) and (old := former.locate(path)):
+                meant[path] = moves.follow(old, files) or old
+    return _matching(wanted, meant, is_whole=_exists(wanted, files))
+
+
+def _by_names_alone(working_dir: Path, typed: str, cited: list[str]) -> list[str]:
+    """With no list of files, a short name means the one longer path that is cited too."""
+    everything = Tree(cited)
+    longest = Tree(path for path in cited if not everything.ending_in(path))
+    wanted = _relative(Path(typed), working_dir) if os.path.isabs(typed) else typed
+    return _matching(wanted, {path: longest.locate(path) or path for path in cited}, is_whole=False)
+
+
+def _matching(wanted: str, meant: dict[str, str], *, is_whole: bool) -> list[str]:
+    """`meant` has the file that each cited path stands for. `is_whole` rules out a short name."""
+    start = "/" if wanted == "." else f"/{wanted}/"
+    found = [
+        path
+        for path, file in meant.items()
+        if f"/{path}/".startswith(start) or f"/{file}/".startswith(start)
+    ]
+    if is_whole or any(f"/{meant[path]}/".startswith(start) for path in found):
+        return found
+    return [path for path, file in meant.items() if start in f"/{path}/ /{file}/"]
+
+
+def _exists(path: str, files: Tree) -> bool:
+    return path == "." or path in files or files.has_folder(path)
+
+
+def _relative(path: Path, root: Path) -> str:
+    """Only the folder is resolved, as the file may itself be a link."""
+    real = os.path.join(os.path.realpath(path.parent), path.name)
+    return os.path.relpath(real, os.path.realpath(root))

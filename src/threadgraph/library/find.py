@@ -1,10 +1,11 @@
 """The verbs that find things. numpy loads only when one of them is called."""
 
 import os
+from functools import partial
 
-from threadgraph.code import why
+from threadgraph.code import staleness, why
 from threadgraph.library.base import Verbs
-from threadgraph.model.answers import Recall, SearchResults, Why
+from threadgraph.model.answers import Recall, SearchResults, Stale, Why
 from threadgraph.model.times import Moment
 
 
@@ -53,8 +54,14 @@ class FindVerbs(Verbs):
         """Current facts, lessons and passages about a question, in at most `budget` tokens."""
         from threadgraph.knowledge import recall
 
-        return recall.recall(*self._caught_up(), query, budget=budget, marker=lambda _: {})
+        workspace, head = self._caught_up()
+        marker = partial(staleness.marks, workspace)
+        return recall.recall(workspace, head, query, budget=budget, marker=marker)
 
     def why(self, path: str | os.PathLike[str], *, limit: int | None = None) -> Why:
         """The decisions and discussion that cite a file, or any file in a folder."""
         return why.explain(self._current(), os.fspath(path), limit=limit)
+
+    def stale(self, *, entry_type: str = "Decision", limit: int | None = None) -> Stale:
+        """Standing decisions whose cited files have changed or vanished. `*` is every type."""
+        return staleness.stale(self._current(), entry_type=entry_type, limit=limit)

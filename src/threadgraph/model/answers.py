@@ -83,3 +83,61 @@ class Why(Result):
     files: dict[str, list[str]] = {}
     """By entry id, the paths that made it match, as the entry wrote them."""
     total: int
+
+
+class FileChange(Result):
+    path: str
+    change: str
+    """`changed` or `vanished`."""
+    now: str | None = None
+    """Its name today, if it was also renamed."""
+
+
+class Stale(Result):
+    entries: list[Entry]
+    """Newest first."""
+    changes: dict[str, list[FileChange]]
+    """By entry id."""
+    total: int
+    checked: int
+    """How many entries of the type cite any file."""
+
+
+class Neighbour(GraphNode):
+    score: float
+    why: str = ""
+    """The edge's mention or quote. For a suggestion, words that both threads use."""
+    hops: int | None = None
+    edge: GraphEdge | None = None
+    """The strongest edge that leads to it. A suggestion has none."""
+
+
+class Related(Result):
+    node: GraphNode
+    results: list[Neighbour]
+
+
+class AnalysisParameter(Result):
+    name: str
+    description: str
+    required: bool = False
+    default: Any = None
+
+
+class Analysis(Result):
+    name: str
+    description: str
+    parameters: list[AnalysisParameter]
+    built_in: bool
+    source: str
+    """Its Cypher, with the comments that describe it."""
+
+
+class AnalysisList(Result):
+    analyses: list[Analysis]
+
+
+class Exported(Result):
+    files: list[str]
+    nodes: int | None = None
+    edges: int | None = None

@@ -18,7 +18,7 @@ _NOT_CODE = re.compile(
 )
 _TOKEN = re.compile(r"[.$:]\s*\w+|\w+|[{}]")
 _DEEPEST_BRACKETS = 100
-_BOOKKEEPING = {"record", "vectors", "packed", "terms", "mentions", "mined", "home"}
+_BOOKKEEPING = {"record", "vectors", "packed", "terms", "mentions", "mined", "home", "sightings"}
 
 
 def run(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float) -> Table:
@@ -79,8 +79,18 @@ def plain(value: Any) -> Any:
         kind = {"type": value.relation} if hasattr(value, "relation") else {"labels": value.labels}
         return plain(shown | kind)
     if hasattr(value, "nodes"):
-        return {"nodes": plain(value.nodes()), "edges": plain(value.edges())}
+        ids = {node.id: node.properties.get("id") for node in value.nodes()}
+        edges = [
+            plain(edge) | {"source": ids.get(edge.src_node), "target": ids.get(edge.dest_node)}
+            for edge in value.edges()
+        ]
+        return {"nodes": plain(value.nodes()), "edges": edges}
     return value.isoformat() if hasattr(value, "isoformat") else str(value)
+
+
+def filled(template: str, **pieces: str) -> str:
+    """A template with each `/*name*/` replaced. What a piece holds is not looked at again."""
+    return re.sub(r"/\*(\w+)\*/", lambda found: pieces[found[1]], templates.text(template))
 
 
 def _send(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float) -> Any:
@@ -112,14 +122,9 @@ def _uncapped(
 ) -> Any:
     """The server cut the rows off. Collected into one, they all arrive."""
     names = ", ".join(f"`{column}`" for column in columns)
-    wrapped = templates.text("traverse/collect_rows").replace("/*columns*/", names)
+    wrapped = filled("traverse/collect_rows", columns=names, query=f"{query.strip().rstrip(';')}\n")
     try:
-        return _send(
-            graph,
-            wrapped.replace("/*query*/", f"{query.strip().rstrip(';')}\n"),
-            parameters,
-            seconds,
-        ).result_set[0][0]
+        return _send(graph, wrapped, parameters, seconds).result_set[0][0]
     except InputError as error:
         raise EngineError(
             "The server cut the result off at its RESULTSET_SIZE. Name each column with AS so that "

@@ -23,7 +23,6 @@ EDGE_TYPES = (
 class Step(NamedTuple):
     near: int
     far: int
-    far_id: str
     type: str
     is_outward: bool
 
@@ -41,7 +40,20 @@ def steps(graph: Graph, nodes: Sequence[int], via: Collection[str]) -> list[Step
     found = (
         graph.value("traverse/steps", nodes=batch, via=list(via)) for batch in batches(nodes, 2000)
     )
-    return [Step(*row) for rows in found for row in rows]
+    return [
+        Step(near, far, kind, is_outward)
+        for rows in found
+        for near, kind, is_outward, ends in rows
+        for far in ends
+    ]
+
+
+def degrees(graph: Graph, nodes: Sequence[int], via: Collection[str]) -> dict[int, int]:
+    found = (
+        graph.value("traverse/degrees", nodes=batch, via=list(via))
+        for batch in batches(nodes, 2000)
+    )
+    return {node: edges for rows in found for node, edges in rows}
 
 
 def describe_nodes(

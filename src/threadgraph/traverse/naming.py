@@ -11,7 +11,7 @@ from threadgraph.sync.fact_identity import Name, Rulings
 from threadgraph.threads import lookup
 from threadgraph.workspace import Workspace
 
-_KINDS = ("thread", "entry", "file", "entity", "fact", "record")
+KINDS = ("thread", "entry", "file", "entity", "fact", "record")
 _NOT_THIS_KIND = "#"
 
 
@@ -19,10 +19,14 @@ class Node(NamedTuple):
     handle: int
     id: str
 
+    @property
+    def kind(self) -> str:
+        return self.id.partition(":")[0]
+
 
 def handles_of(graph: Graph, node_ids: Iterable[str]) -> list[int]:
     """Of the nodes with exactly these ids. An unknown one is skipped."""
-    wanted: dict[str, list[str]] = {kind: [] for kind in _KINDS}
+    wanted: dict[str, list[str]] = {kind: [] for kind in KINDS}
     for node_id in node_ids:
         kind, _, bare = limits.check_short("node id", node_id).partition(":")
         if kind in wanted and bare.strip():
@@ -37,7 +41,7 @@ def resolve(workspace: Workspace, name: str) -> Node:
     graph, name = workspace.graph, limits.check_label("name", name)
     prefix, _, rest = name.partition(":")
     kinds, bare = (
-        ([prefix], rest.strip()) if prefix in _KINDS and rest.strip() else (list(_KINDS), name)
+        ([prefix], rest.strip()) if prefix in KINDS and rest.strip() else (list(KINDS), name)
     )
     is_topic = any(letter.isalnum() for letter in bare) or kinds == ["thread"]
     spellings = {
@@ -49,6 +53,8 @@ def resolve(workspace: Workspace, name: str) -> Node:
     }
     wanted = {kind: value if kind in kinds else _NOT_THIS_KIND for kind, value in spellings.items()}
     entries = ids.spellings(bare) if "entry" in kinds else []
+    if kinds == ["entity"] and (exact := handles_of(graph, [name])):
+        return Node(exact[0], name)
     if found := graph.value("traverse/find_nodes", entries=entries, **wanted):
         return Node(*found[0])
     known = {topic.casefold(): topic for topic in graph.value("threads/topics")}

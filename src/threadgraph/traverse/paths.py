@@ -1,10 +1,12 @@
 """`path`: the shortest ways from one node to another, along edges in either direction.
 
 The search spreads from both ends, a level at a time, and meets each node once. A variable-length
-pattern would instead list every way through every hub.
+pattern would instead list every way through every hub. The side with fewer edges ahead goes next,
+so a hub is walked through only when there is no cheaper way on.
 """
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from threadgraph.errors import InputError, LimitError
@@ -25,7 +27,7 @@ def edge_types(via: str | Sequence[str] | None) -> list[str]:
     types = [name.strip().upper().replace("-", "_") for name in listed.split(",") if name.strip()]
     if unknown := [name for name in types if name not in EDGE_TYPES]:
         raise InputError(f"{unknown[0][:80]!r} is not an edge type. Use {', '.join(EDGE_TYPES)}.")
-    return types
+    return types or list(EDGE_TYPES)
 
 
 def check_hops(name: str, hops: int, *, least: int = 1) -> int:
@@ -38,9 +40,11 @@ def find_paths(
     workspace: Workspace, a: str, b: str, *, via: Sequence[str], max_hops: int, every: bool
 ) -> Paths:
     graph, start, end = workspace.graph, naming.resolve(workspace, a), naming.resolve(workspace, b)
-    found = list(islice(_shortest(graph, start, end, via, max_hops), MOST_PATHS))
-    found.sort(key=lambda steps: sum(EDGE_TYPES.index(step.type) for step in steps))
-    found = found if every else found[:1]
+    most = MOST_PATHS if every else 1
+    found = list(islice(_shortest(graph, start, end, via, max_hops), most + every))
+    if found[most:]:
+        workspace.notify(f"These are the first {MOST_PATHS} paths. --via narrows the search.")
+        del found[most:]
     nodes = walking.describe_nodes(
         graph, {start.handle, *(s.far for steps in found for s in steps)}
     )
@@ -66,49 +70,79 @@ def find_paths(
 class _Side:
     """The nodes within some hops of one end, each with the steps that first reach it."""
 
-    def __init__(self, end: Node) -> None:
-        self.ids = {end.handle: end.id}
-        self.ways_in: dict[int, list[Step]] = {end.handle: []}
+    def __init__(self, graph: Graph, end: Node, via: Sequence[str]) -> None:
+        self._graph, self._via = graph, via
+        self._ways_in: dict[int, list[Step]] = {end.handle: []}
+        self._degrees: dict[int, int] = {}
+        self._costs: dict[int, float] = {}
         self.frontier = [end.handle]
 
-    def spread(self, graph: Graph, via: Sequence[str]) -> None:
+    def edges_ahead(self) -> int:
+        """What it would cost to spread."""
+        self.weigh(self.frontier)
+        return sum(self._degrees.get(node, 0) for node in self.frontier)
+
+    def weigh(self, nodes: Iterable[int]) -> None:
+        unknown = [node for node in nodes if node not in self._degrees]
+        self._degrees |= walking.degrees(self._graph, unknown, self._via)
+
+    def spread(self) -> None:
         reached: dict[int, list[Step]] = {}
-        for step in walking.steps(graph, self.frontier, via):
-            if step.far not in self.ways_in:
+        for step in walking.steps(self._graph, self.frontier, self._via):
+            if step.far not in self._ways_in:
                 reached.setdefault(step.far, []).append(step)
-                self.ids[step.far] = step.far_id
-        self.ways_in |= reached
+        self._ways_in |= reached
         self.frontier = list(reached)
 
+    def busyness(self, node: int) -> float:
+        return math.log2(self._degrees.get(node) or 1)
+
+    def cost(self, node: int) -> float:
+        """Of the most telling way to a node: by the best edges, through the least busy nodes."""
+        if node not in self._costs:
+            self._costs[node] = min(map(self._cost_by, self._ways_in[node]), default=0)
+        return self._costs[node]
+
     def ways_to(self, node: int) -> Iterator[list[Step]]:
-        if not self.ways_in[node]:
+        """The most telling first. Of two edges between the same nodes, one stands for both."""
+        if not self._ways_in[node]:
             yield []
-        # Of two edges between the same nodes, the more telling one stands for both.
-        ordered = sorted(
-            self.ways_in[node],
-            key=lambda s: (EDGE_TYPES.index(s.type), self.ids[s.near], s.is_outward),
-        )
-        best = {step.near: step for step in reversed(ordered)}
-        for step in (step for step in ordered if best[step.near] is step):
+        best: dict[int, Step] = {}
+        for step in sorted(self._ways_in[node], key=lambda step: (self._cost_by(step), step)):
+            best.setdefault(step.near, step)
+        for step in best.values():
             yield from ([*earlier, step] for earlier in self.ways_to(step.near))
+
+    def _cost_by(self, step: Step) -> float:
+        return self.cost(step.near) + self.busyness(step.near) + EDGE_TYPES.index(step.type)
 
 
 def _shortest(
     graph: Graph, start: Node, end: Node, via: Sequence[str], most: int
 ) -> Iterator[list[Step]]:
-    ahead, behind = _Side(start), _Side(end)
+    ahead, behind = _Side(graph, start, via), _Side(graph, end, via)
     for hops in range(most + 1):
         if meetings := set(ahead.frontier).intersection(behind.frontier):
-            for node in sorted(meetings, key=ahead.ids.__getitem__):
-                for first in ahead.ways_to(node):
-                    for second in behind.ways_to(node):
-                        back = [
-                            Step(s.far, s.near, behind.ids[s.near], s.type, not s.is_outward)
-                            for s in second
-                        ]
-                        yield first + back[::-1]
-            return
-        smaller = min(ahead, behind, key=lambda side: len(side.frontier))
-        if hops == most or not smaller.frontier:
-            return
-        smaller.spread(graph, via)
+            return _joined(ahead, behind, meetings)
+        if hops == most or not (ahead.frontier and behind.frontier):
+            break
+        _cheaper(ahead, behind).spread()
+    return iter(())
+
+
+def _cheaper(*sides: _Side) -> _Side:
+    """Each node of a frontier has an edge, so a far wider one is ruled out uncounted."""
+    narrow, wide = sorted(sides, key=lambda side: len(side.frontier))
+    if narrow.edges_ahead() <= len(wide.frontier):
+        return narrow
+    return min(narrow, wide, key=_Side.edges_ahead)
+
+
+def _joined(ahead: _Side, behind: _Side, meetings: set[int]) -> Iterator[list[Step]]:
+    ahead.weigh(meetings)
+    costs = {node: ahead.cost(node) + ahead.busyness(node) + behind.cost(node) for node in meetings}
+    for node in sorted(sorted(meetings), key=costs.__getitem__):
+        for first in ahead.ways_to(node):
+            for second in behind.ways_to(node):
+                back = (Step(s.far, s.near, s.type, not s.is_outward) for s in reversed(second))
+                yield [*first, *back]

@@ -1,5 +1,6 @@
 """Choosing a part of the graph to draw or to export."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -11,8 +12,6 @@ from threadgraph.store.graph import Graph
 from threadgraph.store.walking import EDGE_TYPES
 from threadgraph.traverse import naming, paths
 from threadgraph.workspace import Workspace
-
-_KINDS = ("thread", "entry", "record", "file", "fact", "entity")
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Scope:
 
 
 def collect(workspace: Workspace, scope: Scope, *, whole: bool = False) -> Subgraph:
-    """In an order that follows from the data alone, so that every clone exports the same text."""
+    """In an order that follows from the data alone, so that a rebuild exports the same text."""
     graph = workspace.graph
     if scope.overview:
         return _overview(graph, scope.limit, whole)
@@ -69,20 +68,23 @@ def _chosen(workspace: Workspace, scope: Scope) -> list[int]:
         if len(reached) > (scope.limit or len(reached)):
             break
         steps = walking.steps(graph, frontier, EDGE_TYPES)
-        steps.sort(key=lambda step: (EDGE_TYPES.index(step.type), step.far_id))
+        steps.sort(key=lambda step: (EDGE_TYPES.index(step.type), step.far))
         frontier = list(dict.fromkeys(step.far for step in steps if step.far not in reached))
         reached |= dict.fromkeys(frontier)
     return list(reached)
 
 
 def _overview(graph: Graph, limit: int | None, whole: bool) -> Subgraph:
-    threads, links = graph.row("traverse/overview")
+    threads, references, supersessions = graph.row("traverse/overview")
     nodes = walking.describe_nodes(graph, (handle for _, handle in threads[:limit]), whole=whole)
     ids = {key: nodes[handle].id for key, handle in threads if handle in nodes}
     edges = (
         GraphEdge(type=kind, source=ids[source], target=ids[target], weight=count)
-        for source, kind, target, count in links
-        if source in ids and target in ids
+        for kind, links in (("REFERENCES", references), ("SUPERSEDES", supersessions))
+        for source, targets in links
+        if source in ids
+        for target, count in Counter(targets).items()
+        if target != source and target in ids
     )
     return _in_order(nodes.values(), edges, truncated=len(threads) > (limit or len(threads)))
 
@@ -92,7 +94,7 @@ def _in_order(
 ) -> Subgraph:
     def place(node: GraphNode) -> tuple[int, str, int, str]:
         topic, index = node.properties.get("thread_topic", ""), node.properties.get("index", 0)
-        return _KINDS.index(node.kind), topic, index, node.id
+        return naming.KINDS.index(node.kind), topic, index, node.id
 
     # A thread file that was copied gives two entries one id, and an id must name one node here.
     by_id: dict[str, GraphNode] = {}

@@ -1,0 +1,15 @@
+// Facts in conflict: a claim and its denial, where neither is retracted or superseded.
+MATCH (denial:Fact) WHERE denial.id ENDS WITH 'n'
+MATCH (fact:Fact {claim: denial.claim}) WHERE fact.retracted_at IS NULL
+WITH fact MATCH (fact)<-[:ASSERTS]-(source) WHERE indegree(source, 'SUPERSEDES') = 0
+WITH fact, source ORDER BY source.instant DESC
+WITH fact, collect(source)[0] AS source
+WITH fact, source ORDER BY source.instant, fact.id
+WITH fact.claim AS claim, max(source.instant) AS latest, collect({
+  text: fact.subject + ' ' + fact.predicate + ' ' + fact.object,
+  date: left(source.timestamp, 10), source: source.id
+}) AS sides
+WHERE size(sides) = 2
+WITH sides[0] AS first, sides[1] AS second, latest, claim ORDER BY latest DESC, claim
+RETURN first.text AS earlier, second.text AS later, first.date AS earlier_date,
+       second.date AS later_date, first.source AS earlier_source, second.source AS later_source

@@ -1,0 +1,62 @@
+"""Whether the branch that an entry was written on has been merged."""
+
+from functools import cached_property
+
+from threadgraph.code.history import History
+
+UNMERGED = "unmerged"
+UNTRACEABLE = "unmerged or squashed"
+"""The branch is gone and its commit is not in the history. Git cannot tell which happened."""
+
+_USUAL_TRUNKS = ("main", "master", "trunk")
+
+
+class Branches:
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._current = history.repository.branch()
+
+    def is_unmerged(self, branch: str | None) -> bool:
+        """Whether it has commits that neither this checkout nor the trunk has."""
+        if not self._is_another(branch):
+            return False
+        return any(not self._is_merged(tip) for tip in self._refs[0].get(branch or "", ()))
+
+    def standing(self, branch: str | None, commit: str | None) -> str | None:
+        if self.is_unmerged(branch):
+            return UNMERGED
+        if not commit or not self._is_another(branch) or branch in self._refs[0]:
+            return None
+        known = self._history.commits([commit]).get(commit)
+        return None if known and self._is_merged(known) else UNTRACEABLE
+
+    def _is_another(self, branch: str | None) -> bool:
+        return branch not in (None, "", "*", self._current) and branch not in self._refs[1]
+
+    def _is_merged(self, commit: str) -> bool:
+        tips, trunks = self._refs
+        bases = [self._history.head, *(tip for name in trunks for tip in tips.get(name, ()))]
+        return any(self._history.is_ancestor(commit, base) for base in bases)
+
+    @cached_property
+    def _refs(self) -> tuple[dict[str, list[str]], list[str]]:
+        """Each branch's tips, here and on remotes, and the names of the trunk."""
+        tips: dict[str, list[str]] = {}
+        trunks = list(_USUAL_TRUNKS)
+        listed = self._history.repository.run(
+            "for-each-ref",
+            "--format=%(objectname) %(refname) %(symref)",
+            "refs/heads",
+            "refs/remotes",
+        )
+        for line in filter(None, listed.split("\n")):
+            commit, ref, target = line.split(" ")
+            if target:
+                trunks.append(_branch_name(target))
+            else:
+                tips.setdefault(_branch_name(ref), []).append(commit)
+        return tips, trunks
+
+
+def _branch_name(ref: str) -> str:
+    return ref.split("/", 3 if ref.startswith("refs/remotes/") else 2)[-1]

@@ -1,0 +1,133 @@
+"""What git knows of the files: which there are, what they held, and where they went."""
+
+import bisect
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from threadgraph.code.tree import Tree
+from threadgraph.git import Repository
+from threadgraph.workspace import Workspace
+
+MOST_COMMITS = 5000
+"""How far back a rename is looked for."""
+_COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")
+_RAW = ("-M", "--raw", "--no-abbrev", "-z", "--diff-filter=ADR", "--no-ext-diff")
+
+
+class Moves(NamedTuple):
+    gone: dict[str, str | None]
+    """For a path that was given up, its next name, or None if it was deleted."""
+    added: dict[str, tuple[str, str]]
+    """For a path that was created, the latest commit to do so and the content's id."""
+
+    def follow(self, path: str, present: Tree) -> str | None:
+        """What a file is called today."""
+        met = set()
+        name: str | None = path
+        while name is not None and name not in present:
+            met.add(name)
+            name = self.gone.get(name)
+            if name in met:
+                return None
+        return name
+
+
+class History:
+    """One look at a repository. Each answer is asked for once, and only when it is needed."""
+
+    def __init__(self, repository: Repository, head: str) -> None:
+        self.repository = repository
+        self.head = head
+        self._ancestry: dict[tuple[str, str], bool] = {}
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "History | None":
+        """None outside a repository, before its first commit, and without git."""
+        repository = workspace.code_repository()
+        head = repository and repository.ask("rev-parse", "--quiet", "--verify", "HEAD")
+        return cls(repository, head) if repository and head else None
+
+    @cached_property
+    def files(self) -> Tree:
+        """Those that are tracked and have not been deleted from the work tree."""
+        listed = self.repository.run("ls-files", "-z", "-t", "--cached", "--deleted").split("\0")
+        deleted = {line[2:] for line in listed if line.startswith("R ")}
+        return Tree(line[2:] for line in listed if line and line[2:] not in deleted)
+
+    def moves(self, since: Sequence[str] = ()) -> Moves:
+        """Up to the work tree, from where these commits and HEAD parted or else from the start."""
+        fork = self.repository.ask("merge-base", "--octopus", self.head, *since) if since else None
+        committed = _committed_moves(self.repository, self.head, fork)
+        pending = _parse_moves(self.repository.run("diff", *_RAW, self.head, "--"))
+        return Moves(committed.gone | pending.gone, committed.added)
+
+    def commits(self, names: Iterable[str | None]) -> dict[str, str]:
+        """The full id of each of these commits that this clone has."""
+        plausible = {f"{name}^{{commit}}" for name in names if name and _COMMIT.fullmatch(name)}
+        return {name.partition("^")[0]: found for name, found in self.objects(plausible).items()}
+
+    def commit_at(self, instant: int) -> str | None:
+        """What HEAD's line of history had reached by then."""
+        seconds, commits = self._timeline
+        at = bisect.bisect_right(seconds, instant // 1_000_000)
+        return commits[at - 1] if at else None
+
+    def objects(self, names: Iterable[str]) -> dict[str, str]:
+        """The ids of those that exist, for names such as `COMMIT:PATH`."""
+        asked = sorted({name for name in names if name.isprintable()})
+        if not asked:
+            return {}
+        lines = self.repository.run(
+            "cat-file", "--batch-check=%(objectname)", stdin="\n".join(asked) + "\n"
+        ).split("\n")
+        return {name: line for name, line in zip(asked, lines, strict=True) if " " not in line}
+
+    def contents(self, paths: Iterable[str]) -> dict[str, str]:
+        """The id of each file's content as it is in the work tree."""
+        root = self.repository.root
+        known = {name[1:]: found for name, found in self.objects(f":{p}" for p in paths).items()}
+        edited = self.repository.run("diff", "--name-only", "-z", "--no-ext-diff").split("\0")
+        if edited := [path for path in edited if path in known and (root / path).is_file()]:
+            hashed = self.repository.run("hash-object", "--stdin-paths", stdin="\n".join(edited))
+            known |= dict(zip(edited, hashed.split(), strict=True))
+        return known
+
+    def is_ancestor(self, earlier: str, later: str) -> bool:
+        if (earlier, later) not in self._ancestry:
+            answer = self.repository.succeeds("merge-base", "--is-ancestor", earlier, later)
+            self._ancestry[earlier, later] = answer
+        return self._ancestry[earlier, later]
+
+    @cached_property
+    def _timeline(self) -> tuple[list[int], list[str]]:
+        lines = self.repository.run("rev-list", "--first-parent", "--timestamp", self.head, "--")
+        dated = [line.split() for line in reversed(lines.split("\n"))]
+        dated.sort(key=lambda pair: int(pair[0]))
+        return [int(seconds) for seconds, _ in dated], [commit for _, commit in dated]
+
+
+@lru_cache(maxsize=16)
+def _committed_moves(repository: Repository, head: str, fork: str | None) -> Moves:
+    span = [head, f"^{fork}"] if fork else [head]
+    order = ("--topo-order", "--reverse", f"--max-count={MOST_COMMITS}")
+    commits = repository.run("rev-list", *order, *span, "--")
+    return _parse_moves(repository.run("diff-tree", "--stdin", "-r", *_RAW, stdin=f"{commits}\n"))
+
+
+def _parse_moves(raw: str) -> Moves:
+    """From git's raw diff format, oldest commit first."""
+    moves, commit = Moves({}, {}), ""
+    fields: Iterator[str] = iter(raw.split("\0"))
+    for field in fields:
+        if not field.startswith(":"):
+            commit = field.strip()
+            continue
+        *_, content, status = field.split()
+        path = next(fields)
+        if status == "A":
+            moves.added[path] = commit, content
+        else:
+            moves.gone[path] = next(fields) if status.startswith("R") else None
+    return moves

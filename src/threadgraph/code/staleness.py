@@ -1,0 +1,164 @@
+"""`stale`, and recall's marks: entries whose cited files are no longer as they were."""
+
+import contextlib
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from threadgraph.code.branches import Branches
+from threadgraph.code.history import History, Moves
+from threadgraph.code.tree import Tree
+from threadgraph.errors import GitError
+from threadgraph.model import citations, limits, times
+from threadgraph.model.answers import FileChange, Stale
+from threadgraph.model.nodes import Entry
+from threadgraph.store import reading
+from threadgraph.workspace import Workspace
+
+CHANGED, VANISHED = "changed", "vanished"
+# In microseconds. A file's time comes from a coarser clock than an entry's.
+_CLOCK_TICK = 10_000
+
+
+class Citing(NamedTuple):
+    key: str
+    instant: int
+    branch: str | None
+    commit: str | None
+    paths: list[str]
+
+
+def stale(workspace: Workspace, *, entry_type: str, limit: int | None) -> Stale:
+    most = None if limit is None else limits.check_count("limit", limit)
+    wanted = limits.check_label("entry type", entry_type).lower()
+    if (history := History.of(workspace)) is None:
+        workspace.notify(
+            "There is no git history here to compare with. Run `stale` in the code's repository."
+        )
+        return Stale(entries=[], changes={}, total=0, checked=0)
+    rows = workspace.graph.value("code/citations", type=None if wanted == "*" else wanted)
+    citing = sorted((Citing(*row) for row in rows), key=lambda each: (-each.instant, each.key))
+    changes = _changes(history, Branches(history), citing)
+    entries = reading.entries(workspace.graph, list(changes)[:most])
+    return Stale(
+        entries=list(entries.values()),
+        changes={entry.entry_id: changes[key] for key, entry in entries.items()},
+        total=len(changes),
+        checked=len(citing),
+    )
+
+
+def marks(workspace: Workspace, entries: Sequence[Entry]) -> dict[str, list[str]]:
+    """Warnings by entry id. A repository that cannot be read gives none, and fails no recall."""
+    citing = [
+        Citing(
+            entry.entry_id,
+            times.parse(entry.timestamp) or 0,
+            entry.code_branch,
+            entry.code_commit,
+            citations.cited_files(f"{entry.title}\n{entry.body}"),
+        )
+        for entry in entries
+    ]
+    found: dict[str, list[str]] = {}
+    has_doubt = any(each.paths or each.branch for each in citing)
+    if not has_doubt or (history := History.of(workspace)) is None:
+        return found
+    with contextlib.suppress(GitError):
+        branches = Branches(history)
+        for each in citing:
+            if standing := branches.standing(each.branch, each.commit):
+                found[each.key] = [f"{standing} branch {_brief(each.branch or '')}"]
+        for key, (first, *others) in _changes(history, branches, citing).items():
+            more = f" and {len(others)} more" if others else ""
+            found.setdefault(key, []).append(f"stale: {_brief(first.path)} {first.change}{more}")
+    return found
+
+
+def _brief(name: str) -> str:
+    """A mark stands in square brackets, on one line."""
+    return re.sub(r"[\[\]\s]", "_", name)[-80:]
+
+
+def _changes(
+    history: History, branches: Branches, citing: Sequence[Citing]
+) -> dict[str, list[FileChange]]:
+    # On an unmerged branch the files differ because the work has not arrived here yet.
+    citing = [each for each in citing if each.paths and not branches.is_unmerged(each.branch)]
+    known = history.commits(each.commit for each in citing)
+    bases = {
+        each.key: base
+        for each in citing
+        if (base := known.get(each.commit or "") or history.commit_at(each.instant))
+    }
+    if not bases:
+        return {}
+    comparison = _Comparison(
+        history, [(each, bases[each.key]) for each in citing if each.key in bases]
+    )
+    return comparison.changes()
+
+
+class _Comparison:
+    """Each cited file as it was in its entry's commit, against the work tree."""
+
+    def __init__(self, history: History, based: list[tuple[Citing, str]]) -> None:
+        self._history, self._based = history, based
+        self._moves = history.moves(sorted({base for _, base in based}))
+        self._former = Tree(self._moves.gone)
+
+    def changes(self) -> dict[str, list[FileChange]]:
+        history, moves = self._history, self._moves
+        cited = {path for each, _ in self._based for path in each.paths}
+        meanings = {path: self._meanings(path) for path in cited}
+        today = {p: moves.follow(p, history.files) for each in meanings.values() for p in each}
+        now = history.contents(filter(None, today.values()))
+        then = history.objects(
+            f"{base}:{path}"
+            for each, base in self._based
+            for written in each.paths
+            for path in meanings[written]
+        )
+        found: dict[str, list[FileChange]] = {}
+        for each, base in self._based:
+            files = (_file_then(p, meanings[p], base, then, moves, history) for p in each.paths)
+            for path, content in sorted(set(filter(None, files))):
+                name = today[path]
+                if name is None:
+                    change = FileChange(path=path, change=VANISHED)
+                elif now.get(name, content) != content and self._is_newer(name, each.instant):
+                    change = FileChange(
+                        path=path, change=CHANGED, now=name if name != path else None
+                    )
+                else:
+                    continue
+                found.setdefault(each.key, []).append(change)
+        return found
+
+    def _meanings(self, cited: str) -> list[str]:
+        longer = {*self._history.files.ending_in(cited), *self._former.ending_in(cited)}
+        return [cited, *sorted(longer)]
+
+    def _is_newer(self, path: str, instant: int) -> bool:
+        """An edit that was made before the entry, and committed after it, is not news."""
+        try:
+            written = (self._history.repository.root / path).lstat().st_mtime_ns // 1000
+        except OSError:
+            return True
+        return written > instant - _CLOCK_TICK
+
+
+def _file_then(
+    cited: str, meanings: list[str], base: str, then: dict[str, str], moves: Moves, history: History
+) -> tuple[str, str] | None:
+    """The one file that was meant, and its content's id then or when it was first committed."""
+    contents = {path: then[f"{base}:{path}"] for path in meanings if f"{base}:{path}" in then}
+    if not contents:
+        added = {path: moves.added[path] for path in meanings if path in moves.added}
+        contents = {
+            path: content
+            for path, (commit, content) in added.items()
+            if not history.is_ancestor(commit, base)
+        }
+    path = Tree(contents).locate(cited)
+    return (path, contents[path]) if path else None

@@ -1,0 +1,1 @@
+"""Writing the graph in the formats of other tools."""
