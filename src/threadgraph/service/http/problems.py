@@ -23,7 +23,7 @@ _OURS: dict[type[Exception], tuple[int, str]] = {
 }
 _ROUTING = {
     404: ("not_found", "There is no such route. /openapi.json lists them."),
-    405: ("method", "This route takes another method: GET to read, POST to write."),
+    405: ("method", "This route takes another method, which the Allow header names."),
 }
 _NOT_JSON = "The body is not JSON, or is nested too deeply. Send one JSON object in UTF-8."
 _FAULTS_SHOWN = 5

@@ -1,12 +1,12 @@
 """Walking and querying the graph."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from threadgraph.model import limits
-from threadgraph.model.answers import Paths, Subgraph, Table, Why
+from threadgraph.model.answers import AnalysisList, Paths, Related, Stale, Subgraph, Table, Why
 from threadgraph.service.http.routes.frame import (
     LARGEST_PAGE,
     LONGEST_QUERY_SECONDS,
@@ -48,13 +48,47 @@ class Part(Arguments):
 
 class PartOrNodes(Part):
     nodes: list[str] | None = Field(None, max_length=LARGEST_PAGE)
-    """Exactly these ids. Repeat the argument for each."""
+    """Exactly these ids."""
 
 
-@router.get("/subgraph")
-def subgraph(memory: Reader, given: Annotated[PartOrNodes, Query()]) -> Subgraph:
+@router.post("/subgraph", dependencies=[Depends(no_query)])
+def subgraph(memory: Reader, given: PartOrNodes) -> Subgraph:
     """Up to `limit` nodes, nearest first, and the edges among them."""
     return memory.subgraph(**given.model_dump())
+
+
+class Export(Part):
+    format: Literal["json", "graphml", "dot", "mermaid", "html"] = "json"
+
+
+class ExportedText(BaseModel):
+    text: str
+
+
+@router.get("/export")
+def export(memory: Reader, given: Annotated[Export, Query()]) -> ExportedText:
+    """A subgraph in a format for another tool. No file is written."""
+    return ExportedText(text=memory.export(**given.model_dump()))
+
+
+class Near(Paging):
+    a: str
+    depth: int = 2
+    via: str | None = None
+    kind: str | None = None
+    suggest: bool = False
+
+
+class PagedRelated(Related, Page):
+    pass
+
+
+@router.get("/related")
+def related(memory: Reader, given: Annotated[Near, Query()]) -> PagedRelated:
+    """A node's neighbourhood, closest first, or with `suggest` like threads that are not linked."""
+    found = memory.related(**given.others(), limit=given.enough)
+    results, following = given.cut(found.results)
+    return PagedRelated(node=found.node, results=results, next_offset=following)
 
 
 class File(Paging):
@@ -75,10 +109,40 @@ def why(memory: Reader, given: Annotated[File, Query()]) -> PagedWhy:
     return PagedWhy(entries=entries, files=files, total=found.total, next_offset=following)
 
 
-class Cypher(Paging):
-    query: str
+class OfType(Paging):
+    entry_type: str = "Decision"
+
+
+class PagedStale(Stale, Page):
+    pass
+
+
+@router.get("/stale")
+def stale(memory: Reader, given: Annotated[OfType, Query()]) -> PagedStale:
+    """Decisions whose cited files have changed or vanished in the server's checkout."""
+    found = memory.stale(**given.others(), limit=given.enough)
+    entries, following = given.cut(found.entries)
+    changes = {entry.entry_id: found.changes[entry.entry_id] for entry in entries}
+    return PagedStale(
+        entries=entries,
+        changes=changes,
+        total=found.total,
+        checked=found.checked,
+        next_offset=following,
+    )
+
+
+class _Run(Paging):
     params: dict[str, Any] = Field({})
     timeout: float = Field(limits.CYPHER_SECONDS, gt=0, le=LONGEST_QUERY_SECONDS)
+
+
+class Cypher(_Run):
+    query: str
+
+
+class Analyze(_Run):
+    name: str
 
 
 class PagedTable(Table, Page):
@@ -89,6 +153,19 @@ class PagedTable(Table, Page):
 def cypher(memory: Analyst, given: Cypher) -> PagedTable:
     """Run a read-only Cypher query. It takes the cypher grant."""
     return _page_of(memory.cypher(**given.others()), given)
+
+
+@router.get("/analyses")
+def analyses(memory: Reader, _: Annotated[Arguments, Query()]) -> AnalysisList:
+    """The built-in analyses. A store's own `.cypher` files are not served."""
+    return memory.analyses(built_in_only=True)
+
+
+@router.post("/analyze", dependencies=[Depends(no_query)])
+def analyze(memory: Reader, given: Analyze) -> PagedTable:
+    """Run a built-in analysis."""
+    table = memory.analyze(**given.others(), limit=given.enough, built_in_only=True)
+    return _page_of(table, given)
 
 
 def _page_of(table: Table, paging: Paging) -> PagedTable:

@@ -1,13 +1,34 @@
 """The routes that need no token, as they tell nothing of what a store holds."""
 
 from fastapi import APIRouter, Request
+from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from threadgraph.errors import ThreadgraphError
+from threadgraph.export.page import ASSETS
 from threadgraph.service.http import logs
 from threadgraph.service.http.problems import Refusal
 
 router = APIRouter(tags=["probes"])
+
+
+# Named here, because a machine's own table of types can be wrong and a browser then refuses them.
+_EXPLORER = {
+    "/": ("index.html", "text/html"),
+    "/assets/explorer.js": ("explorer.js", "text/javascript"),
+    "/assets/explorer.css": ("explorer.css", "text/css"),
+    "/assets/icon.svg": ("icon.svg", "image/svg+xml"),
+    "/assets/LICENSES.txt": ("LICENSES.txt", "text/plain"),
+}
+
+
+async def _explorer(request: Request) -> FileResponse:
+    name, media_type = _EXPLORER[request.scope["path"]]
+    return FileResponse(ASSETS / name, media_type=media_type)
+
+
+for _path in _EXPLORER:
+    router.add_api_route(_path, _explorer, include_in_schema=False)
 
 
 class Status(BaseModel):

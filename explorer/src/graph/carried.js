@@ -1,0 +1,48 @@
+// The graph inside an exported page, read as `useShownGraph` reads the store's.
+const MOST_DRAWN = 1000;
+
+export function carriedGraph(whole) {
+  const nodes = new Map(whole.nodes.map((node) => [node.id, node]));
+  const neighbours = new Map(whole.nodes.map((node) => [node.id, []]));
+  for (const { source, target } of whole.edges) {
+    neighbours.get(source)?.push(target);
+    neighbours.get(target)?.push(source);
+  }
+
+  function among(ids) {
+    const kept = new Set(ids.filter((id) => nodes.has(id)));
+    const edges = whole.edges.filter((edge) => kept.has(edge.source) && kept.has(edge.target));
+    return { nodes: [...kept].map((id) => nodes.get(id)), edges };
+  }
+
+  function around(id, depth, limit) {
+    let ids = [id];
+    for (let hop = 0; hop < depth; hop++) {
+      ids = [...new Set([...ids, ...ids.flatMap((each) => neighbours.get(each) ?? [])])];
+    }
+    return { ...among(ids.slice(0, limit)), truncated: ids.length > limit };
+  }
+
+  /** Everything if that can be read, and otherwise the threads and the links between them. */
+  function opening() {
+    if (whole.nodes.length <= MOST_DRAWN) return whole;
+    const threads = whole.nodes.filter((node) => node.kind === "thread");
+    const chosen = (threads.length ? threads : whole.nodes).slice(0, MOST_DRAWN);
+    const { edges } = among(chosen.map((node) => node.id));
+    const drawn = new Set(chosen.map((node) => node.id));
+    const contained = whole.edges.filter((edge) => edge.type === "CONTAINS");
+    const threadOf = new Map(contained.map((edge) => [edge.target, edge.source]));
+    for (const { type, ...ends } of whole.edges) {
+      const [source, target] = [
+        threadOf.get(ends.source),
+        threadOf.get(ends.target) ?? ends.target,
+      ];
+      if (source !== target && drawn.has(source) && drawn.has(target)) {
+        edges.push({ type, source, target });
+      }
+    }
+    return { nodes: chosen, edges, truncated: true };
+  }
+
+  return { nodes, among, around, opening };
+}

@@ -1,0 +1,228 @@
+// The one place that talks to Cytoscape.
+import cytoscape from "cytoscape";
+
+import { isClosed, kindOf, KINDS } from "../kinds.js";
+import { Labels } from "./labels.js";
+import { inLine, settle, starts } from "./layout.js";
+import { edgeKey } from "./shown.js";
+import { stylesheet } from "./style.js";
+
+const MANY_EDGES = 400;
+const MOST_ANIMATED = 250;
+const CLOSEST_FIT = 1.35;
+const MARGIN = { x: 70, y: 70 };
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+function nodeData(node, degree) {
+  const kind = kindOf(node);
+  const { size, rank } = KINDS[kind] ?? KINDS.entry;
+  const growth = Math.min(4 * Math.log2(node.properties.entry_count || 1), 24);
+  const label = node.label || node.id;
+  const isDone = kind === "thread" && isClosed(node.properties.status);
+  return {
+    id: node.id,
+    kind,
+    label,
+    isDone,
+    size: size + growth,
+    rank: rank * 1e4 + degree * 4 + growth,
+  };
+}
+
+function elementsOf(graph) {
+  const degrees = new Map();
+  for (const id of graph.edges.flatMap((edge) => [edge.source, edge.target])) {
+    degrees.set(id, (degrees.get(id) ?? 0) + 1);
+  }
+  const edges = new Map(graph.edges.map((edge) => [edgeKey(edge), edge]));
+  return {
+    nodes: graph.nodes.map((node) => nodeData(node, degrees.get(node.id) ?? 0)),
+    edges: [...edges].map(([id, { source, target, type, weight = 1 }]) => {
+      return { id, source, target, type, width: Math.min(1.1 + 0.4 * Math.log2(weight), 3) };
+    }),
+  };
+}
+
+export class Drawing {
+  #cy;
+  #scene;
+  #isLine = false;
+  #turn = 0;
+  #places = new Map();
+  #isFitted = true;
+  #picked;
+  #pointed;
+  #onPoint;
+
+  constructor(container, labelCanvas, { onPick, onPoint }) {
+    const cy = (this.#cy = cytoscape({
+      container,
+      style: stylesheet(),
+      minZoom: 0.05,
+      maxZoom: 3,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+    }));
+    const labels = new Labels(labelCanvas);
+    this.#onPoint = onPoint;
+    cy.on("render", () => labels.draw(cy, { beside: this.#isLine }));
+    cy.on("tap", "node", ({ target }) => onPick(target.id()));
+    cy.on("mouseover", "node", ({ target }) => this.#point(target));
+    cy.on("mouseout", "node", () => this.#point(null));
+    cy.on("dragfree", "node", ({ target }) =>
+      this.#places.set(target.id(), { ...target.position() }),
+    );
+    cy.on("dragpan scrollzoom pinchzoom", () => (this.#isFitted = false));
+    cy.on("resize", () => this.#isFitted && this.fit());
+  }
+
+  restyle() {
+    this.#cy.style(stylesheet());
+  }
+
+  /** Resolves to false if a later call overtook this one. */
+  async show(graph, { scene, isLine }) {
+    const turn = ++this.#turn;
+    const { nodes, edges } = elementsOf(graph);
+    const isSameScene = scene === this.#scene;
+    const known = isSameScene ? this.#places : new Map();
+    const from = starts(nodes, edges, known);
+    const isSettled = nodes.every(({ id }) => known.has(id));
+    const options = { aspect: this.#aspect(), isWanted: () => turn === this.#turn };
+    const places = isLine
+      ? inLine(nodes)
+      : isSettled
+        ? from
+        : await settle(nodes, edges, from, options);
+    if (turn !== this.#turn) return false;
+
+    const isAnimated =
+      isSameScene && !isSettled && nodes.length <= MOST_ANIMATED && !stillness.matches;
+    [this.#scene, this.#places, this.#isLine] = [scene, places, isLine];
+    this.#replace(nodes, edges, (id) =>
+      (isAnimated && "x" in from.get(id) ? from : places).get(id),
+    );
+    if (isAnimated) {
+      const motion = { duration: 280, easing: "ease-out-cubic" };
+      this.#cy.stop(true).animate({ ...this.#fitting(), ...motion });
+      this.#isFitted = true;
+      const moves = this.#cy
+        .nodes()
+        .map((node) => node.animation({ position: places.get(node.id()), ...motion }));
+      await Promise.all(moves.map((move) => move.play().promise()));
+    } else if (!isSameScene || !isSettled || this.#isFitted) {
+      this.fit();
+    }
+    return turn === this.#turn;
+  }
+
+  /** Brings out one node and its neighbours. */
+  pick(id) {
+    this.#picked = id;
+    const node = this.#cy.getElementById(id ?? "");
+    this.#cy.batch(() => {
+      this.#cy.elements().removeClass("picked faded");
+      if (node.empty()) return;
+      node.addClass("picked");
+      if (!this.#isLine)
+        this.#cy.elements().difference(node.closedNeighborhood()).addClass("faded");
+    });
+  }
+
+  fit() {
+    this.#isFitted = true;
+    this.#cy.stop(true).viewport(this.#fitting());
+  }
+
+  zoom(factor) {
+    const cy = this.#cy;
+    const middle = { x: cy.width() / 2, y: cy.height() / 2 };
+    this.#isFitted = false;
+    cy.zoom({
+      level: cy.zoom() * factor,
+      renderedPosition: this.#pointed?.renderedPosition() ?? middle,
+    });
+  }
+
+  get pointed() {
+    return this.#pointed?.id();
+  }
+
+  /** Points at the nearest node in a direction. The first step finds a node to start from. */
+  step(dx, dy) {
+    const cy = this.#cy;
+    const picked = cy.getElementById(this.#picked ?? "");
+    if (!this.#pointed) {
+      return this.#reveal(picked.nonempty() ? picked : cy.nodes().max((n) => n.data("rank")).ele);
+    }
+    const here = this.#pointed.position();
+    const { ele, value } = cy.nodes().min((node) => {
+      const [x, y] = [node.position("x") - here.x, node.position("y") - here.y];
+      const ahead = x * dx + y * dy;
+      return ahead > 0 ? ahead + 2 * Math.abs(x * dy - y * dx) : Infinity;
+    });
+    if (value < Infinity) this.#reveal(ele);
+  }
+
+  #reveal(node) {
+    if (!node) return;
+    this.#point(node);
+    const { x, y } = node.renderedPosition();
+    if (x < 0 || y < 0 || x > this.#cy.width() || y > this.#cy.height()) this.#cy.center(node);
+  }
+
+  #point(node) {
+    this.#cy.batch(() => {
+      this.#pointed?.removeClass("pointed").closedNeighborhood().removeClass("lit");
+      node?.addClass("pointed").closedNeighborhood().addClass("lit");
+    });
+    this.#pointed = node;
+    this.#onPoint(node?.data());
+  }
+
+  #replace(nodes, edges, placeOf) {
+    const many = edges.length > MANY_EDGES ? "many" : "";
+    const pointed = this.pointed;
+    this.#point(null);
+    this.#cy.elements().stop(true).remove();
+    this.#cy.add([
+      ...nodes.map((data) => ({
+        data,
+        position: { ...placeOf(data.id) },
+        classes: `${data.kind} ${data.isDone ? "closed" : ""}`,
+      })),
+      ...edges.map((data) => ({ data, classes: `${data.type} ${many}` })),
+    ]);
+    this.pick(this.#picked);
+    // Someone at the keyboard goes on from where they were.
+    if (
+      this.#cy.container().matches(":focus-visible") &&
+      this.#cy.hasElementWithId(pointed ?? "")
+    ) {
+      this.#point(this.#cy.getElementById(pointed));
+    }
+  }
+
+  #aspect() {
+    return this.#cy.container().clientWidth / this.#cy.container().clientHeight || 1;
+  }
+
+  /** From where the nodes are going, which during an animation is not where they are. */
+  #fitting() {
+    const places = this.#places.size ? [...this.#places.values()] : [{ x: 0, y: 0 }];
+    const [x, y] = [
+      ["x", this.#cy.width()],
+      ["y", this.#cy.height()],
+    ].map(([axis, room]) => {
+      const values = places.map((place) => place[axis]);
+      const [least, most] = [Math.min(...values), Math.max(...values)];
+      return {
+        room,
+        middle: (least + most) / 2,
+        zoom: Math.max(room - 2 * MARGIN[axis], 60) / (most - least),
+      };
+    });
+    const zoom = Math.max(Math.min(x.zoom, y.zoom, CLOSEST_FIT), this.#cy.minZoom());
+    return { zoom, pan: { x: x.room / 2 - x.middle * zoom, y: y.room / 2 - y.middle * zoom } };
+  }
+}

@@ -1,0 +1,37 @@
+// Each kind has a shape as well as a colour, for those who cannot tell the colours apart.
+export const KINDS = {
+  thread: { name: "Thread", shape: "ellipse", size: 20, rank: 6 },
+  decision: { name: "Decision", shape: "diamond", size: 20, rank: 5 },
+  entry: { name: "Entry", shape: "ellipse", size: 12, rank: 3 },
+  entity: { name: "Entity", shape: "hexagon", size: 18, rank: 4 },
+  fact: { name: "Fact", shape: "triangle", size: 11, rank: 1 },
+  file: { name: "File", shape: "round-rectangle", size: 11, rank: 2 },
+  record: { name: "Episode or lesson", shape: "pentagon", size: 14, rank: 2 },
+};
+
+const CLOSED = /^(closed|done|merged|resolved|abandoned|obsolete)$/i;
+
+export const isClosed = (status) => CLOSED.test(status ?? "");
+export const entryKind = (type) => (/^decision$/i.test(type ?? "") ? "decision" : "entry");
+export const kindOfId = (id) => id.split(":", 1)[0];
+export const bare = (id) => id.slice(id.indexOf(":") + 1);
+
+export function kindOf(node) {
+  return node.kind === "entry" ? entryKind(node.properties.entry_type) : node.kind;
+}
+
+const RELATIONS = {
+  CONTAINS: ["contains", "in thread"],
+  FOLLOWED_BY: ["followed by", "follows"],
+  REFERENCES: ["references", "referenced by"],
+  SUPERSEDES: ["supersedes", "superseded by"],
+  CITES: ["cites", "cited by"],
+  ASSERTS: ["asserts", "asserted by"],
+  SUBJECT: ["has subject", "subject of"],
+  OBJECT: ["has object", "object of"],
+};
+
+/** How an edge reads from the node `id`. */
+export function relation(edge, id) {
+  return RELATIONS[edge.type]?.[edge.source === id ? 0 : 1] ?? edge.type;
+}

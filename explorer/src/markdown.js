@@ -1,0 +1,29 @@
+// An entry is someone else's text. Its HTML stays text, and it can load nothing.
+import MarkdownIt from "markdown-it";
+
+const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true });
+markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+const { rules } = markdown.renderer;
+const { escapeHtml } = markdown.utils;
+
+function opening(address) {
+  const target = escapeHtml(address ?? "");
+  return /^(https?:\/\/|mailto:)/i.test(target)
+    ? `<a href="${target}" target="_blank" rel="noopener noreferrer">`
+    : `<a class="unlinked" title="${target}">`;
+}
+
+rules.link_open = (tokens, at) => opening(tokens[at].attrGet("href"));
+
+rules.image = (tokens, at) => {
+  const label = escapeHtml(tokens[at].content || tokens[at].attrGet("src"));
+  return `${opening(tokens[at].attrGet("src"))}[image: ${label}]</a>`;
+};
+
+// The page's policy blocks the style attribute that would align a cell.
+rules.th_open = rules.td_open = (tokens, at) => {
+  const side = tokens[at].attrGet("style")?.split(":")[1] ?? "left";
+  return `<${tokens[at].tag} class="${side}">`;
+};
+
+export const toHtml = (text) => markdown.render(text);

@@ -1,0 +1,53 @@
+// The pane for the picked node: what can be done with it, its content, and what it is joined to.
+import { href } from "../address.js";
+import { kindOf, kindOfId, KINDS, relation } from "../kinds.js";
+import { Mark, NodeRow, Rows } from "../parts.jsx";
+
+export function Reader({ address, shown, offersPath, children }) {
+  const id = address.node;
+  const node = shown.graph.nodes.find((each) => each.id === id);
+  const kind = node ? kindOf(node) : kindOfId(id);
+  return (
+    <aside class="reader" aria-label="Reader" tabIndex={0}>
+      <div class="actions">
+        <span class="kind">
+          <Mark kind={kind} /> {KINDS[kind]?.name}
+        </span>
+        <a href={href({ ...address, alone: "1", open: [id] })}>Show alone</a>
+        {offersPath && <a href={href({ ...address, from: id, node: "" })}>Path from here</a>}
+        <a class="icon" href={href({ ...address, node: "" })} aria-label="Close">
+          <svg viewBox="0 0 16 16" aria-hidden="true">
+            <path d="M4 4l8 8M12 4l-8 8" />
+          </svg>
+        </a>
+      </div>
+      <div class="content">
+        {children}
+        <Connections address={address} graph={shown.graph} />
+      </div>
+    </aside>
+  );
+}
+
+function Connections({ address, graph }) {
+  const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+  const edges = graph.edges.filter((edge) => [edge.source, edge.target].includes(address.node));
+
+  function row(edge) {
+    const other = nodes.get(edge.source === address.node ? edge.target : edge.source);
+    return (
+      <NodeRow address={address} id={other.id} kind={kindOf(other)} title={other.label}>
+        <span class="meta">
+          <span>{relation(edge, address.node)}</span>
+          {edge.why && <q class="cut">{edge.why}</q>}
+        </span>
+      </NodeRow>
+    );
+  }
+  return edges.length > 0 ? (
+    <section class="connections">
+      <h3>Connections</h3>
+      <Rows items={edges} row={row} />
+    </section>
+  ) : null;
+}

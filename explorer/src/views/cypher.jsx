@@ -1,0 +1,106 @@
+// A read-only query. Every node in its result, or node id, is drawn with the edges among them.
+import { go, href } from "../address.js";
+import { post, storeGraph } from "../api.js";
+import { counted, Form, NodeLink } from "../parts.jsx";
+
+export const name = "Cypher";
+
+const MOST_ROWS = 300;
+const NODE_ID = /^(thread|entry|entity|fact|file|record):\S/;
+const EXAMPLES = {
+  "What superseded what": "MATCH (new:Entry)-[:SUPERSEDES]->(old)\nRETURN new, old",
+  "Decisions and their threads":
+    "MATCH (thread:Thread)-[:CONTAINS]->(entry:Entry)\nWHERE entry.entry_type = 'Decision'\nRETURN thread, entry\nLIMIT 40",
+  "The most cited files":
+    "MATCH (entry:Entry)-[:CITES]->(file:File)\nRETURN file, count(entry) AS citations,\n  collect(entry.id)[..5] AS entries\nORDER BY citations DESC\nLIMIT 8",
+};
+
+function idsIn(value) {
+  if (typeof value === "string") return NODE_ID.test(value) && value.length < 500 ? [value] : [];
+  if (!value || typeof value !== "object") return [];
+  return value.labels ? idsIn(value.id) : Object.values(value).flatMap(idsIn);
+}
+
+export async function load({ query }) {
+  if (!query) return null;
+  const table = await post("cypher", { query, limit: MOST_ROWS });
+  return { ...table, graph: await storeGraph.among(idsIn(table.rows)) };
+}
+
+function runOnControlEnter(event) {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
+}
+
+export function Panel({ address, results }) {
+  return (
+    <>
+      <Form key={address.query} class="stack" submit={({ query }) => go({ view: "cypher", query })}>
+        <textarea
+          name="query"
+          aria-label="Cypher query"
+          rows={6}
+          spellcheck={false}
+          placeholder="MATCH (thread:Thread) RETURN thread LIMIT 25"
+          defaultValue={address.query ?? ""}
+          onKeyDown={runOnControlEnter}
+        />
+        <button class="primary" title="Ctrl+Enter">
+          Run
+        </button>
+      </Form>
+      {results ? (
+        <Table address={address} {...results} />
+      ) : (
+        <ul class="examples">
+          {Object.entries(EXAMPLES).map(([title, query]) => (
+            <li>
+              <a href={href({ view: "cypher", query })}>{title}</a>
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function Table({ address, columns, rows, next_offset, graph }) {
+  const labels = new Map(graph.nodes.map((node) => [node.id, node.label]));
+
+  function cell(value) {
+    const id = value?.labels ? value.id : value;
+    if (labels.has(id)) return <NodeLink {...{ address, id }}>{labels.get(id)}</NodeLink>;
+    if (Array.isArray(value)) return value.map((item) => <div>{cell(item)}</div>);
+    if (Array.isArray(value?.nodes)) return cell(value.nodes);
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    return text.length > 300 ? `${text.slice(0, 300)}…` : text;
+  }
+  return (
+    <>
+      <p class="note">
+        {next_offset ? "The first " : ""}
+        {counted(rows.length, "row")}.
+        {rows.length > 0 && !labels.size && " Return nodes or their ids to have them drawn."}
+      </p>
+      <div class="table" tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <th>{column}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr>
+                {row.map((value) => (
+                  <td>{cell(value)}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </>
+  );
+}
