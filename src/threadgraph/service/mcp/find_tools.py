@@ -49,7 +49,7 @@ class Search(PagedTool):
             gap="\n\n",
             footing=_EXCERPTS,
         )
-        return self.page(listing)
+        return self.page(caller, listing)
 
     def _hits(self, caller: Caller) -> list[Hit]:
         """Up to one more than the page needs, which shows whether there are more."""
@@ -86,7 +86,7 @@ class Recall(Tool):
 
     def run(self, caller: Caller) -> str:
         found = caller.memory.recall(self.query, budget=min(self.budget, pages.MOST_BUDGET))
-        return found.text or "Nothing was recalled. Try `search`, or raise `budget`."
+        return found.text or caller.in_own_terms("Nothing fits. Try `search`, or raise `budget`.")
 
 
 class Facts(PagedTool):
@@ -107,7 +107,7 @@ class Facts(PagedTool):
             show=wording.fact_line,
             empty="There are no such facts. `consolidate` distils them from what is new.",
         )
-        return self.page(listing)
+        return self.page(caller, listing)
 
 
 class Why(PagedTool):
@@ -127,7 +127,7 @@ class Why(PagedTool):
             gap="\n\n",
             footing=_EXCERPTS,
         )
-        return self.page(listing)
+        return self.page(caller, listing)
 
 
 class Path(PagedTool):
@@ -152,7 +152,7 @@ class Path(PagedTool):
             empty="There is no path between them.",
             gap="\n\n",
         )
-        return self.page(listing)
+        return self.page(caller, listing)
 
 
 class Cypher(PagedTool):
@@ -175,7 +175,7 @@ class Cypher(PagedTool):
             heading=pages.as_json(table["columns"]),
             beside={"columns": table["columns"]},
         )
-        return self.page(listing)
+        return self.page(caller, listing)
 
 
 def _hit(hit: Hit) -> Json:

@@ -3,13 +3,13 @@
 import bisect
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field
 
 from threadgraph.knowledge.recall_format import count_tokens
-from threadgraph.service.mcp.tool import Tool
+from threadgraph.service.mcp.tool import Caller, Tool
 
 USUAL_BUDGET = 6_000
 LEAST_BUDGET = 500
@@ -42,6 +42,14 @@ class Listing:
     )
     """How to get the rest of an item whose texts were cut to so many characters."""
 
+    def addressed_to(self, caller: Caller) -> Self:
+        return replace(
+            self,
+            empty=caller.in_own_terms(self.empty),
+            footing=caller.in_own_terms(self.footing),
+            rest_of=lambda item, kept: caller.in_own_terms(self.rest_of(item, kept)),
+        )
+
 
 class PagedTool(Tool):
     offset: int = Field(0, ge=0)
@@ -49,7 +57,8 @@ class PagedTool(Tool):
     budget: Budget = USUAL_BUDGET
     format: Format = "text"
 
-    def page(self, listing: Listing) -> str:
+    def page(self, caller: Caller, listing: Listing) -> str:
+        listing = listing.addressed_to(caller)
         taken: list[Any] = []
         room = self.budget - count_tokens(self._laid_out(listing, [], [self._next(10**6)]))
         for item in listing.items:

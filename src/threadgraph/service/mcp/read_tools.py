@@ -25,7 +25,7 @@ class ListThreads(PagedTool):
 
     def run(self, caller: Caller) -> str:
         found = caller.memory.list(open_only=self.open_only, status=self.status)
-        return self.page(_threads(found, self.offset, "There are no such threads."))
+        return self.page(caller, _threads(found, self.offset, "There are no such threads."))
 
 
 class Inbox(PagedTool, AgentTool):
@@ -36,7 +36,7 @@ class Inbox(PagedTool, AgentTool):
     def run(self, caller: Caller) -> str:
         agent = self.author(caller)
         empty = f"No thread waits for {agent or 'you'}. `list` shows who has each ball."
-        return self.page(_threads(caller.memory.inbox(agent=agent), self.offset, empty))
+        return self.page(caller, _threads(caller.memory.inbox(agent=agent), self.offset, empty))
 
 
 class Read(PagedTool):
@@ -63,7 +63,7 @@ class Read(PagedTool):
             gap="\n\n",
             rest_of=lambda entry, kept: _rest_of(entry, 0 if self.summary_only else kept),
         )
-        return self.page(listing)
+        return self.page(caller, listing)
 
     def _entries(self, caller: Caller, batch: ThreadPage) -> Iterator[Entry]:
         start = self.offset
@@ -101,7 +101,8 @@ class ReadEntry(Tool):
 
         def cut_to(length: int) -> str:
             part = pages.clipped(entry, length) | {"body": body[:length]}
-            more = _rest_of(entry, self.offset + length) if length < len(body) else None
+            advice = caller.in_own_terms(_rest_of(entry, self.offset + length))
+            more = advice if length < len(body) else None
             if self.format == "json":
                 return pages.as_json(part | {"more": more})
             return wording.whole_entry(part) + (f"\n\n[{more}]" if more else "")

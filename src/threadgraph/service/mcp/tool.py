@@ -1,11 +1,12 @@
 """What a tool is: a model of its arguments, described by its docstring, that can run itself."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from threadgraph.errors import InputError
 from threadgraph.library import Memory
@@ -45,6 +46,11 @@ class Caller:
     memory: Memory
     agent: str | None
     """Who is calling, for a call that does not say."""
+    renamed: Mapping[str, str]
+    """What this caller's tool list calls our tools, where that differs."""
+
+    def in_own_terms(self, advice: str) -> str:
+        return re.sub(r"(?<=`)\w+(?=`)", lambda name: self.renamed.get(name[0], name[0]), advice)
 
 
 class Tool(BaseModel):
@@ -102,7 +108,7 @@ class Tool(BaseModel):
 class AgentTool(Tool):
     """A tool that needs to know who is calling."""
 
-    agent: str | None = None
+    agent: str | None = Field(None, description="Your name")
     agent_func: str = ""
     """Watercooler's `platform:model:role`, whose platform is the agent."""
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from threadgraph.errors import ThreadgraphError
 from threadgraph.library.write import DEFAULT_ROLE
 from threadgraph.model.nodes import Entry
 from threadgraph.service.mcp import wording
@@ -19,11 +20,13 @@ class _EntryTool(AgentTool):
     allow_secrets: bool = False
 
     def receipt(self, caller: Caller, entry: Entry) -> str:
-        thread = caller.memory.read(entry.thread_topic, offset=entry.index, limit=1).thread
-        return (
-            f"Saved entry_id {entry.entry_id} as {entry.agent}.\n"
-            f"{wording.thread_line(thread.model_dump())}"
-        )
+        saved = f"Saved entry_id {entry.entry_id} as {entry.agent}."
+        try:
+            thread = caller.memory.read(entry.thread_topic, offset=entry.index, limit=1).thread
+        except ThreadgraphError:
+            # An error would have the agent write the entry again.
+            return saved
+        return f"{saved}\n{wording.thread_line(thread.model_dump())}"
 
 
 class Say(_EntryTool):
