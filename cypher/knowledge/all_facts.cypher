@@ -1,3 +1,4 @@
-// The packed form of every fact that has evidence.
-MATCH (fact:Fact) WHERE fact.weight > 0
-RETURN collect(fact.packed)
+// Every fact that has evidence.
+// $quoted: whether to add the sightings of each.
+MATCH (fact:Fact) WHERE fact.packed IS NOT NULL
+RETURN collect(fact.packed), collect(CASE WHEN $quoted THEN fact.sightings END)

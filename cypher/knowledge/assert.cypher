@@ -1,5 +1,6 @@
 // Replace what some sources assert, and flag each fact that gains or loses by it.
-// $sources: [key, extraction marks]. $entities: [key, id]. $facts: [id, claim, subject key, object key].
+// $sources: [key, extraction marks]. $entities: [key, id, terms].
+// $facts: [id, subject key, object key].
 // $assertions: [source key, fact id, properties]. A source's key is its entry key or record id.
 CALL {
   UNWIND $sources AS row
@@ -11,13 +12,16 @@ CALL {
   SET fact.unweighed = true
   DELETE old
 }
-CALL { UNWIND $entities AS row MERGE (entity:Entity {key: row[0]}) ON CREATE SET entity.id = row[1] }
+CALL {
+  UNWIND $entities AS row
+  MERGE (entity:Entity {key: row[0]}) ON CREATE SET entity.id = row[1], entity.terms = row[2]
+}
 CALL {
   UNWIND $facts AS row
   OPTIONAL MATCH (known:Fact {id: row[0]})
   WITH row, known WHERE known IS NULL
-  MATCH (subject:Entity {key: row[2]}) WITH row, subject MATCH (object:Entity {key: row[3]})
-  CREATE (subject)<-[:SUBJECT]-(:Fact {id: row[0], claim: row[1], unweighed: true})-[:OBJECT]->(object)
+  MATCH (subject:Entity {key: row[1]}) WITH row, subject MATCH (object:Entity {key: row[2]})
+  CREATE (subject)<-[:SUBJECT]-(:Fact {id: row[0], unweighed: true})-[:OBJECT]->(object)
 }
 CALL {
   UNWIND $assertions AS row

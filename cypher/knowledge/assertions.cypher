@@ -1,8 +1,9 @@
 // What each source says of some facts.
 // $ids: fact ids.
 UNWIND $ids AS id
-MATCH (source)-[asserts:ASSERTS]->(:Fact {id: id})
+MATCH (fact:Fact {id: id})
+WITH id, fact MATCH (fact)<-[asserts:ASSERTS]-(source)
 RETURN collect([
-  id, source.id, source.instant, asserts.quote, asserts.subject, asserts.predicate, asserts.object,
-  asserts.stated, asserts.extractor
+  id, source.instant, source.id, asserts.quote, asserts.subject, asserts.predicate, asserts.object,
+  asserts.stated
 ])

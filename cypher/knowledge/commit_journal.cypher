@@ -15,4 +15,5 @@ CALL {
   SET note += row
 }
 CALL { UNWIND $pending AS checkout MERGE (:Pending {checkout: checkout, key: $key, topic: $key}) }
+WITH revision WHERE size($arrived) + size($forgotten) > 0
 CREATE (:Due {revision: revision, arrived: $arrived, forgotten: $forgotten})

@@ -1,11 +1,11 @@
-// The facts that share most words with a query, and those that some entries assert.
-// $terms: the query's terms. $entries: entry keys. $most: how many by words.
-CALL {
-  MATCH (fact:Fact) WHERE any(term IN $terms WHERE term IN fact.terms)
-  WITH fact, size([term IN $terms WHERE term IN fact.terms]) AS shared
-  ORDER BY shared DESC, fact.weight DESC, fact.id LIMIT $most
-  RETURN fact.id AS id
-  UNION
-  UNWIND $entries AS key MATCH (:Entry {key: key})-[:ASSERTS]->(fact:Fact) RETURN fact.id AS id
-}
-RETURN collect(id)
+// The facts whose entities share most with a query, where a word that many have counts for less.
+// $terms: the query's terms. $most: how many.
+UNWIND $terms AS term
+MATCH (entity:Entity) WHERE term IN entity.terms
+WITH term, entity MATCH (entity)<-[:SUBJECT|OBJECT]-(fact)
+WITH term, collect(DISTINCT fact) AS having
+WITH having, 1 / log(2 + size(having)) AS rarity
+UNWIND having AS fact
+WITH fact, sum(rarity) AS worth WHERE fact.weight > 0
+WITH fact ORDER BY worth DESC, fact.weight DESC, fact.last_seen DESC, fact.id LIMIT $most
+RETURN collect(fact.id)

@@ -1,7 +1,5 @@
-// Some facts, each with its opposite if that was ever stated.
-// $ids: fact ids.
+// Those of some facts that have evidence.
+// $ids: fact ids. $quoted: whether to add the sightings of each.
 UNWIND $ids AS id
-MATCH (fact:Fact {id: id}) WHERE fact.weight > 0
-WITH DISTINCT fact.claim AS claim
-MATCH (either:Fact {claim: claim}) WHERE either.weight > 0
-RETURN collect(either.packed)
+MATCH (fact:Fact {id: id}) WHERE fact.packed IS NOT NULL
+RETURN collect(fact.packed), collect(CASE WHEN $quoted THEN fact.sightings END)

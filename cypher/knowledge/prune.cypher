@@ -1,7 +1,8 @@
 // Remove the facts that have lost all their evidence, and the entities that leaves without a fact.
 // Returns how many facts.
-OPTIONAL MATCH (fact:Fact) WHERE fact.weight = 0 AND indegree(fact) = 0
-WITH collect(fact) AS lost
+OPTIONAL MATCH (fact:Fact {weight: 0}) WHERE indegree(fact) = 0
+OPTIONAL MATCH (fact)-[:SUBJECT|OBJECT]->(entity)
+WITH collect(DISTINCT fact) AS lost, collect(DISTINCT entity) AS entities
 CALL { WITH lost UNWIND lost AS fact DETACH DELETE fact }
-CALL { MATCH (entity:Entity) WHERE indegree(entity) = 0 DELETE entity }
+CALL { WITH entities UNWIND entities AS entity WITH entity WHERE indegree(entity) = 0 DELETE entity }
 RETURN size(lost)

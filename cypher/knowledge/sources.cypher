@@ -1,4 +1,4 @@
-// The text of some sources.
+// The text of some sources, and the extraction marks of those that assert something.
 // $keys: entry keys or record ids.
 UNWIND $keys AS key
 OPTIONAL MATCH (entry:Entry {key: key})
@@ -6,5 +6,6 @@ OPTIONAL MATCH (record:Record {id: key})
 WITH key, coalesce(entry, record) AS source WHERE source IS NOT NULL
 RETURN collect([
   key, source.id, source.digest, source.instant, coalesce(source.title, ''),
-  coalesce(source.body, source.text)
+  coalesce(source.body, source.text), coalesce(source.entry_type, ''),
+  CASE WHEN outdegree(source, 'ASSERTS') > 0 THEN source.mined ELSE [] END
 ])

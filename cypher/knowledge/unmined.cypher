@@ -1,10 +1,12 @@
 // The keys of the sources that an extractor has not read in today's wording, oldest first.
-// $extractor: its name. Lessons are advice, not statements of fact, so they are no source.
+// $extractor: its name. $since: a revision up to which it has read everything.
+// $kinds: the kinds of record that are sources.
 CALL {
-  MATCH (source:Entry) RETURN source
+  MATCH (source:Entry) WHERE source.revision > $since RETURN source
   UNION ALL
-  MATCH (source:Record) WHERE source.kind <> 'procedural' RETURN source
+  MATCH (source:Record) WHERE source.revision > $since RETURN source
 }
-WITH source WHERE NOT ($extractor + ':' + source.digest) IN coalesce(source.mined, [])
-WITH source ORDER BY source.instant
+WITH source WHERE (source.kind IS NULL OR source.kind IN $kinds)
+  AND NOT ($extractor + ':' + source.digest) IN coalesce(source.mined, [])
+WITH source ORDER BY source.instant, source.id
 RETURN collect(coalesce(source.key, source.id))

@@ -1,3 +1,3 @@
 // The facts whose evidence has changed.
-MATCH (fact:Fact) WHERE fact.unweighed
+MATCH (fact:Fact {unweighed: true})
 RETURN collect(fact.id)

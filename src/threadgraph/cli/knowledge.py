@@ -89,8 +89,10 @@ def facts(
             yield _fact_line(fact)
             for source in fact.sources if quotes else ():
                 yield f"    {source.timestamp[:10]} {source.id}: {one_line(source.quote)}"
-        if not found.facts:
+        if not found.facts and entity is None and as_of is None:
             warn("No facts. `threadgraph consolidate` finds them in new entries and episodes.")
+        elif not found.facts:
+            warn("No facts match. `threadgraph entities` lists what there are facts about.")
 
     call.show(call.memory.facts(entity, as_of=as_of, retired=retired, limit=limit), lines)
 
@@ -114,7 +116,7 @@ def alias(
 @command("retract", "fact:3fa85f6457e1", "API uses Redis")
 def retract(
     call: Call,
-    fact: Annotated[list[str], Argument(help="Its id, or its subject, predicate and object.")],
+    fact: Annotated[list[str], Argument(help="Its id, or its words.")],
     undo: Annotated[bool, Option("--undo", help="Believe it again.")] = False,
 ) -> None:
     """Stop believing a fact. No consolidation, rebuild or merge brings it back."""

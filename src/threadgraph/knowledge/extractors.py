@@ -1,5 +1,6 @@
 """Extractors as consolidation sees them: a name, and a way to read texts."""
 
+import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -43,7 +44,7 @@ def adapted(extractor: "TripleExtractor") -> Extractor:
 
     async def read_one(text: str) -> Reading:
         try:
-            found = await extract(text)
+            found = await extract(text) if text.strip() else []
         except ModelError as error:
             return error
         parts = (
@@ -51,14 +52,20 @@ def adapted(extractor: "TripleExtractor") -> Extractor:
         )
         return [Claim(*map(limits.replace_unstorable, each)) for each in parts]
 
-    async def read_all(texts: Sequence[str]) -> list[Reading]:
-        return [await read_one(text) for text in texts]
-
     def read(texts: Sequence[str]) -> list[Reading]:
-        with ThreadPoolExecutor(1) as pool:
-            return pool.submit(asyncio.run, read_all(texts)).result()
+        pool = ThreadPoolExecutor(1)
+        try:
+            return list(pool.map(lambda text: loop.run_until_complete(read_one(text)), texts))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
-    return Extractor(type(extractor).__qualname__, read, is_costly=True, batch_size=200)
+    # One loop for every batch, as a gateway's connections belong to the loop that opened them.
+    loop = asyncio.new_event_loop()
+    weakref.finalize(read, loop.close)
+    name = "/".join(
+        filter(None, [type(extractor).__name__, str(getattr(extractor, "version", ""))])
+    )
+    return Extractor(name, read, is_costly=True, batch_size=200)
 
 
 def chosen(workspace: Workspace, name: "str | TripleExtractor") -> Extractor:
@@ -70,7 +77,8 @@ def chosen(workspace: Workspace, name: "str | TripleExtractor") -> Extractor:
         raise InputError(f"The extractor must be rules or llm, not {name[:80]!r}.")
     if (chat := workspace.kept(Models).chat) is None:
         raise InputError(
-            "The llm extractor needs a chat model. Set THREADGRAPH_LLM_API_BASE and _MODEL."
+            "The llm extractor needs a chat model. "
+            "Set THREADGRAPH_LLM_API_BASE and THREADGRAPH_LLM_MODEL."
         )
     from threadgraph.inference import triples
 

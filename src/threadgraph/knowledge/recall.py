@@ -3,184 +3,188 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from threadgraph.enrich import packing
-from threadgraph.knowledge import recall_format, remembering
-from threadgraph.model import beliefs, limits, times, topics
+from threadgraph.errors import InputError
+from threadgraph.knowledge import excerpts, recall_format, remembering
+from threadgraph.knowledge.budget import Candidate, within_budget
+from threadgraph.model import beliefs, limits, topics
 from threadgraph.model.answers import Hit, Recall, RecallItem
+from threadgraph.model.beliefs import Belief, Weighed
 from threadgraph.model.nodes import Entry
 from threadgraph.search import hits, searching
 from threadgraph.search.filters import Filters
 from threadgraph.search.hits import Ranked
 from threadgraph.store import knowledge
 from threadgraph.store.changes import entry_key
-from threadgraph.store.graph import Head
+from threadgraph.store.graph import Graph, Head
+from threadgraph.sync.fact_identity import Rulings
 from threadgraph.text import extracts, terms
 from threadgraph.workspace import Workspace
 
 _ENTRIES = 20
+_BEST_ENTRIES = 3
 _FACT_CANDIDATES = 200
-_LESSON_LENGTH = 1200
+_MOST_TERMS = 64
+_TITLE_LENGTH = 90
+_PASSAGE_LENGTHS = (600, 400, 250, 150)
+_LESSON_LENGTHS = (1200, 600, 300, 150)
 _LEAST_LESSON_CLOSENESS = 0.35
 _FAR_BEHIND = 0.4
-_SHORTEST_CUT = 80
-# Each kind first gets its share of the budget. What is left then goes to them in this order.
-_SHARES = {"fact": 0.3, "lesson": 0.25, "entry": 0.45}
+_DECISION_WORTH = 1.15
+_STATED_IN_PASSAGE = 0.3
 
 Marker = Callable[[Sequence[Entry]], dict[str, list[str]]]
 """Gives warnings about entries, by entry id."""
 
 
+class _Passage(NamedTuple):
+    entry: Entry
+    text: str
+    fact_ids: list[str]
+    """The facts that it, or its entry's title, states."""
+
+
 def recall(workspace: Workspace, head: Head, query: str, *, budget: int, marker: Marker) -> Recall:
     limits.check_count("budget", budget)
+    if not query.strip():
+        raise InputError("The query is blank. Say what to recall.")
+    graph = workspace.graph
     request = searching.Request(query=query, mode="hybrid", filters=Filters(), limit=_ENTRIES)
     _, ranked = searching.rank(workspace, head, request)
-    found = [
-        hit for hit in hits.best_hits(workspace.graph, ranked, _ENTRIES, explain=False) if hit.entry
-    ]
-    found = [hit for hit in found if hit.score >= _FAR_BEHIND * found[0].score]
-    items = {
-        "fact": _facts(workspace, query, found),
-        "lesson": _lessons(workspace, query, ranked),
-        "entry": _passages(found, marker),
+    passages = _passages(graph, hits.best_hits(graph, ranked, _ENTRIES, explain=False))
+    wanted = _terms_with_aliases(graph, query)
+    fact_ids = graph.value("knowledge/fact_candidates", terms=wanted, most=_FACT_CANDIDATES)
+    stated = [fact_id for passage in passages for fact_id in passage.fact_ids]
+    believed = {each.fact.id: each for each in knowledge.beliefs_by_id(graph, fact_ids + stated)}
+    marks = marker([passage.entry for passage in passages])
+    found = {
+        "fact": _facts(wanted, beliefs.current(believed.values()), passages[:_BEST_ENTRIES]),
+        "lesson": _lessons(graph, wanted, ranked),
+        "entry": [
+            _quoted(each, wanted, _retirements(each, believed) + marks.get(each.entry.entry_id, []))
+            for each in passages
+        ],
     }
-    chosen = within_budget(items, budget)
+    chosen = within_budget(found, budget)
     text = recall_format.render(chosen)
     return Recall(text=text, tokens=recall_format.count_tokens(text), items=chosen)
 
 
-def within_budget(items: dict[str, list[RecallItem]], budget: int) -> list[RecallItem]:
-    """The best of each kind, in order, without repeats."""
-    chosen: list[RecallItem] = []
-    said: list[tuple[str, frozenset[str]]] = []
-    spent = dict.fromkeys(items, 0)
-    for is_last_round in (False, True):
-        for kind, candidates in items.items():
-            for item in candidates:
-                words = frozenset(terms.terms(item.text.partition(" — ")[2] or item.text))
-                if any(_repeats(kind, words, *earlier) for earlier in said):
-                    continue
-                room = budget - sum(spent.values())
-                room = (
-                    room if is_last_round else min(room, int(budget * _SHARES[kind]) - spent[kind])
-                )
-                heading = (
-                    0
-                    if spent[kind]
-                    else recall_format.count_tokens(recall_format.HEADINGS[kind]) + 2
-                )
-                fitted = _fitted(item, room - heading, may_cut=is_last_round and kind != "fact")
-                if fitted is None:
-                    break
-                chosen.append(fitted)
-                said.append((kind, words))
-                spent[kind] += heading + _cost(fitted)
-    return sorted(chosen, key=lambda item: list(items).index(item.kind))
+def _terms_with_aliases(graph: Graph, query: str) -> list[str]:
+    wanted = terms.query_terms(query)[:_MOST_TERMS]
+    for alias, main in Rulings(knowledge.rulings(graph)).aliases():
+        if set(terms.query_terms(alias)) <= set(wanted):
+            wanted += terms.query_terms(main.label)
+    return list(dict.fromkeys(wanted))
 
 
-def _cost(item: RecallItem) -> int:
-    return recall_format.count_tokens(recall_format.line_of(item)) + 1
-
-
-def _fitted(item: RecallItem, room: int, *, may_cut: bool) -> RecallItem | None:
-    while _cost(item) > room:
-        if not may_cut or len(item.text) <= _SHORTEST_CUT:
-            return None
-        item = item.model_copy(
-            update={"text": extracts.shorten(item.text, len(item.text) * 4 // 5)}
+def _passages(graph: Graph, found: list[Hit]) -> list[_Passage]:
+    """Decisions are worth a little more. What has been replaced is not current, and is left out."""
+    standing = [
+        (
+            hit.score * (_DECISION_WORTH if entry.entry_type.lower() == "decision" else 1),
+            entry,
+            text,
         )
-    return item
-
-
-def _repeats(kind: str, words: frozenset[str], earlier_kind: str, earlier: frozenset[str]) -> bool:
-    if kind == earlier_kind == "fact":
-        return words == earlier
-    return len(words & earlier) >= 0.9 * len(words | earlier)
-
-
-def _facts(workspace: Workspace, query: str, found: list[Hit]) -> list[RecallItem]:
-    """Those that share the query's rarer words, and those that the best entries state."""
-    graph, wanted = workspace.graph, terms.query_terms(query)[:64]
-    best = [hit.entry for hit in found[:3] if hit.entry]
-    keys = [entry_key(topics.topic_key(entry.thread_topic), entry.entry_id) for entry in best]
-    fact_ids = graph.value(
-        "knowledge/fact_candidates", terms=wanted, entries=keys, most=_FACT_CANDIDATES
-    )
-    current = [b for b in knowledge.beliefs_by_id(graph, fact_ids) if b.status == beliefs.CURRENT]
-    texts = [f"{b.fact.subject} {b.fact.predicate} {b.fact.object}" for b in current]
-    passages = " ".join(" ".join(hit.passage.split()) for hit in found[:3])
-    scores = [
-        overlap + 0.3 * (" ".join(belief.fact.sources[-1][1].split()) in passages)
-        for belief, overlap in zip(current, _overlaps(wanted, texts), strict=True)
+        for hit in found
+        if (entry := hit.entry) and not entry.superseded_by
+        if (text := _own_words(entry.body, hit.passage)) or not hit.passage
     ]
-    scores = [
-        score * (1 + 0.2 * math.log(b.weight)) for b, score in zip(current, scores, strict=True)
-    ]
+    best = [standing[at][1:] for at in _best([score for score, _, _ in standing])]
+    keys = [entry_key(topics.topic_key(entry.thread_topic), entry.entry_id) for entry, _ in best]
+    assertions = graph.value("knowledge/stated_in", keys=keys)
     return [
-        RecallItem(
-            id=current[at].fact.id,
-            kind="fact",
-            text=" ".join(texts[at].split()),
-            date=times.to_text(current[at].fact.sources[-1][2])[:10],
+        _Passage(
+            entry,
+            text,
+            [
+                fact_id
+                for entry_id, fact_id, quote in assertions
+                if entry_id == entry.entry_id and (quote in text or quote in entry.title)
+            ],
         )
-        for at in _best(scores)
+        for entry, text in best
     ]
 
 
-def _lessons(workspace: Workspace, query: str, ranked: Ranked) -> list[RecallItem]:
-    rows = workspace.graph.value("knowledge/lessons", model=ranked.model)
-    lessons = [
-        remembering.as_result(each) for each in knowledge.parse_lines([line for line, _ in rows])
+def _own_words(body: str, passage: str) -> str:
+    """A passage can end inside a pasted recall, so its lines are held against the whole body."""
+    own = recall_format.without_recalled(body)
+    if own == body:
+        return passage
+    lines = (line for line in passage.splitlines() if line.strip() in own)
+    headings = recall_format.HEADINGS.values()
+    return "\n".join(line for line in lines if line.strip("> ") not in headings).strip()
+
+
+def _facts(wanted: list[str], facts: list[Weighed], best: list[_Passage]) -> list[Candidate]:
+    """Those about what the query names, and those that the best passages state."""
+    stated = {fact_id for passage in best for fact_id in passage.fact_ids}
+
+    def worth(fact: Weighed, overlap: float) -> float:
+        # A word in the predicate alone, such as "uses", says nothing of what a fact is about.
+        named = max(_share_of(name, wanted) for name in (fact.subject, fact.object))
+        relevance = overlap * math.sqrt(named) + _STATED_IN_PASSAGE * (fact.id in stated)
+        return relevance * (1 + 0.2 * math.log(fact.weight))
+
+    facts = sorted(facts, key=lambda fact: -fact.last_at)
+    overlaps = _overlaps(wanted, [fact.text for fact in facts])
+    return [
+        Candidate(RecallItem(id=fact.id, kind="fact", text=text, date=fact.last_date), text)
+        for at in _best(list(map(worth, facts, overlaps)))
+        if (text := " ".join((fact := facts[at]).text.split()))
     ]
-    texts = [" ".join([lesson.text, lesson.task, *lesson.tags]) for lesson in lessons]
-    scores = _overlaps(terms.query_terms(query), texts)
+
+
+def _lessons(graph: Graph, wanted: list[str], ranked: Ranked) -> list[Candidate]:
+    rows = graph.value("knowledge/lessons", model=ranked.model)
+    lines = knowledge.parse_lines([line for line, _ in rows])
+    lessons = [remembering.as_result(line) for line in lines]
+    scores = _overlaps(wanted, [" ".join([each.text, each.task, *each.tags]) for each in lessons])
     for at, (_, packed) in enumerate(rows):
         if packed and ranked.vector is not None:
             vector = packing.unpack(packed)[0].astype(np.float32)
-            cosine = float(
-                vector @ ranked.vector / np.linalg.norm(vector) / np.linalg.norm(ranked.vector)
-            )
+            lengths = np.linalg.norm(vector) * np.linalg.norm(ranked.vector)
+            cosine = float(vector @ ranked.vector / lengths)
             scores[at] += cosine if cosine >= _LEAST_LESSON_CLOSENESS else 0
-    return [
-        RecallItem(
-            id=lessons[at].id,
-            kind="lesson",
-            text=extracts.shorten(lessons[at].text, _LESSON_LENGTH),
-            date=lessons[at].timestamp[:10],
-            marks=["from a failure"] * (lessons[at].success is False),
-        )
-        for at in _best(scores)
-    ]
+    found = []
+    for lesson in (lessons[at] for at in _best(scores)[:_FACT_CANDIDATES]):
+        text, *shorter = (extracts.shorten(lesson.text, length) for length in _LESSON_LENGTHS)
+        marks = ["from a failure"] * (lesson.success is False)
+        date = lesson.timestamp[:10]
+        item = RecallItem(id=lesson.id, kind="lesson", text=text, date=date, marks=marks)
+        found.append(Candidate(item, text, shorter))
+    return found
 
 
-def _passages(found: list[Hit], marker: Marker) -> list[RecallItem]:
-    """Decisions are worth a little more. What has been replaced is not current, and is left out."""
+def _quoted(passage: _Passage, wanted: list[str], marks: list[str]) -> Candidate:
+    entry, sentences = passage.entry, excerpts.sentences_of(passage.text)
+    title = extracts.shorten(entry.title, _TITLE_LENGTH)
+    kind = entry.entry_type
+    if kind.lower() != "note" and not title.lower().startswith(kind.lower()):
+        title = f"{kind}: {title}" if title else kind
+    heading = " ".join(f"{title} ({entry.agent} in {entry.thread_topic})".split())
+    cuts = [excerpts.excerpt(sentences, wanted, length) for length in _PASSAGE_LENGTHS]
+    text, *shorter = (f"{heading}: {cut}" if cut else heading for cut in cuts)
+    date = entry.timestamp[:10]
+    item = RecallItem(id=entry.entry_id, kind="entry", text=text, date=date, marks=marks)
+    # A short body such as "Done." says little without its title.
+    return Candidate(item, cuts[0] if len(cuts[0].split()) > 2 else f"{title} {cuts[0]}", shorter)
 
-    def worth(hit: Hit) -> float:
-        return hit.score * (1.15 if hit.entry and hit.entry.entry_type.lower() == "decision" else 1)
 
-    standing = [
-        (h.entry, h.passage)
-        for h in sorted(found, key=worth, reverse=True)
-        if h.entry and not h.entry.superseded_by
-    ]
-    marks = marker([entry for entry, _ in standing])
-    return [
-        RecallItem(
-            id=entry.entry_id,
-            kind="entry",
-            text=" ".join(
-                f"{entry.entry_type} by {entry.agent} in {entry.thread_topic} — "
-                f"{extracts.shorten(entry.title, 150)}{': ' if entry.title else ''}{text}".split()
-            ),
-            date=entry.timestamp[:10],
-            marks=marks.get(entry.entry_id, []),
-        )
-        for entry, passage in standing
-        if (text := recall_format.without_recalled(passage).strip()) or not passage
-    ]
+def _retirements(passage: _Passage, believed: dict[str, Belief]) -> list[str]:
+    statuses = {believed[key].status for key in passage.fact_ids if key in believed}
+    return [f"states a {status} fact" for status in sorted(statuses - {beliefs.CURRENT})]
+
+
+def _share_of(name: str, wanted: list[str]) -> float:
+    """How much of a name the query has."""
+    own = terms.query_terms(name)
+    return len(set(own).intersection(wanted)) / max(len(own), 1)
 
 
 def _overlaps(wanted: list[str], texts: list[str]) -> list[float]:
@@ -188,7 +192,8 @@ def _overlaps(wanted: list[str], texts: list[str]) -> list[float]:
     shared = [sorted(set(wanted).intersection(terms.terms(text))) for text in texts]
     having = Counter(term for each in shared for term in each)
     worth = {term: math.log(2 + len(texts) / count) for term, count in having.items()}
-    return [sum(worth[term] for term in each) / (sum(worth.values()) or 1) for each in shared]
+    total = sum(worth.values()) or 1
+    return [sum(worth[term] for term in each) / total for each in shared]
 
 
 def _best(scores: list[float]) -> list[int]:

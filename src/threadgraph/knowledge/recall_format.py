@@ -8,15 +8,28 @@ from threadgraph.model.answers import RecallItem
 
 HEADINGS = {"fact": "Facts:", "lesson": "Lessons:", "entry": "From the threads:"}
 
-_TAG = re.compile(r"\[(?:fact|record|entry):[\w.:-]{1,200},\s+\d{4}-\d\d-\d\d[^\[\]]{0,300}\]")
-_PIECE = re.compile(r"[A-Za-z]+|\d|\n|\S")
+_DATE = r"\d{4}-\d\d-\d\d"
+# A line may have been wrapped, and quoted, at any space.
+_SPACE = r"[\s>]+"
+_TAG = re.compile(
+    rf"\[(?:fact|record|entry):[\w.:-]{{1,200}},{_SPACE}{_DATE}[^\[\]]{{0,1000}}\]"
+    # As `facts` and facts.md end a line.
+    rf"|\(\d+{_SPACE}sources?,{_SPACE}{_DATE},{_SPACE}fact:\w+[\w,\s]{{0,30}}\)"
+)
+_QUOTED_SOURCE = re.compile(rf"(?:\r?\n[> \t]*{_DATE} [\w.:-]+: .*)*")
+_BULLET = re.compile(r"^[> \t]*[-*] ", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[> \t\r]*\n")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]{1,2}|\n|\S")
 _ID_LIKE = re.compile(r"\b(?=\w*\d)(?=\w*[A-Za-z])\w{8,}\b", re.ASCII)
 _LONGEST_ITEM = 2000
+_LONGEST_MARKS = 600
+_BRACKETS = str.maketrans("[]", "()")
 
 
 def line_of(item: RecallItem) -> str:
     node_id = item.id if item.kind != "entry" else f"entry:{item.id}"
-    return f"- {item.text} [{', '.join([node_id, item.date, *item.marks])}]"
+    marks = " ".join(", ".join(item.marks).translate(_BRACKETS).split())[:_LONGEST_MARKS]
+    return f"- {item.text} [{', '.join(filter(None, [node_id, item.date, marks]))}]"
 
 
 def render(items: Sequence[RecallItem]) -> str:
@@ -31,8 +44,9 @@ def render(items: Sequence[RecallItem]) -> str:
 def count_tokens(text: str) -> int:
     """An estimate that errs high for the usual tokenisers, and needs none of them.
 
-    A word is one token for every five letters begun. A digit, a mark, a line end and each
-    character of an id is one. Other scripts count one for every two bytes begun.
+    A word is one token for every five letters begun, and capitals for every two. A digit, a mark,
+    a line end and each character of an id is one. Other scripts count one for every two bytes
+    begun.
     """
     ids = _ID_LIKE.findall(text)
     pieces = _PIECE.findall(_ID_LIKE.sub(" ", text))
@@ -44,13 +58,19 @@ def count_tokens(text: str) -> int:
 
 
 def without_recalled(text: str) -> str:
-    """Without items of a recall that were pasted in, even if they were quoted or wrapped since."""
+    """Without our own output that was pasted in, even if it was quoted or wrapped since."""
     kept, at = [], 0
     for tag in _TAG.finditer(text):
-        window = max(at, tag.start() - _LONGEST_ITEM)
-        bullets = list(re.finditer(r"^[>\s]*- ", text[window : tag.start()], re.MULTILINE))
-        line_start = max(text.rfind("\n", at, tag.start()) + 1, at)
-        start = window + bullets[-1].start() if bullets else line_start
-        kept.append(text[at : line_start if "\n\n" in text[start : tag.start()].strip() else start])
-        at = tag.end()
+        if tag.start() >= at:
+            kept.append(text[at : _start_of_item(text, at, tag.start())])
+            quotes = _QUOTED_SOURCE.match(text, tag.end())
+            at = quotes.end() if quotes else tag.end()
     return "\n".join([*kept, text[at:]])
+
+
+def _start_of_item(text: str, earliest: int, end: int) -> int:
+    """Its bullet, if there is one in the same paragraph, or else the start of its last line."""
+    bullets = list(_BULLET.finditer(text, max(earliest, end - _LONGEST_ITEM), end))
+    if bullets and not _BLANK_LINE.search(text, bullets[-1].start(), end):
+        return bullets[-1].start()
+    return max(text.rfind("\n", earliest, end) + 1, earliest)

@@ -1,11 +1,10 @@
 """What people add to the journal: episodes, lessons, aliases and retractions."""
 
-import hashlib
 from collections.abc import Sequence
 
 from threadgraph.errors import InputError, NotFoundError
-from threadgraph.model import ids, journal, limits, secrets, times
-from threadgraph.model.claims import Claim
+from threadgraph.knowledge import consolidation, facts
+from threadgraph.model import beliefs, ids, journal, limits, secrets, times
 from threadgraph.model.nodes import Entity, Fact, Remembered
 from threadgraph.model.records import Line, Record
 from threadgraph.store import knowledge
@@ -14,12 +13,6 @@ from threadgraph.sync.fact_identity import Rulings, name_of
 from threadgraph.workspace import Workspace
 
 _OUTCOMES = {"success": True, "failure": False}
-
-
-def content_id(kind: str, text: str) -> str:
-    """riptide's id for a lesson or a fact, so that the same one is stored once."""
-    digest = hashlib.sha1(text.strip().lower().encode(errors="replace"), usedforsecurity=False)
-    return f"{kind}-{digest.hexdigest()[:12]}"
 
 
 def remember(
@@ -49,14 +42,17 @@ def remember(
     catch_up.finish_unfinished(workspace)
     record_id = ids.new_id()
     if kind == journal.PROCEDURAL:
-        if known := _same_lesson(workspace, text):
+        graph, lesson_id = workspace.graph, journal.content_id(kind, text)
+        node_id = f"record:{lesson_id}"
+        for known in knowledge.parse_lines(graph.value("knowledge/records", ids=[node_id])):
+            if any(value not in ("", None, [], known.line.get(k)) for k, value in fields.items()):
+                workspace.notify(
+                    f"{known.id} is this lesson, and keeps its task, outcome and tags."
+                )
             return as_result(known)
-        if not workspace.graph.value(
-            "knowledge/is_forgotten", id=f"record:{content_id(kind, text)}"
-        ):
-            record_id = content_id(kind, text)
+        record_id = record_id if graph.value("knowledge/is_forgotten", id=node_id) else lesson_id
     record = journal.make_record(record_id, kind, text, times.now(), **fields)
-    journal_sync.add(workspace, [record])
+    journal_sync.add(workspace, [record], are_fresh=True)
     return as_result(record)
 
 
@@ -77,49 +73,37 @@ def declare_alias(workspace: Workspace, alias: str, entity: str) -> Entity:
     names = [name_of(limits.check_label("name", name)) for name in (alias, entity)]
     if not all(name.key for name in names) or names[0].key == names[1].key:
         raise InputError("Give two different names. Case, articles and backticks never matter.")
-    _rule(workspace, journal.ALIAS, alias=names[0].label, entity=names[1].label)
-    rulings = Rulings(knowledge.rulings(workspace.graph))
-    main = rulings.entity(entity)
-    facts = knowledge.beliefs_about(workspace.graph, main.index_key)
-    return Entity(
-        id=main.node_id, name=main.label, facts=len(facts), aliases=rulings.aliases_of(main.key)
-    )
+    secrets.refuse_secrets(alias=alias, entity=entity)
+    if not _are_one(workspace, alias, entity):
+        _rule(workspace, journal.ALIAS, alias=names[0].label, entity=names[1].label)
+        consolidation.prune(workspace)
+    return facts.describe_entity(workspace.graph, entity)
 
 
 def retract(workspace: Workspace, fact: Sequence[str], *, undo: bool) -> Fact:
-    """`fact` is an id, or a subject, a predicate and an object."""
-    graph, fact_id = workspace.graph, _fact_id(workspace, fact)
-    stated = {row[7] for row in graph.value("knowledge/assertions", ids=[fact_id])}
-    if not stated:
-        raise NotFoundError(
-            f"There is no fact {' '.join(fact)[:120]!r}. `threadgraph facts` shows ids."
-        )
-    # Digests, not words: a retraction must not keep the text of a source that is later forgotten.
-    _rule(
-        workspace, journal.REINSTATE if undo else journal.RETRACT, claims=sorted({fact_id, *stated})
-    )
-    return knowledge.beliefs_by_id(graph, [fact_id])[0].as_result()
+    """`fact` is an id, or the fact's words."""
+    graph, typed = workspace.graph, limits.check_label("fact", " ".join(fact))
+    rulings = Rulings(knowledge.rulings(graph))
+    as_id = f"fact:{typed.lower().removeprefix('fact:')}"
+    named = [as_id] if ids.is_usable(as_id) else rulings.readings(typed)
+    if not (found := knowledge.beliefs_by_id(graph, named)):
+        raise NotFoundError(f"There is no fact {typed[:120]!r}. `threadgraph facts` shows ids.")
+    # Two extractors may cut one sentence into different triples, and its words mean them all.
+    fact_ids = [belief.fact.id for belief in found]
+    if any((belief.status == beliefs.RETRACTED) == undo for belief in found):
+        # Digests, not words: a retraction must not keep the text of a source that is forgotten.
+        stated = {row[-1] for row in graph.value("knowledge/assertions", ids=fact_ids)}
+        kind = journal.REINSTATE if undo else journal.RETRACT
+        _rule(workspace, kind, claims=sorted({*fact_ids, *stated}))
+    return knowledge.beliefs_by_id(graph, fact_ids, quoted=True)[0].as_result()
 
 
-def _fact_id(workspace: Workspace, fact: Sequence[str]) -> str:
-    words = [limits.check_label("fact", part) for part in fact]
-    if len(words) == 1:
-        return f"fact:{words[0].lower().removeprefix('fact:')}"
-    if len(words) != 3:
-        raise InputError("Name a fact by its id, or by its subject, predicate and object.")
-    found = Rulings(knowledge.rulings(workspace.graph)).identify(Claim._make([*words, ""]))
-    return found.fact_id if found else "fact:none"
+def _are_one(workspace: Workspace, alias: str, entity: str) -> bool:
+    rulings = Rulings(knowledge.rulings(workspace.graph))
+    return rulings.entity(alias).key == rulings.entity(entity).key
 
 
 def _rule(workspace: Workspace, kind: str, **fields: object) -> None:
     instant = max([times.now(), *(note.instant + 1 for note in knowledge.rulings(workspace.graph))])
     journal_sync.add(workspace, [journal.make_note(ids.new_id(), kind, instant, **fields)])
-    for aside in journal_sync.project_facts(workspace):
-        workspace.notify(str(aside))
-
-
-def _same_lesson(workspace: Workspace, text: str) -> Record | None:
-    node_id = f"record:{content_id(journal.PROCEDURAL, text)}"
-    return next(
-        iter(knowledge.parse_lines(workspace.graph.value("knowledge/records", ids=[node_id]))), None
-    )
+    journal_sync.project_facts(workspace)

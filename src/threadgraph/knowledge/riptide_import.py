@@ -1,74 +1,125 @@
-"""Reading riptide's memory.json and knowledge.json as journal lines."""
+"""Reading riptide's memory.json and knowledge.json as journal lines.
+
+riptide keeps no evidence, so each triple is traced back to the episodes that state it.
+Then its weight is its number of sources, and forgetting an episode takes its facts along.
+"""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from threadgraph.knowledge.remembering import content_id
 from threadgraph.mirror import json_array
 from threadgraph.mirror.asides import Aside, damage
-from threadgraph.model import ids, journal, lines, records, times
+from threadgraph.model import ids, journal, limits, lines, times
 from threadgraph.model.claims import Claim
 from threadgraph.model.records import Line, Record
 from threadgraph.model.union import Log
-from threadgraph.sync.derive_facts import IMPORTED
 
-# riptide's rules read "The API does not use Redis" as (The API does not, uses, Redis).
-_SWALLOWED_NEGATION = re.compile(r"(?:\bnot|n['’]t|\bnever|\bno longer)$", re.IGNORECASE)
+_EXTRACTOR = "import"
 _OWN_KEYS = ("type", "ts", "task", "success", "tags")
+_CLAUSE = re.compile(r"[^.;|\n]+")
+_WORD = re.compile(r"\w+")
+_NEGATION = re.compile(r"\b(?:not|never|no longer|cannot)\b|n['’]t\b", re.IGNORECASE)
+# The other verbs that riptide's rules store as each of these.
+_STORED_AS = {
+    "is": ("are", "was", "were"),
+    "has": ("have",),
+    "uses": ("use",),
+    "requires": ("require", "need", "needs"),
+    "contains": ("contain", "include", "includes"),
+    "produces": ("produce", "cause", "causes"),
+}
 
 
-def read(paths: Sequence[Path], found: list[Aside]) -> list[Record]:
+def read(paths: Sequence[Path], known: Log, found: list[Aside]) -> list[Record]:
     memories: list[Line] = []
     triples: list[Claim] = []
     for path in paths:
-        try:
-            items = json_array.read(path)
-        except json_array.DamagedError as error:
-            found.append(damage(str(path), error.line, error.reason))
-            continue
-        for number, item in enumerate(items, 1):
-            parts = [item.get(name) for name in Claim._fields[:3]]
-            if isinstance(item.get("text"), str):
-                memories.append(item)
-            elif all(isinstance(part, str) for part in parts):
-                subject, predicate, obj = map(str, parts)
-                triples.append(Claim(subject, predicate, obj, f"{subject} {predicate} {obj}"))
-            else:
-                found.append(
-                    damage(str(path), 1, f"item {number} is neither a record nor a triple")
-                )
-    made = {record.id: record for record in map(_record, memories)}
+        _sort_items(path, memories, triples, found)
+    made: Log = {}
+    for record in map(_record, memories):
+        record = _under_free_id(record, made.get(record.id) or known.get(record.id))
+        made[record.id] = record
+    episodes = _Episodes(r for r in made.values() if r.line["kind"] == journal.EPISODIC)
+    claims: dict[str, list[Claim]] = defaultdict(list)
     for triple in triples:
-        record_id = content_id(journal.SEMANTIC, triple.quote)
-        source = made.pop(f"record:{record_id}", None) or journal.make_record(
-            record_id, journal.SEMANTIC, triple.quote, 0
+        own_id = journal.content_id(journal.SEMANTIC, triple.quote)
+        own = made.pop(f"record:{own_id}", None)
+        stating = episodes.stating(triple)
+        if not stating and not _is_misread(triple, triple.quote):
+            own = own or journal.make_record(own_id, journal.SEMANTIC, triple.quote, 0)
+            made[own.id], stating = own, [(own.id, triple.quote)]
+        for source, quote in stating:
+            claims[source] += [] if _is_misread(triple, quote) else [triple._replace(quote=quote)]
+    kept = [r for r in made.values() if r.id in claims or not episodes.gave_rise_to(r)]
+    return kept + [
+        line
+        for r in kept
+        if claims.get(r.id)
+        for line in journal.make_evidence(
+            r.id, journal.wording_of(r), r.instant, _EXTRACTOR, claims[r.id]
         )
-        if not _SWALLOWED_NEGATION.search(triple.subject):
-            evidence = journal.make_evidence(
-                source.id, journal.wording_of(source), source.instant, IMPORTED, [triple]
-            )
-            made |= {source.id: source, evidence.id: evidence}
-    return list(made.values())
+    ]
 
 
-def without_clashes(arrivals: Iterable[Record], known: Log) -> Log:
-    """What is new. riptide replaces a record's text under one id, and we keep both texts."""
-    new: Log = {}
-    for record in arrivals:
-        twin = known.get(record.id)
-        if (
-            twin
-            and record.kind == records.RECORD
-            and record.line["kind"] == journal.EPISODIC
-            and twin.line["text"] != record.line["text"]
-        ):
-            record = journal.record_from(
-                record.line | {"id": f"{record.id[:150]}.{ids.digest(record.line['text'])}"}
-            )
-        if record.id not in known:
-            new[record.id] = record
-    return new
+class _Episodes:
+    def __init__(self, episodes: Iterable[Record]) -> None:
+        self._clauses: dict[str, dict[str, str]] = defaultdict(dict)
+        self._names: set[str] = set()
+        for episode in episodes:
+            self._names |= {episode.id.removeprefix("record:"), str(episode.line.get("task") or "")}
+            for clause in _CLAUSE.findall(episode.line["text"]):
+                self._clauses[_words(clause)].setdefault(episode.id, clause.strip())
+
+    def stating(self, triple: Claim) -> list[tuple[str, str]]:
+        """Each episode with a clause that riptide's rules read as the triple, and that clause."""
+        verbs = (triple.predicate, *_STORED_AS.get(triple.predicate, ()))
+        wordings = (_words(f"{triple.subject} {verb} {triple.object}") for verb in verbs)
+        return [found for each in wordings for found in self._clauses.get(each, {}).items()]
+
+    def gave_rise_to(self, record: Record) -> bool:
+        """Whether it is a fact that riptide wrote back from one of these episodes."""
+        source = record.line.get("metadata", {}).get("source")
+        is_fact = record.line["kind"] == journal.SEMANTIC
+        return is_fact and bool(source) and str(source) in self._names
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text.lower()))
+
+
+def _is_misread(triple: Claim, clause: str) -> bool:
+    """riptide reads questions, and makes (API does not, uses, Redis) of a denial."""
+    is_denial = _NEGATION.search(triple.subject) or _NEGATION.match(triple.object)
+    return bool(is_denial) or "?" in clause
+
+
+def _sort_items(path: Path, memories: list[Line], triples: list[Claim], found: list[Aside]) -> None:
+    try:
+        items = json_array.read(path)
+    except json_array.DamagedError as error:
+        found.append(damage(str(path), error.line, error.reason))
+        return
+    for number, item in enumerate(items, 1):
+        text, parts = item.get("text"), [item.get(name) for name in Claim._fields[:3]]
+        if isinstance(text, str) and len(text.encode()) > limits.BODY_BYTES:
+            found.append(damage(str(path), 1, f"item {number} is over the limit of 1 MiB"))
+        elif isinstance(text, str):
+            memories.append(item)
+        elif all(isinstance(part, str) and part.strip() for part in parts):
+            subject, predicate, obj = map(str, parts)
+            triples.append(Claim(subject, predicate, obj, f"{subject} {predicate} {obj}"))
+        else:
+            found.append(damage(str(path), 1, f"item {number} is neither a record nor a triple"))
+
+
+def _under_free_id(record: Record, twin: Record | None) -> Record:
+    """riptide replaces a record's text under one id, and we keep both texts."""
+    if twin is None or twin.line["text"] == record.line["text"]:
+        return record
+    free = f"{record.id[:150]}.{ids.digest(record.line['text'])}"
+    return journal.record_from(record.line | {"id": free})
 
 
 def _record(item: Line) -> Record:

@@ -18,6 +18,8 @@ class Episode(NamedTuple):
     wording: str
     instant: int
     text: str
+    label: str = ""
+    """What the extractor reads before the text. It is in no quote."""
 
 
 class Mind(Protocol):
@@ -44,9 +46,16 @@ def consolidate(
     for done, keys in enumerate(batches(unread, extractor.batch_size)):
         progress("Consolidating", done * extractor.batch_size, len(unread))
         episodes = mind.episodes(keys)
-        found = extractor.read([recall_format.without_recalled(each.text) for each in episodes])
+        found = extractor.read([e.label + recall_format.without_recalled(e.text) for e in episodes])
         pairs = list(zip(episodes, found, strict=True))
-        readings = [(episode, claims) for episode, claims in pairs if isinstance(claims, list)]
+        readings = [
+            (
+                episode,
+                [each._replace(quote=each.quote.removeprefix(episode.label)) for each in said],
+            )
+            for episode, said in pairs
+            if isinstance(said, list)
+        ]
         mind.learn(readings)
         extracted += len(readings)
         failed += [

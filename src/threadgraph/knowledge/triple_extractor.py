@@ -23,6 +23,9 @@ class Triple(BaseModel):
 
 
 class TripleExtractor(ABC):
+    version: int | str = ""
+    """Raise it to have every source read again. The new claims then replace the old."""
+
     @abstractmethod
     async def extract(self, text: str) -> list[Triple]:
         """The facts that a text states."""

@@ -26,7 +26,7 @@ class KnowledgeVerbs(Verbs):
         allow_secrets: bool = False,
     ) -> Remembered:
         """Keep an episode, or with `kind="procedural"` a lesson."""
-        listed = tags.split(",") if isinstance(tags, str) else tags
+        listed = [tag for tag in tags.split(",") if tag.strip()] if isinstance(tags, str) else tags
         remembered = remembering.remember(
             self._workspace,
             text,
@@ -50,7 +50,13 @@ class KnowledgeVerbs(Verbs):
         if data_dir is not None:
             from threadgraph.memory.consolidation import consolidate_tenant
 
-            return consolidate_tenant(Path(data_dir), self.tenant, chosen, dry_run=dry_run)
+            return consolidate_tenant(
+                Path(data_dir).expanduser(),
+                self.tenant,
+                chosen,
+                self._workspace.progress,
+                dry_run=dry_run,
+            )
         return consolidation.consolidate(self._current(), chosen, dry_run=dry_run)
 
     def facts(
@@ -72,5 +78,5 @@ class KnowledgeVerbs(Verbs):
         return remembering.declare_alias(self._current(), alias, entity)
 
     def retract(self, *fact: str, undo: bool = False) -> Fact:
-        """Stop believing a fact, named by its id or by subject, predicate and object."""
+        """Stop believing a fact, named by its id or by its words."""
         return remembering.retract(self._current(), fact, undo=undo)

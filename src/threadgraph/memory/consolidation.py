@@ -8,6 +8,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from pydantic import BaseModel, ValidationError
+
 from threadgraph.errors import InputError
 from threadgraph.knowledge import extractors, sleep_cycle
 from threadgraph.knowledge.extractors import Extractor
@@ -15,12 +17,14 @@ from threadgraph.knowledge.sleep_cycle import Episode
 from threadgraph.knowledge.triple_extractor import Triple, TripleExtractor
 from threadgraph.memory.json_file import JsonFileMemory, Records
 from threadgraph.memory.knowledge_graph import KnowledgeGraph, fact_key
-from threadgraph.memory.records import MemoryType, is_a
+from threadgraph.memory.records import MemoryRecord, MemoryType, is_a
 from threadgraph.mirror import json_array
-from threadgraph.model import ids
+from threadgraph.model import beliefs, ids, journal, lines, times
+from threadgraph.model.beliefs import Sighting, Weighed
 from threadgraph.model.claims import Claim
-from threadgraph.model.records import Line
 from threadgraph.model.reports import ConsolidationReport
+from threadgraph.sync.fact_identity import NO_RULINGS
+from threadgraph.workspace import Progress
 
 
 def consolidate_memory(
@@ -31,11 +35,11 @@ def consolidate_memory(
     episodic_only: bool = True,
 ) -> ConsolidationReport:
     """Distil episodes into the graph at `kg_path`, and write its facts back as semantic records."""
-    return _run(memory, extractors.adapted(extractor), Path(kg_path), episodic_only, dry_run=False)
+    return _run(memory, extractors.adapted(extractor), Path(kg_path), episodic_only=episodic_only)
 
 
 def consolidate_tenant(
-    data_dir: Path, tenant: str, extractor: Extractor, *, dry_run: bool
+    data_dir: Path, tenant: str, extractor: Extractor, progress: Progress, *, dry_run: bool
 ) -> ConsolidationReport:
     if not data_dir.is_dir():
         raise InputError(
@@ -45,21 +49,38 @@ def consolidate_tenant(
     if not folder.is_dir():
         return ConsolidationReport(dry_run=dry_run)
     memory = JsonFileMemory(folder / "memory.json")
-    return _run(memory, extractor, folder / "knowledge.json", True, dry_run=dry_run)
+    return _run(memory, extractor, folder / "knowledge.json", dry_run=dry_run, progress=progress)
 
 
 def _run(
-    memory: JsonFileMemory, extractor: Extractor, path: Path, episodic_only: bool, *, dry_run: bool
+    memory: JsonFileMemory,
+    extractor: Extractor,
+    path: Path,
+    *,
+    episodic_only: bool = True,
+    dry_run: bool = False,
+    progress: Progress = lambda *_: None,
 ) -> ConsolidationReport:
     with memory._editing() as held:
         mind = _FileMind(held, path, extractor.name, episodic_only)
-        report = sleep_cycle.consolidate(mind, extractor, lambda *_: None)
+        report = sleep_cycle.consolidate(mind, extractor, progress)
         if not dry_run:
             mind.save()
             for record_id in mind.lost_records:
                 held.pop(record_id, None)
             memory._upsert(held, [fact for fact in mind.graph.to_records() if fact.id not in held])
     return report.model_copy(update={"dry_run": dry_run})
+
+
+class _Evidence(BaseModel):
+    """What an extractor found in one wording of an episode."""
+
+    id: str
+    of: str
+    extractor: str
+    instant: int
+    source: str
+    claims: list[Claim]
 
 
 class _FileMind:
@@ -72,9 +93,10 @@ class _FileMind:
             if is_a(record, MemoryType.EPISODIC)
             or not (episodic_only or is_a(record, MemoryType.SEMANTIC))
         }
+        self._episodic = sum(is_a(record, MemoryType.EPISODIC) for record in held.values())
         self.graph = KnowledgeGraph.load(path)
         self._evidence = _load_evidence(self._evidence_path)
-        self._was_stated = {fact_key(triple) for _, triple in self._statements()}
+        self._was_stated = set(self._statements()[0])
         self.lost_records: list[str] = []
 
     def unread(self) -> Sequence[str]:
@@ -82,44 +104,50 @@ class _FileMind:
         self._evidence = [
             each
             for each in self._evidence
-            if each["id"] not in self._episodes or each["of"] == self._wording(each["id"])
+            if each.id not in self._episodes or each.of == self._wording(each.id)
         ]
-        read = {each["id"] for each in self._evidence if each["extractor"] == self._extractor}
+        read = {each.id for each in self._evidence if each.extractor == self._extractor}
         return [key for key in self._episodes if key not in read]
 
     def episodes(self, keys: Sequence[str]) -> Sequence[Episode]:
-        return [Episode(key, key, self._wording(key), 0, self._episodes[key].text) for key in keys]
+        chosen = (self._episodes[key] for key in keys)
+        return [Episode(r.id, r.id, self._wording(r.id), _instant_of(r), r.text) for r in chosen]
 
     def learn(self, readings: Sequence[tuple[Episode, list[Claim]]]) -> None:
-        for episode, claims in readings:
-            source = str(self._episodes[episode.id].metadata.get("task") or episode.id)
-            triples = [claim._asdict() | {"source": source} for claim in claims]
-            self._evidence.append(
-                {
-                    "id": episode.id,
-                    "of": episode.wording,
-                    "extractor": self._extractor,
-                    "triples": triples,
-                }
+        family, _ = journal.extractor_version(self._extractor)
+        reread = {(episode.id, family) for episode, _ in readings}
+        self._evidence = [
+            each
+            for each in self._evidence
+            if (each.id, journal.extractor_version(each.extractor)[0]) not in reread
+        ]
+        self._evidence += [
+            _Evidence(
+                id=episode.id,
+                of=episode.wording,
+                extractor=self._extractor,
+                instant=episode.instant,
+                source=str(self._episodes[episode.id].metadata.get("task") or episode.id),
+                claims=claims,
             )
+            for episode, claims in readings
+        ]
 
     def settle(self) -> ConsolidationReport:
+        stated, sightings = self._statements()
+        weighed = (Weighed(key, "", "", "", None).seen_in(sightings[key]) for key in stated)
+        weights = {f.id: f.weight for f in beliefs.current(beliefs.believed(weighed, {}, {}))}
         facts = {fact_key(triple): triple for triple in self.graph.triples}
-        sources: dict[str, set[str]] = {}
-        for episode_id, triple in self._statements():
-            facts.setdefault(key := fact_key(triple), triple)
-            sources.setdefault(key, set()).add(episode_id)
-        for key, found in sources.items():
-            facts[key].weight = float(len(found))
         # A triple that someone added without evidence is theirs, and stays.
-        lost = KnowledgeGraph(
-            facts.pop(key) for key in self._was_stated - sources.keys() if key in facts
-        )
+        retired = (self._was_stated | stated.keys()) - weights.keys()
+        lost = KnowledgeGraph(facts.pop(key) for key in retired if key in facts)
+        for key in (key for key in stated if key in weights):
+            facts.setdefault(key, stated[key]).weight = float(weights[key])
         self.lost_records = [record.id for record in lost.to_records()]
         self.graph = KnowledgeGraph(facts.values())
         return ConsolidationReport(
             records_scanned=self._scanned,
-            episodic_scanned=len(self._episodes),
+            episodic_scanned=self._episodic,
             triples=len(facts),
             facts_written=len(facts),
             pruned=len(lost),
@@ -127,19 +155,29 @@ class _FileMind:
 
     def save(self) -> None:
         self.graph.save(self._path)
-        json_array.write(self._evidence_path, self._evidence)
+        json_array.write(self._evidence_path, (each.model_dump() for each in self._evidence))
 
-    def _statements(self) -> list[tuple[str, Triple]]:
-        return [
-            (each["id"], Triple(**triple)) for each in self._evidence for triple in each["triples"]
-        ]
+    def _statements(self) -> tuple[dict[str, Triple], dict[str, list[Sighting]]]:
+        """Each fact as it was first stated, and its sightings."""
+        stated: dict[str, Triple] = {}
+        sightings: dict[str, dict[str, Sighting]] = {}
+        for place, each in enumerate(sorted(self._evidence, key=lambda each: each.instant)):
+            for found, claim in NO_RULINGS.last_words(each.claims):
+                stated.setdefault(found.fact_id, Triple(**claim._asdict(), source=each.source))
+                # Records often share a time, and then their order in the file tells.
+                sightings.setdefault(found.fact_id, {})[each.id] = (place, each.id, claim.quote)
+        return stated, {key: sorted(seen.values()) for key, seen in sightings.items()}
 
     def _wording(self, key: str) -> str:
         return ids.digest(self._episodes[key].text)
 
 
-def _load_evidence(path: Path) -> list[Line]:
-    evidence = json_array.read(path)
-    if not all({"id", "of", "extractor", "triples"} <= each.keys() for each in evidence):
-        raise json_array.DamagedError(path, 1, "holds an item that is not evidence")
-    return evidence
+def _instant_of(record: MemoryRecord) -> int:
+    return times.parse(lines.standard_timestamp(record.metadata.get("ts")) or "") or 0
+
+
+def _load_evidence(path: Path) -> list[_Evidence]:
+    try:
+        return [_Evidence.model_validate(item) for item in json_array.read(path)]
+    except ValidationError as error:
+        raise json_array.DamagedError(path, 1, "holds an item that is not evidence") from error

@@ -23,10 +23,14 @@ class Gateway(Protocol):
 class RuleTripleExtractor(TripleExtractor):
     """Deterministic and offline."""
 
-    async def extract(self, text: str) -> list[Triple]:
+    def __init__(self) -> None:
         from threadgraph.extraction import rules
 
-        return _as_triples(rules.extract_claims(text))
+        self.version = rules.RULES_VERSION
+        self._extract_claims = rules.extract_claims
+
+    async def extract(self, text: str) -> list[Triple]:
+        return _as_triples(self._extract_claims(text))
 
 
 class LLMTripleExtractor(TripleExtractor):

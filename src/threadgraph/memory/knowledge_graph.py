@@ -10,16 +10,12 @@ from pydantic import ValidationError
 from threadgraph.knowledge.triple_extractor import Triple
 from threadgraph.memory.records import MemoryRecord, fact_record
 from threadgraph.mirror import json_array
-from threadgraph.model.claims import Claim
-from threadgraph.sync.fact_identity import Rulings, name_of
-
-_NO_RULINGS = Rulings()
+from threadgraph.sync.fact_identity import NO_RULINGS, name_of
 
 
 def fact_key(triple: Triple) -> str:
     """The same identity as facts have in the graph."""
-    found = _NO_RULINGS.identify(Claim(triple.subject, triple.predicate, triple.object, ""))
-    return found.fact_id if found else repr(triple.key())
+    return NO_RULINGS.id_of(triple.subject, triple.predicate, triple.object) or repr(triple.key())
 
 
 class KnowledgeGraph:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from threadgraph.knowledge.remembering import content_id
+from threadgraph.model.journal import content_id
 
 
 class MemoryType(StrEnum):

@@ -3,72 +3,116 @@
 import hashlib
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import groupby
 
 from threadgraph.mirror import files, jsonl
-from threadgraph.model.beliefs import Belief
+from threadgraph.model.beliefs import Weighed
+from threadgraph.model.records import Line
 
-_HEADING = "# Facts\n"
-_ADVICE = "Made by `threadgraph consolidate`. To correct a fact, use `threadgraph retract`."
+_HEADING = "# Facts"
+_ADVICE = (
+    "Made by `threadgraph consolidate`. For the evidence, run `threadgraph facts ENTITY --quotes`. "
+    "To correct a fact, run `threadgraph retract ID`."
+)
 _STAMP = re.compile(r"^<!-- threadgraph: (\w+) -->\n", re.MULTILINE)
-_GENERATED = re.compile(r"#{1,2} .*|- .* \(`fact:\w+`, \d+ sources?\)|<!-- threadgraph: \w+ -->")
-_MARKUP = re.compile(r"[\\`*_\[\]<>&#!|~]")
+_FACT_LINE = re.compile(r"- (.*) \(\d+ sources?, \d{4}-\d\d-\d\d, (fact:\w+)\)")
+# What markdown would take for markup. An underscore inside a word is none.
+_MARKUP = re.compile(r"[\\`*\[\]<>~$]|&#?\w+;|(?<![^\W_])_|_(?![^\W_])|^#+$|://")
+_OPENS_A_BLOCK = re.compile(r"[-+=]+|\d+[.)]")
+_CODE_SPAN = re.compile(r"(?<!\S)(`+) ?(\S+?) ?\1(?!\S)")
 
 
-def render_page(beliefs: Iterable[Belief], entity_key: Callable[[str], str]) -> bytes:
-    """By entity, heaviest first."""
-    lines = [_HEADING, _ADVICE]
-
-    def subject(belief: Belief) -> str:
-        return entity_key(belief.fact.subject)
-
-    for _, group in groupby(sorted(beliefs, key=subject), subject):
-        facts = list(group)
-        lines.append(f"\n## {_plain(facts[0].fact.subject)}\n")
+def render_page(facts: Iterable[Weighed], entity_key: Callable[[str], str]) -> bytes:
+    """Under each subject, in alphabetical order, its facts as they are given."""
+    by_subject: dict[str, list[Weighed]] = defaultdict(list)
+    for fact in facts:
+        by_subject[entity_key(fact.subject)].append(fact)
+    lines = [_HEADING, "", _ADVICE]
+    for key in sorted(by_subject, key=lambda key: (re.sub(r"^[\W_]+", "", key), key)):
+        lines += ["", f"## {_plain(by_subject[key][0].subject)}", ""]
         lines += [
-            f"- {_plain(f'{each.fact.predicate} {each.fact.object}')} "
-            f"(`{each.fact.id}`, {each.weight} source{'s' * (each.weight > 1)})"
-            for each in facts
+            f"- {_plain(fact.text)} "
+            f"({fact.weight} source{'s' * (fact.weight > 1)}, {fact.last_date}, {fact.id})"
+            for fact in by_subject[key]
         ]
     text = "\n".join(lines) + "\n"
     return f"<!-- threadgraph: {_digest(text)} -->\n{text}".encode()
 
 
-def typed_into_page(data: bytes, wanted: bytes, *, may_be_stale: bool) -> bytes:
-    """The lines that a person added or changed."""
+def typed_into_page(data: bytes, wanted: bytes, readings: Callable[[str], Iterable[str]]) -> bytes:
+    """The lines that a person added or changed.
+
+    A fact's id is a digest of its words, so an untouched line is known by itself, even in a page
+    that is stale or that git has merged. `readings` gives the ids that some words could have.
+    """
     text = files.decode(data).text.replace("\r\n", "\n")
-    stamps = _STAMP.findall(text)
-    if stamps == [_digest(_STAMP.sub("", text))]:
+    if _STAMP.findall(text) == [_digest(_STAMP.sub("", text))]:
         return b""
-    # After a merge or a forgetting, a line in our own form is an old fact and not an edit.
-    is_stale = may_be_stale or len(stamps) > 1
-    known = {"", _ADVICE, *wanted.decode().split("\n")}
+    known = set(wanted.decode().split("\n"))
+    lines = [line for line in text.split("\n") if line.strip()]
+    for line in lines:
+        if line.strip() not in known and (fact := _FACT_LINE.fullmatch(line.strip())):
+            known |= (
+                {line.strip()} if fact[2] in readings(_CODE_SPAN.sub(r"\2", fact[1])) else set()
+            )
+    openings = {
+        " ".join(["##", *words[1:end]]).casefold()
+        for words in (line.split() for line in lines if _FACT_LINE.fullmatch(line.strip()))
+        for end in range(2, min(len(words), 30))
+    }
     return "".join(
         f"{line}\n"
-        for line in text.split("\n")
+        for line in lines
         if line.strip() not in known
+        and line.strip().casefold() not in openings
         and not _STAMP.match(f"{line}\n")
         and not jsonl.CONFLICT_MARKER.fullmatch(line)
-        and not (is_stale and _GENERATED.fullmatch(line))
     ).encode()
 
 
-def render_knowledge(beliefs: Iterable[Belief]) -> bytes:
+def render_knowledge(facts: Iterable[Weighed]) -> bytes:
     """In riptide's format: an array indented by two. The C encoder does not indent, so we do."""
     quoted = json.encoder.encode_basestring_ascii
     triples = ",\n".join(
         f'  {{\n    "subject": {quoted(fact.subject)},\n'
         f'    "predicate": {quoted(fact.predicate)},\n'
-        f'    "object": {quoted(fact.object)},\n    "source": {quoted(fact.sources[0][0])},\n'
-        f'    "weight": {len(fact.sources)}.0\n  }}'
-        for fact, _ in beliefs
+        f'    "object": {quoted(fact.object)},\n    "source": {quoted(fact.first_source)},\n'
+        f'    "weight": {fact.weight}.0\n  }}'
+        for fact in facts
     )
     return (f"[\n{triples}\n]\n" if triples else "[]\n").encode()
 
 
+def triples_beyond(data: bytes, facts: Iterable[Weighed]) -> list[Line] | None:
+    """The items of a knowledge.json that are none of these facts. None if it is damaged."""
+    text, first_bad_line = files.decode(data)
+    known = {(fact.subject, fact.predicate, fact.object) for fact in facts}
+    try:
+        items = json.loads(text) if text.strip() else []
+        beyond = [each for each in items if triple_in(each) not in known]
+    except (ValueError, RecursionError, LookupError, TypeError):
+        return None
+    return beyond if isinstance(items, list) and not first_bad_line else None
+
+
+def triple_in(item: Line) -> tuple[str, str, str]:
+    return str(item["subject"]), str(item["predicate"]), str(item["object"])
+
+
 def _plain(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    """A word that looks like markup goes in a code span, which reads better than backslashes."""
+    words = [_as_code(word) if _MARKUP.search(word) else word for word in text.split()]
+    if words and _OPENS_A_BLOCK.fullmatch(words[0]):
+        words[0] = _as_code(words[0])
+    return " ".join(words)
+
+
+def _as_code(word: str) -> str:
+    if "`" not in word:
+        return f"`{word}`"
+    fence = "`" * (max(map(len, re.findall("`+", word))) + 1)
+    return f"{fence} {word} {fence}"
 
 
 def _digest(text: str) -> str:

@@ -4,6 +4,7 @@ A note is evidence from one source, a retraction, an alias or a tombstone. Like 
 records these never change and merge by set union. Facts are derived from them, not stored in them.
 """
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,6 +15,8 @@ from threadgraph.model.records import Line, Record
 from threadgraph.model.union import Log
 
 EPISODIC, PROCEDURAL, SEMANTIC = "episodic", "procedural", "semantic"
+SOURCE_KINDS = (EPISODIC, SEMANTIC)
+"""Lessons are advice and not statements of fact, so no fact comes from one."""
 
 EVIDENCE = "evidence"
 """The `claims` that an `extractor` found in the wording `of` the node `source`."""
@@ -25,7 +28,14 @@ ALIAS = "alias"
 RULINGS = "rulings"
 """Stands as the source of notes that are a person's decision, so that they are found together."""
 
+_CLAIMS_A_LINE = 2000
 _TEXT_FIELDS = {EVIDENCE: ("source", "of", "extractor"), ALIAS: ("alias", "entity")}
+
+
+def content_id(kind: str, text: str) -> str:
+    """riptide's id for a lesson or a fact, so that the same one is stored once."""
+    digest = hashlib.sha1(text.strip().lower().encode(errors="replace"), usedforsecurity=False)
+    return f"{kind}-{digest.hexdigest()[:12]}"
 
 
 def make_record(record_id: str, kind: str, text: str, instant: int, **fields: Any) -> Record:
@@ -40,12 +50,26 @@ def make_note(note_id: str, kind: str, instant: int, **fields: Any) -> Record:
 
 def make_evidence(
     source: str, wording: str, instant: int, extractor: str, claims: Sequence[Claim]
-) -> Record:
-    """Its id and time come from the source, so two clones that both extract write one line."""
-    listed = [claim._asdict() for claim in claims]
-    note_id = ids.digest(source, wording, extractor, listed)
-    fields = {"source": source, "of": wording, "extractor": extractor, "claims": listed}
-    return make_note(note_id, EVIDENCE, instant, **fields)
+) -> list[Record]:
+    """One line, unless that could pass the limit of a line's length.
+
+    Its id and time come from the source, so two clones that both extract write the same line.
+    """
+    fields = {"source": source, "of": wording, "extractor": extractor}
+    parts = (
+        [claim._asdict() for claim in claims[start : start + _CLAIMS_A_LINE]]
+        for start in range(0, len(claims) or 1, _CLAIMS_A_LINE)
+    )
+    return [
+        make_note(ids.digest(*fields.values(), part), EVIDENCE, instant, claims=part, **fields)
+        for part in parts
+    ]
+
+
+def extractor_version(name: str) -> tuple[str, str]:
+    """The family and the version in a name such as `rules/2`, so that newer sorts later."""
+    family, _, version = name.partition("/")
+    return family, version.zfill(9)
 
 
 def claims_in(evidence: Record) -> list[Claim]:
@@ -61,7 +85,7 @@ def record_from(line: Line) -> Record:
     if not ids.is_usable(record_id):
         line |= {"original_id": record_id} if record_id else {}
         record_id = ids.digest(record_id or line)
-    kind = str(line.get("kind") or EPISODIC).lower()
+    kind = str(line.get("kind") or "").strip().lower() or EPISODIC
     identity = {"id": f"record:{record_id}", "type": records.RECORD, "kind": kind}
     return Record.of(records.in_key_order(line | identity))
 
@@ -89,7 +113,10 @@ def wording_of(record: Record) -> str:
 
 
 def forgotten_sources(notes: Iterable[Record]) -> set[str]:
-    return {source_of(note) for note in notes if note.kind == records.FORGET} - {RULINGS}
+    """The node ids that tombstones name, be they the journal's or a thread's."""
+    stones = (note for note in notes if note.kind == records.FORGET)
+    named = (f"entry:{each.entry_id}" if each.entry_id else source_of(each) for each in stones)
+    return set(named) - {RULINGS}
 
 
 def without_sources(log: Log, forgotten: set[str]) -> Log:

@@ -1,11 +1,11 @@
 """The journal and its facts in the graph."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from threadgraph.model import beliefs, journal, records
-from threadgraph.model.beliefs import Belief, Weighed
+from threadgraph.model.beliefs import Belief, Sighting, Weighed
 from threadgraph.model.records import Record
 from threadgraph.model.union import Log
 from threadgraph.store.graph import Graph, batches
@@ -13,9 +13,11 @@ from threadgraph.store.graph import Graph, batches
 JOURNAL = "#journal"
 """Stands for the journal where a thread's key is expected. No topic has this form."""
 
+_MANY_ENTRIES = 2000
+
 
 def parse_lines(lines: Sequence[str]) -> list[Record]:
-    return [Record.of(line) for line in json.loads(f"[{','.join(lines)}]")]
+    return [Record.of(line) for line in _parse(lines)]
 
 
 def load_journal(graph: Graph) -> tuple[Log, dict[str, str]]:
@@ -24,14 +26,17 @@ def load_journal(graph: Graph) -> tuple[Log, dict[str, str]]:
     return log, dict(zip(log, homes, strict=True))
 
 
-def commit_journal(graph: Graph, new: Sequence[Record], home: str, *, pending: bool) -> None:
+def commit_journal(
+    graph: Graph, new: Sequence[Record], home: str, *, pending: bool, are_fresh: bool = False
+) -> None:
+    """`are_fresh` says that no evidence can be waiting for these lines, so they leave no work."""
     for batch in batches(new, 500):
         notes = [record for record in batch if record.kind != records.RECORD]
         graph.write(
             "knowledge/commit_journal",
             records=[_record_row(record) for record in batch if record.kind == records.RECORD],
             notes=[_note_row(note) for note in notes],
-            arrived=[_affected_by(record) for record in batch],
+            arrived=[] if are_fresh else [_affected_by(record) for record in batch],
             forgotten=sorted(journal.forgotten_sources(notes)),
             pending=[graph.checkout] if pending else [],
             home=home,
@@ -47,24 +52,58 @@ def label_counts(graph: Graph) -> dict[str, int]:
     return dict(graph.value("threads/counts"))
 
 
-def all_beliefs(graph: Graph, as_of: int | None = None) -> list[Belief]:
-    return _believed(graph, graph.value("knowledge/all_facts"), as_of)
+def all_beliefs(graph: Graph, as_of: int | None = None, *, quoted: bool = False) -> list[Belief]:
+    """Heaviest first. With `quoted`, each comes with its sightings."""
+    return _believed(graph, "knowledge/all_facts", as_of, quoted)
 
 
-def beliefs_about(graph: Graph, entity: str, as_of: int | None = None) -> list[Belief]:
-    return _believed(graph, graph.value("knowledge/facts_about", key=entity), as_of)
+def current_beliefs(graph: Graph) -> list[Weighed]:
+    return beliefs.current(all_beliefs(graph))
 
 
-def beliefs_by_id(graph: Graph, fact_ids: Sequence[str]) -> list[Belief]:
-    found = _believed(graph, graph.value("knowledge/facts_by_id", ids=fact_ids), None)
+def beliefs_about(
+    graph: Graph, entity: str, as_of: int | None = None, *, quoted: bool = False
+) -> list[Belief]:
+    return _believed(graph, "knowledge/facts_about", as_of, quoted, key=entity)
+
+
+def beliefs_by_id(graph: Graph, fact_ids: Iterable[str], *, quoted: bool = False) -> list[Belief]:
     wanted = set(fact_ids)
+    both_sides = sorted({*wanted, *map(beliefs.opposite, wanted)})
+    found = _believed(graph, "knowledge/facts_by_id", None, quoted, ids=both_sides)
     return [belief for belief in found if belief.fact.id in wanted]
 
 
-def _believed(graph: Graph, packed: Iterable[str], as_of: int | None) -> list[Belief]:
-    facts = [Weighed(*row) for row in json.loads(f"[{','.join(packed)}]")]
-    superseded_at = dict(graph.value("knowledge/supersessions")) if facts else {}
-    return beliefs.believed(facts, superseded_at, as_of)
+def _believed(
+    graph: Graph, template: str, as_of: int | None, quoted: bool, **parameters: Any
+) -> list[Belief]:
+    facts, sightings = _load(graph, template, quoted or as_of is not None, **parameters)
+    superseded_at = _supersessions(graph, {fact.last_source for fact in facts})
+    # Only where the last source is replaced, or too late, do the earlier ones matter.
+    doubtful = [f.id for f in facts if as_of is not None or f.last_source in superseded_at]
+    if doubtful and not sightings:
+        sightings = _load(graph, "knowledge/facts_by_id", True, ids=doubtful)[1]
+    earlier = {source for key in doubtful for _, source, _ in sightings.get(key, ())}
+    return beliefs.believed(facts, sightings, superseded_at | _supersessions(graph, earlier), as_of)
+
+
+def _load(
+    graph: Graph, template: str, quoted: bool, **parameters: Any
+) -> tuple[list[Weighed], dict[str, list[Sighting]]]:
+    packed, sightings = graph.row(template, quoted=quoted, **parameters)
+    facts = [Weighed(*row) for row in _parse(packed)]
+    return facts, dict(zip((fact.id for fact in facts), _parse(sightings), strict=quoted))
+
+
+def _supersessions(graph: Graph, sources: Collection[str]) -> dict[str, int]:
+    entries = [each.removeprefix("entry:") for each in sources if each.startswith("entry:")]
+    if len(entries) > _MANY_ENTRIES:
+        return dict(graph.value("knowledge/all_supersessions"))
+    return dict(graph.value("knowledge/supersessions", ids=entries)) if entries else {}
+
+
+def _parse(texts: Sequence[str]) -> list[Any]:
+    return list(json.loads(f"[{','.join(texts)}]"))
 
 
 def _affected_by(record: Record) -> str:

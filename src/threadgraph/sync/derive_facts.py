@@ -9,23 +9,19 @@ from threadgraph.model.beliefs import Weighed
 from threadgraph.model.records import Record
 from threadgraph.store import knowledge
 from threadgraph.store.graph import Graph, batches
-from threadgraph.sync.fact_identity import Rulings, name_of
+from threadgraph.sync.fact_identity import Name, Rulings, name_of
 from threadgraph.text import terms
-
-IMPORTED = "import"
-"""Stands as the extractor of a triple that came from another tool without its source."""
 
 
 class _Assertion(NamedTuple):
     fact_id: str
-    source: str
     instant: int
+    source: str
     quote: str
     subject: str
     predicate: str
     object: str
     stated: str
-    extractor: str
 
 
 def settle(graph: Graph, arrived: Collection[str], forgotten: Sequence[str]) -> None:
@@ -37,12 +33,11 @@ def settle(graph: Graph, arrived: Collection[str], forgotten: Sequence[str]) -> 
     notes = knowledge.rulings(graph)
     rulings = Rulings(notes)
     sources = {node_id for node_id in arrived if node_id.startswith(("entry:", "record:"))}
-    sources |= _ruled_sources(graph, notes, arrived)
+    sources |= _follow_rulings(graph, notes, arrived)
     for batch in batches(sorted(sources), 500):
         if rows := graph.value("knowledge/evidence", ids=batch):
             graph.write("knowledge/assert", **_plan_assertions(rows, rulings))
-    unweighed = graph.value("knowledge/unweighed")
-    for batch in batches(unweighed, 500):
+    for batch in batches(graph.value("knowledge/unweighed"), 500):
         found = sorted(_Assertion(*row) for row in graph.value("knowledge/assertions", ids=batch))
         by_fact = {key: list(group) for key, group in groupby(found, lambda each: each.fact_id)}
         graph.write(
@@ -50,88 +45,69 @@ def settle(graph: Graph, arrived: Collection[str], forgotten: Sequence[str]) -> 
         )
     if forgotten:
         graph.write("knowledge/prune")
-    if unweighed or forgotten:
-        graph.write("knowledge/name_entities")
+    graph.write("knowledge/name_entities")
 
 
-def _ruled_sources(graph: Graph, notes: list[Record], arrived: Collection[str]) -> set[str]:
+def _follow_rulings(graph: Graph, notes: list[Record], arrived: Collection[str]) -> set[str]:
+    """Flag the facts that new retractions bear on. Returns the sources that new aliases do."""
     new = [note for note in notes if note.id in arrived]
-    if not new:
-        return set()
-    aliases = [note for note in notes if note.kind == journal.ALIAS]
-    has_new_alias = any(note.kind == journal.ALIAS for note in new)
-    named = [note.line[side] for note in aliases for side in ("alias", "entity") if has_new_alias]
-    claims = [
-        c for n in new if n.kind in (journal.RETRACT, journal.REINSTATE) for c in n.line["claims"]
-    ]
-    entities = [name_of(name).index_key for name in named]
-    return set(graph.value("knowledge/ruled_sources", entities=entities, claims=claims))
+    aliases = [note.line for note in notes if note.kind == journal.ALIAS] if new else []
+    keys = sorted(
+        {name_of(line[side]).index_key for line in aliases for side in ("alias", "entity")}
+    )
+    retractions = (note for note in new if note.kind in (journal.RETRACT, journal.REINSTATE))
+    if claims := [claim for note in retractions for claim in note.line["claims"]]:
+        graph.write("knowledge/flag_ruled", claims=claims, keys=keys)
+    if any(note.kind == journal.ALIAS for note in new):
+        return set(graph.value("knowledge/sources_about", keys=keys))
+    return set()
 
 
 def _plan_assertions(rows: Iterable[list[Any]], rulings: Rulings) -> dict[str, Any]:
-    sources, facts = [], {}
-    entities: dict[str, str] = {}
-    assertions: dict[tuple[str, str], dict[str, str]] = {}
+    sources, assertions, facts = [], [], {}
+    entities: dict[str, Name] = {}
     for _, key, wording, lines in rows:
-        evidence = _current_evidence(knowledge.parse_lines(lines), wording)
-        sources.append([key, [f"{note.line['extractor']}:{wording}" for note in evidence]])
-        for note in evidence:
-            for claim in journal.claims_in(note):
-                if (found := rulings.identify(claim)) is None:
-                    continue
-                ends = [found.subject.index_key, found.object.index_key]
-                entities.update(
-                    zip(ends, (found.subject.node_id, found.object.node_id), strict=True)
-                )
-                facts[found.fact_id] = [found.fact_id, found.claim, *ends]
-                said = claim._replace(subject=found.subject.label, object=found.object.label)
-                extra = {"stated": found.stated, "extractor": note.line["extractor"]}
-                assertions.setdefault((key, found.fact_id), said._asdict() | extra)
+        evidence = [note for note in knowledge.parse_lines(lines) if note.line["of"] == wording]
+        sources.append([key, sorted({f"{note.line['extractor']}:{wording}" for note in evidence})])
+        claims = (claim for note in _newest(evidence) for claim in journal.claims_in(note))
+        for found, claim in rulings.last_words(claims):
+            ends = [(name.index_key, name) for name in (found.subject, found.object)]
+            entities.update(ends)
+            facts[found.fact_id] = [found.fact_id, *(index_key for index_key, _ in ends)]
+            said = claim._replace(subject=found.subject.label, object=found.object.label)
+            assertions.append([key, found.fact_id, said._asdict() | {"stated": found.stated}])
     return {
         "sources": sources,
-        "entities": list(entities.items()),
+        "entities": [
+            [key, name.node_id, terms.query_terms(name.label)] for key, name in entities.items()
+        ],
         "facts": list(facts.values()),
-        "assertions": [[*ends, properties] for ends, properties in assertions.items()],
+        "assertions": assertions,
     }
 
 
-def _current_evidence(notes: list[Record], wording: str) -> list[Record]:
-    """Evidence of today's wording, from the newest version of each extractor, such as `rules/2`."""
-
-    def version(note: Record) -> tuple[str, str]:
-        family, _, number = note.line["extractor"].partition("/")
-        return family, number.zfill(9)
-
-    current = [note for note in records.in_order(notes) if note.line["of"] == wording]
-    newest = dict(sorted(map(version, current)))
-    return [note for note in current if version(note) in newest.items()]
+def _newest(evidence: list[Record]) -> list[Record]:
+    """The evidence from the newest version of each extractor."""
+    versions = {note.id: journal.extractor_version(note.line["extractor"]) for note in evidence}
+    newest = dict(sorted(versions.values())).items()
+    return [note for note in records.in_order(evidence) if versions[note.id] in newest]
 
 
 def _weigh(fact_id: str, found: list[_Assertion], rulings: Rulings) -> dict[str, Any]:
     row: dict[str, Any] = {"id": fact_id, "asserted": len(found), "weight": 0}
     if not found:
-        return row | {"packed": None, "terms": []}
-    # An imported triple repeats what its episodes say, so it counts only when they are missing.
-    counted = [each for each in found if each.extractor != IMPORTED] or found[:1]
-    counted = sorted(
-        {each.source: each for each in counted}.values(), key=lambda e: (e.instant, e.source)
-    )
-    first = counted[0]
-    sources = [(each.source, each.quote, each.instant) for each in counted]
+        return row | {"packed": None, "sightings": None}
+    first = found[0]
+    sightings = list({e.source: (e.instant, e.source, e.quote) for e in found}.values())
     retracted_at = rulings.retracted_at([fact_id, *(each.stated for each in found)])
-    triple = {"subject": first.subject, "predicate": first.predicate, "object": first.object}
-    weighed = Weighed(
-        fact_id, fact_id.removesuffix("n"), **triple, sources=sources, retracted_at=retracted_at
-    )
-    return (
-        row
-        | triple
-        | {
-            "weight": len(sources),
-            "first_seen": times.to_text(first.instant),
-            "last_seen": times.to_text(counted[-1].instant),
-            "retracted_at": retracted_at,
-            "terms": terms.query_terms(" ".join(triple.values())),
-            "packed": records.encode(weighed),
-        }
-    )
+    fact = Weighed(fact_id, first.subject, first.predicate, first.object, retracted_at)
+    fact = fact.seen_in(sightings)
+    return row | {
+        **{name: getattr(fact, name) for name in ("subject", "predicate", "object", "weight")},
+        "instant": fact.first_at,
+        "first_seen": times.to_text(fact.first_at),
+        "last_seen": times.to_text(fact.last_at),
+        "retracted_at": retracted_at,
+        "packed": records.encode(fact),
+        "sightings": records.encode(sightings),
+    }

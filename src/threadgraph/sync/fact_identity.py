@@ -1,15 +1,17 @@
 """When two claims are one fact, given the aliases and retractions that people have declared."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from threadgraph.extraction import names
-from threadgraph.model import ids, journal
+from threadgraph.model import beliefs, ids, journal
 from threadgraph.model.claims import Claim
 from threadgraph.model.records import Record
 
 _LONGEST_NAME = 300
+_MOST_WORDS = 60
 
 
 class Name(NamedTuple):
@@ -28,8 +30,6 @@ class Name(NamedTuple):
 
 class Identity(NamedTuple):
     fact_id: str
-    claim: str
-    """Shared with the opposite fact."""
     stated: str
     """The id that the fact would have without any alias."""
     subject: Name
@@ -64,22 +64,47 @@ class Rulings:
         name = name_of(text)
         return self._main_name.get(name.key, name)
 
+    def aliases(self) -> list[tuple[str, Name]]:
+        """Each other name, with the main one that it stands for."""
+        named = ((key, label, self._main_name[key]) for key, label in self._labels.items())
+        return [(label, main) for key, label, main in named if key != main.key]
+
     def aliases_of(self, key: str) -> list[str]:
-        return sorted(
-            label
-            for alias, label in self._labels.items()
-            if alias != key and self._main_name[alias].key == key
-        )
+        return sorted(label for label, main in self.aliases() if main.key == key)
 
     def identify(self, claim: Claim) -> Identity | None:
         subject, obj = self.entity(claim.subject), self.entity(claim.object)
         relation, negated = _stance(claim.predicate)
         if not (subject.key and obj.key and relation):
             return None
-        shared = ids.digest(subject.key, relation, obj.key)
-        unaliased = (name_of(claim.subject).key, relation, name_of(claim.object).key)
-        stated = ids.digest(*unaliased) if self._main_name else shared
-        return Identity(_fact_id(shared, negated), shared, _fact_id(stated, negated), subject, obj)
+        fact_id = stated = beliefs.fact_id(
+            ids.digest(subject.key, relation, obj.key), negated=negated
+        )
+        if self._main_name:
+            unaliased = (name_of(claim.subject).key, relation, name_of(claim.object).key)
+            stated = beliefs.fact_id(ids.digest(*unaliased), negated=negated)
+        return Identity(fact_id, stated, subject, obj)
+
+    def last_words(self, claims: Iterable[Claim]) -> list[tuple[Identity, Claim]]:
+        """One source's claims, each fact once. Of a claim and its denial, the later stands."""
+        said: dict[str, tuple[Identity, Claim]] = {}
+        for claim in claims:
+            if found := self.identify(claim):
+                said.pop(beliefs.opposite(found.fact_id), None)
+                said.setdefault(found.fact_id, (found, claim))
+        return list(said.values())
+
+    def id_of(self, subject: str, predicate: str, obj: str) -> str | None:
+        found = self.identify(Claim(subject, predicate, obj, ""))
+        return found.fact_id if found else None
+
+    def readings(self, sentence: str) -> Iterator[str]:
+        """The id of each fact that a sentence could be, wherever its predicate starts and ends."""
+        words = sentence.split()
+        for start, end in combinations(range(1, len(words) * (len(words) <= _MOST_WORDS)), 2):
+            parts = (words[:start], words[start:end], words[end:])
+            if fact_id := self.id_of(*(" ".join(part) for part in parts)):
+                yield fact_id
 
     def retracted_at(self, fact_ids: Iterable[str]) -> int | None:
         instants = (self._retracted_at[each] for each in fact_ids if each in self._retracted_at)
@@ -94,5 +119,4 @@ class Rulings:
         self._labels = {alias.key: alias.label, joined.key: joined.label} | self._labels
 
 
-def _fact_id(claim: str, negated: bool) -> str:
-    return f"fact:{claim[:12]}{'n' if negated else ''}"
+NO_RULINGS = Rulings()

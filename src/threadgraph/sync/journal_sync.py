@@ -1,16 +1,17 @@
 """Keeping the journal's files in step with the graph, under the same rules as a thread's."""
 
+import contextlib
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from threadgraph.errors import MirrorError
-from threadgraph.mirror import asides, facts_files, files, jsonl, locks, scaffold, snapshot
+from threadgraph.mirror import asides, files, jsonl, locks, scaffold, snapshot
 from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.layout import Layout, Stamp, stamp_of
-from threadgraph.model import beliefs, journal, records, union
+from threadgraph.model import journal, records, union
 from threadgraph.model.records import Record
 from threadgraph.model.reports import SetAside
 from threadgraph.model.tombstones import Forgotten
@@ -18,8 +19,7 @@ from threadgraph.model.union import Log
 from threadgraph.store import knowledge, ledger
 from threadgraph.store.knowledge import JOURNAL
 from threadgraph.store.ledger import OUT_OF_STEP, Seen
-from threadgraph.sync import chores, reconcile, scrub
-from threadgraph.sync.fact_identity import name_of
+from threadgraph.sync import chores, fact_pages, reconcile, scrub
 from threadgraph.sync.intake import describe_displaced
 from threadgraph.sync.reach import Reach
 from threadgraph.sync.reconcile import signature
@@ -52,28 +52,54 @@ def take_in(workspace: Workspace) -> list[Aside]:
     return plan.asides
 
 
-def add(workspace: Workspace, new: Sequence[Record]) -> None:
-    """Commit new lines, then mirror them: by appending, if that keeps the files in order."""
-    layout, graph = workspace.layout, workspace.graph
-    with locks.writing(layout, JOURNAL):
-        seen = ledger.seen(graph, JOURNAL) or Seen(JOURNAL, signature({}))
-        was_whole = (
-            seen.signature == signature(_stamps(layout)) and JOURNAL not in graph.head().pending
-        )
-        knowledge.commit_journal(graph, new, workspace.home(), pending=True)
-        try:
+def add(workspace: Workspace, new: Sequence[Record], *, are_fresh: bool = False) -> None:
+    """Commit new lines, then mirror them. `are_fresh` says that no fact follows from them yet."""
+    instalments = Instalments(workspace)
+    instalments.add(new, are_fresh=are_fresh)
+    instalments.finish()
+
+
+class Instalments:
+    """Lines that come in parts. Each part is safe at once, and what is costly is done last, once.
+
+    That is deriving the facts, and rewriting the files if appending left them out of order.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._is_in_order = True
+
+    def add(self, new: Sequence[Record], *, are_fresh: bool = False) -> None:
+        workspace, layout, graph = self._workspace, self._workspace.layout, self._workspace.graph
+        with locks.writing(layout, JOURNAL):
+            seen = ledger.seen(graph, JOURNAL) or Seen(JOURNAL, signature({}))
+            is_as_seen = seen.signature == signature(_stamps(layout))
             by_file = {path: lines for path, lines in _by_file(layout, new).items() if lines}
-            if was_whole and all(_comes_last(lines[0], path) for path, lines in by_file.items()):
+            may_append = (
+                is_as_seen
+                and JOURNAL not in graph.head().pending
+                and all(record.kind != records.FORGET for record in new)
+                and all(map(_ends_a_line, by_file))
+            )
+            home = workspace.home()
+            knowledge.commit_journal(graph, new, home, pending=True, are_fresh=are_fresh)
+            with _already_saved():
+                if not may_append:
+                    _report(workspace, _reconcile(workspace, Reach(workspace), dry_run=False))
+                    return
                 scaffold.complete(layout)
                 for path, lines in by_file.items():
+                    self._is_in_order &= _comes_last(lines[0], path)
                     files.append(path, jsonl.render(record.line for record in lines))
                 _mark_mirrored(workspace, OUT_OF_STEP)
-                chores.run(workspace)
-            else:
-                for aside in _reconcile(workspace, Reach(workspace), dry_run=False).set_aside:
-                    workspace.notify(str(aside))
-        except MirrorError as error:
-            raise MirrorError(f"{error} {reconcile.SAVED}") from error
+
+    def finish(self) -> None:
+        workspace = self._workspace
+        if self._is_in_order:
+            chores.run(workspace)
+            return
+        with _already_saved():
+            _report(workspace, reconcile_journal(workspace, Reach(workspace)))
 
 
 def reconcile_journal(
@@ -83,16 +109,18 @@ def reconcile_journal(
         return _reconcile(workspace, reach, dry_run=dry_run)
 
 
-def project_facts(workspace: Workspace) -> list[SetAside]:
-    """Write facts.md and knowledge.json, when the JSONL is known to be in step."""
+def project_facts(workspace: Workspace) -> int:
+    """Write facts.md and knowledge.json. Returns how many facts they hold."""
     with locks.writing(workspace.layout, JOURNAL):
         seen, outcome = ledger.seen(workspace.graph, JOURNAL), JournalOutcome()
         is_as_seen = seen is not None and seen.signature == signature(_stamps(workspace.layout))
-        _apply(workspace, *_projections(workspace, may_be_stale=False), outcome, dry_run=False)
-        if is_as_seen:
+        facts = knowledge.current_beliefs(workspace.graph)
+        _apply(workspace, *fact_pages.plan(workspace, facts), outcome, dry_run=False)
+        if is_as_seen and outcome.written:
             seen = Seen(JOURNAL, signature(_stamps(workspace.layout)))
             ledger.mark_seen(workspace.graph, [seen])
-    return outcome.set_aside
+    _report(workspace, outcome)
+    return len(facts)
 
 
 class _Plan:
@@ -119,10 +147,9 @@ class _Plan:
         stones = [r for r in log.values() if r.kind == records.FORGET]
         stones += scrub.tombstones(workspace.graph) if log else []
         self.forgotten = Forgotten(stones)
-        gone = journal.forgotten_sources(stones) | {
-            f"entry:{id}" for id in self.forgotten.entry_ids
-        }
-        self.log = journal.without_sources(log, gone)
+        self.log = journal.without_sources(log, journal.forgotten_sources(stones))
+        # Evidence that was being extracted while its source was forgotten.
+        self.lingering = {journal.source_of(known[key]) for key in known.keys() - self.log.keys()}
         self.here = {record.id for record in on_disk}
         self.came_in = [record for key, record in self.log.items() if known.get(key) != record]
         self.displaced = [
@@ -155,42 +182,25 @@ def _reconcile(workspace: Workspace, reach: Reach, *, dry_run: bool) -> JournalO
         for path, lines in _by_file(layout, local).items()
         if path not in plan.unreadable
     }
-    found = [scrub.without_forgotten_text(a, plan.forgotten) for a in plan.asides + plan.displaced]
+    found = plan.asides + plan.displaced
     if not dry_run:
         knowledge.commit_journal(workspace.graph, plan.came_in, reach.home, pending=False)
+        if lingering := sorted(plan.lingering - {journal.RULINGS}):
+            workspace.graph.write("knowledge/forget_again", ids=lingering)
         chores.run(workspace)
     revision = workspace.graph.head().revision
     has_facts = layout.facts_page.exists() or any(r.kind == journal.EVIDENCE for r in local)
     # The graph's facts include other branches', which must not reach this one's page unasked.
     if has_facts and (not outcome.held_back or (plan.forgotten and layout.facts_page.exists())):
-        pages, typed = _projections(workspace, may_be_stale=bool(plan.forgotten))
+        pages, typed = fact_pages.plan(workspace, knowledge.current_beliefs(workspace.graph))
         contents, found = contents | pages, found + typed
+    found = [scrub.without_forgotten_text(aside, plan.forgotten) for aside in found]
     if _stamps(layout) != plan.stamps:
         return _reconcile(workspace, reach, dry_run=dry_run)
     _apply(workspace, contents, found, outcome, dry_run=dry_run)
     if not dry_run and not plan.unreadable:
         _mark_mirrored(workspace, OUT_OF_STEP if outcome.held_back else revision)
     return outcome
-
-
-def _projections(
-    workspace: Workspace, *, may_be_stale: bool
-) -> tuple[dict[Path, bytes], list[Aside]]:
-    layout = workspace.layout
-    current = [b for b in knowledge.all_beliefs(workspace.graph) if b.status == beliefs.CURRENT]
-    page = facts_files.render_page(current, lambda name: name_of(name).key)
-    with files.translating_errors(layout.facts_page):
-        old_page = files.read_if_present(layout.facts_page) or b""
-    found = []
-    if typed := facts_files.typed_into_page(old_page, page, may_be_stale=may_be_stale):
-        found.append(
-            Aside(str(layout.facts_page), 1, "was edited, and is rewritten from the facts", typed)
-        )
-    contents = {layout.facts_page: page}
-    # Beside riptide's memory.json, knowledge.json is riptide's own file.
-    if not layout.knowledge.with_name("memory.json").exists():
-        contents[layout.knowledge] = facts_files.render_knowledge(current)
-    return contents, found
 
 
 def _apply(
@@ -215,6 +225,19 @@ def _apply(
         outcome.written += scaffold.complete(workspace.layout)
 
 
+def _report(workspace: Workspace, outcome: JournalOutcome) -> None:
+    for aside in outcome.set_aside:
+        workspace.notify(str(aside))
+
+
+@contextlib.contextmanager
+def _already_saved() -> Iterator[None]:
+    try:
+        yield
+    except MirrorError as error:
+        raise MirrorError(f"{error} {reconcile.SAVED}") from error
+
+
 def _mark_mirrored(workspace: Workspace, in_step_at: int) -> None:
     seen = Seen(JOURNAL, signature(_stamps(workspace.layout)), in_step_at)
     ledger.mark_seen(workspace.graph, [seen], mirrored=[JOURNAL])
@@ -235,15 +258,26 @@ def _by_file(layout: Layout, lines: Sequence[Record]) -> dict[Path, list[Record]
     return grouped
 
 
-def _comes_last(record: Record, path: Path) -> bool:
-    """Whether a line may follow the file's last. A tombstone never may: it calls for a rewrite."""
+def _ends_a_line(path: Path) -> bool:
+    """Whether a line can be appended: not to a torn one, nor to a file that was saved as UTF-16."""
     try:
-        with open(path, "rb") as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-            *_, last, after = file.read().split(b"\n")
-        is_later = Record.of(json.loads(last)).order < record.order
-    except FileNotFoundError:
-        return record.kind != records.FORGET
-    except (OSError, ValueError, LookupError, TypeError):
+        return _tail(path, 2) in (b"", b"}\n")
+    except OSError:
         return False
-    return is_later and not after and record.kind != records.FORGET
+
+
+def _comes_last(record: Record, path: Path) -> bool:
+    try:
+        lines = _tail(path, _TAIL_BYTES).splitlines()
+        return not lines or Record.of(json.loads(lines[-1])).order < record.order
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return False
+
+
+def _tail(path: Path, size: int) -> bytes:
+    try:
+        with files.open_regular(path) as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
+            return file.read()
+    except FileNotFoundError:
+        return b""

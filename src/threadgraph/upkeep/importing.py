@@ -14,12 +14,13 @@ from threadgraph.mirror import jsonl, monolith, scaffold, snapshot
 from threadgraph.mirror.asides import Aside, damage
 from threadgraph.mirror.layout import DEFAULT_TENANT, Layout, ThreadFiles
 from threadgraph.mirror.snapshot import Snapshot
-from threadgraph.model import journal, limits, records, times
+from threadgraph.model import journal, limits, records, times, union
 from threadgraph.model.records import Record
 from threadgraph.model.reports import ImportReport
+from threadgraph.model.union import Log
 from threadgraph.store import knowledge
 from threadgraph.store.ledger import StoredThread
-from threadgraph.sync import catch_up, journal_sync, reconcile
+from threadgraph.sync import catch_up, journal_sync, reconcile, scrub
 from threadgraph.sync.thread_plan import ThreadPlan, plan_intake
 from threadgraph.threads import writing
 from threadgraph.workspace import Workspace
@@ -70,8 +71,9 @@ def _import_tenant(
         workspace.progress("Importing threads", done, len(threads))
         writing.write(workspace, read.files.topic, partial(_unite, read, report, found))
     workspace.progress("Importing threads", len(threads), len(threads))
-    lines = _journal_in(places, source, found)
-    _add_to_journal(workspace, lines, report)
+    known, _ = knowledge.load_journal(workspace.graph)
+    lines = _journal_in(places, source, known, found)
+    _add_to_journal(workspace, lines, known, report)
     report.tenants += [tenant] if threads or lines else []
 
 
@@ -103,28 +105,38 @@ def _unite(read: Snapshot, report: ImportReport, found: list[Aside], plan: Threa
     plan.intake.adopt(united)
 
 
-def _journal_in(places: Layout, source: Path, found: list[Aside]) -> list[Record]:
+def _journal_in(places: Layout, source: Path, known: Log, found: list[Aside]) -> list[Record]:
     if source.is_file():
-        return riptide_import.read([source], found) if source.suffix.lower() == ".json" else []
-    lines = jsonl.read(str(places.records), journal.record_from, found)
-    lines += jsonl.read(str(places.evidence), journal.note_from, found)
+        return riptide_import.read([source] * (source.suffix.lower() == ".json"), known, found)
+    lines: list[Record] = []
+    for path, convert in (
+        (places.records, journal.record_from),
+        (places.evidence, journal.note_from),
+    ):
+        try:
+            lines += jsonl.read(str(path), convert, found)
+        except OSError as error:
+            found.append(snapshot.unreadable(str(path), error))
     folder = places.tenant_folder if places.tenant_folder.is_dir() else source
     # Our own knowledge.json only repeats the evidence beside it.
-    names = ["memory.json"] + ["knowledge.json"] * (not lines)
-    return lines + riptide_import.read([folder / n for n in names if (folder / n).exists()], found)
+    is_ours = lines and not (folder / "memory.json").exists()
+    theirs = [] if is_ours else [folder / "memory.json", folder / "knowledge.json"]
+    return lines + riptide_import.read(theirs, known, found)
 
 
-def _add_to_journal(workspace: Workspace, lines: list[Record], report: ImportReport) -> None:
+def _add_to_journal(
+    workspace: Workspace, lines: list[Record], known: Log, report: ImportReport
+) -> None:
     graph = workspace.graph
-    known, _ = knowledge.load_journal(graph)
-    gone = journal.forgotten_sources([*known.values(), *lines])
-    new = journal.without_sources(riptide_import.without_clashes(lines, known), gone)
-    if not new:
+    arrivals: Log = {}
+    union.unite(arrivals, (line for line in lines if line.id not in known))
+    gone = journal.forgotten_sources([*scrub.tombstones(graph), *lines])
+    if not (new := journal.without_sources(arrivals, gone)):
         return
-    facts_before = graph.row("knowledge/tally")[2]
+    facts_before = len(knowledge.current_beliefs(graph))
     journal_sync.add(workspace, records.in_order(new.values()))
-    journal_sync.project_facts(workspace)
+    if workspace.layout.evidence.exists():
+        report.facts += max(journal_sync.project_facts(workspace) - facts_before, 0)
     report.records += sum(
         r.kind == records.RECORD and r.line["kind"] != journal.SEMANTIC for r in new.values()
     )
-    report.facts += graph.row("knowledge/tally")[2] - facts_before

@@ -1,0 +1,3 @@
+// The name of every entity, to tell what a misspelt one meant.
+MATCH (entity:Entity)
+RETURN collect(entity.name)

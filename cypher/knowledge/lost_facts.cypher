@@ -1,0 +1,3 @@
+// The facts that have lost all their evidence.
+MATCH (fact:Fact {weight: 0})
+RETURN collect(fact.id)
