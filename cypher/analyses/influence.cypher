@@ -1,8 +1,11 @@
 // The most influential entries, by PageRank over the references between entries.
 // $limit = 20: how many.
+// The engine gives nodes of other labels a share too, so the scores are scaled to add up to 1.
 CALL algo.pageRank('Entry', 'REFERENCES') YIELD node, score
-WITH node, score, indegree(node, 'REFERENCES') AS cited_by WHERE cited_by > 0
-WITH node, round(score * 1000000) / 1000000 AS pagerank, cited_by
-ORDER BY pagerank DESC, node.entry_id LIMIT $limit
-RETURN pagerank, cited_by, node.thread_topic AS thread, node.title AS title,
-       node.entry_id AS entry_id
+WITH sum(score) AS total,
+     collect(CASE WHEN indegree(node, 'REFERENCES') > 0 THEN [node, score] END) AS cited
+UNWIND cited AS pair
+WITH pair[0] AS entry, round(pair[1] / total * 1000000) / 1000000 AS pagerank
+ORDER BY pagerank DESC, entry.entry_id LIMIT $limit
+RETURN pagerank, indegree(entry, 'REFERENCES') AS cited_by, entry.thread_topic AS thread,
+       entry.title AS title, entry.entry_id AS entry_id

@@ -1,6 +1,6 @@
 // A decision's lineage: what it replaced, what replaced it, and its references.
-// $node: the entry.
-MATCH (start:Entry {entry_id: substring($node, size('entry:'))})
+// $entry: the decision, or any other entry.
+MATCH (start:Entry {entry_id: substring($entry, size('entry:'))})
 CALL {
   WITH start RETURN start AS found, 'this entry' AS relation, 0 AS rank
   UNION WITH start MATCH (start)-[:SUPERSEDES*]->(found)

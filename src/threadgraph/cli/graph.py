@@ -122,8 +122,8 @@ def analyze(
         if not analysis.parameters:
             raise InputError(f"{analysis.name} declares no parameter for {value[:80]!r} to fill.")
         first = analysis.parameters[0]
-        is_text = first.name == "node"
-        values |= {first.name: value} if is_text else parsed([f"{first.name}={value}"])
+        is_number = isinstance(first.default, int | float)
+        values |= parsed([f"{first.name}={value}"]) if is_number else {first.name: value}
     print_table(call.memory.analyze(analysis, params=values, limit=limit, timeout=timeout))
 
 

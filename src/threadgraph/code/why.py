@@ -59,20 +59,17 @@ def _by_names_alone(working_dir: Path, typed: str, cited: list[str]) -> list[str
     everything = Tree(cited)
     longest = Tree(path for path in cited if not everything.ending_in(path))
     wanted = _relative(Path(typed), working_dir) if os.path.isabs(typed) else typed
-    return _matching(wanted, {path: longest.locate(path) or path for path in cited}, is_whole=False)
+    meant = {path: longest.locate(path) or path for path in cited}
+    return _matching(wanted, meant, is_whole=_exists(wanted, longest))
 
 
 def _matching(wanted: str, meant: dict[str, str], *, is_whole: bool) -> list[str]:
     """`meant` has the file that each cited path stands for. `is_whole` rules out a short name."""
-    start = "/" if wanted == "." else f"/{wanted}/"
-    found = [
-        path
-        for path, file in meant.items()
-        if f"/{path}/".startswith(start) or f"/{file}/".startswith(start)
-    ]
-    if is_whole or any(f"/{meant[path]}/".startswith(start) for path in found):
-        return found
-    return [path for path, file in meant.items() if start in f"/{path}/ /{file}/"]
+
+    def fits(path: str) -> bool:
+        return f"/{path}/".startswith(f"/{wanted}/") if is_whole else f"/{wanted}/" in f"/{path}/"
+
+    return [path for path, file in meant.items() if wanted == "." or fits(path) or fits(file)]
 
 
 def _exists(path: str, files: Tree) -> bool:

@@ -12,6 +12,7 @@ MERMAID_EDGES = 500
 """Mermaid refuses to draw more, unless it is configured to."""
 _LABELLED_EDGES = 60
 _LAYERED_EDGES = 300
+_MERMAID_MARK = re.compile(r"[!-&*+;-@\[-^`{-~]|:(?! )|\b_|_\b|_(?=_)|(?<=_)_")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -90,7 +91,7 @@ def _mermaid_lines(subgraph: Subgraph) -> Iterator[str]:
 
 def _mermaid_text(text: str) -> str:
     """Every mark that Mermaid, markdown or HTML might act on goes as its code."""
-    return re.sub(r"[!-&*+:-@\[-`{-~]", lambda found: f"#{ord(found[0])};", text)
+    return _MERMAID_MARK.sub(lambda found: f"#{ord(found[0])};", text)
 
 
 def _name(node: GraphNode) -> str:

@@ -26,6 +26,7 @@ def run(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float)
     _check_parameters(parameters)
     if not 0 < seconds < 86_400:
         raise InputError(f"The time limit must be above 0 seconds and under a day, not {seconds}.")
+    query = _without_ending(query)
     result = _send(graph, query, parameters, seconds)
     columns = [str(name) for _, name in result.header]
     rows = result.result_set
@@ -93,6 +94,12 @@ def filled(template: str, **pieces: str) -> str:
     return re.sub(r"/\*(\w+)\*/", lambda found: pieces[found[1]], templates.text(template))
 
 
+def _without_ending(query: str) -> str:
+    """The engine takes a comment after the last semicolon for a second statement."""
+    code = _NOT_CODE.sub(lambda found: (" " if found[0][0] == "/" else "x") * len(found[0]), query)
+    return query[: len(code.rstrip("; \t\r\n"))]
+
+
 def _send(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float) -> Any:
     try:
         # Not repeatable: if this query is what stopped the engine, it would do so again.
@@ -122,7 +129,7 @@ def _uncapped(
 ) -> Any:
     """The server cut the rows off. Collected into one, they all arrive."""
     names = ", ".join(f"`{column}`" for column in columns)
-    wrapped = filled("traverse/collect_rows", columns=names, query=f"{query.strip().rstrip(';')}\n")
+    wrapped = filled("traverse/collect_rows", columns=names, query=query)
     try:
         return _send(graph, wrapped, parameters, seconds).result_set[0][0]
     except InputError as error:

@@ -4,7 +4,7 @@ A template's opening comments describe it:
 
     // The first line says what it is for.
     // $days = 14: a parameter with a default, in JSON.
-    // $node: a parameter that must be given. One called `node` takes a name, as `path` does.
+    // $node: a parameter that must be given. `node` and `entry` take a name, as `path` does.
     // then: cluster by links
 """
 
@@ -75,8 +75,11 @@ def run(
 ) -> Table:
     most = None if limit is None else limits.check_count("limit", limit)
     values = _values(analysis, given)
-    if "node" in values:
-        values["node"] = naming.resolve(workspace, str(values["node"])).id
+    for name in values.keys() & {"node", "entry"}:
+        node = naming.resolve(workspace, str(values[name]))
+        if name == "entry" and node.kind != name:
+            raise InputError(f"The parameter entry must be an entry's id, not {node.id}.")
+        values[name] = node.id
     if most and "limit" in values:
         values["limit"] = most
     table = raw.run(workspace.graph, analysis.source, values, seconds)
