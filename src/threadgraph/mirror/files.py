@@ -65,14 +65,14 @@ def translating_errors(path: str | Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def replacing(path: str | Path, *, durable: bool, alone: bool = False) -> Iterator[BinaryIO]:
-    """`alone` says that the caller holds the file's lock, so a crash's leftover is reused."""
+    """`alone` says that the caller holds the file's lock, so a crash's leftover is replaced."""
     folder, name = os.path.split(path)
     temporary = f"{folder}/.tmp_{name}" + ("" if alone else f".{os.urandom(4).hex()}")
     with translating_errors(path):
         if not os.path.isdir(folder):
             os.makedirs(folder, exist_ok=True)
         try:
-            with open(temporary, "wb", opener=_without_following_links) as file:
+            with _created(temporary) as file:
                 with contextlib.suppress(FileNotFoundError):
                     os.fchmod(file.fileno(), os.stat(path).st_mode & 0o777)
                 yield file
@@ -118,6 +118,15 @@ def append(path: Path, data: bytes) -> None:
 def remove(path: str | Path) -> None:
     with translating_errors(path), contextlib.suppress(FileNotFoundError):
         os.unlink(path)
+
+
+def _created(path: str) -> BinaryIO:
+    """What is in the way is a crash's leftover, or a link that must not be followed."""
+    try:
+        return open(path, "xb")
+    except FileExistsError:
+        os.unlink(path)
+        return open(path, "xb")
 
 
 def _without_following_links(path: str, flags: int) -> int:

@@ -19,8 +19,18 @@ CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}")
 _MAY_BE_UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])|\x00")
 _OBJECT_START = re.compile(r'\{"id": ?"')
 _MOST_RESCUES = 100
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Line:
+    """Halves of two lines can join into valid JSON, with one entry's id and another's body."""
+    line = dict(pairs)
+    if len(line) < len(pairs) and any(line[key] != value for key, value in pairs):
+        raise ValueError
+    return line
+
+
 # Not strict, so that a tab typed into a string reads as a tab.
-_DECODER = json.JSONDecoder(strict=False)
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
 
 
 def render(lines: Iterable[Line]) -> bytes:

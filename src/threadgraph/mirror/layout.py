@@ -87,6 +87,7 @@ class Layout:
         self.home = root if tenant == DEFAULT_TENANT else self.tenant_folder
         self.state = root / STATE_FOLDER
         self.cache = self.state / "cache" / tenant
+        self.scrubbed = self.state / "scrubbed" / tenant
         self.set_aside = self.home / SET_ASIDE_FOLDER
         self.format_file = root / "graph" / "threadgraph.json"
         self.events = self.home / "graph" / "events"

@@ -7,8 +7,8 @@ escape nothing, so a quoted entry is told from a real one by its surroundings an
 import re
 from dataclasses import dataclass, field
 
+from threadgraph.mirror import conflicts
 from threadgraph.mirror import markdown_syntax as syntax
-from threadgraph.mirror.markdown_conflicts import sides_of
 from threadgraph.mirror.markdown_render import RenderStamp
 from threadgraph.model import lines as record_lines
 from threadgraph.model import times
@@ -16,10 +16,13 @@ from threadgraph.model import times
 _FIELD = re.compile(r"\s*([A-Za-z][\w-]{0,30}):(?:\s(.*))?", re.DOTALL)
 _ENTRY_KEYS = {"role": "role", "type": "entry_type", "title": "title", "index": "index"}
 _THREAD_KEYS = ("title", "status", "ball", "topic", "created", "updated")
-_KNOWN_KEY = re.compile(r"\s*(role|type|title|index):(.*)", re.IGNORECASE | re.DOTALL)
+_KNOWN_KEY = re.compile(
+    r"\s*(role|type|title|index(?=:\s*[0-9]{1,9}\s*$)):(.*)", re.IGNORECASE | re.DOTALL
+)
 _THREAD_KEY = re.compile(rf"\s*({'|'.join(_THREAD_KEYS)}):(.*)", re.IGNORECASE | re.DOTALL)
 _OLDEST_ENTRY = re.compile(r"\s*- updated:(.*)", re.IGNORECASE | re.DOTALL)
 _ONE_LINE_HEADER = re.compile(r"(.{1,200}?) \(([^()]*)\) \[([^\]]*)\] - (.*?) ?@")
+_STRUCTURE = re.compile(r"(?:entry|status|ball|created):|<!-- entry-id:", re.IGNORECASE)
 _MAY_BE_STRUCTURE = re.compile(r"\s*(?:entry:|- updated:|<!--|```|~~~)", re.IGNORECASE)
 
 
@@ -60,16 +63,24 @@ class Document:
 
 def parse(text: str) -> list[Document]:
     """One document, or one for each side if the file holds conflict markers."""
-    first_line = text.partition("\n")[0]
-    if first_line.endswith("\r"):
-        text = text.replace("\r\n", "\n")
-    elif "\n" not in text:
+    if "\n" not in text:
         text = text.replace("\r", "\n")
-    sides = sides_of(text.splitlines(keepends=True))
-    documents = [_Parser(lines).document for lines in sides]
+    elif text.partition("\n")[0].endswith("\r"):
+        text = text.replace("\r\n", "\n")
+    lines = text.splitlines(keepends=True)
+    sides = conflicts.sides_of(lines, _real_conflicts(lines))
+    documents = [_Parser(side).document for side in sides]
     for document in documents:
         document.is_merged |= len(sides) > 1 or len(document.stamps) > 1
     return documents
+
+
+def _real_conflicts(lines: list[str]) -> list[conflicts.Hunk]:
+    """Only our own files escape markers. In another tool's, a body may be quoting a conflict."""
+    hunks = conflicts.hunks_in(lines)
+    is_ours = bool(hunks) and any(map(syntax.STAMP.fullmatch, lines))
+    disputed = (line for hunk in hunks for line in lines[hunk.start : hunk.end])
+    return hunks if is_ours or any(map(_STRUCTURE.match, disputed)) else []
 
 
 class _Parser:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 
+from threadgraph.mirror import conflicts
 from threadgraph.model import lines as record_lines
 from threadgraph.model import times
 
@@ -11,7 +12,6 @@ ENTRY_LINE = re.compile(r"\s*entry:(.*)", re.IGNORECASE | re.DOTALL)
 ID_COMMENT = re.compile(r"\s*<!--\s*entry-id:\s*([\w.:-]+?)\s*-->\s*", re.IGNORECASE | re.ASCII)
 STAMP = re.compile(r"\s*<!-- threadgraph: (\d{1,9}) records, (\w+) -->\s*", re.IGNORECASE)
 FENCE = re.compile(r"\s*(`{3,}|~{3,})")
-CONFLICT_EDGE = re.compile(r"(<{7}|>{7}|\|{7})(?:\s|$)")
 
 _LOOK_ALIKE = re.compile(r"\\*(?:\s*(?:entry:|```|~~~)|<{7}|>{7}|\|{7})", re.IGNORECASE)
 _HAS_LOOK_ALIKE = re.compile(r"[Ee][Nn][Tt][Rr][Yy]:|```|~~~|<{7}|>{7}|\|{7}")
@@ -62,7 +62,7 @@ def escape_body(body: str) -> str:
         is_misread = False
         if not _LOOK_ALIKE.match(line):
             pass
-        elif line.startswith("\\") or CONFLICT_EDGE.match(line):
+        elif line.startswith("\\") or conflicts.EDGE.match(line):
             is_misread = True
         elif at > fence_end and FENCE.match(line):
             closing = closing_fence(lines, at, lambda _: False)

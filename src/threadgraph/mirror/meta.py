@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from threadgraph.mirror import files, jsonl
+from threadgraph.mirror import conflicts, files, jsonl
 from threadgraph.mirror.asides import Aside, damage
 from threadgraph.model import ids, limits, records
 from threadgraph.model.fold import ThreadState
@@ -24,7 +24,7 @@ class Meta:
 
     def is_ours(self, key: str) -> bool:
         """Whether this value is still the one that we projected."""
-        return _stamp(key, self.values[key]) in self.stamps
+        return _stamp(key, self.values.get(key)) in self.stamps
 
 
 def render(state: ThreadState) -> bytes:
@@ -40,11 +40,11 @@ def render(state: ThreadState) -> bytes:
     values |= {
         key: state.values[key] for key in sorted(state.values.keys() - values - DERIVED_KEYS)
     }
+    values["last_updated"] = state.last_updated
     whole = {
         "id": f"thread:{state.topic}",
         "topic": state.topic,
         **values,
-        "last_updated": state.last_updated,
         "entry_count": len(state.entries),
         _STAMP: " ".join(_stamp(key, value) for key, value in values.items()),
         "type": "thread",
@@ -61,7 +61,9 @@ def parse(path: str, data: bytes, asides: list[Aside]) -> list[Meta]:
     if not text.strip():
         return []
     try:
-        pairs = _pairs_in(text)
+        lines = text.split("\n")
+        sides = conflicts.sides_of(lines, conflicts.hunks_in(lines))
+        pairs = [pair for side in sides for pair in _pairs_in("\n".join(side))]
     except (ValueError, RecursionError) as error:
         reason = "is not a JSON object" if isinstance(error, ValueError) else _TOO_DEEP
         asides.append(damage(path, getattr(error, "lineno", 1), reason, data))
@@ -83,13 +85,12 @@ def _pairs_in(text: str) -> list[tuple[str, Any]]:
     try:
         return _top_level_pairs(text)
     except ValueError as error:
-        # A merge can leave markers, two compact objects, or a missing comma between two sides.
-        lines = [line.strip() for line in text.split("\n")]
-        lines = [line for line in lines if line and not jsonl.CONFLICT_MARKER.fullmatch(line)]
+        # A merge can leave two compact objects, or a missing comma between two sides.
+        lines = [line.strip() for line in text.split("\n") if line.strip()]
         try:
             if all(line.startswith("{") for line in lines):
                 return [pair for line in lines for pair in _top_level_pairs(line)]
-            return _top_level_pairs("".join(map(_with_comma, lines, [*lines[1:], "}"])))
+            return _top_level_pairs("\n".join(map(_with_comma, lines, [*lines[1:], "}"])))
         except ValueError:
             raise error from None
 

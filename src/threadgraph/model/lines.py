@@ -28,17 +28,25 @@ def entry_record(line: Line, topic: str) -> Record:
     settle_timestamp(line)
     index = line.get("index")
     if type(index) is not int or not 0 <= index < 2**31:
-        line["index"] = int(str(index)) if str(index).isdecimal() and len(str(index)) < 10 else 0
+        line["index"] = index_in(str(index)) or 0
+        if index and index_in(str(index)) is None:
+            line["original_index"] = index
     entry_id = str(line.get("entry_id") or line.get("id") or "").strip().removeprefix("entry:")
     if not ids.is_usable(entry_id):
         content = entry_id or [line[name] for name in ("index", *records.EDITABLE)]
         if entry_id:
             line["original_id"] = entry_id
         entry_id = ids.stable_id(times.parse(line["timestamp"]) or 0, content)
+    elif line.get("id") not in (None, "", entry_id, f"entry:{entry_id}"):
+        line["original_id"] = line["id"]
     line.update(id=f"entry:{entry_id}", type=records.ENTRY, entry_id=entry_id)
     if not isinstance(line.get("thread_topic"), str):
         line["thread_topic"] = topic
     return Record.of(records.in_key_order(line))
+
+
+def index_in(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
 def event_record(line: Line) -> Record:

@@ -50,11 +50,11 @@ def _relinking(entry_ids: set[str], stored: StoredThread) -> changes.Row:
 
 
 def _erase_traces(workspace: Workspace) -> None:
-    graph = workspace.graph
-    graph.write("sync/new_epoch", epoch=ids.new_id())
-    scrub.scrub_side_files(workspace.layout, scrub.tombstones(graph))
+    graph, epoch = workspace.graph, ids.new_id()
+    graph.write("sync/new_epoch", epoch=epoch)
     if not scrub.rewrite_engine_log(graph):
         workspace.notify(
             "The engine did not rewrite its log, which may still hold the forgotten text. "
             "Run BGREWRITEAOF on it."
         )
+    scrub.scrub_checkout(workspace.layout, graph, epoch)

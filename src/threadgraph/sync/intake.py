@@ -105,7 +105,7 @@ def describe_displaced(path: str, lost: Displaced) -> Aside:
 def take_meta(intake: Intake, meta: Meta) -> None:
     state = intake.state
     stated = _stated_values(meta)
-    values = {key: value for key, value in stated.items() if not meta.is_ours(key)}
+    values = {key: value for key, value in stated.items() if _is_anothers(meta, key, state)}
     if not state.set_by and not intake.forgotten:
         # With the events gone, our own projection is all that is left of them.
         ours = {key: stated[key] for key in STATE_FIELDS if key in stated}
@@ -173,8 +173,15 @@ def _is_news(state: ThreadState, key: str, value: Any, instant: int) -> bool:
     )
 
 
+def _is_anothers(meta: Meta, key: str, state: ThreadState) -> bool:
+    """Another tool keeps our stamps, so a value that it changed back looks like ours."""
+    was_changed = key in state.set_by and state.set_by[key].line.get("source") == FROM_META
+    return not meta.is_ours(key) or (was_changed and not meta.is_ours("last_updated"))
+
+
 def _stated_values(meta: Meta) -> Line:
-    values = {k: v for k, v in meta.values.items() if k not in DERIVED_KEYS and v not in ("", None)}
+    blank = {key for key in (*STATE_FIELDS, "created", "summary") if not meta.values.get(key)}
+    values = {key: value for key, value in meta.values.items() if key not in DERIVED_KEYS | blank}
     values |= {key: str(values[key]) for key in STATE_FIELDS if key in values}
     if "status" in values:
         values["status"] = values["status"].strip().upper()

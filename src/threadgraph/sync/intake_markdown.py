@@ -13,7 +13,7 @@ from threadgraph.model import fold, ids, lines, records, times, topics
 from threadgraph.model.fold import STATE_FIELDS, EntryState, ThreadState
 from threadgraph.model.records import Line, Record
 from threadgraph.sync.intake import FROM_MARKDOWN, Intake
-from threadgraph.sync.known_text import KnownText, comparable
+from threadgraph.sync.known_text import ORIGINAL_TOPIC, KnownText, comparable
 
 _ID = re.compile(rb"<!-- Entry-ID: (\S+) -->")
 _HEADER_WORDS = (b"entry:", b"- updated:")
@@ -23,8 +23,8 @@ _BY_HAND = "hand edit"
 def take_markdown(intake: Intake, file: MarkdownFile, *, has_meta: bool, thorough: bool) -> None:
     """Short of `thorough`, only entries are looked for: a person may be halfway through an edit."""
     if thorough:
-        shown_here = (record for record in intake.state.shown if record.id in intake.here)
-        if file.data == markdown_render.render(fold.fold(intake.topic, shown_here)):
+        here = fold.fold(intake.topic, (r for r in intake.state.shown if r.id in intake.here))
+        if here.exists and file.data == markdown_render.render(here):
             return
     elif has_meta and _holds_only_known_entries(intake, file.data):
         return
@@ -84,13 +84,19 @@ class _Reading:
         intake = self._intake
         known = {entry.entry_id: entry for entry in intake.state.entries}
         in_base = {entry.entry_id: entry for entry in self._base.entries} if self._base else {}
-        named = {block.entry_id for block in self._document.blocks}
-        unclaimed = _Unclaimed(entry for entry in known.values() if entry.entry_id not in named)
+        # An id under another header was carried off by a quoted entry, or by a merge.
+        placed = {(block.entry_id, block.instant) for block in self._document.blocks}
+        unclaimed = _Unclaimed(
+            entry
+            for entry in known.values()
+            if (entry.entry_id, entry.record.instant) not in placed
+        )
         factory = _EntryFactory(intake, is_ours=bool(self._document.stamps))
         met: dict[str, Block] = {}
         for block in self._document.blocks:
             entry_id = block.entry_id if block.entry_id and ids.is_usable(block.entry_id) else None
             if entry_id in met and _same_words(met[entry_id].fields, block.fields):
+                self._doubtful.append((block.start, block.lines))
                 continue
             if entry_id in met:
                 entry_id = None  # Someone copied an entry as a template for a new one.
@@ -111,8 +117,9 @@ class _Reading:
 
     def _compare(self, block: Block, twin: EntryState, base: EntryState | None) -> None:
         is_in_place = block.follows_rule and block.instant == twin.record.instant
-        if base is None or not is_in_place or block.other_headers:
-            if block.other_headers or not _same_words(block.fields, twin.fields):
+        has_extras = block.other_headers or block.is_tangled
+        if base is None or not is_in_place or has_extras:
+            if has_extras or not _same_words(block.fields, twin.fields):
                 self._doubtful.append((block.start, block.lines))
             if base is None or not is_in_place:
                 return
@@ -147,13 +154,20 @@ class _Reading:
 
     def _take_header(self, has_meta: bool) -> None:
         intake, document = self._intake, self._document
-        stated = self._stated_values()
+        stated, heading = self._stated_values(), self._heading_title()
+        unread = [f"# {heading}\n"] if heading else []
+        unread += [
+            f"{key.title()}: {value}\n"
+            for key, value in document.header.items()
+            if key not in STATE_FIELDS and not lines.standard_timestamp(value)
+        ]
+        self._doubtful += [(0, [line]) for line in unread]
         if self._base is not None:
             shown = self._base.values
             edited = {k: v for k, v in stated.items() if comparable(v) != comparable(shown[k])}
             # A new heading is the title, unless the title's own line was changed too.
-            if "title" not in edited and (heading := self._heading_title()):
-                edited["title"] = heading
+            if heading:
+                edited.setdefault("title", heading)
             if edited:
                 self._add_hand_edit(records.STATE, edited)
             return
@@ -161,7 +175,10 @@ class _Reading:
         if is_only_witness and not intake.forgotten:
             if document.stamps and intake.state.exists:
                 stated = {k: v for k, v in stated.items() if v != intake.state.values[k]}
-            intake.take_state(stated, self._last_instant(), FROM_MARKDOWN)
+            topic = document.header.get("topic") or intake.topic
+            is_renamed = topics.topic_key(topic) != topics.topic_key(intake.topic)
+            renaming = {ORIGINAL_TOPIC: topic} if is_renamed else {}
+            intake.take_state(stated | renaming, self._last_instant(), FROM_MARKDOWN)
         self._doubtful += [(0, [f"{key.title()}: {value}\n"]) for key, value in stated.items()]
 
     def _stated_values(self) -> Line:
@@ -170,14 +187,10 @@ class _Reading:
         return values | ({"status": str(values["status"]).upper()} if "status" in values else {})
 
     def _heading_title(self) -> str | None:
-        heading = self._document.heading or ""
+        heading = re.sub(r" [—–-]+ thread$", "", self._document.heading or "", flags=re.I)
         names = {self._intake.topic, self._document.header.get("topic") or self._intake.topic}
         is_topic = topics.topic_key(heading) in map(topics.topic_key, names)
-        return (
-            None
-            if not heading or is_topic or re.search(r" [—–-]+ thread$", heading, re.I)
-            else heading
-        )
+        return heading if heading and not is_topic else None
 
     def _last_instant(self) -> int:
         header = self._document.header
@@ -187,13 +200,13 @@ class _Reading:
         return max(filter(None, instants), default=0)
 
     def _add_hand_edit(self, kind: str, changes: Line, **fields: str) -> None:
-        event_id = ids.digest(self._document.stamps[0].digest, changes, fields)
+        event_id = ids.digest(self._document.stamps[0], changes, fields)
         instant = self._intake.next_instant
         self._intake.add_event(event_id, kind, instant, set=changes, source=_BY_HAND, **fields)
 
 
 class _Unclaimed:
-    """Known entries whose id is not in the file, which a block without an id may be."""
+    """Known entries that no block shows with their id, which a block without an id may be."""
 
     def __init__(self, entries: Iterable[EntryState]) -> None:
         self._by_header: dict[tuple[int | None, str], list[EntryState]] = {}
@@ -230,8 +243,7 @@ class _EntryFactory:
     def make(self, block: Block, entry_id: str | None) -> None:
         fields: Line = {"agent": _NOBODY, "entry_type": "Note", "title": "", **block.fields}
         fields |= {"headers": block.other_headers} if block.other_headers else {}
-        stated_index = fields.pop("index", "")
-        is_index = stated_index.isdecimal() and len(stated_index) < 10
+        index = int(fields.pop("index", self._index))
         content = self._content(block.instant, fields)
         # Without a time, the same words typed again later are told apart by what they follow.
         after = (
@@ -242,7 +254,7 @@ class _EntryFactory:
         record = records.make_entry(
             entry_id or ids.stable_id(block.instant or 0, content, after),
             self._intake.state.topic,
-            int(stated_index) if is_index else self._index,
+            index,
             block.timestamp or times.to_text(self._instant_for_undated()),
             **fields,
         )

@@ -2,15 +2,18 @@
 
 import re
 
+from threadgraph.mirror import markdown_render
 from threadgraph.mirror import markdown_syntax as syntax
 from threadgraph.model import fold, records, topics
 from threadgraph.sync.intake import Intake
 
+ORIGINAL_TOPIC = "original_topic"
+"""The thread's value for a `Topic:` line that differs from its file's name."""
+
 _STRUCTURE = re.compile(
-    r"---|(?:topic|created|updated|index|- updated): ?\S*|(?:role|type|title):|# \S+ . thread",
-    re.IGNORECASE,
+    r"---|(?:created|updated|index|- updated):[\d\sTZ:.+-]*|(?:role|type|title):", re.IGNORECASE
 )
-_HEADER = re.compile(r"(?:role|type|title|status|ball):(.*)", re.IGNORECASE)
+_HEADER = re.compile(r"(?:#|(?:role|type|title|status|ball|topic):)(.*)", re.IGNORECASE)
 
 
 def comparable(text: str) -> str:
@@ -28,8 +31,10 @@ class KnownText:
         values = [line[name] for line in wordings for name in records.EDITABLE if name != "body"]
         values += [change.get(name, "") for change in changes for name in fold.STATE_FIELDS]
         values += [fold.DEFAULT_STATUS, fold.DEFAULT_BALL, topics.default_title(state.topic)]
+        values += [state.topic, state.values.get(ORIGINAL_TOPIC, "")]
         self._values = {_squeeze(str(value)).casefold() for value in values}
         self._lines |= {_squeeze(each) for value in values for each in str(value).splitlines()}
+        self._lines.add(f"# {markdown_render.heading_of(state.topic)}")
 
     def is_quoted(self, line: str) -> bool:
         return _squeeze(line) in self._lines
@@ -53,11 +58,11 @@ class KnownText:
         text = _squeeze(line)
         if not text or text in self._lines or _squeeze(syntax.unescape_body(line)) in self._lines:
             return True
-        if _STRUCTURE.fullmatch(text) or syntax.ID_COMMENT.fullmatch(text):
+        if any(form.fullmatch(text) for form in (_STRUCTURE, syntax.ID_COMMENT, syntax.STAMP)):
             return True
         if header := _HEADER.fullmatch(text):
             # Short labels of a forgotten entry have no hash, and are not worth keeping either.
-            is_label = self._forgotten and not text.lower().startswith("title")
+            is_label = self._forgotten and not text.lower().startswith(("title", "#"))
             return bool(is_label) or self._is_value(header[1])
         entry = syntax.ENTRY_LINE.fullmatch(text)
         agent, timestamp = syntax.split_entry_line(entry[1]) if entry else ("", None)

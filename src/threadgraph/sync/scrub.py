@@ -2,9 +2,9 @@
 
 import dataclasses
 import json
+import re
 import shutil
 import time
-from collections.abc import Iterable
 from pathlib import Path
 
 from threadgraph.engine import embedded
@@ -12,12 +12,13 @@ from threadgraph.errors import EngineError
 from threadgraph.mirror import files, monolith
 from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.layout import Layout
-from threadgraph.model import records, topics
+from threadgraph.model import ids, records, topics
 from threadgraph.model.records import Record
 from threadgraph.model.tombstones import Forgotten, prose_of
 from threadgraph.store.graph import Graph
 
 _REWRITE_SECONDS = 600
+_ENTRY_ID = re.compile(rb'"entry_id": ?"([^"]+)"')
 
 
 def tombstones(graph: Graph) -> list[Record]:
@@ -31,19 +32,42 @@ def without_forgotten_text(aside: Aside, forgotten: Forgotten) -> Aside:
     return dataclasses.replace(aside, data=_scrubbed(aside.data, forgotten))
 
 
-def scrub_side_files(layout: Layout, stones: Iterable[Record]) -> None:
+def scrub_checkout(layout: Layout, graph: Graph, epoch: str) -> None:
+    """Once for each set of tombstones, though a rebuilt graph meets them all afresh."""
+    done_epoch, _, done_for = (files.read_if_present(layout.scrubbed) or b"").partition(b" ")
+    if done_epoch != epoch.encode():
+        stones = tombstones(graph)
+        digest = ids.digest(sorted(stone.id for stone in stones))
+        if stones and done_for != digest.encode():
+            _scrub_side_files(layout, Forgotten(stones))
+        files.write(layout.scrubbed, f"{epoch} {digest}".encode())
+
+
+def _scrub_side_files(layout: Layout, forgotten: Forgotten) -> None:
     """Git ignores all of these, so a read may change them."""
-    forgotten = Forgotten(stones)
     for path in [*layout.set_aside.glob("[!.]*")]:
         data = path.read_bytes()
         if (kept := _scrubbed(data, forgotten)) != data:
             files.write(path, kept) if kept.strip() else files.remove(path)
     leftovers = [*layout.baseline.rglob(".tmp_*"), *layout.events.glob(".tmp_*")]
     abandoned = [path for path in leftovers if _is_abandoned(path)]
-    for path in [layout.search_index, layout.build_state, layout.knowledge, *abandoned]:
+    # Beside a memory.json, knowledge.json is riptide's own file and not our projection.
+    is_riptides = layout.knowledge.with_name("memory.json").exists()
+    for path in [layout.build_state, *abandoned, *([] if is_riptides else [layout.knowledge])]:
         files.remove(path)
+    _drop_vectors(layout.search_index, forgotten)
     for folder in [layout.cache, *layout.state.glob(f"{embedded.SET_ASIDE_PREFIX}*")]:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _drop_vectors(path: Path, forgotten: Forgotten) -> None:
+    """The others stay, so that a rebuild need not embed them again."""
+    if path.is_file():
+        with open(path, "rb") as lines, files.replacing(path, durable=False) as kept:
+            for raw in lines:
+                named = _ENTRY_ID.search(raw)
+                if named and named[1].decode(errors="replace") not in forgotten.entry_ids:
+                    kept.write(raw)
 
 
 def scrubbed_monolith(layout: Layout, stones: list[Record]) -> dict[str, bytes]:

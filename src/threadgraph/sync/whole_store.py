@@ -66,6 +66,9 @@ class _Run:
             # An arrival gives other threads new edges, and a forgetting takes some away.
             self._threads(survey, self._revised(todo), note="Updating edges")
             head = workspace.graph.head()
+        if not self._dry_run and head.revision:
+            # On a shared server, it may be another checkout that did the forgetting.
+            scrub.scrub_checkout(workspace.layout, workspace.graph, head.epoch)
         self._monolith(survey, has_changed=MONOLITH in changed)
         journal = seen.get(JOURNAL)
         is_in_step = journal is not None and journal.in_step_at == head.revision

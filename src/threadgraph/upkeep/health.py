@@ -100,7 +100,7 @@ def _durability(workspace: Workspace) -> Iterator[Finding]:
 
 def _notes(workspace: Workspace, plan: SyncReport) -> Iterator[str]:
     if plan.held_back:
-        yield f"{plan.held_back} records belong to another branch or checkout.."
+        yield f"{plan.held_back} records belong to another branch or checkout."
     if any(_may_lag(workspace, path, plan) for path in plan.files):
         yield "Some edges, facts or summaries reach the mirror at the next `sync`."
     if waiting := backlog.counts(workspace)[1]:
