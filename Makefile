@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test lint format test-docker test-programs pins
+.PHONY: demo test lint format test-docker test-long test-programs pins
 
 demo: $(VENV)/.runs ## Run the main job on a copy of the example threads
 	PATH="$(abspath $(BIN)):$$PATH" examples/demo
@@ -24,6 +24,10 @@ format: $(VENV)/.tests
 
 test-docker: $(VENV)/.tests test-programs ## Run the tests on FalkorDB's image
 	THREADGRAPH_TEST_URL=docker $(PYTEST)
+
+test-long: $(VENV)/.tests ## 200 kills, longer histories of three clones, and more fuzzing
+	THREADGRAPH_TEST_LONG=1 $(PYTEST) tests/sync/test_crashes.py tests/sync/test_convergence.py \
+		tests/mirror/test_fuzzing.py
 
 test-programs:
 	scripts/install-test-programs

@@ -16,6 +16,7 @@ from threadgraph.engine import control
 FALKORDB_IMAGE = "falkordb/falkordb:v4.16.3"
 SERVER = os.environ.get("THREADGRAPH_TEST_URL")
 ENGINE = os.environ.get("THREADGRAPH_TEST_ENGINE")
+LONG = bool(os.environ.get("THREADGRAPH_TEST_LONG"))
 MODEL_CACHE = os.environ.get("HF_HOME") or str(Path.home() / ".cache" / "huggingface")
 
 settings.register_profile(

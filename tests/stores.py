@@ -74,6 +74,12 @@ def tracked_files(root):
     }
 
 
+def stamps_of(root):
+    """Changes if a tracked file is so much as written again."""
+    found = {name: (root / name).stat() for name in tracked_files(root)}
+    return {name: (status.st_mtime_ns, status.st_ino) for name, status in found.items()}
+
+
 def files_holding(root, word):
     """Everything counts here but git's own history: engine data, caches and logs too."""
     found = []

@@ -1,0 +1,120 @@
+"""Forgotten text leaves every file, and stays gone."""
+
+import shutil
+
+import pytest
+
+from tests.stores import (
+    append,
+    bodies,
+    clones,
+    commit_all,
+    edit,
+    entry_line,
+    files_holding,
+    git,
+    read_jsonl,
+    thread_folder,
+    tracked_files,
+    write_jsonl,
+    write_thread,
+)
+from threadgraph import NotFoundError
+
+WORD = "zyxquux"
+SECRET = f"The {WORD} service uses Redis, as in the db thread.\n\nSee `{WORD}/app.py`."
+
+
+@pytest.mark.embedded
+def test_an_entry_leaves_graph_mirror_summaries_facts_caches_and_log(with_model, memory):
+    root = memory.threads_dir
+    memory.say("db", body="The shop uses Postgres.")
+    doomed = memory.say("api", title=f"About {WORD}", body=SECRET, entry_type="Decision")
+    memory.say("api", body=f"Kept. It follows [[{doomed.entry_id}]].")
+    edit(root / "api.md", "uses Redis", "uses Valkey")
+    append(thread_folder(root, "api") / "entries.jsonl", f'{{"id":"{doomed.id}","body":"The {WORD}')
+    memory.build()
+    memory.consolidate()
+    assert memory.search(WORD).results[0].entry.id == doomed.id
+    assert memory.facts(f"{WORD} service").facts
+    assert len(files_holding(root, WORD)) > 6
+
+    assert "Git history" in memory.forget(doomed.entry_id).note
+    assert files_holding(root, WORD) == []
+    vectors = read_jsonl(root / "graph/baseline/search-index.jsonl")
+    assert len({line["entry_id"] for line in vectors} - {doomed.entry_id}) == len(vectors) == 2
+    assert WORD not in str(memory.cypher("MATCH (n) RETURN properties(n)").rows)
+    assert memory.search(WORD, mode="keyword").total == 0
+    assert [entry.index for entry in memory.read("api").entries] == [0]
+    assert [fact.object for fact in memory.facts().facts] == ["Postgres"]
+    assert memory.check_health().healthy
+
+
+def test_a_thread_goes_whole_and_its_topic_can_be_used_again(memory, threads_dir):
+    memory.init_thread("api", title=f"About {WORD}")
+    memory.say("api", body=SECRET)
+    memory.say("db", body="As in the api thread.")
+    assert "1 entr" in memory.forget("api", yes=False).note
+    assert bodies(memory, "api") == [SECRET]
+    memory.forget("thread:api")
+    assert files_holding(threads_dir, WORD) == []
+    with pytest.raises(NotFoundError):
+        memory.read("api")
+    memory.say("api", body="afresh")
+    assert (bodies(memory, "api"), memory.read("api").thread.title) == (["afresh"], "api")
+    assert memory.check_health().healthy
+
+
+@pytest.mark.parametrize("target", ["doomed", "thread:api"])
+@pytest.mark.parametrize("attribute", ["union", "text"])
+def test_a_stale_clone_does_not_bring_it_back(tmp_path, open_memory, target, attribute):
+    one, other = clones(tmp_path, 2)
+    first, second = (open_memory(clone / "threads") for clone in (one, other))
+    first.say("api", title=f"About {WORD}", body=SECRET, entry_id="doomed")
+    for memory in (first, second):
+        memory.sync(git=True)
+    first.forget(target)
+    first.sync(git=True)
+    second.say("api", body="written meanwhile")
+    commit_all(other)
+    (other / ".git/info/attributes").write_text(
+        f"*.jsonl merge={attribute}\n*.md merge={attribute}"
+    )
+    git(other, "pull", "--no-rebase", check=False)
+    commit_all(other)
+    assert bodies(second, "api") == ["written meanwhile"]
+
+    for memory in (second, first, second):
+        memory.sync(git=True)
+    assert tracked_files(first.threads_dir) == tracked_files(second.threads_dir)
+    assert files_holding(one, WORD) == files_holding(other, WORD) == []
+    assert bodies(first, "api") == ["written meanwhile"]
+
+
+def test_old_files_of_any_form_do_not_bring_it_back(memory, threads_dir):
+    write_thread(threads_dir, "api", [SECRET, "kept"], summary=f"On {WORD}.")
+    nodes = [{"type": "thread", "topic": "api", "summary": WORD}, entry_line("api", 0, SECRET)]
+    write_jsonl(threads_dir / "graph/baseline/nodes.jsonl", nodes)
+    memory.sync()
+    old = tracked_files(threads_dir)
+    memory.forget("api-0")
+    assert files_holding(threads_dir, WORD) == []
+    for name, data in old.items():
+        (threads_dir / name).write_bytes(data)
+    memory.sync()
+    assert files_holding(threads_dir, WORD) == []
+
+    memory.stop()
+    shutil.rmtree(threads_dir / ".threadgraph")
+    without_ids = old["api.md"].split(b"<!-- Entry-ID")[0].replace(b"<!-- threadgraph", b"x")
+    (threads_dir / "api.md").write_bytes(without_ids)
+    memory.sync()
+    assert files_holding(threads_dir, WORD) == []
+    assert bodies(memory, "api") == ["kept"]
+
+
+def test_the_command_asks_first(cold_cli):
+    cold_cli("say", "api", "--title", "T", "--body", "b", "--entry-id", "doomed")
+    assert "Nothing was forgotten" in cold_cli("forget", "doomed", expect=1).stderr
+    assert "Git history" in cold_cli("forget", "doomed", stdin=b"y\n").stdout
+    cold_cli("forget", "doomed", "--yes", expect=2)

@@ -1,0 +1,172 @@
+"""`sync --git` in each layout, and living on branches."""
+
+import pytest
+
+from tests.stores import bodies, clones, commit_all, git, new_repository, tracked_files
+from threadgraph import GitError, InputError
+
+
+def is_clean(clone):
+    return git(clone, "status", "--porcelain") == ""
+
+
+def set_up(layout, tmp_path, open_memory):
+    if layout == "own repository":
+        git(tmp_path, "init", "-q", "--bare", "origin.git")
+        for name in "ab":
+            git(tmp_path, "clone", "-q", "origin.git", name)
+        return [open_memory(tmp_path / name) for name in "ab"]
+    memories = [open_memory(clone / "threads") for clone in clones(tmp_path, 2)]
+    for memory in memories if layout == "worktree" else ():
+        memory.say("before", body=f"before the move in {memory.threads_dir.parent.name}")
+        memory.setup_worktree()
+    return memories
+
+
+@pytest.mark.parametrize("layout", ["with the code", "own repository", "worktree"])
+def test_two_clones_converge(layout, tmp_path, open_memory):
+    first, second = set_up(layout, tmp_path, open_memory)
+    first.say("api", body="one")
+    second.say("api", body="two", status="closed")
+    assert first.sync(git=True).git.pushed
+    outcome = second.sync(git=True).git
+    assert (outcome.committed, outcome.pulled, outcome.pushed) == (True, True, True)
+    outcome = first.sync(git=True).git
+    assert (outcome.committed, outcome.pulled, outcome.pushed) == (False, True, False)
+    assert bodies(first, "api") == ["one", "two"]
+    assert tracked_files(first.threads_dir) == tracked_files(second.threads_dir)
+    assert is_clean(first.threads_dir)
+    if layout == "worktree":
+        code = first.threads_dir.parent
+        assert len(bodies(first, "before")) == 2
+        assert is_clean(code)
+        assert git(code, "log", "--format=%s") == "start"
+        git(code, "checkout", "-qb", "feature")
+        assert first.say("api", body="three").code_branch == "feature"
+
+
+def test_staged_and_unstaged_work_is_left_alone(tmp_path, open_memory):
+    first, second = set_up("with the code", tmp_path, open_memory)
+    code = second.threads_dir.parent
+    first.say("api", body="one")
+    first.sync(git=True)
+    (code / "staged.py").write_text("staged")
+    git(code, "add", "staged.py")
+    (code / "app.py").write_text("unstaged")
+    before = git(code, "status", "--porcelain")
+    second.say("api", body="two")
+    second.sync(git=True)
+    assert git(code, "status", "--porcelain") == before
+    assert bodies(second, "api") == ["one", "two"]
+    pushed = git(tmp_path / "origin.git", "ls-tree", "--name-only", "main")
+    assert pushed.split() == ["app.py", "threads"]
+
+
+def test_a_lost_race_is_tried_again(tmp_path, open_memory):
+    first, second = set_up("with the code", tmp_path, open_memory)
+    rival = first.threads_dir.parent
+    first.say("api", body="rival")
+    commit_all(rival)
+    hook = second.threads_dir.parent / ".git/hooks/pre-push"
+    hook.write_text(f'#!/bin/sh\nrm "$0"\nunset GIT_DIR\ngit -C "{rival}" push -q\n')
+    hook.chmod(0o755)
+    second.say("api", body="ours")
+    assert second.sync(git=True).git.pushed
+    assert not hook.exists()
+    first.sync(git=True)
+    assert bodies(first, "api") == ["rival", "ours"]
+
+
+def test_what_git_cannot_do_is_said_and_nothing_is_lost(tmp_path, open_memory):
+    first, second = set_up("with the code", tmp_path, open_memory)
+    one, other = first.threads_dir.parent, second.threads_dir.parent
+    for clone in (one, other):
+        (clone / "app.py").write_text(clone.name)
+        commit_all(clone)
+    git(one, "push", "-q")
+    second.say("api", body="kept")
+    with pytest.raises(GitError, match=r"conflict with yours in app\.py"):
+        second.sync(git=True)
+    assert is_clean(other)
+
+    git(other, "remote", "set-url", "origin", tmp_path / "nowhere.git")
+    second.say("api", body="also kept")
+    with pytest.raises(GitError, match="committed here"):
+        second.sync(git=True)
+    assert "also kept" in git(other, "show", "HEAD:threads/api.md")
+
+    git(other, "checkout", "-q", "--detach")
+    with pytest.raises(GitError, match="detached"):
+        second.sync(git=True)
+    with pytest.raises(InputError, match="not in a git repository"):
+        open_memory(tmp_path / "loose").sync(git=True)
+
+
+def test_switching_branches_loses_nothing_and_blocks_nothing(tmp_path, open_memory):
+    code = new_repository(tmp_path / "code")
+    memory = open_memory(code / "threads")
+    memory.say("api", body="on main")
+    commit_all(code)
+    git(code, "checkout", "-qb", "feature")
+    memory.say("api", body="on the branch", status="blocked")
+    memory.say("branch-only", body="new thread, about the api thread")
+    commit_all(code)
+
+    git(code, "checkout", "-q", "main")
+    assert memory.sync().held_back > 0
+    assert is_clean(code)
+    assert bodies(memory, "api") == ["on main", "on the branch"]
+    assert memory.check_health().healthy
+    memory.say("api", body="on main again")
+    assert "on the branch" not in (code / "threads/api.md").read_text()
+    commit_all(code)
+
+    git(code, "checkout", "-q", "feature")
+    memory.sync()
+    assert is_clean(code)
+    git(code, "checkout", "-q", "main")
+    git(code, "merge", "-q", "feature", "-m", "merge")
+    report = memory.sync()
+    assert (report.held_back, report.set_aside) == (0, [])
+    assert "on the branch" in (code / "threads/api.md").read_text()
+
+
+def test_a_branch_from_before_the_threads_stays_empty_until_project(tmp_path, open_memory):
+    code = new_repository(tmp_path / "code")
+    memory = open_memory(code / "threads")
+    memory.list()
+    git(code, "checkout", "-qb", "feature")
+    memory.say("api", body="on the branch")
+    commit_all(code)
+    git(code, "checkout", "-q", "main")
+    memory.sync()
+    assert is_clean(code)
+    assert bodies(memory, "api") == ["on the branch"]
+    memory.project()
+    assert "on the branch" in (code / "threads/api.md").read_text()
+
+
+def test_uncommitted_entries_come_back_after_a_hard_reset(tmp_path, open_memory):
+    code = new_repository(tmp_path / "code")
+    memory = open_memory(code / "threads")
+    memory.say("api", body="committed")
+    commit_all(code)
+    memory.say("api", body="not committed")
+    before = tracked_files(code / "threads")
+    git(code, "reset", "-q", "--hard")
+    assert memory.sync().went_out.entries == 1
+    assert tracked_files(code / "threads") == before
+
+
+def test_no_other_command_commits_or_makes_a_worktree(tmp_path, open_memory):
+    clones(tmp_path, 0)
+    bare = tmp_path / "origin.git"
+    git(bare, "worktree", "add", "-q", tmp_path / "linked", "main")
+    before = git(bare, "for-each-ref"), git(bare, "worktree", "list")
+    memory = open_memory(None, code_path=tmp_path / "linked")
+    assert memory.say("api", body="b").code_branch == "main"
+    for verb in (memory.sync, memory.project, memory.build, memory.consolidate):
+        verb()
+    assert memory.threads_dir == tmp_path / "linked/threads"
+    assert (git(bare, "for-each-ref"), git(bare, "worktree", "list")) == before
+    assert git(tmp_path / "linked", "diff", "--cached") == ""

@@ -1,0 +1,162 @@
+"""What a person types into the markdown is taken in, or set aside. It is never lost."""
+
+import os
+
+import pytest
+
+from tests.stores import append, bodies, edit, set_aside_text, stamps_of, tracked_files
+
+TYPED = "\n---\nEntry: Team (ops)\nTitle: Typed\n\nBy hand.\n"
+
+
+@pytest.fixture
+def page(memory, threads_dir):
+    memory.say("api", title="Plan", body="Use REST.\n\nWith paging.", entry_id="one")
+    memory.say("api", title="Review", body="Fine.\r\nShip it.  \n", entry_id="two")
+    return threads_dir / "api.md"
+
+
+@pytest.mark.parametrize("then", ["sync", "say"])
+def test_edits_become_events_and_earlier_wording_stays(memory, page, threads_dir, then):
+    edit(page, "Use REST.", "Use GraphQL, as in the db-choice thread.")
+    edit(page, "Title: Review", "Title: Second review")
+    edit(page, "Status: OPEN", "Status: blocked")
+    edit(page, "Ball: Team (dev)", "Ball: Claude\nTitle: The API")
+    append(page, TYPED)
+    edited = tracked_files(threads_dir)
+    memory.list()
+    assert tracked_files(threads_dir) == edited
+
+    memory.sync() if then == "sync" else memory.ack("api")
+    read = memory.read("api")
+    assert (read.thread.status, read.thread.ball) == ("BLOCKED", "Claude")
+    assert read.thread.title == "The API"
+    assert [(entry.title, entry.body) for entry in read.entries[:3]] == [
+        ("Plan", "Use GraphQL, as in the db-choice thread.\n\nWith paging."),
+        ("Second review", "Fine.\r\nShip it.  \n"),
+        ("Typed", "By hand."),
+    ]
+    assert len(read.entries) == 3 + (then == "say")
+    history = memory.read_entry("one", history=True).history
+    assert [version.body[:8] for version in history] == ["Use REST", "Use Grap"]
+    assert memory.search("graphql", mode="keyword").total == 1
+    assert memory.search("rest", mode="keyword").total == 0
+    assert set_aside_text(threads_dir) == b""
+    assert memory.check_health().healthy
+
+
+def test_an_edit_can_be_undone_and_made_again(memory, page):
+    for old, new in (("REST", "SOAP"), ("SOAP", "REST"), ("REST", "SOAP")):
+        edit(page, old, new)
+        memory.sync()
+        assert new in bodies(memory, "api")[0]
+    assert len(memory.read_entry("one", history=True).history) == 4
+
+
+def test_saving_by_rename_or_by_remove_and_create_is_an_edit(memory, page):
+    swap = page.with_name("api.md~")
+    swap.write_bytes(page.read_bytes().replace(b"REST", b"SOAP"))
+    os.replace(swap, page)
+    memory.sync()
+    text = page.read_bytes()
+    page.unlink()
+    assert "SOAP" in bodies(memory, "api")[0]
+    page.write_bytes(text.replace(b"SOAP", b"gRPC"))
+    memory.sync()
+    assert "gRPC" in bodies(memory, "api")[0]
+
+
+def test_what_an_editor_changes_unasked_is_no_edit(memory, page, threads_dir):
+    before = tracked_files(threads_dir)
+    tidied = "\r\n".join(line.rstrip() for line in page.read_text().splitlines())
+    page.write_bytes(b"\xef\xbb\xbf" + tidied.encode())
+    report = memory.sync()
+    assert (report.came_in.events, report.set_aside) == (0, [])
+    assert tracked_files(threads_dir) == before
+
+
+def test_an_edit_to_a_stale_copy_keeps_what_came_since(memory, page):
+    in_the_editor = page.read_bytes()
+    memory.say("api", body="Meanwhile.", status="closed")
+    page.write_bytes(in_the_editor.replace(b"Use REST.", b"Use SOAP."))
+    memory.sync()
+    read = memory.read("api")
+    assert [entry.body[:9] for entry in read.entries] == ["Use SOAP.", "Fine.\r\nSh", "Meanwhile"]
+    assert read.thread.status == "CLOSED"
+
+
+def test_deleting_text_or_files_deletes_nothing(memory, page, threads_dir):
+    before = tracked_files(threads_dir)
+    text = page.read_bytes()
+    for left in (text[: text.rindex(b"\n---\n")], b""):
+        page.write_bytes(left)
+        assert memory.sync().set_aside == []
+        assert tracked_files(threads_dir) == before
+
+
+def test_a_file_cut_short_is_not_taken_as_an_edit(memory, page, threads_dir):
+    before = tracked_files(threads_dir)
+    text = page.read_bytes()
+    page.write_bytes(text[: text.index(b"With paging") + 4])
+    memory.sync()
+    assert tracked_files(threads_dir) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Topic: api\n", "Topic: api\nA stray thought.\n"),
+        ("<!-- Entry-ID: one -->\n", "<!-- Entry-ID: one -->\n\nA stray thought.\n"),
+        ("<!-- Entry-ID: two -->\n", "<!-- Entry-ID: two -->\nA stray thought."),
+        ("Title: Plan\n", "Title: Plan\nOwner: A stray thought.\n"),
+    ],
+)
+def test_text_that_fits_nowhere_is_set_aside_and_reported(memory, page, threads_dir, old, new):
+    before = tracked_files(threads_dir)
+    edit(page, old, new)
+    (aside,) = memory.sync().set_aside
+    assert (aside.file, aside.is_damage) == ("api.md", False)
+    assert "A stray thought." in (threads_dir / aside.kept_in).read_text()
+    assert tracked_files(threads_dir) == before
+
+
+def test_a_copied_entry_with_new_words_is_a_new_entry(memory, page):
+    text = page.read_bytes().decode()
+    append(page, text[text.rindex("\n---\n") :].replace("Fine.", "Copied."))
+    memory.sync()
+    assert sorted(body[:5] for body in bodies(memory, "api")) == ["Copie", "Fine.", "Use R"]
+
+
+def test_a_say_keeps_a_note_that_has_its_topics_name(memory, threads_dir, notices):
+    threads_dir.mkdir()
+    (threads_dir / "ideas.md").write_text("Loose notes.\n")
+    memory.say("ideas", body="b")
+    assert set_aside_text(threads_dir) == b"Loose notes.\n"
+    assert "ideas.md" in notices[0]
+
+
+def test_a_dry_run_plans_and_an_idle_sync_touches_nothing(memory, page, threads_dir):
+    edit(page, "REST", "SOAP")
+    append(page, "A stray thought.\n")
+    before = stamps_of(threads_dir)
+    plan = memory.sync(dry_run=True)
+    assert stamps_of(threads_dir) == before
+    assert set_aside_text(threads_dir) == b""
+    assert "REST" in bodies(memory, "api")[0]
+
+    done = memory.sync()
+    assert (plan.came_in, plan.went_out, plan.files) == (done.came_in, done.went_out, done.files)
+    assert (plan.came_in.events, len(plan.set_aside), len(done.set_aside)) == (1, 1, 1)
+    before = stamps_of(threads_dir)
+    assert memory.sync().files == memory.project().files == []
+    assert stamps_of(threads_dir) == before
+
+
+def test_a_write_changes_only_its_own_threads_files(memory, page, threads_dir):
+    memory.say("db", body="Soon there will be a cache-design thread.")
+    edit(page, "REST", "SOAP")
+    before = stamps_of(threads_dir)
+    memory.say("cache-design", body="As in the api thread.")
+    changed = {name for name, stamp in stamps_of(threads_dir).items() if before.get(name) != stamp}
+    assert changed
+    assert all("cache-design" in name for name in changed)

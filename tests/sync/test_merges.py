@@ -1,0 +1,160 @@
+"""Two clones write to one thread, and stock git merges them."""
+
+import json
+import random
+import shutil
+
+import pytest
+
+from tests.stores import (
+    append,
+    bodies,
+    clones,
+    commit_all,
+    edit,
+    git,
+    set_aside_text,
+    thread_folder,
+    tracked_files,
+)
+
+COMMON = "Spec: planner\n\nThe same middle.\n\n"
+
+
+@pytest.fixture
+def pair(tmp_path, open_memory):
+    """Two clones that share one entry."""
+    one, other = clones(tmp_path, 2)
+    memories = [open_memory(clone / "threads") for clone in (one, other)]
+    memories[0].say("api", title="Start", body="start", entry_id="start")
+    push(one)
+    git(other, "pull", "-q")
+    return one, other, *memories
+
+
+def push(clone):
+    commit_all(clone)
+    git(clone, "push", "-q")
+
+
+def pull(clone, how):
+    commit_all(clone)
+    if how in ("merge", "rebase"):
+        git(clone, "pull", "-q", "--rebase" if how == "rebase" else "--no-rebase")
+        return
+    # As on a host that ignores .gitattributes, whose conflicts someone commits as they are.
+    (clone / ".git/info/attributes").write_text("* merge=text\n")
+    git(clone, "-c", f"merge.conflictStyle={how.split()[1]}", "pull", "--no-rebase", check=False)
+    assert "<<<<<<<" in (clone / "threads/api.md").read_text()
+    commit_all(clone)
+
+
+def settle(pair, how):
+    one, other, first, second = pair
+    push(one)
+    pull(other, how)
+    reports = [second.sync()]
+    push(other)
+    git(one, "pull", "-q")
+    reports.append(first.sync())
+    assert tracked_files(one / "threads") == tracked_files(other / "threads")
+    assert git(one, "status", "--porcelain") == ""
+    assert first.check_health().healthy
+    return reports
+
+
+WAYS = ["merge", "rebase", "markers merge", "markers diff3"]
+
+
+@pytest.mark.parametrize("how", WAYS)
+def test_both_clones_end_with_every_entry_and_the_same_bytes(pair, how):
+    _, other, first, second = pair
+    first.say("api", title="Note", body=f"{COMMON}one", status="blocked", agent="Codex")
+    second.say("api", title="Note", body=f"{COMMON}two", agent="Claude")
+    first.say("api", title="Note", body=f"three\n{COMMON}")
+    second.set_status("api", "closed")
+    first.say("new", body="in one")
+    second.say("new", body="in the other")
+    assert [report.set_aside for report in settle(pair, how)] == [[], []]
+
+    for memory in (first, second):
+        assert bodies(memory, "api") == [
+            "start",
+            f"{COMMON}one",
+            f"{COMMON}two",
+            f"three\n{COMMON}",
+        ]
+        assert bodies(memory, "new") == ["in one", "in the other"]
+        assert memory.read("api").thread.status == "CLOSED"
+    events = (other / "threads/graph/events/api.jsonl").read_text()
+    assert "hand edit" not in events
+    assert "meta.json" not in events
+
+
+def test_a_pull_needs_no_further_step_and_leaves_git_quiet(pair):
+    one, other, first, second = pair
+    first.say("api", body="one", status="blocked")
+    second.say("api", body="two", status="closed")
+    push(one)
+    pull(other, "merge")
+    assert json.loads((thread_folder(other / "threads", "api") / "meta.json").read_text())
+    assert bodies(second, "api") == ["start", "one", "two"]
+    assert second.search("one", mode="keyword").total == 1
+    assert git(other, "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("how", WAYS[:3])
+def test_edits_that_were_committed_without_a_sync_are_not_lost(pair, how):
+    one, other, first, second = pair
+    edit(one / "threads/api.md", "\nstart\n", "\nEdited in one.\n")
+    append(one / "threads/api.md", "\n---\nEntry: Team\nTitle: Typed\n\nTyped in one.\n")
+    second.say("api", body="two")
+    settle(pair, how)
+    kept = "\n".join(bodies(first, "api")) + set_aside_text(other / "threads").decode()
+    assert "Edited in one." in kept
+    assert "Typed in one." in kept
+    assert "two" in bodies(first, "api")
+
+
+def test_two_edits_of_one_entry_keep_both_wordings(pair):
+    one, other, first, second = pair
+    for clone, memory in ((one, first), (other, second)):
+        edit(clone / "threads/api.md", "\nstart\n", f"\nBy {clone.name}.\n")
+        memory.sync()
+    settle(pair, "merge")
+    history = first.read_entry("start", history=True).history
+    assert [version.body for version in history] == ["start", "By clone0.", "By clone1."]
+
+
+def test_one_thread_started_in_two_spellings_is_one_thread(pair):
+    _, _, first, second = pair
+    first.say("Cache", body="upper")
+    second.say("cache", body="lower")
+    settle(pair, "merge")
+    assert bodies(first, "CACHE") == ["upper", "lower"]
+    assert second.stats().threads == 2
+
+
+def test_order_and_repetition_of_lines_make_no_difference(memory, open_memory, tmp_path):
+    for number in range(6):
+        memory.say("api", body=f"entry {number}", status=f"s{number}")
+    copy = tmp_path / "copy"
+    shutil.copytree(memory.threads_dir, copy, ignore=shutil.ignore_patterns(".threadgraph"))
+    for path in copy.rglob("*.jsonl"):
+        lines = path.read_text().splitlines(keepends=True) * 2
+        random.Random(1).shuffle(lines)
+        path.write_text("".join(lines))
+    open_memory(copy).sync()
+    assert tracked_files(copy) == tracked_files(memory.threads_dir)
+
+
+def test_an_old_mirror_never_overwrites_newer_state(memory, threads_dir):
+    memory.say("api", body="first")
+    yesterday = tracked_files(threads_dir)
+    memory.say("api", body="second", status="closed")
+    today = tracked_files(threads_dir)
+    for name, data in yesterday.items():
+        (threads_dir / name).write_bytes(data)
+    assert memory.read("api").thread.status == "CLOSED"
+    assert memory.sync().set_aside == []
+    assert tracked_files(threads_dir) == today

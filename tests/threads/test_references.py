@@ -1,0 +1,87 @@
+"""A mention of another thread or entry becomes an edge."""
+
+import pytest
+
+from tests.stores import read_jsonl, thread_folder
+from threadgraph import InputError
+from threadgraph.model import mentions
+
+ENTRY = "01KPQN5GTGGEY0RC1AJ4G7SGPM"
+
+
+def edges(memory):
+    query = "MATCH (e:Entry)-[r:REFERENCES|SUPERSEDES]->(x) RETURN e.body, type(r), x.id, r.mention"
+    return sorted(map(tuple, memory.cypher(query).rows))
+
+
+def targets(text):
+    return {pointer.target for pointer in mentions.pointers_in(text)}
+
+
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("See thread:api.", "thread:api"),
+        ("See [the plan](../api.md#top).", "thread:api"),
+        ("See `authentication`.", "thread:authentication"),
+        ("See [[api]] and more.", "thread:api"),
+        ("See [[Auth Redesign|the redesign]].", "thread:auth-redesign"),
+        ("Use the JWT approach from auth-redesign thread.", "thread:auth-redesign"),
+        ("As agreed in Auth-Redesign, we rotate keys.", "thread:auth-redesign"),
+        ("As the auth redesign thread says.", "thread:auth-redesign"),
+        ("As the api thread says.", "thread:api"),
+        ("It is settled in thread api.", "thread:api"),
+        (f"Follows {ENTRY}.", f"entry:{ENTRY}"),
+        (f"Follows [[{ENTRY.lower()}]].", f"entry:{ENTRY}"),
+    ],
+)
+def test_a_mention_is_found(text, target):
+    assert target in targets(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("The api is slow, and the `api` package is large.", "thread:api"),
+        ("The api thread-pool is full.", "thread:api"),
+        ("See pre-auth-redesign-notes.", "thread:auth-redesign"),
+        ("See [it](https://example.invalid/api.md).", "thread:api"),
+    ],
+)
+def test_a_mere_use_of_the_word_is_no_mention(text, target):
+    assert target not in targets(text)
+
+
+def test_an_edge_appears_when_its_target_arrives(memory, threads_dir):
+    body = f"First. Use the JWT approach from auth-redesign thread. Supersedes {ENTRY}."
+    memory.say("api", body=body)
+    assert edges(memory) == []
+    memory.say("auth-redesign", body="In auth-redesign we use JWT.", entry_id=ENTRY)
+    assert edges(memory) == [
+        (body, "REFERENCES", f"entry:{ENTRY}", f"Supersedes {ENTRY}"),
+        (
+            body,
+            "REFERENCES",
+            "thread:auth-redesign",
+            "Use the JWT approach from auth-redesign thread",
+        ),
+        (body, "SUPERSEDES", f"entry:{ENTRY}", f"Supersedes {ENTRY}"),
+    ]
+    memory.sync()
+    written = read_jsonl(thread_folder(threads_dir, "api") / "edges.jsonl")
+    assert [edge["type"] for edge in written if "mention" in edge].count("references") == 2
+
+
+def test_link_records_a_relation_and_refuses_a_circle(memory):
+    old, middle, new = (memory.say("api", body=body).entry_id for body in ("old", "middle", "new"))
+    memory.link(middle, "supersedes", old)
+    memory.link(new, "Supersedes", middle)
+    memory.link(new, "supersedes", middle)
+    assert [edge[:3] for edge in edges(memory)] == [
+        ("middle", "SUPERSEDES", f"entry:{old}"),
+        ("new", "SUPERSEDES", f"entry:{middle}"),
+    ]
+    assert memory.read_entry(old.lower()).superseded_by == [middle]
+    for wrong in ((old, "supersedes", new), (old, "supersedes", old), (old, "likes", new)):
+        with pytest.raises(InputError):
+            memory.link(*wrong)
