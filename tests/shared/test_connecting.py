@@ -172,3 +172,15 @@ def test_a_full_queue_is_waited_out(tmp_path, checkout):
             tables = list(pool.map(memory.cypher, [slow] * 12))
         assert [table.rows for table in tables] == [[[100000]]] * 12
         assert "errorstat_Max" in server.client.info("errorstats")
+
+
+@pytest.mark.embedded
+def test_a_slow_reply_is_waited_for(server, checkout):
+    """Read from the client's settings, as a real wait would take the time that it is about."""
+    for url, seconds in [
+        (None, None),
+        (server.url, 120),
+        (f"{server.url}?socket_timeout=600", 600),
+    ]:
+        client = checkout("a", url)._workspace.graph.connection._connected()
+        assert client.connection_pool.connection_kwargs["socket_timeout"] == seconds

@@ -21,6 +21,8 @@ CLIENT_OPTIONS: dict[str, Any] = {
     "decode_responses": True,
     "protocol": 2,
     "socket_connect_timeout": CONNECT_SECONDS,
+    # The client's own default would give up on a reply after five seconds.
+    "socket_timeout": None,
     # Each thread holds at most one, and past the limit a call would fail instead of waiting.
     "max_connections": 2**16,
     # Only the caller knows whether a query may be sent twice.
