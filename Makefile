@@ -1,9 +1,11 @@
 PYTHON ?= python3
+LITE_PYTHON ?= python3.12
 VENV ?= .venv
 BIN := $(VENV)/bin
-PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
+IN_PARALLEL := --numprocesses auto --dist worksteal
+PYTEST := $(BIN)/pytest $(IN_PARALLEL)
 
-.PHONY: demo test lint format test-docker test-long test-programs pins
+.PHONY: demo test lint format test-docker test-lite test-long test-programs pins
 
 demo: $(VENV)/.runs ## Run the main job on a copy of the example threads
 	PATH="$(abspath $(BIN)):$$PATH" examples/demo
@@ -24,6 +26,11 @@ format: $(VENV)/.tests
 
 test-docker: $(VENV)/.tests test-programs ## Run the tests on FalkorDB's image
 	THREADGRAPH_TEST_URL=docker $(PYTEST)
+
+test-lite: test-programs ## Run the tests on the newer engine, which may compile for minutes
+	$(MAKE) --no-print-directory PYTHON=$(LITE_PYTHON) VENV=.venv-lite .venv-lite/.tests
+	.venv-lite/bin/pip install --quiet --constraint constraints.txt --editable '.[lite]'
+	THREADGRAPH_TEST_ENGINE=falkordblite .venv-lite/bin/pytest $(IN_PARALLEL)
 
 test-long: $(VENV)/.tests ## 200 kills, longer histories of three clones, and more fuzzing
 	THREADGRAPH_TEST_LONG=1 $(PYTEST) tests/sync/test_crashes.py tests/sync/test_convergence.py \

@@ -109,7 +109,10 @@ class Layout:
 
     def new_markdown_file(self, topic: str) -> str:
         structured = self.home / "threads"
-        return f"{structured if structured.is_dir() else self.home}/{topic}.md"
+        path = f"{structured if structured.is_dir() else self.home}/{topic}.md"
+        # A tenant's page of facts stands among its threads, so a thread of that name steps aside.
+        is_taken = path.casefold() == str(self.facts_page).casefold()
+        return f"{self.home}/topics/{topic}.md" if is_taken else path
 
     def relative(self, path: str | Path) -> str:
         return str(path).removeprefix(f"{self.root}/")
@@ -129,7 +132,8 @@ class Layout:
             if found.name.endswith(".jsonl") and not found.name.startswith("."):
                 scan.of(found.name.removesuffix(".jsonl")).events.append(found.path)
         for topic, path in self._markdown_files(scan, str(self.home), 0):
-            scan.of(topic).markdown.append(path)
+            if path != str(self.facts_page):
+                scan.of(topic).markdown.append(path)
         return scan
 
     def _data_files(

@@ -25,6 +25,8 @@ def held(layout: Layout, name: str, *, shared: bool = False) -> Iterator[None]:
             descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
         except FileNotFoundError:
             layout.state.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # On a shared server no resident has made the folder, which must ignore itself.
+            (layout.state / ".gitignore").write_text("*\n")
             path.parent.mkdir(exist_ok=True)
             descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:

@@ -24,7 +24,7 @@ _INDEX_WAIT_SECONDS = 600
 class Head(NamedTuple):
     graph_id: str
     epoch: str
-    """Changes when anything is removed, which a cache cannot see from revisions."""
+    """Changes when anything is removed or lost, which a cache cannot see from revisions."""
     revision: int
     schema: int
     chores: int
@@ -39,6 +39,8 @@ class Graph:
         self.connection = connection
         self.name = name
         self.checkout = checkout
+        self.server_run = ""
+        """As of the last `head`. What was noted in another run may rest on lost writes."""
         self._mirror_format = mirror_format
 
     def row(self, template: str, /, **parameters: Any) -> list[Any]:
@@ -53,6 +55,7 @@ class Graph:
 
     def head(self) -> Head:
         """Creates the graph if it is not there, which is also how a deleted one is noticed."""
+        run = self.server_run = self.connection.server_run(self.name)
         try:
             row = self.row("schema/head", checkout=self.checkout)
         except QueryError as error:
@@ -68,7 +71,7 @@ class Graph:
                 f"The graph has schema {head.schema}, newer than the {SCHEMA} that this version "
                 "reads. Upgrade Threadgraph. Nothing was changed."
             )
-        return head
+        return head._replace(epoch=head.epoch + run)
 
     def create_indexes(self) -> None:
         for statement in templates.statements("schema/indexes"):

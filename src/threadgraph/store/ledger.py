@@ -87,13 +87,21 @@ def revisions(graph: Graph) -> dict[str, tuple[str, int]]:
 
 def all_seen(graph: Graph) -> dict[str, Seen]:
     columns = graph.row("sync/seen", checkout=graph.checkout)
-    return {row[0]: Seen(*row) for row in zip(*columns, strict=True)}
+    return {row[0]: _trusted(graph, *row) for row in zip(*columns, strict=True)}
 
 
 def seen(graph: Graph, key: str) -> Seen | None:
     signature, in_step_at = graph.row("sync/seen_one", slot=graph.checkout + key)
-    return None if signature is None else Seen(key, signature, in_step_at)
+    return None if signature is None else _trusted(graph, key, signature, in_step_at)
 
 
 def mark_seen(graph: Graph, groups: Iterable[Seen], *, mirrored: Sequence[str] = ()) -> None:
-    graph.write("sync/mark_seen", checkout=graph.checkout, groups=list(groups), mirrored=mirrored)
+    dated = [each._replace(signature=graph.server_run + each.signature) for each in groups]
+    graph.write("sync/mark_seen", checkout=graph.checkout, groups=dated, mirrored=mirrored)
+
+
+def _trusted(graph: Graph, key: str, signature: str, in_step_at: int) -> Seen:
+    """A write that a failover cuts in two can note files whose records the new primary lacks."""
+    if signature.startswith(graph.server_run):
+        return Seen(key, signature.removeprefix(graph.server_run), in_step_at)
+    return Seen(key, "")

@@ -65,7 +65,7 @@ class Watch:
         if self._last is None:
             return False
         then, stamps = self._last
-        is_same_graph = then.graph_id == head.graph_id and then.revision <= head.revision
+        is_same_graph = then.epoch == head.epoch and then.revision <= head.revision
         return is_same_graph and all(stamp_of(path) == stamp for path, stamp in stamps.items())
 
 

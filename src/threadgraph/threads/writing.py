@@ -104,7 +104,11 @@ def append(
             plan.fresh_ids.add(f"entry:{new_id}")
 
     key = changes.entry_key(topics.topic_key(write(workspace, topic, compose)), new_id)
-    return reading.entries(workspace.graph, [key]).get(key) or lookup.entry(workspace, new_id)
+    if entry := reading.entries(workspace.graph, [key]).get(key):
+        return entry
+    # A server that failed over just now has lost it, and the mirror has it.
+    catch_up.catch_up(workspace)
+    return lookup.entry(workspace, new_id)
 
 
 def handoff_draft(state: ThreadState, roster: Roster, *, to: str | None, **given: str) -> Draft:

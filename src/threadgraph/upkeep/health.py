@@ -11,21 +11,24 @@ from threadgraph.sync import catch_up, mending, whole_store
 from threadgraph.workspace import Workspace
 
 _SYNC = "threadgraph sync"
+_DURABLE = {"appendonly": "yes", "appendfsync": "always"}
 
 
 def check(workspace: Workspace) -> HealthReport:
     catch_up.catch_up(workspace)
     plan = whole_store.synchronise(workspace, dry_run=True)
+    settings = _server_settings(workspace)
     checks = (
         _mirror(workspace, plan),
         _graph(workspace),
         _embeddings(workspace),
-        _durability(workspace),
+        _durability(settings or _DURABLE),
     )
     findings = [finding for found in checks for finding in found]
-    return HealthReport(
-        healthy=not findings, findings=findings, notes=list(_notes(workspace, plan))
-    )
+    notes = list(_notes(workspace, plan))
+    if not settings:
+        notes.append("The server does not show its settings, so its durability was not checked.")
+    return HealthReport(healthy=not findings, findings=findings, notes=notes)
 
 
 def _mirror(workspace: Workspace, plan: SyncReport) -> Iterator[Finding]:
@@ -83,16 +86,23 @@ def _embeddings(workspace: Workspace) -> Iterator[Finding]:
         yield Finding(check="embeddings", problem=problem, fix="threadgraph build")
 
 
-def _durability(workspace: Workspace) -> Iterator[Finding]:
-    wanted = {"appendonly": "yes", "appendfsync": "always"}
+def _server_settings(workspace: Workspace) -> dict[str, str]:
+    """Empty if the server will not tell, as managed ones often do not."""
     try:
-        reply = workspace.graph.command("CONFIG GET", *wanted)
+        settings = workspace.graph.command("CONFIG GET", *_DURABLE, "maxmemory-policy")
     except EngineError:
-        return
+        return {}
+    return dict(settings) if _DURABLE.keys() <= settings.keys() else {}
+
+
+def _durability(settings: dict[str, str]) -> Iterator[Finding]:
+    wanted = dict(_DURABLE)
+    if settings.get("maxmemory-policy", "").startswith("allkeys"):
+        wanted["maxmemory-policy"] = "noeviction"
     if wrong := [
-        f"CONFIG SET {name} {value}" for name, value in wanted.items() if reply.get(name) != value
+        f"CONFIG SET {name} {value}" for name, value in wanted.items() if settings[name] != value
     ]:
-        problem = "The server is not durable: it can lose acknowledged writes if it stops."
+        problem = "The server is not durable: it can lose acknowledged writes."
         yield Finding(
             check="durability", problem=problem, fix=f"on the server, {' and '.join(wrong)}"
         )

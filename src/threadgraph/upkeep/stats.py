@@ -9,6 +9,7 @@ from threadgraph.enrich import backlog
 from threadgraph.mirror import scaffold
 from threadgraph.mirror.layout import DEFAULT_TENANT
 from threadgraph.model.reports import Stats
+from threadgraph.store import knowledge
 from threadgraph.store.graph import SCHEMA
 from threadgraph.sync.catch_up import Survey
 from threadgraph.version import __version__
@@ -27,7 +28,7 @@ def collect(workspace: Workspace) -> Stats:
         workspace.kept(backlog.Reminder).send()
     versions = {"threadgraph": __version__, "engine": graph.engine_version()}
     return Stats(
-        **counts | {"facts": graph.row("knowledge/tally")[2]},
+        **counts | {"facts": len(knowledge.current_beliefs(graph))},
         nodes=sum(counts.values()),
         edges=sum(edges.values()),
         embeddings=embeddings,
