@@ -21,13 +21,19 @@ from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Tokens, spelling
 from threadgraph.extraction.vocabulary import (
     LINKING_VERBS,
+    MONTHS,
     PARTICLES,
     PREPOSITIONS,
     TECHNICAL_VERBS,
+    WEEKDAYS,
+    words,
 )
 
-_LINKS = PREPOSITIONS - PARTICLES - {"per", "than", "like", "between", "except", "despite"}
+_LINKS = (
+    PREPOSITIONS - PARTICLES - {"per", "than", "like", "between", "except", "despite", "unlike"}
+)
 _FAMILIAR_VERBS = TECHNICAL_VERBS | LINKING_VERBS | {"have", "get", "go", "take", "work", "sit"}
+_SETTINGS = words("in on at during after since by")
 _CLOSERS = (Tag.PREPOSITION, Tag.SUBORDINATOR, Tag.CONJUNCTION, Tag.ADVERB)
 _LONGEST_INNER_OBJECT = 8
 
@@ -46,11 +52,15 @@ def circumstances(
     if first is None:
         return
     linked = list(_linked_phrases(tokens, first.end))
-    if opens_stretch and (date := _opening_date(tokens)):
-        linked.append((0, [date]))
+    if opens_stretch and (setting := _opening_setting(tokens)):
+        linked.append((0, [setting]))
+    is_story = verb.is_event and verb.lemma not in TECHNICAL_VERBS
     object_ = noun_phrase(tokens, start) or first
     for index, phrases in linked:
-        link, is_dated = tokens[index].word, is_date(phrases[0])
+        is_news = _is_entity(phrases[0]) and not start < index < whole.end
+        if _is_relative_time(phrases[0]) or not (is_story or is_news):
+            continue
+        link, is_dated = tokens[index].word, is_date(phrases[0]) or index == 0
         is_free = link not in ("of", "to") and (
             is_date(first) or (verb.is_passive and link == "by")
         )
@@ -82,9 +92,23 @@ def examples(tokens: Tokens, complement: Complement) -> Iterator[Complement]:
             yield complement._replace(objects=listed)
 
 
-def _opening_date(tokens: Tokens) -> Phrase | None:
-    if tokens[0].word not in ("in", "on"):
+def _is_entity(phrase: Phrase) -> bool:
+    return phrase.is_named or is_date(phrase)
+
+
+def _is_relative_time(phrase: Phrase) -> bool:
+    """'Monday' and 'March' do not say which."""
+    has_number = any(token.tag is Tag.NUMBER for token in phrase.tokens)
+    return phrase.head.text.lower() in WEEKDAYS | MONTHS and not has_number
+
+
+def _opening_setting(tokens: Tokens) -> Phrase | None:
+    """'In 2019 Sox ...', 'During the Apollo programme, ...'."""
+    if tokens[0].word not in _SETTINGS:
         return None
+    whole = noun_phrase(tokens, 1)
+    if whole and tokens.at(whole.end).word == "," and _is_entity(whole):
+        return whole
     dates = (noun_phrase(tokens.between(0, end), 1) for end in range(6, 1, -1))
     return next((date for date in dates if date and is_date(date)), None)
 

@@ -23,6 +23,7 @@ from threadgraph.extraction.verb_groups import VerbGroup
 from threadgraph.extraction.vocabulary import FREQUENCIES, LINKING_VERBS, PARTICLES, words
 
 _QUALIFIERS = vocabulary.PREPOSITIONS - PARTICLES - {"since", "despite", "like"}
+_EVENT_QUALIFIERS = OF | words("in for")
 _TIME_CLAUSES = words("after before as since")
 _FIGURES_OF_SPEECH = frozenset({"be as", "read as"})
 
@@ -53,7 +54,8 @@ class ComplementReader:
 
     def read(self) -> Complement | None:
         tokens, start = self._tokens, self._verb.end
-        if self._verb.lemma in vocabulary.INCOMPLETE_VERBS and not self._verb.is_passive:
+        is_incomplete = self._verb.lemma in vocabulary.INCOMPLETE_VERBS
+        if is_incomplete and not self._verb.is_passive and not self._is_completed(start):
             return None
         if tokens.at(start).word in ("no", "neither") and not self._verb.negation:
             self._verb = self._verb._replace(negation="not")
@@ -63,7 +65,7 @@ class ComplementReader:
         if self._verb.lemma in LINKING_VERBS and not self._verb.is_passive:
             found = self._description(start) or self._objects(start)
         else:
-            found = self._objects(start) or self._bare_state(start)
+            found = self._caused_action(start) or self._objects(start) or self._bare_state(start)
         if found and len(found.objects) == 2 and not self._may_stop(found):
             # What followed 'and' was not a second object after all.
             first = found.objects[0]
@@ -123,9 +125,10 @@ class ComplementReader:
             if is_figurative or starts_idiom(tokens, index):
                 return None
             index += 1
-            is_gerund = tokens.at(index).form is Form.GERUND and tokens[index].tag is Tag.VERB
-            # 'works by polling the API'
-            index += is_gerund and tokens.at(index + 1).tag is Tag.DETERMINER
+            index += _is_action_on_object(tokens, index)  # 'works by polling the API'
+        elif verb.lemma in vocabulary.PHASE_VERBS and tokens.at(index).form is Form.GERUND:
+            is_linked = tokens.at(index + 1).tag is Tag.PREPOSITION and verb.lemma != "keep"
+            index += 2 if is_linked else _is_action_on_object(tokens, index)
         elif verb.is_passive and verb.lemma not in vocabulary.NAMING_VERBS:
             return self._listed("", start, OF) if tokens.at(start).word == "every" else None
         elif index == start and (placed := self._placement(start)):
@@ -133,9 +136,26 @@ class ComplementReader:
         return self._listed(tokens.words(start, index - start), index, self._attachments(index))
 
     def _is_amount(self, index: int) -> bool:
-        pair = f"{self._verb.lemma} {self._tokens[index].word}"
-        is_completed = pair in vocabulary.PREPOSITIONAL_VERBS
-        return not is_completed and noun_phrase(self._tokens, index) is not None
+        return not self._is_completed(index) and noun_phrase(self._tokens, index) is not None
+
+    def _is_completed(self, index: int) -> bool:
+        return f"{self._verb.lemma} {self._tokens.at(index).word}" in vocabulary.PREPOSITIONAL_VERBS
+
+    def _caused_action(self, start: int) -> Complement | None:
+        """'allows users to export data' does not say 'allows users', so the object is all of it."""
+        tokens, verb = self._tokens, self._verb
+        if verb.lemma not in vocabulary.CONTROL_VERBS or verb.is_passive:
+            return None
+        doer = noun_phrase(tokens, start)
+        if doer is None or tokens.at(doer.end).word != "to":
+            return None
+        # 'needs Java to build the app' gives a purpose, and does say 'needs Java'.
+        if verb.lemma in vocabulary.RELATION_VERBS or Form.BASE not in tokens.at(doer.end + 1).form:
+            return None
+        index = doer.end + 2
+        target = noun_phrase(tokens, index + (tokens.at(index).tag is Tag.PREPOSITION), _QUALIFIERS)
+        end = target.end if target else index
+        return Complement(verb, "", [Phrase(tokens.between(start, end), doer.head, end)], end)
 
     def _infinitive(self, start: int, to: int) -> Complement | None:
         """'fails to parse X' and 'is used to sign X' are facts; most infinitives are aims."""
@@ -143,7 +163,8 @@ class ComplementReader:
         is_used = verb.is_passive and verb.lemma == "use"
         is_done = verb.is_passive or verb.is_event
         is_arranged = is_used or (is_done and verb.lemma not in vocabulary.EXPECTING_VERBS)
-        is_achieved = verb.lemma in vocabulary.ACHIEVING_VERBS or to > start
+        is_obliged = verb.lemma == "have" and verb.is_past
+        is_achieved = verb.lemma in vocabulary.ACHIEVING_VERBS or is_obliged or to > start
         if (is_arranged or is_achieved) and self._tokens.at(to + 1).form:
             end = to + 2 + self._tokens.at(to + 2).word.endswith("ly")
             end += self._tokens.at(end).tag is Tag.PREPOSITION
@@ -157,7 +178,8 @@ class ComplementReader:
         if self._verb.lemma not in vocabulary.PLACING_VERBS or thing is None:
             return None
         place = tokens.at(thing.end).word
-        if place not in vocabulary.PLACES or starts_infinitive(tokens, thing.end):
+        places = vocabulary.ONLY_PLACES.get(self._verb.lemma, vocabulary.PLACES)
+        if place not in places or starts_infinitive(tokens, thing.end):
             return None
         # A predicate is in lower case, which words survive and identifiers do not.
         is_identifier = not re.fullmatch(r"[a-zA-Z -]+", thing.text)
@@ -187,9 +209,11 @@ class ComplementReader:
             return _QUALIFIERS if is_one_word or bare.determiner not in ("a", "an") else OF
         if verb.lemma in vocabulary.PLACING_VERBS:
             return OF | {"to", "from", "into"}
-        if verb.is_event:
+        if not is_one_word or bare.is_named:
             return OF
-        return _QUALIFIERS - {"after", "before"} if is_one_word and not bare.is_named else OF
+        if verb.is_event:
+            return _EVENT_QUALIFIERS if verb.lemma in vocabulary.TECHNICAL_VERBS else OF
+        return _QUALIFIERS - {"after", "before"}
 
     def _listed(self, link: str, start: int, attach: frozenset[str]) -> Complement | None:
         tokens = self._tokens
@@ -249,6 +273,11 @@ class ComplementReader:
             state = Phrase(tokens.between(start - 1, end), verb.verb, end)
             return Complement(verb._replace(auxiliaries=(), verb=copula), "", [state], end)
         return None
+
+
+def _is_action_on_object(tokens: Tokens, index: int) -> bool:
+    is_gerund = tokens.at(index).form is Form.GERUND
+    return is_gerund and tokens.at(index + 1).tag in (Tag.DETERMINER, Tag.NUMBER)
 
 
 def _is_named_place(tokens: Tokens, index: int) -> bool:

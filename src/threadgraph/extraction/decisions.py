@@ -10,7 +10,7 @@ from threadgraph.extraction.statements import TEAM, Statement
 from threadgraph.extraction.subjects import clause_opening
 from threadgraph.extraction.tagging import Tag
 from threadgraph.extraction.tokens import Tokens
-from threadgraph.extraction.vocabulary import words
+from threadgraph.extraction.vocabulary import MONTHS, WEEKDAYS, words
 
 _FILLER = r"(?:(?:have|has|are|am|is|now|still|also|all|finally|just|currently|already) )*"
 _WE = rf"(?:(?:we|(?:the |our )?team) {_FILLER})"
@@ -22,6 +22,7 @@ _ADOPT = (
 )
 _CHOSEN = (
     r"(?:chose|chosen|picked|selected|adopted|went with|gone with|settled on|decided on|opted for"
+    r"|agreed on|ended up (?:using|with|choosing|going with)"
     r"|standardi[sz]ed on|(?:going|sticking|moving forward|going ahead|proceeding) with)"
 )
 _ABANDON = r"(?:drop|abandon|retire|stop using)"
@@ -46,10 +47,9 @@ _SWITCHING_VERBS = words("switched migrated moved")
 _CONTRAST = "(?:, )?(?:over|instead of|rather than|not)"
 _SCOPE = "for|as|in|on"
 # 'for speed' and 'on Monday' say why and when, not what for.
-_NOT_A_SCOPE = words(
+_NOT_A_SCOPE = (MONTHS | WEEKDAYS) | words(
     """speed simplicity performance reasons cost safety consistency convenience while end meeting
-    call january february march april may june july august september october november december
-    monday tuesday wednesday thursday friday saturday sunday q1 q2 q3 q4 years months weeks days"""
+    call q1 q2 q3 q4 years months weeks days"""
 )
 _NOT_A_PRODUCT = re.compile(r"^(?:option|plan|approach)\b|/|\.(?!js\b)[a-z]{1,4}$", re.IGNORECASE)
 

@@ -15,7 +15,7 @@ from threadgraph.extraction.verb_groups import VerbGroup
 from threadgraph.extraction.vocabulary import FREQUENCIES, PARTICLES, words
 
 _CONTRASTS = frozenset({"instead of", "rather than", ", not", "and not"})
-_TRAILING_CLAUSES = words("using including plus via since every where")
+_TRAILING_CLAUSES = words("using including following plus via since every where")
 _HARMLESS_AFTER_DENIAL = words("anymore yet either now today")
 # With these, the object alone is not what is said: 'makes X slow', 'gets X to run'.
 _LIGHT_VERBS = words("make get do give help leave turn know see find")
@@ -48,7 +48,8 @@ def may_stop_at(tokens: Tokens, index: int, verb: VerbGroup, last: Phrase) -> bo
         index += 1
     if index == len(tokens) or tokens[index].word in (",", "and") or starts_idiom(tokens, index):
         return True
-    is_light = verb.lemma in _LIGHT_VERBS and not verb.is_passive
+    has_direct_object = not verb.is_passive and tokens.at(verb.end).tag is not Tag.PREPOSITION
+    is_light = verb.lemma in _LIGHT_VERBS and has_direct_object
     is_linked = tokens[index].tag is Tag.PREPOSITION and not starts_infinitive(tokens, index)
     if verb.negation or (is_light and not (is_linked and last.determiner)):
         return tokens.words(index, 2) == "any more"
@@ -73,12 +74,14 @@ def _is_optional(tokens: Tokens, index: int, verb: VerbGroup, last: Phrase) -> b
         has_object = noun_phrase(tokens, index + 1) or following.form is Form.GERUND
         return last.is_named or bool(has_object) or verb.is_event
     # 'drops jobs that fail' does not say 'drops jobs'; 'is a proxy that ...' is still a proxy.
-    is_participle = Form.PARTICIPLE in token.form and following.tag is Tag.PREPOSITION
+    is_participle = Form.PARTICIPLE in token.form and (
+        following.tag is Tag.PREPOSITION or token.word in ("called", "named")
+    )
     is_relative = is_participle or token.word in ("that", "which", "who")
     is_relative |= token.tag is Tag.PRONOUN and token.word not in ("it", "them")
     is_relative |= token.form is Form.GERUND or token.word == "where"
     # An event involves particular things, so it holds without what narrows them.
-    return is_relative and (last.determiner in ("a", "an") or last.is_proper or verb.is_past)
+    return is_relative and (last.determiner in ("a", "an") or last.is_proper or verb.is_event)
 
 
 def _contrast_end(tokens: Tokens, index: int) -> int:

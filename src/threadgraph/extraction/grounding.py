@@ -18,6 +18,7 @@ from threadgraph.extraction.vocabulary import (
     RELATION_VERBS,
     SURE_VERBS,
     TECHNICAL_VERBS,
+    TIME_UNITS,
     words,
 )
 
@@ -44,10 +45,11 @@ _STATES = words(
     immutable mutable synchronous asynchronous atomic encrypted public private flaky obsolete
     unsupported supported unmaintained deterministic experimental offline unused removed"""
 )
+_UNITS = TIME_UNITS | words("millisecond byte bit retry attempt")
 _LINE_REFERENCE = re.compile(r"\.\w+:\d+(?:-\d+)?$")
 _EXPRESSION = re.compile(r"^[(\[#]| (?:[=!]?=|&&|\|\|) ")
 _RELATIVE_WORDS = words("its his her their other same different separate further additional extra")
-_PLAIN_VERBS = TECHNICAL_VERBS | words("be have introduce offer communicate integrate fall sit")
+_PLAIN_VERBS = TECHNICAL_VERBS | words("be have offer communicate integrate fall sit follow take")
 _STRUCTURAL_VERBS = SURE_VERBS | RELATION_VERBS
 
 
@@ -61,10 +63,13 @@ def is_grounded(subject: Phrase, predicate: str, lemma: str, phrase: Phrase) -> 
     ):
         return False
     if not _is_literal(predicate, lemma):
-        return lemma != "do" and _is_bare_name(subject) and _is_bare_name(phrase)
+        is_direct = lemma != "do" and " " not in predicate
+        return is_direct and _is_bare_name(subject) and _is_bare_name(phrase)
     if predicate in ("was", "were") or (lemma == "be" and _is_passing_reference(subject)):
         return False
     is_exact = lemma in _STRUCTURAL_VERBS and _is_name(phrase)
+    if _is_bare_name(subject) and _is_described(phrase, predicate, lemma):
+        return True
     is_known = _is_identified(subject) or (_is_compound(subject) and is_exact)
     return is_known and _is_concrete_object(phrase, lemma, is_history=predicate.endswith("ed"))
 
@@ -79,6 +84,8 @@ def _is_literal(predicate: str, lemma: str) -> bool:
 
 def _is_concrete_object(phrase: Phrase, lemma: str, *, is_history: bool) -> bool:
     head = phrase.head
+    if _is_tally(phrase) and lemma not in ("be", "have"):
+        return False
     if _is_name(phrase) or _is_measure(phrase) or head.word in FREQUENCIES:
         return True
     if head.word in _STATES or head.word.endswith(("-only", "-safe")):
@@ -87,8 +94,23 @@ def _is_concrete_object(phrase: Phrase, lemma: str, *, is_history: bool) -> bool
         return lemma in _STRUCTURAL_VERBS and is_among(head, _SYSTEMS)
     if lemma == "be":
         return is_among(head, _PARTS)
+    if phrase.determiner == "the" and phrase.tokens[1] is head and not phrase.is_named:
+        return False  # 'the file for reading' is still a file met earlier.
     is_new_term = _is_compound(phrase) and phrase.determiner != "the" and not is_history
     return is_among(head, _PARTS) or phrase.is_named or is_new_term
+
+
+def _is_described(phrase: Phrase, predicate: str, lemma: str) -> bool:
+    """Enough for a named subject: 'is a terminal file commander', 'owns the gate definition'."""
+    if lemma == "be":
+        return predicate == "is" and phrase.determiner in ("a", "an") and _is_compound(phrase)
+    return lemma in _STRUCTURAL_VERBS and _is_compound(phrase)
+
+
+def _is_tally(phrase: Phrase) -> bool:
+    """'two steps' and '399 lines' do not say which, unlike '30 seconds'."""
+    is_counted = _content(phrase)[0].tag is Tag.NUMBER and phrase.head.plural
+    return is_counted and not phrase.is_named and not is_among(phrase.head, _UNITS)
 
 
 def _is_identified(phrase: Phrase) -> bool:

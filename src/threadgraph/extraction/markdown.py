@@ -18,6 +18,8 @@ _DECISION_LABEL = re.compile(r"\W*(?:final )?(?:decisions?|decided|resolution)\W
 _BOLD_LINE = re.compile(r"\*\*[^*\n]{1,80}\*\*:?")
 _TICKED = re.compile(r"\[[xX]\] ")
 _NO_SECTION = 7
+_MOST_ITEMS = 12
+_BLOCKS_AN_ITEM = 5  # Its text, and the opening and closing of item and paragraph.
 
 
 class Paragraph(NamedTuple):
@@ -25,6 +27,8 @@ class Paragraph(NamedTuple):
     end: int
     under_decision: bool
     """It stands under 'Decision', so an imperative in it records a choice."""
+    items: tuple[tuple[int, int], ...]
+    """If it ends in a colon, the spans of the items in the flat list that follows."""
 
 
 def paragraphs(text: str) -> Iterator[Paragraph]:
@@ -59,12 +63,30 @@ def paragraphs(text: str) -> Iterator[Paragraph]:
             if is_heading or is_lead_in:
                 under_decision = bool(_DECISION_LABEL.fullmatch(content[:40]))
             if tentative_section == _NO_SECTION and not content.startswith("[ ]"):
-                start, end = line_starts[block.map[0]], line_starts[block.map[1]]
-                yield Paragraph(*_content_span(text, start, end, content), under_decision)
+                items = _listed_after(blocks, index) if content.endswith(":") else []
+                own, *spans = (_content_span(text, line_starts, b) for b in (block, *items))
+                yield Paragraph(*own, under_decision, tuple(spans))
 
 
-def _content_span(text: str, start: int, end: int, content: str) -> tuple[int, int]:
+def _listed_after(blocks: list[Block], index: int) -> list[Block]:
+    """The text of each item of the list after this paragraph; none unless the list is flat."""
+    following = iter(blocks[index + 2 : index + 4 + _BLOCKS_AN_ITEM * _MOST_ITEMS])
+    opener = next(following, None)
+    if opener is None or not opener.type.endswith("list_open"):
+        return []
+    items = []
+    for count, block in enumerate(following):
+        if block.level == opener.level:
+            return items if count == _BLOCKS_AN_ITEM * len(items) else []
+        if block.type == "inline":
+            items.append(block)
+    return []
+
+
+def _content_span(text: str, line_starts: list[int], block: Block) -> tuple[int, int]:
     """Where a block's own words lie within its lines, without bullets or heading marks."""
+    start, end = (line_starts[line] for line in block.map or (0, 0))
+    content = block.content
     first_line, last_line = content.partition("\n")[0], content.rpartition("\n")[2].strip()
     start = max(start, text.find(first_line, start, end))
     last = text.rfind(last_line, start, end)

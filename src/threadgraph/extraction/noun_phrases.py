@@ -14,6 +14,7 @@ from threadgraph.extraction.vocabulary import (
     SURE_VERBS,
     TECHNICAL_VERBS,
     TIME_UNITS,
+    WEEKDAYS,
     phrases,
     words,
 )
@@ -33,6 +34,7 @@ _TRAILING = words("worldwide nationwide overnight overseas")
 _DIMENSIONS = words("tall long wide deep high old")
 _SHARES = phrases("each of, all of, both of, one of, most of, many of, some of, much of")
 _YEAR = re.compile(r"(?:1\d|20)\d\d(?:s|[-/–]\d\d){0,2}")
+_ADJECTIVE_ENDING = re.compile(r"(?:ical|ional|ural|ern)$(?<!pattern)(?<!concern)")
 _LONGEST_RUN = 8
 _LONGEST_LIST = 12
 OF = frozenset({"of", "per"})
@@ -146,6 +148,8 @@ def time_phrase_end(tokens: Tokens, index: int) -> int:
     """The index after 'last week', 'the following year' or 'two days later'; else 0."""
     index += tokens.at(index).word == "the"
     first, unit = tokens.at(index), tokens.at(index + 1)
+    if first.word in ("last", "next", "this") and unit.text.lower() in WEEKDAYS | MONTHS:
+        return index + 2
     if unit.word.removesuffix("s") not in TIME_UNITS:
         return 0
     if first.word in _TIME_POINTERS:
@@ -205,18 +209,16 @@ def _continues_run(tokens: Tokens, first: int, index: int) -> bool:
     token, following = tokens.at(index), tokens.at(index + 1)
     previous = tokens.at(index - 1)
     if index == first or previous.tag is Tag.POSSESSIVE:
-        is_degree = token.word.endswith("ly") and previous.tag is Tag.DETERMINER
-        is_modifier = (
-            is_degree or token.word in _DEGREES or (token.word == "only" and previous.word == "the")
-        )
+        is_determined = previous.tag in (Tag.DETERMINER, Tag.POSSESSIVE)
+        is_degree = token.word.endswith("ly") or token.word in ("then", "now", "further")
+        is_modifier = token.word in _DEGREES or (is_determined and is_degree)
         return token.tag in _CONTENT or (is_modifier and following.tag in _CONTENT)
     if token.tag is Tag.POSSESSIVE:
         return True
     if token.word in (",", "and"):
-        return (
-            previous.tag is following.tag is Tag.ADJECTIVE and tokens.at(index + 2).tag in _CONTENT
-        )
-    if token.tag not in _CONTENT:
+        is_pair = _is_quality(previous) and _is_quality(following)
+        return is_pair and tokens.at(index + 2).tag in _CONTENT
+    if token.tag not in _CONTENT or starts_idiom(tokens, index):
         return False
     if previous.tag in _NOMINAL and (token.word in _TRAILING or time_phrase_end(tokens, index)):
         return False
@@ -236,6 +238,10 @@ def _continues_run(tokens: Tokens, first: int, index: int) -> bool:
         )
     # Nouns before the head are singular as a rule, so a plural and a verb are a clause.
     return not (previous.plural and token.tag is Tag.VERB)
+
+
+def _is_quality(token: Token) -> bool:
+    return token.tag is Tag.ADJECTIVE or bool(_ADJECTIVE_ENDING.search(token.word))
 
 
 def _can_be_head(tokens: Tokens, index: int, follows_determiner: bool) -> bool:

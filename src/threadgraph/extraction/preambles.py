@@ -1,7 +1,8 @@
 """What may stand before a clause's subject: 'After the upgrade,', 'FYI,', 'Note that'."""
 
+from threadgraph.extraction.noun_phrases import time_phrase_end
 from threadgraph.extraction.tagging import Form, Tag
-from threadgraph.extraction.tokens import Tokens
+from threadgraph.extraction.tokens import Token, Tokens
 from threadgraph.extraction.vocabulary import TIME_UNITS, phrases, words
 
 _LONGEST_PREAMBLE = 14
@@ -26,7 +27,7 @@ def clause_start(tokens: Tokens) -> int | None:
     """The index after any preambles; None if one of them limits the clause."""
     start = 0
     for _ in range(_MOST_PREAMBLES):
-        if tokens.at(start).word in _LIMITING and tokens.words(start, 2) != "earlier this":
+        if _is_limiting(tokens, start):
             return None
         end = _preamble_end(tokens, start)
         if end == start:
@@ -35,26 +36,38 @@ def clause_start(tokens: Tokens) -> int | None:
     return start
 
 
+def _is_limiting(tokens: Tokens, start: int) -> bool:
+    first, pair = tokens.at(start), tokens.words(start, 2)
+    is_earlier_state = first.text.lower().startswith("pre-") and tokens.at(start + 1).word == ","
+    is_limit = first.word in _LIMITING and pair != "earlier this"
+    return is_limit or is_earlier_state or pair == "with no"
+
+
 def _preamble_end(tokens: Tokens, start: int) -> int:
     first, second = tokens.at(start), tokens.at(start + 1)
     for length in (4, 3, 2):
         is_choice = tokens.at(start + length).word == "with"  # 'Moving forward with X'
         if tokens.words(start, length) in _LEAD_INS and not is_choice:
             return start + length
-    is_emoji = first.tag is Tag.OTHER and len(first.text) == 1 and first.text > "\u2100"
-    if is_emoji or first.word == "and":
+    if first.is_symbol or first.word == "and":
         return start + 1
     if first.text.lower() in _INTERJECTIONS and second.word == ",":
         return start + 1
     if first.tag is Tag.ADVERB and second.tag is not Tag.VERB:
         return start + 1
+    if (end := time_phrase_end(tokens, start)) and _opens_subject(tokens.at(end)):
+        return end
     if second.plural or tokens.at(start + 2).word in _TIME_OFFSETS:
         offsets = (i for i in (start + 2, start + 3) if tokens.at(i).word in _TIME_OFFSETS)
         if offset := next(offsets, 0):
             return offset + 1
-    if first.tag is Tag.PREPOSITION or tokens.words(start, 2) == "because of":
+    if first.tag is Tag.PREPOSITION or tokens.words(start, 2) in ("because of", "due to"):
         return _prepositional_end(tokens, start)
     return _adverbial_end(tokens, start)
+
+
+def _opens_subject(token: Token) -> bool:
+    return token.tag in (Tag.DETERMINER, Tag.NAME, Tag.PRONOUN)
 
 
 def _adverbial_end(tokens: Tokens, start: int) -> int:
@@ -79,7 +92,7 @@ def _prepositional_end(tokens: Tokens, start: int) -> int:
             previous.tag in (Tag.NOUN, Tag.NAME, Tag.NUMBER)
             and previous.form is not Form.THIRD_PERSON
         )
-        is_subject = token.word in ("the", "we") or (
+        is_subject = token.word in ("the", "a", "an", "we") or (
             previous.tag is Tag.NUMBER and token.tag is Tag.NAME
         )
         if is_complete and is_subject and all(t.word != "," for t in tokens[index : index + 4]):

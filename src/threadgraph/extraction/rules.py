@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from threadgraph.extraction.clauses import ClauseReader, Topic
 from threadgraph.extraction.decisions import decision_statements
+from threadgraph.extraction.enumerations import with_items, without_announcement
 from threadgraph.extraction.markdown import Paragraph, paragraphs
 from threadgraph.extraction.names import entity_key, entity_label
 from threadgraph.extraction.sentences import Stretch, asserted_stretches, split_sentences
@@ -11,7 +12,7 @@ from threadgraph.extraction.statements import Statement
 from threadgraph.extraction.tokens import Tokens, tokenize
 from threadgraph.model.claims import Claim
 
-RULES_VERSION = "2"
+RULES_VERSION = "3"
 """Raise it whenever the same text may give other claims."""
 
 _LONGEST_QUOTE = 300
@@ -35,12 +36,14 @@ def extract_claims(text: str) -> list[Claim]:
 
 
 def _statements(text: str, paragraph: Paragraph) -> Iterator[tuple[Statement, Tokens]]:
-    tokens = list(tokenize(text[paragraph.start : paragraph.end], paragraph.start))
+    spans = ((paragraph.start, paragraph.end), *paragraph.items)
+    own, *items = (list(tokenize(text[start:end], start)) for start, end in spans)
+    tokens = with_items(own, items)
     topic: Topic | None = None
     for sentence in split_sentences(tokens):
         # A sentence that is skipped may bring a new topic, so 'it' cannot reach across one.
         earlier, topic = topic, None
-        for stretch in asserted_stretches(sentence):
+        for stretch in asserted_stretches(without_announcement(sentence)):
             reader = ClauseReader(stretch.tokens, earlier)
             found = _read(stretch, reader, under_decision=paragraph.under_decision)
             earlier = topic = reader.topic

@@ -14,8 +14,7 @@ _POINTERS = words(
 )
 _OPEN_SUBJECT = words(
     """its his her their other same remaining any no either neither few much more first second third
-    fourth
-    fifth last next final only one"""
+    fourth fifth last next final only one"""
 )
 _DENYING = words("no any neither either few")
 # Talk about the work and the note itself, rather than about the system.
@@ -57,7 +56,7 @@ _LOCAL_LABEL = re.compile(
     re.IGNORECASE,
 )
 _EXPRESSION = re.compile(r" (?:[=!]?=|&&|\|\|) ")
-_LONGEST_SUBJECT = 10
+_LONGEST_SUBJECT = 12
 _LONGEST_OBJECT = 13
 _MOST_CHARACTERS = 100
 
@@ -70,12 +69,14 @@ def is_specific_subject(subject: Phrase) -> bool:
     # 'The first run' needs its context; 'the first release of Sox' has it.
     is_anchored = subject.determiner in ("a", "an") or subject.head.tag is Tag.NAME
     is_anchored &= bool(subject.determiner) and subject.determiner not in _DENYING
-    is_anchored |= subject.determiner == "the" and subject.is_named
+    is_part = tokens.words(0, 2) in ("one of", "much of")
+    is_anchored |= (subject.determiner == "the" or is_part) and subject.is_named
     if {tokens[0].word, content[0].word} & _OPEN_SUBJECT and not is_anchored:
         return False
     # 'Two tests' does not say which; 'two replicas of the ledger' is close enough.
     is_number = content[0].tag is Tag.NUMBER and (subject.head.plural or not subject.determiner)
-    is_count = (is_number or tokens[0].word in ("some", "several")) and len(tokens) < 4
+    is_count = (is_number or tokens[0].word in ("some", "several", "both")) and len(tokens) < 4
+    is_count &= not subject.is_named
     if (
         is_count
         or _EXPRESSION.search(subject.text)

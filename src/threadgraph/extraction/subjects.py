@@ -10,6 +10,7 @@ from threadgraph.extraction.noun_phrases import (
     Phrase,
     noun_phrase,
     noun_phrase_list,
+    starts_idiom,
     with_restriction,
 )
 from threadgraph.extraction.tagging import Form, Tag
@@ -18,7 +19,7 @@ from threadgraph.extraction.verb_groups import VerbGroup, verb_group
 
 _ATTACHED = OF | vocabulary.words(
     """for in on at from to with under behind by against about between across over inside within
-    near around aboard among during without"""
+    near around aboard among during without like throughout along outside"""
 )
 _OBJECT_STARTS = (Tag.DETERMINER, Tag.NAME, Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB)
 _MAY_PRECEDE_VERB = (Tag.NOUN, Tag.NUMBER, Tag.ADJECTIVE, Tag.VERB, Tag.AUXILIARY, Tag.ADVERB)
@@ -52,6 +53,7 @@ def clause_opening(tokens: Tokens, start: int) -> Opening | None:
         or _interrupted_opening(tokens, start)
         or _restricted_opening(tokens, start)
         or _narrated_opening(tokens, start)
+        or _elaborate_opening(tokens, start)
     )
 
 
@@ -73,7 +75,9 @@ def verb_likelihood(tokens: Tokens, verb: VerbGroup) -> int:
     if not (has_object or is_completed):
         is_paired = following.word == "and" and token.form & tokens.at(verb.end + 1).form
         is_modified = is_known and (following.tag is Tag.ADVERB or is_paired)
-        return int(bool(is_modified) or (is_tagged and token.form is Form.THIRD_PERSON))
+        is_linked = following.tag is Tag.PREPOSITION and tokens.at(verb.end - 2).plural
+        is_finite = token.form is Form.THIRD_PERSON or (is_linked and following.word not in OF)
+        return int(bool(is_modified) or (is_tagged and is_finite))
     if verb.lemma in vocabulary.SURE_VERBS:
         return _LIKELY + 2
     # In 'stores build outputs', the base form is the one more likely to be a noun.
@@ -128,7 +132,9 @@ def _interrupted_opening(tokens: Tokens, start: int) -> Opening | None:
     for close in commas[:_MOST_COMMAS]:
         verb = verb_group(tokens, close + 1)
         is_verb = verb and (verb_likelihood(tokens, verb) or _is_narrated(tokens, subject, verb))
-        if verb and is_verb and _agrees([subject], verb):
+        # 'open the file, add a guard, run the tests' is a list of steps.
+        is_step = Form.BASE in tokens[subject.end + 1].form and verb and verb.is_plural
+        if verb and is_verb and not is_step and _agrees([subject], verb):
             return Opening([subject], verb, tokens.between(subject.end + 1, close))
     return None
 
@@ -169,6 +175,38 @@ def _restricted_opening(tokens: Tokens, start: int) -> Opening | None:
             if subject and subject.end == index and _agrees([subject], verb):
                 return Opening([subject], verb)
     return None
+
+
+def _elaborate_opening(tokens: Tokens, start: int) -> Opening | None:
+    """'Tools such as Sox are', 'A job reading the queue has': noun phrases, linked, then a verb."""
+    core = noun_phrase(tokens, start)
+    if core is None or tokens[start].tag is Tag.VERB:
+        return None
+    end = core.end
+    while (link := _link_length(tokens, end)) and end - start < _LONGEST_SUBJECT:
+        for index, verb in _verb_candidates(tokens, end + link):
+            part = noun_phrase(tokens.between(0, index), end + link)
+            if verb and part and part.end == index and verb_likelihood(tokens, verb) > 1:
+                subject = Phrase(tokens.between(start, index), core.head, index)
+                if _agrees([subject], verb):
+                    return Opening([subject], verb)
+        further = noun_phrase(tokens, end + link)
+        if further is None:
+            break
+        end = further.end
+    return None
+
+
+def _link_length(tokens: Tokens, index: int) -> int:
+    """How many words here tie a further noun phrase to the one before."""
+    token, following = tokens.at(index), tokens.at(index + 1)
+    if tokens.words(index, 2) == "such as":
+        return 2
+    if starts_idiom(tokens, index):
+        return 0
+    if token.form is Form.GERUND:
+        return 1 + (following.tag is Tag.PREPOSITION)
+    return int(token.word in _ATTACHED or (token.word == "and" and following.tag is Tag.NAME))
 
 
 def _denied_opening(tokens: Tokens, start: int) -> Opening | None:
@@ -217,6 +255,10 @@ def _agrees(subjects: list[Phrase], verb: VerbGroup) -> bool:
         return True
     if verb.verb.form is Form.THIRD_PERSON:
         return len(subjects) == 1 and not (head.plural and first.word in vocabulary.ARTICLES)
+    # In 'numbers from the March load test', the nouns only run on.
+    before = subjects[-1].tokens[-1]
+    if verb.verb.tag is Tag.NOUN and len(subjects) == 1 and head.plural and not before.plural:
+        return verb.lemma in vocabulary.SURE_VERBS
     is_plural_name = head.tag is Tag.NAME and (
         verb.lemma in vocabulary.SURE_VERBS or verb.verb.tag is Tag.VERB
     )

@@ -31,6 +31,7 @@ _UNDERSCORE_EMPHASIS = re.compile(
     r"(?<![\w`/.])(?!__[a-z0-9]{1,60}__)(__?)([^\W_][^_`\n]{0,200})\1(?![\w`]|\.\w)"
 )
 _QUOTED_NAME = re.compile(r"[\w./-]{1,40}(?: [\w-]{1,20}){0,3}(?<!\.)")
+_VERB_AFTER_NAME = re.compile(r" (?:is|was|has|had|does|did|uses|needs|requires)\b")
 _CLITICS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
 _CLIPPED = {"ca": "can", "wo": "will"}
 _CLAUSE_OPENERS = frozenset(".!?:;|—–-") | {"->", "--"}
@@ -54,6 +55,11 @@ class Token:
     plural: bool = False
     is_jargon: bool = False
     doubted: bool = False
+
+    @property
+    def is_symbol(self) -> bool:
+        """An emoji, a tick or the like."""
+        return self.tag is Tag.OTHER and len(self.text) == 1 and self.text > "\u2100"
 
 
 EDGE = Token("", "", 0, 0, "", Tag.OTHER)
@@ -93,6 +99,7 @@ def tokenize(prose: str, offset: int = 0) -> Iterator[Token]:
                 markup_start = match.start()
             continue
         opens = previous is EDGE or previous.word in _CLAUSE_OPENERS or "\n" in gap
+        opens = opens or previous.is_symbol
         text, word, reading = _read(match, previous, opens)
         start = match.start() if markup_start is None else markup_start
         previous = Token(text, word, offset + start, offset + position, gap, *reading)
@@ -113,6 +120,9 @@ def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str,
             return text, "", Reading(Tag.OTHER)
         is_numeral = text == "I" and previous.tag is Tag.NAME and previous.text.istitle()
         reading = Reading(Tag.NAME) if is_numeral else read_word(text, opens)
+        is_adjective = reading.tag is Tag.ADJECTIVE and text.istitle()
+        if is_adjective and _VERB_AFTER_NAME.match(match.string, match.end()):
+            reading = Reading(Tag.NAME)  # 'Black is the formatter'
         # A name such as 'May' or 'IT' must not pass for grammar.
         is_grammar = reading.tag is not Tag.NAME or word in _SHOUTED_HEDGES
         return text, word if is_grammar else "", reading

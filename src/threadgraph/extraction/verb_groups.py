@@ -15,6 +15,7 @@ from threadgraph.extraction.vocabulary import (
     NEGATIONS,
     SURE_VERBS,
     TECHNICAL_VERBS,
+    phrases,
     words,
 )
 
@@ -25,6 +26,7 @@ _WEAKENING = words(
 )
 # These change it too, but less, so they stay in the predicate.
 _QUALIFYING = words("sometimes occasionally originally initially partly partially")
+_INSERTIONS = phrases("so far, in turn, in fact, most often, most commonly")
 _SINGULAR = {"are": "is", "am": "is", "have": "has"}
 _GET = {"gets": "is", "get": "are", "got": "was"}
 _STATIVE = words("use run depend rely store host serve listen")
@@ -73,7 +75,7 @@ class VerbGroup(NamedTuple):
     def is_plural(self) -> bool:
         if self.auxiliaries or self.verb.tag is Tag.AUXILIARY:
             return (*self.auxiliaries, self.verb.word)[0] in ("are", "have", "do")
-        return self.verb.form is Form.BASE
+        return Form.BASE in self.verb.form and Form.PAST not in self.verb.form
 
     def wording(self, *, is_plural: bool) -> str:
         """In the third person: 'uses', 'do not use', 'is no longer owned', a bare 'owned'."""
@@ -115,13 +117,13 @@ def verb_group(tokens: Tokens, start: int) -> VerbGroup | None:
         elif tokens.words(index, 2) == "no longer":
             adverbs.append("no longer")
             index += 1
-        elif chain and tokens.words(index, 2) == "so far":
+        elif chain and tokens.words(index, 2) in _INSERTIONS:
             index += 1
         elif token.tag is Tag.ADVERB and not _is_verb_in_disguise(tokens, index):
             adverbs.append(token.word)
         elif (
             chain
-            and token.word in ("all", "both", "first", "since", "long")
+            and token.word in ("all", "both", "first", "since", "long", "best", "most")
             and tokens.at(index + 1).tag is Tag.VERB
         ):
             pass
@@ -180,7 +182,7 @@ def _can_follow(auxiliary: str, tokens: Tokens, index: int) -> bool:
         if auxiliary in DO and tokens[index - 1].word == auxiliary and token.tag is not Tag.VERB:
             return token.lemma in SURE_VERBS  # 'does use X', but 'does rate limiting'
         return token.word in ("be", "have", "do") or Form.BASE in token.form
-    if token.word in ("been", "being"):
+    if token.word in ("been", "being") or (auxiliary in HAVE and token.word == "had"):
         return True
     # Before a bare noun, a participle is an adjective: 'is managed storage'.
     modifies_noun = following.tag in (Tag.NOUN, Tag.ADJECTIVE) and following.word[-2:] != "ly"

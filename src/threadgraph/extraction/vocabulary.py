@@ -23,7 +23,7 @@ PREPOSITIONS = words(
     """of to in on at by for from with without into onto over under through via as about across
     after before against between among behind during inside outside within per than like near
     around above below beyond beside alongside along toward towards upon throughout despite except
-    since until up down out off"""
+    since until up down out off unlike amid aboard beneath"""
 )
 CONJUNCTIONS = words("and or nor & but")
 SUBORDINATORS = words(
@@ -40,6 +40,7 @@ MONTHS = words(
     """january february march april may june july august september october november december jan
     feb aug sep sept oct nov dec"""
 )
+WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 TIME_UNITS = words(
     "second minute hour day night morning afternoon evening week month quarter year decade sprint"
 )
@@ -58,7 +59,7 @@ NOUNS = words(
     frontend upstream downstream pager editor linter parser router logger wrapper helper tester
     runner mobile portal prompt token secret static overhead json yaml lint assembly professional
     official original general principal individual material potential commercial plain serial sync
-    async config repo prod native lambda cron ingress kernel signal"""
+    async config repo prod native lambda cron ingress kernel signal north south east west"""
 )
 
 # Hardly ever nouns when they follow a subject.
@@ -76,7 +77,7 @@ TECHNICAL_VERBS = SURE_VERBS | words(
     dump embed emit enable encode encrypt enforce enqueue evict exceed execute export extend
     extract fail feed fetch filter fire fix flag flush format forward front gate generate grant
     guard handle hash hit hold honour host ignore import index ingest inherit initialize inject
-    install invalidate invoke issue keep lack launch leak limit link lint list listen live load
+    install introduce invalidate invoke issue keep lack launch leak limit link lint list listen live load
     lock log maintain manage map mask match measure merge migrate minify mirror mock modify monitor
     mount mutate normalize notify open orchestrate output override overwrite own page parse pass
     patch persist pin ping point poll post power print process protect provision proxy prune
@@ -118,6 +119,8 @@ PLACING_VERBS = words(
     install mount bind reduce raise increase lower cut change get make collect scrape record"""
 )
 PLACES = words("in into to from on onto at with under")
+# After these verbs, any other preposition only describes the object: 'replaced Yarn in the repo'.
+ONLY_PLACES = {"replace": words("with"), "add": words("to"), "remove": words("from")}
 # Verbs whose object stands without the phrase after it: 'uses Redis (for sessions)'.
 RELATION_VERBS = words("use require need depend rely call own support wrap power run replace")
 # These keep an object in the passive: 'is called X'.
@@ -125,15 +128,22 @@ NAMING_VERBS = words("call name rename grant elect give appoint award dub title 
 LINKING_VERBS = words("be become remain stay")
 # Verbs that leave half a statement without a clause or a second complement.
 INCOMPLETE_VERBS = words(
-    """let tell ask want try seem appear look sound feel mean say think believe claim
+    """let tell ask want seem appear look sound feel mean say think believe claim
     suggest assume guess hope wish expect suspect propose recommend plan intend consider wonder
     note mention argue state imply indicate confirm matter decide like love hate thank promise
-    deny doubt hear treat name frame regard view"""
+    deny doubt hear treat name frame regard view remind warn inform assure"""
 )
 # With these, 'X to do Y' is one complement and X alone is not the object.
-CONTROL_VERBS = words("allow cause enable force require need permit lead instruct configure teach")
+CONTROL_VERBS = words(
+    """allow cause enable force require need permit lead instruct configure teach urge order
+    persuade convince encourage invite"""
+)
 # 'X fails to do Y' and 'X is able to do Y' are facts, where most infinitives are aims.
-ACHIEVING_VERBS = words("fail begin start continue refuse manage attempt help agree cease")
+ACHIEVING_VERBS = words(
+    "fail begin start continue refuse manage attempt help agree cease try tend decline vote"
+)
+# The action that follows one of these is part of the predicate: 'began moving the files'.
+PHASE_VERBS = words("begin start continue finish keep")
 # 'X is configured to do Y' is a fact too, but these report a belief or a wish.
 EXPECTING_VERBS = words(
     """expect suppose mean intend plan schedule believe think say report ask tell consider need have
@@ -152,5 +162,6 @@ COMPLETED_ADJECTIVES = phrases(
     """compatible with, incompatible with, responsible for, dependent on, independent of, available
     in, available on, available at, available from, vulnerable to, identical to, similar to, equal
     to, equivalent to, different from, accessible from, reachable from, reachable at, visible to,
-    specific to, subject to, due to, safe for, unavailable in"""
+    specific to, subject to, due to, safe for, unavailable in, open to, visible from, capable of,
+    aware of, native to, close to, adjacent to, famous for"""
 )
