@@ -15,12 +15,15 @@ from threadgraph.extraction.vocabulary import words
 # ', which breaks the build' is about the whole clause before it, not about its last noun.
 _CONSEQUENCE_VERBS = words(
     """cause break allow prevent lead result remove save keep fix avoid reduce make give cut
-    double halve slow speed trigger force explain leave help take cost enable"""
+    double halve slow speed trigger force explain leave help take cost enable push bring send"""
 )
 _RELATIVES = words("which who that")
 _DESCRIBING = OF | {"for", "in", "at"}
 # These participles work as prepositions: 'compared with last year'.
-_LINKING_PARTICIPLES = words("compared followed combined given opposed provided")
+_LINKING_PARTICIPLES = words(
+    """compared followed combined given opposed provided including excluding following depending
+    regarding concerning pending"""
+)
 
 
 def subject_aside(subject: Phrase, aside: Tokens) -> Iterator[Statement]:
@@ -41,6 +44,21 @@ def opening_aside(subjects: list[Phrase], aside: Tokens) -> Iterator[Statement]:
     """From 'Written in Go,' before the subject."""
     if (verb := _participle(aside, 0)) and verb.verb.word != "based":
         yield from _predicated(subjects, aside, verb)
+
+
+def closing_aside(subjects: list[Phrase], tokens: Tokens, main: VerbGroup) -> Iterator[Statement]:
+    """From ', scoring two goals' after an event."""
+    if not main.tells_story or main.negation or main.is_passive or main.lemma == "be":
+        return
+    for index in range(main.end, len(tokens) - 1):
+        token, action = tokens[index], tokens[index + 1]
+        if token.tag in (Tag.SUBORDINATOR, Tag.AUXILIARY) or token.word == "and":
+            return
+        is_action = action.form is Form.GERUND and action.lemma not in _CONSEQUENCE_VERBS
+        if token.word == "," and is_action and action.word not in _LINKING_PARTICIPLES:
+            verb = VerbGroup(("be",), action, "", index + 2, is_asserted=True)
+            yield from _predicated(subjects, tokens, verb)
+            return
 
 
 def clearer_subject(subject: Phrase, aside: Tokens) -> Phrase:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from threadgraph.extraction.asides import (
     clearer_subject,
+    closing_aside,
     kind_aside,
     object_asides,
     opening_aside,
@@ -96,6 +97,7 @@ class ClauseReader:
             elif verb.lemma in INCOMPLETE_VERBS:
                 return
             yield from object_asides(tokens, verbs[-1])
+            yield from closing_aside(subjects, tokens, verbs[-1])
             end = complement.end if complement else verbs[-1].end
             opening, is_first = self._following(subjects, verbs[-1], end), False
 
@@ -115,7 +117,8 @@ class ClauseReader:
             token = tokens[index]
             if token.tag is Tag.AUXILIARY or token.word in ("that", "not", "what", "how"):
                 return None
-            if token.word == "," and (opening := self._full_clause(index + 1)):
+            after = index + 1 + (tokens.at(index + 1).word == "and")
+            if token.word == "," and (opening := self._full_clause(after)):
                 return opening
         return None
 
@@ -196,7 +199,7 @@ class ClauseReader:
                 return None
             if is_linked or not first.is_passive:
                 return verb._replace(auxiliaries=first.auxiliaries)
-            is_active = following.tag in (Tag.DETERMINER, Tag.NAME, Tag.NUMBER)
+            is_active = following.tag in _OBJECT_STARTS or (first.is_past and verb.tells_story)
             return verb if is_active and Form.PAST in form else None
         is_told = verb.is_past and is_linked and (first is None or first.is_past)
         likelihood = verb_likelihood(tokens, verb) or is_told

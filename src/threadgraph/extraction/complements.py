@@ -24,7 +24,6 @@ from threadgraph.extraction.vocabulary import FREQUENCIES, LINKING_VERBS, PARTIC
 
 _QUALIFIERS = vocabulary.PREPOSITIONS - PARTICLES - {"since", "despite", "like"}
 _EVENT_QUALIFIERS = OF | words("in for")
-_TIME_CLAUSES = words("after before as since")
 _FIGURES_OF_SPEECH = frozenset({"be as", "read as"})
 
 
@@ -212,7 +211,7 @@ class ComplementReader:
         if not is_one_word or bare.is_named:
             return OF
         if verb.is_event:
-            return _EVENT_QUALIFIERS if verb.lemma in vocabulary.TECHNICAL_VERBS else OF
+            return OF if verb.tells_story else _EVENT_QUALIFIERS
         return _QUALIFIERS - {"after", "before"}
 
     def _listed(self, link: str, start: int, attach: frozenset[str]) -> Complement | None:
@@ -229,7 +228,7 @@ class ComplementReader:
         end = found[-1].end
         # 'fell as investors worried' goes on with a clause.
         is_verb = Form.PAST in tokens.at(end).form or tokens.at(end).tag is Tag.AUXILIARY
-        if is_verb and link.rpartition(" ")[2] in _TIME_CLAUSES:
+        if is_verb and link.rpartition(" ")[2] in vocabulary.TIME_LINKS:
             return None
         # Perhaps a list that never closes: 'covers A, B, C'.
         is_enclosed = tokens.at(end).word == tokens.at(end + 2).word == ","

@@ -72,7 +72,8 @@ def _is_optional(tokens: Tokens, index: int, verb: VerbGroup, last: Phrase) -> b
         ):
             return False
         has_object = noun_phrase(tokens, index + 1) or following.form is Form.GERUND
-        return last.is_named or bool(has_object) or verb.is_event
+        is_relative = following.word == "which" and last.determiner in ("a", "an")
+        return last.is_named or bool(has_object) or is_relative or verb.is_event
     # 'drops jobs that fail' does not say 'drops jobs'; 'is a proxy that ...' is still a proxy.
     is_participle = Form.PARTICIPLE in token.form and (
         following.tag is Tag.PREPOSITION or token.word in ("called", "named")
@@ -80,8 +81,10 @@ def _is_optional(tokens: Tokens, index: int, verb: VerbGroup, last: Phrase) -> b
     is_relative = is_participle or token.word in ("that", "which", "who")
     is_relative |= token.tag is Tag.PRONOUN and token.word not in ("it", "them")
     is_relative |= token.form is Form.GERUND or token.word == "where"
-    # An event involves particular things, so it holds without what narrows them.
-    return is_relative and (last.determiner in ("a", "an") or last.is_proper or verb.is_event)
+    # A claim about a particular thing, as in any event, holds without what narrows it.
+    is_definite = last.determiner == "the" and len(last.tokens) > 2 and not last.head.plural
+    is_particular = last.determiner in ("a", "an") or last.is_proper or verb.is_event
+    return is_relative and (is_particular or (is_definite and verb.lemma != "be"))
 
 
 def _contrast_end(tokens: Tokens, index: int) -> int:

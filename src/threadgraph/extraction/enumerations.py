@@ -6,7 +6,7 @@ from dataclasses import replace
 from threadgraph.extraction.noun_phrases import noun_phrase, noun_phrase_list
 from threadgraph.extraction.tagging import Form, Tag
 from threadgraph.extraction.tokens import Token, Tokens
-from threadgraph.extraction.vocabulary import LINKING_VERBS, SURE_VERBS
+from threadgraph.extraction.vocabulary import LINKING_VERBS, NEGATIONS, SURE_VERBS
 
 _LONGEST_ITEM = 4
 
@@ -32,13 +32,21 @@ def without_announcement(sentence: Tokens) -> Tokens:
     if not listed or sentence.words(listed[-1].end, 2) not in ("", "."):
         return sentence
     start = _announcement_start(sentence, colon, len(listed))
-    last = sentence.at(start - 1)
-    is_verb = last.form & (Form.THIRD_PERSON | Form.BASE) and last.lemma not in LINKING_VERBS
-    # 'Server logs: nginx and app' is a label, though 'logs' could be a verb.
-    is_sure = start < colon or last.tag is Tag.VERB or last.lemma in SURE_VERBS
-    if start < 2 or not (last.tag is Tag.PREPOSITION or (is_verb and is_sure)):
+    if start < 2 or not _lacks_object(sentence, start, is_announced=start < colon):
         return sentence
     return Tokens(sentence[:start] + sentence[colon + 1 :])
+
+
+def _lacks_object(sentence: Tokens, end: int, *, is_announced: bool) -> bool:
+    """'Server logs:' and 'Root cause:' are labels, though each could end in a verb."""
+    last, before = sentence[end - 1], sentence[end - 2]
+    if last.tag is Tag.PREPOSITION:
+        return last.word != "of"
+    if before.word in NEGATIONS:
+        return Form.BASE in last.form
+    is_finite = last.form is Form.THIRD_PERSON or (Form.BASE in last.form and before.plural)
+    is_verb = is_announced or last.tag is Tag.VERB or last.lemma in SURE_VERBS
+    return is_finite and is_verb and last.lemma not in LINKING_VERBS
 
 
 def _announcement_start(sentence: Tokens, colon: int, count: int) -> int:

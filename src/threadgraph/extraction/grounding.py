@@ -7,6 +7,7 @@ part of a system to hold on to.
 
 import re
 
+from threadgraph.extraction.names import without_lines
 from threadgraph.extraction.noun_phrases import Phrase
 from threadgraph.extraction.specificity import is_abstract, is_among
 from threadgraph.extraction.tagging import Tag
@@ -46,7 +47,6 @@ _STATES = words(
     unsupported supported unmaintained deterministic experimental offline unused removed"""
 )
 _UNITS = TIME_UNITS | words("millisecond byte bit retry attempt")
-_LINE_REFERENCE = re.compile(r"\.\w+:\d+(?:-\d+)?$")
 _EXPRESSION = re.compile(r"^[(\[#]| (?:[=!]?=|&&|\|\|) ")
 _RELATIVE_WORDS = words("its his her their other same different separate further additional extra")
 _PLAIN_VERBS = TECHNICAL_VERBS | words("be have offer communicate integrate fall sit follow take")
@@ -122,7 +122,7 @@ def _is_identified(phrase: Phrase) -> bool:
 def _is_passing_reference(subject: Phrase) -> bool:
     """'The source file is X' and '`app.py:3` is X' describe one spot in one change."""
     is_spot = subject.head.word in ("file", "function", "flag")
-    return is_spot or bool(_LINE_REFERENCE.search(subject.text))
+    return is_spot or without_lines(subject.text) != subject.text
 
 
 def _is_name(phrase: Phrase) -> bool:

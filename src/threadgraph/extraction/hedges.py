@@ -25,6 +25,8 @@ _NARROW = re.compile(
     r"until|once|except|probably|possibly|(?:un)?likely|potentially|might|soon|eventually|tomorrow"
     r"|seem\w*|appears? to|next \w+|going to|plan\w* to|hopefully|maybe|perhaps|untested"
 )
+# These reach back even from a relative clause: ', which I doubt'.
+_RETRACTING = re.compile(r"doubt|not sure|unsure|unverified|unconfirmed|according|afai|iirc|rumo")
 _TENTATIVE_LABEL = re.compile(
     r"""\b(?:to-?\ ?dos?|fixme|tbd|tasks?|plans?|planned|proposals?|proposed|ideas?|questions?|q
     |options?|alternatives?|hypothes[ie]s|assumptions?|guess|theory|suggest\w+|recommend\w+|goals?
@@ -46,13 +48,16 @@ def unhedged_length(tokens: Sequence[Token]) -> int:
     """How much of a hedged stretch stands: 'X uses Y' of 'X uses Y and might drop Z'."""
     prose = _prose(tokens)
     hedges = list(_UNASSERTED.finditer(prose))
-    if any(t.doubted for t in tokens) or not all(_NARROW.fullmatch(h[0]) for h in hedges):
+    if any(t.doubted for t in tokens) or any(_RETRACTING.match(h[0]) for h in hedges):
         return 0
+    is_narrow = all(_NARROW.fullmatch(hedge[0]) for hedge in hedges)
     first = prose.count(" ", 0, hedges[0].start())
     for index in range(first - 1, 1, -1):
         word, following = tokens[index].word, tokens[index + 1]
-        is_clause = word == "," and following.word in ("and", "which", "who", "where")
-        if is_clause or (word == "and" and (index + 1 == first or following.tag is Tag.AUXILIARY)):
+        is_relative = word == "," and following.word in ("which", "who", "where")
+        opens_clause = index + 1 == first or following.tag is Tag.AUXILIARY
+        is_joined = (word, following.word) == (",", "and") or (word == "and" and opens_clause)
+        if is_relative or (is_narrow and is_joined):
             return index - (tokens[index - 1].word == ",")
     return 0
 

@@ -12,6 +12,10 @@ _EMPHASIS = re.compile(
     r"(?<![\w*/.])(?!__[a-z0-9_]{1,60}__)(\*{1,3}|_{1,3})"
     r"(?=[^\s*/.])(.{1,200}?)(?<=[^\s*/])\1(?![\w*])"
 )
+_FILE_LINES = re.compile(
+    r"([\w./-]{0,200}(?:\.(?:py|rs|go|[jt]sx?|java|kt|rb|c|cpp|h|cs|sh|md|toml|ya?ml|json)|file))"
+    r"::?\d+(?:-\d+)?"
+)
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not"}
 _CONTRACTIONS |= {f"{verb}nt": f"{verb} not" for verb in ("do", "does", "did", "is", "are", "has")}
 _NEGATIONS = frozenset({"not", "never", "no", "neither"})
@@ -33,6 +37,12 @@ def entity_label(name: str) -> str:
 def entity_key(name: str) -> str:
     """Equal for all spellings of one entity."""
     return unicodedata.normalize("NFKC", entity_label(name).casefold())
+
+
+def without_lines(name: str) -> str:
+    """'app.py:3-9' as 'app.py'. Anything else, such as 'db.example.org:5432', stays as it is."""
+    match = _FILE_LINES.fullmatch(name)
+    return match[1] if match else name
 
 
 def stance(predicate: str) -> tuple[str, bool]:

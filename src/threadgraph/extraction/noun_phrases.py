@@ -6,7 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from threadgraph.extraction.tagging import Form, Tag
-from threadgraph.extraction.tokens import Token, Tokens, spelling
+from threadgraph.extraction.tokens import EDGE, Token, Tokens, spelling
 from threadgraph.extraction.vocabulary import (
     ARTICLES,
     IDIOMS,
@@ -175,8 +175,11 @@ def starts_infinitive(tokens: Tokens, index: int) -> bool:
 def _simple_phrase(tokens: Tokens, start: int) -> Phrase | None:
     first = start
     for length in (2, 1):
-        is_number = tokens.at(start + length).tag is Tag.NUMBER
-        if is_number and tokens.words(start, length) in _APPROXIMATIONS:
+        amount = tokens.at(start + length)
+        is_share = tokens.at(start).word in ("almost", "nearly") and amount.word in ("all", "every")
+        if (amount.tag is Tag.NUMBER or is_share) and tokens.words(
+            start, length
+        ) in _APPROXIMATIONS:
             first += length
             break
     first += 2 * (tokens.words(first, 2) in _SHARES)
@@ -194,7 +197,8 @@ def _simple_phrase(tokens: Tokens, start: int) -> Phrase | None:
     head = tokens[end - 1]
     is_day = head.tag is Tag.NUMBER and tokens.at(end - 2).text.lower() in MONTHS
     has_year = is_day and tokens.at(end).word == "," and _YEAR.fullmatch(tokens.at(end + 1).text)
-    if has_year or tokens.words(end, 2) in _OPEN_BOUNDS:
+    is_version = any(letter.isdigit() for letter in spelling(tokens[first:end]))
+    if has_year or (is_version and tokens.words(end, 2) in _OPEN_BOUNDS):
         end += 2
     elif tokens[first].tag is Tag.NUMBER:
         # '200 requests a second', '2 km long'
@@ -250,7 +254,8 @@ def _can_be_head(tokens: Tokens, index: int, follows_determiner: bool) -> bool:
         return bool(token.form & (Form.BASE | Form.THIRD_PERSON | Form.GERUND))
     if token.tag is Tag.ADJECTIVE:
         # 'a single', 'the executive': an article needs a noun, whatever the lexicon says.
-        is_last = tokens.at(index + 1).tag in (Tag.AUXILIARY, Tag.PREPOSITION)
+        following = tokens.at(index + 1)
+        is_last = following is EDGE or following.tag in (Tag.AUXILIARY, Tag.PREPOSITION)
         is_noun = follows_determiner and (Form.BASE in token.form or is_last)
         return token.form is Form.GERUND or is_noun
     return token.tag in _NOMINAL

@@ -53,7 +53,8 @@ def _preamble_end(tokens: Tokens, start: int) -> int:
         return start + 1
     if first.text.lower() in _INTERJECTIONS and second.word == ",":
         return start + 1
-    if first.tag is Tag.ADVERB and second.tag is not Tag.VERB:
+    is_amount = first.word in ("almost", "nearly")
+    if first.tag is Tag.ADVERB and second.tag is not Tag.VERB and not is_amount:
         return start + 1
     if (end := time_phrase_end(tokens, start)) and _opens_subject(tokens.at(end)):
         return end
@@ -85,7 +86,8 @@ def _adverbial_end(tokens: Tokens, start: int) -> int:
 def _prepositional_end(tokens: Tokens, start: int) -> int:
     for index in range(start + 2, min(len(tokens), start + _LONGEST_PREAMBLE)):
         token, previous = tokens[index], tokens[index - 1]
-        if token.word == ",":
+        is_in_date = previous.tag is tokens.at(index + 1).tag is Tag.NUMBER and index > start + 2
+        if token.word == "," and not is_in_date:
             return index
         # Without a comma, the subject shows by its article or by following a number.
         is_complete = (

@@ -75,8 +75,9 @@ def is_specific_subject(subject: Phrase) -> bool:
         return False
     # 'Two tests' does not say which; 'two replicas of the ledger' is close enough.
     is_number = content[0].tag is Tag.NUMBER and (subject.head.plural or not subject.determiner)
-    is_count = (is_number or tokens[0].word in ("some", "several", "both")) and len(tokens) < 4
-    is_count &= not subject.is_named
+    is_pair = tokens[0].word == "both" and subject.head.plural
+    is_count = (is_number or is_pair or tokens[0].word in ("some", "several")) and len(tokens) < 4
+    is_count &= len(tokens) < 3 or not subject.is_named
     if (
         is_count
         or _EXPRESSION.search(subject.text)
@@ -88,7 +89,9 @@ def is_specific_subject(subject: Phrase) -> bool:
     if subject.head.tag is Tag.NAME:
         return True
     if is_abstract(subject):
-        return subject.is_named and subject.head.word not in ("fix", "change", "diff")
+        # 'the cause of the outage' says of what.
+        is_owned = any(token.word == "of" for token in tokens) and _is_informative(tokens[-1])
+        return (subject.is_named or is_owned) and subject.head.word not in ("fix", "change", "diff")
     is_term = len(content) > 1 and all(is_among(token, _PLACEHOLDERS) for token in content)
     return is_term or any(_is_informative(token) for token in content)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from threadgraph.extraction.complements import Complement
 from threadgraph.extraction.grounding import is_grounded
+from threadgraph.extraction.names import stance, without_lines
 from threadgraph.extraction.noun_phrases import Phrase
 from threadgraph.extraction.specificity import is_specific_object, is_specific_subject
 
@@ -46,4 +47,8 @@ def relate(
             tokens = subject.tokens + phrase.tokens
             start, end = min(t.start for t in tokens), max(t.end for t in tokens)
             grounded = is_grounded(subject, predicate, lemma, phrase)
-            yield Statement(subject.text, predicate, phrase.text, start, end, grounded)
+            # Line numbers soon move, and what some lines define, their file defines.
+            name = without_lines(subject.text)
+            if name != subject.text and (lemma == "be" or stance(predicate)[1]):
+                name = subject.text
+            yield Statement(name, predicate, phrase.text, start, end, grounded)

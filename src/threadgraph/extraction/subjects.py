@@ -70,7 +70,9 @@ def verb_likelihood(tokens: Tokens, verb: VerbGroup) -> int:
     has_object = following.tag in (*_OBJECT_STARTS, Tag.PRONOUN) or noun_phrase(tokens, verb.end)
     if verb.is_past:
         # Without an object it may be a participle: 'tests added in March'.
-        is_finite = is_completed or Form.PARTICIPLE not in token.form
+        is_paired = following.word == "and" and Form.PAST in tokens.at(verb.end + 1).form
+        is_paired &= tokens.at(verb.end + 2).tag in (Tag.DETERMINER, Tag.NAME)
+        is_finite = is_completed or is_paired or Form.PARTICIPLE not in token.form
         return 1 + has_determiner if has_object else int(is_finite)
     if not (has_object or is_completed):
         is_paired = following.word == "and" and token.form & tokens.at(verb.end + 1).form

@@ -112,10 +112,11 @@ def _read_common_word(word: str) -> Reading:
     if "-" in word and word not in _lexicon() and not form:
         tag = Tag.ADJECTIVE if word.endswith(("ed", "ly", "safe", "free", "able")) else Tag.NOUN
     # The lexicon has one tag a word; 'keys' shows that the adjective 'key' is a noun too.
-    has_plural = penn == "JJ" and word != "other" and _lexicon().get(word + "s") == "NNS"
+    has_plural = penn == "JJ" and _lexicon().get(word + "s") == "NNS"
+    has_plural &= word != "other" and not word.endswith("ic")
     if word in vocabulary.NOUNS or has_plural:
         tag = Tag.NOUN
-    plural = word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    plural = word.endswith("s") and not word.endswith(("ss", "us", "is", "species", "series"))
     is_jargon = tag is Tag.NOUN and not form and "-" not in word and word not in _lexicon()
     if is_jargon and plural and (bases := possible_bases(word, "s")):
         # Any unknown noun may be used as a verb: 'the worker acks the message'.

@@ -72,6 +72,11 @@ class VerbGroup(NamedTuple):
         return self.is_past or is_perfect or self.auxiliaries == ("be",)
 
     @property
+    def tells_story(self) -> bool:
+        """It is an event, and not one of technical work."""
+        return self.is_event and self.lemma not in TECHNICAL_VERBS
+
+    @property
     def is_plural(self) -> bool:
         if self.auxiliaries or self.verb.tag is Tag.AUXILIARY:
             return (*self.auxiliaries, self.verb.word)[0] in ("are", "have", "do")

@@ -44,6 +44,8 @@ WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 TIME_UNITS = words(
     "second minute hour day night morning afternoon evening week month quarter year decade sprint"
 )
+# Each is a preposition, and can open a clause too.
+TIME_LINKS = words("after before as since")
 PARTICLES = words("up down out off back away")
 ADVERBS = words(
     """also now still always already just only then too again instead rather very once twice today
