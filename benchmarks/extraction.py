@@ -126,8 +126,10 @@ def report_speed(name: str, texts: list[str]) -> None:
 
 
 def print_draw(entries: list[str], count: int, seed: int) -> None:
-    claims = [claim for entry in entries for claim in extract_claims(entry)]
-    drawn = random.Random(seed).sample(claims, min(count, len(claims)))
+    # Consolidation merges repeats, so each fact has one chance.
+    facts = {str(c[:3]).lower(): c for entry in entries for c in extract_claims(entry)}
+    print(f"{'real store':12} {len(facts)} distinct facts")
+    drawn = random.Random(seed).sample(list(facts.values()), min(count, len(facts)))
     for number, claim in enumerate(drawn, 1):
         print(f"{number}. {' | '.join(claim[:3])}\n     {claim.quote!r}")
 

@@ -18,6 +18,7 @@ _CONSEQUENCE_VERBS = words(
     double halve slow speed trigger force explain leave help take cost enable push bring send"""
 )
 _RELATIVES = words("which who that")
+_PASSED = (Tag.PREPOSITION, Tag.ADVERB, Tag.PRONOUN, Tag.VERB, Tag.ADJECTIVE)
 _DESCRIBING = OF | {"for", "in", "at"}
 # These participles work as prepositions: 'compared with last year'.
 _LINKING_PARTICIPLES = words(
@@ -61,6 +62,19 @@ def closing_aside(subjects: list[Phrase], tokens: Tokens, main: VerbGroup) -> It
             return
 
 
+def preamble_asides(preamble: Tokens) -> Iterator[Statement]:
+    """From 'On Graviton, which runs Linux,' before the subject."""
+    phrase = noun_phrase(preamble, 1) if preamble.at(0).tag is Tag.PREPOSITION else None
+    if phrase and preamble.words(phrase.end, 2) in (", which", ", who"):
+        yield from _set_off(phrase, preamble, phrase.end + 1)
+
+
+def restriction_aside(subject: Phrase) -> Iterator[Statement]:
+    """From the subject of an event: 'The mill built by Hale burned down'."""
+    if core := noun_phrase(subject.tokens, 0):
+        yield from _narrowing(core, subject.tokens, in_story=True)
+
+
 def clearer_subject(subject: Phrase, aside: Tokens) -> Phrase:
     """In 'Our proxy, Envoy, ends TLS', the name is the better subject."""
     name = noun_phrase(aside, 0)
@@ -94,7 +108,9 @@ def object_asides(tokens: Tokens, main: VerbGroup) -> Iterator[Statement]:
     while index < len(tokens):
         phrase = noun_phrase(tokens, index)
         if phrase is None:
-            if tokens[index].tag not in (Tag.PREPOSITION, Tag.ADVERB, Tag.PRONOUN, Tag.VERB):
+            # Any other word may open a clause, which need not be asserted.
+            is_passed = tokens[index].tag in _PASSED or (main.tells_story and _joins(tokens, index))
+            if not is_passed:
                 return
             index += 1
             continue
@@ -107,7 +123,7 @@ def object_asides(tokens: Tokens, main: VerbGroup) -> Iterator[Statement]:
                 is_agent = tokens.at(verb.end).word == "by"
                 yield from _predicated([first], tokens, verb if is_agent else None)
         elif is_real and not is_kind:
-            yield from _narrowing(phrase, tokens)
+            yield from _narrowing(phrase, tokens, in_story=main.tells_story)
         index = phrase.end
 
 
@@ -125,14 +141,20 @@ def _set_off(phrase: Phrase, tokens: Tokens, index: int) -> Iterator[Statement]:
             yield from relate([phrase], "is", kind, "be")
 
 
-def _narrowing(phrase: Phrase, tokens: Tokens) -> Iterator[Statement]:
+def _joins(tokens: Tokens, index: int) -> bool:
+    return tokens[index].word == "," and tokens.at(index + 1).tag is Tag.PREPOSITION
+
+
+def _narrowing(phrase: Phrase, tokens: Tokens, *, in_story: bool) -> Iterator[Statement]:
     """True of one thing, 'a crash caused by X', but not of a kind, 'images built by CI'."""
-    is_particular = phrase.determiner in ("a", "an", "the") and not phrase.head.plural
-    if not (phrase.is_proper or (is_particular and len(phrase.tokens) > 2)):
+    is_one = phrase.determiner in ("a", "an", "the") and not phrase.head.plural
+    # The things in an event are particular, however they are named.
+    is_particular = (is_one and len(phrase.tokens) > 2) or (in_story and len(phrase.tokens) > 1)
+    if not (phrase.is_proper or is_particular):
         return
     if tokens.at(phrase.end).word not in _RELATIVES:
         yield from _predicated([phrase], tokens, _participle(tokens, phrase.end))
-    elif (verb := verb_group(tokens, phrase.end + 1)) and verb.is_past:
+    elif (verb := verb_group(tokens, phrase.end + 1)) and (verb.is_past or in_story):
         yield from _predicated([phrase], tokens, verb)
 
 

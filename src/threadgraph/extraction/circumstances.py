@@ -61,7 +61,10 @@ def circumstances(
     first = noun_phrase(tokens, start, frozenset())
     if first is None or len(complement.objects) > 1:
         return
-    found = list(_linked_phrases(tokens, first.end))
+    other_name = _name_after(tokens, first) if verb.tells_story else None
+    if other_name:
+        yield complement._replace(objects=[other_name], is_circumstance=True)
+    found = list(_linked_phrases(tokens, (other_name or first).end))
     if opens_stretch and (setting := _opening_setting(tokens)):
         found.append(setting)
     object_ = noun_phrase(tokens, start) or first
@@ -98,6 +101,16 @@ def _stands_alone(complement: Complement, first: Phrase, linked: _Linked) -> boo
         return False
     is_free = linked.link == "by" or is_date(linked.phrases[0])
     return is_date(first) or (complement.verb.is_passive and is_free)
+
+
+def _name_after(tokens: Tokens, phrase: Phrase) -> Phrase | None:
+    """The name that places or identifies it: 'in Austin, Texas', 'its founder, Ada Hale'."""
+    name = noun_phrase(tokens, phrase.end + 1) if tokens.at(phrase.end).word == "," else None
+    if name is None or is_date(phrase) or any(t.tag is not Tag.NAME for t in name.tokens):
+        return None
+    is_last = name.end == len(tokens) or tokens[name.end].tag is Tag.PREPOSITION
+    is_closed = tokens.at(name.end).word == "," and tokens.at(name.end + 1).tag is not Tag.NAME
+    return name if is_last or is_closed else None
 
 
 def _is_entity(phrase: Phrase) -> bool:
@@ -142,7 +155,9 @@ def _linked_phrases(tokens: Tokens, index: int) -> Iterator[_Linked]:
             yield _Linked(index, link, phrases, is_detached=follows_comma or is_dated)
         if follows_comma:
             return
-        index = core.end
+        if name := _name_after(tokens, core):
+            yield _Linked(index, link, [name], is_detached=False)
+        index = (name or core).end
 
 
 def _opens_clause(tokens: Tokens, index: int, phrase: Phrase) -> bool:

@@ -10,6 +10,8 @@ from threadgraph.extraction.asides import (
     kind_aside,
     object_asides,
     opening_aside,
+    preamble_asides,
+    restriction_aside,
     subject_aside,
 )
 from threadgraph.extraction.circumstances import circumstances, examples
@@ -67,6 +69,8 @@ class ClauseReader:
             reason = ClauseReader(tokens.between(1, start - 1), self._earlier)
             yield from reason.statements()
             self._earlier = reason.topic or self._earlier
+        if opening is None or start:
+            yield from preamble_asides(tokens)
         is_first = True
         while opening:
             subjects, verb = self._resolved(opening), opening.verb
@@ -81,6 +85,8 @@ class ClauseReader:
             if not verb.is_asserted:
                 yield from object_asides(tokens, verb)
                 return
+            if verb.tells_story and subjects and not verb.negation:
+                yield from restriction_aside(subjects[-1])
             verbs = self._joined_verbs(verb)
             complement = self._complement(verbs[-1])
             has_rival = complement and (verb.lemma != "be" or complement.link)

@@ -65,6 +65,8 @@ class ComplementReader:
             found = self._description(start) or self._objects(start)
         else:
             found = self._caused_action(start) or self._objects(start) or self._bare_state(start)
+            if found is None and self._verb.tells_story:
+                found = self._description(start)  # 'was found guilty', 'closed higher'
         if found and len(found.objects) == 2 and not self._may_stop(found):
             # What followed 'and' was not a second object after all.
             first = found.objects[0]
@@ -80,7 +82,8 @@ class ComplementReader:
     def _description(self, start: int) -> Complement | None:
         """'is slow on ARM', 'is fast and small', 'is faster than X'."""
         tokens = self._tokens
-        index = start + (tokens.at(start).word in ("too", "more", "less"))
+        is_degree = tokens.at(start).word in ("too", "more", "less", "much", "slightly", "far")
+        index = start + is_degree
         adjective = tokens.at(index)
         is_comparison = tokens.at(index + 1).word == "than" and bool(adjective.word)
         if is_comparison or tokens.words(index, 2) in vocabulary.COMPLETED_ADJECTIVES:
@@ -89,8 +92,11 @@ class ComplementReader:
             return None
         if adjective.word in ("able", "unable") and tokens.at(index + 1).word == "to":
             return self._listed(tokens.words(index, 3), index + 3, OF)
-        if noun_phrase(tokens, start) or starts_infinitive(tokens, index + 1):
+        if noun_phrase(tokens, start):
             return None
+        to = index + 1 + (tokens.at(index + 1).word == "enough")
+        if starts_infinitive(tokens, to):
+            return self._infinitive(start, to) if self._verb.is_past or to > index + 1 else None
         found, end = [], index + 1
         while tokens.at(end).word in (",", "and") and tokens.at(end + 1).tag is Tag.ADJECTIVE:
             if noun_phrase(tokens, end + 1):
@@ -113,6 +119,7 @@ class ComplementReader:
                 break
             start += 1
         index = start + (tokens.at(start).word in PARTICLES and tokens.words(start, 2) != "up to")
+        index += tokens.words(start, 2) == "on to" and starts_infinitive(tokens, start + 1)
         if tokens.at(index).word == "only" and index == start and not verb.negation:
             start = index = index + 1
         if starts_infinitive(tokens, index):

@@ -9,7 +9,7 @@ import re
 
 from threadgraph.extraction.names import without_lines
 from threadgraph.extraction.noun_phrases import Phrase
-from threadgraph.extraction.specificity import is_abstract, is_among
+from threadgraph.extraction.specificity import is_abstract, is_among, is_local_label
 from threadgraph.extraction.tagging import Tag
 from threadgraph.extraction.tokens import Token
 from threadgraph.extraction.vocabulary import (
@@ -19,7 +19,6 @@ from threadgraph.extraction.vocabulary import (
     RELATION_VERBS,
     SURE_VERBS,
     TECHNICAL_VERBS,
-    TIME_UNITS,
     words,
 )
 
@@ -46,7 +45,7 @@ _STATES = words(
     immutable mutable synchronous asynchronous atomic encrypted public private flaky obsolete
     unsupported supported unmaintained deterministic experimental offline unused removed"""
 )
-_UNITS = TIME_UNITS | words("millisecond byte bit retry attempt")
+_MEASURING_VERBS = words("be have take allow need require keep wait retry")
 _EXPRESSION = re.compile(r"^[(\[#]| (?:[=!]?=|&&|\|\|) ")
 _RELATIVE_WORDS = words("its his her their other same different separate further additional extra")
 _PLAIN_VERBS = TECHNICAL_VERBS | words("be have offer communicate integrate fall sit follow take")
@@ -54,13 +53,7 @@ _STRUCTURAL_VERBS = SURE_VERBS | RELATION_VERBS
 
 
 def is_grounded(subject: Phrase, predicate: str, lemma: str, phrase: Phrase) -> bool:
-    is_relative = any(token.word in _RELATIVE_WORDS for token in phrase.tokens)
-    if (
-        is_relative
-        or is_abstract(phrase)
-        or is_abstract(subject)
-        or _EXPRESSION.search(phrase.text)
-    ):
+    if is_abstract(subject) or _needs_context(phrase, predicate, lemma):
         return False
     if not _is_literal(predicate, lemma):
         is_direct = lemma != "do" and " " not in predicate
@@ -74,6 +67,17 @@ def is_grounded(subject: Phrase, predicate: str, lemma: str, phrase: Phrase) -> 
     return is_known and _is_concrete_object(phrase, lemma, is_history=predicate.endswith("ed"))
 
 
+def _needs_context(phrase: Phrase, predicate: str, lemma: str) -> bool:
+    if any(token.word in _RELATIVE_WORDS for token in phrase.tokens):
+        return True
+    if is_abstract(phrase) or is_local_label(phrase) or _EXPRESSION.search(phrase.text):
+        return True
+    # 'The script reads `make all`' quotes the script.
+    if predicate == "reads" and " " in phrase.head.text:
+        return True
+    return lemma not in _MEASURING_VERBS and " " not in predicate and _is_tally(phrase)
+
+
 def _is_literal(predicate: str, lemma: str) -> bool:
     """An odd verb, or a plain one with an odd preposition, is mostly a figure of speech."""
     *verb, last = predicate.split()
@@ -84,8 +88,6 @@ def _is_literal(predicate: str, lemma: str) -> bool:
 
 def _is_concrete_object(phrase: Phrase, lemma: str, *, is_history: bool) -> bool:
     head = phrase.head
-    if _is_tally(phrase) and lemma not in ("be", "have"):
-        return False
     if _is_name(phrase) or _is_measure(phrase) or head.word in FREQUENCIES:
         return True
     if head.word in _STATES or head.word.endswith(("-only", "-safe")):
@@ -108,9 +110,8 @@ def _is_described(phrase: Phrase, predicate: str, lemma: str) -> bool:
 
 
 def _is_tally(phrase: Phrase) -> bool:
-    """'two steps' and '399 lines' do not say which, unlike '30 seconds'."""
-    is_counted = _content(phrase)[0].tag is Tag.NUMBER and phrase.head.plural
-    return is_counted and not phrase.is_named and not is_among(phrase.head, _UNITS)
+    """'two steps' and '399 lines' do not say which."""
+    return _content(phrase)[0].tag is Tag.NUMBER and phrase.head.plural and not phrase.is_named
 
 
 def _is_identified(phrase: Phrase) -> bool:

@@ -51,8 +51,8 @@ _OPINIONS = words(
 )
 # Numbered within one document only, or not numbered at all.
 _LOCAL_LABEL = re.compile(
-    r"(?:step|phase|stage|round|part|option|case|item|point|section|chapter|arc|figure|finding)s?"
-    r" (?:#?\d|[a-z]\b)|(?:new )?[pm]rs?$",
+    r"(?:step|phase|stage|round|part|option|case|item|point|section|chapter|arc|figure|finding"
+    r"|day)s? (?:#?\d|[a-z]\b)|(?:new )?[pm]rs?$",
     re.IGNORECASE,
 )
 _EXPRESSION = re.compile(r" (?:[=!]?=|&&|\|\|) ")
@@ -84,7 +84,7 @@ def is_specific_subject(subject: Phrase) -> bool:
         or not any(letter.isalpha() for letter in subject.text)
     ):
         return False
-    if _LOCAL_LABEL.match(subject.text):
+    if is_local_label(subject):
         return False
     if subject.head.tag is Tag.NAME:
         return True
@@ -94,6 +94,10 @@ def is_specific_subject(subject: Phrase) -> bool:
         return (subject.is_named or is_owned) and subject.head.word not in ("fix", "change", "diff")
     is_term = len(content) > 1 and all(is_among(token, _PLACEHOLDERS) for token in content)
     return is_term or any(_is_informative(token) for token in content)
+
+
+def is_local_label(phrase: Phrase) -> bool:
+    return bool(_LOCAL_LABEL.match(phrase.text))
 
 
 def is_abstract(phrase: Phrase) -> bool:

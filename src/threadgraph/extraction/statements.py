@@ -8,6 +8,8 @@ from threadgraph.extraction.grounding import is_grounded
 from threadgraph.extraction.names import stance, without_lines
 from threadgraph.extraction.noun_phrases import Phrase
 from threadgraph.extraction.specificity import is_specific_object, is_specific_subject
+from threadgraph.extraction.tagging import Tag
+from threadgraph.extraction.vocabulary import SURE_VERBS
 
 TEAM = "team"
 """The subject for 'we'."""
@@ -35,8 +37,16 @@ def statements_of(subjects: Sequence[Phrase], complement: Complement) -> Iterato
             is_plural = verb.is_plural and (len(subjects) == 1 or subject.head.plural)
             predicate = each.predicate(is_plural=is_plural and subject.text != TEAM)
             for statement in relate([subject], predicate, phrase, verb.lemma):
-                # In a long text, the main claim is as much as can be trusted out of context.
-                yield statement._replace(is_grounded=False) if each.is_circumstance else statement
+                yield statement._replace(is_grounded=False) if _is_doubtful(each) else statement
+
+
+def _is_doubtful(complement: Complement) -> bool:
+    """In a long text, only a main claim with an evident verb can be trusted out of context."""
+    verb, first = complement.verb, complement.objects[0].tokens[0]
+    may_be_noun = verb.verb.tag is Tag.NOUN and verb.is_plural and verb.lemma not in SURE_VERBS
+    # 'the release notes track changes' may be nouns from end to end.
+    runs_on = first.tag is Tag.NOUN and not (verb.auxiliaries or complement.link)
+    return complement.is_circumstance or (may_be_noun and runs_on)
 
 
 def relate(

@@ -244,13 +244,14 @@ def _subjects(tokens: Tokens, start: int) -> list[Phrase]:
 def _agrees(subjects: list[Phrase], verb: VerbGroup) -> bool:
     first, head = subjects[0].tokens[0], subjects[0].head
     is_certain = bool(verb.auxiliaries or verb.negation) or verb.verb.tag is Tag.AUXILIARY
-    # 'Check the cache is warm' and 'Added retry logs' open with a verb, not with a subject.
+    # 'Check the cache is warm' and 'Asserts output is empty' open with a verb, not with a subject.
     second = subjects[0].tokens.at(1)
     opens_with_verb = first.tag is Tag.VERB and first.form is not Form.GERUND and first is not head
     is_doubtful = (
         first.form is not Form.BASE and not is_certain and verb.lemma not in vocabulary.SURE_VERBS
     )
-    if opens_with_verb and (second.tag is Tag.NAME or is_doubtful):
+    is_report = first.form is Form.THIRD_PERSON and first.lemma not in vocabulary.TECHNICAL_VERBS
+    if opens_with_verb and (second.tag is Tag.NAME or is_doubtful or is_report):
         return False
     # 'set', 'cut' and 'hit' may be past tenses.
     if is_certain or verb.is_past or (Form.PAST in verb.verb.form and verb.verb.tag is Tag.VERB):
