@@ -1,6 +1,6 @@
 """Scores the rule extractor. See docs/extraction.md for the method.
 
-python benchmarks/extraction.py [DATA_FOLDER] [--errors] [--held-out] [--draw 50 --seed 1]
+python benchmarks/extraction.py [DATA_FOLDER] [--errors] [--held-out] [--hostile] [--draw 50 --seed 1]
 """
 
 import argparse
@@ -17,6 +17,10 @@ from threadgraph.model.claims import Claim
 
 OWN_DATA = Path(__file__).parent / "data"
 NEGATION = re.compile(r"\b(?:not|never|no|cannot)\b|n't")
+HOSTILE_UNITS = (
+    *("(", "[a", "`", '"', "> ", "_a ", "a - ", "a: ", "A and ", "A, which uses B, "),
+    *("The API uses Redis. ", "A needs:\n- B\n- C\n\n"),
+)
 
 Cluster = list[list[re.Pattern[str]]]
 
@@ -125,6 +129,17 @@ def report_speed(name: str, texts: list[str]) -> None:
     print(f"{name:12} {len(texts)} texts, {claims} claims, {rates}")
 
 
+def report_growth() -> None:
+    """Time is linear if eight times the text takes about eight times as long."""
+    for unit in HOSTILE_UNITS:
+        seconds = []
+        for size in (2**17, 2**20):
+            started = time.process_time()
+            extract_claims(f"The API uses {unit * (size // len(unit))} .")
+            seconds.append(time.process_time() - started)
+        print(f"{unit!r:24} 1 MiB in {seconds[1]:5.1f} s, {seconds[1] / seconds[0]:.1f} x 128 KiB")
+
+
 def print_draw(entries: list[str], count: int, seed: int) -> None:
     # Consolidation merges repeats, so each fact has one chance.
     facts = {str(c[:3]).lower(): c for entry in entries for c in extract_claims(entry)}
@@ -142,11 +157,14 @@ def main() -> None:
     parser.add_argument("--draw", type=int, default=0, help="print this many facts to judge")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--half", type=int, choices=(0, 1), help="draw from even or odd entries")
+    parser.add_argument("--hostile", action="store_true", help="time 1 MiB of repetitive text")
     options = parser.parse_args()
 
     started = time.perf_counter()
     extract_claims("The tagger loads a lexicon.")
     print(f"first call   {time.perf_counter() - started:.2f} s")
+    if options.hostile:
+        report_growth()
     note_sets = {"development": OWN_DATA / "extraction_development.jsonl"}
     if options.held_out:
         note_sets["held out"] = OWN_DATA / "extraction_held_out.jsonl"

@@ -1,9 +1,11 @@
 """Statements made in passing: appositions, relative clauses and participles."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from threadgraph.extraction.circumstances import circumstances
 from threadgraph.extraction.complements import Complement, ComplementReader
+from threadgraph.extraction.hedges import is_hedged
 from threadgraph.extraction.noun_phrases import OF, Phrase, noun_phrase
 from threadgraph.extraction.statements import Statement, relate, statements_of
 from threadgraph.extraction.subjects import verb_likelihood
@@ -62,11 +64,20 @@ def closing_aside(subjects: list[Phrase], tokens: Tokens, main: VerbGroup) -> It
             return
 
 
-def preamble_asides(preamble: Tokens) -> Iterator[Statement]:
-    """From 'On Graviton, which runs Linux,' before the subject."""
-    phrase = noun_phrase(preamble, 1) if preamble.at(0).tag is Tag.PREPOSITION else None
-    if phrase and preamble.words(phrase.end, 2) in (", which", ", who"):
-        yield from _set_off(phrase, preamble, phrase.end + 1)
+def name_asides(tokens: Tokens) -> Iterator[Statement]:
+    """From 'Kafka, which needs Java,' wherever it stands: even a doubt takes that for granted."""
+    commas = [index for index, token in enumerate(tokens) if token.word == ","]
+    for comma, end in pairwise([*commas, len(tokens)]):
+        start = comma
+        while tokens.at(start - 1).tag is Tag.NAME:
+            start -= 1
+        before = tokens.at(start - 1)
+        # After 'a fork of Kafka' or 'Flink and Kafka', there is no telling what is described.
+        is_whole = before.tag not in (Tag.CONJUNCTION, Tag.POSSESSIVE) and before.word != "of"
+        is_relative = tokens.at(comma + 1).word in ("which", "who")
+        name = noun_phrase(tokens, start) if start < comma else None
+        if name and is_whole and is_relative and not is_hedged(tokens[comma:end]):
+            yield from _set_off(name, tokens.between(0, end), comma + 1)
 
 
 def restriction_aside(subject: Phrase) -> Iterator[Statement]:

@@ -63,7 +63,7 @@ def circumstances(
         return
     other_name = _name_after(tokens, first) if verb.tells_story else None
     if other_name:
-        yield complement._replace(objects=[other_name], is_circumstance=True)
+        yield complement._replace(objects=[other_name], is_secondary=True)
     found = list(_linked_phrases(tokens, (other_name or first).end))
     if opens_stretch and (setting := _opening_setting(tokens)):
         found.append(setting)
@@ -80,7 +80,7 @@ def circumstances(
             link = f"{complement.link} {spelling(inner)} {linked.link}".lstrip()
         else:
             continue
-        yield complement._replace(link=link, objects=linked.phrases, is_circumstance=True)
+        yield complement._replace(link=link, objects=linked.phrases, is_secondary=True)
 
 
 def examples(tokens: Tokens, complement: Complement) -> Iterator[Complement]:

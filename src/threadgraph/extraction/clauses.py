@@ -8,9 +8,9 @@ from threadgraph.extraction.asides import (
     clearer_subject,
     closing_aside,
     kind_aside,
+    name_asides,
     object_asides,
     opening_aside,
-    preamble_asides,
     restriction_aside,
     subject_aside,
 )
@@ -70,7 +70,7 @@ class ClauseReader:
             yield from reason.statements()
             self._earlier = reason.topic or self._earlier
         if opening is None or start:
-            yield from preamble_asides(tokens)
+            yield from name_asides(tokens)
         is_first = True
         while opening:
             subjects, verb = self._resolved(opening), opening.verb
@@ -115,6 +115,7 @@ class ClauseReader:
             subject = opening.subjects[0]
             if not is_hedged(self._tokens[: subject.end] + opening.aside):
                 yield from subject_aside(subject, opening.aside)
+        yield from name_asides(self._tokens)
 
     def _after_unread_opening(self, start: int) -> Opening | None:
         """'With that done, and the cache warm, the API uses X'."""

@@ -23,6 +23,7 @@ from threadgraph.extraction.verb_groups import VerbGroup
 from threadgraph.extraction.vocabulary import FREQUENCIES, LINKING_VERBS, PARTICLES, words
 
 _QUALIFIERS = vocabulary.PREPOSITIONS - PARTICLES - {"since", "despite", "like"}
+_NARROWING = words("that which who whose to than of between")
 _EVENT_QUALIFIERS = OF | words("in for")
 _FIGURES_OF_SPEECH = frozenset({"be as", "read as"})
 
@@ -35,7 +36,8 @@ class Complement(NamedTuple):
     end: int
     rejected: Phrase | None = None
     """The B of 'A instead of B'."""
-    is_circumstance: bool = False
+    is_secondary: bool = False
+    """It is a circumstance, or its object was taken whole without being understood."""
 
     def predicate(self, *, is_plural: bool) -> str:
         return f"{self.verb.wording(is_plural=is_plural)} {self.link}".rstrip()
@@ -72,12 +74,27 @@ class ComplementReader:
             first = found.objects[0]
             is_whole = first.head.tag is Tag.NAME or first.determiner or first.head.plural
             found = found._replace(objects=[first], end=first.end) if is_whole else None
+        if found and not self._may_stop(found):
+            found = self._with_rest(found)
         if found is None or not self._may_stop(found):
             return None
         return found._replace(rejected=rejected_alternative(tokens, found.end, found.link))
 
     def _may_stop(self, found: Complement) -> bool:
         return may_stop_at(self._tokens, found.end, found.verb, found.objects[-1])
+
+    def _with_rest(self, found: Complement) -> Complement | None:
+        """What cannot be left out of 'frames that arrive late' stays in the object."""
+        tokens, last = self._tokens, found.objects[-1]
+        end = next((i for i in range(found.end, len(tokens)) if tokens[i].word == ","), len(tokens))
+        first, rest = tokens.at(found.end), tokens[found.end : end]
+        is_participle = first.tag is Tag.VERB and first.form & (Form.PARTICIPLE | Form.GERUND)
+        is_narrowed = is_participle or first.word in _NARROWING
+        is_open = any(t.tag in (Tag.PRONOUN, Tag.CONJUNCTION) for t in rest) or end < len(tokens)
+        if len(found.objects) > 1 or len(rest) < 2 or is_open or not is_narrowed:
+            return None
+        whole = Phrase(tokens.between(last.end - len(last.tokens), end), last.head, end)
+        return found._replace(objects=[whole], end=end, is_secondary=True)
 
     def _description(self, start: int) -> Complement | None:
         """'is slow on ARM', 'is fast and small', 'is faster than X'."""
@@ -171,7 +188,8 @@ class ComplementReader:
         is_arranged = is_used or (is_done and verb.lemma not in vocabulary.EXPECTING_VERBS)
         is_obliged = verb.lemma == "have" and verb.is_past
         is_achieved = verb.lemma in vocabulary.ACHIEVING_VERBS or is_obliged or to > start
-        if (is_arranged or is_achieved) and self._tokens.at(to + 1).form:
+        action = self._tokens.at(to + 1)
+        if (is_arranged and action.form) or (is_achieved and (action.form or action.word == "be")):
             end = to + 2 + self._tokens.at(to + 2).word.endswith("ly")
             end += self._tokens.at(end).tag is Tag.PREPOSITION
             return self._listed(self._tokens.words(start, end - start), end, self._attachments(end))

@@ -48,7 +48,9 @@ _STATES = words(
 _MEASURING_VERBS = words("be have take allow need require keep wait retry")
 _EXPRESSION = re.compile(r"^[(\[#]| (?:[=!]?=|&&|\|\|) ")
 _RELATIVE_WORDS = words("its his her their other same different separate further additional extra")
-_PLAIN_VERBS = TECHNICAL_VERBS | words("be have offer communicate integrate fall sit follow take")
+_PLAIN_VERBS = TECHNICAL_VERBS | words(
+    "be have offer communicate integrate fall sit follow take carry"
+)
 _STRUCTURAL_VERBS = SURE_VERBS | RELATION_VERBS
 
 
@@ -56,13 +58,12 @@ def is_grounded(subject: Phrase, predicate: str, lemma: str, phrase: Phrase) -> 
     if is_abstract(subject) or _needs_context(phrase, predicate, lemma):
         return False
     if not _is_literal(predicate, lemma):
-        is_direct = lemma != "do" and " " not in predicate
-        return is_direct and _is_bare_name(subject) and _is_bare_name(phrase)
+        return False
     if predicate in ("was", "were") or (lemma == "be" and _is_passing_reference(subject)):
         return False
-    is_exact = lemma in _STRUCTURAL_VERBS and _is_name(phrase)
     if _is_bare_name(subject) and _is_described(phrase, predicate, lemma):
         return True
+    is_exact = lemma in _STRUCTURAL_VERBS and _is_name(phrase)
     is_known = _is_identified(subject) or (_is_compound(subject) and is_exact)
     return is_known and _is_concrete_object(phrase, lemma, is_history=predicate.endswith("ed"))
 

@@ -57,7 +57,8 @@ def unhedged_length(tokens: Sequence[Token]) -> int:
         is_relative = word == "," and following.word in ("which", "who", "where")
         opens_clause = index + 1 == first or following.tag is Tag.AUXILIARY
         is_joined = (word, following.word) == (",", "and") or (word == "and" and opens_clause)
-        if is_relative or (is_narrow and is_joined):
+        is_remark = word == "and" and index + 1 == first and following.word in ("says", "said")
+        if is_relative or is_remark or (is_narrow and is_joined):
             return index - (tokens[index - 1].word == ",")
     return 0
 

@@ -74,7 +74,7 @@ def _listed_after(blocks: list[Block], index: int) -> list[Block]:
     opener = next(following, None)
     if opener is None or not opener.type.endswith("list_open"):
         return []
-    items = []
+    items: list[Block] = []
     for count, block in enumerate(following):
         if block.level == opener.level:
             return items if count == _BLOCKS_AN_ITEM * len(items) else []

@@ -126,7 +126,8 @@ def _is_self_contained(phrase: Phrase) -> bool:
         return False
     if phrase.tokens.words(0, 2) in ("the other", "the same") and len(phrase.tokens) < 4:
         return False
-    pointers = _POINTERS.intersection(token.word for token in phrase.tokens)
+    prose = phrase.tokens.words(0, len(phrase.tokens)).replace("such as", "")
+    pointers = _POINTERS.intersection(prose.split())
     return not pointers or (phrase.determiner in ("a", "an") and pointers <= {"earlier", "former"})
 
 

@@ -46,7 +46,7 @@ def _is_doubtful(complement: Complement) -> bool:
     may_be_noun = verb.verb.tag is Tag.NOUN and verb.is_plural and verb.lemma not in SURE_VERBS
     # 'the release notes track changes' may be nouns from end to end.
     runs_on = first.tag is Tag.NOUN and not (verb.auxiliaries or complement.link)
-    return complement.is_circumstance or (may_be_noun and runs_on)
+    return complement.is_secondary or (may_be_noun and runs_on)
 
 
 def relate(

@@ -75,11 +75,11 @@ def verb_likelihood(tokens: Tokens, verb: VerbGroup) -> int:
         is_finite = is_completed or is_paired or Form.PARTICIPLE not in token.form
         return 1 + has_determiner if has_object else int(is_finite)
     if not (has_object or is_completed):
-        is_paired = following.word == "and" and token.form & tokens.at(verb.end + 1).form
+        is_paired = following.word == "and" and bool(token.form & tokens.at(verb.end + 1).form)
         is_modified = is_known and (following.tag is Tag.ADVERB or is_paired)
         is_linked = following.tag is Tag.PREPOSITION and tokens.at(verb.end - 2).plural
         is_finite = token.form is Form.THIRD_PERSON or (is_linked and following.word not in OF)
-        return int(bool(is_modified) or (is_tagged and is_finite))
+        return int(is_modified or (is_tagged and is_finite))
     if verb.lemma in vocabulary.SURE_VERBS:
         return _LIKELY + 2
     # In 'stores build outputs', the base form is the one more likely to be a noun.
@@ -253,15 +253,18 @@ def _agrees(subjects: list[Phrase], verb: VerbGroup) -> bool:
     is_report = first.form is Form.THIRD_PERSON and first.lemma not in vocabulary.TECHNICAL_VERBS
     if opens_with_verb and (second.tag is Tag.NAME or is_doubtful or is_report):
         return False
+    if is_report and first.tag is Tag.VERB and verb.verb.tag is Tag.NOUN and not is_certain:
+        return False
     # 'set', 'cut' and 'hit' may be past tenses.
     if is_certain or verb.is_past or (Form.PAST in verb.verb.form and verb.verb.tag is Tag.VERB):
         return True
     if verb.verb.form is Form.THIRD_PERSON:
         return len(subjects) == 1 and not (head.plural and first.word in vocabulary.ARTICLES)
     # In 'numbers from the March load test', the nouns only run on.
-    before = subjects[-1].tokens[-1]
-    if verb.verb.tag is Tag.NOUN and len(subjects) == 1 and head.plural and not before.plural:
-        return verb.lemma in vocabulary.SURE_VERBS
+    *_, before, last = [first, *subjects[-1].tokens]
+    is_modifier = before.word == "the" and last.text.istitle() and last is not subjects[-1].head
+    if is_modifier and verb.verb.tag is Tag.NOUN and verb.lemma not in vocabulary.SURE_VERBS:
+        return False
     is_plural_name = head.tag is Tag.NAME and (
         verb.lemma in vocabulary.SURE_VERBS or verb.verb.tag is Tag.VERB
     )

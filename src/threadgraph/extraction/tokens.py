@@ -22,7 +22,7 @@ _TOKEN = re.compile(
         |https?://[^\s<>()`*]{0,500}[\w/]
         |(?:~?/|\.{1,2}/|--?(?=[a-zA-Z])|\*\.|(?<![\w.])\.|[$€£]\ (?=\d)|[$€£@\#~^])?
          \w[\w\u0300-\u036f]*
-         (?:(?:::|/[.:{]|[-–./:@=+&]|(?<=\d),(?=\d{3})|['’](?=[A-Z]))\w[\w\u0300-\u036f]*\}?)*
+         (?:(?:::|/[.:{]|[-–./:@=+&]|(?<=\d),(?=\d{3})|['’](?=[A-Z])|-\u034f)\w[\w\u0300-\u036f]*\}?)*
          (?:\([\w.,=]{0,40}\)|\+\+?|[\#%]|(?<=\d)\ %|/(?!\S))?)
     |(?P<mark>->|=>|--|\.{2,}|\S)""",
     re.VERBOSE,
@@ -30,6 +30,8 @@ _TOKEN = re.compile(
 _UNDERSCORE_EMPHASIS = re.compile(
     r"(?<![\w`/.])(?!__[a-z0-9]{1,60}__)(__?)([^\W_][^_`\n]{0,200})\1(?![\w`]|\.\w)"
 )
+_SPACED_HYPHEN = re.compile(r"(?<=\w) - (?=\w)")
+_JOINT = "\u034f-\u034f"  # As long as what it stands for, so that positions hold.
 _QUOTED_NAME = re.compile(r"[\w./-]{1,40}(?: [\w-]{1,20}){0,3}(?<!\.)")
 _VERB_AFTER_NAME = re.compile(r" (?:is|was|has|had|does|did|uses|needs|requires)\b")
 _CLITICS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
@@ -84,6 +86,9 @@ def spelling(tokens: Sequence[Token]) -> str:
 def tokenize(prose: str, offset: int = 0) -> Iterator[Token]:
     """The tokens of one paragraph, which starts at `offset` in its document."""
     prose = _UNDERSCORE_EMPHASIS.sub(lambda m: m[2].join(["*" * len(m[1])] * 2), prose)
+    if prose.rstrip("'\n ").endswith(" ."):
+        # Text that was split into tokens before has spaces around its hyphens too.
+        prose = _SPACED_HYPHEN.sub(_JOINT, prose)
     previous, position, gap = EDGE, 0, ""
     markup_start: int | None = None
     for match in _TOKEN.finditer(prose):
@@ -111,7 +116,7 @@ def tokenize(prose: str, offset: int = 0) -> Iterator[Token]:
 
 
 def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str, Reading]:
-    text, kind = match[0], match.lastgroup
+    text, kind = match[0].replace(_JOINT, "-"), match.lastgroup
     word = text.lower().replace("’", "'")
     if kind == "word" and len(text) <= _LONGEST_NAME:
         if word in _CLIPPED and match.string.startswith(("n'", "n’"), match.end()):

@@ -79,15 +79,15 @@ TECHNICAL_VERBS = SURE_VERBS | words(
     dump embed emit enable encode encrypt enforce enqueue evict exceed execute export extend
     extract fail feed fetch filter fire fix flag flush format forward front gate generate grant
     guard handle hash hit hold honour host ignore import index ingest inherit initialize inject
-    install introduce invalidate invoke issue keep lack launch leak limit link lint list listen live load
-    lock log maintain manage map mask match measure merge migrate minify mirror mock modify monitor
-    mount mutate normalize notify open orchestrate output override overwrite own page parse pass
-    patch persist pin ping point poll post power print process protect provision proxy prune
-    publish pull purge push query queue raise reach read rebuild receive record redact redirect
-    refresh register reject release reload remove rename render replicate report request reset
-    resize resolve restart restore retain retry return reuse review rewrite rotate route run sample
-    sanitize save scale scan schedule scrape send serialize serve set shard share ship sign skip
-    spawn split start stop store stream strip subscribe supersede supply support sync tag talk
+    install introduce invalidate invoke issue keep lack launch leak limit link lint list listen
+    live load lock log maintain manage map mask match measure merge migrate minify mirror mock
+    modify monitor mount mutate normalize notify open orchestrate output override overwrite own
+    page parse pass patch persist pin ping point poll post power print process protect provision
+    proxy prune publish pull purge push query queue raise reach read rebuild receive record redact
+    redirect refresh register reject release reload remove rename render replicate report request
+    reset resize resolve restart restore retain retry return reuse review rewrite rotate route run
+    sample sanitize save scale scan schedule scrape send serialize serve set shard share ship sign
+    skip spawn split start stop store stream strip subscribe supersede supply support sync tag talk
     target terminate test throttle throw time tokenize touch track transcode transform trigger
     truncate trust update upgrade upload upsert validate vendor verify wait watch wrap write
     yield"""
