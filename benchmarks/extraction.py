@@ -1,6 +1,6 @@
 """Scores the rule extractor. See docs/extraction.md for the method.
 
-python benchmarks/extraction.py [DATA_FOLDER] [--errors] [--held-out] [--hostile] [--draw 50 --seed 1]
+python benchmarks/extraction.py [DATA] [--errors] [--held-out] [--hostile] [--draw 50 --seed 1]
 """
 
 import argparse
