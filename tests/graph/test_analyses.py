@@ -156,7 +156,7 @@ def test_a_stores_own_files_are_analyses_too(memory, threads_dir, tmp_path):
     source = '\n// By role.\n// $role = "critic": which.\n'
     source += "MATCH (e:Entry {role: $role})\nRETURN count(e) AS n; // all\n\n"
     (folder / "Roles.cypher").write_text(source, encoding="utf-8-sig", newline="\r\n")
-    (folder / "wipe.cypher").write_text("MATCH (n) DETACH DELETE n")
+    (folder / "wipe.cypher").write_text("//\rMATCH (n) DETACH DELETE n")
     (tmp_path / "private.txt").write_text("// private")
     (folder / "link.cypher").symlink_to(tmp_path / "private.txt")
     own = [

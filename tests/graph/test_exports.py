@@ -104,10 +104,11 @@ def test_graphviz_shows_hostile_text_as_it_is():
 
 
 def test_mermaid_has_a_line_for_each_node_and_edge_and_no_live_text():
-    text = diagrams.mermaid(chain_of([*HOSTILE, "a__b_ _c"]))
+    text = diagrams.mermaid(chain_of([*HOSTILE, "a__b_ _c direction TB"]))
+    assert "direction TB" not in text
     labels = re.findall(r'^  \w+\(\["([^"<>`%\\]*)"\]\):::entity$', text, re.MULTILINE)
     decoded = [re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) for label in labels]
-    assert (decoded[:4], decoded[5]) == (HOSTILE[:4], "a__b_ _c")
+    assert (decoded[:4], decoded[5]) == (HOSTILE[:4], "a__b_ _c direction TB")
     assert len(re.findall(r'^  \w+ -->\|"REFERENCES"\| \w+$', text, re.MULTILINE)) == 6
 
 
@@ -158,6 +159,13 @@ def test_import_cypher_makes_the_same_graph_in_a_second_engine(
 def test_any_text_survives_import_cypher(project, texts):
     subgraph = chain_of(texts)
     assert loaded(project, falkordb.render(subgraph).parts) == expected(subgraph)
+
+
+def test_html_holds_only_the_part_that_was_asked_for(project):
+    page = project.export("html", thread="office-plants")
+    assert page.lower().startswith("<!doctype html>")
+    assert "Water ferns weekly." in page
+    assert "Sessions in cookies" not in page
 
 
 def test_an_unknown_format_is_refused(project):

@@ -12,6 +12,7 @@ from threadgraph.workspace import Workspace
 
 MOST_COMMITS = 5000
 """How far back a rename is looked for."""
+_MOST_FORKS = 200
 _COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")
 _RAW = ("-M", "--raw", "--no-abbrev", "-z", "--diff-filter=ADR", "--no-ext-diff")
 
@@ -58,7 +59,9 @@ class History:
 
     def moves(self, since: Sequence[str] = ()) -> Moves:
         """Up to the work tree, from where these commits and HEAD parted or else from the start."""
-        fork = self.repository.ask("merge-base", "--octopus", self.head, *since) if since else None
+        fork = None
+        if 0 < len(since) <= _MOST_FORKS:
+            fork = self.repository.ask("merge-base", "--octopus", self.head, *since)
         committed = _committed_moves(self.repository, self.head, fork)
         pending = _parse_moves(self.repository.run("diff", *_RAW, self.head, "--"))
         return Moves(committed.gone | pending.gone, committed.added)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from threadgraph.code.branches import Branches
-from threadgraph.code.history import History, Moves
+from threadgraph.code.history import History
 from threadgraph.code.tree import Tree
 from threadgraph.errors import GitError
 from threadgraph.model import citations, limits, times
@@ -86,58 +86,66 @@ def _changes(
     # On an unmerged branch the files differ because the work has not arrived here yet.
     citing = [each for each in citing if each.paths and not branches.is_unmerged(each.branch)]
     known = history.commits(each.commit for each in citing)
-    bases = {
-        each.key: base
+    based = [
+        (each, base)
         for each in citing
         if (base := known.get(each.commit or "") or history.commit_at(each.instant))
-    }
-    if not bases:
+    ]
+    if not based:
         return {}
-    comparison = _Comparison(
-        history, [(each, bases[each.key]) for each in citing if each.key in bases]
-    )
-    return comparison.changes()
+    comparison = _Comparison(history, based)
+    return {each.key: found for each, base in based if (found := comparison.changes(each, base))}
 
 
 class _Comparison:
-    """Each cited file as it was in its entry's commit, against the work tree."""
+    """Cited files as they were in their entries' commits and as they are, asked for in bulk."""
 
     def __init__(self, history: History, based: list[tuple[Citing, str]]) -> None:
-        self._history, self._based = history, based
+        self._history = history
         self._moves = history.moves(sorted({base for _, base in based}))
-        self._former = Tree(self._moves.gone)
-
-    def changes(self) -> dict[str, list[FileChange]]:
-        history, moves = self._history, self._moves
-        cited = {path for each, _ in self._based for path in each.paths}
-        meanings = {path: self._meanings(path) for path in cited}
-        today = {p: moves.follow(p, history.files) for each in meanings.values() for p in each}
-        now = history.contents(filter(None, today.values()))
-        then = history.objects(
+        files, former = history.files, Tree(self._moves.gone)
+        self._meanings = {
+            cited: {cited, *files.ending_in(cited), *former.ending_in(cited)}
+            for cited in {path for each, _ in based for path in each.paths}
+        }
+        self._name_today = {
+            path: self._moves.follow(path, files)
+            for paths in self._meanings.values()
+            for path in paths
+        }
+        self._now = history.contents(filter(None, self._name_today.values()))
+        self._then = history.objects(
             f"{base}:{path}"
-            for each, base in self._based
-            for written in each.paths
-            for path in meanings[written]
+            for each, base in based
+            for cited in each.paths
+            for path in self._meanings[cited]
         )
-        found: dict[str, list[FileChange]] = {}
-        for each, base in self._based:
-            files = (_file_then(p, meanings[p], base, then, moves, history) for p in each.paths)
-            for path, content in sorted(set(filter(None, files))):
-                name = today[path]
-                if name is None:
-                    change = FileChange(path=path, change=VANISHED)
-                elif now.get(name, content) != content and self._is_newer(name, each.instant):
-                    change = FileChange(
-                        path=path, change=CHANGED, now=name if name != path else None
-                    )
-                else:
-                    continue
-                found.setdefault(each.key, []).append(change)
+
+    def changes(self, entry: Citing, base: str) -> list[FileChange]:
+        found = []
+        files = {file for cited in entry.paths if (file := self._file_then(cited, base))}
+        for path, content in sorted(files):
+            name = self._name_today[path]
+            if name is None:
+                found.append(FileChange(path=path, change=VANISHED))
+            elif self._now.get(name, content) != content and self._is_newer(name, entry.instant):
+                renamed = name if name != path else None
+                found.append(FileChange(path=path, change=CHANGED, now=renamed))
         return found
 
-    def _meanings(self, cited: str) -> list[str]:
-        longer = {*self._history.files.ending_in(cited), *self._former.ending_in(cited)}
-        return [cited, *sorted(longer)]
+    def _file_then(self, cited: str, base: str) -> tuple[str, str] | None:
+        """The one file that was meant, and its content's id then or when it was first committed."""
+        paths = self._meanings[cited]
+        contents = {path: held for path in paths if (held := self._then.get(f"{base}:{path}"))}
+        if not contents:
+            added = {path: self._moves.added[path] for path in paths if path in self._moves.added}
+            contents = {
+                path: content
+                for path, (commit, content) in added.items()
+                if not self._history.is_ancestor(commit, base)
+            }
+        path = Tree(contents).locate(cited)
+        return (path, contents[path]) if path else None
 
     def _is_newer(self, path: str, instant: int) -> bool:
         """An edit that was made before the entry, and committed after it, is not news."""
@@ -146,19 +154,3 @@ class _Comparison:
         except OSError:
             return True
         return written > instant - _CLOCK_TICK
-
-
-def _file_then(
-    cited: str, meanings: list[str], base: str, then: dict[str, str], moves: Moves, history: History
-) -> tuple[str, str] | None:
-    """The one file that was meant, and its content's id then or when it was first committed."""
-    contents = {path: then[f"{base}:{path}"] for path in meanings if f"{base}:{path}" in then}
-    if not contents:
-        added = {path: moves.added[path] for path in meanings if path in moves.added}
-        contents = {
-            path: content
-            for path, (commit, content) in added.items()
-            if not history.is_ancestor(commit, base)
-        }
-    path = Tree(contents).locate(cited)
-    return (path, contents[path]) if path else None

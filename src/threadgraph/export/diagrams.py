@@ -8,11 +8,10 @@ from typing import NamedTuple
 from threadgraph.model.answers import GraphEdge, GraphNode, Subgraph
 from threadgraph.text import extracts
 
-MERMAID_EDGES = 500
-"""Mermaid refuses to draw more, unless it is configured to."""
 _LABELLED_EDGES = 60
 _LAYERED_EDGES = 300
-_MERMAID_MARK = re.compile(r"[!-&*+;-@\[-^`{-~]|:(?! )|\b_|_\b|_(?=_)|(?<=_)_")
+# Mermaid obeys "direction TB" wherever it stands, even between quotes.
+_MERMAID_MARK = re.compile(r"[!-&*+;-@\[-^`{-~]|:(?! )|\b_|_\b|_(?=_)|(?<=_)_|(?<=direction) ")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 

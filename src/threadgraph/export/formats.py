@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from threadgraph.errors import InputError
-from threadgraph.export import diagrams, graphml
+from threadgraph.export import diagrams, graphml, page
 from threadgraph.model.answers import Subgraph
 from threadgraph.traverse import subgraphs
 from threadgraph.workspace import Workspace
@@ -18,8 +18,10 @@ _RENDERERS: dict[str, Callable[[Subgraph], str]] = {
     "dot": diagrams.dot,
     "mermaid": diagrams.mermaid,
     "json": _json,
+    "html": page.render,
 }
-_WITH_BODIES = ("graphml", "json")
+_MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000
+_WITH_BODIES = ("graphml", "json", "html")
 
 
 def export(workspace: Workspace, name: str, scope: subgraphs.Scope) -> str:
@@ -28,9 +30,11 @@ def export(workspace: Workspace, name: str, scope: subgraphs.Scope) -> str:
     subgraph = subgraphs.collect(workspace, scope, whole=name in _WITH_BODIES)
     if subgraph.truncated:
         workspace.notify(f"The export stops at {scope.limit:,} nodes. Raise --limit for the rest.")
-    if name == "mermaid" and len(subgraph.edges) > diagrams.MERMAID_EDGES:
+    text = _RENDERERS[name](subgraph)
+    is_large = len(subgraph.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS
+    if name == "mermaid" and is_large:
         workspace.notify(
-            f"Mermaid draws at most {diagrams.MERMAID_EDGES} edges unless configured otherwise, "
-            f"and this has {len(subgraph.edges):,}. Try --overview, --thread or --around."
+            f"This is more than Mermaid draws by default ({_MERMAID_EDGES} edges, "
+            f"{_MERMAID_CHARACTERS:,} characters). Try --overview, --thread or --limit."
         )
-    return _RENDERERS[name](subgraph)
+    return text

@@ -50,6 +50,7 @@ def named(workspace: Workspace, name: str, *, built_in_only: bool) -> Analysis:
 
 
 def parse(name: str, source: str, *, built_in: bool = False) -> Analysis:
+    source = re.sub(r"\r\n?", "\n", source)
     comments = _opening_comments(source)
     declared = filter(None, map(_PARAMETER.fullmatch, comments))
     return Analysis(
