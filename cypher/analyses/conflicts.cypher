@@ -1,11 +1,14 @@
 // Facts in conflict: a claim and its denial, where neither is retracted or superseded.
+// A denial has its claim's id with an n added.
 MATCH (denial:Fact) WHERE denial.id ENDS WITH 'n'
-MATCH (fact:Fact {claim: denial.claim}) WHERE fact.retracted_at IS NULL
-WITH fact MATCH (fact)<-[:ASSERTS]-(source) WHERE indegree(source, 'SUPERSEDES') = 0
-WITH fact, source ORDER BY source.instant DESC
-WITH fact, collect(source)[0] AS source
-WITH fact, source ORDER BY source.instant, fact.id
-WITH fact.claim AS claim, max(source.instant) AS latest, collect({
+UNWIND [left(denial.id, size(denial.id) - 1), denial.id] AS id
+MATCH (fact:Fact {id: id}) WHERE fact.retracted_at IS NULL
+WITH denial.id AS claim, fact
+MATCH (fact)<-[:ASSERTS]-(source) WHERE indegree(source, 'SUPERSEDES') = 0
+WITH claim, fact, source ORDER BY source.instant DESC
+WITH claim, fact, collect(source)[0] AS source
+WITH claim, fact, source ORDER BY source.instant, fact.id
+WITH claim, max(source.instant) AS latest, collect({
   text: fact.subject + ' ' + fact.predicate + ' ' + fact.object,
   date: left(source.timestamp, 10), source: source.id
 }) AS sides
