@@ -1,6 +1,4 @@
 // Every line of the journal, and the home of each.
-OPTIONAL MATCH (record:Record)
-WITH collect(record.record) AS records, collect(record.home) AS record_homes
-OPTIONAL MATCH (note:Note)
-WITH records, record_homes, collect(note.record) AS notes, collect(note.home) AS note_homes
-RETURN records + notes, record_homes + note_homes
+// One aggregation: a list carried into a second one would be hashed again for each of its rows.
+CALL { MATCH (line:Record) RETURN line UNION ALL MATCH (line:Note) RETURN line }
+RETURN collect(line.record), collect(line.home)

@@ -69,6 +69,8 @@ def test_a_fact_retires_with_its_last_standing_source(memory):
     }
     assert [each.facts for each in memory.entities(limit=1).entities] == [2]
     assert "queue needs ZooKeeper" in weights(memory, as_of="2026-02-20")
+    memory.sync()
+    assert "Kafka" in journal_file(memory, "facts.md").read_text()
     memory.link("new", "supersedes", "early")
     assert list(weights(memory)) == ["queue uses NATS"]
     memory.sync()

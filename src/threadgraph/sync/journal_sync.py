@@ -21,6 +21,7 @@ from threadgraph.store.knowledge import JOURNAL
 from threadgraph.store.ledger import OUT_OF_STEP, Seen
 from threadgraph.sync import chores, fact_pages, reconcile, scrub
 from threadgraph.sync.intake import describe_displaced
+from threadgraph.sync.journal_memo import Memo
 from threadgraph.sync.reach import Reach
 from threadgraph.sync.reconcile import signature
 from threadgraph.workspace import Workspace
@@ -106,12 +107,23 @@ def reconcile_journal(
     workspace: Workspace, reach: Reach, *, dry_run: bool = False
 ) -> JournalOutcome:
     with locks.writing(workspace.layout, JOURNAL):
-        return _reconcile(workspace, reach, dry_run=dry_run)
+        revision, memo = workspace.graph.head().revision, Memo(workspace, "journal")
+        if not dry_run and memo.outcome() is not None:
+            _mark_mirrored(workspace, revision)
+            return JournalOutcome()
+        outcome = _reconcile(workspace, reach, dry_run=dry_run)
+        is_whole = not (dry_run or outcome.held_back or outcome.set_aside)
+        if is_whole and workspace.layout.tenant_folder.exists():
+            memo.keep(0)
+        return outcome
 
 
 def project_facts(workspace: Workspace) -> int:
     """Write facts.md and knowledge.json. Returns how many facts they hold."""
     with locks.writing(workspace.layout, JOURNAL):
+        memo = Memo(workspace, "facts")
+        if (count := memo.outcome()) is not None:
+            return count
         seen, outcome = ledger.seen(workspace.graph, JOURNAL), JournalOutcome()
         is_as_seen = seen is not None and seen.signature == signature(_stamps(workspace.layout))
         facts = knowledge.current_beliefs(workspace.graph)
@@ -119,6 +131,7 @@ def project_facts(workspace: Workspace) -> int:
         if is_as_seen and outcome.written:
             seen = Seen(JOURNAL, signature(_stamps(workspace.layout)))
             ledger.mark_seen(workspace.graph, [seen])
+        memo.keep(len(facts))
     _report(workspace, outcome)
     return len(facts)
 
