@@ -60,7 +60,7 @@ def test_missing_shuffled_and_resaved_files_change_nothing(learned, notices):
         first, second = path.read_text().splitlines()
         lines = ["<<<<<<< HEAD", second, "=======", "", first, second, ">>>>>>> theirs"]
         path.write_bytes("\r\n".join(lines).encode("utf-16"))
-    paths[2].write_bytes(paths[2].read_text().replace("\n", "\r\n").encode("utf-8-sig"))
+    paths[2].write_bytes(paths[2].read_text().replace("\n", " \r\n").encode("utf-8-sig"))
     rebuild(learned)
     assert weights(learned) == BOTH
     assert learned.sync().set_aside == notices == []

@@ -48,10 +48,10 @@ def test_recall_gives_current_facts_lessons_and_passages(known):
         "- Flush sessions after a key change.",
     ]
     assert lessons[1].endswith(", from a failure]")
-    assert entries[:2] == [
+    assert entries[:3] == [
         "From the threads:",
-        "- Decision: Use Redis for sessions (Codex (dev) in auth): Why: Sessions must outlive a "
-        "restart. We run it already [entry:auth-1, 2026-03-01]",
+        "- Decision: Use Redis for sessions (Codex (dev) in auth)",
+        "  Why: Sessions must outlive a restart. We run it already [entry:auth-1, 2026-03-01]",
     ]
     assert sum("nightly job" in line for line in entries) == 1
     assert not any(word in found.text for word in ("Memcached", "Grumbling", "SES", "plants"))
@@ -75,7 +75,7 @@ def test_a_passage_is_marked_by_the_caller_and_by_its_retired_facts(known):
 
     found = recall.recall(*known._caught_up(), "mailer", budget=500, marker=marker)
     assert found.text == (
-        "From the threads:\n- (Codex (dev) in mail): The mailer uses SES. "
+        "From the threads:\n- (Codex (dev) in mail)\n  The mailer uses SES. "
         "[entry:mail-0, 2026-03-01, states a retracted fact, stale: app/(id).py]"
     )
 

@@ -33,7 +33,7 @@ _TITLE_LENGTH = 90
 _PASSAGE_LENGTHS = (600, 400, 250, 150)
 _LESSON_LENGTHS = (1200, 600, 300, 150)
 _LEAST_LESSON_CLOSENESS = 0.35
-_FAR_BEHIND = 0.4
+_FAR_BEHIND = 0.35
 _DECISION_WORTH = 1.15
 _STATED_IN_PASSAGE = 0.3
 
@@ -84,31 +84,25 @@ def _terms_with_aliases(graph: Graph, query: str) -> list[str]:
 
 def _passages(graph: Graph, found: list[Hit]) -> list[_Passage]:
     """Decisions are worth a little more. What has been replaced is not current, and is left out."""
-    standing = [
-        (
-            hit.score * (_DECISION_WORTH if entry.entry_type.lower() == "decision" else 1),
-            entry,
-            text,
-        )
-        for hit in found
-        if (entry := hit.entry) and not entry.superseded_by
-        if (text := _own_words(entry.body, hit.passage)) or not hit.passage
-    ]
-    best = [standing[at][1:] for at in _best([score for score, _, _ in standing])]
+    standing, scores = [], []
+    for hit in found:
+        if hit.entry and not hit.entry.superseded_by:
+            text = _own_words(hit.entry.body, hit.passage)
+            if text or not hit.passage:
+                standing.append((hit.entry, text))
+                scores.append(hit.score * (_DECISION_WORTH if _is_decision(hit.entry) else 1))
+    best = [standing[at] for at in _best(scores)]
     keys = [entry_key(topics.topic_key(entry.thread_topic), entry.entry_id) for entry, _ in best]
-    assertions = graph.value("knowledge/stated_in", keys=keys)
-    return [
-        _Passage(
-            entry,
-            text,
-            [
-                fact_id
-                for entry_id, fact_id, quote in assertions
-                if entry_id == entry.entry_id and (quote in text or quote in entry.title)
-            ],
-        )
-        for entry, text in best
-    ]
+    passages = {entry.entry_id: _Passage(entry, text, []) for entry, text in best}
+    for entry_id, fact_id, quote in graph.value("knowledge/stated_in", keys=keys):
+        passage = passages[entry_id]
+        if quote in passage.text or quote in passage.entry.title:
+            passage.fact_ids.append(fact_id)
+    return list(passages.values())
+
+
+def _is_decision(entry: Entry) -> bool:
+    return entry.entry_type.lower() == "decision"
 
 
 def _own_words(body: str, passage: str) -> str:
@@ -122,22 +116,24 @@ def _own_words(body: str, passage: str) -> str:
 
 
 def _facts(wanted: list[str], facts: list[Weighed], best: list[_Passage]) -> list[Candidate]:
-    """Those about what the query names, and those that the best passages state."""
-    stated = {fact_id for passage in best for fact_id in passage.fact_ids}
+    """Those about what the query names, and what the best passages decide."""
+    stated = {key: _is_decision(passage.entry) for passage in best for key in passage.fact_ids}
 
     def worth(fact: Weighed, overlap: float) -> float:
         # A word in the predicate alone, such as "uses", says nothing of what a fact is about.
         named = max(_share_of(name, wanted) for name in (fact.subject, fact.object))
-        relevance = overlap * math.sqrt(named) + _STATED_IN_PASSAGE * (fact.id in stated)
+        is_backed = fact.id in stated and (stated[fact.id] or named > 0)
+        relevance = overlap * math.sqrt(named) + _STATED_IN_PASSAGE * is_backed
         return relevance * (1 + 0.2 * math.log(fact.weight))
 
     facts = sorted(facts, key=lambda fact: -fact.last_at)
     overlaps = _overlaps(wanted, [fact.text for fact in facts])
-    return [
-        Candidate(RecallItem(id=fact.id, kind="fact", text=text, date=fact.last_date), text)
-        for at in _best(list(map(worth, facts, overlaps)))
-        if (text := " ".join((fact := facts[at]).text.split()))
-    ]
+    found = []
+    for fact in (facts[at] for at in _best(list(map(worth, facts, overlaps)))):
+        text = " ".join(fact.text.split())
+        item = RecallItem(id=fact.id, kind="fact", text=text, date=fact.last_date)
+        found.append(Candidate(item, text))
+    return found
 
 
 def _lessons(graph: Graph, wanted: list[str], ranked: Ranked) -> list[Candidate]:
@@ -169,7 +165,7 @@ def _quoted(passage: _Passage, wanted: list[str], marks: list[str]) -> Candidate
         title = f"{kind}: {title}" if title else kind
     heading = " ".join(f"{title} ({entry.agent} in {entry.thread_topic})".split())
     cuts = [excerpts.excerpt(sentences, wanted, length) for length in _PASSAGE_LENGTHS]
-    text, *shorter = (f"{heading}: {cut}" if cut else heading for cut in cuts)
+    text, *shorter = (f"{heading}\n  {cut}" if cut else heading for cut in cuts)
     date = entry.timestamp[:10]
     item = RecallItem(id=entry.entry_id, kind="entry", text=text, date=date, marks=marks)
     # A short body such as "Done." says little without its title.

@@ -108,7 +108,7 @@ def _sort_items(path: Path, memories: list[Line], triples: list[Claim], found: l
         elif isinstance(text, str):
             memories.append(item)
         elif all(isinstance(part, str) and part.strip() for part in parts):
-            subject, predicate, obj = map(str, parts)
+            subject, predicate, obj = (" ".join(str(part).split()) for part in parts)
             triples.append(Claim(subject, predicate, obj, f"{subject} {predicate} {obj}"))
         else:
             found.append(damage(str(path), 1, f"item {number} is neither a record nor a triple"))

@@ -41,7 +41,7 @@ def fact_record(text: str, *, source: str = "", tags: list[str] | None = None) -
 
 
 def is_a(record: MemoryRecord, kind: MemoryType) -> bool:
-    return str(record.metadata.get("type")).lower() == kind
+    return str(record.metadata.get("type")).strip().lower() == kind
 
 
 def _typed(kind: MemoryType, text: str, **metadata: Any) -> MemoryRecord:

@@ -15,6 +15,7 @@ _ADVICE = (
     "Made by `threadgraph consolidate`. For the evidence, run `threadgraph facts ENTITY --quotes`. "
     "To correct a fact, run `threadgraph retract ID`."
 )
+_LONGEST_HEADING_WORDS = 30
 _STAMP = re.compile(r"^<!-- threadgraph: (\w+) -->\n", re.MULTILINE)
 _FACT_LINE = re.compile(r"- (.*) \(\d+ sources?, \d{4}-\d\d-\d\d, (fact:\w+)\)")
 # What markdown would take for markup. An underscore inside a word is none.
@@ -46,28 +47,29 @@ def typed_into_page(data: bytes, wanted: bytes, readings: Callable[[str], Iterab
     A fact's id is a digest of its words, so an untouched line is known by itself, even in a page
     that is stale or that git has merged. `readings` gives the ids that some words could have.
     """
-    text = files.decode(data).text.replace("\r\n", "\n")
+    text = files.decode(data).text
     if _STAMP.findall(text) == [_digest(_STAMP.sub("", text))]:
         return b""
     known = set(wanted.decode().split("\n"))
-    lines = [line for line in text.split("\n") if line.strip()]
-    for line in lines:
-        if line.strip() not in known and (fact := _FACT_LINE.fullmatch(line.strip())):
-            known |= (
-                {line.strip()} if fact[2] in readings(_CODE_SPAN.sub(r"\2", fact[1])) else set()
-            )
-    openings = {
-        " ".join(["##", *words[1:end]]).casefold()
-        for words in (line.split() for line in lines if _FACT_LINE.fullmatch(line.strip()))
-        for end in range(2, min(len(words), 30))
+    lines = [(line, " ".join(line.split())) for line in text.splitlines()]
+    facts = [found for _, plain in lines if (found := _FACT_LINE.fullmatch(plain))]
+    known |= {
+        fact[0]
+        for fact in facts
+        if fact[0] not in known and fact[2] in readings(_CODE_SPAN.sub(r"\2", fact[1]))
+    }
+    headings = {
+        " ".join(["##", *words[:end]])
+        for words in (fact[1].casefold().split() for fact in facts)
+        for end in range(1, min(len(words), _LONGEST_HEADING_WORDS))
     }
     return "".join(
         f"{line}\n"
-        for line in lines
-        if line.strip() not in known
-        and line.strip().casefold() not in openings
-        and not _STAMP.match(f"{line}\n")
-        and not jsonl.CONFLICT_MARKER.fullmatch(line)
+        for line, plain in lines
+        if plain not in known
+        and plain.casefold() not in headings
+        and not _STAMP.match(f"{plain}\n")
+        and not jsonl.CONFLICT_MARKER.fullmatch(plain)
     ).encode()
 
 
