@@ -42,7 +42,7 @@ def render(items: Sequence[RecallItem]) -> str:
 
 
 def count_tokens(text: str) -> int:
-    """An estimate that errs high for the usual tokenisers, and needs none of them.
+    """An estimate that errs high on English and code, and needs no tokeniser.
 
     A word is one token for every five letters begun, and capitals for every two. A digit, a mark,
     a line end and each character of an id is one. Other scripts count one for every two bytes

@@ -17,8 +17,9 @@ from threadgraph.model.records import Line, Record
 from threadgraph.model.union import Log
 
 _EXTRACTOR = "import"
-_OWN_KEYS = ("type", "ts", "task", "success", "tags")
+_OWN_KEYS = ("type", "task", "success", "tags")
 _CLAUSE = re.compile(r"[^.;|\n]+")
+_SECONDS = re.compile(r"\d{9,13}(?:\.\d+)?")
 _WORD = re.compile(r"\w+")
 _NEGATION = re.compile(r"\b(?:not|never|no longer|cannot)\b|n['’]t\b", re.IGNORECASE)
 # The other verbs that riptide's rules store as each of these.
@@ -61,6 +62,14 @@ def read(paths: Sequence[Path], known: Log, found: list[Aside]) -> list[Record]:
             r.id, journal.wording_of(r), r.instant, _EXTRACTOR, claims[r.id]
         )
     ]
+
+
+def instant_in(metadata: Line) -> int:
+    """A record's time, or 0 if it has none that can be read."""
+    stamp = metadata.get("ts")
+    if isinstance(stamp, str) and _SECONDS.fullmatch(stamp.strip()):
+        stamp = float(stamp)
+    return times.parse(lines.standard_timestamp(stamp) or "") or 0
 
 
 class _Episodes:
@@ -126,7 +135,8 @@ def _record(item: Line) -> Record:
     metadata = item["metadata"] if isinstance(item.get("metadata"), dict) else {}
     line = {key: metadata[key] for key in ("task", "success", "tags") if key in metadata}
     line |= {"id": item.get("id"), "kind": metadata.get("type"), "text": item["text"]}
-    line["timestamp"] = lines.standard_timestamp(metadata.get("ts")) or times.to_text(0)
-    if other := {key: value for key, value in metadata.items() if key not in _OWN_KEYS}:
+    line["timestamp"] = times.to_text(instant := instant_in(metadata))
+    taken = _OWN_KEYS + ("ts",) * bool(instant)
+    if other := {key: value for key, value in metadata.items() if key not in taken}:
         line["metadata"] = other
     return journal.record_from(line)

@@ -13,13 +13,14 @@ from pydantic import BaseModel, ValidationError
 from threadgraph.errors import InputError
 from threadgraph.knowledge import extractors, sleep_cycle
 from threadgraph.knowledge.extractors import Extractor
+from threadgraph.knowledge.riptide_import import instant_in
 from threadgraph.knowledge.sleep_cycle import Episode
 from threadgraph.knowledge.triple_extractor import Triple, TripleExtractor
 from threadgraph.memory.json_file import JsonFileMemory, Records
 from threadgraph.memory.knowledge_graph import KnowledgeGraph, fact_key
-from threadgraph.memory.records import MemoryRecord, MemoryType, is_a
+from threadgraph.memory.records import MemoryType, is_a
 from threadgraph.mirror import json_array
-from threadgraph.model import beliefs, ids, journal, lines, times
+from threadgraph.model import beliefs, ids, journal
 from threadgraph.model.beliefs import Sighting, Weighed
 from threadgraph.model.claims import Claim
 from threadgraph.model.reports import ConsolidationReport
@@ -111,7 +112,9 @@ class _FileMind:
 
     def episodes(self, keys: Sequence[str]) -> Sequence[Episode]:
         chosen = (self._episodes[key] for key in keys)
-        return [Episode(r.id, r.id, self._wording(r.id), _instant_of(r), r.text) for r in chosen]
+        return [
+            Episode(r.id, r.id, self._wording(r.id), instant_in(r.metadata), r.text) for r in chosen
+        ]
 
     def learn(self, readings: Sequence[tuple[Episode, list[Claim]]]) -> None:
         family, _ = journal.extractor_version(self._extractor)
@@ -170,10 +173,6 @@ class _FileMind:
 
     def _wording(self, key: str) -> str:
         return ids.digest(self._episodes[key].text)
-
-
-def _instant_of(record: MemoryRecord) -> int:
-    return times.parse(lines.standard_timestamp(record.metadata.get("ts")) or "") or 0
 
 
 def _load_evidence(path: Path) -> list[_Evidence]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from threadgraph.knowledge.riptide_import import instant_in
 from threadgraph.memory import retrieval
 from threadgraph.memory.records import MemoryRecord, MemoryType, RetrievedItem, is_a
 from threadgraph.memory.retrieval import Embedding, Reranker
@@ -73,7 +74,7 @@ class JsonFileMemory:
                 if not any(_are_alike(record, earlier, sim_threshold) for earlier in kept):
                     kept.append(record)
             failed = [record for record in kept if record.metadata.get("success") is False]
-            failed.sort(key=lambda record: record.metadata.get("ts", 0))
+            failed.sort(key=lambda record: instant_in(record.metadata))
             staying = {r.id for r in kept} - {
                 r.id for r in failed[: max(len(failed) - max_failed, 0)]
             }

@@ -107,6 +107,8 @@ def reconcile_journal(
     workspace: Workspace, reach: Reach, *, dry_run: bool = False
 ) -> JournalOutcome:
     with locks.writing(workspace.layout, JOURNAL):
+        if not dry_run:
+            chores.run(workspace)
         revision, memo = workspace.graph.head().revision, Memo(workspace, "journal")
         if not dry_run and memo.outcome() is not None:
             _mark_mirrored(workspace, revision)
