@@ -5,6 +5,9 @@ BIN := $(VENV)/bin
 IN_PARALLEL := --numprocesses auto --dist worksteal
 PYTEST := $(BIN)/pytest $(IN_PARALLEL)
 
+# The tests start hundreds of processes, and each would compile the sources again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint format test-docker test-lite test-long test-programs pins
 
 demo: $(VENV)/.runs ## Run the main job on a copy of the example threads

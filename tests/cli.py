@@ -21,6 +21,12 @@ def wait_until(condition, seconds=60):
     return value
 
 
+def is_running(pid):
+    """A process that has ended, and that nothing has reaped yet, does not count."""
+    status = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+    return status.strip()[:1] not in (b"", b"Z")
+
+
 class Cli:
     def __init__(self, folder):
         self.folder = folder

@@ -57,7 +57,7 @@ def server_url():
 def environment(tmp_path, monkeypatch, server_url):
     """Models, background work and warm runners are off, and a test turns on what it is about."""
     for name in list(os.environ):
-        if name.startswith(("THREADGRAPH_", "WATERCOOLER_", "GIT_")):
+        if name.startswith(("THREADGRAPH_", "WATERCOOLER_", "GIT_", "PYTHONUNBUFFERED")):
             monkeypatch.delenv(name)
     home = tmp_path / "home"
     home.mkdir()

@@ -1,5 +1,9 @@
 // The range indexes, one statement each. There are no unique constraints: an empty or padded
 // value under one crashes the engine, and every write checks its thread's revision instead.
+// Every label that is merged needs one: two first MERGEs of an unknown label can both create.
+CREATE INDEX FOR (n:Store) ON (n.id);
+CREATE INDEX FOR (n:Pending) ON (n.checkout);
+CREATE INDEX FOR (n:Model) ON (n.name);
 CREATE INDEX FOR (n:Thread) ON (n.key, n.revision);
 CREATE INDEX FOR (n:Entry) ON (n.key, n.entry_id, n.revision);
 CREATE INDEX FOR (n:Event) ON (n.thread_key);

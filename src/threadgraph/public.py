@@ -15,17 +15,27 @@ from threadgraph.errors import (
     SecretError,
     ThreadgraphError,
 )
+from threadgraph.export.falkordb import FalkorExport
 from threadgraph.library import Memory, base
 from threadgraph.model.answers import (
+    Analysis,
+    AnalysisList,
+    AnalysisParameter,
+    FileChange,
     GraphEdge,
     GraphNode,
     GraphPath,
     Hit,
+    Neighbour,
     Paths,
     Recall,
     RecallItem,
+    Related,
     SearchResults,
+    Stale,
+    Subgraph,
     Table,
+    Why,
 )
 from threadgraph.model.nodes import (
     Entity,
@@ -46,11 +56,15 @@ from threadgraph.model.reports import (
     HealthReport,
     ImportReport,
     Stats,
+    Stopped,
     SyncReport,
 )
 from threadgraph.workspace import Notify, Progress
 
 __all__ = [
+    "Analysis",
+    "AnalysisList",
+    "AnalysisParameter",
     "BuildReport",
     "ConsolidationReport",
     "EngineError",
@@ -59,6 +73,8 @@ __all__ = [
     "Entry",
     "Fact",
     "FactList",
+    "FalkorExport",
+    "FileChange",
     "ForgetReport",
     "FormatError",
     "GitError",
@@ -74,20 +90,26 @@ __all__ = [
     "Memory",
     "MirrorError",
     "ModelError",
+    "Neighbour",
     "NotFoundError",
     "Paths",
     "Recall",
     "RecallItem",
+    "Related",
     "Remembered",
     "SearchResults",
     "SecretError",
+    "Stale",
     "Stats",
+    "Stopped",
+    "Subgraph",
     "SyncReport",
     "Table",
     "Thread",
     "ThreadList",
     "ThreadPage",
     "ThreadgraphError",
+    "Why",
     "open",
 ]
 

@@ -34,7 +34,8 @@ SEEDS = {
     "events.jsonl": jsonl.render([KNOWN[0].line]),
     "meta.json": meta.render(STATE),
 }
-# Nobody's words: a conflict marker's label, a stamp, an id, the tail of a time, and values that meta.json derives.
+# Nobody's words: a conflict marker's label, a stamp, an id, the tail of a time, and
+# values that meta.json derives.
 BOOKKEEPING = re.compile(
     rb'(?m)^[<>|]{7} .*|<!-- (?:threadgraph: \w+ records,|Entry-ID:) +\S+ +-->|"id":"[^"]*"'
     rb"|\.\d{6} ?w\dq"

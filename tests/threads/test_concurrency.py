@@ -34,6 +34,14 @@ def test_eight_processes_that_start_at_once_make_one_chain(memory, threads_dir):
     assert memory.check_health().healthy
 
 
+def test_first_writes_that_meet_make_one_graph(open_memory):
+    for number in range(20):
+        memory = open_memory(tenant=f"new{number}")
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(memory.init_thread, "abcdefgh"))
+        assert memory.cypher("MATCH (store:Store) RETURN count(store)").rows == [[1]]
+
+
 def test_threads_may_share_one_memory(memory):
     def work(number):
         entry = memory.say(f"topic-{number % 3}", body=f"word{number} in topic-{number % 4}")

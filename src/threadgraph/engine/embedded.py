@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -85,7 +86,7 @@ class EmbeddedEngine:
                     f"The engine's data would not load and was moved to {aside}. "
                     "The graph is being rebuilt from the mirror."
                 )
-            self._data.rename(self._state / f"{SET_ASIDE_PREFIX}{time.time_ns()}-empty")
+            shutil.rmtree(self._data)
             aside.rename(self._data)
         raise EngineError(binaries.explain_failure(failure))
 

@@ -16,6 +16,7 @@ _SHAPES = {
     "a Slack token": r"\bxox[abprs]-\d[A-Za-z0-9-]{10,}",
     "a Slack webhook": r"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}",
     "an API key": r"\bsk-(?:(?:ant|proj|svcacct)-[\w-]{30,}|[A-Za-z0-9]{32,})",
+    "a Threadgraph token": r"\btg_[\w-]{43}(?![\w-])",
     "a Stripe key": r"\b[sr]k_live_[A-Za-z0-9]{16,}",
     "a Google API key": r"\bAIza[\w-]{35}",
     "a package or model hub token": r"\b(?:(?:npm|hf)_[A-Za-z0-9]{34,}|pypi-AgE[\w-]{50,})",
