@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest $(IN_PARALLEL)
 # The tests start hundreds of processes, and each would compile the sources again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format test-docker test-lite test-long test-programs pins
+.PHONY: demo test lint format test-docker test-lite test-long test-programs bench pins
 
 demo: $(VENV)/.runs ## Run the main job on a copy of the example threads
 	PATH="$(abspath $(BIN)):$$PATH" examples/demo
@@ -38,6 +38,9 @@ test-lite: test-programs ## Run the tests on the newer engine, which may compile
 test-long: $(VENV)/.tests ## 200 kills, longer histories of three clones, and more fuzzing
 	THREADGRAPH_TEST_LONG=1 $(PYTEST) tests/sync/test_crashes.py tests/sync/test_convergence.py \
 		tests/mirror/test_fuzzing.py
+
+bench: $(VENV)/.runs ## Measure speed and memory beside the baselines
+	$(BIN)/python benchmarks/speed
 
 test-programs:
 	scripts/install-test-programs

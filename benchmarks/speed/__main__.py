@@ -1,0 +1,191 @@
+"""Threadgraph beside its baselines, in one run. Linux only, for the memory figures.
+
+python benchmarks/speed [--sizes 10000 100000] [--skip-model]
+"""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import baselines
+import stores
+from measuring import (
+    PROGRAM,
+    as_megabytes,
+    in_a_process,
+    in_turn,
+    megabytes,
+    print_heading,
+    report,
+    seconds,
+)
+
+import threadgraph
+from threadgraph.engine import control
+from threadgraph.inference.local import LocalEmbedder
+from threadgraph.text import passages
+
+RUNS = 100
+LONG_ENTRIES, LONG_BYTES = 500, 6600
+
+
+class Store:
+    """Imported, built and consolidated, each in a process of its own."""
+
+    def __init__(self, folder, size):
+        self.folder, self.size, self.name = folder, size, f"{size:,}"
+        self.lines = stores.write(folder, size)
+        self.memory = threadgraph.open(folder)
+        self.costs = {"import": in_a_process(folder, "list")}
+        self.memory.sync()
+        stores.write_vectors(folder, self.lines)
+        self.costs |= {verb: in_a_process(folder, verb) for verb in ("build", "consolidate")}
+        self.memory.sync()
+        assert self.memory.stats().embeddings == size
+        self.baseline = baselines.Search(self.lines)
+
+    def say(self, number):
+        body = stores.prose(random.Random(number), 600)
+        self.memory.say(stores.topic(number * 7919 % self.size), title="More", body=body)
+
+
+def bulk_work(small, large, scratch):
+    for store in (small, large):
+        with threadgraph.open(scratch / f"bare-{store.size}") as empty:
+            bare = baselines.bare_import(empty, store.lines)
+            empty.stop()
+        report(f"First import, {store.name}", store.costs["import"][:1], "bare UNWIND", [bare], 3)
+    for verb, (time, memory) in large.costs.items():
+        name, baseline, growth = (
+            f"{verb}, {large.name}",
+            f"at {small.name}",
+            1.2 * large.size / small.size,
+        )
+        report(name, [time], baseline, small.costs[verb][:1], growth)
+        report(
+            f"{name}, memory", [memory], baseline, small.costs[verb][1:], growth, show=as_megabytes
+        )
+
+
+def searches(store):
+    queries, memory, baseline = stores.queries(RUNS), store.memory, store.baseline
+    ours, theirs = in_turn([partial(memory.search, mode="keyword"), baseline.keyword], queries)
+    report(f"Keyword search, {store.name}", ours, "FTS5", theirs, 5)
+    for name, before in (("", len), (" after a write", lambda q: store.say(queries.index(q)))):
+        ours, theirs = in_turn([memory.search, baseline.hybrid], queries, before=before)
+        report(f"Hybrid search{name}, {store.name}", ours, "embedding, scan, FTS5", theirs, 3)
+
+
+def idle_sync(store):
+    store.memory.sync()
+    paths = baselines.mirror_files(store.folder)
+    ours, theirs = in_turn([lambda _: store.memory.sync(), baselines.stat_all], [paths] * 30)
+    report(f"Idle sync, {store.name}", ours, "stat of each file", theirs, 3)
+
+
+def questions(small, large):
+    def path(store, query):
+        ends = random.Random(query).sample(range(store.size), 2)
+        store.memory.path(*map(stores.entry_id, ends))
+
+    def facts(store, query):
+        store.memory.facts(stores.service(random.Random(query).randrange(store.size)))
+
+    def recall(store, query):
+        store.memory.recall(f"{query} redis")
+
+    for ask in (path, facts, recall):
+        actions = [partial(ask, large), partial(ask, small), large.baseline.hybrid]
+        ours, at_small, hybrid = in_turn(actions, stores.queries(40))
+        report(f"{ask.__name__}, {large.name}", ours, f"at {small.name}", at_small, 10)
+        report(f"{ask.__name__}, {large.name}", ours, "embedding, scan, FTS5", hybrid, 20)
+
+
+def writes(large, scratch):
+    tiny = Store(scratch / "tiny", 1000)
+    ours, theirs = in_turn([large.say, tiny.say], range(RUNS))
+    report(f"say, {large.name}", ours, "at 1,000", theirs, 1.5)
+    tiny.memory.stop()
+
+
+def whole_commands(store):
+    """With the default settings, so the background is embedding what `say` writes."""
+    environment = {k: v for k, v in os.environ.items() if k != "THREADGRAPH_BACKGROUND"}
+    run = partial(subprocess.run, check=True, capture_output=True, env=environment)
+    queries, body = stores.queries(40), stores.prose(random.Random(1), 600)
+    commands = {
+        "search": lambda number: [queries[number]],
+        "list": lambda _: [],
+        "read": lambda number: [stores.topic(number * 7919 % store.size)],
+        "say": lambda number: [*commands["read"](number), "--title", "More", "--body", body],
+    }
+
+    def command(name, number):
+        run([PROGRAM, name, *commands[name](number), "--threads-dir", store.folder])
+
+    for name in commands:
+        actions = [partial(command, name), lambda _: run([sys.executable, "-c", "pass"])]
+        ours, theirs = in_turn(actions, range(40))
+        report(f"`threadgraph {name}`, {store.name}", ours, "`python -c pass`", theirs, 5)
+    report(f"Warm processes, {store.name}", [megabytes(store.folder)], show=as_megabytes)
+    control.stop(store.folder / ".threadgraph")
+    report(f"`threadgraph list` after idling, {store.name}", [seconds(command, "list", 0)])
+    control.stop(store.folder / ".threadgraph")
+
+
+def with_the_model(size, scratch):
+    with threadgraph.open(scratch / "model") as memory:
+        stores.write(memory.threads_dir, size)
+        full, later = seconds(memory.build), []
+        for turn in range(5):
+            for number in range(8):
+                body = stores.prose(random.Random(f"{turn} {number}"), 600)
+                memory.say(f"topic-{number % 2}", title="More", body=body)
+            later.append(seconds(memory.build))
+        report(f"build after 8 new entries, {size:,}", later, "a full build", [full], 0.01)
+        memory.stop()
+    with threadgraph.open(scratch / "long") as memory:
+        lines = stores.write(memory.threads_dir, LONG_ENTRIES, LONG_BYTES)
+        memory.build(skip_embeddings=True)
+        texts = [text for e in lines for text in passages.to_embed(e["title"], e["body"])]
+        ours, theirs = [seconds(memory.build)], [baselines.bare_embedding(texts)]
+        report(f"Embedding {LONG_ENTRIES} long entries", ours, "onnxruntime alone", theirs, 1.2)
+        (ours,) = in_turn([memory.search], stores.queries(RUNS))
+        report(f"Hybrid search, {LONG_ENTRIES} long entries", ours)
+        memory.stop()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs=2, default=[10_000, 100_000])
+    parser.add_argument("--skip-model", action="store_true", help="leave out the real embedding")
+    options = parser.parse_args()
+    os.environ.pop("THREADGRAPH_URL", None)
+    os.environ["THREADGRAPH_BACKGROUND"] = "off"
+    LocalEmbedder(None).fetch(progress=False)
+    print_heading()
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        small, large = (Store(scratch / str(size), size) for size in options.sizes)
+        bulk_work(small, large, scratch)
+        for store in (small, large):
+            searches(store)
+            idle_sync(store)
+        questions(small, large)
+        writes(large, scratch)
+        for store in (large, small):
+            store.memory.build()
+        large.memory.stop()
+        report(f"list after idling, {large.name}", in_a_process(large.folder, "list")[:1])
+        large.memory.stop()
+        whole_commands(small)
+        if not options.skip_model:
+            with_the_model(small.size, scratch)
+
+
+main()
