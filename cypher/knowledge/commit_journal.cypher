@@ -3,7 +3,7 @@
 // $arrived, $forgotten: the work this leaves. $pending: [checkout] or []. $key: the journal's key.
 MATCH (store:Store)
 SET store.revision = store.revision + 1,
-    store.knowledge_version = coalesce(store.knowledge_version, 0) + 1
+    store.journal_version = coalesce(store.journal_version, 0) + 1
 WITH store.revision AS revision
 CALL {
   WITH revision UNWIND $records AS row

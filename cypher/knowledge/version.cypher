@@ -1,3 +1,3 @@
-// A number that rises whenever the journal or a fact changes, and only then.
+// How many times lines were added to the journal, and how many times facts were weighed.
 MATCH (store:Store)
-RETURN coalesce(store.knowledge_version, 0)
+RETURN coalesce(store.journal_version, 0), coalesce(store.facts_version, 0)

@@ -1,6 +1,6 @@
 // Give facts what follows from their evidence, and flag their entities for naming.
 // $facts: properties.
-CALL { MATCH (store:Store) SET store.knowledge_version = coalesce(store.knowledge_version, 0) + 1 }
+CALL { MATCH (store:Store) SET store.facts_version = coalesce(store.facts_version, 0) + 1 }
 UNWIND $facts AS row
 MATCH (fact:Fact {id: row.id})
 SET fact += row, fact.unweighed = null

@@ -139,10 +139,12 @@ def test_many_episodes_are_kept_and_a_rerun_reads_only_the_new(open_memory, monk
     assert memory.sync().files == []
     memory.consolidate(extractor=extractor)
     new = [memory.remember(f"The pump{number} service uses Kafka.").text for number in range(10)]
+    assert memory.sync().files == []
     extractor.texts.clear()
     report = memory.consolidate(extractor=extractor)
     assert (extractor.texts, report.episodic_scanned, report.triples) == (new, 461, 460)
     assert len(stores.read_jsonl(journal_file(memory, "records.jsonl"))) == 460
+    assert memory.sync().files == []
     assert memory.facts(limit=7).facts == memory.facts().facts[:7]
     assert memory.facts("redis", limit=3).facts == memory.facts("redis").facts[:3]
     assert memory.recall("what does relay77 use?").items[0].text == "relay77 service uses Redis"

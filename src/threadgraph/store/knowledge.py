@@ -28,9 +28,13 @@ def load_journal(graph: Graph) -> tuple[Log, dict[str, str]]:
 
 def commit_journal(
     graph: Graph, new: Sequence[Record], home: str, *, pending: bool, are_fresh: bool = False
-) -> None:
-    """`are_fresh` says that no evidence can be waiting for these lines, so they leave no work."""
-    for batch in batches(new, 500):
+) -> int:
+    """Returns by how much it raised the journal's version.
+
+    `are_fresh` says that no evidence can be waiting for these lines, so they leave no work.
+    """
+    parts = list(batches(new, 500))
+    for batch in parts:
         notes = [record for record in batch if record.kind != records.RECORD]
         graph.write(
             "knowledge/commit_journal",
@@ -42,6 +46,11 @@ def commit_journal(
             home=home,
             key=JOURNAL,
         )
+    return len(parts)
+
+
+def journal_version(graph: Graph) -> int:
+    return int(graph.value("knowledge/version"))
 
 
 def rulings(graph: Graph) -> list[Record]:

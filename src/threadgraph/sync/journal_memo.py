@@ -1,43 +1,53 @@
-"""Remembering that work on the whole journal is done, so that it waits for the next change."""
+"""Remembering that work on the whole journal is done, so that it waits for the next change.
+
+A memo lives in the cache. Make it before the work starts, under the journal's lock.
+"""
 
 import contextlib
+from collections.abc import Sequence
+from pathlib import Path
 
 from threadgraph.errors import MirrorError
 from threadgraph.mirror import files
 from threadgraph.mirror.layout import stamp_of
 from threadgraph.model import ids
+from threadgraph.store.graph import Head
 from threadgraph.workspace import Workspace
 
 
 class Memo:
-    """Make it before the work starts, under the journal's lock. It lives in the cache."""
+    """A number that holds while some files, and what they were made from, stay as they are."""
 
-    def __init__(self, workspace: Workspace, work: str) -> None:
-        self._workspace = workspace
-        self._path = workspace.layout.cache / f"{work}.memo"
-        self._version = self._graph_version()
+    def __init__(self, path: Path, watched: Sequence[Path], made_from: Sequence[object]) -> None:
+        self._path, self._watched, self._made_from = path, watched, made_from
 
-    def outcome(self) -> int | None:
-        """What was kept, if neither the graph's knowledge nor its files have changed since."""
+    def read(self) -> int | None:
         try:
-            state, outcome = self._path.read_text().split()
-            return int(outcome) if state == self._state() else None
+            state, number = self._path.read_text().split()
+            return int(number) if state == self._state() else None
         except (OSError, ValueError):
             return None
 
-    def keep(self, outcome: int) -> None:
-        if self._graph_version() == self._version:
-            with contextlib.suppress(MirrorError):
-                files.write(self._path, f"{self._state()} {outcome}".encode())
-
-    def _graph_version(self) -> str:
-        graph = self._workspace.graph
-        head, version = graph.head(), graph.value("knowledge/version")
-        # A supersession retires facts without touching them.
-        replaced = sorted(graph.value("knowledge/all_supersessions")) if version else []
-        return ids.digest(head.graph_id, head.epoch, head.chores, version, replaced)
+    def keep(self, number: int) -> None:
+        with contextlib.suppress(MirrorError):
+            files.write(self._path, f"{self._state()} {number}".encode())
 
     def _state(self) -> str:
-        layout = self._workspace.layout
-        paths = [layout.records, layout.evidence, layout.facts_page, layout.knowledge]
-        return ids.digest(self._version, [stamp_of(path) for path in paths])
+        return ids.digest(self._made_from, [stamp_of(path) for path in self._watched])
+
+
+def of_lines(workspace: Workspace, head: Head) -> Memo:
+    """The version of the journal that the JSONL holds, whole and in order."""
+    layout = workspace.layout
+    watched = [layout.records, layout.evidence]
+    return Memo(layout.cache / "journal.memo", watched, [head.graph_id, head.epoch])
+
+
+def of_pages(workspace: Workspace) -> Memo:
+    """How many facts there are in facts.md and knowledge.json, if those are up to date."""
+    graph, layout = workspace.graph, workspace.layout
+    head, version = graph.head(), graph.row("knowledge/version")[1]
+    # A supersession retires facts without touching them.
+    replaced = sorted(graph.value("knowledge/all_supersessions")) if version else []
+    made_from = [head.graph_id, head.epoch, version, replaced]
+    return Memo(layout.cache / "facts.memo", [layout.facts_page, layout.knowledge], made_from)

@@ -19,9 +19,8 @@ from threadgraph.model.union import Log
 from threadgraph.store import knowledge, ledger
 from threadgraph.store.knowledge import JOURNAL
 from threadgraph.store.ledger import OUT_OF_STEP, Seen
-from threadgraph.sync import chores, fact_pages, reconcile, scrub
+from threadgraph.sync import chores, fact_pages, journal_memo, reconcile, scrub
 from threadgraph.sync.intake import describe_displaced
-from threadgraph.sync.journal_memo import Memo
 from threadgraph.sync.reach import Reach
 from threadgraph.sync.reconcile import signature
 from threadgraph.workspace import Workspace
@@ -68,6 +67,7 @@ class Instalments:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._epoch = workspace.graph.head().epoch
         self._is_in_order = True
 
     def add(self, new: Sequence[Record], *, are_fresh: bool = False) -> None:
@@ -76,14 +76,19 @@ class Instalments:
             seen = ledger.seen(graph, JOURNAL) or Seen(JOURNAL, signature({}))
             is_as_seen = seen.signature == signature(_stamps(layout))
             by_file = {path: lines for path, lines in _by_file(layout, new).items() if lines}
+            head, version = graph.head(), knowledge.journal_version(graph)
+            memo = journal_memo.of_lines(workspace, head)
+            was_whole = memo.read() == version
+            # After a forgetting, these lines may be evidence of the very source that it removed.
+            self._is_in_order &= head.epoch == self._epoch
             may_append = (
                 is_as_seen
-                and JOURNAL not in graph.head().pending
+                and JOURNAL not in head.pending
                 and all(record.kind != records.FORGET for record in new)
                 and all(map(_ends_a_line, by_file))
             )
             home = workspace.home()
-            knowledge.commit_journal(graph, new, home, pending=True, are_fresh=are_fresh)
+            version += knowledge.commit_journal(graph, new, home, pending=True, are_fresh=are_fresh)
             with _already_saved():
                 if not may_append:
                     _report(workspace, _reconcile(workspace, Reach(workspace), dry_run=False))
@@ -93,6 +98,8 @@ class Instalments:
                     self._is_in_order &= _comes_last(lines[0], path)
                     files.append(path, jsonl.render(record.line for record in lines))
                 _mark_mirrored(workspace, OUT_OF_STEP)
+            if was_whole and self._is_in_order:
+                memo.keep(version)
 
     def finish(self) -> None:
         workspace = self._workspace
@@ -107,35 +114,41 @@ def reconcile_journal(
     workspace: Workspace, reach: Reach, *, dry_run: bool = False
 ) -> JournalOutcome:
     with locks.writing(workspace.layout, JOURNAL):
-        if not dry_run:
-            chores.run(workspace)
-        revision, memo = workspace.graph.head().revision, Memo(workspace, "journal")
-        if not dry_run and memo.outcome() is not None:
-            _mark_mirrored(workspace, revision)
-            return JournalOutcome()
-        outcome = _reconcile(workspace, reach, dry_run=dry_run)
-        is_whole = not (dry_run or outcome.held_back or outcome.set_aside)
-        if is_whole and workspace.layout.tenant_folder.exists():
-            memo.keep(0)
+        if dry_run:
+            return _reconcile(workspace, reach, dry_run=True)
+        chores.run(workspace)
+        graph, layout = workspace.graph, workspace.layout
+        head, has_page = graph.head(), layout.facts_page.exists()
+        is_whole = journal_memo.of_lines(workspace, head).read() == knowledge.journal_version(graph)
+        if not is_whole or (layout.evidence.exists() and not has_page):
+            return _reconcile(workspace, reach, dry_run=False)
+        outcome = JournalOutcome()
+        if has_page:
+            _write_pages(workspace, outcome)
+        _mark_mirrored(workspace, head.revision)
         return outcome
 
 
 def project_facts(workspace: Workspace) -> int:
     """Write facts.md and knowledge.json. Returns how many facts they hold."""
     with locks.writing(workspace.layout, JOURNAL):
-        memo = Memo(workspace, "facts")
-        if (count := memo.outcome()) is not None:
-            return count
         seen, outcome = ledger.seen(workspace.graph, JOURNAL), JournalOutcome()
         is_as_seen = seen is not None and seen.signature == signature(_stamps(workspace.layout))
-        facts = knowledge.current_beliefs(workspace.graph)
-        _apply(workspace, *fact_pages.plan(workspace, facts), outcome, dry_run=False)
+        count = _write_pages(workspace, outcome)
         if is_as_seen and outcome.written:
             seen = Seen(JOURNAL, signature(_stamps(workspace.layout)))
             ledger.mark_seen(workspace.graph, [seen])
-        memo.keep(len(facts))
     _report(workspace, outcome)
-    return len(facts)
+    return count
+
+
+def _write_pages(workspace: Workspace, outcome: JournalOutcome) -> int:
+    memo = journal_memo.of_pages(workspace)
+    if (count := memo.read()) is None:
+        facts = knowledge.current_beliefs(workspace.graph)
+        _apply(workspace, *fact_pages.plan(workspace, facts), outcome, dry_run=False)
+        memo.keep(count := len(facts))
+    return count
 
 
 class _Plan:
@@ -184,7 +197,9 @@ class _Plan:
 
 
 def _reconcile(workspace: Workspace, reach: Reach, *, dry_run: bool) -> JournalOutcome:
-    layout, plan = workspace.layout, _Plan(workspace)
+    graph, layout = workspace.graph, workspace.layout
+    memo, version = journal_memo.of_lines(workspace, graph.head()), knowledge.journal_version(graph)
+    plan = _Plan(workspace)
     missing = [record for key, record in plan.log.items() if key not in plan.here]
     wanted = plan.here | reach.belonging_here(missing, plan.homes, paths(layout)[:2])
     local = [
@@ -199,7 +214,7 @@ def _reconcile(workspace: Workspace, reach: Reach, *, dry_run: bool) -> JournalO
     }
     found = plan.asides + plan.displaced
     if not dry_run:
-        knowledge.commit_journal(workspace.graph, plan.came_in, reach.home, pending=False)
+        version += knowledge.commit_journal(graph, plan.came_in, reach.home, pending=False)
         if lingering := sorted(plan.lingering - {journal.RULINGS}):
             workspace.graph.write("knowledge/forget_again", ids=lingering)
         chores.run(workspace)
@@ -215,6 +230,8 @@ def _reconcile(workspace: Workspace, reach: Reach, *, dry_run: bool) -> JournalO
     _apply(workspace, contents, found, outcome, dry_run=dry_run)
     if not dry_run and not plan.unreadable:
         _mark_mirrored(workspace, OUT_OF_STEP if outcome.held_back else revision)
+        if local and not outcome.held_back:
+            memo.keep(version)
     return outcome
 
 
