@@ -43,10 +43,10 @@ function Views({ caller }) {
       </nav>
       <Form
         role="search"
+        shows={filters.query}
         submit={({ query }) => go({ ...filters, view: "search", query, from: address.from })}
       >
         <input
-          key={filters.query}
           type="search"
           name="query"
           defaultValue={filters.query ?? ""}

@@ -1,12 +1,13 @@
 // Each kind has a shape as well as a colour, for those who cannot tell the colours apart.
+// Where labels compete for room, `rank` and the number of edges decide.
 export const KINDS = {
-  thread: { name: "Thread", shape: "ellipse", size: 20, rank: 6 },
-  decision: { name: "Decision", shape: "diamond", size: 20, rank: 5 },
-  entry: { name: "Entry", shape: "ellipse", size: 12, rank: 3 },
-  entity: { name: "Entity", shape: "hexagon", size: 18, rank: 4 },
-  fact: { name: "Fact", shape: "triangle", size: 11, rank: 1 },
-  file: { name: "File", shape: "round-rectangle", size: 11, rank: 2 },
-  record: { name: "Episode or lesson", shape: "pentagon", size: 14, rank: 2 },
+  thread: { name: "Thread", shape: "ellipse", size: 20, rank: 100 },
+  decision: { name: "Decision", shape: "diamond", size: 20, rank: 30 },
+  entry: { name: "Entry", shape: "ellipse", size: 12, rank: 10 },
+  entity: { name: "Entity", shape: "hexagon", size: 18, rank: 20 },
+  fact: { name: "Fact", shape: "triangle", size: 11, rank: 0 },
+  file: { name: "File", shape: "round-rectangle", size: 11, rank: 5 },
+  record: { name: "Episode or lesson", shape: "pentagon", size: 14, rank: 5 },
 };
 
 const CLOSED = /^(closed|done|merged|resolved|abandoned|obsolete)$/i;

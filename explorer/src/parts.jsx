@@ -1,5 +1,5 @@
 // Small pieces that several panels use.
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { href, picking } from "./address.js";
 import { isClosed, KINDS } from "./kinds.js";
@@ -84,14 +84,17 @@ export function Progress({ isLoading, error, more }) {
   ) : null;
 }
 
-/** A form that hands over its fields by name. */
-export function Form({ submit, children, ...attributes }) {
+/** Hands over its fields by name. When `shows` changes, they go back to their default values. */
+export function Form({ submit, shows, children, ...attributes }) {
+  const form = useRef();
+  useLayoutEffect(() => form.current.reset(), [shows]);
+
   function onSubmit(event) {
     event.preventDefault();
     submit(Object.fromEntries(new FormData(event.currentTarget)));
   }
   return (
-    <form onSubmit={onSubmit} autocomplete="off" {...attributes}>
+    <form ref={form} onSubmit={onSubmit} autocomplete="off" {...attributes}>
       {children}
     </form>
   );

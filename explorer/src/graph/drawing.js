@@ -1,7 +1,7 @@
 // The one place that talks to Cytoscape.
 import cytoscape from "cytoscape";
 
-import { isClosed, kindOf, KINDS } from "../kinds.js";
+import { isClosed, kindOf, KINDS, relation } from "../kinds.js";
 import { Labels } from "./labels.js";
 import { inLine, settle, starts } from "./layout.js";
 import { edgeKey } from "./shown.js";
@@ -9,8 +9,9 @@ import { stylesheet } from "./style.js";
 
 const MANY_EDGES = 400;
 const MOST_ANIMATED = 250;
-const CLOSEST_FIT = 1.35;
-const MARGIN = { x: 70, y: 70 };
+const CLOSEST_FIT = 1.15;
+// Clear of the caption and the legend, with room for the outermost labels.
+const MARGIN = { side: 70, top: 80, bottom: 105 };
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 function nodeData(node, degree) {
@@ -24,8 +25,9 @@ function nodeData(node, degree) {
     kind,
     label,
     isDone,
+    degree,
     size: size + growth,
-    rank: rank * 1e4 + degree * 4 + growth,
+    rank: rank + degree * 4 + growth,
   };
 }
 
@@ -34,11 +36,21 @@ function elementsOf(graph) {
   for (const id of graph.edges.flatMap((edge) => [edge.source, edge.target])) {
     degrees.set(id, (degrees.get(id) ?? 0) + 1);
   }
+  const order = new Map(graph.nodes.map((node, at) => [node.id, at]));
+  const upper = (a, b) => (order.get(a) < order.get(b) ? a : b);
   const edges = new Map(graph.edges.map((edge) => [edgeKey(edge), edge]));
   return {
     nodes: graph.nodes.map((node) => nodeData(node, degrees.get(node.id) ?? 0)),
     edges: [...edges].map(([id, { source, target, type, weight = 1 }]) => {
-      return { id, source, target, type, width: Math.min(1.1 + 0.4 * Math.log2(weight), 3) };
+      const width = Math.min(1.1 + 0.4 * Math.log2(weight), 3);
+      return {
+        id,
+        source,
+        target,
+        type,
+        width,
+        reading: relation({ source, type }, upper(source, target)),
+      };
     }),
   };
 }
@@ -49,6 +61,7 @@ export class Drawing {
   #isLine = false;
   #turn = 0;
   #places = new Map();
+  #placesByScene = new Map();
   #isFitted = true;
   #picked;
   #pointed;
@@ -85,10 +98,10 @@ export class Drawing {
     const turn = ++this.#turn;
     const { nodes, edges } = elementsOf(graph);
     const isSameScene = scene === this.#scene;
-    const known = isSameScene ? this.#places : new Map();
+    const known = this.#placesByScene.get(scene) ?? new Map();
     const from = starts(nodes, edges, known);
     const isSettled = nodes.every(({ id }) => known.has(id));
-    const options = { aspect: this.#aspect(), isWanted: () => turn === this.#turn };
+    const options = { room: this.#room(), isWanted: () => turn === this.#turn };
     const places = isLine
       ? inLine(nodes)
       : isSettled
@@ -99,6 +112,7 @@ export class Drawing {
     const isAnimated =
       isSameScene && !isSettled && nodes.length <= MOST_ANIMATED && !stillness.matches;
     [this.#scene, this.#places, this.#isLine] = [scene, places, isLine];
+    this.#placesByScene.set(scene, places);
     this.#replace(nodes, edges, (id) =>
       (isAnimated && "x" in from.get(id) ? from : places).get(id),
     );
@@ -124,8 +138,9 @@ export class Drawing {
       this.#cy.elements().removeClass("picked faded");
       if (node.empty()) return;
       node.addClass("picked");
-      if (!this.#isLine)
-        this.#cy.elements().difference(node.closedNeighborhood()).addClass("faded");
+      const near = node.closedNeighborhood().nodes();
+      const others = this.#cy.elements().difference(near.union(near.edgesWith(near)));
+      if (!this.#isLine) others.addClass("faded");
     });
   }
 
@@ -181,7 +196,7 @@ export class Drawing {
   }
 
   #replace(nodes, edges, placeOf) {
-    const many = edges.length > MANY_EDGES ? "many" : "";
+    const look = this.#isLine ? "named" : edges.length > MANY_EDGES ? "many" : "";
     const pointed = this.pointed;
     this.#point(null);
     this.#cy.elements().stop(true).remove();
@@ -191,7 +206,7 @@ export class Drawing {
         position: { ...placeOf(data.id) },
         classes: `${data.kind} ${data.isDone ? "closed" : ""}`,
       })),
-      ...edges.map((data) => ({ data, classes: `${data.type} ${many}` })),
+      ...edges.map((data) => ({ data, classes: `${data.type} ${look}` })),
     ]);
     this.pick(this.#picked);
     // Someone at the keyboard goes on from where they were.
@@ -203,26 +218,23 @@ export class Drawing {
     }
   }
 
-  #aspect() {
-    return this.#cy.container().clientWidth / this.#cy.container().clientHeight || 1;
+  #room() {
+    const { clientWidth, clientHeight } = this.#cy.container();
+    const [x, y] = [clientWidth - 2 * MARGIN.side, clientHeight - MARGIN.top - MARGIN.bottom];
+    return { x: Math.max(x, 60), y: Math.max(y, 60) };
   }
 
   /** From where the nodes are going, which during an animation is not where they are. */
   #fitting() {
+    const room = this.#room();
     const places = this.#places.size ? [...this.#places.values()] : [{ x: 0, y: 0 }];
-    const [x, y] = [
-      ["x", this.#cy.width()],
-      ["y", this.#cy.height()],
-    ].map(([axis, room]) => {
+    const [x, y] = ["x", "y"].map((axis) => {
       const values = places.map((place) => place[axis]);
       const [least, most] = [Math.min(...values), Math.max(...values)];
-      return {
-        room,
-        middle: (least + most) / 2,
-        zoom: Math.max(room - 2 * MARGIN[axis], 60) / (most - least),
-      };
+      return { middle: (least + most) / 2, zoom: room[axis] / (most - least) };
     });
     const zoom = Math.max(Math.min(x.zoom, y.zoom, CLOSEST_FIT), this.#cy.minZoom());
-    return { zoom, pan: { x: x.room / 2 - x.middle * zoom, y: y.room / 2 - y.middle * zoom } };
+    const centre = { x: MARGIN.side + room.x / 2, y: MARGIN.top + room.y / 2 };
+    return { zoom, pan: { x: centre.x - x.middle * zoom, y: centre.y - y.middle * zoom } };
   }
 }

@@ -1,35 +1,37 @@
 // Labels are drawn over the graph at one size whatever the zoom, and only where there is room.
 import { colour } from "./style.js";
 
-const WIDEST = 150;
+const WIDTHS = { usual: 150, beside: 300 };
 const LINE = 14;
 const GAP = 4;
-const PIXELS_A_LABEL = 11000;
+const PIXELS_A_LABEL_IN_A_CROWD = 30000;
+const CROWD = 200;
 
-function shortened(context, text, { fromStart } = {}) {
+function shortened(context, text, widest, { fromStart } = {}) {
   const letters = [...text].slice(...(fromStart ? [-60] : [0, 60]));
-  if (context.measureText(text).width <= WIDEST) return text;
+  if (context.measureText(text).width <= widest) return text;
   const cut = () => (fromStart ? `…${letters.join("")}` : `${letters.join("").trimEnd()}…`);
-  while (context.measureText(cut()).width > WIDEST) fromStart ? letters.shift() : letters.pop();
+  while (context.measureText(cut()).width > widest) fromStart ? letters.shift() : letters.pop();
   return cut();
 }
 
 /** At most two lines. Of a path, the end says most. */
-function wrapped(context, text, kind) {
-  if (kind === "file") return [shortened(context, text, { fromStart: true })];
+function wrapped(context, text, kind, widest) {
+  if (kind === "file") return [shortened(context, text, widest, { fromStart: true })];
   const words = text.trim().split(/(?<=[\s-])/);
   let count = words.length;
-  while (count > 1 && context.measureText(words.slice(0, count).join("")).width > WIDEST) count--;
+  while (count > 1 && context.measureText(words.slice(0, count).join("")).width > widest) count--;
   const lines = [words.slice(0, count), words.slice(count)].map((part) => part.join("").trim());
-  return lines.filter(Boolean).map((line) => shortened(context, line));
+  return lines.filter(Boolean).map((line) => shortened(context, line, widest));
 }
 
 function overlaps(a, b) {
   return a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
 }
 
-function placesAround({ x, y, w: size }, w, h) {
-  const [left, top] = [x + (size - w) / 2, y + (size - h) / 2];
+function placesAround({ x, y, w: size }, w, h, room) {
+  const left = Math.min(Math.max(x + (size - w) / 2, GAP), room - w - GAP);
+  const top = y + (size - h) / 2;
   return [
     { x: left, y: y + size + GAP, w, h, align: "center" },
     { x: x + size + GAP, y: top, w, h, align: "left" },
@@ -70,17 +72,18 @@ export class Labels {
     const family = getComputedStyle(this.#canvas).fontFamily;
     const [strong, soft, halo] = ["text", "muted", "canvas"].map(colour);
     // In a crowd there is no empty place, and a few labels over dots beat none.
-    const isCrowd = boxes.length > 200;
-    const most = (width * height) / PIXELS_A_LABEL / (isCrowd ? 3 : 0.5);
+    const isCrowd = boxes.length > CROWD;
+    const most = isCrowd ? (width * height) / PIXELS_A_LABEL_IN_A_CROWD : Infinity;
+    const widest = beside ? Math.min(WIDTHS.beside, width / 2 - 40) : WIDTHS.usual;
     const taken = isCrowd ? [] : [...boxes];
     let drawn = 0;
 
-    for (const [, box] of ranked.slice(0, 300)) {
+    for (const [, box] of ranked.slice(0, CROWD)) {
       const { node } = box;
       const isMain = node.hasClass("thread") || node.hasClass("entity") || node.hasClass("picked");
       context.font = `${isMain ? 600 : 400} 11.5px ${family}`;
-      const { lines, w } = this.#measured(context, node.data());
-      const places = placesAround(box, w + GAP, lines.length * LINE).slice(beside ? 1 : 0);
+      const { lines, w } = this.#measured(context, node.data(), widest);
+      const places = placesAround(box, w + GAP, lines.length * LINE, width).slice(beside ? 1 : 0);
       const isInside = (p) => p.x >= 0 && p.x + p.w <= width && p.y >= 0 && p.y + p.h <= height;
       const isFree = (place) => isInside(place) && !taken.some((other) => overlaps(place, other));
       const isOwed = node.hasClass("picked") || node.hasClass("pointed");
@@ -93,28 +96,39 @@ export class Labels {
         w: place.w + 2 * margin,
         h: place.h + 2 * margin,
       });
+      if (isCrowd) clearBehind(context, place, halo);
       write(context, lines, place, node.hasClass("faded") ? soft : strong, halo);
       if (++drawn >= most) break;
     }
   }
 
   #cleared(width, height) {
-    this.#canvas.width = width * devicePixelRatio;
-    this.#canvas.height = height * devicePixelRatio;
-    const context = this.#canvas.getContext("2d");
-    context.scale(devicePixelRatio, devicePixelRatio);
+    const canvas = this.#canvas;
+    const [across, down] = [width, height].map((side) => Math.round(side * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down)
+      Object.assign(canvas, { width: across, height: down });
+    const context = canvas.getContext("2d");
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, width, height);
     return Object.assign(context, { textBaseline: "middle", lineJoin: "round", lineWidth: 4 });
   }
 
-  #measured(context, { label, kind }) {
-    const key = `${context.font} ${kind} ${label}`;
+  #measured(context, { label, kind }, widest) {
+    const key = `${context.font} ${widest} ${kind} ${label}`;
     if (!this.#lines.has(key)) {
-      const lines = wrapped(context, label, kind);
+      const lines = wrapped(context, label, kind, widest);
       const w = Math.max(0, ...lines.map((line) => context.measureText(line).width));
       this.#lines.set(key, { lines, w });
     }
     return this.#lines.get(key);
   }
+}
+
+function clearBehind(context, { x, y, w, h }, fillStyle) {
+  Object.assign(context, { fillStyle, globalAlpha: 0.9 }).beginPath();
+  context.roundRect(x - 3, y - 2, w + 6, h + 4, 5);
+  context.fill();
+  context.globalAlpha = 1;
 }
 
 function write(context, lines, { x, y, w, align }, fillStyle, strokeStyle) {

@@ -4,7 +4,27 @@ import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY
 const LENGTHS = { REFERENCES: 130, SUPERSEDES: 110, FOLLOWED_BY: 70, CONTAINS: 85 };
 const USUAL_LENGTH = 70;
 const GOLDEN_ANGLE = 2.39996;
-const SLICE_MS = 12;
+const SLICE_MS = 30;
+const MOST_STRETCH = 1.5;
+const MANY_NODES = 200;
+const ROOMY = {
+  charge: -520,
+  pull: 0.075,
+  gap: 24,
+  length: 1,
+  cooling: 0.02,
+  roughness: 0.9,
+  squeeze: 0.6,
+};
+const DENSE = {
+  charge: -110,
+  pull: 0.07,
+  gap: 5,
+  length: 0.3,
+  cooling: 0.035,
+  roughness: 1.3,
+  squeeze: 1.15,
+};
 
 /** A path reads best as a line: down the page, with room for labels beside it. */
 export function inLine(nodes) {
@@ -30,33 +50,49 @@ export function starts(nodes, edges, known) {
   );
 }
 
+function span(values) {
+  return Math.max(...values) - Math.min(...values) || 1;
+}
+
+/** Stretched towards the shape of the room. Gaps shrink by up to `squeeze` before nodes do. */
+function filling(bodies, room, squeeze) {
+  const [x, y] = ["x", "y"].map((axis) => room[axis] / span(bodies.map((body) => body[axis])));
+  const zoom = Math.min(Math.min(x, y) / squeeze, 1);
+  const [wider, taller] = [x, y].map(
+    (fit) => Math.min(fit, Math.min(x, y, 1) * MOST_STRETCH) / zoom,
+  );
+  return new Map(bodies.map((body) => [body.id, { x: body.x * wider, y: body.y * taller }]));
+}
+
 /** Works in slices, so that the page answers meanwhile. Gives null once `isWanted` is false. */
-export async function settle(nodes, edges, from, { aspect, isWanted }) {
-  const bodies = nodes.map(({ id, size }) => ({ id, size, ...from.get(id) }));
+export async function settle(nodes, edges, from, { room, isWanted }) {
+  const bodies = nodes.map(({ id, size, degree }) => ({ id, size, degree, ...from.get(id) }));
   const links = edges.map(({ source, target, type }) => ({ source, target, type }));
-  const isLarge = nodes.length > 200;
-  const stretch = Math.min(Math.max(aspect, 0.7), 1.6);
-  const pull = isLarge ? 0.06 : 0.07;
+  const feel = nodes.length > MANY_NODES ? DENSE : ROOMY;
+  const aspect = Math.min(Math.max(room.x / room.y, 0.8), 1.25);
+  // Nothing else holds a node with few edges, and one far out would shrink all the rest.
+  const pull = (body) => feel.pull * (body.degree > 2 ? 1 : 1.7);
   const simulation = forceSimulation(bodies)
     .stop()
-    .alphaDecay(isLarge ? 0.035 : 0.02)
-    .force(
-      "charge",
-      forceManyBody()
-        .strength(isLarge ? -170 : -480)
-        .theta(isLarge ? 1.2 : 0.9),
-    )
+    .alphaDecay(feel.cooling)
+    .force("charge", forceManyBody().strength(feel.charge).theta(feel.roughness))
     .force(
       "apart",
-      forceCollide((body) => body.size / 2 + (isLarge ? 8 : 22)),
+      forceCollide((body) => body.size / 2 + feel.gap),
     )
-    .force("x", forceX().strength(pull / stretch))
-    .force("y", forceY().strength(pull * stretch))
+    .force(
+      "x",
+      forceX().strength((body) => pull(body) / aspect),
+    )
+    .force(
+      "y",
+      forceY().strength((body) => pull(body) * aspect),
+    )
     .force(
       "links",
       forceLink(links)
         .id((body) => body.id)
-        .distance((link) => (LENGTHS[link.type] ?? USUAL_LENGTH) * (isLarge ? 0.5 : 1)),
+        .distance((link) => (LENGTHS[link.type] ?? USUAL_LENGTH) * feel.length),
     );
   let pauseAt = performance.now() + SLICE_MS;
   while (simulation.alpha() > 0.005) {
@@ -67,5 +103,5 @@ export async function settle(nodes, edges, from, { aspect, isWanted }) {
       pauseAt = performance.now() + SLICE_MS;
     }
   }
-  return new Map(bodies.map(({ id, x, y }) => [id, { x, y }]));
+  return filling(bodies, room, feel.squeeze);
 }

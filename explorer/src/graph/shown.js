@@ -7,9 +7,11 @@ import { useLoaded } from "../loading.js";
 export const NOTHING = { nodes: [], edges: [] };
 export const edgeKey = ({ source, type, target }) => JSON.stringify([source, type, target]);
 
-const MOST_NEIGHBOURS = 60;
+const MOST_NEIGHBOURS = 50;
 // Past this there is no room to open a node in place, so only what it touches is kept.
-const CROWDED = 80;
+const CROWDED = 45;
+const EDGES_A_NODE = 2.5;
+const MENTIONS = ["REFERENCES", "CITES"];
 
 function merged(graphs) {
   const all = (part, key) => [
@@ -30,16 +32,27 @@ function touching(graph, ids) {
   return only(graph, (node) => near.has(node.id));
 }
 
-async function expanded(source, own, address, around) {
-  if (!address.open.length) return own;
-  const parts = await Promise.all(address.open.map(around));
-  const isCrowded = own.nodes.length > CROWDED;
-  const kept = address.alone ? NOTHING : isCrowded ? touching(own, address.open) : own;
+/** In a tangle, the mentions between mere neighbours are left out. */
+function untangled(graph, own, open) {
+  if (graph.edges.length <= EDGES_A_NODE * graph.nodes.length) return graph;
+  const owned = new Set(own.edges.map(edgeKey));
+  const matters = (edge) =>
+    !MENTIONS.includes(edge.type) ||
+    owned.has(edgeKey(edge)) ||
+    [edge.source, edge.target].some((id) => open.includes(id));
+  return { ...graph, edges: graph.edges.filter(matters) };
+}
+
+async function expanded(source, own, { open, alone }, around) {
+  if (!open.length) return own;
+  const parts = await Promise.all(open.map(around));
+  const isCrowded = merged([own, ...parts]).nodes.length > CROWDED && !own.isLine;
+  const kept = alone ? NOTHING : isCrowded ? touching(own, open) : own;
   const joined = merged([kept, ...parts]);
   const between = await source.among(joined.nodes.map((node) => node.id));
   return {
-    ...merged([joined, between]),
-    isDetail: kept !== own,
+    ...untangled(merged([joined, between]), kept, open),
+    isFresh: Boolean(alone) || own.nodes.length > 2 * CROWDED,
     truncated: parts.some((part) => part.truncated) || (kept === own && own.truncated),
   };
 }
@@ -65,7 +78,7 @@ export function useShownGraph(source, address, results) {
     if (results.isLoading) return loaded.latest;
     const graph = await expanded(source, results.data?.graph ?? NOTHING, address, around);
     // Within one scene, nodes keep their places as others come and go.
-    return { ...graph, scene: `${results.key} ${graph.isDetail ? address.open[0] : ""}` };
+    return { ...graph, scene: `${results.key} ${graph.isFresh ? address.open[0] : ""}` };
   });
   const isLoading = Boolean(results.isLoading || loaded.isLoading);
   return { graph: loaded.latest ?? NOTHING, error: loaded.error, isLoading };

@@ -1,4 +1,6 @@
 // The pane for the picked node: what can be done with it, its content, and what it is joined to.
+import { useLayoutEffect, useRef } from "preact/hooks";
+
 import { href } from "../address.js";
 import { kindOf, kindOfId, KINDS, relation } from "../kinds.js";
 import { Mark, NodeRow, Rows } from "../parts.jsx";
@@ -7,8 +9,13 @@ export function Reader({ address, shown, offersPath, children }) {
   const id = address.node;
   const node = shown.graph.nodes.find((each) => each.id === id);
   const kind = node ? kindOf(node) : kindOfId(id);
+  const pane = useRef();
+  // A link in the last reader went away with it, and took the keyboard's place along.
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) pane.current.focus();
+  }, []);
   return (
-    <aside class="reader" aria-label="Reader" tabIndex={0}>
+    <aside ref={pane} class="reader" aria-label="Reader" tabIndex={0}>
       <div class="actions">
         <span class="kind">
           <Mark kind={kind} /> {KINDS[kind]?.name}

@@ -8,6 +8,8 @@ import { Timeline } from "./Timeline.jsx";
 
 const QUOTES_SHOWN = 3;
 
+const isRetired = (fact) => fact.status !== "current";
+
 export function Stored({ address, shown }) {
   const id = address.node;
   const kind = kindOfId(id);
@@ -59,9 +61,11 @@ function Entity({ address, name }) {
     <>
       <h2 dir="auto">{name}</h2>
       <ul class="facts">
-        {pages.items.map((fact) => (
-          <Fact key={fact.id} address={address} fact={fact} />
-        ))}
+        {pages.items
+          .toSorted((a, b) => isRetired(a) - isRetired(b))
+          .map((fact) => (
+            <Fact key={fact.id} address={address} fact={fact} />
+          ))}
       </ul>
       <Progress {...pages} />
     </>
@@ -82,7 +86,7 @@ function Fact({ address, fact }) {
     <li>
       <p>
         <b>{fact.subject}</b> {fact.predicate} <b>{fact.object}</b>{" "}
-        {fact.status !== "current" && <span class="badge warning">{fact.status}</span>}
+        {isRetired(fact) && <span class="badge warning">{fact.status}</span>}
       </p>
       {fact.sources.slice(0, QUOTES_SHOWN).map(quote)}
       {unshown > 0 && (

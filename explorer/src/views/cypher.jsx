@@ -34,7 +34,11 @@ function runOnControlEnter(event) {
 export function Panel({ address, results }) {
   return (
     <>
-      <Form key={address.query} class="stack" submit={({ query }) => go({ view: "cypher", query })}>
+      <Form
+        shows={address.query}
+        class="stack"
+        submit={({ query }) => go({ view: "cypher", query })}
+      >
         <textarea
           name="query"
           aria-label="Cypher query"

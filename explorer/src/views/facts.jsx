@@ -4,7 +4,7 @@ import { counted, Narrowed, NodeRow } from "../parts.jsx";
 
 export const name = "Facts";
 
-const FACTS_DRAWN = 25;
+const FACTS_DRAWN = 20;
 
 export async function load() {
   const [{ entities, next_offset }, { facts }] = await Promise.all([

@@ -16,7 +16,7 @@ export function Panel({ address, results }) {
   return (
     <>
       <Form
-        key={`${address.a} ${address.b}`}
+        shows={`${address.a} ${address.b}`}
         class="stack"
         submit={(ends) => go({ view: "path", ...ends })}
       >

@@ -26,11 +26,8 @@ const setFilters = (address) => Object.keys(FILTERS).filter((key) => address[key
 
 export async function load(address) {
   if (!address.query && !setFilters(address).length) return null;
-  const asked = ["query", "mode", "limit", ...setFilters(address)].map((key) => [
-    key,
-    address[key] ?? (key === "limit" ? PAGE : ""),
-  ]);
-  const found = await get("search", Object.fromEntries(asked));
+  const asked = ["query", "mode", ...setFilters(address)].map((key) => [key, address[key]]);
+  const found = await get("search", { ...Object.fromEntries(asked), limit: address.limit ?? PAGE });
   const ids = found.results.flatMap(({ entry, thread }) =>
     entry ? [entry.id, `thread:${entry.thread_topic}`] : [thread.id],
   );
@@ -39,14 +36,15 @@ export async function load(address) {
 
 export function Panel({ address, results }) {
   const count = setFilters(address).length;
+  const typed = () => document.querySelector("[role=search] input").value;
   const submit = (filters) =>
-    go({ view: "search", query: address.query, from: address.from, ...filters });
+    go({ view: "search", query: typed(), from: address.from, ...filters });
   const more = () => go({ ...address, limit: Math.min(results.next_offset + PAGE, 1000) });
   return (
     <>
       <details class="filters" open={count > 0 || !address.query}>
         <summary>Filters{count > 0 && <span class="badge live">{count}</span>}</summary>
-        <Form key={href(question(address))} class="pairs" submit={submit}>
+        <Form shows={href(question(address))} class="pairs" submit={submit}>
           {Object.entries(FILTERS).map(([key, field]) => (
             <Field name={key} address={address} {...field} />
           ))}
@@ -58,7 +56,7 @@ export function Panel({ address, results }) {
                 keyword: "Words",
                 semantic: "Meaning",
               }).map(([mode, label]) => (
-                <option value={mode} selected={mode === (address.mode ?? "")}>
+                <option value={mode} defaultSelected={mode === (address.mode ?? "")}>
                   {label}
                 </option>
               ))}
