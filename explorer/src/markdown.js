@@ -26,4 +26,15 @@ rules.th_open = rules.td_open = (tokens, at) => {
   return `<${tokens[at].tag} class="${side}">`;
 };
 
-export const toHtml = (text) => markdown.render(text);
+const ENTRY_ID = /\[\[([0-9A-Z]{26})\]\]|\b([0-9A-Z]{26})\b/g;
+
+rules.text = (tokens, at, _, { linkTo }) =>
+  escapeHtml(tokens[at].content).replace(ENTRY_ID, (written, bracketed, plain) => {
+    const link = tokens.findLast(({ type }, each) => each < at && type.startsWith("link_"));
+    const found = link?.type !== "link_open" && linkTo?.(`entry:${bracketed ?? plain}`);
+    if (!found) return written;
+    return `<a href="${escapeHtml(found.href)}" title="${written}">${escapeHtml(found.label)}</a>`;
+  });
+
+/** `linkTo` may give an `href` and a `label` for a mentioned entry, to show in place of its id. */
+export const toHtml = (text, linkTo) => markdown.render(text, { linkTo });

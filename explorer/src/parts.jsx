@@ -12,7 +12,7 @@ export function counted(number, noun, plural = `${noun}s`) {
 export const entries = (number) => counted(number, "entry", "entries");
 
 export function Mark({ kind }) {
-  return <span class={`mark ${kind}`} title={KINDS[kind]?.name} />;
+  return <span class={`mark ${kind}`} title={KINDS[kind]?.name} aria-hidden="true" />;
 }
 
 export function Status({ status }) {
@@ -30,8 +30,12 @@ export function When({ at, withTime }) {
   );
 }
 
-export function Markdown({ text }) {
-  const html = useMemo(() => toHtml(text), [text]);
+export function Markdown({ text, address, graph }) {
+  function linkTo(id) {
+    const node = graph?.nodes.find((each) => each.id === id);
+    return node && { href: href(picking(address, id)), label: node.label };
+  }
+  const html = useMemo(() => toHtml(text, linkTo), [text, address, graph]);
   return <div class="markdown" dir="auto" dangerouslySetInnerHTML={{ __html: html }} />;
 }
 

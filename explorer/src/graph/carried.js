@@ -1,4 +1,5 @@
 // The graph inside an exported page, read as `useShownGraph` reads the store's.
+const MOST_READABLE = 200;
 const MOST_DRAWN = 1000;
 
 export function carriedGraph(whole) {
@@ -25,8 +26,8 @@ export function carriedGraph(whole) {
 
   /** Everything if that can be read, and otherwise the threads and the links between them. */
   function opening() {
-    if (whole.nodes.length <= MOST_DRAWN) return whole;
     const threads = whole.nodes.filter((node) => node.kind === "thread");
+    if (whole.nodes.length <= (threads.length > 1 ? MOST_READABLE : MOST_DRAWN)) return whole;
     const chosen = (threads.length ? threads : whole.nodes).slice(0, MOST_DRAWN);
     const { edges } = among(chosen.map((node) => node.id));
     const drawn = new Set(chosen.map((node) => node.id));

@@ -9,7 +9,7 @@ export function Properties({ node: { label, properties } }) {
   );
   return (
     <>
-      <h2 dir="auto">{properties.title || label}</h2>
+      <h2 dir="auto">{properties.title || (properties.text ? properties.task : label)}</h2>
       <dl>
         {listed.map(([name, value]) => (
           <>

@@ -44,9 +44,8 @@ function Connections({ address, graph }) {
     const other = nodes.get(edge.source === address.node ? edge.target : edge.source);
     return (
       <NodeRow address={address} id={other.id} kind={kindOf(other)} title={other.label}>
-        <span class="meta">
-          <span>{relation(edge, address.node)}</span>
-          {edge.why && <q class="cut">{edge.why}</q>}
+        <span class="passage">
+          {relation(edge, address.node)} {edge.why && <q>{edge.why}</q>}
         </span>
       </NodeRow>
     );

@@ -14,17 +14,27 @@ export function Stored({ address, shown }) {
   const id = address.node;
   const kind = kindOfId(id);
   const node = shown.graph.nodes.find((each) => each.id === id);
-  if (kind === "thread") return <Timeline address={address} topic={bare(id)} />;
-  if (kind === "entry") return <EntryInThread address={address} />;
+  if (kind === "thread") return <Timeline address={address} graph={shown.graph} topic={bare(id)} />;
+  if (kind === "entry") return <EntryInThread address={address} graph={shown.graph} />;
   if (kind === "file") return <File address={address} path={bare(id)} />;
   if (kind === "entity") return <Entity address={address} name={node?.label ?? bare(id)} />;
+  if (kind === "record") return <Record id={id} />;
   return node ? <Properties node={node} /> : <Progress {...shown} />;
 }
 
-function EntryInThread({ address }) {
+function EntryInThread({ address, graph }) {
   const entry = useLoaded(address.node, () => get("read-entry", { entry_id: address.node }));
   if (!entry.data) return <Progress {...entry} />;
-  return <Timeline address={address} topic={entry.data.thread_topic} start={entry.data.index} />;
+  const { thread_topic: topic, index: start } = entry.data;
+  return <Timeline {...{ address, graph, topic, start }} />;
+}
+
+function Record({ id }) {
+  // Of the routes that find a node by its id, only this one gives its whole text.
+  const found = useLoaded(id, () => get("export", { around: id, depth: 0 }));
+  if (!found.data) return <Progress {...found} />;
+  const [node] = JSON.parse(found.data.text).nodes;
+  return <Properties node={node} />;
 }
 
 function File({ address, path }) {
@@ -77,7 +87,10 @@ function Fact({ address, fact }) {
   const quote = (source) => (
     <blockquote dir="auto">
       {source.quote}{" "}
-      <NodeLink address={address} id={source.id}>
+      <NodeLink
+        address={address}
+        id={kindOfId(source.id) === "record" ? source.id : `entry:${source.id}`}
+      >
         <When at={source.timestamp} />
       </NodeLink>
     </blockquote>

@@ -9,7 +9,7 @@ import { counted, entries, Mark, Markdown, NodeLink, Progress, Status, When } fr
 const PAGE = 20;
 const LONG = { characters: 900, lines: 16 };
 
-export function Timeline({ address, topic, start = 0 }) {
+export function Timeline({ address, graph, topic, start = 0 }) {
   const pages = usePages("entries", (offset) => get("read", { topic, offset, limit: PAGE }), start);
   const thread = pages.latest?.thread;
   if (!thread) return <Progress {...pages} />;
@@ -31,7 +31,7 @@ export function Timeline({ address, topic, start = 0 }) {
       )}
       <ol class="timeline">
         {pages.items.map((entry) => (
-          <Entry key={entry.id} address={address} entry={entry} />
+          <Entry key={entry.id} {...{ address, graph, entry }} />
         ))}
       </ol>
       <Progress {...pages} />
@@ -39,7 +39,7 @@ export function Timeline({ address, topic, start = 0 }) {
   );
 }
 
-function Entry({ address, entry }) {
+function Entry({ address, graph, entry }) {
   const isPicked = entry.id === address.node;
   const isLong = entry.body.length > LONG.characters || entry.body.split("\n").length > LONG.lines;
   const [isWhole, setWhole] = useState(isPicked || !isLong);
@@ -63,7 +63,7 @@ function Entry({ address, entry }) {
         ))}
       </p>
       <div class={isWhole ? "" : "folded"}>
-        <Markdown text={entry.body} />
+        <Markdown text={entry.body} address={address} graph={graph} />
       </div>
       {isLong && (
         <button class="unfold" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>

@@ -12,8 +12,8 @@ const FILTERS = {
   thread_status: { label: "Status", list: "statuses" },
   role: { label: "Role", list: "roles" },
   code_branch: { label: "Branch" },
-  start_time: { label: "From", placeholder: "2026-03-01 or 7d" },
-  end_time: { label: "Until", placeholder: "today" },
+  start_time: { label: "From", placeholder: "2026-03-01" },
+  end_time: { label: "Until", placeholder: "today, 7d" },
 };
 const USUAL = {
   types: ["Decision", "Plan", "Note", "PR", "Closure"],
@@ -52,7 +52,7 @@ export function Panel({ address, results }) {
             Match
             <select name="mode">
               {Object.entries({
-                "": "Words and meaning",
+                "": "Hybrid",
                 keyword: "Words",
                 semantic: "Meaning",
               }).map(([mode, label]) => (
