@@ -1,9 +1,12 @@
 """The embedder and the chat model that the settings call for."""
 
+import contextlib
 import json
 import sys
 import time
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from threadgraph.errors import InputError, ModelError
@@ -15,16 +18,41 @@ from threadgraph.workspace import Workspace
 
 if TYPE_CHECKING:
     from threadgraph.inference.chat import ChatClient
+    from threadgraph.inference.remote_embedder import EndpointEmbedder
 
 _RETRY_DOWNLOAD_SECONDS = 3600
+_RETRY_SERVER_SECONDS = 30
+_HURRIED_SECONDS = 10
+
+
+class _Setback:
+    """A failure that every process remembers, so that each search does not wait for it again."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def age(self) -> float | None:
+        try:
+            return abs(time.time() - self._path.stat().st_mtime)
+        except OSError:
+            return None
+
+    def note(self) -> None:
+        with contextlib.suppress(OSError):
+            self._path.touch()
+
+    def clear(self) -> None:
+        with contextlib.suppress(OSError):
+            self._path.unlink()
 
 
 class Models:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._settings = workspace.settings
-        self._no_model_marker = workspace.layout.state / "no-model"
-        self._remote: Embedder | None = None
+        source = self._settings.embedding or self._settings.model_folder or ""
+        self._setback = _Setback(workspace.layout.state / f"no-model-{ids.digest(str(source))[:8]}")
+        self._remotes: dict[bool, EndpointEmbedder] = {}
 
     @cached_property
     def chat(self) -> "ChatClient | None":
@@ -39,41 +67,37 @@ class Models:
         """Without the server's address, as it is written to the mirror."""
         return self._settings.llm.model if self._settings.llm else None
 
-    def embedder(self) -> Embedder | None:
-        """The one that can be used now. Downloads nothing."""
+    def embedder(self, *, hurried: bool = False) -> Embedder | None:
+        """The one that can be used now. Downloads nothing. A hurried one soon gives up."""
         if not self._settings.embeddings_on:
             return None
-        if self._settings.embedding is None:
+        if (endpoint := self._settings.embedding) is None:
             return self._local if self._local.is_present() else None
-        if self._remote is None:
+        if hurried not in self._remotes:
             from threadgraph.inference.remote_embedder import EndpointEmbedder
 
-            self._remote = EndpointEmbedder(self._settings.embedding)
-        return self._remote
+            brief = replace(endpoint, timeout=min(endpoint.timeout, _HURRIED_SECONDS))
+            made = EndpointEmbedder(brief, attempts=1) if hurried else EndpointEmbedder(endpoint)
+            self._remotes[hurried] = made
+        return self._remotes[hurried]
 
     def fetched_embedder(self, *, insist: bool) -> Embedder | None:
         """Downloads the local model if need be. Short of `insist`, it complains only once."""
         if (ready := self.embedder()) or not self._settings.embeddings_on:
             return ready
-        marker = self._no_model_marker
-        has_complained = marker.exists()
-        if (
-            has_complained
-            and not insist
-            and time.time() - marker.stat().st_mtime < _RETRY_DOWNLOAD_SECONDS
-        ):
+        age = self._setback.age()
+        if not insist and age is not None and age < _RETRY_DOWNLOAD_SECONDS:
             return None
         try:
             self._local.fetch(progress=sys.stderr.isatty())
         except ModelError as error:
-            marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            marker.touch()
+            self._setback.note()
             if insist:
                 raise
-            if not has_complained:
+            if age is None:
                 self._workspace.notify(f"Searching by keywords only. {error}")
             return None
-        marker.unlink(missing_ok=True)
+        self._setback.clear()
         return self.embedder()
 
     def family(self) -> str | None:
@@ -81,23 +105,19 @@ class Models:
         embedder = self.embedder()
         return f"{embedder.name}#{passages.VERSION}#" if embedder else None
 
-    def vector_model(self) -> str:
+    def vector_model(self, *, hurried: bool = False) -> str:
         """The mark of the embedder's vectors. Vectors are compared only within one mark.
 
         A server can swap its model and keep the name, so it is asked to embed a fixed text.
         """
-        embedder, family, graph = self.embedder(), self.family(), self._workspace.graph
+        embedder, family = self.embedder(hurried=hurried), self.family()
         if embedder is None or family is None:
             raise InputError("Embeddings are switched off. Unset THREADGRAPH_EMBEDDINGS.")
         if embedder is self._local:
             return family
-        from threadgraph.inference import failures, vectors
+        from threadgraph.inference import vectors
 
-        try:
-            fingerprint = vectors.fingerprint(embedder)
-        except failures.ModelChangedError:
-            self._remote = None
-            return self.vector_model()
+        graph, fingerprint = self._workspace.graph, self._fingerprint(embedder, hurried)
         for key, known in sorted(graph.value("enrich/fingerprints", name=family)):
             if vectors.same_model(fingerprint, json.loads(known)):
                 return str(key)
@@ -108,9 +128,27 @@ class Models:
         return key
 
     def close(self) -> None:
-        for client in (vars(self).get("chat"), self._remote):
-            if close := getattr(client, "close", None):
-                close()
+        for client in filter(None, (vars(self).get("chat"), *self._remotes.values())):
+            client.close()
+
+    def _fingerprint(self, embedder: Embedder, hurried: bool) -> list[float]:
+        from threadgraph.inference import failures, vectors
+
+        age = self._setback.age()
+        if hurried and age is not None and age < _RETRY_SERVER_SECONDS:
+            raise failures.ModelUnavailableError(
+                "The embedding server failed a moment ago. `threadgraph build` tries it at once."
+            )
+        try:
+            fingerprint = vectors.fingerprint(embedder)
+        except failures.ModelChangedError:
+            self._remotes.pop(hurried, None)
+            return self._fingerprint(self.embedder(hurried=hurried) or embedder, hurried)
+        except ModelError:
+            self._setback.note()
+            raise
+        self._setback.clear()
+        return fingerprint
 
     @cached_property
     def _local(self) -> LocalEmbedder:

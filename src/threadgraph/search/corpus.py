@@ -5,12 +5,25 @@ The order comes from the data alone, so no score depends on how the segments hap
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from threadgraph.search import segment as segments
 from threadgraph.search.segment import LABELS, Array, Segment
 from threadgraph.store.changes import entry_key
+
+_GAP = 2
+_FIRST_PASSAGE_SHARE = _MEAN_PASSAGE_SHARE = 0.2
+
+
+class Closeness(NamedTuple):
+    """Cosines for each entry. NaN for one without vectors."""
+
+    best: Array
+    """Of its nearest passage."""
+    overall: Array
+    """Also heeds its opening and its other passages, so that one stray passage counts for less."""
 
 
 class Corpus:
@@ -63,13 +76,27 @@ class Corpus:
         return found
 
     @cached_property
+    def slots(self) -> Array:
+        """Each row's place in a line with gaps between threads, so that a step stays in one."""
+        gaps_before = self.thread_of + 1
+        gaps_before[self.size :] += self.rows - self.size
+        found: Array = np.arange(self.rows) + _GAP * gaps_before
+        return found
+
+    @property
+    def slot_count(self) -> int:
+        return int(self.slots[-1]) + _GAP + 1
+
+    @cached_property
     def agents(self) -> list[str]:
         used = np.bincount(self["agent"][: self.size], minlength=len(self.labels))
         return [self.labels[code] for code in np.flatnonzero(used)]
 
     @cached_property
-    def thread_lengths(self) -> Array:
-        return np.bincount(self.thread_of, self["length"], self.rows - self.size)
+    def usual_lengths(self) -> Array:
+        """For each thread, the mean length of its rows."""
+        found: Array = np.bincount(self.thread_of, self["length"]) / np.bincount(self.thread_of)
+        return found
 
     @cached_property
     def mean_length(self) -> float:
@@ -87,20 +114,17 @@ class Corpus:
         alive = rows >= 0
         return rows[alive], np.concatenate([counts for _, counts in found])[alive]
 
-    def closeness(self, model: str, query: Array) -> Array:
-        """For each entry, the cosine of its nearest passage. NaN for one without vectors."""
-        found = np.full(self._bases[-1], np.nan)
+    def closeness(self, model: str, query: Array) -> Closeness:
+        best, overall = np.full((2, self._bases[-1]), np.nan)
         for part, base in zip(self._parts, self._bases, strict=False):
             if (held := part.vectors(model)) and held[0].shape[1] == len(query):
                 matrix, norms, owners = held
                 cosines = (matrix @ query) / norms
                 starts = np.flatnonzero(np.diff(owners, prepend=-1))
-                is_one_each = len(starts) == len(owners)
-                found[base:][owners[starts]] = (
-                    cosines if is_one_each else np.maximum.reduceat(cosines, starts)
-                )
-        nearest: Array = found[self._source[: self.size]] / np.sqrt(float(query @ query))
-        return nearest
+                at = base + owners[starts]
+                best[at], overall[at] = _by_entry(cosines, starts)
+        entries, norm = self._source[: self.size], np.sqrt(float(query @ query))
+        return Closeness(best[entries] / norm, overall[entries] / norm)
 
     def embedded(self, model: str) -> int:
         """How many entries have vectors from a model."""
@@ -153,3 +177,12 @@ class Corpus:
     def _joined(self, name: str) -> Array:
         recoded = zip(self._parts, self._recodings, strict=True)
         return np.concatenate([code[p[name]] if name in LABELS else p[name] for p, code in recoded])
+
+
+def _by_entry(cosines: Array, starts: Array) -> tuple[Array, Array]:
+    if len(starts) == len(cosines):
+        return cosines, cosines
+    best = np.maximum.reduceat(cosines, starts)
+    mean = np.add.reduceat(cosines, starts) / np.diff(starts, append=len(cosines))
+    shortfall = _FIRST_PASSAGE_SHARE * (best - cosines[starts])
+    return best, best - shortfall - _MEAN_PASSAGE_SHARE * (best - mean)

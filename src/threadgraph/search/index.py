@@ -17,10 +17,10 @@ from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import THREAD_POSITION, Document, Segment
 from threadgraph.store.changes import entry_key
 from threadgraph.store.graph import Head, batches
-from threadgraph.text import terms
+from threadgraph.text import cues, terms
 from threadgraph.workspace import Workspace
 
-_LAYOUT = 1
+_LAYOUT = 2
 _DOCUMENTS_FETCHED = 2000
 _WORTH_SAVING = 64
 _GROWTH = 6
@@ -150,7 +150,7 @@ def _entry_document(row: list[Any]) -> Document:
         branch=branch,
         title=title,
         text=f"{body} {summary}",
-        asks="?" in body[-200:],
+        cues=cues.held_by(body).value,
         vector_model=vector_model,
         vectors=vectors,
         links=links,

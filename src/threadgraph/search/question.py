@@ -2,15 +2,23 @@
 
 import calendar
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from threadgraph.model import agents, times
-from threadgraph.text import terms
+from threadgraph.search.corpus import Corpus
+from threadgraph.text import cues, terms
 
 _PHRASE = re.compile(r'"([^"]+)"|“([^”]+)”')
 _NOBODY_IN_PARTICULAR = {"team", "unknown", "user", "agent", "system", "bot", "dashboard"}
+_SIGNS_OF_A_SUBJECT = 0.25
+_SHARE_OF_A_SUBJECT = 0.3
+_SHARE_OF_A_LATER_NAME = 0.5
+_HYPHENATED_PROSE = re.compile(r"[A-Za-z][a-z]*(?:-[a-z]+)+")
+_FRAMING = re.compile(
+    r"\b(?:how (?:many|much|long|often)(?: times)?|wh(?:at|ich) (?:kind|type|sort)s? of)\b",
+    re.IGNORECASE,
+)
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _MONTH = (
@@ -41,47 +49,91 @@ class Question:
     terms: list[str]
     phrases: list[str] = field(default_factory=list)
     identifiers: list[str] = field(default_factory=list)
-    """The exact terms of the identifiers in it."""
-    is_one_identifier: bool = False
-    authors: list[str] = field(default_factory=list)
-    """The agents that go by the first name in it."""
+    """The terms that stand for its identifiers as wholes."""
+    is_several_words: bool = False
+    authors: dict[str, float] = field(default_factory=dict)
+    """The agents that it names, and how sure it is that their entries are wanted."""
     name_terms: list[str] = field(default_factory=list)
+    is_only_a_name: bool = False
     periods: list[tuple[int, int]] = field(default_factory=list)
+    wanted_cue: cues.Cue | None = None
+    wants_decision: bool = False
 
 
 def plain(query: str) -> Question:
     words = terms.words(query)
-    identifiers = list(dict.fromkeys(filter(None, map(terms.exact_term, words))))
+    is_several_words = len(words) > 1
+    # In a sentence, `third-party` is no identifier.
+    coded = [word for word in words if not (is_several_words and _HYPHENATED_PROSE.fullmatch(word))]
     phrases = [straight or curly for straight, curly in _PHRASE.findall(query)]
     return Question(
         text=query,
-        terms=terms.query_terms(query),
+        terms=terms.query_terms(_FRAMING.sub(" ", query)) or terms.query_terms(query),
         phrases=[phrase for phrase in phrases if terms.words(phrase)],
-        identifiers=identifiers,
-        is_one_identifier=len(words) == len(identifiers) == 1,
+        identifiers=list(dict.fromkeys(filter(None, map(terms.identifier_term, coded)))),
+        is_several_words=is_several_words,
     )
 
 
-def in_context(query: str, known_agents: Iterable[str], years: range, now: int) -> Question:
-    """A name says whose entries to prefer, and tells little as a word: everyone addresses them."""
+def in_context(query: str, corpus: Corpus, now: int) -> Question:
+    """Also reads the authors and dates that it names, and what kind of answer it asks for."""
     question = plain(query)
-    question.periods = _periods(query, years, now)
-    by_name: dict[str, list[str]] = {}
-    for agent in known_agents:
-        name = agents.split_name(agent)[0].casefold()
-        if len(name) > 1 and name not in _NOBODY_IN_PARTICULAR and name in query.casefold():
-            by_name.setdefault(name, []).append(agent)
+    instants = corpus["instant"][: corpus.size]
+    first, last = (times.to_datetime(int(each)).year for each in (instants.min(), instants.max()))
+    question.periods = _periods(query, range(first, last + 1), now)
+    question.wanted_cue = cues.asked_for(query)
+    question.wants_decision = cues.asks_for_decision(query)
+    _read_authors(question, corpus)
+    return question
+
+
+def _read_authors(question: Question, corpus: Corpus) -> None:
+    """A name says whose entries to prefer, and tells little as a word: everyone addresses them."""
+    by_name = _agents_by_name(corpus.agents, question.text)
     if not by_name:
-        return question
+        return
     names = "|".join(map(re.escape, sorted(by_name, key=len, reverse=True)))
     pattern = re.compile(rf"(?<![\w./-])({names})(?:['’]s)?(?![\w/-]|\.\w)", re.IGNORECASE)
-    named = [name.casefold() for name in pattern.findall(query)]
-    rest = " ".join(pattern.sub(" ", query).split())
-    if named and any(not terms.is_stop(term) for term in terms.terms(rest)):
-        question.text = rest
-        question.name_terms = [term for term in question.terms if term not in terms.terms(rest)]
-    question.authors = by_name.get(named[0], []) if named else []
-    return question
+    subjects = {name for name, named in by_name.items() if _is_a_subject(name, named, corpus)}
+    for place, name in enumerate(each.lower() for each in pattern.findall(question.text)):
+        share = _SHARE_OF_A_SUBJECT if name in subjects else _SHARE_OF_A_LATER_NAME if place else 1
+        question.authors = dict.fromkeys(by_name.get(name, ()), share) | question.authors
+    question.is_only_a_name = not terms.words(pattern.sub(" ", question.text))
+    rest = pattern.sub(lambda name: name[0] if name[1].lower() in subjects else " ", question.text)
+    remaining = terms.terms(rest)
+    if rest != question.text and not all(map(terms.is_stop, remaining)):
+        question.text = " ".join(rest.split())
+        question.name_terms = [term for term in question.terms if term not in remaining]
+
+
+def _agents_by_name(known: list[str], query: str) -> dict[str, list[str]]:
+    """`Ada Lovelace (dev)` goes by `ada lovelace` and by `ada`."""
+    found: dict[str, list[str]] = {}
+    lowered = query.lower()
+    for agent in known:
+        full = agents.split_name(agent)[0].lower()
+        for name in dict.fromkeys((full, full.partition(" ")[0])):
+            is_distinct = len(name) > 1 and name not in _NOBODY_IN_PARTICULAR
+            # `Will` and `May` are names only with a capital, and not at the start.
+            is_said = name.title() in query[1:] if name in terms.STOP_WORDS else name in lowered
+            if is_distinct and is_said:
+                found.setdefault(name, []).append(agent)
+    return found
+
+
+def _is_a_subject(name: str, named: list[str], corpus: Corpus) -> bool:
+    """People seldom write their own name. An agent that often does is named after a thing."""
+    if not (name_terms := terms.terms(name)):
+        return False
+    own = corpus.where("agent", named.__contains__)
+    mentions = own[corpus.postings(name_terms[0])[0]].sum()
+    return bool(mentions > _SIGNS_OF_A_SUBJECT * own.sum())
+
+
+def phrase_terms(question: Question) -> list[str]:
+    """Terms that any text with the phrases must have, whatever its case and punctuation."""
+    found = terms.terms(terms.fold(" ".join(question.phrases)))
+    return [term for term in found if not terms.is_exact(term)]
 
 
 def has_phrases(question: Question, text: str) -> bool:

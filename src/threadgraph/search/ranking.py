@@ -1,144 +1,186 @@
 """Scoring entries and threads for a question. Pure: arrays in, arrays out."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from threadgraph.model import times
-from threadgraph.search.corpus import Corpus
+from threadgraph.search.corpus import Closeness, Corpus
 from threadgraph.search.question import Question
 from threadgraph.search.segment import Array
+from threadgraph.search.weights import Weights
+from threadgraph.search.word_match import WordMatch
+from threadgraph.text.cues import Cue
 
 Signals = dict[str, Array]
 """What each signal adds to each row's score."""
 
-
-@dataclass(frozen=True, kw_only=True)
-class Weights:
-    """One set for every store. docs/search.md says how they were chosen."""
-
-    saturation: float = 1.2
-    length_penalty: float = 0.6
-    name_as_word: float = 0.2
-    words: float = 4.0
-    meaning: float = 1.0
-    exact: float = 2.0
-    after_question: float = 0.7
-    previous: float = 0.3
-    following: float = 0.3
-    two_away: float = 0.15
-    asking: float = 0.15
-    self_contained_length: float = 60.0
-    thread_best: float = 0.3
-    thread_words: float = 1.5
-    thread_title: float = 1.0
-    references: float = 0.05
-    author: float = 3.0
-    date: float = 5.0
-    date_reach_days: float = 5.0
-    substance: float = 0.5
-
-
-WEIGHTS = Weights()
 LEAST_CLOSENESS = 0.25
 """Unrelated texts reach about this cosine, so less is no reason to return an entry."""
 _SEEDS = 20
+_LONGEST_SUPERSESSION_CHAIN = 50
 
 
-class WordMatch:
-    """BM25 for each row, and for each thread's text as a whole."""
+class Hybrid:
+    """Words, vectors and the graph, summed. `passing` has the rows that the filters allow."""
 
-    def __init__(self, corpus: Corpus, question: Question, weights: Weights) -> None:
-        self._corpus, self._weights = corpus, weights
-        self.postings = {term: corpus.postings(term) for term in question.terms}
-        self.worth = {
-            term: _rarity(int((rows < corpus.size).sum()), corpus.size)
-            * (weights.name_as_word if term in question.name_terms else 1)
-            for term, (rows, _) in self.postings.items()
+    def __init__(
+        self,
+        corpus: Corpus,
+        question: Question,
+        words: WordMatch,
+        closeness: Closeness | None,
+        passing: Array,
+        weights: Weights,
+    ) -> None:
+        self._corpus, self._question, self._words, self._weights = corpus, question, words, weights
+        self._size = size = corpus.size
+        # The best row that can be returned sets the scale, or a filter would mute the words.
+        self._best_words = float(words.scores[passing].max(initial=0) or words.scores.max() or 1)
+        self._direct = {"words": words.scores * (weights.words / self._best_words)}
+        self._matches = words.scores > 0
+        if closeness is not None:
+            meaning = _standing_out(closeness.overall, words.scores[:size] / self._best_words)
+            self._direct["meaning"] = self._for_all_rows(weights.meaning * meaning)
+            self._matches[:size] |= closeness.best >= LEAST_CLOSENESS
+        self._own = sum(self._direct.values(), np.zeros(corpus.rows))
+        # A short entry leans on those around it. A long one says for itself what it is about.
+        self._leaning = 1 / (1 + corpus["length"][:size] / weights.self_contained_length)
+
+    def scored(self) -> tuple[Signals, Array]:
+        """The signals, and which rows have any claim to be returned."""
+        question, size = self._question, self._size
+        found = {
+            "neighbours": self._neighbours(),
+            "thread": self._thread(),
+            "references": self._references(),
+            "substance": self._substance(),
         }
-        self.scores = np.zeros(corpus.rows)
-        for term, (rows, counts) in self.postings.items():
-            lengths = corpus["length"][rows] / corpus.mean_length
-            self.scores[rows] += self.worth[term] * self._saturated(counts, lengths)
+        if question.identifiers:
+            found["exact"] = self._exact()
+        if question.authors:
+            found["author"] = self._author()
+        if question.periods:
+            found["date"] = self._date()
+        if question.wanted_cue or question.wants_decision:
+            found["answer"] = self._answer()
+        matches = self._matches.copy()
+        # Context brings in an entry only for a question. A word or a name is looked up as it is.
+        if question.is_several_words:
+            matches[:size] |= self._from_neighbours(matches[:size], 1, 1, 1) > 0
+        if question.periods:
+            matches[:size] |= found["date"] >= self._weights.date
+        if question.authors and (question.is_only_a_name or not matches.any()):
+            matches[:size] |= found["author"] > 0
+        padded = {name: self._for_all_rows(values) for name, values in found.items()}
+        return self._direct | padded, matches
 
-    def thread_scores(self) -> Array:
-        corpus = self._corpus
-        threads = corpus.rows - corpus.size
-        lengths = corpus.thread_lengths / max(corpus.thread_lengths.mean(), 1)
-        scores = np.zeros(threads)
-        for rows, counts in self.postings.values():
-            totals = np.bincount(corpus.thread_of[rows], counts, threads)
-            scores += _rarity(int(np.count_nonzero(totals)), threads) * self._saturated(
-                totals, lengths
-            )
-        return scores
+    def _exact(self) -> Array:
+        words, found = self._words, np.zeros(self._corpus.rows)
+        for term in self._question.identifiers:
+            found += words.having(term) * words.worth.get(term, 0)
+        return self._weights.exact * _scaled(found[: self._size])
 
-    def having(self, term: str) -> Array:
-        has = np.zeros(self._corpus.rows, bool)
-        has[(self.postings.get(term) or self._corpus.postings(term))[0]] = True
+    def _neighbours(self) -> Array:
+        weights, own = self._weights, self._own[: self._size]
+        # An answer often shares no word with the question just before it.
+        onward = np.where(self._has(Cue.ASKS), weights.after_question, weights.adjacent)
+        spread = self._from_neighbours(own, onward, weights.adjacent, weights.two_away)
+        nearby = self._words.nearby() * (weights.words_nearby / self._best_words)
+        # Among long entries a short one is an "ack", not the next turn of a conversation.
+        usual = self._corpus.usual_lengths[self._corpus.thread_of[: self._size]]
+        leaning = np.minimum(self._leaning, 1 / (1 + usual / weights.self_contained_length))
+        found: Array = leaning * (spread + nearby)
+        return found
+
+    def _from_neighbours(
+        self, values: Array, onward: Array | float, backward: float, two_away: float
+    ) -> Array:
+        slots = self._corpus.slots[: self._size]
+        sent, laid_out, spread = np.zeros((3, self._corpus.slot_count))
+        sent[slots], laid_out[slots] = values * onward, values
+        spread[2:-2] = (
+            sent[1:-3] + backward * laid_out[3:-1] + two_away * (laid_out[:-4] + laid_out[4:])
+        )
+        found: Array = spread[slots]
+        return found
+
+    def _thread(self) -> Array:
+        corpus, weights, size = self._corpus, self._weights, self._size
+        thread = corpus.thread_of[:size]
+        best = np.zeros(corpus.rows - size)
+        starts = np.flatnonzero(np.diff(thread, prepend=-1))
+        best[thread[starts]] = np.maximum.reduceat(self._own[:size], starts)
+        titled = self._words.scores[size:] * (weights.thread_title / self._best_words)
+        raised = self._words.first_mentions() * (weights.first_mention / self._best_words)
+        found: Array = (weights.thread_best * best + titled)[thread] + self._leaning * raised
+        return found
+
+    def _references(self) -> Array:
+        """Each entry gains from the best match that cites it or that it cites."""
+        own = self._own
+        strong = np.flatnonzero(own >= max(own.max() / 2, 1e-9))
+        seeds = strong[np.argsort(-own[strong], kind="stable")[:_SEEDS]]
+        sources, targets = self._corpus.links(seeds)
+        gain = np.zeros(self._corpus.rows)
+        np.maximum.at(gain, targets, own[sources])
+        np.maximum.at(gain, sources, own[targets])
+        return self._weights.references * gain[: self._size]
+
+    def _substance(self) -> Array:
+        """An entry that says something beats an "ok", and an answer beats the question."""
+        weights = self._weights
+        length = np.minimum(self._corpus["length"][: self._size], weights.self_contained_length)
+        manner = weights.event * self._has(Cue.TIME) - weights.asking * self._has(Cue.ASKS)
+        found: Array = weights.length * np.log1p(length) + self._leaning * manner
+        return found
+
+    def _author(self) -> Array:
+        weights, authors = self._weights, self._question.authors
+        share = np.array([authors.get(label, 0) for label in self._corpus.labels])
+        gain = weights.author + weights.author_match * self._own[: self._size]
+        found: Array = share[self._corpus["agent"][: self._size]] * gain
+        return found
+
+    def _date(self) -> Array:
+        """Full within a period. People write of a thing after it, so it fades more slowly later."""
+        instants, nearness = self._corpus["instant"][: self._size], np.zeros(self._size)
+        for start, end in self._question.periods:
+            days = np.maximum(np.maximum((start - instants) * 3, instants - end), 0) / times.DAY
+            nearness = np.maximum(nearness, np.exp(-days / self._weights.date_reach_days))
+        return self._weights.date * nearness
+
+    def _answer(self) -> Array:
+        """Whether an entry holds the kind of thing that was asked for."""
+        question, weights, found = self._question, self._weights, np.zeros(self._size)
+        if cue := question.wanted_cue:
+            weight = weights.asked_for_time if cue is Cue.TIME else weights.asked_for_name
+            found += weight * self._leaning * self._has(cue)
+        if question.wants_decision:
+            decides = self._corpus.where("entry_type", lambda kind: kind.casefold() == "decision")
+            found += weights.asked_for_decision * (decides * self._own)[: self._size]
+        return found
+
+    def _has(self, cue: Cue) -> Array:
+        has: Array = self._corpus["cues"][: self._size] & cue.value > 0
         return has
 
-    def _saturated(self, counts: Array, lengths: Array) -> Array:
-        k, b = self._weights.saturation, self._weights.length_penalty
-        saturated: Array = counts * (k + 1) / (counts + k * (1 - b + b * lengths))
-        return saturated
-
-
-def hybrid(
-    corpus: Corpus, question: Question, words: WordMatch, closeness: Array | None, weights: Weights
-) -> tuple[Signals, Array]:
-    """The signals, and which rows have any claim to be returned."""
-    size, threads = corpus.size, corpus.rows - corpus.size
-    signals = {"words": weights.words * _scaled(words.scores)}
-    matches = words.scores > 0
-    if closeness is not None:
-        signals["meaning"] = np.pad(weights.meaning * _standing_out(closeness, words), (0, threads))
-        matches[:size] |= closeness >= LEAST_CLOSENESS
-    own = sum(signals.values(), np.zeros(corpus.rows)) * matches
-    if question.identifiers:
-        found = sum(words.having(term) * words.worth.get(term, 0) for term in question.identifiers)
-        signals["exact"] = weights.exact * _scaled(np.asarray(found, float))
-    # A short entry leans on those around it. A long one says for itself what it is about.
-    leaning = 1 / (1 + corpus["length"][:size] / weights.self_contained_length)
-    graph = {
-        "neighbours": leaning * _from_neighbours(corpus, own[:size], weights),
-        "thread": _from_thread(corpus, own, words, weights),
-        "references": weights.references * _from_references(corpus, own),
-        "substance": _substance(corpus, own[:size], weights),
-    }
-    if question.authors:
-        graph["author"] = (
-            weights.author * corpus.where("agent", question.authors.__contains__)[:size]
-        )
-    if question.periods:
-        graph["date"] = weights.date * _nearness(
-            corpus["instant"][:size], question.periods, weights
-        )
-    # Context brings in an entry only for a question. A word or a name is looked up as it is.
-    if len(question.terms) > 1 and not question.is_one_identifier:
-        matches[:size] |= graph["neighbours"] > 0
-        matches[:size] |= graph.get("date", 0) >= weights.date
-    if not matches.any() and question.authors:
-        matches[:size] = graph["author"] > 0
-    return signals | {name: np.pad(values, (0, threads)) for name, values in graph.items()}, matches
+    def _for_all_rows(self, for_entries: Array) -> Array:
+        return np.concatenate([for_entries, np.zeros(self._corpus.rows - self._size)])
 
 
 def lift_successors(corpus: Corpus, scores: Array, matches: Array) -> Array:
     """What to add so that each replaced match ranks just below what replaced it."""
     newer, older = corpus.supersessions
-    lifted = np.where(matches, scores, 0.0)
-    for _ in range(min(len(newer), 50)):
+    before = np.where(matches, np.maximum(scores, 1e-3), 0.0)
+    lifted = before.copy()
+    for _ in range(min(len(newer), _LONGEST_SUPERSESSION_CHAIN)):
         is_behind = (lifted[older] > 0) & (lifted[newer] <= lifted[older])
         if not is_behind.any():
             break
         np.maximum.at(lifted, newer[is_behind], lifted[older[is_behind]] * 1.001 + 0.001)
-    gain: Array = np.where(lifted > np.where(matches, scores, 0), lifted - scores, 0)
+    gain: Array = np.where(lifted > before, lifted - scores, 0)
     return gain
-
-
-def _rarity(having: int, among: int) -> float:
-    return math.log(1 + (among - having + 0.5) / (having + 0.5))
 
 
 def _scaled(scores: Array) -> Array:
@@ -146,71 +188,20 @@ def _scaled(scores: Array) -> Array:
     return scaled
 
 
-def _standing_out(closeness: Array, words: WordMatch) -> Array:
-    """Standard deviations above the mean, since each model spreads its cosines differently."""
-    is_known = ~np.isnan(closeness)
-    known = closeness[is_known]
+def _standing_out(cosines: Array, scaled_words: Array) -> Array:
+    """How far above the mean, where 1 is as far as the best of so many would be by chance.
+
+    Each model spreads its cosines differently, and a larger store has more flukes.
+    """
+    is_known = ~np.isnan(cosines)
+    known = cosines[is_known]
     if not len(known):
-        return np.zeros(len(closeness))
+        return np.zeros(len(cosines))
     # A handful of entries says little about the spread, so a usual one is blended in.
     spread = math.sqrt((known.var() * len(known) + 0.1**2 * 5) / (len(known) + 5))
-    above: Array = np.maximum((closeness - known.mean()) / spread, 0)
-    if len(known) < len(closeness):
+    by_chance = math.sqrt(2 * math.log(len(known) + 5))
+    above: Array = np.maximum((cosines - known.mean()) / (spread * by_chance), 0)
+    if len(known) < len(cosines):
         # An entry that is not embedded yet must not lose by it: its words stand in.
-        stand_in = _scaled(words.scores)[: len(closeness)] * above[is_known].max()
-        above = np.where(is_known, above, stand_in)
+        above = np.where(is_known, above, scaled_words * above[is_known].max())
     return above
-
-
-def _from_neighbours(corpus: Corpus, own: Array, weights: Weights) -> Array:
-    thread, spread = corpus.thread_of[: corpus.size], np.zeros(corpus.size)
-    # An answer often shares no word with the question just before it.
-    onward = np.where(corpus["asks"][: corpus.size], weights.after_question, weights.previous)
-    for step, forward, backward in (
-        (1, onward[:-1], weights.following),
-        (2, weights.two_away, weights.two_away),
-    ):
-        together = thread[step:] == thread[:-step]
-        spread[step:] += own[:-step] * together * forward
-        spread[:-step] += own[step:] * together * backward
-    return spread
-
-
-def _from_thread(corpus: Corpus, own: Array, words: WordMatch, weights: Weights) -> Array:
-    thread = corpus.thread_of[: corpus.size]
-    best = np.zeros(corpus.rows - corpus.size)
-    starts = np.flatnonzero(np.diff(thread, prepend=-1))
-    best[thread[starts]] = np.maximum.reduceat(own[: corpus.size], starts)
-    whole = weights.thread_best * best + weights.thread_words * _scaled(words.thread_scores())
-    titled = weights.thread_title * _scaled(words.scores)[corpus.size :]
-    found: Array = whole[thread] + titled[thread]
-    return found
-
-
-def _from_references(corpus: Corpus, own: Array) -> Array:
-    """Each entry gains from the best match that cites it or that it cites."""
-    strong = np.flatnonzero(own >= max(own.max() / 2, 1e-9))
-    seeds = strong[np.argsort(-own[strong], kind="stable")[:_SEEDS]]
-    sources, targets = corpus.links(seeds)
-    gain = np.zeros(corpus.rows)
-    np.maximum.at(gain, targets, own[sources])
-    np.maximum.at(gain, sources, own[targets])
-    return gain[: corpus.size]
-
-
-def _substance(corpus: Corpus, own: Array, weights: Weights) -> Array:
-    """An entry that says something beats an "ok", and an answer beats the question."""
-    length = np.minimum(corpus["length"][: corpus.size], weights.self_contained_length)
-    found: Array = (
-        weights.substance * np.log1p(length) - weights.asking * own * corpus["asks"][: corpus.size]
-    )
-    return found
-
-
-def _nearness(instants: Array, periods: list[tuple[int, int]], weights: Weights) -> Array:
-    """One within a period. People write of a thing after it, so it fades more slowly later on."""
-    nearness = np.zeros(len(instants))
-    for start, end in periods:
-        days = np.maximum(np.maximum((start - instants) * 3, instants - end), 0) / times.DAY
-        nearness = np.maximum(nearness, np.exp(-days / weights.date_reach_days))
-    return nearness

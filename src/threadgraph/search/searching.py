@@ -1,6 +1,7 @@
 """`search`: one path from a query to its results, for every caller."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from threadgraph.search.hits import Ranked
 from threadgraph.search.index import Index
 from threadgraph.search.question import Question
 from threadgraph.search.segment import Array
+from threadgraph.search.weights import WEIGHTS
+from threadgraph.search.word_match import WordMatch
 from threadgraph.store.changes import entry_key
 from threadgraph.store.graph import Head
 from threadgraph.text import terms
@@ -61,53 +64,60 @@ def rank(workspace: Workspace, head: Head, request: Request) -> tuple[str, Ranke
     """The mode that could be used, and the scores."""
     if request.filters.thread_topic:
         _warn_of_unknown_topic(workspace, request.filters.thread_topic)
-    run = _Run(workspace, head)
+    run = _Run(workspace, head, request.filters)
     if request.similar_to:
         mode, ranked = "similar", run.similar(request.similar_to)
     elif not request.query.strip():
-        mode, ranked = "filter", run.everything(bool(request.filters))
+        mode, ranked = "filter", run.everything()
     else:
         mode, ranked = run.by_query(request.query, request.mode)
-    corpus, passing = ranked.corpus, request.filters.passing(ranked.corpus)
-    if mode != "filter" and len(corpus.supersessions[0]):
-        gain = ranking.lift_successors(corpus, ranked.scores(), ranked.matches & passing)
+    ranked.matches &= run.passing
+    if mode != "filter" and len(ranked.corpus.supersessions[0]):
+        gain = ranking.lift_successors(ranked.corpus, ranked.scores(), ranked.matches)
         ranked.signals["supersedes"] = gain
-        ranked.matches |= gain > 0
+        ranked.matches |= (gain > 0) & run.passing
     if request.similar_to:
         ranked.matches[run.row_of(request.similar_to)] = False
-    ranked.matches &= passing
     return mode, ranked
 
 
 class _Run:
-    def __init__(self, workspace: Workspace, head: Head) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, head: Head, filters: Filters) -> None:
+        self._workspace, self._filters = workspace, filters
         self._models = workspace.kept(Models)
         self._corpus: Corpus = workspace.kept(Index).corpus(head)
 
-    def everything(self, is_filtered: bool) -> Ranked:
+    @cached_property
+    def passing(self) -> Array:
+        """Only to be read once the vectors are in, as they may bring a newer corpus."""
+        return self._filters.passing(self._corpus)
+
+    def everything(self) -> Ranked:
         """Filters alone give what passes them, newest first."""
         rows = self._corpus.rows
-        return Ranked(
-            self._corpus, Question("", []), {"filters": np.ones(rows)}, np.full(rows, is_filtered)
-        )
+        matches = np.full(rows, bool(self._filters))
+        return Ranked(self._corpus, Question("", []), {"filters": np.ones(rows)}, matches)
 
     def by_query(self, query: str, mode: str) -> tuple[str, Ranked]:
-        question = self._question(query, mode)
+        if mode == "hybrid" and self._corpus.size:
+            question = questions.in_context(query, self._corpus, times.now())
+        else:
+            question = questions.plain(query)
         model = vector = None
-        if mode != "keyword" and question.terms:
+        if mode != "keyword" and question.terms and self._corpus.size:
             model, vector = self._embedded(question.text, must=mode == "semantic")
         corpus = self._corpus
         closeness = corpus.closeness(model, vector) if model and vector is not None else None
-        words = ranking.WordMatch(corpus, question, ranking.WEIGHTS)
+        words = WordMatch(corpus, question, WEIGHTS)
         if mode == "semantic" and closeness is not None:
-            signals, matches = _by_meaning(corpus, closeness)
+            signals, matches = _by_meaning(corpus, closeness.best)
         elif mode == "hybrid" and corpus.size:
-            signals, matches = ranking.hybrid(corpus, question, words, closeness, ranking.WEIGHTS)
+            hybrid = ranking.Hybrid(corpus, question, words, closeness, self.passing, WEIGHTS)
+            signals, matches = hybrid.scored()
         else:
             mode, signals, matches = "keyword", {"words": words.scores}, words.scores > 0
-        required = [t for phrase in question.phrases for t in terms.terms(phrase) if t[0] != "="]
-        if mode != "semantic" and question.is_one_identifier:
+        required = questions.phrase_terms(question)
+        if mode != "semantic" and not question.is_several_words:
             # If the identifier is nowhere as it was typed, its parts may still be.
             required += [
                 term for term in question.identifiers if words.having(term)[: corpus.size].any()
@@ -123,11 +133,11 @@ class _Run:
         own = corpus.passage_vectors(row, model) if model else None
         if model is None or own is None:
             question = Question("", terms.query_terms(f"{entry.title} {entry.body}")[:300])
-            words = ranking.WordMatch(corpus, question, ranking.WEIGHTS)
+            words = WordMatch(corpus, question, WEIGHTS)
             matches = (words.scores > 0) & (np.arange(corpus.rows) < corpus.size)
             return Ranked(corpus, question, {"words": words.scores}, matches, words.worth)
         vector = _as_query(own.mean(axis=0, keepdims=True))
-        signals, matches = _by_meaning(corpus, corpus.closeness(model, vector))
+        signals, matches = _by_meaning(corpus, corpus.closeness(model, vector).overall)
         return Ranked(corpus, Question("", []), signals, matches, {}, model, vector)
 
     def row_of(self, entry_id: str) -> int:
@@ -137,18 +147,8 @@ class _Run:
             raise InputError(f"The entry {entry_id} arrived during this search. Try again.")
         return row
 
-    def _question(self, query: str, mode: str) -> Question:
-        corpus = self._corpus
-        if mode != "hybrid" or not corpus.size:
-            return questions.plain(query)
-        instants = corpus["instant"][: corpus.size]
-        first, last = (
-            times.to_datetime(int(each)).year for each in (instants.min(), instants.max())
-        )
-        return questions.in_context(query, corpus.agents, range(first, last + 1), times.now())
-
     def _embedded(self, text: str, *, must: bool) -> tuple[str | None, Array | None]:
-        model, embedder = self._vector_model(must=must), self._models.embedder()
+        model, embedder = self._vector_model(must=must), self._models.embedder(hurried=not must)
         if model is None or embedder is None:
             return None, None
         try:
@@ -160,10 +160,12 @@ class _Run:
     def _vector_model(self, *, must: bool) -> str | None:
         """The model whose vectors are to be compared, after filling a gap that would matter."""
         workspace, corpus = self._workspace, self._corpus
-        if self._models.fetched_embedder(insist=False) is None:
-            return None
         try:
-            model = self._models.vector_model()
+            if self._models.fetched_embedder(insist=False) is None:
+                if must:
+                    workspace.notify(f"Searching by keywords only. {self._why_no_embedder()}")
+                return None
+            model = self._models.vector_model(hurried=not must)
         except ModelError as error:
             workspace.notify(f"Searching by keywords only. {error}")
             return None
@@ -182,6 +184,11 @@ class _Run:
                     "by their words. `threadgraph build` finishes the work."
                 )
         return model
+
+    def _why_no_embedder(self) -> str:
+        if self._workspace.settings.embeddings_on:
+            return "There is no embedding model. `threadgraph build` fetches it, or says why not."
+        return "Embeddings are switched off. Unset THREADGRAPH_EMBEDDINGS."
 
 
 def _as_query(vector: Array) -> Array:

@@ -23,7 +23,7 @@ Array = NDArray[Any]
 THREAD_POSITION = -1
 LABELS = ("thread", "agent", "role", "entry_type", "branch", "status")
 """Columns of text, each held as places in the segment's list of labels."""
-_COLUMNS = ("key", "entry_id", "position", "instant", "length", "asks", *LABELS)
+_COLUMNS = ("key", "entry_id", "position", "instant", "length", "cues", *LABELS)
 _TITLE_REPEATS = 2
 
 
@@ -43,7 +43,7 @@ class Document:
     entry_type: str = ""
     branch: str = ""
     status: str = ""
-    asks: bool = False
+    cues: int = 0
     vector_model: str = ""
     vectors: str = ""
     links: Sequence[tuple[bool, str]] = ()
@@ -100,7 +100,7 @@ def build(documents: Sequence[Document]) -> Segment:
     }
     arrays["key"] = np.array([hash_of(each.key) for each in documents], np.int64)
     arrays["entry_id"] = np.array([each.entry_id.encode() for each in documents], np.bytes_)
-    for name, kind in (("position", np.int32), ("instant", np.int64), ("asks", np.bool_)):
+    for name, kind in (("position", np.int32), ("instant", np.int64), ("cues", np.uint8)):
         arrays[name] = np.array([getattr(each, name) for each in documents], kind)
     links = [(at, hash_of(key), kind) for at, d in enumerate(documents) for kind, key in d.links]
     arrays["links"] = np.array(links, np.int64).reshape(-1, 3)

@@ -13,7 +13,7 @@ from itertools import chain
 
 import Stemmer
 
-VERSION = 1
+VERSION = 2
 """Changes with any rule here, so that indexes made by the old rules are rebuilt."""
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -29,7 +29,7 @@ _CAMEL_JOINT = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CONTRACTION = re.compile(r"(?:n['’]t|['’](?:s|d|m|re|ve|ll))$", re.IGNORECASE)
 _LONGEST_WORD = 200
 
-_STOP_WORDS = frozenset(
+STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be because been before being both but by can
     could did do does doing during each for from had has have having he her here hers him his how i
     if in into is it its just may me might more most must my no nor not of on once only or other our
@@ -38,6 +38,22 @@ _STOP_WORDS = frozenset(
     whom whose why will with would you your yours ca wo""".split()
 )
 _STOP_MARK = "~"
+_EXACT_MARK = "="
+# The stemmer only strips endings. Forms that are also common words (left, saw, bit) stay out.
+_IRREGULAR = {
+    form: forms.split()[0]
+    for forms in """become became, begin began begun, break broke broken, bring brought,
+    build built, buy bought, catch caught, child children, choose chose chosen, come came,
+    draw drew drawn, drive drove driven, eat ate eaten, fall fell fallen, feel felt, find found,
+    fly flew flown, forget forgot forgotten, freeze froze frozen, get got gotten, give gave given,
+    go goes went gone, grow grew grown, hang hung, hear heard, hide hid hidden, hold held,
+    index indices, keep kept, know knew known, lose lost, make made, mean meant, meet met,
+    override overrode overridden, overwrite overwrote overwritten, pay paid, rebuild rebuilt,
+    rewrite rewrote rewritten, run ran, say said, see seen, sell sold, send sent, show shown,
+    speak spoke spoken, spend spent, take took taken, teach taught, tell told, think thought,
+    throw threw thrown, understand understood, win won, write wrote written""".split(",")
+    for form in forms.split()[1:]
+}
 _stemmers = threading.local()
 
 
@@ -67,6 +83,10 @@ def is_stop(term: str) -> bool:
     return term.startswith(_STOP_MARK)
 
 
+def is_exact(term: str) -> bool:
+    return term.startswith(_EXACT_MARK)
+
+
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
@@ -74,11 +94,17 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS).replace("’", "'")
 
 
-def exact_term(word: str) -> str | None:
-    """The term that only this identifier has, or None if it is an ordinary word."""
+def identifier_term(word: str) -> str | None:
+    """The term that only this identifier has, in any case. None for an ordinary word."""
+    if _exact_term(word) is None:
+        return None
+    return _exact_term(fold(word)) or _stem(_CONTRACTION.sub("", word))
+
+
+def _exact_term(word: str) -> str | None:
     whole = fold(_CONTRACTION.sub("", word)).replace("\\", "/")
     is_compound = len(_parts(word)) > 1 or whole.endswith(("+", "#"))
-    return f"={whole}" if is_compound and not _UNSPACED_RUN.search(word) else None
+    return _EXACT_MARK + whole if is_compound and not _UNSPACED_RUN.search(word) else None
 
 
 def _word_terms(word: str) -> tuple[str, ...]:
@@ -93,20 +119,23 @@ def _word_terms(word: str) -> tuple[str, ...]:
     found = [_stem(part) for part in _parts(word)]
     names = re.split(r"[-./\\:]", word)
     # `GraphQL` must also match `graphql`, and `src/main.py` must match `main.py`.
-    whole_names = [_stem(name) for name in names if name.isalnum() and _CAMEL_JOINT.search(name)]
-    wholes = map(exact_term, {word: None, **dict.fromkeys([*re.split(r"[/\\:]", word), *names])})
+    whole_names = [_stem(piece) for piece in _pieces(word) if _CAMEL_JOINT.search(piece)]
+    wholes = map(_exact_term, {word: None, **dict.fromkeys([*re.split(r"[/\\:]", word), *names])})
     return (*found, *whole_names, *dict.fromkeys(filter(None, wholes)))
 
 
+def _pieces(word: str) -> list[str]:
+    return re.split(r"[-./\\:_+#'’]", _CONTRACTION.sub("", word))
+
+
 def _parts(word: str) -> list[str]:
-    pieces = re.split(r"[-./\\:_+#'’]", _CONTRACTION.sub("", word))
-    return [part for piece in pieces for part in _CAMEL_JOINT.split(piece) if part]
+    return [part for piece in _pieces(word) for part in _CAMEL_JOINT.split(piece) if part]
 
 
 def _stem(part: str) -> str:
     folded = fold(part)
-    if folded in _STOP_WORDS:
+    if folded in STOP_WORDS:
         return _STOP_MARK + folded
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer.Stemmer("english")
-    return str(_stemmers.english.stemWord(folded))
+    return str(_stemmers.english.stemWord(_IRREGULAR.get(folded, folded)))

@@ -1,0 +1,45 @@
+"""How much each signal counts. One set for every store; docs/search.md says how it was chosen."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weights:
+    # BM25's k1 and b, and the worth of an author's name as a word.
+    saturation: float = 0.9
+    length_penalty: float = 0.5
+    name_as_word: float = 0.1
+
+    # An entry's own match, which the best entry gets about this much for.
+    words: float = 4.0
+    meaning: float = 5.5
+    exact: float = 1.5
+
+    # Shares of another entry's own match.
+    after_question: float = 0.7
+    adjacent: float = 0.1
+    two_away: float = 0.1
+    thread_best: float = 0.6
+    references: float = 0.03
+
+    words_nearby: float = 5.0
+    first_mention: float = 2.0
+    thread_title: float = 0.5
+
+    author: float = 2.5
+    author_match: float = 0.4
+    date: float = 10.0
+    date_reach_days: float = 7.0
+
+    asked_for_time: float = 5.0
+    asked_for_name: float = 3.0
+    asked_for_decision: float = 0.1
+
+    length: float = 0.8
+    event: float = 1.0
+    asking: float = 1.2
+    self_contained_length: float = 60.0
+    """In terms. An entry this long leans on its context half as much as the shortest."""
+
+
+WEIGHTS = Weights()

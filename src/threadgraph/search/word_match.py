@@ -1,0 +1,74 @@
+"""Matching a question's words: in an entry, around it, and earlier in its thread."""
+
+import math
+
+import numpy as np
+
+from threadgraph.search.corpus import Corpus
+from threadgraph.search.question import Question
+from threadgraph.search.segment import Array
+from threadgraph.search.weights import Weights
+
+_CARRIED = {1: 1.0, -1: 0.7, 2: 0.7, -2: 0.5}
+"""How much of a word carries to the entry that many places later."""
+
+
+class WordMatch:
+    """`scores` has BM25 for each row. The other scores are on the same scale."""
+
+    def __init__(self, corpus: Corpus, question: Question, weights: Weights) -> None:
+        self._corpus, self._weights = corpus, weights
+        self._postings = {term: corpus.postings(term) for term in question.terms}
+        self.worth = {
+            term: _rarity(int((rows < corpus.size).sum()), corpus.size)
+            * (weights.name_as_word if term in question.name_terms else 1)
+            for term, (rows, _) in self._postings.items()
+        }
+        self.scores = np.zeros(corpus.rows)
+        self._shares: list[tuple[Array, Array]] = []
+        for term, (rows, counts) in self._postings.items():
+            lengths = corpus["length"][rows] / corpus.mean_length
+            share = self.worth[term] * self._saturated(counts, lengths)
+            self.scores[rows] += share
+            self._shares.append((rows, share))
+
+    def having(self, term: str) -> Array:
+        has = np.zeros(self._corpus.rows, bool)
+        has[(self._postings.get(term) or self._corpus.postings(term))[0]] = True
+        return has
+
+    def nearby(self) -> Array:
+        """For each entry, the words that it lacks and its neighbours have. Each counts once."""
+        slots = self._corpus.slots
+        total, best = np.zeros((2, self._corpus.slot_count))
+        for rows, share in self._shares:
+            at = slots[rows]
+            for step, carried in _CARRIED.items():
+                best[at + step] = np.maximum(best[at + step], share * carried)
+            best[at] = np.maximum(best[at] - share, 0)
+            for step in _CARRIED:
+                total[at + step] += best[at + step]
+                best[at + step] = 0
+        found: Array = total[slots[: self._corpus.size]]
+        return found
+
+    def first_mentions(self) -> Array:
+        """For each entry, the words that it is the first in its thread to use."""
+        corpus = self._corpus
+        found = np.zeros(corpus.rows)
+        for rows, share in self._shares:
+            threads = corpus.thread_of[rows]
+            earliest = np.full(corpus.rows - corpus.size, corpus.rows, rows.dtype)
+            np.minimum.at(earliest, threads, rows)
+            is_first = earliest[threads] == rows
+            found[rows[is_first]] += share[is_first]
+        return found[: corpus.size]
+
+    def _saturated(self, counts: Array, lengths: Array) -> Array:
+        k, b = self._weights.saturation, self._weights.length_penalty
+        saturated: Array = counts * (k + 1) / (counts + k * (1 - b + b * lengths))
+        return saturated
+
+
+def _rarity(having: int, among: int) -> float:
+    return math.log(1 + (among - having + 0.5) / (having + 0.5))
