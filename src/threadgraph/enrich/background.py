@@ -7,39 +7,46 @@ import threading
 import time
 
 from threadgraph.enrich import backlog
+from threadgraph.enrich.models import Models
 from threadgraph.errors import ThreadgraphError
 from threadgraph.settings import Settings
 from threadgraph.workspace import Workspace
 
 _POLL_SECONDS = 0.5
 _QUIET_SECONDS = 15
-_PAUSE_AFTER_FAILURE_SECONDS = 5
+_PAUSE_AFTER_FAILURE_SECONDS = 2
 
 
 def main() -> None:
     os.nice(10)
     settings = Settings.from_json(json.loads(sys.stdin.readline()))
-    threading.Thread(target=_exit_with_resident, daemon=True).start()
+    reminded = threading.Event()
+    threading.Thread(target=_listen_to_resident, args=[reminded], daemon=True).start()
     workspace = Workspace(settings, notify=print, progress=lambda *_: None, may_start=False)
     # The caller may be about to do the same work itself, as `build` does.
     time.sleep(_POLL_SECONDS)
-    seen, since, last_change = None, 0, time.monotonic()
-    while time.monotonic() - last_change < min(_QUIET_SECONDS, settings.idle_seconds):
+    setting, seen, since, last_work = None, 0, 0, time.monotonic()
+    while time.monotonic() - last_work < min(_QUIET_SECONDS, settings.idle_seconds):
         head = workspace.graph.head()
-        if seen != (head.epoch, head.revision):
-            since = since if seen and seen[0] == head.epoch else 0
+        # With a new graph, or a model that has just been downloaded, nothing is done yet.
+        if setting != (now := (head.epoch, workspace.kept(Models).family())):
+            setting, since = now, 0
+            reminded.set()
+        if reminded.is_set() or head.revision != seen:
+            reminded.clear()
             work = backlog.work_off(workspace, backlog.Scope(in_background=True, since=since))
-            seen, last_change = (head.epoch, head.revision), time.monotonic()
-            since = since if work.problems else head.revision
+            seen, last_work = head.revision, time.monotonic()
             if work.problems:
                 print(*work.problems, sep="\n", flush=True)
                 time.sleep(_PAUSE_AFTER_FAILURE_SECONDS)
+            else:
+                since = head.revision
         time.sleep(_POLL_SECONDS)
 
 
-def _exit_with_resident() -> None:
+def _listen_to_resident(reminded: threading.Event) -> None:
     while os.read(0, 1 << 16):
-        pass
+        reminded.set()
     os._exit(0)
 
 

@@ -1,9 +1,11 @@
 """Embedding entries, passage by passage."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from threadgraph.enrich import packing
 from threadgraph.errors import ModelError
+from threadgraph.inference import vectors
 from threadgraph.inference.embedder import Embedder
 from threadgraph.inference.failures import ModelUnavailableError
 from threadgraph.store.graph import Graph, batches
@@ -28,14 +30,17 @@ class Embedding:
         graph, done = self._workspace.graph, 0
         for batch in batches(keys, _ENTRIES_FETCHED):
             rows = graph.value("enrich/texts", keys=batch)
-            reused = [
-                [key, wording, cached[wording]] for key, wording, *_ in rows if wording in cached
-            ]
+            found = {
+                key: cached[wording]
+                for key, wording, _, body in rows
+                if wording in cached and self._fits(cached[wording], body)
+            }
+            reused = [[key, wording, found[key]] for key, wording, *_ in rows if key in found]
             self._save(graph, reused)
             self.reused += len(reused)
             done += len(reused)
             waiting: dict[tuple[str, str], list[str]] = {}
-            todo = [row for row in rows if row[1] not in cached]
+            todo = [row for row in rows if row[0] not in found]
             for row in todo:
                 key, wording, title, body = row
                 waiting[key, wording] = passages.to_embed(title, body)
@@ -58,13 +63,21 @@ class Embedding:
             rows = [[row[0], each] for row, each in zip(batch, packed, strict=True) if each]
             graph.write("enrich/save_lesson_vectors", rows=rows, model=self.model)
 
+    def _fits(self, packed: str, body: str) -> bool:
+        """A damaged cache must not put vectors of another shape in the graph."""
+        return packing.unpack(packed).shape == (len(passages.split(body)), self._dimensions)
+
+    @cached_property
+    def _dimensions(self) -> int:
+        return len(vectors.fingerprint(self._embedder))
+
     def _packed(self, groups: list[list[str]]) -> list[str | None]:
         """The vectors of each group of texts. One that the model refuses does not fail the rest."""
         place = {
             text: at for at, text in enumerate(dict.fromkeys(t for group in groups for t in group))
         }
         try:
-            vectors = self._embedder.embed(list(place))
+            made = self._embedder.embed(list(place))
         except ModelUnavailableError:
             raise
         except ModelError as error:
@@ -72,7 +85,7 @@ class Embedding:
                 return [self._packed([group])[0] for group in groups]
             self.problems += [str(error)] * (str(error) not in self.problems)
             return [None]
-        return [packing.pack(vectors[[place[text] for text in group]]) for group in groups]
+        return [packing.pack(made[[place[text] for text in group]]) for group in groups]
 
     def _save(self, graph: Graph, rows: list[list[str]]) -> None:
         if rows:

@@ -69,8 +69,11 @@ _DECIMALS = [str(thousandths / 1000) for thousandths in range(-1000, 1001)]
 
 def _vectors_on(raw: bytes, model: str) -> dict[str, str]:
     try:
-        line = json.loads(raw.partition(b',"embedding":')[0] + b"}")
-        is_usable = line["model"] == model and packing.unpack(line["vectors"]).any(axis=1).all()
+        # Most of a line is the floats at its end, which need not be parsed.
+        start, has_floats, rest = raw.partition(b',"embedding":')
+        line = json.loads(start + b"}" if has_floats and b'"' not in rest else raw)
+        vectors = packing.unpack(line["vectors"])
+        is_usable = line["model"] == model and len(vectors) and vectors.any(axis=1).all()
         return {str(line["wording"]): line["vectors"]} if is_usable else {}
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return {}  # Another tool's line, or a damaged one. It is only a cache.

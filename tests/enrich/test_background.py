@@ -1,0 +1,51 @@
+import pytest
+
+from tests.cli import wait_until
+from tests.enrich.conftest import first_id, notes
+from tests.stores import tracked_files, write_thread
+
+
+@pytest.fixture(autouse=True)
+def background(environment, monkeypatch):
+    monkeypatch.delenv("THREADGRAPH_BACKGROUND")
+
+
+def test_the_resident_enriches_after_the_writer_has_gone(with_model, cold_cli, memory, threads_dir):
+    cold_cli("say", "pump", "--body", "The pump leaks.")
+    files = tracked_files(threads_dir)
+    wait_until(lambda: memory.stats().backlog == 0)
+    assert memory.stats().embeddings == 1
+    assert wait_until(lambda: memory.read("pump").thread.summary) == "The pump leaks."
+    assert tracked_files(threads_dir) == files
+
+
+def test_a_write_does_not_wait_for_a_hanging_model(
+    embedding_server, chat_server, memory, threads_dir
+):
+    chat_server.hang()
+    memory.say("pump", body="The pump leaks.")
+    wait_until(lambda: chat_server.requests)
+    written = memory.say("pump", body="The valve sticks.")
+    assert first_id(memory, "valve", mode="keyword") == written.entry_id
+    assert memory.stats().backlog == 2
+    files = tracked_files(threads_dir)
+    chat_server.recover()
+    wait_until(lambda: memory.stats().backlog == 0)
+    assert memory.read("pump").entries[1].summary == "A summary."
+    assert tracked_files(threads_dir) == files
+    memory.sync()
+    assert any(b"A summary." in text for text in tracked_files(threads_dir).values())
+
+
+@pytest.mark.embedded
+def test_the_backlog_outlives_the_resident(embedding_server, open_memory, threads_dir, notices):
+    write_thread(threads_dir, "pump", notes(250))
+    embedding_server.hang()
+    memory = open_memory()
+    assert memory.stats().backlog == 250
+    wait_until(lambda: embedding_server.requests)
+    memory.stop()
+    embedding_server.recover()
+    assert first_id(memory, "part7 of the pump") == "pump-7"
+    assert "250 of 250 entries are not embedded yet" in notices[0]
+    wait_until(lambda: memory.stats().backlog == 0)
