@@ -11,7 +11,7 @@ def background(environment, monkeypatch):
 
 
 def test_the_resident_enriches_after_the_writer_has_gone(with_model, cold_cli, memory, threads_dir):
-    cold_cli("say", "pump", "--body", "The pump leaks.")
+    cold_cli("say", "pump", "--title", "", "--body", "The pump leaks.")
     files = tracked_files(threads_dir)
     wait_until(lambda: memory.stats().backlog == 0)
     assert memory.stats().embeddings == 1

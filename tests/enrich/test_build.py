@@ -65,7 +65,9 @@ def test_a_new_graph_reuses_the_vectors_in_the_file(
     embedding_server.requests.clear()
     report = copy.build()
     assert (report.embedded, report.reused, embedded_notes(embedding_server)) == (0, 4, [])
-    assert copy.search("part1 hums", mode="semantic") == memory.search("part1 hums", mode="semantic")
+    assert copy.search("part1 hums", mode="semantic") == memory.search(
+        "part1 hums", mode="semantic"
+    )
 
 
 def test_only_sound_lines_of_the_file_are_reused(
@@ -142,6 +144,7 @@ def test_build_resumes_after_ctrl_c(embedding_server, cold_cli, memory, threads_
 
 def test_watercoolers_builds(embedding_server, chat_server, cold_cli, memory, monkeypatch):
     monkeypatch.setenv("WATERCOOLER_LLM_WORKERS", "8")
+    monkeypatch.delenv("THREADGRAPH_WARM")
     for flags in ("", "--test-limit 5", "--fresh", "--incremental", "--skip-closed"):
         memory.say("api-design", body=f"The pump is built with {flags}.")
         cold_cli("baseline-graph", "build", "--threads-dir", "./threads", *flags.split())

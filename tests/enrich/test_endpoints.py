@@ -23,7 +23,9 @@ def test_the_users_config_file_sets_both_endpoints(with_model, server, open_memo
     assert files_holding(threads_dir, server.api_key) == []
 
 
-def test_a_projects_file_cannot_name_an_endpoint(with_model, server, open_memory, tmp_path, notices):
+def test_a_projects_file_cannot_name_an_endpoint(
+    with_model, server, open_memory, tmp_path, notices
+):
     config = tmp_path / ".watercooler" / "config.toml"
     config.parent.mkdir()
     config.write_text(f'[llm]\napi_base = "{server.url}"\n[embedding]\napi_base = "{server.url}"\n')
@@ -51,11 +53,16 @@ def test_vectors_of_two_models_never_mix(embedding_server, memory, threads_dir, 
 
 @pytest.mark.parametrize(
     "limit",
-    [{"max_characters": 400}, {"max_batch": 4}, {"max_characters": 900, "truncates_silently": True}],
+    [
+        {"max_characters": 400},
+        {"max_batch": 4},
+        {"max_characters": 900, "truncates_silently": True},
+    ],
 )
 def test_a_servers_limits_fail_no_entry(embedding_server, memory, threads_dir, limit):
     vars(embedding_server).update(limit, dimensions=512)
-    long = "".join(f"Reading {number} was usual. " for number in range(2200)) + "\nzeppelin moored"
+    long = "".join(f"Reading {number} was usual. " for number in range(2200))
+    long += "zeppelin moored " * 20
     write_thread(threads_dir, "pump", [*notes(5), long])
     report = memory.build()
     assert (report.embedded, report.backlog, report.problems) == (6, 0, [])

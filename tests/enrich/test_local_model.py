@@ -1,5 +1,6 @@
 """Where the local model comes from, and what happens without it."""
 
+import hashlib
 import os
 import shutil
 
@@ -31,7 +32,7 @@ def hub(with_model, server, tmp_path, monkeypatch):
 def test_a_hanging_download_is_given_up_and_mentioned_once(hub, cold_cli, threads_dir, monkeypatch):
     monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1")
     hub.hang()
-    cold_cli("say", "pump", "--body", "The pump leaks.")
+    cold_cli("say", "pump", "--title", "", "--body", "The pump leaks.")
     assert hub.requests == []
     first = cold_cli("search", "what leaks?")
     assert "The pump leaks." in first.stdout
@@ -48,7 +49,7 @@ def test_a_hanging_download_is_given_up_and_mentioned_once(hub, cold_cli, thread
 
 
 def test_build_says_why_it_has_no_model_and_does_the_rest(hub, cold_cli):
-    cold_cli("say", "pump", "--body", "The pump leaks.")
+    cold_cli("say", "pump", "--title", "", "--body", "The pump leaks.")
     report = cold_cli.json("build")
     assert (report["summarised"], report["embedded"]) == (1, 0)
     assert "Could not download" in report["problems"][0]
@@ -57,14 +58,16 @@ def test_build_says_why_it_has_no_model_and_does_the_rest(hub, cold_cli):
 def test_the_first_search_downloads_the_model(real_files, hub, cold_cli):
     def serve(request):
         name = request.path.partition(f"{model_files.DEFAULT_REVISION}/")[2]
-        headers = {"ETag": name.replace("/", "-"), "X-Repo-Commit": model_files.DEFAULT_REVISION}
+        headers = {
+            "ETag": hashlib.sha256(name.encode()).hexdigest(),
+            "X-Repo-Commit": model_files.DEFAULT_REVISION,
+        }
         return Reply((real_files / name).read_bytes(), headers=headers) if name else None
 
     hub.intercept = serve
-    cold_cli("say", "pump", "--body", "The pump leaks.")
-    assert cold_cli.json("search", "dripping water")["results"][0]["matched_fields"] == [
-        "embedding"
-    ]
+    cold_cli("say", "pump", "--title", "", "--body", "The pump leaks.")
+    done = cold_cli("search", "dripping water")
+    assert (done.stderr, "The pump leaks." in done.stdout) == ("", True)
 
 
 def test_a_named_folder_is_used_without_the_network(

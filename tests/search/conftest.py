@@ -56,7 +56,9 @@ THREADS = {
         entry("self", "2025-09-01", "Claude drafted the changelog.", agent="Claude (dev)"),
         entry("chore", "2025-09-02", "Restarted the indexer.", agent="Claude (dev)"),
     ],
-    "billing-limits": [entry("about", "2025-09-03", "We restart Claude after each upgrade.", **BOB)],
+    "billing-limits": [
+        entry("about", "2025-09-03", "We restart Claude after each upgrade.", **BOB)
+    ],
 }
 
 

@@ -18,7 +18,7 @@ WATERCOOLER_SEARCHES = {
 }
 
 
-def test_watercoolers_searches(with_model, cold_cli, threads_dir):
+def test_watercoolers_searches(with_model, cold_cli, threads_dir, monkeypatch):
     def by(agent, entry_id, body, **fields):
         return {"agent": agent, "role": "critic", "entry_id": entry_id, "body": body} | fields
 
@@ -41,6 +41,8 @@ def test_watercoolers_searches(with_model, cold_cli, threads_dir):
             by("Bob", "redis", "Redis is the cache, with a one-minute expiry."),
         ],
     )
+    monkeypatch.delenv("THREADGRAPH_WARM")  # Or each command would load the model.
+    cold_cli.warm_up()
     for flags, first in WATERCOOLER_SEARCHES.items():
         done = cold_cli("baseline-graph", "search", *shlex.split(flags), "--threads-dir=./threads")
         found = json.loads(done.stdout)
@@ -63,7 +65,6 @@ def test_the_command_prints_what_the_library_returns(with_model, cli, memory, th
     assert all(part in byline for part in ("2025-03-02", "Alice Moreno", "api-design"))
     assert "phones fetch only the fields" in passage
     assert all(name in score for name in ("Score", "words", "meaning", "author"))
-    assert "+ -" not in score
 
 
 @pytest.mark.parametrize(

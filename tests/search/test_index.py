@@ -78,5 +78,5 @@ def test_an_entry_stays_its_own_nearest_neighbour(with_model, open_memory, threa
 def test_another_process_s_write_is_found_at_once(memory, cold_cli):
     memory.say("log", body="First light.")
     assert memory.search("zeppelin").total == 0
-    written = cold_cli.json("say", "log", "--body", "A zeppelin landed.")
+    written = cold_cli.json("say", "log", "--title", "", "--body", "A zeppelin landed.")
     assert ids(memory.search("zeppelin")) == [written["entry_id"]]

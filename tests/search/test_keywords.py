@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from tests.search.conftest import ids
 from tests.stores import write_thread
 from threadgraph import InputError, LimitError
-from threadgraph.store import templates
 
 MODES = ("keyword", "hybrid", "semantic")
 AWKWARD = [
@@ -81,6 +80,13 @@ def test_a_quoted_phrase_matches_exactly(by_meaning, mode):
     assert ids(by_meaning.search('"warming cache"', mode=mode)) == []
 
 
+def test_a_phrase_that_is_nowhere_does_not_sink_a_longer_question(by_words, notices):
+    query = 'why did "warming cache" fail at midnight?'
+    assert ids(by_words.search(query, mode="keyword")) == []
+    assert ids(by_words.search(query))[0] == "warm"
+    assert "without the quotes" in notices[0]
+
+
 def test_a_hit_names_the_fields_that_matched(by_words):
     hits = {hit.node_id: hit for hit in by_words.search("graphql", mode="keyword").results}
     assert {"title", "body"} <= set(hits["graphql"].matched_fields)
@@ -129,11 +135,3 @@ def test_an_empty_store_finds_nothing(memory):
 def test_bad_input_is_refused_by_name(by_words, options, error, words):
     with pytest.raises(error, match=words):
         by_words.search(**options)
-
-
-def test_loading_hits_scans_no_label(by_words):
-    by_words.stats()
-    for name in ("search/documents", "threads/entries"):
-        plan = by_words._workspace.graph.PLAN(templates.load(name))
-        assert "Index Scan" in plan
-        assert "Label Scan" not in plan

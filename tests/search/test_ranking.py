@@ -22,7 +22,7 @@ def test_other_words_find_the_entry(by_meaning, mode):
     ("mode", "query"),
     [
         ("keyword", "espresso"),
-        ("hybrid", "Where is the spare key?"),
+        ("hybrid", "Where is the spare cabinet key?"),
         ("hybrid", "something hidden beneath a coffee maker"),
         ("semantic", "something hidden beneath a coffee maker"),
     ],

@@ -124,6 +124,5 @@ def _hit_lines(hit: Hit) -> Iterator[str]:
     yield from textwrap.wrap(text, _TEXT_WIDTH, break_long_words=False, break_on_hyphens=False)
     if hit.signals:
         shares = sorted(hit.signals.items(), key=lambda pair: -pair[1])
-        yield f"Score {hit.score:.2f} = " + " + ".join(
-            f"{name} {share:.2f}" for name, share in shares
-        )
+        listed = ", ".join(f"{name} {share:.2f}" for name, share in shares)
+        yield f"Score {hit.score:.2f}: {listed}"

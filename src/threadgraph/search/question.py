@@ -48,6 +48,8 @@ class Question:
     """What is left to match by meaning."""
     terms: list[str]
     phrases: list[str] = field(default_factory=list)
+    has_more_than_phrases: bool = False
+    """Whether it has both a quoted phrase and other words."""
     identifiers: list[str] = field(default_factory=list)
     """The terms that stand for its identifiers as wholes."""
     is_several_words: bool = False
@@ -70,6 +72,7 @@ def plain(query: str) -> Question:
         text=query,
         terms=terms.query_terms(_FRAMING.sub(" ", query)) or terms.query_terms(query),
         phrases=[phrase for phrase in phrases if terms.words(phrase)],
+        has_more_than_phrases=bool(phrases and terms.words(_PHRASE.sub(" ", query))),
         identifiers=list(dict.fromkeys(filter(None, map(terms.identifier_term, coded)))),
         is_several_words=is_several_words,
     )
@@ -128,6 +131,10 @@ def _is_a_subject(name: str, named: list[str], corpus: Corpus) -> bool:
     own = corpus.where("agent", named.__contains__)
     mentions = own[corpus.postings(name_terms[0])[0]].sum()
     return bool(mentions > _SIGNS_OF_A_SUBJECT * own.sum())
+
+
+def unquoted(query: str) -> str:
+    return re.sub('["“”]', " ", query)
 
 
 def phrase_terms(question: Question) -> list[str]:

@@ -1,6 +1,6 @@
 """`search`: one path from a query to its results, for every caller."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -57,6 +57,12 @@ class Request:
 def search(workspace: Workspace, head: Head, request: Request) -> SearchResults:
     mode, ranked = rank(workspace, head, request)
     found = hits.best_hits(workspace.graph, ranked, request.limit, explain=request.explain)
+    if not found and mode == "hybrid" and ranked.question.has_more_than_phrases:
+        # Quotation marks also come with a pasted title or error message.
+        loose = search(workspace, head, replace(request, query=questions.unquoted(request.query)))
+        if loose.results:
+            workspace.notify("Nothing has the exact phrase. These match without the quotes.")
+        return loose
     return SearchResults(results=found, total=len(found), mode=mode)
 
 

@@ -9,6 +9,8 @@ class Weights:
     saturation: float = 0.9
     length_penalty: float = 0.5
     name_as_word: float = 0.1
+    presence: float = 0.8
+    """The least share of its worth that a word has, so that a very long entry can be found."""
 
     # An entry's own match, which the best entry gets about this much for.
     words: float = 4.0

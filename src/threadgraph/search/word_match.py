@@ -66,8 +66,9 @@ class WordMatch:
 
     def _saturated(self, counts: Array, lengths: Array) -> Array:
         k, b = self._weights.saturation, self._weights.length_penalty
-        saturated: Array = counts * (k + 1) / (counts + k * (1 - b + b * lengths))
-        return saturated
+        saturated = counts * (k + 1) / (counts + k * (1 - b + b * lengths))
+        floored: Array = np.maximum(saturated, self._weights.presence)
+        return floored
 
 
 def _rarity(having: int, among: int) -> float:
