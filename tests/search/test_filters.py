@@ -13,7 +13,7 @@ from tests.stores import write_thread
         ("graphql staging", {"entry_type": "decision"}, "graphql"),
         ("picked graphql fields", {"role": "IMPLEMENTER"}, "lower"),
         ("picked graphql fields", {"agent": "bob"}, "lower"),
-        ("picked graphql at lunch", {"thread_status": "closed"}, "aside"),
+        ("picked graphql at lunch in the café", {"thread_status": "closed"}, "aside"),
         ("billing export", {"thread_topic": "Release-January"}, "january"),
         ("billing export", {"end_time": "2025-01-10"}, "january"),
         ("cache warming job at midnight, office", {"start_time": "2025-06-02"}, "apart"),
