@@ -47,7 +47,6 @@ def test_checkouts_that_write_at_once_end_with_identical_mirrors(server, checkou
     assert [memory.check_health().findings for memory in team] == [[], [], []]
 
 
-@pytest.mark.xfail(reason="awaits a fix in sync")
 def test_clones_on_one_graph_still_merge_in_git(tmp_path, server, checkout):
     folders = stores.clones(tmp_path, 2)
     ann, bob = (checkout(folder.name, server.url) for folder in folders)
@@ -146,3 +145,6 @@ def test_check_health_names_what_makes_a_server_durable(tmp_path, checkout):
         assert "appendfsync always" in finding.fix
         server.client.config_set("appendonly", "yes", "appendfsync", "always")
         assert memory.check_health().healthy
+
+        server.client.config_set("maxmemory-policy", "allkeys-lru")
+        assert "noeviction" in memory.check_health().findings[0].fix

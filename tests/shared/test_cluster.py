@@ -13,7 +13,6 @@ from tests.shared.servers import HOST
 from threadgraph.errors import EngineError
 
 
-@pytest.mark.xfail(reason="awaits a fix in sync")
 def test_tenants_spread_over_the_nodes_and_each_does_the_main_job(tmp_path, open_memory):
     with servers.cluster(tmp_path / "cluster", requirepass="pw") as nodes:
         url = f"redis://:pw@{HOST}:{nodes[0].port}"
@@ -43,7 +42,6 @@ def test_tenants_spread_over_the_nodes_and_each_does_the_main_job(tmp_path, open
             open_memory(url=url).list()
 
 
-@pytest.mark.xfail(reason="awaits a fix in sync")
 def test_every_acknowledged_entry_outlives_a_primary_killed_under_writes(tmp_path, open_memory):
     with servers.cluster(tmp_path / "cluster", replicas=True) as nodes:
         open_memory(url=nodes[0].url, graph="app").init_thread("busy")

@@ -1,6 +1,8 @@
 """Reaching a server, and what is said when that fails."""
 
+import contextlib
 import socket
+import socketserver
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
@@ -40,7 +42,9 @@ def test_a_user_needs_only_the_graph_commands(tmp_path, checkout):
         memory = checkout("a", f"falkor://team:pw@{HOST}:{server.port}")
         assert round_trip(memory)
         assert memory.search("wire").results
-        assert memory.check_health().healthy
+        health = memory.check_health()
+        assert health.healthy
+        assert any("durability was not checked" in note for note in health.notes)
         with pytest.raises(EngineError, match="needs the GRAPH commands"):
             checkout("b", f"redis://idle:pw@{HOST}:{server.port}").list()
 
@@ -125,15 +129,17 @@ def test_a_port_that_is_not_falkordb(tmp_path, checkout):
     ):
         checkout("a", plain.url).list()
 
-    def answer_as_a_website(listener):
-        with listener.accept()[0] as caller:
-            while caller.recv(1024):
-                caller.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+    class Website(socketserver.BaseRequestHandler):
+        def handle(self):
+            with contextlib.suppress(OSError):
+                while self.request.recv(1024):
+                    self.request.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
 
-    with socket.create_server((HOST, 0)) as listener:
-        threading.Thread(target=answer_as_a_website, args=[listener], daemon=True).start()
+    with socketserver.TCPServer((HOST, 0), Website) as website:
+        threading.Thread(target=website.serve_forever, args=[0.01], daemon=True).start()
         with pytest.raises(EngineError, match="Check the port"):
-            checkout("a", f"redis://{HOST}:{listener.getsockname()[1]}").list()
+            checkout("a", f"redis://{HOST}:{website.server_address[1]}").list()
+        website.shutdown()
 
 
 def test_a_server_that_refuses_writes_says_why(tmp_path, checkout):

@@ -95,7 +95,6 @@ def test_a_write_cut_off_for_good_says_so_and_is_finished_later(proxy, checkout,
     assert bodies(memory, "cache") == ["In doubt."]
 
 
-@pytest.mark.xfail(reason="awaits a fix in sync")
 def test_writes_that_a_server_lost_come_back_from_the_mirror(tmp_path, checkout):
     """As after a failover to a replica that lagged: revisions are used a second time."""
     with servers.running(tmp_path / "server", appendonly="no") as server:
