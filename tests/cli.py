@@ -55,6 +55,8 @@ class Cli:
         )
 
     def warm_up(self):
+        # On a server, a read of an empty store leaves no folder for a runner to belong to.
+        (self.folder / "threads" / address.STATE_FOLDER).mkdir(0o700, parents=True, exist_ok=True)
         self("list")
         state = self.folder / "threads" / address.STATE_FOLDER
         sockets = address.look_up(str(state)).sockets

@@ -22,7 +22,7 @@ ACCEPTED = b"+"
 _QUICK = (
     "say ack handoff append-entry init-thread set-status set-ball link list read read-entry inbox "
     "stats search recall why stale remember facts entities alias retract path related cypher "
-    "analyze list-threads list-entries"
+    "analyze list-threads list-entries sync reconcile"
 )
 # A loaded library has read these once and for all.
 _FIXED_AT_START = (
@@ -58,6 +58,7 @@ def is_quick(arguments: list[str]) -> bool:
         bool(words)
         and words[0] in _QUICK.split()
         and not names_a_descriptor
+        and "--git" not in words
         and location.is_on("WARM")
     )
 

@@ -169,6 +169,12 @@ def test_jsonl_as_people_save_it_reads_like_a_clean_file(memory, threads_dir, no
     assert notices == memory.sync().set_aside == []
 
 
+def test_markdown_that_agrees_with_its_jsonl_leaves_nothing_over(memory, threads_dir):
+    write_thread(threads_dir, "api", ["b"], status="BLOCKED", ball="Vendor")
+    put(threads_dir, {"api.md": "# api — Thread\nStatus: BLOCKED\nBall: Vendor\nTopic: api\n"})
+    assert memory.sync().set_aside == []
+
+
 def test_a_say_on_a_markdown_only_thread_keeps_its_history(memory, threads_dir):
     put(threads_dir, {"closed/mixer.md": USUAL})
     memory.say("mixer", body="new")

@@ -93,6 +93,7 @@ def test_a_full_disk_leaves_the_old_files_whole(cold_cli, memory, threads_dir):
     writer = cold_cli.start(
         *("say", "api", "--title", "T", "--body", "long " * 2000),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
     )
     assert b"was saved in the graph" in writer.communicate()[1]
     assert writer.returncode == 1

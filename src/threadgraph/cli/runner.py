@@ -32,11 +32,15 @@ _INTERRUPTED = 130
 def request(settings: Settings) -> None:
     """Have the store's resident start a runner in the first slot that is not busy."""
     state = settings.threads_dir / address.STATE_FOLDER
+    # With a shared server, no engine has brought the resident up.
+    may_start = settings.url is not None and state.is_dir()
+    resident = ResidentLink(
+        state, idle_seconds=settings.idle_seconds, notify=print, may_start=may_start
+    )
+    if may_start:
+        resident.start()
     if (found := address.look_up(str(state))) is None:
         return
-    resident = ResidentLink(
-        state, idle_seconds=settings.idle_seconds, notify=print, may_start=False
-    )
     for slot in range(launcher.SLOTS):
         path = launcher.runner_socket(found.sockets, slot)
         if not _is_busy(path):

@@ -57,6 +57,9 @@ class ResidentLink:
             self._notify(reply["warning"])
         return found.engine_socket
 
+    def start(self) -> None:
+        self._ask({"do": "status"})
+
     def send_to_job(self, name: str, module: str, message: Mapping[str, Any]) -> None:
         job = {"name": name, "python": sys.executable, "module": module, "message": message}
         self._ask({"do": "job", "environment": dict(os.environ), **job})

@@ -1,5 +1,6 @@
 """edges.jsonl: a projection of a thread's edges."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,11 @@ from threadgraph.model.lines import NotARecordError
 from threadgraph.model.records import Line
 
 _FROM_THE_FOLD = {"contains", "followed_by", "follows"}
+DERIVED_LINE = re.compile(
+    rb'\{"source":"[\w:.-]+","target":"[\w:.-]+","type":"(?:contains|followed_by)"'
+    rb'(?:,"timestamp":"[\w:.+-]+")?\}\n'
+)
+"""Most of the file, in its usual spelling."""
 
 
 class Edge(NamedTuple):

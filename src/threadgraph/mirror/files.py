@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -76,8 +77,10 @@ def replacing(path: str | Path, *, durable: bool, alone: bool = False) -> Iterat
                 with contextlib.suppress(FileNotFoundError):
                     os.fchmod(file.fileno(), os.stat(path).st_mode & 0o777)
                 yield file
+                file.flush()
+                # By the kernel's coarse clock, an edit just after this could have the same time.
+                os.utime(file.fileno(), ns=(time.time_ns(),) * 2)
                 if durable:
-                    file.flush()
                     os.fsync(file.fileno())
             os.replace(temporary, path)
         except BaseException:

@@ -16,7 +16,7 @@ from threadgraph.model.records import Line
 _T = TypeVar("_T")
 
 CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}")
-_MAY_BE_UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])|\x00")
+_MAY_BE_UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _OBJECT_START = re.compile(r'\{"id": ?"')
 _MOST_RESCUES = 100
 
@@ -37,8 +37,13 @@ def render(lines: Iterable[Line]) -> bytes:
     return "".join(f"{records.encode(line)}\n" for line in lines).encode()
 
 
-def read(path: str, convert: Callable[[Line], _T], asides: list[Aside]) -> list[_T]:
-    """Raises OSError if the file is there and cannot be read."""
+def read(
+    path: str,
+    convert: Callable[[Line], _T],
+    asides: list[Aside],
+    skip: re.Pattern[bytes] | None = None,
+) -> list[_T]:
+    """Raises OSError if the file is there and cannot be read. `skip` is lines not worth parsing."""
     found: list[_T] = []
     try:
         file = files.open_regular(path)
@@ -48,6 +53,8 @@ def read(path: str, convert: Callable[[Line], _T], asides: list[Aside]) -> list[
         for number, raw in enumerate(_raw_lines(file), 1):
             if raw is None:
                 asides.append(damage(path, number, "is over the limit of 16 MiB a line", None))
+                continue
+            if skip and skip.fullmatch(raw):
                 continue
             lines, problem = _parse_line(raw)
             for line in lines:
@@ -100,7 +107,8 @@ def _parse_line(raw: bytes) -> tuple[list[Line], tuple[str, bool] | None]:
     if may_be_deep and limits.depth_of(lines) > limits.JSON_DEPTH + 1:
         return [], too_deep
     problem = None if is_whole else ("is not a whole JSON object", True)
-    if _MAY_BE_UNSTORABLE.search(text) and (cleaned := storable(lines)) != lines:
+    may_be_unstorable = "\x00" in text or _MAY_BE_UNSTORABLE.search(text)
+    if may_be_unstorable and (cleaned := storable(lines)) != lines:
         return cleaned, problem or ("held a NUL or lone surrogate, replaced by U+FFFD", False)
     return lines, problem
 
@@ -116,6 +124,8 @@ def _objects_in(text: str) -> tuple[list[Line], bool]:
             value, end = None, at
         if isinstance(value, dict):
             lines.append(value)
+            if end == len(text):
+                break
             at = end + len(text[end : end + 16]) - len(text[end : end + 16].lstrip(" \t\r,\ufeff"))
         else:
             failures += 1

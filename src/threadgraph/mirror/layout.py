@@ -32,6 +32,14 @@ def stamp_of(path: str | Path) -> Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
+def names_in(folder: str) -> set[str]:
+    """Without locks and temporary files, which come and go with every write."""
+    try:
+        return {name for name in os.listdir(folder) if name[0] != "."}
+    except OSError:
+        return set()
+
+
 @dataclass(slots=True)
 class ThreadFiles:
     """Every file of one thread. Two clones, or another tool, can give it several of a kind."""
@@ -63,6 +71,7 @@ class Scan:
     threads: dict[str, ThreadFiles] = field(default_factory=dict)
     folders: dict[str, Stamp] = field(default_factory=dict)
     """Each folder that was listed, as it was just before."""
+    names: dict[str, set[str]] = field(default_factory=dict)
 
     def of(self, topic: str) -> ThreadFiles:
         key = topics.topic_key(topic)
@@ -73,10 +82,12 @@ class Scan:
     def listing(self, folder: str) -> list[os.DirEntry[str]]:
         self.folders[folder] = stamp_of(folder)
         try:
-            with os.scandir(folder) as found:
-                return sorted(found, key=lambda each: each.name)
+            with os.scandir(folder) as listed:
+                found = sorted(listed, key=lambda each: each.name)
         except OSError:
-            return []
+            found = []
+        self.names[folder] = {each.name for each in found if each.name[0] != "."}
+        return found
 
 
 class Layout:
@@ -99,6 +110,7 @@ class Layout:
         self.records = self.tenant_folder / "records.jsonl"
         self.evidence = self.tenant_folder / "facts.jsonl"
         self.facts_page = self.tenant_folder / "facts.md"
+        self.journal = [str(self.records), str(self.evidence), str(self.facts_page)]
         self.knowledge = self.tenant_folder / "knowledge.json"
 
     def events_file(self, topic: str) -> str:

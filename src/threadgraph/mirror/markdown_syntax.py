@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from threadgraph.mirror import conflicts
 from threadgraph.model import lines as record_lines
@@ -14,7 +15,7 @@ STAMP = re.compile(r"\s*<!-- threadgraph: (\d{1,9}) records, (\w+) -->\s*", re.I
 FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 
 _LOOK_ALIKE = re.compile(r"\\*(?:\s*(?:entry:|```|~~~)|<{7}|>{7}|\|{7})", re.IGNORECASE)
-_HAS_LOOK_ALIKE = re.compile(r"[Ee][Nn][Tt][Rr][Yy]:|```|~~~|<{7}|>{7}|\|{7}")
+_SIGNS_OF_LOOK_ALIKES = ("entry:", "```", "~~~", "<" * 7, ">" * 7, "|" * 7)
 _OUR_COMMENT = r"(?=\\*\s*(?:entry-id|threadgraph):)"
 _COMMENT_TO_ESCAPE = re.compile(f"<!--{_OUR_COMMENT}", re.IGNORECASE)
 _ESCAPED_COMMENT = re.compile(rf"<!--\\{_OUR_COMMENT}", re.IGNORECASE)
@@ -54,7 +55,7 @@ def closing_fence(lines: Sequence[str], opening: int, stops: Callable[[int], boo
 def escape_body(body: str) -> str:
     """Put a backslash before each line that would be read as structure, and no other."""
     body = _COMMENT_TO_ESCAPE.sub(r"<!--\\", body)
-    if not _HAS_LOOK_ALIKE.search(body):
+    if not any(map(body.lower().__contains__, _SIGNS_OF_LOOK_ALIKES)):
         return body
     lines = body.splitlines(keepends=True)
     escaped, fence_end, previous = [], -1, ""
@@ -87,6 +88,7 @@ def unescape_body(body: str) -> str:
     return _ESCAPED_COMMENT.sub("<!--", "".join(lines))
 
 
+@lru_cache(maxsize=1024)
 def quote_value(value: str) -> str:
     """A header's value. One that cannot stand on a line as it is becomes a JSON string."""
     if not _needs_quotes(value):

@@ -1,6 +1,7 @@
 """Everything that one thread's files hold, read at one moment."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -75,11 +76,15 @@ def read_thread(found: ThreadFiles) -> Snapshot:
     # Stamps come first: a change during the read then shows as a change later.
     snapshot = Snapshot(found, {path: layout.stamp_of(path) for path in found.paths})
 
-    def lines_of(paths: list[str], convert: Callable[[Line], _T | None]) -> list[tuple[str, _T]]:
+    def lines_of(
+        paths: list[str],
+        convert: Callable[[Line], _T | None],
+        skip: re.Pattern[bytes] | None = None,
+    ) -> list[tuple[str, _T]]:
         read: list[tuple[str, _T]] = []
         for path in paths:
             with _reporting(snapshot, path):
-                items = jsonl.read(path, convert, snapshot.asides)
+                items = jsonl.read(path, convert, snapshot.asides, skip)
                 read += [(path, item) for item in items if item is not None]
         return read
 
@@ -88,7 +93,7 @@ def read_thread(found: ThreadFiles) -> Snapshot:
         *lines_of(found.events, lines.event_record),
         *lines_of(found.named(layout.ANNOTATIONS), lines.annotation_record),
     ]
-    snapshot.edges = lines_of(found.named(layout.EDGES), edges.stated_edge)
+    snapshot.edges = lines_of(found.named(layout.EDGES), edges.stated_edge, edges.DERIVED_LINE)
     for path in found.named(layout.META):
         with _reporting(snapshot, path):
             snapshot.metas += meta.parse(path, files.read_if_present(path) or b"", snapshot.asides)

@@ -12,6 +12,7 @@ _EVENT_FIELDS: dict[str, dict[str, type]] = {
     records.SUMMARY: {"summary": str, "of": str, "model": str},
     records.FORGET: {"salt": str, "hashes": list},
 }
+_NO_TIME = times.to_text(0)
 
 
 class NotARecordError(ValueError):
@@ -83,8 +84,8 @@ def _has_id(line: Line, prefix: str) -> bool:
 
 def settle_timestamp(line: Line) -> None:
     given = line.get("timestamp")
-    line["timestamp"] = standard_timestamp(given) or times.to_text(0)
-    if given and line["timestamp"] == times.to_text(0) != given:
+    line["timestamp"] = standard_timestamp(given) or _NO_TIME
+    if given and line["timestamp"] == _NO_TIME != given:
         line["original_timestamp"] = given
 
 

@@ -105,7 +105,7 @@ def _references(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
             yield from ((target, found.span()) for target in _either(found[0]))
     for found in _FILE_LINK.finditer(text):
         yield _thread(found[1].replace("%20", " ")), found.span()
-    for found in _THREAD_WORD.finditer(text):
+    for found in _THREAD_WORD.finditer(text) if "hread" in text else ():
         yield from ((_thread(name), found.span()) for name in _named_beside(text, found))
     for found in _BACKTICKED.finditer(text):
         if len(found[1]) >= _LONG_TOPIC or "_" in found[1]:

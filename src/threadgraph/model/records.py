@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from threadgraph.model import times
@@ -43,7 +44,12 @@ _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def in_key_order(line: Mapping[str, Any]) -> Line:
-    return {key: line[key] for key in sorted(line, key=lambda key: (_KEY_ORDER.get(key, 99), key))}
+    return {key: line[key] for key in _ordered(tuple(line))}
+
+
+@lru_cache(maxsize=256)
+def _ordered(keys: tuple[str, ...]) -> list[str]:
+    return sorted(keys, key=lambda key: (_KEY_ORDER.get(key, 99), key))
 
 
 def encode(value: object) -> str:

@@ -4,6 +4,7 @@ import re
 import time
 import warnings
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 
 from threadgraph.errors import InputError
 
@@ -48,6 +49,7 @@ def from_datetime(moment: datetime) -> int:
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MICROSECOND
 
 
+@lru_cache(maxsize=4096)
 def parse(text: str) -> int | None:
     """The instant that a text spells out in full, or None if it is no date or an ambiguous one."""
     try:

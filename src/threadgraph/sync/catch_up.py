@@ -4,11 +4,13 @@ Apart from finishing a write that died, this changes no file that git tracks.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from threadgraph.errors import MirrorError
 from threadgraph.mirror import asides, locks, scaffold
 from threadgraph.mirror.asides import Aside
-from threadgraph.mirror.layout import Scan, Stamp, ThreadFiles, stamp_of
+from threadgraph.mirror.layout import ThreadFiles
 from threadgraph.mirror.snapshot import Snapshot
 from threadgraph.model import times
 from threadgraph.store import changes, ledger
@@ -18,55 +20,13 @@ from threadgraph.store.knowledge import JOURNAL
 from threadgraph.store.ledger import OUT_OF_STEP, Seen, StoredThread
 from threadgraph.sync import chores, journal_sync, projection, reconcile
 from threadgraph.sync.reach import Reach
-from threadgraph.sync.reconcile import MonolithCache, signature
+from threadgraph.sync.reconcile import MonolithCache
+from threadgraph.sync.survey import MONOLITH, Survey, Watch, signature
 from threadgraph.sync.thread_plan import plan_intake
 from threadgraph.workspace import Workspace
 
-MONOLITH = "#monolith"
 _THREADS_A_BATCH = 20
-_BIG_IMPORT = 500
-
-
-class Survey:
-    """Every file of the mirror, and how it looked."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        places = workspace.layout
-        self.scan: Scan = places.scan()
-        groups = {key: found.paths for key, found in self.scan.threads.items()}
-        groups[MONOLITH] = places.monolith
-        groups[JOURNAL] = journal_sync.paths(places)
-        self.stamps = {key: {p: stamp_of(p) for p in paths} for key, paths in groups.items()}
-
-    def changed(self, seen: Mapping[str, Seen]) -> set[str]:
-        nothing = Seen("", signature({}))
-        return {
-            key
-            for key in self.stamps.keys() | seen.keys()
-            if signature(self.stamps.get(key, {})) != seen.get(key, nothing).signature
-        }
-
-    def all_stamps(self) -> dict[str, Stamp]:
-        return self.scan.folders | {
-            p: s for group in self.stamps.values() for p, s in group.items()
-        }
-
-
-class Watch:
-    """Spares a caller that asks again the listing of every folder."""
-
-    def __init__(self, _: Workspace) -> None:
-        self._last: tuple[Head, dict[str, Stamp]] | None = None
-
-    def remember(self, head: Head, survey: Survey) -> None:
-        self._last = head, survey.all_stamps()
-
-    def is_quiet(self, head: Head) -> bool:
-        if self._last is None:
-            return False
-        then, stamps = self._last
-        is_same_graph = then.epoch == head.epoch and then.revision <= head.revision
-        return is_same_graph and all(stamp_of(path) == stamp for path, stamp in stamps.items())
+_BIG_IMPORT_BYTES = 1_000_000
 
 
 def finish_unfinished(workspace: Workspace) -> Head:
@@ -121,36 +81,36 @@ def _take_in(workspace: Workspace, survey: Survey, changed: set[str]) -> None:
         _warn(workspace, monolith.asides)
         from_monolith = set(monolith.topics)
         found = {key: ThreadFiles(topic) for key, topic in monolith.topics.items()} | found
-    todo, home, taken = sorted(keys | from_monolith), workspace.home(), 0
-    for done, batch in enumerate(batches(todo, _THREADS_A_BATCH)):
-        workspace.progress("Importing threads", done * _THREADS_A_BATCH, len(todo))
-        read = [
-            reconcile.read_files(workspace, found[key], with_monolith=key in from_monolith)
-            for key in batch
-            if key in found
-        ]
-        stored = ledger.load(graph, batch)
-        seen = [Seen(key, signature({})) for key in batch if key not in found]
-        seen += [take_thread(workspace, each, stored.get(each.files.key), home) for each in read]
-        ledger.mark_seen(graph, seen)
-        taken += sum(len(each.records) + len(each.markdown) for each in read)
+    todo, home = sorted(keys | from_monolith), workspace.home()
+
+    def take(loaded: Mapping[str, StoredThread], key: str) -> Seen:
+        if key not in found:
+            return Seen(key, signature({}))
+        read = reconcile.read_files(workspace, found[key], with_monolith=key in from_monolith)
+        return _take_thread(workspace, read, loaded, home)
+
+    # With two at a time, the engine stores one thread while the next is being planned.
+    with ThreadPoolExecutor(2) as pool:
+        for done, batch in enumerate(batches(todo, _THREADS_A_BATCH)):
+            workspace.progress("Importing threads", done * _THREADS_A_BATCH, len(todo))
+            ledger.mark_seen(graph, pool.map(partial(take, ledger.load(graph, batch)), batch))
     workspace.progress("Importing threads", len(todo), len(todo))
     if MONOLITH in changed:
         ledger.mark_seen(graph, [Seen(MONOLITH, signature(survey.stamps[MONOLITH]))])
     if JOURNAL in changed:
         _warn(workspace, journal_sync.take_in(workspace))
     chores.run(workspace)
-    if taken > _BIG_IMPORT:
+    if survey.size_of(changed) > _BIG_IMPORT_BYTES:
         graph.shorten_log()
 
 
-def take_thread(
-    workspace: Workspace, read: Snapshot, stored: StoredThread | None, home: str
+def _take_thread(
+    workspace: Workspace, read: Snapshot, loaded: Mapping[str, StoredThread], home: str
 ) -> Seen:
     key = read.files.key
     for attempt in ledger.attempts(key):
-        stored = ledger.load(workspace.graph, [key]).get(key) if attempt else stored
-        stored = stored or StoredThread(read.files.topic)
+        loaded = ledger.load(workspace.graph, [key]) if attempt else loaded
+        stored = loaded.get(key) or StoredThread(read.files.topic)
         intake = plan_intake(stored, read, times.now(), thorough=False)
         kept = [(aside, asides.keep(workspace.layout, aside)) for aside in intake.displaced]
         if intake.log == stored.log or ledger.commit(

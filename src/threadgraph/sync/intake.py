@@ -31,6 +31,8 @@ class Intake:
     """What would be lost by rewriting a file."""
     displaced: list[Aside] = field(default_factory=list)
     """What would be lost by merging two copies of a record."""
+    doubtful: list[tuple[str, int, list[str]]] = field(default_factory=list)
+    """Lines of markdown that no record may hold, each run with its file and where it starts."""
     _state: ThreadState | None = None
 
     @property

@@ -40,6 +40,16 @@ def take_markdown(intake: Intake, file: MarkdownFile, *, has_meta: bool, thoroug
         _Reading(intake, file, document, thorough).take(has_meta=has_meta)
 
 
+def set_aside_unknown_text(intake: Intake) -> None:
+    """Comes last, when every file has had its say."""
+    if intake.doubtful:
+        known = KnownText(intake)
+        reason = "this text is in no entry and could not be taken as an edit"
+        for path, start, text in intake.doubtful:
+            if unknown := known.worth_keeping(text):
+                intake.asides.append(Aside(path, start + 1, reason, unknown.encode()))
+
+
 def _holds_only_known_entries(intake: Intake, data: bytes) -> bool:
     found, lowered = _ID.findall(data), data.lower()
     headers = sum(map(lowered.count, _HEADER_WORDS))
@@ -60,14 +70,8 @@ class _Reading:
     def take(self, *, has_meta: bool) -> None:
         self._take_blocks()
         self._take_header(has_meta)
-        if self._thorough and self._doubtful:
-            known = KnownText(self._intake)
-            for start, text in self._doubtful:
-                if unknown := known.worth_keeping(text):
-                    reason = "this text is in no entry and could not be taken as an edit"
-                    self._intake.asides.append(
-                        Aside(self._path, start + 1, reason, unknown.encode())
-                    )
+        if self._thorough:
+            self._intake.doubtful += [(self._path, *run) for run in self._doubtful]
 
     def _find_base(self) -> ThreadState | None:
         """The state that this file was rendered from, if its stamp proves one."""

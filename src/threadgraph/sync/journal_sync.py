@@ -22,7 +22,7 @@ from threadgraph.store.ledger import OUT_OF_STEP, Seen
 from threadgraph.sync import chores, fact_pages, journal_memo, reconcile, scrub
 from threadgraph.sync.intake import describe_displaced
 from threadgraph.sync.reach import Reach
-from threadgraph.sync.reconcile import signature
+from threadgraph.sync.survey import signature
 from threadgraph.workspace import Workspace
 
 _TAIL_BYTES = 1 << 16
@@ -35,10 +35,6 @@ class JournalOutcome:
     held_back: int = 0
     written: list[str] = field(default_factory=list)
     set_aside: list[SetAside] = field(default_factory=list)
-
-
-def paths(layout: Layout) -> list[str]:
-    return [str(layout.records), str(layout.evidence), str(layout.facts_page)]
 
 
 def take_in(workspace: Workspace) -> list[Aside]:
@@ -201,7 +197,7 @@ def _reconcile(workspace: Workspace, reach: Reach, *, dry_run: bool) -> JournalO
     memo, version = journal_memo.of_lines(workspace, graph.head()), knowledge.journal_version(graph)
     plan = _Plan(workspace)
     missing = [record for key, record in plan.log.items() if key not in plan.here]
-    wanted = plan.here | reach.belonging_here(missing, plan.homes, paths(layout)[:2])
+    wanted = plan.here | reach.belonging_here(missing, plan.homes, layout.journal[:2])
     local = [
         r for r in plan.log.values() if r.id in wanted or (plan.here and r.kind == records.FORGET)
     ]
@@ -276,7 +272,7 @@ def _mark_mirrored(workspace: Workspace, in_step_at: int) -> None:
 
 
 def _stamps(layout: Layout) -> dict[str, Stamp]:
-    return {path: stamp_of(path) for path in paths(layout)}
+    return {path: stamp_of(path) for path in layout.journal}
 
 
 def _file_of(layout: Layout, record: Record) -> Path:

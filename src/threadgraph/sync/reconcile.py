@@ -1,15 +1,13 @@
 """Applying one thread's plan: graph first, then the mirror. Every write goes this way."""
 
-import hashlib
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from threadgraph.errors import MirrorError
 from threadgraph.mirror import asides, files, layout, locks, monolith, scaffold, snapshot
 from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.edges import Edge
-from threadgraph.mirror.layout import Stamp, ThreadFiles
+from threadgraph.mirror.layout import ThreadFiles
 from threadgraph.mirror.monolith import Monolith
 from threadgraph.mirror.snapshot import Leftovers, Snapshot
 from threadgraph.model import mentions, times, topics
@@ -20,6 +18,7 @@ from threadgraph.store.ledger import OUT_OF_STEP, Seen, StoredThread
 from threadgraph.sync import projection, scrub
 from threadgraph.sync.projection import Contents
 from threadgraph.sync.reach import Reach
+from threadgraph.sync.survey import signature
 from threadgraph.sync.thread_plan import Compose, ThreadPlan, plan_intake
 from threadgraph.workspace import Workspace
 
@@ -35,11 +34,6 @@ class Outcome:
     written: list[str]
     set_aside: list[SetAside]
     left_chores: bool = False
-
-
-def signature(stamps: Mapping[str, Stamp]) -> str:
-    present = sorted((path, stamp) for path, stamp in stamps.items() if stamp)
-    return hashlib.blake2b(repr(present).encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def reconcile(

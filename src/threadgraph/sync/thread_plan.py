@@ -14,7 +14,7 @@ from threadgraph.store.ledger import StoredThread
 from threadgraph.sync import intake as taking
 from threadgraph.sync import projection
 from threadgraph.sync.intake import Intake
-from threadgraph.sync.intake_markdown import take_markdown
+from threadgraph.sync.intake_markdown import set_aside_unknown_text, take_markdown
 from threadgraph.sync.reach import Reach
 
 _FROM_PROJECTIONS = (taking.FROM_META, taking.FROM_MARKDOWN, taking.FROM_EDGES)
@@ -28,6 +28,7 @@ def plan_intake(stored: StoredThread, snapshot: Snapshot, now: int, *, thorough:
     for meta in sorted(metas, key=lambda meta: str(meta.values.get("last_updated"))):
         taking.take_meta(intake, meta)
     taking.take_edges(intake, snapshot.edges + snapshot.leftovers.edges)
+    set_aside_unknown_text(intake)
     return intake
 
 

@@ -9,12 +9,13 @@ from threadgraph.model import records, topics
 from threadgraph.model.records import Record
 from threadgraph.model.reports import Flow, SetAside, SyncReport
 from threadgraph.store import ledger
+from threadgraph.store.graph import Head
 from threadgraph.store.knowledge import JOURNAL
 from threadgraph.store.ledger import Seen
 from threadgraph.sync import catch_up, chores, journal_sync, reconcile, scrub
-from threadgraph.sync.catch_up import MONOLITH, Survey
 from threadgraph.sync.reach import Reach
 from threadgraph.sync.reconcile import MonolithCache, Outcome
+from threadgraph.sync.survey import MONOLITH, Survey
 from threadgraph.workspace import Workspace
 
 
@@ -44,6 +45,20 @@ def combined(first: SyncReport, second: SyncReport) -> SyncReport:
     )
 
 
+class _Idle:
+    """How graph and files looked when a sync last found nothing to do."""
+
+    def __init__(self, _: Workspace) -> None:
+        self._last: tuple[Head, Survey] | None = None
+
+    def remember(self, head: Head, survey: Survey) -> None:
+        self._last = head, survey
+
+    def survey_if_unchanged(self, head: Head) -> Survey | None:
+        then, survey = self._last or (None, None)
+        return survey if survey and then == head and survey.moved_since() == set() else None
+
+
 class _Run:
     def __init__(self, workspace: Workspace, *, dry_run: bool, everything: bool) -> None:
         self._workspace, self._dry_run, self._everything = workspace, dry_run, everything
@@ -56,7 +71,19 @@ class _Run:
         scaffold.check_format(workspace.layout)
         scaffold.check_tenant_spelling(workspace.layout)
         head = workspace.graph.head()
-        survey = Survey(workspace)
+        idle = workspace.kept(_Idle)
+        survey = None if self._dry_run or self._everything else idle.survey_if_unchanged(head)
+        if survey is None:
+            self._bring_into_step(head, survey := Survey(workspace))
+            if self.finished() == SyncReport():
+                idle.remember(head, survey)
+        if self._report.files or (head.revision and survey.scan.threads):
+            fixed = scaffold.missing_files if self._dry_run else scaffold.complete
+            self._note_files(fixed(workspace.layout))
+        return self.finished()
+
+    def _bring_into_step(self, head: Head, survey: Survey) -> None:
+        workspace = self._workspace
         seen = ledger.all_seen(workspace.graph)
         changed = survey.changed(seen)
         todo = self._out_of_step(survey, seen, changed)
@@ -74,10 +101,6 @@ class _Run:
         is_in_step = journal is not None and journal.in_step_at == head.revision
         if self._dry_run or not is_in_step or JOURNAL in changed or head.pending:
             self._journal()
-        if head.revision and self._report.files + list(survey.scan.threads):
-            fixed = scaffold.missing_files if self._dry_run else scaffold.complete
-            self._note_files(fixed(workspace.layout))
-        return self.finished()
 
     def add(self, outcome: Outcome) -> None:
         self._held_back[outcome.plan.snapshot.files.key] = outcome.plan.held_back

@@ -11,7 +11,7 @@ from threadgraph.mirror.layout import DEFAULT_TENANT
 from threadgraph.model.reports import Stats
 from threadgraph.store import knowledge
 from threadgraph.store.graph import SCHEMA
-from threadgraph.sync.catch_up import Survey
+from threadgraph.sync.survey import Survey
 from threadgraph.version import __version__
 from threadgraph.workspace import Workspace
 
@@ -44,11 +44,11 @@ def collect(workspace: Workspace) -> Stats:
 def _storage_bytes(workspace: Workspace) -> int:
     """The tenant's files and caches. The engine's data is shared, and counts for the default."""
     layout = workspace.layout
-    stamps = (stamp for group in Survey(workspace).stamps.values() for stamp in group.values())
+    survey = Survey(workspace)
     derived = [layout.cache, layout.search_index]
     if workspace.settings.tenant == DEFAULT_TENANT:
         derived.append(layout.state / embedded.DATA_FOLDER)
-    return sum(stamp[2] for stamp in stamps if stamp) + sum(map(_bytes_under, derived))
+    return survey.size_of(survey.stamps) + sum(map(_bytes_under, derived))
 
 
 def _bytes_under(path: Path) -> int:
