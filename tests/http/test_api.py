@@ -137,6 +137,8 @@ def test_errors_have_codes(server, token):
     assert server.get("read", token, topic="absent", expect=404)["code"] == "not_found"
     assert server.post("say", token, topic="t", body=key, expect=400)["code"] == "secret"
     assert server.get("search", token, query="é" * 10_001, expect=400)["code"] == "limit"
+    slow = {"query": "UNWIND range(1, 9999) AS a UNWIND range(1, 9999) AS b RETURN sum(a * b)"}
+    assert server.post("cypher", token, **slow, timeout=0.001, expect=400)["code"] == "limit"
     assert server.get("say", token, expect=405)["code"] == "method"
 
 
