@@ -69,6 +69,14 @@ def test_bad_names_are_refused(tmp_path):
         tokens.revoke("bob")
 
 
+def test_a_tenant_edited_by_hand_must_be_a_valid_one(tmp_path):
+    tokens = TokenFile(tmp_path)
+    token = tokens.create(grant()).token
+    stores.edit(tokens.path, '"default"', '"../default"')
+    with pytest.raises(InputError, match="not a valid tenant"):
+        tokens.grant_of(token)
+
+
 def test_a_file_saved_by_windows_is_read_and_a_damaged_one_is_not_overwritten(tmp_path):
     tokens = TokenFile(tmp_path)
     token = tokens.create(grant()).token

@@ -74,11 +74,7 @@ class TokenFile:
         return TokenList(file=str(self.path), tokens=tokens)
 
     def create(self, grant: Grant) -> NewToken:
-        if not _NAME.fullmatch(grant.name):
-            raise InputError(
-                f"{grant.name[:80]!r} is not a token name. Use up to 64 letters, digits and _.@-"
-            )
-        limits.check_tenant(grant.tenant)
+        _check(grant)
         secret, created = f"tg_{secrets.token_urlsafe(32)}", times.to_text(times.now())
         with self._editing() as tokens:
             if any(token.name == grant.name for token in tokens):
@@ -106,12 +102,15 @@ class TokenFile:
     def _read(self) -> list[_Kept]:
         try:
             text = files.decode(files.read_if_present(self.path) or b"").text
-            return _Contents.model_validate_json(text).tokens if text.strip() else []
-        except (OSError, ValidationError) as error:
-            cause = error.strerror if isinstance(error, OSError) else "it is not a tokens file"
+            tokens = _Contents.model_validate_json(text).tokens if text.strip() else []
+            for token in tokens:
+                _check(token)
+        except (OSError, ValidationError, InputError) as error:
             raise InputError(
-                f"Cannot read {self.path}: {cause}. Restore it, or remove it and make new tokens."
+                f"Cannot read {self.path}: {_cause(error)}. "
+                "Restore it, or remove it and make new tokens."
             ) from error
+        return tokens
 
     @contextlib.contextmanager
     def _editing(self) -> Iterator[list[_Kept]]:
@@ -148,6 +147,21 @@ class TokenFile:
                 f"{self.path} would be committed to the git repository at {repository.root}. "
                 "Choose a place outside it, or add the file to .gitignore."
             )
+
+
+def _check(grant: Grant) -> None:
+    if not _NAME.fullmatch(grant.name):
+        raise InputError(
+            f"{grant.name[:80]!r} is not a token name. Use up to 64 of A-Z, a-z, 0-9 and `_.@-`."
+        )
+    limits.check_tenant(grant.tenant)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        fault = error.errors()[0]
+        return f"{fault['msg']} {'.'.join(map(str, fault['loc']))}".strip()
+    return str(getattr(error, "strerror", error)).rstrip(".")
 
 
 def _usual(threads_dir: Path) -> Path:
