@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest $(IN_PARALLEL)
 # The tests start hundreds of processes, and each would compile the sources again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format test-docker test-lite test-long test-programs bench pins
+.PHONY: demo test lint format test-docker test-lite test-long test-programs bench quality pins
 
 demo: $(VENV)/.runs ## Run the main job on a copy of the example threads
 	PATH="$(abspath $(BIN)):$$PATH" examples/demo
@@ -41,6 +41,10 @@ test-long: $(VENV)/.tests ## 200 kills, longer histories of three clones, and mo
 
 bench: $(VENV)/.runs ## Measure speed and memory beside the baselines
 	$(BIN)/python benchmarks/speed
+
+quality: $(VENV)/.runs ## Measure search and extraction on the data sets in DATA
+	$(BIN)/python benchmarks/quality.py $(DATA)
+	$(BIN)/python benchmarks/extraction.py $(DATA) --held-out
 
 test-programs:
 	scripts/install-test-programs

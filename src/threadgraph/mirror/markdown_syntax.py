@@ -21,6 +21,8 @@ _COMMENT_TO_ESCAPE = re.compile(f"<!--{_OUR_COMMENT}", re.IGNORECASE)
 _ESCAPED_COMMENT = re.compile(rf"<!--\\{_OUR_COMMENT}", re.IGNORECASE)
 _UNFIT_FOR_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]|<(?=!--)")
 _LONGEST_DATE_IN_WORDS = 6
+# Each length of fence can cost a search to the end of the text, so longer ones count as this.
+_LONGEST_FENCE = 24
 
 
 def is_rule(line: str) -> bool:
@@ -43,7 +45,7 @@ def split_entry_line(rest: str) -> tuple[str, str | None]:
 def closing_fence(lines: Sequence[str], opening: int, stops: Callable[[int], bool]) -> int | None:
     """Where the fence that opens at a line closes, unless a line that `stops` it comes first."""
     marks = lines[opening].lstrip()
-    marks = marks[: len(marks) - len(marks.lstrip(marks[0]))]
+    marks = marks[: len(marks) - len(marks.lstrip(marks[0]))][:_LONGEST_FENCE]
     for at in range(opening + 1, len(lines)):
         if lines[at].lstrip().startswith(marks):
             return at
