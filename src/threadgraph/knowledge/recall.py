@@ -53,7 +53,9 @@ def recall(workspace: Workspace, head: Head, query: str, *, budget: int, marker:
     if not query.strip():
         raise InputError("The query is blank. Say what to recall.")
     graph = workspace.graph
-    request = searching.Request(query=query, mode="hybrid", filters=Filters(), limit=_ENTRIES)
+    request = searching.Request(
+        query=query, mode="hybrid", filters=Filters(), limit=_ENTRIES, wants_vector=True
+    )
     _, ranked = searching.rank(workspace, head, request)
     passages = _passages(graph, hits.best_hits(graph, ranked, _ENTRIES, explain=False))
     wanted = _terms_with_aliases(graph, query)

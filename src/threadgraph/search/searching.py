@@ -41,6 +41,8 @@ class Request:
     limit: int
     similar_to: str | None = None
     explain: bool = False
+    wants_vector: bool = False
+    """Embed the query even if there is no entry to compare it with."""
 
     def __post_init__(self) -> None:
         limits.check_query(self.query)
@@ -76,7 +78,7 @@ def rank(workspace: Workspace, head: Head, request: Request) -> tuple[str, Ranke
     elif not request.query.strip():
         mode, ranked = "filter", run.everything()
     else:
-        mode, ranked = run.by_query(request.query, request.mode)
+        mode, ranked = run.by_query(request)
     ranked.matches &= run.passing
     if mode != "filter" and len(ranked.corpus.supersessions[0]):
         gain = ranking.lift_successors(ranked.corpus, ranked.scores(), ranked.matches)
@@ -104,13 +106,14 @@ class _Run:
         matches = np.full(rows, bool(self._filters))
         return Ranked(self._corpus, Question("", []), {"filters": np.ones(rows)}, matches)
 
-    def by_query(self, query: str, mode: str) -> tuple[str, Ranked]:
+    def by_query(self, request: Request) -> tuple[str, Ranked]:
+        query, mode = request.query, request.mode
         if mode == "hybrid" and self._corpus.size:
             question = questions.in_context(query, self._corpus, times.now())
         else:
             question = questions.plain(query)
         model = vector = None
-        if mode != "keyword" and question.terms and self._corpus.size:
+        if mode != "keyword" and question.terms and (self._corpus.size or request.wants_vector):
             model, vector = self._embedded(question.text, must=mode == "semantic")
         corpus = self._corpus
         closeness = corpus.closeness(model, vector) if model and vector is not None else None
