@@ -28,7 +28,7 @@ SESSIONS = [
 @pytest.fixture
 def known(memory):
     stores.write_thread(memory.threads_dir, "auth", SESSIONS)
-    stores.write_thread(memory.threads_dir, "mail", ["The mailer uses SES."])
+    stores.write_thread(memory.threads_dir, "mail", ["The mailer needs SES."])
     memory.link("auth-1", "supersedes", "auth-0")
     memory.remember("Grumbling all day. The session store needs 2 GB.", task="load test")
     memory.remember("Flush sessions after a key change.", kind="procedural", outcome="failure")

@@ -10,7 +10,7 @@ import falkordb
 import redis
 from redis import exceptions as redis_errors
 
-from threadgraph.engine import address, server
+from threadgraph.engine import address, plain_values, server
 from threadgraph.engine.control import ResidentLink
 from threadgraph.errors import EngineError
 
@@ -20,6 +20,9 @@ _FIRST_CONTACT_SECONDS = 0.3
 # A cluster takes some 20 seconds to replace a primary, unless it is set to be quicker.
 _RECOVERY_SECONDS = 45.0
 _EMBEDDED_ATTEMPTS = 8
+# This leaves a server's TIMEOUT_DEFAULT and TIMEOUT_MAX in force, but not the older TIMEOUT,
+# which FalkorDB's image sets to one second: too little to load a large store.
+_NO_TIMEOUT = 0
 _DROPPED = (
     redis_errors.ConnectionError,
     redis_errors.TimeoutError,
@@ -71,9 +74,7 @@ class Connection:
         repeatable: bool = True,
     ) -> Any:
         """A repeatable query is sent again after a lost connection, so it must be idempotent."""
-        # 0 leaves a server's TIMEOUT_DEFAULT and TIMEOUT_MAX in force, but not the older TIMEOUT,
-        # which FalkorDB's image sets to one second: too little to load a large store.
-        timeout = 0 if seconds is None else max(round(seconds * 1000), 1)
+        timeout = _NO_TIMEOUT if seconds is None else max(round(seconds * 1000), 1)
 
         def send(client: Any) -> Any:
             selected = falkordb.Graph(client, graph)
@@ -85,6 +86,16 @@ class Connection:
             if timeout and "exceed the TIMEOUT_MAX" in str(error):
                 return self.query(graph, text, parameters, write=write, repeatable=repeatable)
             raise
+
+    def row(
+        self, graph: str, text: str, parameters: Mapping[str, Any], *, write: bool
+    ) -> list[Any]:
+        """The first row of a repeatable query that deals in plain values only."""
+        verb = "GRAPH.QUERY" if write else "GRAPH.RO_QUERY"
+        query = plain_values.with_parameters(text, parameters)
+        words = (verb, graph, query, "--compact", "timeout", _NO_TIMEOUT)
+        reply = self._call(lambda client: client.execute_command(*words), repeatable=True)
+        return plain_values.first_row(reply)
 
     def command(self, graph: str, *words: str) -> Any:
         """A plain Redis command, sent to the node that holds the graph."""

@@ -14,6 +14,7 @@ from threadgraph.search.segment import LABELS, Array, Segment
 from threadgraph.store.changes import entry_key
 
 _GAP = 2
+_ROWS_AT_A_TIME = 256
 _FIRST_PASSAGE_SHARE = _MEAN_PASSAGE_SHARE = 0.2
 
 
@@ -119,7 +120,7 @@ class Corpus:
         for part, base in zip(self._parts, self._bases, strict=False):
             if (held := part.vectors(model)) and held[0].shape[1] == len(query):
                 matrix, norms, owners = held
-                cosines = (matrix @ query) / norms
+                cosines = _products(matrix, query) / norms
                 starts = np.flatnonzero(np.diff(owners, prepend=-1))
                 at = base + owners[starts]
                 best[at], overall[at] = _by_entry(cosines, starts)
@@ -177,6 +178,19 @@ class Corpus:
     def _joined(self, name: str) -> Array:
         recoded = zip(self._parts, self._recodings, strict=True)
         return np.concatenate([code[p[name]] if name in LABELS else p[name] for p, code in recoded])
+
+
+def _products(matrix: Array, query: Array) -> Array:
+    """A few rows at a time, so that their floats stay in the processor's cache.
+
+    That is nearly as quick as a float matrix in a quarter of the memory, and it starts no BLAS
+    threads, which go on spinning while the engine needs the core.
+    """
+    found = np.empty(len(matrix), np.float32)
+    for start in range(0, len(matrix), _ROWS_AT_A_TIME):
+        rows = slice(start, start + _ROWS_AT_A_TIME)
+        np.vecdot(matrix[rows].astype(np.float32), query, out=found[rows])
+    return found
 
 
 def _by_entry(cosines: Array, starts: Array) -> tuple[Array, Array]:

@@ -20,7 +20,7 @@ from threadgraph.store.graph import Head, batches
 from threadgraph.text import cues, terms
 from threadgraph.workspace import Workspace
 
-_LAYOUT = 2
+_LAYOUT = 3
 _DOCUMENTS_FETCHED = 2000
 _WORTH_SAVING = 64
 _GROWTH = 6

@@ -86,9 +86,9 @@ class Segment:
         return self[f"vectors{at}"], self[f"norms{at}"], self[f"owners{at}"]
 
     def add_vectors(self, model: str, vectors: Array, owners: Array) -> None:
-        at, matrix = len(self.models), vectors.astype(np.float32, copy=False)
-        norms = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
-        self.arrays |= {f"vectors{at}": matrix, f"norms{at}": norms, f"owners{at}": owners}
+        at = len(self.models)
+        norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float32))
+        self.arrays |= {f"vectors{at}": vectors, f"norms{at}": norms, f"owners{at}": owners}
         self.models.append(model)
 
 
@@ -181,9 +181,7 @@ def merge(segments: Sequence[Segment]) -> Segment:
     merged = Segment(arrays | _merged_postings(parts), labels)
     for model in dict.fromkeys(chain.from_iterable(each.models for each in segments)):
         found = [(held, mask, place) for s, mask, place in parts if (held := s.vectors(model))]
-        vectors = np.concatenate(
-            [held[0][mask[held[2]]].astype(np.int8) for held, mask, _ in found]
-        )
+        vectors = np.concatenate([held[0][mask[held[2]]] for held, mask, _ in found])
         owners = np.concatenate([place[held[2][mask[held[2]]]] for held, mask, place in found])
         if len(owners):
             merged.add_vectors(model, vectors, owners)

@@ -1,7 +1,7 @@
 """The difference between two states of a thread, as the parameters of one atomic query."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +19,8 @@ _LISTS = (
     *("thread", "retired", "created", "updated", "deleted", "rewired", "events", "dropped_events"),
     *("unchain", "chain", "to_threads", "to_entries", "supersedes", "cites", "chores", "pending"),
 )
+_COPIED = ("id", "type", "entry_id", "timestamp", *records.EDITABLE)
+_CODE_FIELDS = ("code_branch", "code_commit")
 _REF_LISTS = {"file_refs": str, "pr_refs": int, "commit_refs": str}
 _NO_VECTORS = {"vectors": None, "vector_model": None}
 
@@ -32,8 +34,6 @@ class Origin:
     """The checkout that is about to write the change to its mirror."""
     fresh_ids: Collection[str] = ()
     """Records with ids made this instant, which nothing can be waiting to refer to."""
-    relink: Collection[str] = field(default_factory=tuple)
-    """Entries whose edges are to be made again, as a target of theirs has arrived."""
 
 
 def entry_key(thread_key: str, entry_id: str) -> str:
@@ -44,14 +44,47 @@ def plan_change(stored: StoredThread, log: Log, after: ThreadState, origin: Orig
     return _Planner(stored, log, after, origin).parameters
 
 
+def plan_relinking(part: StoredThread) -> Row:
+    """Make the edges of some entries again, as a target of theirs has come or gone."""
+    change = _no_change(part, part.topic)
+    for entry in fold.fold(part.topic, part.log.values()).entries:
+        _plan_edges(change, entry)
+        key = entry_key(change["key"], entry.entry_id)
+        change["rewired"].append(key)
+        change["updated"].append({"key": key})
+    return change
+
+
+def _no_change(stored: StoredThread, topic: str) -> Row:
+    named = {"key": topics.topic_key(topic), "topic": topic, "expected": stored.revision}
+    return {name: [] for name in _LISTS} | named
+
+
+def _plan_edges(change: Row, entry: EntryState) -> list[str]:
+    """Adds the edges that start at the entry. Returns their targets, which need not exist yet."""
+    key, pointers = (
+        entry_key(change["key"], entry.entry_id),
+        mentions.pointers_of(entry, change["key"]),
+    )
+    for relation, target, mention in pointers:
+        kind, _, name = target.partition(":")
+        edges = "to_threads" if kind == "thread" else "to_entries"
+        change["supersedes" if relation == mentions.SUPERSEDES else edges].append(
+            [key, name, mention]
+        )
+    change["cites"] += [
+        [key, path] for path in citations.cited_files(f"{entry.title}\n{entry.body}")
+    ]
+    return list(dict.fromkeys(pointer.target for pointer in pointers))
+
+
 class _Planner:
     def __init__(self, stored: StoredThread, log: Log, after: ThreadState, origin: Origin) -> None:
         self._stored, self._origin, self._after = stored, origin, after
         self._key = topics.topic_key(after.topic)
         self._before = fold.fold(stored.topic, stored.log.values())
         self._arrived: list[str] = []
-        self.parameters: Row = {name: [] for name in _LISTS}
-        self.parameters.update(key=self._key, topic=after.topic, expected=stored.revision)
+        self.parameters = _no_change(stored, after.topic)
         self.parameters["pending"] = [origin.pending_for] if origin.pending_for else []
         forgotten = self._newly_forgotten(log)
         self._plan_thread(has_forgotten=bool(forgotten))
@@ -106,9 +139,7 @@ class _Planner:
             if old is None:
                 row = self._entry_row(entry) | _summary_row(entry) | {"home": self._origin.home}
                 self.parameters["created"].append({k: v for k, v in row.items() if v is not None})
-            elif (old.record, old.events) != (entry.record, entry.events) or (
-                entry.entry_id in self._origin.relink
-            ):
+            elif (old.record, old.events) != (entry.record, entry.events):
                 row = self._entry_row(entry) | (_NO_VECTORS if is_reworded else {})
                 if is_reworded or old.summary() != entry.summary():
                     row |= _summary_row(entry)
@@ -122,19 +153,12 @@ class _Planner:
     def _entry_row(self, entry: EntryState) -> Row:
         """Also plans the edges that start at the entry."""
         key, fields = entry_key(self._key, entry.entry_id), entry.fields
-        pointers = mentions.pointers_of(entry, self._key)
-        for relation, target, mention in pointers:
-            kind, _, name = target.partition(":")
-            edges = "to_threads" if kind == "thread" else "to_entries"
-            edges = "supersedes" if relation == mentions.SUPERSEDES else edges
-            self.parameters[edges].append([key, name, mention])
-        cited = citations.cited_files(f"{entry.title}\n{entry.body}")
-        self.parameters["cites"] += [[key, path] for path in cited]
-        return {
-            **{name: fields[name] for name in ("id", "type", "entry_id", "timestamp")},
-            **{name: fields[name] for name in records.EDITABLE},
-            **{name: _text_or_none(fields.get(name)) for name in ("code_branch", "code_commit")},
-            **{name: _typed(fields.get(name), kind) for name, kind in _REF_LISTS.items()},
+        row = {name: fields[name] for name in _COPIED}
+        for name in _CODE_FIELDS:
+            row[name] = fields[name] if isinstance(fields.get(name), str) else None
+        for name, kind in _REF_LISTS.items():
+            row[name] = _typed(fields[name], kind) if fields.get(name) else None
+        return row | {
             "key": key,
             "thread_key": self._key,
             "thread_topic": self._after.topic,
@@ -142,7 +166,7 @@ class _Planner:
             "instant": entry.record.instant,
             "tags": fold.tags_of(entry.events) or None,
             "digest": entry.digest,
-            "mentions": list(dict.fromkeys(pointer.target for pointer in pointers)) or None,
+            "mentions": _plan_edges(self.parameters, entry) or None,
             "record": ledger.packed(entry.record, entry.body),
         }
 
@@ -180,10 +204,6 @@ def _summary_row(entry: EntryState) -> Row:
 
 def _events(log: Log) -> Iterable[Record]:
     return (record for record in log.values() if record.kind != records.ENTRY)
-
-
-def _text_or_none(value: object) -> str | None:
-    return value if isinstance(value, str) else None
 
 
 def _typed(values: object, kind: type) -> list[Any] | None:

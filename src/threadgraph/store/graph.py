@@ -114,8 +114,7 @@ class Graph:
         self.shorten_log()
 
     def _run(self, template: str, parameters: dict[str, Any], *, write: bool) -> list[Any]:
-        result = self.connection.query(self.name, templates.text(template), parameters, write=write)
-        return list(result.result_set[0]) if result.result_set else []
+        return self.connection.row(self.name, templates.text(template), parameters, write=write)
 
 
 def batches(items: Sequence[_T], size: int) -> Iterator[list[_T]]:

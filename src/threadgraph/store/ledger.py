@@ -37,17 +37,25 @@ class Seen(NamedTuple):
 
 
 def load(graph: Graph, keys: Sequence[str]) -> dict[str, StoredThread]:
-    found = {}
-    for row in graph.value("sync/load_threads", keys=keys, checkout=graph.checkout):
-        key, topic, revision, markdown, entries, bodies, entry_homes, events, event_homes = row
-        lines = json.loads(f"[{','.join(entries + events)}]")
-        for line, body in zip(lines, bodies, strict=False):
-            if line["body"] is None:
-                line["body"] = body
-        log = {record.id: record for record in map(Record.of, lines)}
-        homes = dict(zip(log, entry_homes + event_homes, strict=True))
-        found[key] = StoredThread(topic, revision, markdown, log, homes)
-    return found
+    rows = graph.value("sync/load_threads", keys=keys, checkout=graph.checkout)
+    return {row[0]: _stored(row) for row in rows}
+
+
+def load_part(graph: Graph, key: str, entry_keys: Sequence[str]) -> StoredThread | None:
+    """A thread with only these of its entries."""
+    row = graph.row("sync/load_entries", key=key, entries=entry_keys)
+    return _stored(row) if row else None
+
+
+def _stored(row: list[Any]) -> StoredThread:
+    _, topic, revision, markdown, entries, bodies, entry_homes, events, event_homes = row
+    lines = json.loads(f"[{','.join(entries + events)}]")
+    for line, body in zip(lines, bodies, strict=False):
+        if line["body"] is None:
+            line["body"] = body
+    log = {record.id: record for record in map(Record.of, lines)}
+    homes = dict(zip(log, entry_homes + event_homes, strict=True))
+    return StoredThread(topic, revision, markdown, log, homes)
 
 
 def amend(graph: Graph, key: str, change: Callable[[StoredThread], dict[str, Any] | None]) -> None:

@@ -1,12 +1,8 @@
 """Work that a change leaves in the graph, so that it gets done even if its writer dies."""
 
-from functools import partial
-
 from threadgraph.mirror import locks
-from threadgraph.model import fold, ids
+from threadgraph.model import ids
 from threadgraph.store import changes, ledger
-from threadgraph.store.changes import Origin
-from threadgraph.store.ledger import StoredThread
 from threadgraph.sync import derive_facts, scrub
 from threadgraph.workspace import Workspace
 
@@ -36,17 +32,15 @@ def _link_to(workspace: Workspace, targets: set[str]) -> None:
     if not targets:
         return
     few = sorted(targets) if len(targets) <= _FEW_TARGETS else None
-    by_thread: dict[str, set[str]] = {}
+    by_thread: dict[str, list[str]] = {}
     for key, entry_id, waiting in workspace.graph.value("sync/waiting_mentions", targets=few):
         if not targets.isdisjoint(waiting):
-            by_thread.setdefault(key, set()).add(entry_id)
-    for key, entry_ids in by_thread.items():
-        ledger.amend(workspace.graph, key, partial(_relinking, entry_ids))
-
-
-def _relinking(entry_ids: set[str], stored: StoredThread) -> changes.Row:
-    state = fold.fold(stored.topic, stored.log.values())
-    return changes.plan_change(stored, stored.log, state, Origin(home="", relink=entry_ids))
+            by_thread.setdefault(key, []).append(changes.entry_key(key, entry_id))
+    for key, entry_keys in by_thread.items():
+        for _ in ledger.attempts(key):
+            part = ledger.load_part(workspace.graph, key, entry_keys)
+            if part is None or ledger.commit(workspace.graph, changes.plan_relinking(part)):
+                break
 
 
 def _erase_traces(workspace: Workspace) -> None:
