@@ -68,14 +68,14 @@ def test_recall_gives_current_facts_lessons_and_passages(known):
 
 
 def test_a_passage_is_marked_by_the_caller_and_by_its_retired_facts(known):
-    known.retract("mailer uses SES")
+    known.retract("mailer needs SES")
 
     def marker(entries):
         return {entry.entry_id: ["stale: app/[id].py"] for entry in entries}
 
     found = recall.recall(*known._caught_up(), "mailer", budget=500, marker=marker)
     assert found.text == (
-        "From the threads:\n- (Codex (dev) in mail)\n  The mailer uses SES. "
+        "From the threads:\n- (Codex (dev) in mail)\n  The mailer needs SES. "
         "[entry:mail-0, 2026-03-01, states a retracted fact, stale: app/(id).py]"
     )
 

@@ -25,6 +25,7 @@ class LocalEmbedder:
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
+        self._has_loaded = False
         self._name = None if folder else model_files.DEFAULT_NAME
 
     @property
@@ -35,8 +36,8 @@ class LocalEmbedder:
         return self._name
 
     def is_present(self) -> bool:
-        """Tell whether the model's files are on disk."""
-        return model_files.find_files(self._folder) is not None
+        """Tell whether the model's files are on disk, or were when this loaded them."""
+        return self._has_loaded or model_files.find_files(self._folder) is not None
 
     def fetch(self, *, progress: bool) -> None:
         """Download the default model if it is missing. A named folder is only checked."""
@@ -63,6 +64,7 @@ class LocalEmbedder:
                 if model_files.name_from_content(files) != self.name:
                     raise self._changed()
                 _encoders_by_name[self.name] = OnnxEncoder(files)
+            self._has_loaded = True
             return _encoders_by_name[self.name]
 
     def _changed(self) -> ModelUnavailableError:

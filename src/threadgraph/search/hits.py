@@ -90,9 +90,7 @@ def _has_phrases(question: Question, node: Entry | Thread) -> bool:
 
 def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: bool) -> Hit:
     wanted = set(ranked.question.terms)
-    fields = [
-        name for name, text in _texts(node).items() if not wanted.isdisjoint(terms.terms(text))
-    ]
+    fields = [name for name, text in _texts(node).items() if terms.has_any(text, wanted)]
     shares = {
         name: round(float(values[row]), 4) for name, values in ranked.signals.items() if values[row]
     }

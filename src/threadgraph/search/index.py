@@ -64,11 +64,12 @@ class Index:
         revision, total, keys, threads = graph.row("search/changed", since=self._revision)
         if revision < self._revision:
             return False
-        built = [segments.build([*map(_thread_document, threads)])] if threads else []
-        for done, batch in enumerate(batches(keys, _DOCUMENTS_FETCHED)):
+        built, documents = [], [*map(_thread_document, threads)]
+        for done, batch in enumerate([*batches(keys, _DOCUMENTS_FETCHED)] or [[]]):
             self._workspace.progress("Indexing", done * _DOCUMENTS_FETCHED, len(keys))
-            if rows := graph.value("search/documents", keys=batch):
-                built.append(segments.build([*map(_entry_document, rows)]))
+            documents += map(_entry_document, graph.value("search/documents", keys=batch))
+            built += [segments.build(documents)] if documents else []
+            documents = []
         self._workspace.progress("Indexing", len(keys), len(keys))
         if built:
             self._add(folder, built, revision)

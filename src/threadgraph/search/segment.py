@@ -155,7 +155,12 @@ def living(segments: Sequence[Segment]) -> list[Array]:
 def _is_among(values: Array, in_order: Array) -> Array:
     if not len(in_order):
         return np.zeros(len(values), bool)
-    found: Array = in_order[np.minimum(in_order.searchsorted(values), len(in_order) - 1)] == values
+    # The values are hashes, so their low bits rule out nearly all of them at a glance.
+    has_bits = np.zeros(1 << 16, bool)
+    has_bits[in_order.astype(np.uint16)] = True
+    found: Array = has_bits[values.astype(np.uint16)]
+    likely = values[found]
+    found[found.copy()] = in_order.take(in_order.searchsorted(likely), mode="clip") == likely
     return found
 
 

@@ -65,6 +65,10 @@ def terms(text: str) -> list[str]:
     return list(chain.from_iterable(map(token_terms, text.split())))
 
 
+def has_any(text: str, wanted: set[str]) -> bool:
+    return not wanted.isdisjoint(chain.from_iterable(map(token_terms, text.split())))
+
+
 @lru_cache(maxsize=1 << 17)
 def token_terms(token: str) -> tuple[str, ...]:
     """The terms of a run of text without spaces. Most runs recur, so this is mostly a look-up."""
