@@ -136,7 +136,7 @@ def open(
     notify: Notify | None = None,
     progress: Progress | None = None,
 ) -> Memory:
-    """Open one tenant of a store. Nothing is started or created until a verb is called.
+    """Open one tenant of a store. Nothing is started until a verb is called.
 
     `url` and `graph` select a FalkorDB server. `code_path` stands for the current folder.
     Warnings go to `notify`, or else to the `threadgraph` logger.

@@ -9,7 +9,7 @@ from threadgraph import git
 from threadgraph.engine.connection import Connection
 from threadgraph.engine.control import ResidentLink
 from threadgraph.errors import InputError
-from threadgraph.mirror import scaffold
+from threadgraph.mirror import files, locks, scaffold
 from threadgraph.mirror.layout import DEFAULT_TENANT, Layout
 from threadgraph.model import ids
 from threadgraph.settings import Settings
@@ -40,7 +40,8 @@ class Workspace:
         # An embedded graph moves with its folder, so it has just the one checkout.
         place = ids.digest(socket.gethostname(), str(settings.threads_dir))[:12]
         checkout = place if settings.url else "local"
-        self.graph = Graph(connection, _graph_name(settings, place), checkout, scaffold.FORMAT)
+        name = _graph_name(settings, self.layout, place)
+        self.graph = Graph(connection, name, checkout, scaffold.FORMAT)
         self._kept: dict[Callable[[Workspace], Any], Any] = {}
 
     def kept(self, make: Callable[["Workspace"], _T]) -> _T:
@@ -70,9 +71,19 @@ class Workspace:
         self.graph.connection.close()
 
 
-def _graph_name(settings: Settings, place: str) -> str:
+def _own_mark(layout: Layout) -> str:
+    """Tells apart projects that have had the same host name and path, as in containers."""
+    path = layout.state / "mark"
+    with locks.held(layout, "mark"):
+        files.write_if_missing(path, ids.new_id().encode())
+        return path.read_text(errors="replace")
+
+
+def _graph_name(settings: Settings, layout: Layout, place: str) -> str:
     """On a server, checkouts share a graph only by naming the same one."""
-    name = (settings.graph or f"threadgraph-{place}") if settings.url else "threadgraph"
+    name = "threadgraph"
+    if settings.url:
+        name = settings.graph or f"threadgraph-{ids.digest(place, _own_mark(layout))[:12]}"
     if not re.fullmatch(r"[\w.-]{1,128}", name, re.ASCII):
         raise InputError(
             f"THREADGRAPH_GRAPH is {name!r}. Use up to 128 characters of A-Z, a-z, 0-9, _, . and -."
