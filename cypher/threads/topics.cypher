@@ -1,3 +1,3 @@
-// Every topic, for suggestions and shell completion.
+// Every topic.
 MATCH (thread:Thread)
 RETURN collect(thread.topic)

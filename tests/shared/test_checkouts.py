@@ -98,6 +98,12 @@ def test_projects_and_tenants_share_a_server_but_no_graph(tmp_path, server, open
         assert memory.cypher("MATCH (e:Entry) RETURN e.body").rows == [[f"Note {number}."]]
 
 
+def test_a_new_project_at_an_old_path_starts_empty(threads_dir, server, open_memory):
+    open_memory(url=server.url).say("notes", body="The old project's.")
+    shutil.rmtree(threads_dir)
+    assert open_memory(url=server.url).list().threads == []
+
+
 @pytest.mark.embedded
 def test_a_store_moves_to_a_server_with_one_sync_and_back_with_none(server, checkout):
     def contents(memory):

@@ -1,5 +1,6 @@
 """Forgotten text leaves every file, and stays gone."""
 
+import json
 import shutil
 
 import pytest
@@ -111,6 +112,21 @@ def test_old_files_of_any_form_do_not_bring_it_back(memory, threads_dir):
     memory.sync()
     assert files_holding(threads_dir, WORD) == []
     assert bodies(memory, "api") == ["kept"]
+
+
+def test_other_text_that_was_set_aside_is_kept(memory, threads_dir):
+    memory.say("api", body=f"{WORD}\n```", entry_id="1")
+    memory.say("api", body="a longer wording, which wins the tie", entry_id="12")
+    entries = thread_folder(threads_dir, "api") / "entries.jsonl"
+    displaced = read_jsonl(entries)[1] | {"body": f"```\nmine\n{WORD}"}
+    append(entries, json.dumps(displaced) + '\n{"id":"entry:13","body":"torn')
+    memory.sync()
+    (threads_dir / "_set-aside/done").mkdir()
+    (threads_dir / "_set-aside/done/note.md").write_text(f"{WORD}\nmoved\n")
+    memory.forget("1")
+    assert files_holding(threads_dir, WORD) == []
+    for word in ("mine", "torn", "moved"):
+        assert any("_set-aside" in name for name in files_holding(threads_dir, word))
 
 
 def test_the_command_asks_first(cold_cli):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.stores import bodies, clones, commit_all, git, new_repository, tracked_files
+from tests.stores import bodies, clones, commit_all, edit, git, new_repository, tracked_files
 from threadgraph import GitError, InputError
 
 
@@ -43,6 +43,17 @@ def test_two_clones_converge(layout, tmp_path, open_memory):
         assert git(code, "log", "--format=%s") == "start"
         git(code, "checkout", "-qb", "feature")
         assert first.say("api", body="three").code_branch == "feature"
+
+
+def test_moving_to_a_worktree_keeps_every_tenants_unsynced_edits(tmp_path, open_memory):
+    roots = [clone / "threads" for clone in clones(tmp_path, 2)]
+    for root in roots:
+        open_memory(root, tenant="acme").say("api", body=f"by {root.parent.name}")
+        edit(root / "tenants/acme/api.md", "\nby ", "\nedited by ")
+        assert open_memory(root).setup_worktree().set_aside == []
+        open_memory(root).sync(git=True)
+    for name in ("api.md", "graph/events/api.jsonl"):
+        assert (roots[1] / "tenants/acme" / name).read_text().count("edited by") == 2
 
 
 def test_staged_and_unstaged_work_is_left_alone(tmp_path, open_memory):

@@ -139,6 +139,8 @@ def test_a_write_with_its_own_id_may_be_repeated(memory, threads_dir):
     first = memory.say("api", body="once", entry_id="retry-1")
     assert memory.say("api", body="once", entry_id="retry-1") == first
     assert len(read_jsonl(thread_folder(threads_dir, "api") / "entries.jsonl")) == 1
+    handoffs = [memory.handoff("api", entry_id="retry-2") for _ in range(2)]
+    assert handoffs[0] == handoffs[1]
     for topic, body in (("api", "other text"), ("other", "once")):
         with pytest.raises(InputError, match="Use a new id"):
             memory.say(topic, body=body, entry_id="retry-1")

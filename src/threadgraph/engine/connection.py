@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-import falkordb
 import redis
 from redis import exceptions as redis_errors
 
@@ -77,6 +76,8 @@ class Connection:
         timeout = _NO_TIMEOUT if seconds is None else max(round(seconds * 1000), 1)
 
         def send(client: Any) -> Any:
+            import falkordb
+
             selected = falkordb.Graph(client, graph)
             return (selected.query if write else selected.ro_query)(text, parameters, timeout)
 

@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import redis
-from falkordb import FalkorDB
 from redis import exceptions as redis_errors
 from redis.backoff import NoBackoff
 from redis.cluster import RedisCluster
@@ -76,6 +75,8 @@ class Server:
             return self._cluster_client(options)
         pool = redis.ConnectionPool(**options)
         if mode == "sentinel":
+            from falkordb import FalkorDB
+
             return FalkorDB(connection_pool=pool).connection
         return redis.Redis(connection_pool=pool)
 

@@ -28,7 +28,6 @@ class Summarising:
         models = workspace.kept(Models)
         self._chat = models.chat if use_model else None
         self.model = models.chat_name if use_model else None
-        self.summarised = 0
         self.problems: list[str] = []
 
     def extract_entries(self, keys: Sequence[str]) -> None:
@@ -37,7 +36,6 @@ class Summarising:
             texts = self._graph.value("enrich/texts", keys=batch)
             rows = [[key, of, extracts.entry_extract(*text), None] for key, of, *text in texts]
             self._graph.write("enrich/save_extracts", rows=rows)
-            self.summarised += len(rows)
         self._workspace.progress("Summarising", len(keys), len(keys))
 
     def ask_for_entries(self, keys: Sequence[str]) -> None:
@@ -54,9 +52,8 @@ class Summarising:
                     self._record(
                         thread_key, {"entry_id": entry_id, "of": wording, "summary": answer}
                     )
-                elif (
-                    self._chat
-                ):  # The model is up and failed on this one, so it is not asked again.
+                elif self._chat:
+                    # The model is up and failed on this one, so it is not asked again.
                     row = [key, wording, extracts.entry_extract(*text), self.model]
                     self._graph.write("enrich/save_extracts", rows=[row])
         self._workspace.progress("Asking for summaries", len(keys), len(keys))

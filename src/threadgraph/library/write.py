@@ -82,8 +82,15 @@ class WriteVerbs(Verbs):
     ) -> Entry:
         """Acknowledge a thread that exists, and leave the ball where it is."""
         author = self._roster(agent, agents_file).name(agent)
-        fields = {"title": title or "Ack", "body": body or "ack", "entry_type": entry_type}
-        draft = Draft(agent=author, role=role, status=status, ball=ball, **fields)
+        draft = Draft(
+            agent=author,
+            role=role,
+            entry_type=entry_type,
+            title=title or "Ack",
+            body=body or "ack",
+            status=status,
+            ball=ball,
+        )
         return self._append(topic, lambda _: draft, entry_id, allow_secrets, may_create=False)
 
     def append_entry(

@@ -8,6 +8,10 @@ from pathlib import Path
 
 from threadgraph.mirror import files
 from threadgraph.mirror.layout import Layout
+from threadgraph.model import limits
+
+TOO_DEEP = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
+UNSTORABLE = "held a NUL or lone surrogate, replaced by U+FFFD"
 
 
 @dataclass(frozen=True, slots=True)

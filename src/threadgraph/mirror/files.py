@@ -96,6 +96,15 @@ def write(path: str | Path, data: bytes, *, durable: bool = False, alone: bool =
         file.write(data)
 
 
+def write_or_remove(
+    path: str | Path, data: bytes | None, *, durable: bool = False, alone: bool = False
+) -> None:
+    if data:
+        write(path, data, durable=durable, alone=alone)
+    else:
+        remove(path)
+
+
 def write_if_changed(path: str | Path, data: bytes, *, durable: bool = False) -> bool:
     with translating_errors(path):
         if read_if_present(path) == data:

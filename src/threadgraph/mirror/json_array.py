@@ -6,6 +6,7 @@ from pathlib import Path
 
 from threadgraph.errors import MirrorError
 from threadgraph.mirror import files, jsonl
+from threadgraph.mirror.asides import TOO_DEEP
 from threadgraph.model import limits
 from threadgraph.model.records import Line
 
@@ -18,9 +19,7 @@ class DamagedError(MirrorError):
 
 def read(path: Path) -> list[Line]:
     """Nothing for a missing or blank file. A damaged one is an error, never an empty list."""
-    too_deep = DamagedError(
-        path, 1, f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
-    )
+    too_deep = DamagedError(path, 1, TOO_DEEP)
     try:
         text, first_bad_line = files.decode(files.read_if_present(path) or b"")
         items = json.loads(text, strict=False) if text.strip() else []

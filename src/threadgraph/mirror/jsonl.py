@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, TypeVar
 
 from threadgraph.mirror import files
-from threadgraph.mirror.asides import Aside, damage
+from threadgraph.mirror.asides import TOO_DEEP, UNSTORABLE, Aside, damage
 from threadgraph.model import limits, records
 from threadgraph.model.lines import NotARecordError
 from threadgraph.model.records import Line
@@ -98,7 +98,7 @@ def _parse_line(raw: bytes) -> tuple[list[Line], tuple[str, bool] | None]:
         return [], ("is not valid UTF-8", True)
     if not text or (text[0] != "{" and CONFLICT_MARKER.fullmatch(text)):
         return [], None
-    too_deep = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels", True
+    too_deep = TOO_DEEP, True
     try:
         lines, is_whole = _objects_in(text)
     except RecursionError:
@@ -109,7 +109,7 @@ def _parse_line(raw: bytes) -> tuple[list[Line], tuple[str, bool] | None]:
     problem = None if is_whole else ("is not a whole JSON object", True)
     may_be_unstorable = "\x00" in text or _MAY_BE_UNSTORABLE.search(text)
     if may_be_unstorable and (cleaned := storable(lines)) != lines:
-        return cleaned, problem or ("held a NUL or lone surrogate, replaced by U+FFFD", False)
+        return cleaned, problem or (UNSTORABLE, False)
     return lines, problem
 
 

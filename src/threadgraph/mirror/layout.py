@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from threadgraph.model import topics
+from threadgraph.engine.address import STATE_FOLDER
+from threadgraph.model import limits, topics
 
 DEFAULT_TENANT = "default"
-STATE_FOLDER = ".threadgraph"
 SET_ASIDE_FOLDER = "_set-aside"
 
 META = "meta.json"
@@ -112,6 +112,14 @@ class Layout:
         self.facts_page = self.tenant_folder / "facts.md"
         self.journal = [str(self.records), str(self.evidence), str(self.facts_page)]
         self.knowledge = self.tenant_folder / "knowledge.json"
+
+    def all_tenants(self) -> list[str]:
+        named = (path.name for path in self.tenants.glob("*") if path.is_dir())
+        return sorted({DEFAULT_TENANT, *filter(limits.TENANT.fullmatch, named)})
+
+    def knowledge_is_riptides(self) -> bool:
+        """Beside a memory.json, knowledge.json is riptide's own file and not our projection."""
+        return self.knowledge.with_name("memory.json").exists()
 
     def events_file(self, topic: str) -> str:
         return f"{self.events}/{topic}.jsonl"

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from threadgraph.engine import control
 from threadgraph.mirror import files
 from threadgraph.mirror.layout import Layout
 from threadgraph.model import ids, times
@@ -24,9 +25,7 @@ def held(layout: Layout, name: str, *, shared: bool = False) -> Iterator[None]:
         try:
             descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
         except FileNotFoundError:
-            layout.state.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # On a shared server no resident has made the folder, which must ignore itself.
-            (layout.state / ".gitignore").write_text("*\n")
+            control.prepare_state_folder(layout.state)
             path.parent.mkdir(exist_ok=True)
             descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from threadgraph.mirror import conflicts, files, jsonl
-from threadgraph.mirror.asides import Aside, damage
+from threadgraph.mirror.asides import TOO_DEEP, Aside, damage
 from threadgraph.model import ids, limits, records
 from threadgraph.model.fold import ThreadState
 from threadgraph.model.records import Line
@@ -65,20 +65,17 @@ def parse(path: str, data: bytes, asides: list[Aside]) -> list[Meta]:
         sides = conflicts.sides_of(lines, conflicts.hunks_in(lines))
         pairs = [pair for side in sides for pair in _pairs_in("\n".join(side))]
     except (ValueError, RecursionError) as error:
-        reason = "is not a JSON object" if isinstance(error, ValueError) else _TOO_DEEP
+        reason = "is not a JSON object" if isinstance(error, ValueError) else TOO_DEEP
         asides.append(damage(path, getattr(error, "lineno", 1), reason, data))
         return []
     if limits.depth_of([value for _, value in pairs]) > limits.JSON_DEPTH:
-        asides.append(damage(path, 1, _TOO_DEEP, data))
+        asides.append(damage(path, 1, TOO_DEEP, data))
         return []
     stamps = frozenset(word for key, value in pairs if key == _STAMP for word in str(value).split())
     first, last = dict(reversed(pairs)), dict(pairs)
     return [
         Meta(path, jsonl.storable(v), stamps) for v in ([last] if first == last else [first, last])
     ]
-
-
-_TOO_DEEP = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
 
 
 def _pairs_in(text: str) -> list[tuple[str, Any]]:

@@ -17,6 +17,7 @@ from threadgraph.model import limits, lines
 from threadgraph.model.records import Line, Record
 
 _T = TypeVar("_T")
+_TIMESTAMP = re.compile(rb'"timestamp": ?"([^"]*)')
 
 
 class MarkdownFile:
@@ -101,6 +102,15 @@ def read_thread(found: ThreadFiles) -> Snapshot:
         with _reporting(snapshot, path):
             snapshot.markdown.append(MarkdownFile(path, files.read_if_present(path) or b""))
     return snapshot
+
+
+def first_timestamp(found: ThreadFiles) -> bytes:
+    """Roughly when a thread began, from a glance at its entries."""
+    for path in found.named(layout.ENTRIES):
+        with contextlib.suppress(OSError), files.open_regular(path) as file:
+            if stated := _TIMESTAMP.search(file.read(2048)):
+                return stated[1]
+    return b""
 
 
 def unreadable(path: str, error: OSError) -> Aside:

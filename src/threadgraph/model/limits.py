@@ -14,7 +14,7 @@ HTTP_BODY_BYTES = 8 * 1024 * 1024
 PATH_HOPS = 12
 CYPHER_SECONDS = 10.0
 
-_TENANT = re.compile(r"[A-Za-z0-9_-]{1,64}")
+TENANT = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -64,7 +64,7 @@ def check_query(query: str) -> str:
 
 
 def check_tenant(tenant: str) -> str:
-    if not _TENANT.fullmatch(tenant):
+    if not TENANT.fullmatch(tenant):
         raise InputError(
             f"{tenant[:80]!r} is not a valid tenant. "
             "The limit is 1 to 64 characters of A-Z, a-z, 0-9, _ and -."

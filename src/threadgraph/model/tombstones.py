@@ -54,6 +54,17 @@ class Forgotten:
             for form in forms
         )
 
+    def without_prose(self, line: dict[str, Any]) -> dict[str, Any]:
+        """Another record, less the forgotten lines of its texts. Its other lines may matter."""
+        cleaned = dict(line)
+        for key in _PROSE_KEYS:
+            if isinstance(line.get(key), str):
+                parts = line[key].splitlines(keepends=True)
+                cleaned[key] = "".join(part for part in parts if not self.covers_line(part))
+        if isinstance(line.get("set"), dict):
+            cleaned["set"] = self.without_prose(line["set"])
+        return cleaned
+
     def covers(self, record: Record) -> bool:
         if record.kind == records.FORGET:
             return False

@@ -174,13 +174,9 @@ def _periods(query: str, years: range, now: int) -> list[tuple[int, int]]:
 
 
 def _span(year: int, month: str | None, day: str | None) -> tuple[int, int] | None:
-    number = (
-        None
-        if month is None
-        else int(month)
-        if month.isdigit()
-        else _MONTHS.index(month[:3].lower()) + 1
-    )
+    number = None
+    if month is not None:
+        number = int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1
     try:
         start = times.from_datetime(datetime(year, number or 1, int(day or 1), tzinfo=UTC))
     except ValueError:

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from threadgraph.errors import MirrorError
-from threadgraph.mirror import asides, locks, scaffold
+from threadgraph.mirror import asides, locks, scaffold, snapshot
 from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.layout import ThreadFiles
 from threadgraph.mirror.snapshot import Snapshot
@@ -82,6 +82,8 @@ def _take_in(workspace: Workspace, survey: Survey, changed: set[str]) -> None:
         from_monolith = set(monolith.topics)
         found = {key: ThreadFiles(topic) for key, topic in monolith.topics.items()} | found
     todo, home = sorted(keys | from_monolith), workspace.home()
+    # Entries mention what came before them, so this way most find their targets there.
+    todo.sort(key=lambda key: snapshot.first_timestamp(found[key]) if key in found else b"")
 
     def take(loaded: Mapping[str, StoredThread], key: str) -> Seen:
         if key not in found:
@@ -135,6 +137,6 @@ def _markdown_of(workspace: Workspace, read: Snapshot, topic: str) -> str | None
 
 def _warn(workspace: Workspace, found: Iterable[Aside]) -> None:
     for aside in found:
-        if aside.is_damage or "U+FFFD" in aside.reason:
+        if aside.is_damage or aside.reason == asides.UNSTORABLE:
             described = reconcile.describe(workspace, aside, None)
             workspace.notify(f"{described}. `threadgraph sync` sets it aside.")

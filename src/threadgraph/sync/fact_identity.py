@@ -101,7 +101,9 @@ class Rulings:
     def readings(self, sentence: str) -> Iterator[str]:
         """The id of each fact that a sentence could be, wherever its predicate starts and ends."""
         words = sentence.split()
-        for start, end in combinations(range(1, len(words) * (len(words) <= _MOST_WORDS)), 2):
+        if len(words) > _MOST_WORDS:
+            return
+        for start, end in combinations(range(1, len(words)), 2):
             parts = (words[:start], words[start:end], words[end:])
             if fact_id := self.id_of(*(" ".join(part) for part in parts)):
                 yield fact_id

@@ -18,8 +18,7 @@ def plan(workspace: Workspace, facts: Sequence[Weighed]) -> tuple[dict[Path, byt
     contents, found = {layout.facts_page: page}, []
     if typed := facts_files.typed_into_page(_read(layout.facts_page), page, NO_RULINGS.readings):
         found.append(Aside(str(layout.facts_page), 1, f"was edited, {_REWRITTEN}", typed))
-    # Beside riptide's memory.json, knowledge.json is riptide's own file.
-    if not layout.knowledge.with_name("memory.json").exists():
+    if not layout.knowledge_is_riptides():
         contents[layout.knowledge] = facts_files.render_knowledge(facts)
         if (data := _read(layout.knowledge)) != contents[layout.knowledge]:
             found += _added_to_knowledge(workspace, data, facts)

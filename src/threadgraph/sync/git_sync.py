@@ -13,7 +13,7 @@ from threadgraph.workspace import Workspace
 
 _ATTEMPTS = 8
 _MESSAGE = "Sync threads"
-_LOST_RACE = ("fetch first", "non-fast-forward", "cannot lock ref", "failed to update ref", "stale")
+_LOST_RACE = ("fetch first", "non-fast-forward", "cannot lock ref", "failed to update ref")
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 

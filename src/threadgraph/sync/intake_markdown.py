@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from threadgraph.mirror import markdown_render
-from threadgraph.mirror.asides import Aside, damage
+from threadgraph.mirror.asides import UNSTORABLE, Aside, damage
 from threadgraph.mirror.markdown_parse import Block, Document
 from threadgraph.mirror.snapshot import MarkdownFile
 from threadgraph.model import fold, ids, lines, records, times, topics
@@ -35,7 +35,7 @@ def take_markdown(intake: Intake, file: MarkdownFile, *, has_meta: bool, thoroug
     if line := file.decoded.first_bad_line:
         intake.asides.append(damage(file.path, line, "is not valid UTF-8", file.data))
     elif "\x00" in file.decoded.text:
-        intake.asides.append(Aside(file.path, 1, "held a NUL, replaced by U+FFFD", file.data))
+        intake.asides.append(Aside(file.path, 1, UNSTORABLE, file.data))
     for document in file.documents:
         _Reading(intake, file, document, thorough).take(has_meta=has_meta)
 

@@ -42,7 +42,8 @@ def take_in(workspace: Workspace) -> list[Aside]:
     with locks.writing(workspace.layout, JOURNAL):
         plan = _Plan(workspace)
         for aside in plan.displaced:
-            asides.keep(workspace.layout, aside)
+            kept = asides.keep(workspace.layout, aside)
+            workspace.notify(str(reconcile.describe(workspace, aside, kept)))
         knowledge.commit_journal(workspace.graph, plan.came_in, workspace.home(), pending=False)
         ledger.mark_seen(workspace.graph, [Seen(JOURNAL, signature(plan.stamps))])
     return plan.asides
@@ -248,7 +249,7 @@ def _apply(
         if is_stale:
             outcome.written.append(str(path))
         if is_stale and not dry_run:
-            files.write(path, data, durable=True, alone=True) if data else files.remove(path)
+            files.write_or_remove(path, data, durable=True, alone=True)
     if outcome.written and not dry_run:
         outcome.written += scaffold.complete(workspace.layout)
 

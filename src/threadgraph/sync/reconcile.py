@@ -154,20 +154,15 @@ def _write_out(workspace: Workspace, plan: ThreadPlan, revision: int) -> Outcome
     for path, data in stale.items():
         if layout.stamp_of(path) != read.stamps.get(path):
             return None
-        if data is None:
-            files.remove(path)
-        else:
-            is_record = path.endswith(".jsonl") and not path.endswith(f"/{layout.EDGES}")
-            files.write(path, data, durable=is_record, alone=True)
+        is_record = path.endswith(".jsonl") and not path.endswith(f"/{layout.EDGES}")
+        files.write_or_remove(path, data, durable=is_record, alone=True)
         stamps[path] = layout.stamp_of(path)
     blocked = [path for path in wanted if path in read.unreadable]
     in_step_at = OUT_OF_STEP if plan.held_back or read.unreadable else revision
     markdown = workspace.layout.relative(plan.markdown) if plan.local_state.exists else None
     seen = Seen(read.files.key, signature(stamps), in_step_at, markdown)
     ledger.mark_seen(workspace.graph, [seen], mirrored=[] if blocked else [seen.key])
-    if blocked and plan.intake.log.keys() - plan.stored.log.keys() - {
-        r.id for _, r in read.records
-    }:
+    if blocked and any(record.id not in plan.stored.log for record in plan.went_out):
         raise MirrorError(f"Cannot write {blocked[0]}, because it cannot be read.")
     return Outcome(plan, written + list(stale), set_aside)
 

@@ -14,10 +14,11 @@ from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.layout import Layout
 from threadgraph.model import ids, records, topics
 from threadgraph.model.records import Record
-from threadgraph.model.tombstones import Forgotten, prose_of
+from threadgraph.model.tombstones import Forgotten
 from threadgraph.store.graph import Graph
 
 _REWRITE_SECONDS = 600
+_OWN_ID = re.compile(rb'"(?:id|entry_id|target_id)": ?"(?:entry:)?([^"]+)"')
 _ENTRY_ID = re.compile(rb'"entry_id": ?"([^"]+)"')
 
 
@@ -45,15 +46,14 @@ def scrub_checkout(layout: Layout, graph: Graph, epoch: str) -> None:
 
 def _scrub_side_files(layout: Layout, forgotten: Forgotten) -> None:
     """Git ignores all of these, so a read may change them."""
-    for path in [*layout.set_aside.glob("[!.]*")]:
+    for path in [*filter(Path.is_file, layout.set_aside.rglob("[!.]*"))]:
         data = path.read_bytes()
         if (kept := _scrubbed(data, forgotten)) != data:
-            files.write(path, kept) if kept.strip() else files.remove(path)
+            files.write_or_remove(path, kept if kept.strip() else None)
     leftovers = [*layout.baseline.rglob(".tmp_*"), *layout.events.glob(".tmp_*")]
     abandoned = [path for path in leftovers if _is_abandoned(path)]
-    # Beside a memory.json, knowledge.json is riptide's own file and not our projection.
-    is_riptides = layout.knowledge.with_name("memory.json").exists()
-    for path in [layout.build_state, *abandoned, *([] if is_riptides else [layout.knowledge])]:
+    projected = [] if layout.knowledge_is_riptides() else [layout.knowledge]
+    for path in [layout.build_state, *abandoned, *projected]:
         files.remove(path)
     _drop_vectors(layout.search_index, forgotten)
     for folder in [layout.cache, *layout.state.glob(f"{embedded.SET_ASIDE_PREFIX}*")]:
@@ -120,16 +120,18 @@ def rewrite_engine_log(graph: Graph) -> bool:
 
 
 def _scrubbed(data: bytes, forgotten: Forgotten) -> bytes:
-    def is_forgotten(raw: bytes) -> bool:
-        text = raw.decode(errors="replace")
-        # A torn JSON line cannot be parsed, but it starts with its id.
-        if text.startswith("{") and any(entry_id in text[:300] for entry_id in forgotten.entry_ids):
-            return True
-        texts = prose_of(_json_object(raw)) if text.startswith("{") else ()
-        parts = [text, *(line for prose in texts for line in prose.splitlines())]
-        return any(part.strip() and forgotten.covers_line(part) for part in parts)
+    return b"".join(_scrubbed_line(raw, forgotten) for raw in data.splitlines(keepends=True))
 
-    return b"".join(raw for raw in data.splitlines(keepends=True) if not is_forgotten(raw))
+
+def _scrubbed_line(raw: bytes, forgotten: Forgotten) -> bytes:
+    # A torn JSON line cannot be parsed, but its ids come first.
+    named = (found.decode(errors="replace") for found in _OWN_ID.findall(raw[:600]))
+    if raw.startswith(b"{") and not forgotten.entry_ids.isdisjoint(named):
+        return b""
+    if line := _json_object(raw):
+        cleaned = forgotten.without_prose(line)
+        return raw if cleaned == line else records.encode(cleaned).encode() + b"\n"
+    return b"" if raw.strip() and forgotten.covers_line(raw.decode(errors="replace")) else raw
 
 
 def _json_object(raw: bytes) -> records.Line:

@@ -132,14 +132,14 @@ class _Run:
         }
 
     def _revised(self, done: dict[str, str]) -> dict[str, str]:
-        seen = ledger.all_seen(self._workspace.graph)
-        return {
-            key: topic
-            for key, (topic, revision) in ledger.revisions(self._workspace.graph).items()
-            if key not in seen
-            or seen[key].in_step_at
-            not in (revision, *([ledger.OUT_OF_STEP] if key in done else []))
-        }
+        seen, revised = ledger.all_seen(self._workspace.graph), {}
+        for key, (topic, revision) in ledger.revisions(self._workspace.graph).items():
+            in_step_at = seen[key].in_step_at if key in seen else None
+            # One that is still out of step after its turn has records that are held back.
+            is_held_back = key in done and in_step_at == ledger.OUT_OF_STEP
+            if in_step_at != revision and not is_held_back:
+                revised[key] = topic
+        return revised
 
     def _threads(self, survey: Survey, todo: dict[str, str], note: str = "Syncing threads") -> None:
         workspace = self._workspace

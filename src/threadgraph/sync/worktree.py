@@ -1,6 +1,8 @@
 """Giving the threads a git branch of their own."""
 
 import tempfile
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from threadgraph import git
@@ -28,13 +30,24 @@ def set_up_worktree(workspace: Workspace, branch: str) -> SyncReport:
         )
     _ensure_branch(repository, branch)
     # The branch's files will replace those here, so the graph takes these in first.
-    before = whole_store.synchronise(workspace)
+    before = _sync_every_tenant(workspace, everything=False)
     _add_worktree(repository, threads_dir, branch)
     exclude = repository.common_dir / "info" / "exclude"
     exclude.parent.mkdir(exist_ok=True)
     with open(exclude, "a", encoding="utf-8") as file:
         file.write(f"\n/{threads_dir.relative_to(repository.root)}/\n")
-    return whole_store.combined(before, whole_store.synchronise(workspace, everything=True))
+    return whole_store.combined(before, _sync_every_tenant(workspace, everything=True))
+
+
+def _sync_every_tenant(workspace: Workspace, *, everything: bool) -> SyncReport:
+    report = SyncReport()
+    for tenant in workspace.layout.all_tenants():
+        settings = replace(workspace.settings, tenant=tenant)
+        each = Workspace(settings, notify=workspace.notify, progress=workspace.progress)
+        with closing(each):
+            done = whole_store.synchronise(each, everything=everything)
+        report = whole_store.combined(report, done)
+    return report
 
 
 def _ensure_branch(repository: Repository, branch: str) -> None:
@@ -61,9 +74,10 @@ def _add_worktree(repository: Repository, folder: Path, branch: str) -> None:
     worktree = git.repository_of(folder)
     assert worktree is not None
     worktree.run("reset", "-q")
-    # Only files that the graph can write again are replaced: loose notes stay as they are.
-    replaceable = worktree.run("ls-files", "-z", "--", "graph", "tenants")
-    worktree.run("checkout-index", "--force", "-z", "--stdin", stdin=replaceable)
+    # Only records are replaced, as the graph can write them again. All else stays as it is.
+    tracked = worktree.run("ls-files", "-z", "--", "graph", "tenants").split("\0")
+    records = "".join(f"{path}\0" for path in tracked if path.endswith(".jsonl"))
+    worktree.run("checkout-index", "--force", "-z", "--stdin", stdin=records)
     worktree.run(
         "checkout-index", "-z", "--stdin", stdin=worktree.run("ls-files", "--deleted", "-z")
     )

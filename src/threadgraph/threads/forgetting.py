@@ -80,5 +80,7 @@ def _recognition(doomed: Iterable[Record], salt: str) -> Line:
 
 def _remembered(workspace: Workspace, target: str) -> Record | None:
     bare = target.strip().removeprefix("record:")
-    lines = workspace.graph.value("knowledge/records", ids=[f"record:{bare}"] * ids.is_usable(bare))
+    if not ids.is_usable(bare):
+        return None
+    lines = workspace.graph.value("knowledge/records", ids=[f"record:{bare}"])
     return next(iter(knowledge.parse_lines(lines)), None)

@@ -10,11 +10,11 @@ from threadgraph.store import ledger, reading
 from threadgraph.workspace import Workspace
 
 
-def thread(workspace: Workspace, topic: str) -> Thread:
+def thread(workspace: Workspace, topic: str, *, sought: str = "thread") -> Thread:
     name = topics.check_topic(limits.check_text("topic", topic).removeprefix("thread:"))
     if found := reading.threads(workspace.graph, [topics.topic_key(name)]):
         return found[0]
-    raise unknown_topic(workspace, name)
+    raise unknown_topic(workspace, name, sought)
 
 
 def entry(workspace: Workspace, entry_id: str) -> Entry:
@@ -30,19 +30,16 @@ def entry_or_thread(workspace: Workspace, name: str) -> Entry | Thread:
     is_entry = name.startswith("entry:") or reading.find_entry_key(workspace.graph, name)
     if is_entry and not name.startswith("thread:"):
         return entry(workspace, name)
-    try:
-        return thread(workspace, name)
-    except NotFoundError as error:
-        raise NotFoundError(str(error).replace("no thread", "no entry or thread", 1)) from None
+    return thread(workspace, name, sought="entry or thread")
 
 
-def unknown_topic(workspace: Workspace, topic: str) -> NotFoundError:
+def unknown_topic(workspace: Workspace, topic: str, sought: str = "thread") -> NotFoundError:
     known = {each.casefold(): each for each in workspace.graph.value("threads/topics")}
     known = {
         key: found.topic for key, found in workspace.layout.scan().threads.items() if found.data
     } | known
     advice = did_you_mean(topics.topic_key(topic), known) or "`threadgraph list` shows the threads."
-    return NotFoundError(f"There is no thread {topic!r}. {advice}")
+    return NotFoundError(f"There is no {sought} {topic!r}. {advice}")
 
 
 def did_you_mean(typed: str, spellings: dict[str, str]) -> str:

@@ -38,6 +38,8 @@ class Draft:
     body: str
     status: str | None = None
     ball: str | None = None
+    told: tuple[str, ...] = ("title", "body")
+    """The texts that the caller gave, by which a repeat is known. Others follow from the thread."""
 
 
 def init_thread(workspace: Workspace, topic: str, values: Line) -> Thread:
@@ -84,10 +86,7 @@ def append(
         if new_id in intake.forgotten.entry_ids:
             raise InputError(f"The entry {new_id} was forgotten, so its id cannot be used again.")
         if earlier := intake.log.get(f"entry:{new_id}"):
-            if entry_id and (earlier.line["title"], earlier.line["body"]) != (
-                draft.title,
-                draft.body,
-            ):
+            if entry_id and any(earlier.line[name] != getattr(draft, name) for name in draft.told):
                 raise InputError(
                     f"The id {new_id} belongs to an entry with other text. Use a new id."
                 )
@@ -111,11 +110,19 @@ def append(
     return lookup.entry(workspace, new_id)
 
 
-def handoff_draft(state: ThreadState, roster: Roster, *, to: str | None, **given: str) -> Draft:
-    """`given` has the agent, the role and the note."""
+def handoff_draft(
+    state: ThreadState, roster: Roster, *, to: str | None, agent: str, role: str, note: str
+) -> Draft:
     target = roster.name(to) if to else roster.counterpart(state.ball)
-    body = given.pop("note") or f"handoff to {target}"
-    return Draft(entry_type="Note", title=f"Handoff to {target}", body=body, ball=target, **given)
+    return Draft(
+        agent=agent,
+        role=role,
+        entry_type="Note",
+        title=f"Handoff to {target}",
+        body=note or f"handoff to {target}",
+        ball=target,
+        told=tuple(name for name, given in (("title", to), ("body", note)) if given),
+    )
 
 
 def link(workspace: Workspace, source: str, relation: str, target: str) -> Link:

@@ -12,9 +12,10 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from threadgraph import git
+from threadgraph.engine.address import STATE_FOLDER
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.mirror import files
-from threadgraph.mirror.layout import STATE_FOLDER, Stamp, stamp_of
+from threadgraph.mirror.layout import Stamp, stamp_of
 from threadgraph.model import ids, limits, times
 from threadgraph.model.nodes import Result
 
