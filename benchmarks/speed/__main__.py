@@ -41,6 +41,8 @@ class Store:
         self.folder, self.size, self.name = folder, size, f"{size:,}"
         self.lines = stores.write(folder, size)
         self.memory = threadgraph.open(folder)
+        with threadgraph.open(folder, tenant="other") as other:
+            other.list()  # Starts the engine, as the baseline's is.
         self.costs = {"import": in_a_process(folder, "list")}
         self.memory.sync()
         stores.write_vectors(folder, self.lines)

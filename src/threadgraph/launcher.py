@@ -5,12 +5,16 @@ with its streams, folder and environment, to a runner that has the library loade
 free, the command runs here as usual. Only modules that Python has loaded anyway are imported.
 """
 
+import sys
+
+if sys.platform == "win32":
+    sys.exit("Error: Threadgraph needs Linux or macOS. On Windows, install it inside WSL.")
+
 import _socket
 import fcntl
 import marshal
 import os
 import resource
-import sys
 
 from threadgraph import location
 from threadgraph.engine import address
@@ -41,13 +45,19 @@ _FIXED_AT_START = (
 
 def main() -> None:
     arguments = sys.argv[1:]
-    sockets = _sockets_folder(arguments) if is_quick(arguments) else None
-    status = _hand_over(sockets, arguments) if sockets else None
-    if status is None:
-        from threadgraph.cli.main import run_here
+    state = _state_folder(arguments) if is_quick(arguments) else None
+    found = address.look_up(state) if state else None
+    if found and (status := _hand_over(found.sockets, arguments)) is not None:
+        os._exit(status)
+    if state and not found and not {"-h", "--help"}.intersection(arguments):
+        from pathlib import Path
 
-        sys.exit(run_here(arguments))
-    os._exit(status)
+        from threadgraph.engine import head_start
+
+        head_start.begin(Path(state))
+    from threadgraph.cli.main import run_here
+
+    sys.exit(run_here(arguments))
 
 
 def is_quick(arguments: list[str]) -> bool:
@@ -83,19 +93,16 @@ def runner_socket(sockets: str, slot: int) -> str:
     return f"{sockets}/runner-{slot}.sock"
 
 
-def _sockets_folder(arguments: list[str]) -> str | None:
+def _state_folder(arguments: list[str]) -> str | None:
     """Only a guess is needed: a runner reads the arguments properly, and can serve any store."""
     given = None
     for flag, value in zip(arguments, [*arguments[1:], ""], strict=True):
         if flag.startswith("--threads-dir"):
             given = flag.partition("=")[2] or value
     try:
-        found = address.look_up(
-            f"{location.threads_dir(given, os.getcwd())}/{address.STATE_FOLDER}"
-        )
+        return f"{location.threads_dir(given, os.getcwd())}/{address.STATE_FOLDER}"
     except OSError:
         return None
-    return found.sockets if found else None
 
 
 def _hand_over(sockets: str, arguments: list[str]) -> int | None:

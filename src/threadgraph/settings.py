@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from threadgraph import git, location
+from threadgraph.engine import control
 from threadgraph.errors import InputError
 from threadgraph.mirror import files
 from threadgraph.model import limits
@@ -86,7 +87,7 @@ def load(
         url=url or _own_variable("URL"),
         graph=graph or _own_variable("GRAPH"),
         engine=_own_variable("ENGINE"),
-        idle_seconds=sources.number("IDLE_SECONDS", "", "", 900),
+        idle_seconds=sources.number("IDLE_SECONDS", "", "", control.IDLE_SECONDS),
         agent=_variable("AGENT"),
         agent_tag=_variable("AGENT_TAG") or _user_name(),
         agents_file=Path(agents_file).expanduser() if agents_file else None,

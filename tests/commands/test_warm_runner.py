@@ -86,6 +86,15 @@ def test_a_killed_runner_is_reported_and_replaced(warm, memory, threads_dir):
     wait_until(lambda: not loads_the_library("list"))
 
 
+def test_the_first_command_after_idling_still_tells_of_a_rebuild(warm, memory, threads_dir):
+    memory.say("api", body="b")
+    memory.stop()
+    for path in (threads_dir / ".threadgraph/engine").rglob("*.rdb"):
+        path.write_bytes(b"REDIS0012 not a snapshot")
+    done = warm("list")
+    assert ("api.md" in done.stdout, done.stderr.count("would not load")) == (True, 1)
+
+
 def test_another_version_is_not_served_and_the_runner_makes_way(warm, threads_dir, monkeypatch):
     state = threads_dir / ".threadgraph"
     sockets = address.look_up(str(state)).sockets

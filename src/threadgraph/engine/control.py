@@ -19,6 +19,9 @@ from threadgraph.engine.address import Address
 from threadgraph.errors import EngineError
 from threadgraph.version import __version__
 
+IDLE_SECONDS = 900
+SLOW_START = "Loading the graph, which takes a while for a large store..."
+
 _SLOW_START_SECONDS = 2.0
 _ATTEMPTS = 6
 
@@ -77,7 +80,7 @@ class ResidentLink:
         raise EngineError(f"The resident process keeps exiting. See {self.state}/resident.log.")
 
     def _report_slow_start(self) -> None:
-        self._notify("Loading the graph, which takes a while for a large store...")
+        self._notify(SLOW_START)
 
     def _spawn(self) -> None:
         if not self._may_start:
