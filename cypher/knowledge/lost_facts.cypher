@@ -1,3 +1,3 @@
 // The facts that have lost all their evidence.
-MATCH (fact:Fact {weight: 0})
+MATCH (fact:Fact {lost: true})
 RETURN collect(fact.id)

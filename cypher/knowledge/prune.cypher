@@ -1,6 +1,6 @@
 // Remove the facts that have lost all their evidence, and the entities that leaves without a fact.
 // Returns how many facts.
-OPTIONAL MATCH (fact:Fact {weight: 0}) WHERE indegree(fact) = 0
+OPTIONAL MATCH (fact:Fact {lost: true}) WHERE indegree(fact) = 0
 OPTIONAL MATCH (fact)-[:SUBJECT|OBJECT]->(entity)
 WITH collect(DISTINCT fact) AS lost, collect(DISTINCT entity) AS entities
 CALL { WITH lost UNWIND lost AS fact DETACH DELETE fact }

@@ -12,5 +12,5 @@ CREATE INDEX FOR (n:Seen) ON (n.slot);
 CREATE INDEX FOR (n:File) ON (n.path);
 CREATE INDEX FOR (n:Record) ON (n.id, n.revision, n.kind);
 CREATE INDEX FOR (n:Note) ON (n.id, n.source);
-CREATE INDEX FOR (n:Fact) ON (n.id, n.weight, n.unweighed);
+CREATE INDEX FOR (n:Fact) ON (n.id, n.weight, n.unweighed, n.lost);
 CREATE INDEX FOR (n:Entity) ON (n.key, n.terms, n.unnamed);

@@ -21,6 +21,7 @@ from tests.stores import (
     write_thread,
 )
 from threadgraph import NotFoundError
+from threadgraph.sync import scrub
 
 WORD = "zyxquux"
 SECRET = f"The {WORD} service uses Redis, as in the db thread.\n\nSee `{WORD}/app.py`."
@@ -49,6 +50,16 @@ def test_an_entry_leaves_graph_mirror_summaries_facts_caches_and_log(with_model,
     assert [entry.index for entry in memory.read("api").entries] == [0]
     assert [fact.object for fact in memory.facts().facts] == ["Postgres"]
     assert memory.check_health().healthy
+
+
+@pytest.mark.embedded
+def test_a_fact_goes_with_its_source_after_a_restart(memory):
+    doomed = memory.say("api", body=SECRET)
+    memory.consolidate()
+    scrub.rewrite_engine_log(memory._workspace.graph)
+    memory.stop()
+    memory.forget(doomed.entry_id)
+    assert WORD not in str(memory.cypher("MATCH (n) RETURN properties(n)").rows)
 
 
 def test_a_thread_goes_whole_and_its_topic_can_be_used_again(memory, threads_dir):
