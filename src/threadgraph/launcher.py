@@ -22,6 +22,7 @@ from threadgraph.version import __version__
 
 SLOTS = 3
 ACCEPTED = b"+"
+INTERRUPTED = 130
 # Quick commands only. Others may want the terminal, as git does for a password, or run for hours.
 _QUICK = (
     "say ack handoff append-entry init-thread set-status set-ball link list read read-entry inbox "
@@ -146,7 +147,7 @@ def _wait(connection: _socket.socket) -> int:
             connection.shutdown(_socket.SHUT_WR)
             status = connection.recv(1)
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     except OSError:
         status = b""
     if not status:

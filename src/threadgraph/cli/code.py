@@ -1,13 +1,12 @@
 """The commands that tie memory to the code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from typer import Argument, Option
 
 from threadgraph.cli import output
 from threadgraph.cli.frame import Call, Limit, command
-from threadgraph.cli.read import byline
 from threadgraph.model.answers import FileChange, Stale, Why
 from threadgraph.model.nodes import Entry
 from threadgraph.text import extracts
@@ -47,31 +46,33 @@ def stale(
 
 
 def _why_lines(found: Why) -> Iterator[str]:
-    for place, entry in enumerate(found.entries):
-        paths = found.files[entry.entry_id]
-        yield from [""] * (place > 0)
-        yield from _heading(entry)
-        if entry.superseded_by:
-            yield f"  Superseded by {', '.join(entry.superseded_by)}"
-        more = f" and {len(paths) - _FILES_NAMED} more" if paths[_FILES_NAMED:] else ""
-        yield f"  Cites {', '.join(paths[:_FILES_NAMED])}{more}"
-        if said := _said_about(max(paths, key=len), entry.body):
-            yield f"  > {said}"
+    return output.paragraphs(
+        _under_heading(entry, _citation_lines(entry, found.files[entry.entry_id]))
+        for entry in found.entries
+    )
 
 
 def _stale_lines(found: Stale) -> Iterator[str]:
-    for place, entry in enumerate(found.entries):
-        yield from [""] * (place > 0)
-        yield from _heading(entry)
-        yield from map(_change_line, found.changes[entry.entry_id])
+    return output.paragraphs(
+        _under_heading(entry, map(_change_line, found.changes[entry.entry_id]))
+        for entry in found.entries
+    )
 
 
-def _heading(entry: Entry) -> tuple[str, str]:
-    return output.one_line(entry.title) or "(untitled)", f"  {byline(entry)}"
+def _under_heading(entry: Entry, details: Iterable[str]) -> list[str]:
+    title, *about = output.entry_heading(entry)
+    return [title, *(f"  {line}" for line in (*about, *details))]
+
+
+def _citation_lines(entry: Entry, paths: list[str]) -> Iterator[str]:
+    more = f" and {len(paths) - _FILES_NAMED} more" if len(paths) > _FILES_NAMED else ""
+    yield f"Cites {', '.join(paths[:_FILES_NAMED])}{more}"
+    if said := _said_about(max(paths, key=len), entry.body):
+        yield f"> {said}"
 
 
 def _change_line(file: FileChange) -> str:
-    return f"  {file.change:8}  {file.path}" + (f", now {file.now}" if file.now else "")
+    return f"{file.change:8}  {file.path}" + (f", now {file.now}" if file.now else "")
 
 
 def _said_about(path: str, body: str) -> str:

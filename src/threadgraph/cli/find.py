@@ -7,8 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from threadgraph.cli.frame import Call, CodeBranch, command
-from threadgraph.cli.output import counted, one_line, warn
-from threadgraph.cli.read import byline
+from threadgraph.cli.output import counted, entry_heading, one_line, paragraphs, warn
 from threadgraph.errors import InputError
 from threadgraph.model.answers import Hit, SearchResults
 
@@ -103,19 +102,17 @@ def recall(
 def _result_lines(found: SearchResults) -> Iterator[str]:
     if not found.results:
         warn("Nothing matches.")
-    for place, hit in enumerate(found.results, 1):
-        first, *rest = _hit_lines(hit)
-        yield from [""] * (place > 1)
-        yield f"{place}. {first}"
-        yield from (f"   {line}" for line in rest)
+    return paragraphs(_numbered(place, hit) for place, hit in enumerate(found.results, 1))
+
+
+def _numbered(place: int, hit: Hit) -> list[str]:
+    first, *rest = _hit_lines(hit)
+    return [f"{place}. {first}", *(f"   {line}" for line in rest)]
 
 
 def _hit_lines(hit: Hit) -> Iterator[str]:
     if hit.entry:
-        yield one_line(hit.entry.title) or "(untitled)"
-        yield byline(hit.entry)
-        if hit.entry.superseded_by:
-            yield f"Superseded by {', '.join(hit.entry.superseded_by)}"
+        yield from entry_heading(hit.entry)
     if hit.thread:
         yield one_line(hit.thread.title)
         size = counted(hit.thread.entry_count, "entry", "entries")

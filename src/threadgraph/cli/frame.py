@@ -5,6 +5,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
@@ -41,19 +42,19 @@ _MOST_KEPT = 4
 class Call:
     def __init__(self, threads_dir: Path | None, tenant: str, as_json: bool) -> None:
         self.threads_dir, self.tenant, self.as_json = threads_dir, tenant, as_json
-        self._memory: Memory | None = None
 
-    @property
+    @cached_property
+    def settings(self) -> Settings:
+        return settings.load(self.threads_dir, tenant=self.tenant, notify=output.warn)
+
+    @cached_property
     def memory(self) -> Memory:
-        if self._memory is None:
-            chosen = settings.load(self.threads_dir, tenant=self.tenant, notify=output.warn)
-            self._memory = open_memories.pop(chosen, None) or Memory(
-                chosen, notify=output.warn, progress=progress
-            )
-            open_memories[chosen] = self._memory
-            if len(open_memories) > _MOST_KEPT:
-                open_memories.pop(next(iter(open_memories))).close()
-        return self._memory
+        kept = open_memories.pop(self.settings, None)
+        memory = kept or Memory(self.settings, notify=output.warn, progress=progress)
+        open_memories[self.settings] = memory
+        if len(open_memories) > _MOST_KEPT:
+            open_memories.pop(next(iter(open_memories))).close()
+        return memory
 
     def show(self, result: _R, as_text: Callable[[_R], Iterable[str]]) -> _R:
         progress.close()
@@ -123,9 +124,10 @@ def text_argument(value: str, name: str = "body") -> str:
     if value != "-" and not (path and os.path.exists(path) and not os.path.isdir(path)):
         return value
     # UTF-16 takes up to two bytes for each of UTF-8's.
+    too_many = 2 * limits.BODY_BYTES + 8
     with _opened(path) as source:
-        data = source.read(2 * limits.BODY_BYTES + 8)
-    if len(data) == 2 * limits.BODY_BYTES + 8:
+        data = source.read(too_many)
+    if len(data) == too_many:
         raise limits.oversized_body(name)
     text, first_bad_line = files.decode(data)
     if first_bad_line:

@@ -13,7 +13,15 @@ from threadgraph.cli import output
 from threadgraph.cli.frame import Call, Limit, NodeName, command, text_argument
 from threadgraph.errors import InputError, LimitError, NotFoundError
 from threadgraph.model import limits
-from threadgraph.model.answers import AnalysisList, Exported, GraphNode, Paths, Related, Table
+from threadgraph.model.answers import (
+    AnalysisList,
+    Exported,
+    GraphNode,
+    GraphPath,
+    Paths,
+    Related,
+    Table,
+)
 from threadgraph.text import extracts
 
 Via = Annotated[
@@ -86,12 +94,9 @@ def cypher(
     timeout: Timeout = limits.CYPHER_SECONDS,
 ) -> None:
     """Run a read-only Cypher query."""
-    show = table_printer(call, table_format)
-    show(
-        call.memory.cypher(
-            text_argument(query, "query"), params=parsed(parameters), timeout=timeout
-        )
-    )
+    print_table = _table_printer(call, table_format)
+    text = text_argument(query, "query")
+    print_table(call.memory.cypher(text, params=_parameter_values(parameters), timeout=timeout))
 
 
 @command("analyze", "", "stalled --param days=30", "experts src/auth.py", "decisions --show")
@@ -108,7 +113,7 @@ def analyze(
     timeout: Timeout = limits.CYPHER_SECONDS,
 ) -> None:
     """Run an analysis, such as the decision log or stalled threads, or list them."""
-    print_table = table_printer(call, table_format)
+    print_table = _table_printer(call, table_format)
     if name is None:
         call.as_json |= table_format.lower() == "json"
         call.show(call.memory.analyses(), _analysis_lines)
@@ -117,13 +122,13 @@ def analyze(
     if show:
         call.show(analysis, lambda _: analysis.source.splitlines())
         return
-    values = parsed(parameters)
+    values = _parameter_values(parameters)
     if value is not None:
         if not analysis.parameters:
             raise InputError(f"{analysis.name} declares no parameter for {value[:80]!r} to fill.")
         first = analysis.parameters[0]
         is_number = isinstance(first.default, int | float)
-        values |= parsed([f"{first.name}={value}"]) if is_number else {first.name: value}
+        values[first.name] = _json_or_text(first.name, value) if is_number else value
     print_table(call.memory.analyze(analysis, params=values, limit=limit, timeout=timeout))
 
 
@@ -172,7 +177,7 @@ def export_falkordb(
     written = [str(path) for path in made.save(folder)]
     load = "redis-cli -x GRAPH.QUERY threadgraph <"
     where, how = written[0], f"{load} {shlex.quote(written[0])}"
-    if written[1:]:
+    if len(written) > 1:
         where = f"{len(written)} parts in {folder}"
         how = f'for part in {shlex.quote(str(folder))}/import-*.cypher; do {load} "$part"; done'
     size = f"{output.counted(made.nodes, 'node')} and {output.counted(made.edges, 'edge')}"
@@ -192,7 +197,7 @@ def _file_text(name: str) -> str | None:
     return text_argument(f"@{path}", "query")
 
 
-def table_printer(call: Call, table_format: str) -> Callable[[Table], None]:
+def _table_printer(call: Call, table_format: str) -> Callable[[Table], None]:
     printers: dict[str, Callable[[Table], None]]
     printers = {"table": output.print_table, "json": output.print_json, "csv": output.print_csv}
     if table_format.lower() not in printers:
@@ -200,33 +205,39 @@ def table_printer(call: Call, table_format: str) -> Callable[[Table], None]:
     return printers["json" if call.as_json else table_format.lower()]
 
 
-def parsed(parameters: list[str] | None) -> dict[str, Any]:
+def _parameter_values(parameters: list[str] | None) -> dict[str, Any]:
     values = {}
     for parameter in parameters or ():
         name, has_value, text = parameter.partition("=")
         if not has_value:
             raise InputError(f"--param takes NAME=VALUE, not {parameter[:80]!r}.")
-        try:
-            values[name] = json.loads(text, parse_constant=str)
-        except ValueError:
-            values[name] = text
-        except RecursionError:
-            raise LimitError(
-                f"--param {name} is nested deeper than the limit of {limits.JSON_DEPTH} levels."
-            ) from None
+        values[name] = _json_or_text(name, text)
     return values
+
+
+def _json_or_text(name: str, text: str) -> Any:
+    try:
+        return json.loads(text, parse_constant=str)
+    except ValueError:
+        return text
+    except RecursionError:
+        raise LimitError(
+            f"--param {name} is nested deeper than the limit of {limits.JSON_DEPTH} levels."
+        ) from None
 
 
 def _path_lines(found: Paths) -> Iterator[str]:
     if not found.paths:
         output.warn("There is no path between them.")
-    for place, each in enumerate(found.paths):
-        yield from [""] * (place > 0)
-        for node, edge in zip(each.nodes, [*each.edges, None], strict=True):
-            yield _named(node)
-            if edge:
-                arrow = f"-{edge.type}->" if edge.source == node.id else f"<-{edge.type}-"
-                yield f"    {arrow}{_quoted(edge.why)}"
+    return output.paragraphs(map(_hop_lines, found.paths))
+
+
+def _hop_lines(way: GraphPath) -> Iterator[str]:
+    for node, edge in zip(way.nodes, [*way.edges, None], strict=True):
+        yield _named(node)
+        if edge:
+            arrow = f"-{edge.type}->" if edge.source == node.id else f"<-{edge.type}-"
+            yield f"    {arrow}{_quoted(edge.why)}"
 
 
 def _related_lines(found: Related) -> Iterator[str]:
@@ -236,7 +247,8 @@ def _related_lines(found: Related) -> Iterator[str]:
             way = f"to {edge.target}" if edge.source == each.id else f"from {edge.source}"
             hops = output.counted(each.hops or 0, "hop")
             yield f"       {hops} · {edge.type} {way}"
-            yield from [f"     {_quoted(edge.why)}"] * bool(edge.why)
+            if edge.why:
+                yield f"     {_quoted(edge.why)}"
         else:
             yield f"       shares: {each.why}"
 

@@ -55,7 +55,7 @@ def consolidate(
     """Distil new entries and episodes into facts."""
 
     def lines(report: ConsolidationReport) -> Iterator[str]:
-        yield f" consolidated tenant={call.tenant}" + " (dry run)" * report.dry_run
+        yield f" consolidated tenant={call.tenant}" + (" (dry run)" if report.dry_run else "")
         yield f"   scanned {report.records_scanned} records ({report.episodic_scanned} episodic)"
         yield (
             f"   knowledge graph: {report.triples} facts; "
@@ -125,7 +125,8 @@ def retract(
 
 def _fact_line(fact: Fact) -> str:
     notes = [counted(fact.weight, "source"), fact.last_seen[:10], fact.id]
-    notes += [fact.status] * (fact.status != beliefs.CURRENT)
+    if fact.status != beliefs.CURRENT:
+        notes.append(fact.status)
     return f"{one_line(fact.text)}  ({', '.join(notes)})"
 
 

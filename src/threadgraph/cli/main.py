@@ -17,7 +17,7 @@ from threadgraph.version import __version__
 
 # In the order that --help lists them.
 _COMMAND_MODULES = ("write", "read", "find", "code", "knowledge", "graph", "store", "serve", "mcp")
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_PIPE_CLOSED = 141
 
 
 def _print_version(wanted: bool) -> None:
@@ -65,7 +65,7 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return _quietly(_PIPE_CLOSED)
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return launcher.INTERRUPTED
     except ThreadgraphError as error:
         return _complain(error, str(error), 2 if isinstance(error, InputError) else 1)
     except OSError as error:
@@ -81,7 +81,7 @@ def run(arguments: list[str]) -> int:
 def run_here(arguments: list[str]) -> int:
     """In this process. A runner is then asked for, so that the next command is quick."""
     status = run(arguments)
-    if status != _INTERRUPTED and frame.open_memories and launcher.is_quick(arguments):
+    if status != launcher.INTERRUPTED and frame.open_memories and launcher.is_quick(arguments):
         from threadgraph.cli import runner
 
         with contextlib.suppress(ThreadgraphError, KeyboardInterrupt):

@@ -5,12 +5,13 @@ import json
 import re
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
 from threadgraph.model.answers import Table
+from threadgraph.model.nodes import Entry
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -52,6 +53,25 @@ def warn(message: str) -> None:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def paragraphs(blocks: Iterable[Iterable[str]]) -> Iterator[str]:
+    """The lines of each block, with a blank one between blocks."""
+    for place, block in enumerate(blocks):
+        if place:
+            yield ""
+        yield from block
+
+
+def entry_heading(entry: Entry) -> list[str]:
+    """Its title, then who wrote it, when and where, then any entries that replaced it."""
+    author = f"{entry.agent}, {entry.role}" if entry.role else entry.agent
+    when = entry.timestamp[:16].replace("T", " ")
+    byline = f"{entry.entry_type} by {author} · {when} · {entry.thread_topic} · {entry.entry_id}"
+    lines = [one_line(entry.title) or "(untitled)", one_line(byline)]
+    if entry.superseded_by:
+        lines.append(f"Superseded by {', '.join(entry.superseded_by)}")
+    return lines
 
 
 def print_table(table: Table) -> None:

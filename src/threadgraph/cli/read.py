@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from threadgraph.cli.frame import Call, CodeBranch, Limit, Topic, command
-from threadgraph.cli.output import one_line, warn
+from threadgraph.cli.output import entry_heading, one_line, warn
 from threadgraph.errors import InputError
 from threadgraph.model.nodes import Entry, ThreadList, ThreadPage
 
@@ -80,26 +80,15 @@ def read_entry(
     """Print one entry."""
     if not (wanted := entry or entry_id):
         raise InputError("Give the entry's id. `threadgraph search` and `read` show ids.")
-    call.show(call.memory.read_entry(wanted, history=history), entry_lines)
+    call.show(call.memory.read_entry(wanted, history=history), _entry_lines)
 
 
-def entry_lines(entry: Entry) -> Iterator[str]:
-    yield f"## {one_line(entry.title) or '(untitled)'}"
-    yield byline(entry)
-    if entry.superseded_by:
-        yield f"Superseded by {', '.join(entry.superseded_by)}"
-    yield from ("", entry.body.rstrip("\n"))
+def _entry_lines(entry: Entry) -> Iterator[str]:
+    title, *about = entry_heading(entry)
+    yield from (f"## {title}", *about, "", entry.body.rstrip("\n"))
     for version in reversed((entry.history or [])[:-1]):
         yield from ("", f"### Earlier wording, of {version.timestamp}: {one_line(version.title)}")
         yield from ("", version.body.rstrip("\n"))
-
-
-def byline(entry: Entry) -> str:
-    author = f"{entry.agent}, {entry.role}" if entry.role else entry.agent
-    when = entry.timestamp[:16].replace("T", " ")
-    return one_line(
-        f"{entry.entry_type} by {author} · {when} · {entry.thread_topic} · {entry.entry_id}"
-    )
 
 
 def _thread_lines(page: ThreadPage) -> Iterator[str]:
@@ -107,7 +96,7 @@ def _thread_lines(page: ThreadPage) -> Iterator[str]:
     yield f"# {one_line(thread.title)}"
     yield one_line(f"Topic: {thread.topic} · Status: {thread.status} · Ball: {thread.ball}")
     for entry in page.entries:
-        yield from ("", *entry_lines(entry))
+        yield from ("", *_entry_lines(entry))
 
 
 def _show_threads(call: Call, found: ThreadList) -> None:
@@ -115,7 +104,8 @@ def _show_threads(call: Call, found: ThreadList) -> None:
 
     def lines(listed: ThreadList) -> Iterator[str]:
         for each in listed.threads:
-            cells = (each.last_updated, each.status, each.ball, "NEW" * each.has_news, each.title)
+            news = "NEW" if each.has_news else ""
+            cells = (each.last_updated, each.status, each.ball, news, each.title)
             yield "\t".join([*map(one_line, cells), f"{root}/{each.path or each.topic + '.md'}"])
         if not listed.threads:
             warn(f"No such threads in {root}.")

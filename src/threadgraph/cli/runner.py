@@ -26,7 +26,6 @@ from threadgraph.mirror.layout import stamp_of
 from threadgraph.settings import Settings
 
 _IDLE_SECONDS = 300
-_INTERRUPTED = 130
 
 
 def request(settings: Settings) -> None:
@@ -71,9 +70,8 @@ class _Runner:
         from_resident = self._own_streams[0]
         Path(path).unlink(missing_ok=True)
         with socket.create_server(path, family=socket.AF_UNIX) as listener:
-            while ready := select.select([from_resident, listener.fileno()], [], [], idle_seconds)[
-                0
-            ]:
+            watched = [from_resident, listener.fileno()]
+            while ready := select.select(watched, [], [], idle_seconds)[0]:
                 if from_resident in ready and not os.read(from_resident, 1 << 16):
                     return
                 if listener.fileno() in ready:
@@ -86,12 +84,9 @@ class _Runner:
         size, streams, _, _ = socket.recv_fds(caller, 4, 3)
         try:
             with caller.makefile("rb") as reader:
-                kind, arguments, folder, environment, umask = marshal.loads(
-                    reader.read(int.from_bytes(size))
-                )
-            if kind != self._kind or any(
-                stamp_of(p) != stamp for p, stamp in self._sources.items()
-            ):
+                offer = reader.read(int.from_bytes(size))
+            kind, arguments, folder, environment, umask = marshal.loads(offer)
+            if kind != self._kind or self._is_outdated():
                 return False
             with self._as_caller(streams, folder, environment, umask):
                 caller.sendall(launcher.ACCEPTED)
@@ -103,7 +98,10 @@ class _Runner:
             caller.sendall(bytes([status]))
             caller.shutdown(socket.SHUT_RDWR)
         # An interrupted command may have left a connection or a cache halfway.
-        return status != _INTERRUPTED
+        return status != launcher.INTERRUPTED
+
+    def _is_outdated(self) -> bool:
+        return any(stamp_of(path) != stamp for path, stamp in self._sources.items())
 
     def _run(self, arguments: list[str], caller: socket.socket) -> int:
         is_running = threading.Event()
@@ -120,7 +118,7 @@ class _Runner:
             threading.Thread(target=interrupt_when_caller_stops, daemon=True).start()
             return cli.run(arguments)
         except KeyboardInterrupt:
-            return _INTERRUPTED
+            return launcher.INTERRUPTED
         finally:
             self._interruptible = False
             is_running.clear()

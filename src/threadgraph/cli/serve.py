@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from threadgraph import settings
 from threadgraph.cli import output
 from threadgraph.cli.frame import Call, command
-from threadgraph.errors import InputError
 from threadgraph.model.nodes import Result
 from threadgraph.service.http.tokens import Grant, TokenFile, TokenList
 
@@ -54,23 +52,13 @@ def serve(
     """Serve the JSON API, MCP and the explorer over HTTP."""
     from threadgraph.service.http import access, app, logs, server
 
-    chosen = _settings(call)
-    tokens, address = TokenFile(chosen.threads_dir, tokens_file), server.Address(host, port)
+    tokens, address = TokenFile(call.settings.threads_dir, tokens_file), server.Address(host, port)
     sites = access.Sites(on_loopback=address.is_loopback, names=allow_host or ())
-    # Each of these says that the server is meant for others, so it must never start open.
-    is_shared = not address.is_loopback or bool(allow_host) or tokens.is_named
-    if not tokens.listed().tokens:
-        if is_shared:
-            raise InputError(
-                f"There is no token in {tokens.path}, and without one the service stays on "
-                "loopback, with no --allow-host or --tokens-file. "
-                "Make one with `threadgraph create-token NAME`."
-            )
-        if tokens.exists():
-            output.warn(f"Every token is revoked. Make one, or delete {tokens.path} to need none.")
-    anyone = None if is_shared else Grant(name="local", tenant=call.tenant, write=True, cypher=True)
+    anyone = access.anonymous_grant(tokens, sites, call.tenant, notify=output.warn)
     callers = access.Callers(tokens, anyone, read_only=read_only)
-    service = app.build(chosen, sites=sites, callers=callers, watercooler_names=watercooler_names)
+    service = app.build(
+        call.settings, sites=sites, callers=callers, watercooler_names=watercooler_names
+    )
     logs.to_stderr(requests=True)
     _run(call, service, address.listen(), browse=False)
 
@@ -89,7 +77,7 @@ def ui(
     from threadgraph.service.http import access, app, logs, server
 
     reader = access.Callers(None, Grant(name="local", tenant=call.tenant, cypher=True))
-    service = app.build(_settings(call), sites=access.Sites(on_loopback=True), callers=reader)
+    service = app.build(call.settings, sites=access.Sites(on_loopback=True), callers=reader)
     address = server.Address(_LOOPBACK, _EXPLORER_PORT if port is None else port)
     logs.to_stderr(requests=False)
     listener = address.listen(or_any_port=port is None)
@@ -105,7 +93,7 @@ def create_token(
     tokens_file: TokensFile = None,
 ) -> None:
     """Make a token for `serve`, bound to one tenant. It is shown only this once."""
-    tokens = TokenFile(_settings(call).threads_dir, tokens_file)
+    tokens = TokenFile(call.settings.threads_dir, tokens_file)
     grant = Grant(name=name, tenant=call.tenant, write=write, cypher=cypher)
     call.show(tokens.create(grant), lambda made: [made.token])
     output.warn(f"Keep it now: {tokens.path} holds only its hash.")
@@ -114,7 +102,7 @@ def create_token(
 @command("list-tokens")
 def list_tokens(call: Call, tokens_file: TokensFile = None) -> None:
     """Show the tokens of every tenant, and what each may do."""
-    call.show(TokenFile(_settings(call).threads_dir, tokens_file).listed(), _token_lines)
+    call.show(TokenFile(call.settings.threads_dir, tokens_file).listed(), _token_lines)
 
 
 @command("revoke-token", "planner")
@@ -124,12 +112,8 @@ def revoke_token(
     tokens_file: TokensFile = None,
 ) -> None:
     """End a token. A running server refuses it from the next request on."""
-    tokens = TokenFile(_settings(call).threads_dir, tokens_file)
+    tokens = TokenFile(call.settings.threads_dir, tokens_file)
     call.show(tokens.revoke(name), lambda token: [f"Revoked {token.name}."])
-
-
-def _settings(call: Call) -> settings.Settings:
-    return settings.load(call.threads_dir, tenant=call.tenant, notify=output.warn)
 
 
 def _run(call: Call, service: "ASGIApp", listener: "socket.socket", *, browse: bool) -> None:
@@ -150,6 +134,6 @@ def _run(call: Call, service: "ASGIApp", listener: "socket.socket", *, browse: b
 
 def _token_lines(found: TokenList) -> Iterator[str]:
     for token in found.tokens:
-        grants = ["read", *["write"] * token.write, *["cypher"] * token.cypher]
+        grants = ["read", *(name for name in ("write", "cypher") if getattr(token, name))]
         yield f"{token.name}  tenant {token.tenant}  {', '.join(grants)}  {token.created[:10]}"
     yield f"{output.counted(len(found.tokens), 'token')} in {found.file}"

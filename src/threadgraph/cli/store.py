@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from threadgraph.cli.frame import Call, DryRun, command, fail
 from threadgraph.cli.output import counted, warn
+from threadgraph.library.store import THREADS_BRANCH
 from threadgraph.model.reports import (
     BuildReport,
     Flow,
@@ -102,7 +103,7 @@ def check_health(call: Call) -> None:
 @command("setup-worktree")
 def setup_worktree(
     call: Call,
-    branch: Annotated[str, Option(help="The branch for the threads.")] = "threadgraph/threads",
+    branch: Annotated[str, Option(help="The branch for the threads.")] = THREADS_BRANCH,
 ) -> None:
     """Keep the threads on a git branch of their own, apart from the code."""
     done = f"{call.memory.threads_dir} is now a worktree of {branch}. `sync --git` shares it."
@@ -137,31 +138,31 @@ def _stats_lines(found: Stats) -> Iterator[str]:
 
 def _flow(moved: Flow) -> str:
     parts = [counted(moved.entries, "entry", "entries"), counted(moved.events, "event")]
-    return ", ".join(
-        parts + [counted(moved.summaries, "summary", "summaries")] * bool(moved.summaries)
-    )
+    if moved.summaries:
+        parts.append(counted(moved.summaries, "summary", "summaries"))
+    return ", ".join(parts)
 
 
 def _sync_lines(report: SyncReport) -> Iterator[str]:
     if report.files or report.came_in != Flow() or report.set_aside:
-        yield from ["Dry run: nothing was changed."] * report.dry_run
+        if report.dry_run:
+            yield "Dry run: nothing was changed."
         yield f"Into the graph: {_flow(report.came_in)}"
         yield f"Out to the mirror: {_flow(report.went_out)}"
         yield f"Set aside: {len(report.set_aside)}"
         yield f"Files {'to write' if report.dry_run else 'written'}: {len(report.files)}"
-        yield from (
-            f"  {path}" for path in report.files[: None if report.dry_run else _FILES_SHOWN]
-        )
-        yield from ["  ..."] * (len(report.files) > _FILES_SHOWN and not report.dry_run)
+        shown = report.files if report.dry_run else report.files[:_FILES_SHOWN]
+        yield from (f"  {path}" for path in shown)
+        if len(shown) < len(report.files):
+            yield "  ..."
     else:
         yield "Graph and mirror are in step."
     if report.held_back:
         yield f"Held back for other branches or checkouts: {report.held_back}"
     if report.git:
         done = [step for step in ("committed", "pulled", "pushed") if getattr(report.git, step)]
-        yield f"Git: {', '.join(done) or 'up to date'}" + " (there is no remote)" * (
-            not report.git.remote
-        )
+        remark = "" if report.git.remote else " (there is no remote)"
+        yield f"Git: {', '.join(done) or 'up to date'}{remark}"
 
 
 def _build_lines(report: BuildReport) -> Iterator[str]:

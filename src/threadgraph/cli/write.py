@@ -4,13 +4,12 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from threadgraph.cli import output
-from threadgraph.cli.frame import AllowSecrets, Call, NodeName, Topic, command, text_argument
+from threadgraph.cli.frame import AllowSecrets, Call, NodeName, Topic, command, fail, text_argument
 from threadgraph.errors import InputError
-from threadgraph.library.write import DEFAULT_ROLE
+from threadgraph.library.write import DEFAULT_ROLE, HANDOFF_ROLE
 from threadgraph.model.nodes import Entry, Thread
 
 _BODY_HELP = "The text. @FILE reads a file and - reads standard input."
@@ -58,11 +57,8 @@ def init_thread(
     )
 
 
-def _entry_command(name: str, verb: str, description: str, *examples: str) -> None:
+def _entry_command(name: str, needed: tuple[str, ...], description: str, *examples: str) -> None:
     """say, ack and append-entry take the same flags, and differ in which of them are needed."""
-    needed = {"say": ("title", "body"), "append_entry": ("title", "body", "agent", "role")}.get(
-        verb, ()
-    )
 
     def write(
         call: Call,
@@ -85,7 +81,7 @@ def _entry_command(name: str, verb: str, description: str, *examples: str) -> No
             raise InputError(
                 f"{name} needs {' and '.join(missing)}. See `threadgraph {name} --help`."
             )
-        entry = getattr(call.memory, verb)(
+        entry = getattr(call.memory, name.replace("-", "_"))(
             topic,
             title=title,
             body=body and text_argument(body),
@@ -106,15 +102,15 @@ def _entry_command(name: str, verb: str, description: str, *examples: str) -> No
 
 _entry_command(
     "say",
-    "say",
+    ("title", "body"),
     "Add an entry, and pass the ball to your counterpart.",
     "api-design --type Decision --title 'Use GraphQL' --body 'Mobile needs fewer round trips.'",
     "api-design --title 'Load test' --body @results.md",
 )
-_entry_command("ack", "ack", "Acknowledge a thread, and leave the ball where it is.", "api-design")
+_entry_command("ack", (), "Acknowledge a thread, and leave the ball where it is.", "api-design")
 _entry_command(
     "append-entry",
-    "append_entry",
+    ("title", "body", "agent", "role"),
     "Add an entry, and leave the ball where it is.",
     "api-design --agent Claude --role critic --title Review --body 'Paging is missing.'",
 )
@@ -129,7 +125,7 @@ def handoff(
         str | None, Option(help="Who gets the ball. By default, its holder's counterpart.")
     ] = None,
     agent: Agent = None,
-    role: Role = "pm",
+    role: Role = HANDOFF_ROLE,
     agents_file: AgentsFile = None,
     entry_id: EntryId = None,
     allow_secrets: AllowSecrets = False,
@@ -197,7 +193,7 @@ def forget(
         )
         if sys.stdin is None or sys.stdin.readline().strip().lower() not in ("y", "yes"):
             output.warn("Nothing was forgotten. Answer y, or pass --yes.")
-            raise typer.Exit(1)
+            raise fail()
     call.show(
         call.memory.forget(target),
         lambda report: [f"Forgot {', '.join(report.forgotten)}.", report.note],

@@ -18,6 +18,8 @@ from threadgraph.sync import git_sync, mending, whole_store, worktree
 from threadgraph.threads import lookup
 from threadgraph.upkeep import health, importing, stats
 
+THREADS_BRANCH = "threadgraph/threads"
+
 
 class StoreVerbs(Verbs):
     def stats(self) -> Stats:
@@ -27,17 +29,12 @@ class StoreVerbs(Verbs):
         """Bring graph and mirror into step. With `git`, also commit the mirror, pull and push."""
         if dry_run and git:
             raise InputError("--dry-run cannot show what a pull would bring. Leave out --git.")
-        workspace = self._workspace
-        report = (
-            git_sync.sync_with_git(workspace)
-            if git
-            else whole_store.synchronise(workspace, dry_run=dry_run)
-        )
-        return (
-            self._changed(report)
-            if report.came_in.entries + report.came_in.events and not dry_run
-            else report
-        )
+        if git:
+            report = git_sync.sync_with_git(self._workspace)
+        else:
+            report = whole_store.synchronise(self._workspace, dry_run=dry_run)
+        has_news = report.came_in.entries or report.came_in.events
+        return self._changed(report) if has_news and not dry_run else report
 
     def project(self, topic: str | None = None) -> SyncReport:
         """Write everything that the graph holds to the mirror, from every branch and checkout."""
@@ -74,7 +71,7 @@ class StoreVerbs(Verbs):
     def check_health(self) -> HealthReport:
         return health.check(self._workspace)
 
-    def setup_worktree(self, *, branch: str = "threadgraph/threads") -> SyncReport:
+    def setup_worktree(self, *, branch: str = THREADS_BRANCH) -> SyncReport:
         """Keep the threads on a git branch of their own, checked out in the threads folder."""
         return worktree.set_up_worktree(self._workspace, branch)
 

@@ -13,6 +13,7 @@ from threadgraph.threads import forgetting, writing
 from threadgraph.threads.writing import Draft
 
 DEFAULT_ROLE = "implementer"
+HANDOFF_ROLE = "pm"
 
 
 class WriteVerbs(Verbs):
@@ -128,7 +129,7 @@ class WriteVerbs(Verbs):
         note: str | None = None,
         to: str | None = None,
         agent: str | None = None,
-        role: str = "pm",
+        role: str = HANDOFF_ROLE,
         agents_file: str | Path | None = None,
         entry_id: str | None = None,
         allow_secrets: bool = False,

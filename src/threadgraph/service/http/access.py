@@ -1,7 +1,7 @@
 """Who may call: the checks on a request's Host, Origin and token."""
 
 import ipaddress
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -18,6 +18,10 @@ class Sites:
     def __init__(self, *, on_loopback: bool, names: Iterable[str] = ()) -> None:
         self._on_loopback = on_loopback
         self._names = {_checked_name(name) for name in names}
+
+    @property
+    def are_only_local(self) -> bool:
+        return self._on_loopback and not self._names
 
     def check(self, headers: Headers) -> None:
         host, origin = headers.get("host", ""), headers.get("origin")
@@ -74,6 +78,23 @@ class Callers:
         if grant is None:
             raise Refusal(401, "token", "The token is unknown or revoked. Ask for a new one.")
         return grant
+
+
+def anonymous_grant(
+    tokens: TokenFile, sites: Sites, tenant: str, *, notify: Callable[[str], None]
+) -> Grant | None:
+    """What a caller may do before there are tokens. A server meant for others never starts open."""
+    is_shared = not sites.are_only_local or tokens.is_named
+    if not tokens.listed().tokens:
+        if is_shared:
+            raise InputError(
+                f"There is no token in {tokens.path}, and without one the service stays on "
+                "loopback, with no --allow-host or --tokens-file. "
+                "Make one with `threadgraph create-token NAME`."
+            )
+        if tokens.exists():
+            notify(f"Every token is revoked. Make one, or delete {tokens.path} to need none.")
+    return None if is_shared else Grant(name="local", tenant=tenant, write=True, cypher=True)
 
 
 def _host_name(host: str) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from threadgraph.errors import ThreadgraphError
-from threadgraph.library.write import DEFAULT_ROLE
+from threadgraph.library.write import DEFAULT_ROLE, HANDOFF_ROLE
 from threadgraph.model.nodes import Entry
 from threadgraph.service.mcp import wording
 from threadgraph.service.mcp.tool import AgentTool, Caller, Tool, Words
@@ -86,7 +86,7 @@ class Handoff(_EntryTool):
 
     to: str | None = None
     note: str | None = None
-    role: str = "pm"
+    role: str = HANDOFF_ROLE
 
     def run(self, caller: Caller) -> str:
         entry = caller.memory.handoff(

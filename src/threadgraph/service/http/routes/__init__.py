@@ -1,1 +1,1 @@
-"""The routes under /v1. Each is named as the verb that it calls."""
+"""The routes. Each of those under /v1 is named as the verb that it calls."""

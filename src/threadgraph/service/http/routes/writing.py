@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, Depends
 from pydantic import Field
 
-from threadgraph.library.write import DEFAULT_ROLE
+from threadgraph.library.write import DEFAULT_ROLE, HANDOFF_ROLE
 from threadgraph.model.nodes import Entity, Entry, Fact, Link, Remembered, Thread
 from threadgraph.model.reports import BuildReport, ConsolidationReport, ForgetReport, SyncReport
 from threadgraph.service.http.routes.frame import Arguments, Writer, no_query
@@ -54,7 +54,7 @@ class AppendEntry(Say):
 
 
 class Handoff(_NewEntry):
-    role: str = "pm"
+    role: str = HANDOFF_ROLE
     note: str | None = None
     to: str | None = None
 
