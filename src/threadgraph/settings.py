@@ -161,13 +161,17 @@ class _Sources:
             raise InputError(f"{where} must start with http:// or https://.")
         is_openai = urlsplit(api_base).netloc == "api.openai.com"
         usual_key = os.environ.get("OPENAI_API_KEY", "") if is_openai else ""
+
+        def number(key: str) -> float:
+            return self.number(f"{prefix}_{key.upper()}", section, key, getattr(Endpoint, key))
+
         return Endpoint(
             api_base=api_base,
             model=self.text(f"{prefix}_MODEL", section, "model") or _DEFAULT_MODELS[section],
             api_key=self.text(f"{prefix}_API_KEY", section, "api_key") or usual_key,
-            timeout=self.number(f"{prefix}_TIMEOUT", section, "timeout", 60),
-            max_tokens=math.ceil(self.number(f"{prefix}_MAX_TOKENS", section, "max_tokens", 1024)),
-            batch_size=math.ceil(self.number(f"{prefix}_BATCH_SIZE", section, "batch_size", 32)),
+            timeout=number("timeout"),
+            max_tokens=math.ceil(number("max_tokens")),
+            batch_size=math.ceil(number("batch_size")),
         )
 
     def _origin(self, variable: str, section: str, key: str) -> str:

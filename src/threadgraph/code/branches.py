@@ -1,6 +1,7 @@
 """Whether the branch that an entry was written on has been merged."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from threadgraph.code.history import History
 
@@ -9,6 +10,12 @@ UNTRACEABLE = "unmerged or squashed"
 """The branch is gone and its commit is not in the history. Git cannot tell which happened."""
 
 _USUAL_TRUNKS = ("main", "master", "trunk")
+
+
+class _Refs(NamedTuple):
+    tips: dict[str, list[str]]
+    """Each branch's commits, here and on remotes."""
+    trunks: list[str]
 
 
 class Branches:
@@ -20,18 +27,18 @@ class Branches:
         """Whether it has commits that neither this checkout nor the trunk has."""
         if not self._is_another(branch):
             return False
-        return any(not self._is_merged(tip) for tip in self._refs[0].get(branch or "", ()))
+        return any(not self._is_merged(tip) for tip in self._refs.tips.get(branch or "", ()))
 
     def standing(self, branch: str | None, commit: str | None) -> str | None:
         if self.is_unmerged(branch):
             return UNMERGED
-        if not commit or not self._is_another(branch) or branch in self._refs[0]:
+        if not commit or not self._is_another(branch) or branch in self._refs.tips:
             return None
         known = self._history.commits([commit]).get(commit)
         return None if known and self._is_merged(known) else UNTRACEABLE
 
     def _is_another(self, branch: str | None) -> bool:
-        return branch not in (None, "", "*", self._current) and branch not in self._refs[1]
+        return branch not in (None, "", "*", self._current) and branch not in self._refs.trunks
 
     def _is_merged(self, commit: str) -> bool:
         tips, trunks = self._refs
@@ -39,8 +46,7 @@ class Branches:
         return any(self._history.is_ancestor(commit, base) for base in bases)
 
     @cached_property
-    def _refs(self) -> tuple[dict[str, list[str]], list[str]]:
-        """Each branch's tips, here and on remotes, and the names of the trunk."""
+    def _refs(self) -> _Refs:
         tips: dict[str, list[str]] = {}
         trunks = list(_USUAL_TRUNKS)
         listed = self._history.repository.run(
@@ -55,7 +61,7 @@ class Branches:
                 trunks.append(_branch_name(target))
             else:
                 tips.setdefault(_branch_name(ref), []).append(commit)
-        return tips, trunks
+        return _Refs(tips, trunks)
 
 
 def _branch_name(ref: str) -> str:

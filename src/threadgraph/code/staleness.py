@@ -29,7 +29,7 @@ class Citing(NamedTuple):
 
 
 def stale(workspace: Workspace, *, entry_type: str, limit: int | None) -> Stale:
-    most = None if limit is None else limits.check_count("limit", limit)
+    most = limits.check_limit(limit)
     wanted = limits.check_label("entry type", entry_type).lower()
     if (history := History.of(workspace)) is None:
         workspace.notify(

@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from threadgraph.code.history import History
 from threadgraph.code.tree import Tree
@@ -17,9 +18,17 @@ from threadgraph.workspace import Workspace
 _LINE_NUMBERS = re.compile(r"(?::\d[\d:,-]*|#L\d[\dL-]*)\Z")
 
 
+class _Citing(NamedTuple):
+    key: str
+    is_superseded: bool
+    is_decision: bool
+    instant: int
+    paths: list[str]
+
+
 def explain(workspace: Workspace, path: str, *, limit: int | None) -> Why:
     graph, history = workspace.graph, History.of(workspace)
-    most = None if limit is None else limits.check_count("limit", limit)
+    most = limits.check_limit(limit)
     typed = _LINE_NUMBERS.sub("", limits.check_label("path", path).removeprefix("file:"))
     typed = posixpath.normpath(typed.replace("\\", "/"))
     cited, matching = graph.value("code/files"), None
@@ -28,9 +37,9 @@ def explain(workspace: Workspace, path: str, *, limit: int | None) -> Why:
             matching = _in_repository(history, workspace.settings.working_dir, typed, cited)
     if matching is None:
         matching = _by_names_alone(workspace.settings.working_dir, typed, cited)
-    rows = graph.value("code/citing", paths=matching)
-    rows.sort(key=lambda row: (row[1], not row[2], -row[3], row[0]))
-    paths = {key: sorted(found) for key, *_, found in rows[:most]}
+    rows = [_Citing(*row) for row in graph.value("code/citing", paths=matching)]
+    rows.sort(key=lambda row: (row.is_superseded, not row.is_decision, -row.instant, row.key))
+    paths = {row.key: sorted(row.paths) for row in rows[:most]}
     entries = reading.entries(graph, list(paths))
     return Why(
         entries=list(entries.values()),

@@ -98,7 +98,7 @@ def _name(node: GraphNode) -> str:
 
 
 def _caption(edge: GraphEdge) -> str:
-    return edge.type + f" ×{edge.weight}" * (edge.weight > 1)
+    return f"{edge.type} ×{edge.weight}" if edge.weight > 1 else edge.type
 
 
 def _printable(text: str) -> str:

@@ -32,7 +32,7 @@ class FalkorExport(Result):
         """Write import.cypher, or numbered parts, in place of an earlier export in that folder."""
         folder = Path(output)
         numbered = [f"import-{number + 1:04}.cypher" for number in range(len(self.parts))]
-        paths = [folder / name for name in (numbered if numbered[1:] else ["import.cypher"])]
+        paths = [folder / name for name in (numbered if len(numbered) > 1 else ["import.cypher"])]
         for path, part in zip(paths, self.parts, strict=True):
             files.write(path.absolute(), f"{part}\n".encode())
         for path in set(folder.iterdir()).difference(paths):

@@ -177,9 +177,8 @@ def _simple_phrase(tokens: Tokens, start: int) -> Phrase | None:
     for length in (2, 1):
         amount = tokens.at(start + length)
         is_share = tokens.at(start).word in ("almost", "nearly") and amount.word in ("all", "every")
-        if (amount.tag is Tag.NUMBER or is_share) and tokens.words(
-            start, length
-        ) in _APPROXIMATIONS:
+        is_amount = amount.tag is Tag.NUMBER or is_share
+        if is_amount and tokens.words(start, length) in _APPROXIMATIONS:
             first += length
             break
     first += 2 * (tokens.words(first, 2) in _SHARES)

@@ -110,15 +110,13 @@ def _split(sentence: Tokens) -> Iterator[tuple[Tokens, str]]:
     tokens = Tokens()
     for index, token in enumerate(sentence):
         is_spaced = token.word in ";:—" or bool(token.gap)
-        is_connective = token.word in _CONNECTIVES and sentence.at(index + 1).word not in (
-            "of",
-            "far",
-        )
+        following = sentence.at(index + 1).word
+        is_connective = token.word in _CONNECTIVES and following not in ("of", "far")
         if is_connective or (token.word in _SEPARATORS and is_spaced):
             after_comma = tokens.at(len(tokens) - 1).word == ","
             yield (tokens.between(0, -1) if after_comma else tokens), token.word
             # Without a comma, or with 'that', 'so' gives an aim rather than a result.
-            is_aim = sentence.at(index + 1).word == "that" or (tokens and not after_comma)
+            is_aim = following == "that" or (tokens and not after_comma)
             if token.word == "so" and is_aim:
                 return
             tokens = Tokens()

@@ -3,7 +3,8 @@
 import json
 import re
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+from threadgraph.model import limits
+
 _BREAKS_BEST_FIRST = ("\n\n", "\n", ". ", "。", " ")
 _THINK_TAG = "(?:think|thinking|reasoning)"
 _THINK_OPENING = re.compile(rf"<{_THINK_TAG}>", re.IGNORECASE)
@@ -13,7 +14,7 @@ _THINK_CLOSING = re.compile(rf"</{_THINK_TAG}>(?!`(?!``)|\")", re.IGNORECASE)
 
 def storable(text: str) -> str:
     """Drop NULs and lone surrogates, which tokenisers, servers and the graph refuse."""
-    return _UNSTORABLE.sub("", text)
+    return limits.replace_unstorable(text, "")
 
 
 def one_line(text: str) -> str:

@@ -66,7 +66,8 @@ class _GraphMind:
             is_bare = entry_type.lower() == "decision" and not title.lower().startswith("decision")
             text = f"{title}\n\n{body}" if title else body
             key, node_id, wording, instant = identity
-            found.append(Episode(key, node_id, wording, instant, text, _DECISION * is_bare))
+            label = _DECISION if is_bare else ""
+            found.append(Episode(key, node_id, wording, instant, text, label))
             if any(mark.startswith((f"{family}/", f"{family}:")) for mark in marks):
                 self._reread.add(key)
         return found

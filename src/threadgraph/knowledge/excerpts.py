@@ -51,7 +51,7 @@ def excerpt(sentences: list[str], wanted: Collection[str], length: int) -> str:
             best, most = (start, end), worth
     text = extracts.shorten(" ".join(sentences[slice(*best)]), length)
     is_cut = best[1] < len(sentences) and not text.endswith("…")
-    return "… " * (best[0] > 0) + text + " …" * is_cut
+    return ("… " if best[0] > 0 else "") + text + (" …" if is_cut else "")
 
 
 def _ended(text: str, mark: str) -> str:

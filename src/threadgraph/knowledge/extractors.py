@@ -62,9 +62,8 @@ def adapted(extractor: "TripleExtractor") -> Extractor:
     # One loop for every batch, as a gateway's connections belong to the loop that opened them.
     loop = asyncio.new_event_loop()
     weakref.finalize(read, loop.close)
-    name = "/".join(
-        filter(None, [type(extractor).__name__, str(getattr(extractor, "version", ""))])
-    )
+    family, version = type(extractor).__name__, str(getattr(extractor, "version", ""))
+    name = f"{family}/{version}" if version else family
     return Extractor(name, read, is_costly=True, batch_size=200)
 
 

@@ -28,7 +28,7 @@ def list_facts(
 ) -> FactList:
     graph = workspace.graph
     instant = times.parse_bound("date", as_of, end=True) if as_of else None
-    most = None if limit is None else limits.check_count("limit", limit)
+    most = limits.check_limit(limit)
 
     def shown(found: Iterable[Belief]) -> list[Belief]:
         return [each for each in found if retired or each.status == beliefs.CURRENT][:most]
@@ -52,7 +52,7 @@ def list_facts(
 
 
 def list_entities(workspace: Workspace, limit: int | None) -> EntityList:
-    most = None if limit is None else limits.check_count("limit", limit)
+    most = limits.check_limit(limit)
     rulings = Rulings(knowledge.rulings(workspace.graph))
     spellings = _spellings(knowledge.current_beliefs(workspace.graph))
     keys = sorted(spellings, key=lambda key: (-spellings[key].total(), key))[:most]

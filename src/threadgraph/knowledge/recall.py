@@ -152,7 +152,7 @@ def _lessons(graph: Graph, wanted: list[str], ranked: Ranked) -> list[Candidate]
     found = []
     for lesson in (lessons[at] for at in _best(scores)[:_FACT_CANDIDATES]):
         text, *shorter = (extracts.shorten(lesson.text, length) for length in _LESSON_LENGTHS)
-        marks = ["from a failure"] * (lesson.success is False)
+        marks = ["from a failure"] if lesson.success is False else []
         date = lesson.timestamp[:10]
         item = RecallItem(id=lesson.id, kind="lesson", text=text, date=date, marks=marks)
         found.append(Candidate(item, text, shorter))

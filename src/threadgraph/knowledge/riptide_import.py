@@ -136,7 +136,7 @@ def _record(item: Line) -> Record:
     line = {key: metadata[key] for key in ("task", "success", "tags") if key in metadata}
     line |= {"id": item.get("id"), "kind": metadata.get("type"), "text": item["text"]}
     line["timestamp"] = times.to_text(instant := instant_in(metadata))
-    taken = _OWN_KEYS + ("ts",) * bool(instant)
+    taken = (*_OWN_KEYS, "ts") if instant else _OWN_KEYS
     if other := {key: value for key, value in metadata.items() if key not in taken}:
         line["metadata"] = other
     return journal.record_from(line)

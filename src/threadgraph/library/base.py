@@ -44,11 +44,17 @@ class Verbs:
     def _caught_up(self) -> tuple[Workspace, Head]:
         """For a read: the graph with everything that the files hold."""
         head, has_imported = catch_up.catch_up(self._workspace)
-        return self._changed(self._workspace) if has_imported else self._workspace, head
+        if has_imported:
+            self._ask_for_enrichment()
+        return self._workspace, head
 
     def _current(self) -> Workspace:
         return self._caught_up()[0]
 
     def _changed(self, result: _T) -> _T:
-        self._workspace.kept(Reminder).send()
+        """For a write: its result, once the enricher has been told that there is work."""
+        self._ask_for_enrichment()
         return result
+
+    def _ask_for_enrichment(self) -> None:
+        self._workspace.kept(Reminder).send()

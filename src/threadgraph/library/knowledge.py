@@ -26,14 +26,15 @@ class KnowledgeVerbs(Verbs):
         allow_secrets: bool = False,
     ) -> Remembered:
         """Keep an episode, or with `kind="procedural"` a lesson."""
-        listed = [tag for tag in tags.split(",") if tag.strip()] if isinstance(tags, str) else tags
+        if isinstance(tags, str):
+            tags = [tag for tag in tags.split(",") if tag.strip()]
         remembered = remembering.remember(
             self._workspace,
             text,
             kind=kind,
             task=task,
             outcome=outcome,
-            tags=listed,
+            tags=tags,
             allow_secrets=allow_secrets,
         )
         return self._changed(remembered)

@@ -24,19 +24,20 @@ class ReadVerbs(Verbs):
 
         def keep(thread: Thread) -> bool:
             is_open = thread.status.upper() == fold.DEFAULT_STATUS
-            is_asked_for = status is None or thread.status.casefold() == status.strip().casefold()
-            return is_asked_for and not (open_only and not is_open) and not (closed and is_open)
+            if (open_only and not is_open) or (closed and is_open):
+                return False
+            return status is None or thread.status.casefold() == status.strip().casefold()
 
         return lookup.list_threads(self._current(), keep, limit)
 
     def inbox(self, *, agent: str | None = None, limit: int | None = None) -> ThreadList:
         """The unclosed threads whose ball is this agent's. A name without a tag fits any tag."""
         roster = self._workspace.settings.roster()
-        names = (
-            [roster.name(None), roster.tag]
-            if agent is None
-            else [limits.check_label("agent", agent)]
-        )
+        if agent is None:
+            # The tag is the user's own name, and a ball may be given to a person.
+            names = [roster.name(None), roster.tag]
+        else:
+            names = [limits.check_label("agent", agent)]
         return lookup.list_threads(
             self._current(), lambda thread: any(thread.is_waiting_for(n) for n in names), limit
         )

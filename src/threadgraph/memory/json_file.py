@@ -75,9 +75,8 @@ class JsonFileMemory:
                     kept.append(record)
             failed = [record for record in kept if record.metadata.get("success") is False]
             failed.sort(key=lambda record: instant_in(record.metadata))
-            staying = {r.id for r in kept} - {
-                r.id for r in failed[: max(len(failed) - max_failed, 0)]
-            }
+            old_failures = failed[: max(len(failed) - max_failed, 0)]
+            staying = {r.id for r in kept} - {r.id for r in old_failures}
             dropped = held.keys() - staying
             for key in dropped:
                 del held[key]

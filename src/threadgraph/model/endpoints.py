@@ -1,4 +1,4 @@
-"""Where models are found. These come from the user's settings, never from a project's files."""
+"""Where a model is served. The address and key are never taken from a project's files."""
 
 from dataclasses import dataclass, field
 

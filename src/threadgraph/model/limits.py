@@ -30,8 +30,8 @@ def check_text(name: str, text: str) -> str:
     return text
 
 
-def replace_unstorable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
+def replace_unstorable(text: str, replacement: str = "\ufffd") -> str:
+    return _UNSTORABLE.sub(replacement, text)
 
 
 def check_body(body: str, name: str = "body") -> str:
@@ -77,6 +77,11 @@ def check_count(name: str, count: int, *, least: int = 1) -> int:
         raise InputError(f"The {name} must be at least {least}, not {count}.")
     # The engine's integers are 64 bits wide, and no store comes near this.
     return min(count, 2**31)
+
+
+def check_limit(limit: int | None) -> int | None:
+    """The most results to give, where None is all."""
+    return None if limit is None else check_count("limit", limit)
 
 
 def depth_of(value: object) -> int:

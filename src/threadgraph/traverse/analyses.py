@@ -74,7 +74,7 @@ def run(
     limit: int | None,
     seconds: float,
 ) -> Table:
-    most = None if limit is None else limits.check_count("limit", limit)
+    most = limits.check_limit(limit)
     values = _values(analysis, given)
     for name in values.keys() & {"node", "entry"}:
         node = naming.resolve(workspace, str(values[name]))

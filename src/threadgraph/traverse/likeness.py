@@ -14,7 +14,7 @@ from threadgraph.enrich.models import Models
 from threadgraph.errors import InputError, ModelError
 from threadgraph.model import topics
 from threadgraph.model.answers import Neighbour, Related
-from threadgraph.store import walking
+from threadgraph.store import knowledge, walking
 from threadgraph.store.graph import batches
 from threadgraph.text import terms
 from threadgraph.traverse import naming
@@ -145,7 +145,7 @@ def _vector_model(workspace: Workspace) -> str | None:
     except ModelError as error:
         workspace.notify(f"Comparing by words only. {error}")
         return None
-    entries = workspace.graph.value("threads/counts").get("Entry", 0)
+    entries = knowledge.label_counts(workspace.graph).get("Entry", 0)
     missing = entries - backlog.counts(workspace)[0]
     if missing > _WAIT_FOR_ENTRIES:
         workspace.kept(backlog.Reminder).send()

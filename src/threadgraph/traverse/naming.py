@@ -40,9 +40,10 @@ def resolve(workspace: Workspace, name: str) -> Node:
     """An entry id, a topic, a file or an entity, in that order, unless a prefix says which."""
     graph, name = workspace.graph, limits.check_label("name", name)
     prefix, _, rest = name.partition(":")
-    kinds, bare = (
-        ([prefix], rest.strip()) if prefix in KINDS and rest.strip() else (list(KINDS), name)
-    )
+    if prefix in KINDS and rest.strip():
+        kinds, bare = [prefix], rest.strip()
+    else:
+        kinds, bare = list(KINDS), name
     is_topic = any(letter.isalnum() for letter in bare) or kinds == ["thread"]
     spellings = {
         "thread": topics.topic_key(bare) if is_topic else _NOT_THIS_KIND,

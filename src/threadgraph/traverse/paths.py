@@ -40,11 +40,12 @@ def find_paths(
     workspace: Workspace, a: str, b: str, *, via: Sequence[str], max_hops: int, every: bool
 ) -> Paths:
     graph, start, end = workspace.graph, naming.resolve(workspace, a), naming.resolve(workspace, b)
-    most = MOST_PATHS if every else 1
-    found = list(islice(_shortest(graph, start, end, via, max_hops), most + every))
-    if found[most:]:
+    found = list(
+        islice(_shortest(graph, start, end, via, max_hops), MOST_PATHS + 1 if every else 1)
+    )
+    if len(found) > MOST_PATHS:
         workspace.notify(f"These are the first {MOST_PATHS} paths. --via narrows the search.")
-        del found[most:]
+        del found[MOST_PATHS:]
     nodes = walking.describe_nodes(
         graph, {start.handle, *(s.far for steps in found for s in steps)}
     )

@@ -1,7 +1,7 @@
 """Choosing a part of the graph to draw or to export."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
 
 from threadgraph.errors import InputError
@@ -24,16 +24,13 @@ class Scope:
     nodes: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
-        if (
-            sum(each is not None for each in (self.around, self.thread, self.nodes)) + self.overview
-            > 1
-        ):
+        given = [each is not None for each in (self.around, self.thread, self.nodes)]
+        if sum([*given, self.overview]) > 1:
             raise InputError(
                 "Choose one part of the graph: a node to be around, a thread, or the overview."
             )
         paths.check_hops("depth", self.depth, least=0)
-        if self.limit is not None:
-            limits.check_count("limit", self.limit)
+        limits.check_limit(self.limit)
 
 
 def collect(workspace: Workspace, scope: Scope, *, whole: bool = False) -> Subgraph:
@@ -47,7 +44,7 @@ def collect(workspace: Workspace, scope: Scope, *, whole: bool = False) -> Subgr
         GraphEdge(type=kind, source=nodes[source].id, target=nodes[target].id, why=why)
         for source, kind, target, why in walking.edges_among(graph, nodes)
     )
-    return _in_order(nodes.values(), edges, truncated=len(handles) > (scope.limit or len(handles)))
+    return _in_order(nodes.values(), edges, truncated=_is_over(handles, scope.limit))
 
 
 def _chosen(workspace: Workspace, scope: Scope) -> list[int]:
@@ -65,7 +62,7 @@ def _chosen(workspace: Workspace, scope: Scope) -> list[int]:
         return list(graph.value("traverse/all_nodes"))
     reached, frontier = dict.fromkeys(start), start
     for _ in range(scope.depth):
-        if len(reached) > (scope.limit or len(reached)):
+        if _is_over(reached, scope.limit):
             break
         steps = walking.steps(graph, frontier, EDGE_TYPES)
         steps.sort(key=lambda step: (EDGE_TYPES.index(step.type), step.far))
@@ -86,7 +83,11 @@ def _overview(graph: Graph, limit: int | None, whole: bool) -> Subgraph:
         for target, count in Counter(targets).items()
         if target != source and target in ids
     )
-    return _in_order(nodes.values(), edges, truncated=len(threads) > (limit or len(threads)))
+    return _in_order(nodes.values(), edges, truncated=_is_over(threads, limit))
+
+
+def _is_over(nodes: Sized, limit: int | None) -> bool:
+    return limit is not None and len(nodes) > limit
 
 
 def _in_order(

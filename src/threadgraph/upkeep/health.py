@@ -54,10 +54,12 @@ def _mirror(workspace: Workspace, plan: SyncReport) -> Iterator[Finding]:
 def _may_lag(workspace: Workspace, path: str, plan: SyncReport) -> bool:
     """A write changes only its own thread, and summaries wait for a sync. Neither is a fault."""
     name = path.rpartition("/")[2]
-    if name in (layout.EDGES, "facts.md"):
+    if name in (layout.EDGES, workspace.layout.facts_page.name):
         return (workspace.layout.root / path).exists()
     awaits_summary = name == layout.META or "graph/events/" in path
-    return name == "knowledge.json" or (awaits_summary and plan.went_out.summaries > 0)
+    return name == workspace.layout.knowledge.name or (
+        awaits_summary and plan.went_out.summaries > 0
+    )
 
 
 def _graph(workspace: Workspace) -> Iterator[Finding]:
@@ -99,13 +101,10 @@ def _durability(settings: dict[str, str]) -> Iterator[Finding]:
     wanted = dict(_DURABLE)
     if settings.get("maxmemory-policy", "").startswith("allkeys"):
         wanted["maxmemory-policy"] = "noeviction"
-    if wrong := [
-        f"CONFIG SET {name} {value}" for name, value in wanted.items() if settings[name] != value
-    ]:
+    if wrong := [name for name in wanted if settings[name] != wanted[name]]:
         problem = "The server is not durable: it can lose acknowledged writes."
-        yield Finding(
-            check="durability", problem=problem, fix=f"on the server, {' and '.join(wrong)}"
-        )
+        commands = " and ".join(f"CONFIG SET {name} {wanted[name]}" for name in wrong)
+        yield Finding(check="durability", problem=problem, fix=f"on the server, {commands}")
 
 
 def _notes(workspace: Workspace, plan: SyncReport) -> Iterator[str]:

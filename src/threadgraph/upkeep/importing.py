@@ -74,7 +74,8 @@ def _import_tenant(
     known, _ = knowledge.load_journal(workspace.graph)
     lines = _journal_in(places, source, known, found)
     _add_to_journal(workspace, lines, known, report)
-    report.tenants += [tenant] if threads or lines else []
+    if threads or lines:
+        report.tenants.append(tenant)
 
 
 def _threads_in(places: Layout, source: Path, found: list[Aside]) -> list[Snapshot]:
@@ -84,9 +85,8 @@ def _threads_in(places: Layout, source: Path, found: list[Aside]) -> list[Snapsh
     else:
         leftovers = monolith.read(places)
         found += leftovers.asides
-        listed = {
-            key: ThreadFiles(topic) for key, topic in leftovers.topics.items()
-        } | places.scan().threads
+        listed = {key: ThreadFiles(topic) for key, topic in leftovers.topics.items()}
+        listed |= places.scan().threads
         read = [snapshot.read_thread(each) for each in listed.values()]
         for each in read:
             each.leftovers = leftovers.threads[each.files.key]
@@ -107,7 +107,8 @@ def _unite(read: Snapshot, report: ImportReport, found: list[Aside], plan: Threa
 
 def _journal_in(places: Layout, source: Path, known: Log, found: list[Aside]) -> list[Record]:
     if source.is_file():
-        return riptide_import.read([source] * (source.suffix.lower() == ".json"), known, found)
+        is_json = source.suffix.lower() == ".json"
+        return riptide_import.read([source], known, found) if is_json else []
     lines: list[Record] = []
     for path, convert in (
         (places.records, journal.record_from),

@@ -15,8 +15,14 @@ from threadgraph.sync.survey import Survey
 from threadgraph.version import __version__
 from threadgraph.workspace import Workspace
 
-_COUNTED = {"threads": "Thread", "entries": "Entry", "records": "Record", "facts": "Fact"}
-_COUNTED |= {"entities": "Entity", "files": "File"}
+_COUNTED = {
+    "threads": "Thread",
+    "entries": "Entry",
+    "records": "Record",
+    "facts": "Fact",
+    "entities": "Entity",
+    "files": "File",
+}
 
 
 def collect(workspace: Workspace) -> Stats:
