@@ -1,4 +1,9 @@
+import contextlib
+import shlex
+
 from playwright.sync_api import expect
+
+from tests.http.serving import Site
 
 THREADS = {"thread:session-cache", "thread:login-flow", "thread:long", "thread:hostile"}
 
@@ -153,3 +158,12 @@ def test_a_server_with_tokens_asks_for_one(tab, store):
     tab.drawn(*THREADS)
     expect(tab.page.get_by_role("link", name="Cypher")).to_have_count(0)
     assert not any(token in url for url in [*tab.requests, tab.page.url])
+
+
+def test_the_command_that_an_empty_store_suggests_starts_a_thread(tab, tmp_path, server_url):
+    with contextlib.closing(Site(tmp_path, server_url)) as site:
+        tab.page.goto(site.start("ui").url)
+        _, *arguments = shlex.split(tab.panel.locator("code").inner_text())
+        site.run(*arguments)
+        tab.page.reload()
+        assert tab.drawn("thread:TOPIC") == {"thread:TOPIC"}

@@ -17,7 +17,8 @@ export function Panel({ address, results }) {
   if (!threads.length) {
     return (
       <p class="note">
-        There are no threads yet. Start one with <code>threadgraph say TOPIC --body "…"</code>
+        There are no threads yet. Start one with{" "}
+        <code>threadgraph say TOPIC --title "…" --body "…"</code>
       </p>
     );
   }
