@@ -1,3 +1,3 @@
 // Remove the files that no entry cites any more.
-MATCH (file:File) WHERE indegree(file) = 0
+MATCH (file:File) WHERE NOT (file)<-[:CITES]-()
 DELETE file

@@ -35,6 +35,8 @@ _MODULE_SETTINGS = {
     # Telemetry stores each query's text in the keyspace.
     "CMD_INFO": "no",
     "NODE_CREATION_BUFFER": "1024",
+    # Our queries are small, and helper threads that spin on a busy core stall each of them.
+    "OMP_THREAD_COUNT": "1",
 }
 # Below this threshold the default engine logs a write as text, above it as binary effects. After
 # a rolled-back write, a log that mixes the two can lose data or fail to load.
