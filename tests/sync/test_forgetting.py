@@ -103,6 +103,19 @@ def test_a_stale_clone_does_not_bring_it_back(tmp_path, open_memory, target, att
     assert bodies(first, "api") == ["written meanwhile"]
 
 
+def test_an_edit_that_the_forgetter_never_saw_goes_too(tmp_path, open_memory):
+    first, second = (open_memory(clone / "threads") for clone in clones(tmp_path, 2))
+    first.say("api", body="start", entry_id="doomed")
+    for memory in (first, second):
+        memory.sync(git=True)
+    edit(second.threads_dir / "api.md", "\nstart\n", f"\nstart\n{WORD}\n")
+    second.sync(git=True)
+    first.say("api", body="start\nkept")
+    first.forget("doomed")
+    assert first.sync(git=True).set_aside == []
+    assert files_holding(first.threads_dir, WORD) == []
+
+
 def test_old_files_of_any_form_do_not_bring_it_back(memory, threads_dir):
     write_thread(threads_dir, "api", [SECRET, "kept"], summary=f"On {WORD}.")
     nodes = [{"type": "thread", "topic": "api", "summary": WORD}, entry_line("api", 0, SECRET)]

@@ -42,6 +42,12 @@ class Forgotten:
                 map(str, stone.line["hashes"])
             )
 
+    def learn(self, found: Iterable[Record]) -> None:
+        """Also know the words of edits that the forgetter had not seen."""
+        doomed = (each for each in found if each.entry_id and self.covers(each))
+        if hashes := hashes_of("", (text for each in doomed for text in prose_of(each.line))):
+            self._hashes.setdefault("", set()).update(hashes)
+
     def __bool__(self) -> bool:
         return self.count > 0
 

@@ -88,6 +88,8 @@ def take_records(known: Log, snapshot: Snapshot, topic: str, now: int) -> Intake
     for stale in snapshot.leftovers.entries:
         log[stale.id] = union.fill_blanks(log[stale.id], stale) if stale.id in log else stale
     forgotten = Forgotten(log.values())
+    if forgotten:
+        forgotten.learn(log.values())
     intake = Intake(topic, without_forgotten(log, forgotten), now, forgotten)
     intake.here = {*paths, *(record.id for record in snapshot.leftovers.entries)}
     intake.asides = list(snapshot.asides)
@@ -184,7 +186,7 @@ def _is_anothers(meta: Meta, key: str, state: ThreadState) -> bool:
 def _stated_values(meta: Meta) -> Line:
     blank = {key for key in (*STATE_FIELDS, "created", "summary") if not meta.values.get(key)}
     values = {key: value for key, value in meta.values.items() if key not in DERIVED_KEYS | blank}
-    values |= {key: str(values[key]) for key in STATE_FIELDS if key in values}
+    values |= {key: str(values[key]) for key in (*STATE_FIELDS, "summary") if key in values}
     if "status" in values:
         values["status"] = values["status"].strip().upper()
     return values
