@@ -36,8 +36,8 @@ test-lite: test-programs ## Run the tests on the newer engine, which may compile
 	THREADGRAPH_TEST_ENGINE=falkordblite .venv-lite/bin/pytest $(IN_PARALLEL)
 
 test-long: $(VENV)/.tests ## 200 kills, longer histories of three clones, and more fuzzing
-	THREADGRAPH_TEST_LONG=1 $(PYTEST) tests/sync/test_crashes.py tests/sync/test_convergence.py \
-		tests/mirror/test_fuzzing.py
+	THREADGRAPH_TEST_LONG=1 $(PYTEST) --override-ini faulthandler_timeout=0 \
+		tests/sync/test_crashes.py tests/sync/test_convergence.py tests/mirror/test_fuzzing.py
 
 bench: $(VENV)/.runs ## Measure speed and memory beside the baselines
 	$(BIN)/python benchmarks/speed

@@ -4,6 +4,7 @@ The engine is the embedded one, unless THREADGRAPH_TEST_URL names a server or is
 """
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,9 @@ SERVER = os.environ.get("THREADGRAPH_TEST_URL")
 ENGINE = os.environ.get("THREADGRAPH_TEST_ENGINE")
 LONG = bool(os.environ.get("THREADGRAPH_TEST_LONG"))
 MODEL_CACHE = os.environ.get("HF_HOME") or str(Path.home() / ".cache" / "huggingface")
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

@@ -6,6 +6,7 @@ ThreadgraphError
         NotFoundError
         SecretError
     EngineError             FalkorDB could not start, be reached, or finish a query
+        TimeLimitError
     MirrorError             a mirror file could not be read or written
     FormatError             the store was written by a newer Threadgraph
     GitError
@@ -35,6 +36,10 @@ class SecretError(InputError):
 
 class EngineError(ThreadgraphError):
     """FalkorDB could not start, be reached, or finish a query."""
+
+
+class TimeLimitError(EngineError):
+    """A caller's own query passed its time limit."""
 
 
 class MirrorError(ThreadgraphError):

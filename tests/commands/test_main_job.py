@@ -27,7 +27,8 @@ def test_write_read_search_walk_and_consolidate(cli, threads_dir):
 def test_a_body_is_literal_except_for_a_file_or_standard_input(cli, memory, tmp_path):
     (tmp_path / "note.md").write_bytes(b"\xef\xbb\xbfline\r\nends\r\n")
     for body in ("note.md", "@missing.md", "@note.md", "-"):
-        cli("say", "api", "--title", "T", "--body", body, stdin=b"piped\r\n")
+        done = cli("say", "api", "--title", "T", "--body", body, stdin=b"piped\r\n")
+        assert ("There is no file missing.md" in done.stderr) == (body == "@missing.md")
     assert bodies(memory, "api") == ["note.md", "@missing.md", "line\r\nends\r\n", "piped\r\n"]
 
 

@@ -17,7 +17,7 @@ def page(memory, threads_dir):
 
 
 @pytest.mark.parametrize("then", ["sync", "say"])
-def test_edits_become_events_and_earlier_wording_stays(memory, page, threads_dir, then):
+def test_edits_become_events_and_earlier_wording_stays(memory, page, threads_dir, notices, then):
     edit(page, "Use REST.", "Use GraphQL, as in the db-choice thread.")
     edit(page, "Title: Review", "Title: Second review")
     edit(page, "Status: OPEN", "Status: blocked")
@@ -26,6 +26,7 @@ def test_edits_become_events_and_earlier_wording_stays(memory, page, threads_dir
     edited = tracked_files(threads_dir)
     memory.list()
     assert tracked_files(threads_dir) == edited
+    assert notices == ["api.md was edited by hand. `threadgraph sync` takes that in."]
 
     memory.sync() if then == "sync" else memory.ack("api")
     read = memory.read("api")

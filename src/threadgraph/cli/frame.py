@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -37,6 +38,7 @@ progress = output.ProgressBar()
 open_memories: dict[Settings, Memory] = {}
 """Oldest first. A warm runner keeps these, with their caches, from one command to the next."""
 _MOST_KEPT = 4
+_LIKE_A_FILE = re.compile(r"\S{1,200}\.\w{1,8}")
 
 
 class Call:
@@ -122,6 +124,8 @@ def text_argument(value: str, name: str = "body") -> str:
     """Literal text, except `-` for standard input and `@FILE` for a file that exists."""
     path = os.path.expanduser(value[1:]) if value.startswith("@") else ""
     if value != "-" and not (path and os.path.exists(path) and not os.path.isdir(path)):
+        if _LIKE_A_FILE.fullmatch(path):
+            output.warn(f"There is no file {path}, so the {name} is the text {value}.")
         return value
     # UTF-16 takes up to two bytes for each of UTF-8's.
     too_many = 2 * limits.BODY_BYTES + 8

@@ -25,7 +25,9 @@ def list_threads(
 ) -> None:
     """List threads, newest first: time, status, ball, NEW, title and path."""
     _show_threads(
-        call, call.memory.list(open_only=open_only, closed=closed, status=status, limit=limit)
+        call,
+        call.memory.list(open_only=open_only, closed=closed, status=status, limit=limit),
+        "No threads found",
     )
 
 
@@ -36,7 +38,9 @@ def inbox(
     limit: Limit = None,
 ) -> None:
     """List the unclosed threads whose ball is yours."""
-    _show_threads(call, call.memory.inbox(agent=agent, limit=limit))
+    _show_threads(
+        call, call.memory.inbox(agent=agent, limit=limit), f"Nothing waits for {agent or 'you'}"
+    )
 
 
 @command("read", "api-design")
@@ -99,7 +103,7 @@ def _thread_lines(page: ThreadPage) -> Iterator[str]:
         yield from ("", *_entry_lines(entry))
 
 
-def _show_threads(call: Call, found: ThreadList) -> None:
+def _show_threads(call: Call, found: ThreadList, if_none: str) -> None:
     root = call.memory.threads_dir
 
     def lines(listed: ThreadList) -> Iterator[str]:
@@ -108,6 +112,6 @@ def _show_threads(call: Call, found: ThreadList) -> None:
             cells = (each.last_updated, each.status, each.ball, news, each.title)
             yield "\t".join([*map(one_line, cells), f"{root}/{each.path or each.topic + '.md'}"])
         if not listed.threads:
-            warn(f"No such threads in {root}.")
+            warn(f"{if_none} in {root}, for the tenant {call.memory.tenant}.")
 
     call.show(found, lines)

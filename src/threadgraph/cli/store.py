@@ -131,7 +131,7 @@ def _stats_lines(found: Stats) -> Iterator[str]:
     yield f"Threads: {found.threads}"
     for name in ("entries", "nodes", "edges", "embeddings", "facts", "backlog"):
         yield f"{name.title()}: {getattr(found, name)}"
-    yield f"Storage: {found.storage_bytes / 1e6:.1f} MB"
+    yield f"Storage: {found.storage_bytes / 1e6:,.2f} MB"
     yield f"Statuses: {statuses or 'none'}"
     yield f"FalkorDB {found.versions['engine']}: {found.address}, graph {found.graph}"
 
@@ -166,8 +166,12 @@ def _sync_lines(report: SyncReport) -> Iterator[str]:
 
 
 def _build_lines(report: BuildReport) -> Iterator[str]:
-    for name in ("threads", "entries", "summarised", "embedded", "reused", "backlog"):
-        yield f"{name.title()}: {getattr(report, name)}"
+    yield from (f"Threads: {report.threads}", f"Entries: {report.entries}")
+    if report.summarised or report.embedded or report.reused or report.backlog:
+        for name in ("summarised", "embedded", "reused", "backlog"):
+            yield f"{name.title()}: {getattr(report, name)}"
+    else:
+        yield "Nothing was left to enrich."
 
 
 def _import_lines(report: ImportReport) -> Iterator[str]:

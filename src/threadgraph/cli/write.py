@@ -33,7 +33,8 @@ def _show_written(call: Call, result: Entry | Thread) -> None:
     def path(written: Entry | Thread) -> list[str]:
         topic = written.thread_topic if isinstance(written, Entry) else written.topic
         if isinstance(written, Entry) and sys.stderr.isatty():
-            output.warn(f"Wrote entry {written.entry_id}.")
+            place = f", the first in {topic}" if written.index == 0 else ""
+            output.warn(f"Wrote entry {written.entry_id}{place}.")
         return [str(call.memory.markdown_path(topic))]
 
     call.show(result, path)

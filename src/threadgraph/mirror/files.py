@@ -105,14 +105,6 @@ def write_or_remove(
         remove(path)
 
 
-def write_if_changed(path: str | Path, data: bytes, *, durable: bool = False) -> bool:
-    with translating_errors(path):
-        if read_if_present(path) == data:
-            return False
-    write(path, data, durable=durable)
-    return True
-
-
 def write_if_missing(path: Path, data: bytes) -> None:
     if not path.exists():
         write(path, data)

@@ -1,11 +1,14 @@
 """A thread as markdown, in the form that Watercooler reads."""
 
 import hashlib
+import re
 from typing import NamedTuple
 
 from threadgraph.mirror.markdown_syntax import escape_body, quote_value
 from threadgraph.model import topics
 from threadgraph.model.fold import EntryState, ThreadState
+
+_STAMP_LINE = re.compile(rb"<!-- threadgraph: \d+ records, (\w+) -->\n")
 
 
 class RenderStamp(NamedTuple):
@@ -30,9 +33,19 @@ def stamped(state: ThreadState) -> tuple[bytes, RenderStamp]:
     head += [_header("Status", state.status), _header("Ball", state.ball)]
     head += [f"Topic: {state.topic}", _header("Created", state.created), ""]
     top, entries = "\n".join(head).encode(), "".join(map(_entry, state.entries)).encode()
-    stamp = RenderStamp(len(state.shown), hashlib.sha256(top + entries).hexdigest()[:12])
+    stamp = RenderStamp(len(state.shown), _digest(top + entries))
     comment = f"<!-- threadgraph: {stamp.records} records, {stamp.digest} -->\n"
     return top + comment.encode() + entries, stamp
+
+
+def was_edited(data: bytes) -> bool:
+    """Whether a file that we rendered no longer fits its stamp. A merged one has several."""
+    stamps = _STAMP_LINE.findall(data)
+    return len(stamps) == 1 and stamps[0].decode() != _digest(_STAMP_LINE.sub(b"", data))
+
+
+def _digest(unstamped: bytes) -> str:
+    return hashlib.sha256(unstamped).hexdigest()[:12]
 
 
 def _entry(entry: EntryState) -> str:

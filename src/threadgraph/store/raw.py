@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from threadgraph.engine.connection import QueryError
-from threadgraph.errors import EngineError, InputError, LimitError
+from threadgraph.errors import EngineError, InputError, LimitError, TimeLimitError
 from threadgraph.model import limits
 from threadgraph.model.answers import Table
 from threadgraph.store import templates
@@ -108,7 +108,7 @@ def _send(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: floa
         )
     except QueryError as error:
         if "timed out" in str(error):
-            raise EngineError(
+            raise TimeLimitError(
                 f"The query passed its time limit of {seconds:g} s. Narrow it, or raise --timeout."
             ) from error
         if "read-only" in str(error):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from threadgraph.errors import MirrorError
-from threadgraph.mirror import asides, locks, scaffold, snapshot
+from threadgraph.mirror import asides, locks, markdown_render, scaffold, snapshot
 from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.layout import ThreadFiles
 from threadgraph.mirror.snapshot import Snapshot
@@ -122,6 +122,12 @@ def _take_thread(
             for aside, path in kept:
                 workspace.notify(str(reconcile.describe(workspace, aside, path)))
             _warn(workspace, intake.asides)
+            for file in read.markdown:
+                if markdown_render.was_edited(file.data):
+                    name = workspace.layout.relative(file.path)
+                    workspace.notify(
+                        f"{name} was edited by hand. `threadgraph sync` takes that in."
+                    )
             markdown = _markdown_of(workspace, read, intake.state.topic) if intake.log else None
             return Seen(key, signature(read.stamps), OUT_OF_STEP, markdown)
     raise AssertionError("attempts end by raising")

@@ -51,7 +51,7 @@ def did_you_mean(typed: str, spellings: dict[str, str]) -> str:
 def list_threads(
     workspace: Workspace, keep: Callable[[Thread], bool], limit: int | None
 ) -> ThreadList:
-    most = None if limit is None else limits.check_count("limit", limit)
+    most = limits.check_limit(limit)
     return ThreadList(threads=list(filter(keep, reading.threads(workspace.graph)))[:most])
 
 

@@ -38,11 +38,11 @@ def _mirror(workspace: Workspace, plan: SyncReport) -> Iterator[Finding]:
         )
     if waiting := plan.came_in.entries + plan.came_in.events:
         yield Finding(
-            check="mirror", problem=f"{waiting} hand edits are not in the graph.", fix=_SYNC
+            check="mirror", problem=f"Hand edits that the graph lacks: {waiting}.", fix=_SYNC
         )
     if missing := plan.went_out.entries + plan.went_out.events:
         yield Finding(
-            check="mirror", problem=f"{missing} records are not in the mirror.", fix=_SYNC
+            check="mirror", problem=f"Records that the mirror lacks: {missing}.", fix=_SYNC
         )
     if stale := [path for path in plan.files if not _may_lag(workspace, path, plan)]:
         named = ", ".join(stale[:5]) + (f" and {len(stale) - 5} more" if len(stale) > 5 else "")
@@ -109,10 +109,10 @@ def _durability(settings: dict[str, str]) -> Iterator[Finding]:
 
 def _notes(workspace: Workspace, plan: SyncReport) -> Iterator[str]:
     if plan.held_back:
-        yield f"{plan.held_back} records belong to another branch or checkout."
+        yield f"Records of another branch or checkout: {plan.held_back}."
     if any(_may_lag(workspace, path, plan) for path in plan.files):
         yield "Some edges, facts or summaries reach the mirror at the next `sync`."
     if waiting := backlog.counts(workspace)[1]:
-        yield f"{waiting} entries await a summary or an embedding. `build` finishes them."
+        yield f"Entries that await a summary or an embedding: {waiting}. `build` finishes them."
     if kept := len(list(workspace.layout.set_aside.glob("[!.]*"))):
-        yield f"{kept} files in _set-aside/ hold text that a person should look at."
+        yield f"Files in _set-aside/ that a person should look at: {kept}."

@@ -18,6 +18,8 @@ _OURS: dict[type[Exception], tuple[int, str]] = {
     errors.SecretError: (400, "secret"),
     errors.InputError: (400, "input"),
     errors.ModelError: (502, "model"),
+    # A 503 would invite the slow query to be sent again.
+    errors.TimeLimitError: (400, "limit"),
     errors.EngineError: (503, "engine"),
     errors.ThreadgraphError: (503, "store"),
 }
@@ -74,9 +76,6 @@ def _as_refusal(error: Exception) -> Refusal:
         return Refusal(400, "input", " ".join(map(_fault, error.errors()[:_FAULTS_SHOWN])))
     if isinstance(error, HTTPException):
         return Refusal(error.status_code, *_ROUTING.get(error.status_code, ("input", _NOT_JSON)))
-    if "passed its time limit" in str(error) and isinstance(error, errors.EngineError):
-        # The caller's own query was too slow. A 503 would invite it to be sent again.
-        return Refusal(400, "limit", str(error))
     return Refusal(*next(v for kind, v in _OURS.items() if isinstance(error, kind)), str(error))
 
 
