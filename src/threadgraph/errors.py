@@ -7,6 +7,7 @@ ThreadgraphError
         SecretError
     EngineError             FalkorDB could not start, be reached, or finish a query
         TimeLimitError
+        DiskFullError
     MirrorError             a mirror file could not be read or written
     FormatError             the store was written by a newer Threadgraph
     GitError
@@ -40,6 +41,10 @@ class EngineError(ThreadgraphError):
 
 class TimeLimitError(EngineError):
     """A caller's own query passed its time limit."""
+
+
+class DiskFullError(EngineError):
+    """The embedded engine has no room to write."""
 
 
 class MirrorError(ThreadgraphError):

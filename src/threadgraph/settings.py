@@ -61,8 +61,8 @@ class Settings:
         return Roster(
             tag=self.agent_tag,
             default_author=self.agent or listed.get("default_ball") or "Team",
-            canonical={k.lower(): v for k, v in listed.get("canonical", {}).items()},
-            counterparts={k.lower(): v for k, v in listed.get("counterpart", {}).items()},
+            canonical=_by_lower_name(listed.get("canonical", {})),
+            counterparts=_by_lower_name(listed.get("counterpart", {})),
         )
 
 
@@ -213,6 +213,10 @@ def _lower_keys(table: object) -> dict[str, Any]:
     return {key.lower(): value for key, value in table.items()} if isinstance(table, dict) else {}
 
 
+def _by_lower_name(names: Mapping[str, str]) -> dict[str, str]:
+    return {key.strip().lower(): name.strip() for key, name in names.items()}
+
+
 def _read_agents(path: Path) -> Mapping[str, Any]:
     try:
         listed = json.loads(files.decode(path.read_bytes()).text)
@@ -221,7 +225,7 @@ def _read_agents(path: Path) -> Mapping[str, Any]:
             limits.check_label("agent name", name)
     except (OSError, ValueError, AttributeError, InputError) as error:
         raise InputError(
-            f"Cannot use the agents file {path}: {error}. It must be a JSON object with any of "
-            "`canonical`, `counterpart` and `default_ball`."
+            f"Cannot use the agents file {path}: {str(error).rstrip('.')}. It must be a "
+            "JSON object with any of `canonical`, `counterpart` and `default_ball`."
         ) from error
     return dict(listed)

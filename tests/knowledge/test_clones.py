@@ -97,6 +97,7 @@ def test_another_branch_s_episodes_stay_out_of_this_one_s_files(tmp_path, open_m
     git(folder, "checkout", "-q", "main")
     assert len(weights(memory)) == 2
     assert memory.sync().held_back == 2
+    assert memory.consolidate().triples == 2
     assert git(folder, "status", "--porcelain") == ""
     git(folder, "merge", "-q", "feature")
     assert memory.sync().files == []

@@ -156,6 +156,7 @@ def test_jsonl_as_people_save_it_reads_like_a_clean_file(memory, threads_dir, no
         "blank": lambda text: text.replace("\n", "\n\n  \n").encode(),
         "unended": lambda text: text.rstrip().encode(),
         "raw": lambda text: text.replace("\\u00e9", "é").replace("\\u2028", "\u2028").encode(),
+        "case": lambda text: text.replace('"entry"', '"Entry"').encode(),
         "utf16": lambda text: text.encode("utf-16"),
         "dates": lambda text: text.replace("T10:", " 10:").replace('Z"', '"').encode(),
     }

@@ -66,7 +66,7 @@ def test_a_thread_goes_whole_and_its_topic_can_be_used_again(memory, threads_dir
     memory.init_thread("api", title=f"About {WORD}")
     memory.say("api", body=SECRET)
     memory.say("db", body="As in the api thread.")
-    assert "1 entr" in memory.forget("api", yes=False).note
+    assert "entries (1)" in memory.forget("api", yes=False).note
     assert bodies(memory, "api") == [SECRET]
     memory.forget("thread:api")
     assert files_holding(threads_dir, WORD) == []
@@ -114,6 +114,23 @@ def test_an_edit_that_the_forgetter_never_saw_goes_too(tmp_path, open_memory):
     first.forget("doomed")
     assert first.sync(git=True).set_aside == []
     assert files_holding(first.threads_dir, WORD) == []
+
+
+def test_forgetting_the_only_entry_leaves_nothing_for_git_to_dispute(tmp_path, open_memory):
+    one, other = clones(tmp_path, 2)
+    first, second = (open_memory(clone / "threads") for clone in (one, other))
+    first.say("api", body=SECRET, entry_id="doomed")
+    first.consolidate()
+    for memory in (first, second):
+        memory.sync(git=True)
+    first.forget("doomed")
+    first.sync(git=True)
+    second.say("api", body="The shop uses Postgres.")
+    second.consolidate()
+    commit_all(other)
+    git(other, "pull", "--no-rebase")
+    second.sync()
+    assert files_holding(other, WORD) == []
 
 
 def test_old_files_of_any_form_do_not_bring_it_back(memory, threads_dir):

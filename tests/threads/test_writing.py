@@ -53,7 +53,7 @@ def test_each_verb_moves_the_ball_by_its_rule(memory):
 
 def test_an_agents_file_gives_spellings_counterparts_and_the_author(memory, tmp_path):
     agents = {
-        "canonical": {"gpt": "GPT"},
+        "canonical": {"gpt": " GPT "},
         "counterpart": {"GPT": "Claude"},
         "default_ball": "gpt",
     }

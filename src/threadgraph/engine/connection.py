@@ -1,6 +1,7 @@
 """A connection to FalkorDB that mends itself, and whose errors are ours."""
 
 import re
+import shutil
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -11,7 +12,7 @@ from redis import exceptions as redis_errors
 
 from threadgraph.engine import address, plain_values, server
 from threadgraph.engine.control import ResidentLink
-from threadgraph.errors import EngineError
+from threadgraph.errors import DiskFullError, EngineError
 
 _T = TypeVar("_T")
 
@@ -19,6 +20,7 @@ _FIRST_CONTACT_SECONDS = 0.3
 # A cluster takes some 20 seconds to replace a primary, unless it is set to be quicker.
 _RECOVERY_SECONDS = 45.0
 _EMBEDDED_ATTEMPTS = 8
+_LEAST_FREE_BYTES = 4 * 1024 * 1024
 # This leaves a server's TIMEOUT_DEFAULT and TIMEOUT_MAX in force, but not the older TIMEOUT,
 # which FalkorDB's image sets to one second: too little to load a large store.
 _NO_TIMEOUT = 0
@@ -152,6 +154,7 @@ class Connection:
                 if (was_sent and not repeatable) or not self._may_recover(
                     error, attempt, time.monotonic() - first_failure
                 ):
+                    self._check_disk()
                     raise EngineError(self._describe_loss(error)) from error
             except redis_errors.RedisError as error:
                 first_failure = first_failure or time.monotonic()
@@ -196,6 +199,16 @@ class Connection:
                 self.address, self._identity = f"unix://{path}", address.identity(state)
                 client = self._client = redis.Redis(unix_socket_path=path, **server.CLIENT_OPTIONS)
             return client
+
+    def _check_disk(self) -> None:
+        """The engine exits when it cannot write its log, and has no room to say why."""
+        state = self._resident.state
+        if (
+            self.is_embedded
+            and state.exists()
+            and shutil.disk_usage(state).free < _LEAST_FREE_BYTES
+        ):
+            raise DiskFullError(f"The disk that holds {state} is full. Free some space.")
 
     def _describe_loss(self, error: Exception) -> str:
         if self.is_embedded:

@@ -142,4 +142,7 @@ def main(state: Path, idle_seconds: float) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), float(sys.argv[2]))
+    try:
+        main(Path(sys.argv[1]), float(sys.argv[2]))
+    except OSError as error:
+        sys.exit(f"{error.strerror}. Nothing was saved. The folder must be writable, with room")

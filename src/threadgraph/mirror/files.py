@@ -99,7 +99,7 @@ def write(path: str | Path, data: bytes, *, durable: bool = False, alone: bool =
 def write_or_remove(
     path: str | Path, data: bytes | None, *, durable: bool = False, alone: bool = False
 ) -> None:
-    if data:
+    if data is not None:
         write(path, data, durable=durable, alone=alone)
     else:
         remove(path)

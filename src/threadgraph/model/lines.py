@@ -20,7 +20,8 @@ class NotARecordError(ValueError):
 
 
 def entry_record(line: Line, topic: str) -> Record:
-    if line.get("type", records.ENTRY) != records.ENTRY or not ("body" in line or "title" in line):
+    kind = str(line.get("type") or records.ENTRY).strip().lower()
+    if kind != records.ENTRY or not ("body" in line or "title" in line):
         raise NotARecordError("is not an entry")
     line = dict(line)
     for name in (*records.EDITABLE, "summary"):

@@ -129,6 +129,12 @@ def reconcile_journal(
 def project_facts(workspace: Workspace) -> int:
     """Write facts.md and knowledge.json. Returns how many facts they hold."""
     with locks.writing(workspace.layout, JOURNAL):
+        if _is_held_back(workspace):
+            workspace.notify(
+                "facts.md is left as it is, because some facts come from another branch or "
+                "checkout. `threadgraph project` writes everything here."
+            )
+            return len(knowledge.current_beliefs(workspace.graph))
         seen, outcome = ledger.seen(workspace.graph, JOURNAL), JournalOutcome()
         is_as_seen = seen is not None and seen.signature == signature(_stamps(workspace.layout))
         count = _write_pages(workspace, outcome)
@@ -137,6 +143,15 @@ def project_facts(workspace: Workspace) -> int:
             ledger.mark_seen(workspace.graph, [seen])
     _report(workspace, outcome)
     return count
+
+
+def _is_held_back(workspace: Workspace) -> bool:
+    graph, reach = workspace.graph, Reach(workspace)
+    memo = journal_memo.of_lines(workspace, graph.head())
+    if memo.read() == knowledge.journal_version(graph) or reach.shared_with_code is None:
+        return False
+    plan = _Plan(workspace)
+    return len(plan.local(reach)) < len(plan.log)
 
 
 def _write_pages(workspace: Workspace, outcome: JournalOutcome) -> int:
@@ -153,7 +168,7 @@ class _Plan:
 
     def __init__(self, workspace: Workspace) -> None:
         layout = workspace.layout
-        self.stamps = _stamps(layout)
+        self.stamps, self._paths = _stamps(layout), layout.journal[:2]
         self.asides: list[Aside] = []
         self.unreadable: set[Path] = set()
         on_disk: list[Record] = []
@@ -184,6 +199,13 @@ class _Plan:
         ]
         self.asides = [aside for aside in self.asides if not self._is_our_torn_line(aside)]
 
+    def local(self, reach: Reach) -> list[Record]:
+        """The lines for this checkout's files."""
+        missing = [record for key, record in self.log.items() if key not in self.here]
+        wanted = self.here | reach.belonging_here(missing, self.homes, self._paths)
+        stones = {r.id for r in missing if r.kind == records.FORGET} if self.here else set()
+        return [record for key, record in self.log.items() if key in wanted or key in stones]
+
     def _is_our_torn_line(self, aside: Aside) -> bool:
         """An append that a crash cut short, of a line that the graph has whole."""
         torn = aside.data
@@ -197,11 +219,7 @@ def _reconcile(workspace: Workspace, reach: Reach, *, dry_run: bool) -> JournalO
     graph, layout = workspace.graph, workspace.layout
     memo, version = journal_memo.of_lines(workspace, graph.head()), knowledge.journal_version(graph)
     plan = _Plan(workspace)
-    missing = [record for key, record in plan.log.items() if key not in plan.here]
-    wanted = plan.here | reach.belonging_here(missing, plan.homes, layout.journal[:2])
-    local = [
-        r for r in plan.log.values() if r.id in wanted or (plan.here and r.kind == records.FORGET)
-    ]
+    local = plan.local(reach)
     outcome = JournalOutcome(plan.came_in, [r for r in local if r.id not in plan.here])
     outcome.held_back = len(plan.log) - len(local)
     contents = {
@@ -249,7 +267,8 @@ def _apply(
         if is_stale:
             outcome.written.append(str(path))
         if is_stale and not dry_run:
-            files.write_or_remove(path, data, durable=True, alone=True)
+            # An emptied file stays, as git cannot merge a deletion with someone's new lines.
+            files.write(path, data, durable=True, alone=True)
     if outcome.written and not dry_run:
         outcome.written += scaffold.complete(workspace.layout)
 

@@ -51,10 +51,13 @@ def contents(
         path: jsonl.render(record.line for record in grouped[path]) or None
         for path in (events, entries, annotations)
     }
+    # A file that a forgetting empties stays, as git cannot merge a deletion with new lines.
+    if_empty = b"" if state.exists and any(r.kind == records.FORGET for r in local) else None
+    wanted[entries] = wanted[entries] or if_empty
     renderings: Contents = dict.fromkeys((layout.META, layout.EDGES, ".md"))
     if state.exists:
         renderings[layout.META] = meta.render(state)
-        renderings[layout.EDGES] = edges.render(state, links) or None
+        renderings[layout.EDGES] = edges.render(state, links) or if_empty
         renderings[".md"] = markdown_render.render(state)
     for name in (layout.META, layout.EDGES):
         wanted[places.data_file(state.topic, name)] = renderings[name]

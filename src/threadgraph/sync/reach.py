@@ -26,7 +26,7 @@ class Reach:
         self, missing: Sequence[Record], homes: Mapping[str, str], paths: Sequence[str]
     ) -> set[str]:
         """Of the records that are missing from the files at `paths`, those to write there."""
-        if not missing or self._everything or (repository := self._shared_with_code) is None:
+        if not missing or self._everything or (repository := self.shared_with_code) is None:
             return {record.id for record in missing}
         before_git = f"{self._workspace.graph.checkout}:"
         ours = {r.id for r in missing if homes.get(r.id, self.home) in (self.home, before_git)}
@@ -40,7 +40,8 @@ class Reach:
         return ours
 
     @cached_property
-    def _shared_with_code(self) -> Repository | None:
+    def shared_with_code(self) -> Repository | None:
+        """The code's repository, if the mirror is tracked in it."""
         root, repository = self._workspace.layout.root, self._workspace.mirror_repository()
         if repository is None or repository.root == root:
             return None

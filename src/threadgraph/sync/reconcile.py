@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from threadgraph.errors import MirrorError
+from threadgraph.errors import DiskFullError, MirrorError
 from threadgraph.mirror import asides, files, layout, locks, monolith, scaffold, snapshot
 from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.edges import Edge
@@ -53,7 +53,14 @@ def reconcile(
                 compose(plan)
             _keep_all(workspace, plan, plan.intake.displaced)
             change = _change(workspace, plan)
-            revision = ledger.commit(workspace.graph, change) if change else plan.stored.revision
+            try:
+                revision = (
+                    ledger.commit(workspace.graph, change) if change else plan.stored.revision
+                )
+            except DiskFullError as error:
+                raise DiskFullError(
+                    f"{error} {SAVED if is_saved else 'Nothing was saved.'}"
+                ) from error
             if revision is None:
                 continue
             is_saved = is_saved or compose is not None
@@ -62,10 +69,10 @@ def reconcile(
                 if outcome := _write_out(workspace, plan, revision):
                     outcome.left_chores = left_chores
                     return outcome
-            except MirrorError as error:
+            except (MirrorError, DiskFullError) as error:
                 if not is_saved:
                     raise
-                raise MirrorError(f"{error} {SAVED}") from error
+                raise type(error)(f"{error} {SAVED}") from error
             compose, found = None, None
     raise AssertionError("attempts end by raising")
 
@@ -177,13 +184,13 @@ def _contents(workspace: Workspace, plan: ThreadPlan) -> Contents:
 
 
 def _stale(plan: ThreadPlan, wanted: Contents) -> Contents:
-    """The files that differ. An empty file is as good as none."""
+    """The files that differ. Another tool's empty file is as good as none."""
     stale: Contents = {}
     for path, data in wanted.items():
         if path not in plan.snapshot.unreadable:
-            size = (layout.stamp_of(path) or (0, 0, 0, 0))[2]
             with files.translating_errors(path):
-                if size != len(data or b"") or (data and files.read_if_present(path) != data):
+                held = files.read_if_present(path)
+                if held != data and (held or data is not None):
                     stale[path] = data
     return stale
 

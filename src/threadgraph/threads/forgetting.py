@@ -20,7 +20,7 @@ def describe(workspace: Workspace, target: str) -> str:
     found = lookup.entry_or_thread(workspace, target)
     if isinstance(found, Entry):
         return f"the entry {found.title[:60]!r} in {found.thread_topic}"
-    return f"the thread {found.topic} and its {found.entry_count} entries"
+    return f"the thread {found.topic} and all its entries ({found.entry_count})"
 
 
 def forget(workspace: Workspace, target: str) -> ForgetReport:
