@@ -18,7 +18,7 @@ _PAUSE_AFTER_FAILURE_SECONDS = 2
 
 
 def main() -> None:
-    os.nice(10)
+    _make_room()
     settings = Settings.from_json(json.loads(sys.stdin.readline()))
     reminded = threading.Event()
     threading.Thread(target=_listen_to_resident, args=[reminded], daemon=True).start()
@@ -42,6 +42,14 @@ def main() -> None:
             else:
                 since = head.revision
         time.sleep(_POLL_SECONDS)
+
+
+def _make_room() -> None:
+    """Niceness alone is not enough, as Linux may weigh it only within our own session."""
+    os.nice(10)
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, cores[len(cores) // 2 :])
 
 
 def _listen_to_resident(reminded: threading.Event) -> None:
