@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 import threadgraph
 from tests.cli import Cli
 from threadgraph.engine import control
+from threadgraph.inference.local import LocalEmbedder
 
 FALKORDB_IMAGE = "falkordb/falkordb:v4.16.3"
 SERVER = os.environ.get("THREADGRAPH_TEST_URL")
@@ -122,6 +123,7 @@ def memory(open_memory):
 def with_model(monkeypatch):
     """Turns on the real local embedding model. Ask for it before `memory`."""
     monkeypatch.delenv("THREADGRAPH_EMBEDDINGS")
+    LocalEmbedder().fetch(progress=False)
 
 
 @pytest.fixture(params=["cold", "warm"])
