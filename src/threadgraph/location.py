@@ -21,6 +21,9 @@ def threads_dir(given: str | None, working_dir: str) -> str:
     return os.path.realpath(top if is_a_store else f"{top}/threads")
 
 
+def own_variable(name: str) -> str | None:
+    return os.environ.get(f"THREADGRAPH_{name}", "").strip() or None
+
+
 def is_on(name: str) -> bool:
-    value = os.environ.get(f"THREADGRAPH_{name}", "").strip().lower()
-    return value not in ("0", "off", "no", "false", "none")
+    return (own_variable(name) or "").lower() not in ("0", "off", "no", "false", "none")

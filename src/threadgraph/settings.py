@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from threadgraph import git, location
 from threadgraph.engine import control
 from threadgraph.errors import InputError
+from threadgraph.location import own_variable
 from threadgraph.mirror import files
 from threadgraph.model import limits
 from threadgraph.model.agents import Roster
@@ -84,9 +85,9 @@ def load(
         threads_dir=folder,
         working_dir=working_dir,
         tenant=limits.check_tenant(tenant),
-        url=url or _own_variable("URL"),
-        graph=graph or _own_variable("GRAPH"),
-        engine=_own_variable("ENGINE"),
+        url=url or own_variable("URL"),
+        graph=graph or own_variable("GRAPH"),
+        engine=own_variable("ENGINE"),
         idle_seconds=sources.number("IDLE_SECONDS", "", "", control.IDLE_SECONDS),
         agent=_variable("AGENT"),
         agent_tag=_variable("AGENT_TAG") or _user_name(),
@@ -115,12 +116,8 @@ def _current_folder() -> Path:
         raise InputError("The current folder no longer exists. Change to another.") from error
 
 
-def _own_variable(name: str) -> str | None:
-    return os.environ.get(f"THREADGRAPH_{name}", "").strip() or None
-
-
 def _variable(name: str) -> str | None:
-    return _own_variable(name) or os.environ.get(f"WATERCOOLER_{name}", "").strip() or None
+    return own_variable(name) or os.environ.get(f"WATERCOOLER_{name}", "").strip() or None
 
 
 def _user_name() -> str:
@@ -176,7 +173,7 @@ class _Sources:
 
     def _origin(self, variable: str, section: str, key: str) -> str:
         if _variable(variable):
-            return f"{'THREADGRAPH' if _own_variable(variable) else 'WATERCOOLER'}_{variable}"
+            return f"{'THREADGRAPH' if own_variable(variable) else 'WATERCOOLER'}_{variable}"
         return f"[{section}] {key} in {self._config[section, key][1]}"
 
 
