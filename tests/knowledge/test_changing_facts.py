@@ -128,6 +128,30 @@ def test_spellings_and_aliases_name_one_entity(memory, notices):
         memory.alias("The kiosk", "`kiosk`")
 
 
+@pytest.mark.parametrize(
+    ("parted", "other", "expected"),
+    [
+        ("pg", "Postgres", {"kiosk uses pg": 1, "kiosk uses Postgres": 2}),
+        ("Postgres", "pg", {"kiosk uses pg": 2, "kiosk uses Postgres": 1}),
+    ],
+)
+def test_an_alias_can_be_undone_and_the_other_names_stay_one(memory, parted, other, expected):
+    for name in ("`pg`", "Postgres", "PostgreSQL"):
+        memory.remember(f"The kiosk uses {name}.")
+    memory.consolidate()
+    memory.alias("pg", "Postgres")
+    memory.alias("PostgreSQL", "Postgres")
+    entity = memory.alias(parted, other, undo=True)
+    assert (entity.name, entity.aliases) == (other, ["PostgreSQL"])
+    assert memory.alias(parted, other, undo=True) == entity
+    assert weights(memory) == expected
+    rebuild(memory)
+    assert weights(memory) == expected
+    memory.alias(parted, other)
+    assert weights(memory) == {f"kiosk uses {other}": 3}
+    assert memory.check_health().healthy
+
+
 def test_editing_a_source_withdraws_its_evidence(memory, notices):
     memory.remember("The API uses Redis.")
     memory.say("api", title="Storage", body="The API uses Redis. The API needs Vault.")

@@ -108,9 +108,10 @@ def alias(
     call: Call,
     other_name: Annotated[str, Argument(metavar="ALIAS", help="The other name.")],
     entity: Annotated[str, Argument(help="The name to show.")],
+    undo: Annotated[bool, Option("--undo", help="Make it a name of its own again.")] = False,
 ) -> None:
     """Declare another name for an entity, which merges their facts."""
-    call.show(call.memory.alias(other_name, entity), lambda found: [_entity_line(found)])
+    call.show(call.memory.alias(other_name, entity, undo=undo), lambda found: [_entity_line(found)])
 
 
 @command("retract", "fact:3fa85f6457e1", "API uses Redis")

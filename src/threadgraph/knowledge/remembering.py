@@ -69,13 +69,14 @@ def as_result(record: Record) -> Remembered:
     )
 
 
-def declare_alias(workspace: Workspace, alias: str, entity: str) -> Entity:
+def declare_alias(workspace: Workspace, alias: str, entity: str, *, undo: bool) -> Entity:
     names = [name_of(limits.check_label("name", name)) for name in (alias, entity)]
     if not all(name.key for name in names) or names[0].key == names[1].key:
         raise InputError("Give two different names. Case, articles and backticks never matter.")
     secrets.refuse_secrets(alias=alias, entity=entity)
-    if not _are_one(workspace, alias, entity):
-        _rule(workspace, journal.ALIAS, alias=names[0].label, entity=names[1].label)
+    if _are_one(workspace, alias, entity) == undo:
+        kind = journal.UNALIAS if undo else journal.ALIAS
+        _rule(workspace, kind, alias=names[0].label, entity=names[1].label)
         consolidation.prune(workspace)
     return facts.describe_entity(workspace.graph, entity)
 

@@ -74,9 +74,9 @@ class KnowledgeVerbs(Verbs):
     def entities(self, *, limit: int | None = None) -> EntityList:
         return facts.list_entities(self._current(), limit)
 
-    def alias(self, alias: str, entity: str) -> Entity:
-        """Declare that `alias` is another name for `entity`, which merges their facts."""
-        return remembering.declare_alias(self._current(), alias, entity)
+    def alias(self, alias: str, entity: str, *, undo: bool = False) -> Entity:
+        """Declare that `alias` is another name for `entity`, or with `undo` that it is not."""
+        return remembering.declare_alias(self._current(), alias, entity, undo=undo)
 
     def retract(self, *fact: str, undo: bool = False) -> Fact:
         """Stop believing a fact, named by its id or by its words."""

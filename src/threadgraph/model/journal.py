@@ -22,14 +22,18 @@ EVIDENCE = "evidence"
 """The `claims` that an `extractor` found in the wording `of` the node `source`."""
 RETRACT, REINSTATE = "retract", "reinstate"
 """The `claims`, as digests, are no longer believed, or are again."""
-ALIAS = "alias"
-"""`alias` is another name for `entity`."""
+ALIAS, UNALIAS = "alias", "unalias"
+"""`alias` is another name for `entity`, or no longer is."""
+NAMINGS = (ALIAS, UNALIAS)
 
 RULINGS = "rulings"
 """Stands as the source of notes that are a person's decision, so that they are found together."""
 
 _CLAIMS_A_LINE = 2000
-_TEXT_FIELDS = {EVIDENCE: ("source", "of", "extractor"), ALIAS: ("alias", "entity")}
+_TEXT_FIELDS = {
+    EVIDENCE: ("source", "of", "extractor"),
+    **dict.fromkeys(NAMINGS, ("alias", "entity")),
+}
 
 
 def content_id(kind: str, text: str) -> str:

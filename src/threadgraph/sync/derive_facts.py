@@ -51,14 +51,14 @@ def settle(graph: Graph, arrived: Collection[str], forgotten: Sequence[str]) -> 
 def _follow_rulings(graph: Graph, notes: list[Record], arrived: Collection[str]) -> set[str]:
     """Flag the facts that new retractions bear on. Returns the sources that new aliases do."""
     new = [note for note in notes if note.id in arrived]
-    aliases = [note.line for note in notes if note.kind == journal.ALIAS] if new else []
+    aliases = [note.line for note in notes if note.kind in journal.NAMINGS] if new else []
     keys = sorted(
         {name_of(line[side]).index_key for line in aliases for side in ("alias", "entity")}
     )
     retractions = (note for note in new if note.kind in (journal.RETRACT, journal.REINSTATE))
     if claims := [claim for note in retractions for claim in note.line["claims"]]:
         graph.write("knowledge/flag_ruled", claims=claims, keys=keys)
-    if any(note.kind == journal.ALIAS for note in new):
+    if any(note.kind in journal.NAMINGS for note in new):
         return set(graph.value("knowledge/sources_about", keys=keys))
     return set()
 

@@ -50,8 +50,9 @@ class Rulings:
         self._main_name: dict[str, Name] = {}
         self._retracted_at: dict[str, int] = {}
         for note in in_order:
-            if note.kind == journal.ALIAS:
-                self._add_alias(name_of(note.line["alias"]), name_of(note.line["entity"]))
+            if note.kind in journal.NAMINGS:
+                apply = self._add_alias if note.kind == journal.ALIAS else self._remove_alias
+                apply(name_of(note.line["alias"]), name_of(note.line["entity"]))
             elif note.kind == journal.RETRACT:
                 self._retracted_at = (
                     dict.fromkeys(note.line["claims"], note.instant) | self._retracted_at
@@ -119,6 +120,16 @@ class Rulings:
         self._main_name = {k: main if v == joined else v for k, v in self._main_name.items()}
         self._main_name |= {alias.key: main, joined.key: main, main.key: main}
         self._labels = {alias.key: alias.label, joined.key: joined.label} | self._labels
+
+    def _remove_alias(self, alias: Name, entity: Name) -> None:
+        """The entity's other names stay together."""
+        main = self.entity(alias.label)
+        if alias.key == entity.key or main.key != self.entity(entity.label).key:
+            return
+        staying = entity if main.key == alias.key else main
+        self._main_name = {k: staying if v == main else v for k, v in self._main_name.items()}
+        del self._main_name[alias.key]
+        self._labels.pop(alias.key, None)
 
 
 NO_RULINGS = Rulings()

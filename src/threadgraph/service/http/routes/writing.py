@@ -160,12 +160,13 @@ def consolidate(
 class Alias(Arguments):
     alias: str
     entity: str
+    undo: bool = False
 
 
 @router.post("/alias")
 def alias(memory: Writer, given: Alias) -> Entity:
     """Declare that `alias` is another name for `entity`."""
-    return memory.alias(given.alias, given.entity)
+    return memory.alias(given.alias, given.entity, undo=given.undo)
 
 
 class Retract(Arguments):
