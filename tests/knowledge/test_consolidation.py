@@ -84,6 +84,25 @@ def test_bad_input_is_refused_before_anything_starts(memory, text, options, erro
     assert not memory.threads_dir.exists()
 
 
+def test_an_episode_with_its_own_id_is_kept_once(memory):
+    def retry(_):
+        return memory.remember("The API uses Redis.", record_id="run-7")
+
+    with ThreadPoolExecutor(4) as pool:
+        first, *others = pool.map(retry, range(4))
+    rebuild(memory)
+    assert [*others, retry(4)] == [first] * 4
+    kept = stores.read_jsonl(journal_file(memory, "records.jsonl"))
+    assert [line["id"] for line in kept] == ["record:run-7"]
+    with pytest.raises(InputError, match="other text"):
+        memory.remember("The API uses Kafka.", record_id="run-7")
+    with pytest.raises(InputError, match="200 characters"):
+        memory.remember("The API uses Kafka.", record_id="run 8")
+    memory.forget("run-7")
+    with pytest.raises(InputError, match="was forgotten"):
+        retry(5)
+
+
 def test_a_secret_is_not_remembered(memory):
     with pytest.raises(SecretError):
         memory.remember("The token is ghp_" + "a1B2" * 9)

@@ -29,6 +29,9 @@ def remember(
     task: Annotated[str, Option(help="What you were doing.")] = "",
     outcome: Annotated[str | None, Option(help="success or failure.")] = None,
     tags: Annotated[list[str] | None, Option("--tag", help="A tag. Repeat it for more.")] = None,
+    record_id: Annotated[
+        str | None, Option(help="An id of your own for an episode, which makes a repeat harmless.")
+    ] = None,
     allow_secrets: AllowSecrets = False,
 ) -> None:
     """Keep an episode or a lesson, outside any thread."""
@@ -38,6 +41,7 @@ def remember(
         task=task,
         outcome=outcome,
         tags=tags or (),
+        record_id=record_id,
         allow_secrets=allow_secrets,
     )
     call.show(kept, lambda record: [record.id])

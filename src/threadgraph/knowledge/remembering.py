@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.knowledge import consolidation, facts
+from threadgraph.mirror import locks
 from threadgraph.model import beliefs, ids, journal, limits, secrets, times
 from threadgraph.model.nodes import Entity, Fact, Remembered
 from threadgraph.model.records import Line, Record
@@ -23,6 +24,7 @@ def remember(
     task: str,
     outcome: str | None,
     tags: Sequence[str],
+    record_id: str | None,
     allow_secrets: bool,
 ) -> Remembered:
     kind, outcome = kind.lower(), outcome.lower() if outcome else None
@@ -40,20 +42,47 @@ def remember(
     if not allow_secrets:
         secrets.refuse_secrets(text=text, task=task, tags=" ".join(tags))
     catch_up.finish_unfinished(workspace)
-    record_id = ids.new_id()
     if kind == journal.PROCEDURAL:
-        graph, lesson_id = workspace.graph, journal.content_id(kind, text)
-        node_id = f"record:{lesson_id}"
-        for known in knowledge.parse_lines(graph.value("knowledge/records", ids=[node_id])):
-            if any(value not in ("", None, [], known.line.get(k)) for k, value in fields.items()):
-                workspace.notify(
-                    f"{known.id} is this lesson, and keeps its task, outcome and tags."
-                )
-            return as_result(known)
-        record_id = record_id if graph.value("knowledge/is_forgotten", id=node_id) else lesson_id
+        return as_result(_lesson(workspace, text, fields))
+    if record_id is not None:
+        return as_result(_episode_once(workspace, record_id, text, fields))
+    return as_result(_add(workspace, ids.new_id(), kind, text, fields))
+
+
+def _lesson(workspace: Workspace, text: str, fields: Line) -> Record:
+    """Its id comes from its text, unless that id has a tombstone."""
+    lesson_id = journal.content_id(journal.PROCEDURAL, text)
+    if known := knowledge.find_record(workspace.graph, lesson_id):
+        if any(value not in ("", None, [], known.line.get(k)) for k, value in fields.items()):
+            workspace.notify(f"{known.id} is this lesson, and keeps its task, outcome and tags.")
+        return known
+    free_id = ids.new_id() if _is_forgotten(workspace, lesson_id) else lesson_id
+    return _add(workspace, free_id, journal.PROCEDURAL, text, fields)
+
+
+def _episode_once(workspace: Workspace, record_id: str, text: str, fields: Line) -> Record:
+    ids.check_own("record", record_id)
+    catch_up.catch_up(workspace)
+    # A retry can arrive while the first try is still being written.
+    with locks.tenant_task(workspace.layout, "episodes with ids"):
+        if _is_forgotten(workspace, record_id):
+            raise InputError(f"The record {record_id} was forgotten. Use a new id.")
+        known = knowledge.find_record(workspace.graph, record_id)
+        if known and known.line["text"] != text:
+            raise InputError(
+                f"The id {record_id} belongs to a record with other text. Use a new id."
+            )
+        return known or _add(workspace, record_id, journal.EPISODIC, text, fields)
+
+
+def _is_forgotten(workspace: Workspace, record_id: str) -> bool:
+    return bool(workspace.graph.value("knowledge/is_forgotten", id=f"record:{record_id}"))
+
+
+def _add(workspace: Workspace, record_id: str, kind: str, text: str, fields: Line) -> Record:
     record = journal.make_record(record_id, kind, text, times.now(), **fields)
     journal_sync.add(workspace, [record], are_fresh=True)
-    return as_result(record)
+    return record
 
 
 def as_result(record: Record) -> Remembered:

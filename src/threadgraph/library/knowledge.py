@@ -23,9 +23,13 @@ class KnowledgeVerbs(Verbs):
         task: str = "",
         outcome: str | None = None,
         tags: Sequence[str] = (),
+        record_id: str | None = None,
         allow_secrets: bool = False,
     ) -> Remembered:
-        """Keep an episode, or with `kind="procedural"` a lesson."""
+        """Keep an episode, or with `kind="procedural"` a lesson.
+
+        A caller that may retry gives an episode its own `record_id`. A lesson's comes from its text.
+        """
         if isinstance(tags, str):
             tags = [tag for tag in tags.split(",") if tag.strip()]
         remembered = remembering.remember(
@@ -35,6 +39,7 @@ class KnowledgeVerbs(Verbs):
             task=task,
             outcome=outcome,
             tags=tags,
+            record_id=record_id,
             allow_secrets=allow_secrets,
         )
         return self._changed(remembered)

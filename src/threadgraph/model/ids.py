@@ -6,6 +6,8 @@ import re
 
 from ulid import ULID
 
+from threadgraph.errors import InputError
+
 _USABLE = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.:-]{0,199}")
 
 
@@ -31,6 +33,14 @@ def text_digest(title: str, body: str) -> str:
 def is_usable(identifier: str) -> bool:
     """Whether an id is safe in an index and in a markdown comment."""
     return _USABLE.fullmatch(identifier) is not None
+
+
+def check_own(kind: str, identifier: str) -> None:
+    """An id that a caller chose for a new entry or record."""
+    if not is_usable(identifier) or identifier.startswith(f"{kind}:"):
+        raise InputError(
+            f"The {kind} id must be up to 200 characters of A-Z, a-z, 0-9, _ and -, such as a ULID."
+        )
 
 
 def spellings(entry_id: str) -> list[str]:

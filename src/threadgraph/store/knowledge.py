@@ -20,6 +20,11 @@ def parse_lines(lines: Sequence[str]) -> list[Record]:
     return [Record.of(line) for line in _parse(lines)]
 
 
+def find_record(graph: Graph, record_id: str) -> Record | None:
+    """An episode or a lesson, by its id without the prefix."""
+    return next(iter(parse_lines(graph.value("knowledge/record", id=f"record:{record_id}"))), None)
+
+
 def load_journal(graph: Graph) -> tuple[Log, dict[str, str]]:
     lines, homes = graph.row("knowledge/journal")
     log = {record.id: record for record in parse_lines(lines)}

@@ -80,7 +80,4 @@ def _recognition(doomed: Iterable[Record], salt: str) -> Line:
 
 def _remembered(workspace: Workspace, target: str) -> Record | None:
     bare = target.strip().removeprefix("record:")
-    if not ids.is_usable(bare):
-        return None
-    lines = workspace.graph.value("knowledge/records", ids=[f"record:{bare}"])
-    return next(iter(knowledge.parse_lines(lines)), None)
+    return knowledge.find_record(workspace.graph, bare) if ids.is_usable(bare) else None

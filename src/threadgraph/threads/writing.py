@@ -189,10 +189,7 @@ def _checked(draft: Draft, allow_secrets: bool) -> Draft:
 
 
 def _checked_id(workspace: Workspace, topic: str, entry_id: str) -> str:
-    if not ids.is_usable(entry_id) or entry_id.startswith("entry:"):
-        raise InputError(
-            "An entry id is up to 200 characters of A-Z, a-z, 0-9, _ and -, such as a ULID."
-        )
+    ids.check_own("entry", entry_id)
     workspace.graph.head()
     taken = reading.find_entry_key(workspace.graph, entry_id)
     if taken and not taken.startswith(changes.entry_key(topics.topic_key(topic), "")):

@@ -127,6 +127,7 @@ class Remember(Tool):
     task: str = ""
     outcome: str | None = Field(None, description="success or failure")
     tags: Words = Field(default_factory=list)
+    record_id: str | None = None
     allow_secrets: bool = False
 
     def run(self, caller: Caller) -> str:
@@ -136,6 +137,7 @@ class Remember(Tool):
             task=self.task,
             outcome=self.outcome,
             tags=self.tags,
+            record_id=self.record_id,
             allow_secrets=self.allow_secrets,
         )
         tags = f", tags: {wording.brief(', '.join(kept.tags))}" if kept.tags else ""

@@ -135,6 +135,8 @@ class Remember(Arguments):
     task: str = ""
     outcome: Literal["success", "failure"] | None = None
     tags: list[str] = Field([], max_length=100)
+    record_id: str | None = None
+    """Your own id for an episode. With it, a retried request writes only once."""
     allow_secrets: bool = False
 
 
