@@ -46,6 +46,14 @@ def test_edits_become_events_and_earlier_wording_stays(memory, page, threads_dir
     assert memory.check_health().healthy
 
 
+def test_a_typed_entry_can_be_superseded_by_its_id(memory, page):
+    append(page, "\n---\nEntry: Ada\nTitle: Use REST\n\nIt is simpler.\n")
+    memory.sync()
+    typed = memory.read(page.stem).entries[-1]
+    newer = memory.say("later", body=f"Supersedes {typed.entry_id}.")
+    assert memory.read_entry(typed.entry_id).superseded_by == [newer.entry_id]
+
+
 def test_an_edit_can_be_undone_and_made_again(memory, page):
     for old, new in (("REST", "SOAP"), ("SOAP", "REST"), ("REST", "SOAP")):
         edit(page, old, new)

@@ -19,7 +19,8 @@ _MENTION_REACH = 80
 _MOST_CANDIDATES = 2_000
 _LONG_TOPIC = 10
 
-_ULID = r"01[0-9A-Z]{24}"
+# An entry that was typed without a date has an id that starts with 00.
+_ULID = r"0[0-9A-Z]{25}"
 _WORD = r"[^\W_](?:[\w.-]{0,200}[^\W_])?"
 _BARE_ID = re.compile(rf"0(?<!\w0){_ULID[1:]}\b")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]")
