@@ -46,6 +46,11 @@ def test_bad_input_exits_with_2_and_a_sentence(cli, memory):
     assert memory.stats().entries == 1
 
 
+def test_a_read_of_a_mistyped_folder_says_that_it_is_no_store(cli, tmp_path):
+    done = cli("search", "graphql", "--threads-dir", "treads")
+    assert f"There is no store at {tmp_path}/treads yet" in done.stderr
+
+
 def test_text_cannot_drive_the_terminal_and_json_is_exact(cli, memory):
     text = "\x1b]0;title\x07\x1b[2J[bold]\x9b\u202e\rover"
     memory.say("api", title=text, body=text)

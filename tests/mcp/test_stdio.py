@@ -75,5 +75,6 @@ def test_standard_output_holds_only_replies_and_the_end_of_input_ends_the_server
         send(method="notifications/initialized")
         send(id=2, method="tools/call", params={"name": "list"})
         assert "no such threads" in process.stdout.readline().decode()
-        assert process.communicate(timeout=60) == (b"", b"")
+        rest, warnings = process.communicate(timeout=60)
+        assert (rest, warnings.count(b"\n"), b"no store" in warnings) == (b"", 1, True)
     assert process.returncode == 0

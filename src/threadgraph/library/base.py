@@ -22,6 +22,7 @@ class Verbs:
         self._workspace = Workspace(
             settings, notify=notify or log_warning, progress=progress or (lambda *_: None)
         )
+        self._has_read = False
 
     @property
     def threads_dir(self) -> Path:
@@ -43,6 +44,9 @@ class Verbs:
 
     def _caught_up(self) -> tuple[Workspace, Head]:
         """For a read: the graph with everything that the files hold."""
+        if not self._has_read and not self.threads_dir.exists():
+            self._workspace.notify(f"There is no store at {self.threads_dir} yet, so it is empty.")
+        self._has_read = True
         head, has_imported = catch_up.catch_up(self._workspace)
         if has_imported:
             self._ask_for_enrichment()
