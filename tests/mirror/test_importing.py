@@ -170,6 +170,19 @@ def test_jsonl_as_people_save_it_reads_like_a_clean_file(memory, threads_dir, no
     assert notices == memory.sync().set_aside == []
 
 
+@pytest.mark.parametrize("zone", ["UTC0", "CET-1"])
+def test_a_time_reads_alike_in_every_zone(cold_cli, threads_dir, monkeypatch, zone):
+    monkeypatch.setenv("TZ", zone)
+    spellings = ["1 March 2026 10:00 CET", "1 March 2026 11:00 +0100", "1 March 2026 11:00 GMT"]
+    write_thread(threads_dir, "api", [{"timestamp": each, "body": "b"} for each in spellings])
+    done = cold_cli("read", "api", "--json")
+    assert "entries.jsonl:1: has a timestamp that is ambiguous" in done.stderr
+    assert cold_cli.json("sync")["set_aside"][0]["line"] == 1
+    assert cold_cli.json("sync")["set_aside"] == []
+    read = [entry["timestamp"][:16] for entry in json.loads(done.stdout)["entries"]]
+    assert read == ["1970-01-01T00:00", "2026-03-01T10:00", "2026-03-01T11:00"]
+
+
 def test_markdown_that_agrees_with_its_jsonl_leaves_nothing_over(memory, threads_dir):
     write_thread(threads_dir, "api", ["b"], status="BLOCKED", ball="Vendor")
     put(threads_dir, {"api.md": "# api — Thread\nStatus: BLOCKED\nBall: Vendor\nTopic: api\n"})

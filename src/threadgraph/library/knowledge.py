@@ -28,7 +28,7 @@ class KnowledgeVerbs(Verbs):
     ) -> Remembered:
         """Keep an episode, or with `kind="procedural"` a lesson.
 
-        A caller that may retry gives an episode its own `record_id`. A lesson's comes from its text.
+        A caller that may retry gives an episode its own `record_id`. A lesson needs none.
         """
         if isinstance(tags, str):
             tags = [tag for tag in tags.split(",") if tag.strip()]

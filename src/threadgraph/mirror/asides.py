@@ -12,6 +12,7 @@ from threadgraph.model import limits
 
 TOO_DEEP = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
 UNSTORABLE = "held a NUL or lone surrogate, replaced by U+FFFD"
+UNDATED = "has a timestamp that is ambiguous or no time, so it is dated 1970"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, TypeVar
 
 from threadgraph.mirror import files
-from threadgraph.mirror.asides import TOO_DEEP, UNSTORABLE, Aside, damage
+from threadgraph.mirror.asides import TOO_DEEP, UNDATED, UNSTORABLE, Aside, damage
 from threadgraph.model import limits, records
-from threadgraph.model.lines import NotARecordError
-from threadgraph.model.records import Line
+from threadgraph.model.lines import ORIGINAL_TIMESTAMP, NotARecordError
+from threadgraph.model.records import Line, Record
 
 _T = TypeVar("_T")
 
@@ -62,6 +62,8 @@ def read(
                     found.append(convert(line))
                 except NotARecordError as error:
                     problem = (str(error), True)
+                else:
+                    problem = problem or _doubt_about_time(line, found[-1])
             if problem:
                 asides.append(Aside(path, number, problem[0], raw, is_damage=problem[1]))
     return found
@@ -74,6 +76,11 @@ def storable(value: Any) -> Any:
     if isinstance(value, dict):
         return {storable(key): storable(item) for key, item in value.items()}
     return [storable(item) for item in value] if isinstance(value, list) else value
+
+
+def _doubt_about_time(line: Line, made: object) -> tuple[str, bool] | None:
+    is_undated = isinstance(made, Record) and ORIGINAL_TIMESTAMP in made.line
+    return (UNDATED, False) if is_undated and ORIGINAL_TIMESTAMP not in line else None
 
 
 def _raw_lines(file: BinaryIO) -> Iterator[bytes | None]:

@@ -20,7 +20,11 @@ _OUR_COMMENT = r"(?=\\*\s*(?:entry-id|threadgraph):)"
 _COMMENT_TO_ESCAPE = re.compile(f"<!--{_OUR_COMMENT}", re.IGNORECASE)
 _ESCAPED_COMMENT = re.compile(rf"<!--\\{_OUR_COMMENT}", re.IGNORECASE)
 _UNFIT_FOR_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]|<(?=!--)")
-_LONGEST_DATE_IN_WORDS = 6
+_LONGEST_DATE_IN_WORDS, _LONGEST_DATE = 6, 64
+_YEAR = re.compile(r"\d{4}")
+_MONTH_AND_DAY = re.compile(
+    r"\d\D+\d+\D+\d|\d{8}|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE
+)
 # Each length of fence can cost a search to the end of the text, so longer ones count as this.
 _LONGEST_FENCE = 24
 
@@ -32,6 +36,8 @@ def is_rule(line: str) -> bool:
 def split_entry_line(rest: str) -> tuple[str, str | None]:
     """What follows `Entry:`, as an agent and a timestamp in the standard form, if it has one."""
     rest = rest.strip()
+    if not _may_end_in_a_date(rest):
+        return rest, None
     agent, _, last = rest.rpartition(" ")
     if times.STANDARD.fullmatch(last) and times.parse(last) is not None:
         return agent.strip(), last
@@ -40,6 +46,12 @@ def split_entry_line(rest: str) -> tuple[str, str | None]:
         if len(date) == count and (timestamp := record_lines.standard_timestamp(" ".join(date))):
             return agent, timestamp
     return rest, None
+
+
+def _may_end_in_a_date(text: str) -> bool:
+    """Escaping goes by this, as the date parser is slow and may change its verdicts."""
+    end = text.rstrip()[-_LONGEST_DATE:]
+    return bool(_YEAR.search(end) and _MONTH_AND_DAY.search(end))
 
 
 def closing_fence(lines: Sequence[str], opening: int, stops: Callable[[int], bool]) -> int | None:
@@ -71,7 +83,7 @@ def escape_body(body: str) -> str:
             closing = closing_fence(lines, at, lambda _: False)
             is_misread, fence_end = closing is None, closing or fence_end
         elif at > fence_end and (entry := ENTRY_LINE.fullmatch(line)):
-            is_misread = is_rule(previous) or split_entry_line(entry[1])[1] is not None
+            is_misread = is_rule(previous) or _may_end_in_a_date(entry[1])
         escaped.append(f"\\{line}" if is_misread else line)
         previous = line if line.strip() else previous
     return "".join(escaped)

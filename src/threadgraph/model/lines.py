@@ -13,6 +13,8 @@ _EVENT_FIELDS: dict[str, dict[str, type]] = {
     records.FORGET: {"salt": str, "hashes": list},
 }
 _NO_TIME = times.to_text(0)
+ORIGINAL_TIMESTAMP = "original_timestamp"
+"""Keeps a timestamp that could not be read."""
 
 
 class NotARecordError(ValueError):
@@ -87,7 +89,7 @@ def settle_timestamp(line: Line) -> None:
     given = line.get("timestamp")
     line["timestamp"] = standard_timestamp(given) or _NO_TIME
     if given and line["timestamp"] == _NO_TIME != given:
-        line["original_timestamp"] = given
+        line[ORIGINAL_TIMESTAMP] = given
 
 
 def standard_timestamp(value: Any) -> str | None:

@@ -4,7 +4,7 @@ import re
 import time
 import warnings
 from datetime import UTC, date, datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from threadgraph.errors import InputError
 
@@ -66,14 +66,22 @@ def _parse_loosely(text: str) -> datetime | None:
     from dateutil import parser
 
     year_first = bool(re.match(r"\s*\d{4}", text))
+    read = partial(parser.parse, text, tzinfos=_stated_offset)
     try:
         with warnings.catch_warnings(action="error"):
             # Two readings agree only if nothing came from the default and day and month are clear.
-            first = parser.parse(text, default=datetime(2000, 1, 1))
-            second = parser.parse(text, default=datetime(2004, 3, 3), dayfirst=not year_first)
+            first = read(default=datetime(2000, 1, 1))
+            second = read(default=datetime(2004, 3, 3), dayfirst=not year_first)
         return first if first == second and from_datetime(first) else None
     except (ValueError, ArithmeticError, Warning):
         return None
+
+
+def _stated_offset(zone: str | None, seconds: int | None) -> int | None:
+    """Left to itself, the parser knows a name such as CET only on a machine that is there."""
+    if zone and seconds is None:
+        raise ValueError(zone)
+    return seconds
 
 
 def parse_bound(name: str, moment: Moment, *, end: bool) -> int:

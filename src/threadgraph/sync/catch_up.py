@@ -143,6 +143,6 @@ def _markdown_of(workspace: Workspace, read: Snapshot, topic: str) -> str | None
 
 def _warn(workspace: Workspace, found: Iterable[Aside]) -> None:
     for aside in found:
-        if aside.is_damage or aside.reason == asides.UNSTORABLE:
+        if aside.is_damage or aside.reason in (asides.UNSTORABLE, asides.UNDATED):
             described = reconcile.describe(workspace, aside, None)
             workspace.notify(f"{described}. `threadgraph sync` sets it aside.")
