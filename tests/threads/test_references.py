@@ -1,5 +1,7 @@
 """A mention of another thread or entry becomes an edge."""
 
+import shutil
+
 import pytest
 
 from tests.stores import read_jsonl, thread_folder
@@ -85,3 +87,51 @@ def test_link_records_a_relation_and_refuses_a_circle(memory):
     for wrong in ((old, "supersedes", new), (old, "supersedes", old), (old, "likes", new)):
         with pytest.raises(InputError):
             memory.link(*wrong)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_meant"),
+    [
+        ("Supersedes [[d1]].", True),
+        ("- **Supersedes:** [[d1]]", True),
+        ("Is it too slow? Yes. This decision supersedes [[d1]]. Any doubts?", True),
+        ("Redis is not durable, so this supersedes [[d1]].", True),
+        ("Do not use Redis (supersedes [[d1]])", True),
+        ("```\ncode\n```\nWe use `pg`, which supersedes [[d1]]; ask if in doubt.", True),
+        ("Should we write something that supersedes [[d1]]?", False),
+        ("Nothing here supersedes [[d1]].", False),
+        ("If approved, this supersedes [[d1]].", False),
+        ("This supersedes [[d1]] once it ships.", False),
+        ("This partially supersedes [[d1]]: only the timeout changes.", False),
+        ("Write `Supersedes [[d1]]` to retire it.", False),
+        ("> Supersedes [[d1]].", False),
+        ("```\nSupersedes [[d1]].\n```", False),
+        ("[[d2]] supersedes [[d1]].", False),
+    ],
+)
+def test_only_an_entry_s_own_assertion_supersedes(text, is_meant):
+    relations = {p.relation for p in mentions.pointers_in(text) if p.target == "entry:d1"}
+    assert relations == ({"references", "supersedes"} if is_meant else {"references"})
+
+
+@pytest.mark.parametrize("body", ["Supersedes [[old]].", "Linked."])
+def test_a_link_can_be_taken_back_and_made_again(memory, threads_dir, body):
+    memory.say("api", body="We use Redis.", entry_id="old")
+    memory.say("api", body=body, entry_id="new")
+    if body == "Linked.":
+        with pytest.raises(InputError, match="no link"):
+            memory.link("new", "supersedes", "old", undo=True)
+        memory.link("new", "supersedes", "old")
+    stale = (edges_file := thread_folder(threads_dir, "api") / "edges.jsonl").read_bytes()
+    for _ in range(2):
+        memory.link("new", "supersedes", "old", undo=True)
+    assert b"supersedes" not in edges_file.read_bytes()
+    assert [hit.node_id for hit in memory.search("redis", mode="keyword").results] == ["old"]
+
+    edges_file.write_bytes(stale)
+    memory.stop()
+    shutil.rmtree(threads_dir / ".threadgraph")
+    assert memory.sync().set_aside == []
+    assert memory.read_entry("old").superseded_by == []
+    memory.link("new", "supersedes", "old")
+    assert memory.read_entry("old").superseded_by == ["new"]

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from threadgraph.cli import output
-from threadgraph.cli.frame import AllowSecrets, Call, NodeName, Topic, command, fail, text_argument
+from threadgraph.cli.frame import AllowSecrets, Call, Topic, command, fail, text_argument
 from threadgraph.errors import InputError
 from threadgraph.library.write import DEFAULT_ROLE, HANDOFF_ROLE
 from threadgraph.model.nodes import Entry, Thread
@@ -168,12 +168,15 @@ def link(
     call: Call,
     a: Annotated[str, Argument(help="An entry's id.")],
     relation: Annotated[str, Argument(help="supersedes or references.")],
-    b: NodeName,
+    b: Annotated[str, Argument(help="An entry's id, or for references also a topic.")],
+    undo: Annotated[
+        bool, Option("--undo", help="Remove the edge, also one that the entry's text made.")
+    ] = False,
 ) -> None:
     """Record that one entry supersedes or references another."""
     call.show(
-        call.memory.link(a, relation, b),
-        lambda made: [f"{made.source} {made.type.lower()} {made.target}"],
+        call.memory.link(a, relation, b, undo=undo),
+        lambda made: [f"{made.source} {'no longer ' * undo}{made.type.lower()} {made.target}"],
     )
 
 

@@ -151,9 +151,12 @@ class WriteVerbs(Verbs):
     def set_ball(self, topic: str, ball: str) -> Thread:
         return writing.set_state(self._workspace, topic, writing.state_values(ball=ball))
 
-    def link(self, a: str, relation: str, b: str) -> Link:
-        """Record that the entry `a` supersedes or references `b`."""
-        return self._changed(writing.link(self._current(), a, relation, b))
+    def link(self, a: str, relation: str, b: str, *, undo: bool = False) -> Link:
+        """Record that the entry `a` supersedes or references `b`.
+
+        `undo` removes that edge, also one that the entry's text made.
+        """
+        return self._changed(writing.link(self._current(), a, relation, b, undo=undo))
 
     def forget(self, target: str, *, yes: bool = True) -> ForgetReport:
         """Remove the text of an entry, a thread, an episode or a lesson, for good.

@@ -8,6 +8,8 @@ from ulid import ULID
 
 from threadgraph.errors import InputError
 
+# An entry that was typed without a date has an id that starts with 00.
+ULID_SHAPE = r"0[0-9A-Z]{25}"
 _USABLE = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.:-]{0,199}")
 
 

@@ -9,6 +9,7 @@ _EVENT_FIELDS: dict[str, dict[str, type]] = {
     records.STATE: {"set": dict},
     records.EDIT: {"entry_id": str, "set": dict},
     records.LINK: {"entry_id": str, "relation": str, "target": str},
+    records.UNLINK: {"entry_id": str, "relation": str, "target": str},
     records.SUMMARY: {"summary": str, "of": str, "model": str},
     records.FORGET: {"salt": str, "hashes": list},
 }

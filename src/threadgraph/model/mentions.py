@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from threadgraph.model import ids, limits, records, topics
+from threadgraph.model import ids, limits, records, supersessions, topics
 from threadgraph.model.fold import EntryState
 
 REFERENCES = "references"
@@ -19,10 +19,8 @@ _MENTION_REACH = 80
 _MOST_CANDIDATES = 2_000
 _LONG_TOPIC = 10
 
-# An entry that was typed without a date has an id that starts with 00.
-_ULID = r"0[0-9A-Z]{25}"
 _WORD = r"[^\W_](?:[\w.-]{0,200}[^\W_])?"
-_BARE_ID = re.compile(rf"0(?<!\w0){_ULID[1:]}\b")
+_BARE_ID = re.compile(rf"0(?<!\w0){ids.ULID_SHAPE[1:]}\b")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]")
 _PREFIXED = re.compile(rf"\b(thread|entry):({_WORD})")
 _FILE_LINK = re.compile(r"\]\(<?(?!\w+://)(?:[^()\s]{0,200}/)?([^()/\s]{1,200})\.md[>#)\s]")
@@ -34,10 +32,6 @@ _THREAD_WORD = re.compile(r"[Tt]hread\b(?<!\w[Tt]hread)(?!-)")
 _WORDS_BEFORE = re.compile(rf"(?<![\w./-])((?:{_WORD} ){{0,3}}{_WORD})[`*\"'”’]{{0,2}}\s\Z")
 _NAME_AFTER = re.compile(rf" ([`\"'“‘]?)({_WORD})")
 _POINTS_TO_THREAD = re.compile(r"\b(?:in|see|from|per|of|to|on)\s(?:the\s)?\Z", re.IGNORECASE)
-_NAMED_ID = rf"[\[`(]*(?:entry[: ])?[\[`]*(?:{_ULID}|(?<=\[\[)[\w.:-]+)[\]`)]*"
-_SUPERSEDES = re.compile(
-    rf"upersedes[*_:\s]+(?:(?:the|decision|plan)\s+)*({_NAMED_ID}(?:(?:,?\s+and|,)\s+{_NAMED_ID})*)"
-)
 _SENTENCE_BREAK = re.compile(r"[.!?]\s|\n")
 
 
@@ -55,7 +49,18 @@ def pointers_of(entry: EntryState, thread_key: str) -> list[Pointer]:
     for pointer in [*in_text, *linked(entry)]:
         if pointer.target not in (f"thread:{thread_key}", entry.record.id):
             found.setdefault((pointer.relation, pointer.target), pointer)
-    return list(found.values())
+    undone = unlinked(entry)
+    return [pointer for key, pointer in found.items() if key not in undone]
+
+
+def unlinked(entry: EntryState) -> set[tuple[str, str | None]]:
+    """The relations and targets that were taken back, and not linked again since."""
+    last = {
+        (event.line["relation"], node_target(event.line["target"])): event.kind
+        for event in entry.events
+        if event.kind in (records.LINK, records.UNLINK)
+    }
+    return {key for key, kind in last.items() if kind == records.UNLINK}
 
 
 def pointers_in(text: str) -> list[Pointer]:
@@ -89,9 +94,8 @@ def linked(entry: EntryState) -> Iterator[Pointer]:
 
 def _candidates(text: str) -> Iterator[tuple[str, str, tuple[int, int]]]:
     """Surest forms first, as the cap on candidates cuts off the last."""
-    for found in _SUPERSEDES.finditer(text):
-        for entry_id in re.findall(rf"{_ULID}|(?<=\[\[)[\w.:-]+", found[1]):
-            yield SUPERSEDES, f"entry:{entry_id.removeprefix('entry:')}", found.span()
+    for entry_id, span in supersessions.superseded_in(text):
+        yield SUPERSEDES, f"entry:{entry_id}", span
     for target, span in _references(text):
         yield REFERENCES, target, span
 

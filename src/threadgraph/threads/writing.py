@@ -125,7 +125,7 @@ def handoff_draft(
     )
 
 
-def link(workspace: Workspace, source: str, relation: str, target: str) -> Link:
+def link(workspace: Workspace, source: str, relation: str, target: str, *, undo: bool) -> Link:
     relation = relation.strip().lower()
     if relation not in mentions.RELATIONS:
         raise InputError(f"The relation must be supersedes or references, not {relation[:80]!r}.")
@@ -134,12 +134,17 @@ def link(workspace: Workspace, source: str, relation: str, target: str) -> Link:
     other = (lookup.entry if is_supersession else lookup.entry_or_thread)(workspace, target)
     if other.id in (origin.id, f"thread:{origin.thread_topic}"):
         raise InputError("An entry cannot be linked to itself or to its own thread.")
-    if is_supersession and lookup.is_superseded_by(workspace, origin, other.id):
-        raise InputError(f"{target} already supersedes {source}, so the reverse would be a circle.")
+    if is_supersession and not undo and lookup.is_superseded_by(workspace, origin, other.id):
+        raise InputError(
+            f"{target} already supersedes {source}, so the reverse would be a circle. "
+            "`link --undo` takes a mistaken link back."
+        )
 
     def compose(plan: ThreadPlan) -> None:
         fields = {"entry_id": origin.entry_id, "relation": relation, "target": other.id}
-        plan.intake.add_event(ids.digest(fields), records.LINK, plan.intake.next_instant, **fields)
+        if _is_a_change(plan.intake.state, fields, undo=undo):
+            kind = records.UNLINK if undo else records.LINK
+            plan.intake.add_event(ids.new_id(), kind, plan.intake.next_instant, **fields)
 
     write(workspace, origin.thread_topic, compose)
     return Link(type=relation.upper(), source=origin.id, target=other.id)
@@ -164,6 +169,22 @@ def write(workspace: Workspace, topic: str, compose: Compose) -> str:
     if outcome.left_chores:
         chores.run(workspace)
     return outcome.plan.intake.state.topic
+
+
+def _is_a_change(state: ThreadState, link: Line, *, undo: bool) -> bool:
+    """Linking what the text already says is one, as the link outlasts an edit."""
+    entry = next((each for each in state.entries if each.entry_id == link["entry_id"]), None)
+    if entry is None:
+        return False
+    wanted = link["relation"], mentions.node_target(link["target"])
+    if wanted in mentions.unlinked(entry):
+        return not undo
+    if undo and all(p[:2] != wanted for p in mentions.pointers_of(entry, "")):
+        raise InputError(
+            f"There is no link that says {entry.entry_id} {wanted[0]} {link['target']}. "
+            "`threadgraph related` shows an entry's links."
+        )
+    return undo or all(pointer[:2] != wanted for pointer in mentions.linked(entry))
 
 
 def _change_state(plan: ThreadPlan, values: Line, **fields: str) -> None:

@@ -109,12 +109,13 @@ class NewLink(Arguments):
     a: str
     relation: Literal["supersedes", "references"]
     b: str
+    undo: bool = False
 
 
 @router.post("/link")
 def link(memory: Writer, given: NewLink) -> Link:
     """Record that the entry `a` supersedes or references `b`."""
-    return memory.link(given.a, given.relation, given.b)
+    return memory.link(given.a, given.relation, given.b, undo=given.undo)
 
 
 class Forget(Arguments):
