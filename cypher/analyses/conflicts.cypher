@@ -1,9 +1,10 @@
 // Facts in conflict: a claim and its denial, where neither is retracted or superseded.
-// A denial has its claim's id with an n added.
+// A denial has its claim's id with an n added. Two that meet in one scope are each other's rivals.
 MATCH (denial:Fact) WHERE denial.id ENDS WITH 'n'
-UNWIND [left(denial.id, size(denial.id) - 1), denial.id] AS id
-MATCH (fact:Fact {id: id}) WHERE fact.retracted_at IS NULL
-WITH denial.id AS claim, fact
+UNWIND [left(denial.id, size(denial.id) - 1)] + coalesce(denial.rivals, []) AS denied
+MATCH (other:Fact {id: denied}) WHERE denied + 'n' = denial.id OR denial.id IN other.rivals
+UNWIND [other, denial] AS fact
+WITH denial.id + denied AS claim, fact WHERE fact.retracted_at IS NULL
 MATCH (fact)<-[:ASSERTS]-(source) WHERE indegree(source, 'SUPERSEDES') = 0
 WITH claim, fact, source ORDER BY source.instant DESC
 WITH claim, fact, collect(source)[0] AS source

@@ -11,6 +11,14 @@ def triples(text: str) -> list[str]:
     ("text", "expected"),
     [
         ("The mixer uses ALSA.", "mixer > uses > ALSA"),
+        ("The mixer uploads to s3://takes/raw.", "mixer > uploads to > s3://takes/raw"),
+        ("The pool size went from 10 to 50.", "pool size > went from > 10 to 50"),
+        ("In tests, the mixer does not use ALSA.", "mixer > does not use > ALSA in tests"),
+        ("In fact, the mixer does not use ALSA.", "mixer > does not use > ALSA"),
+        ("In v2, the mixer no longer uses ALSA.", "mixer > no longer uses > ALSA"),
+        ("The mixer stopped using OSS last week.", "mixer > no longer uses > OSS"),
+        ("Decision: Use pytest for tests", "tests > uses > pytest"),
+        ("The doors stayed shut for three hours.", "doors > stayed > shut for three hours"),
         ("granite is heavy", "granite > is > heavy"),
         ("The tuner logs errors.", "tuner > logs > errors"),
         ("The tuner logs contain offsets.", "tuner logs > contain > offsets"),
@@ -142,6 +150,8 @@ def test_decisions(text: str, expected: str) -> None:
         "With no card, the mixer uses OSS.",
         "Walk through: read `a.md`, open `mix.c`, add the guard, bump `Cargo.toml`.",
         "No mixer uses OSS.",
+        "The mixer does not use ALSA and OSS together.",
+        "Incorrect: the mixer uses ALSA.",
     ],
 )
 def test_what_is_not_asserted_or_not_specific_gives_nothing(text: str) -> None:

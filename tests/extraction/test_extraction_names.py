@@ -37,11 +37,14 @@ def test_a_label_keeps_marks_that_belong_to_the_name(name: str) -> None:
     [
         ("uses", "does not use"),
         ("use", "doesn’t use"),
-        ("used", "no longer uses"),
+        ("uses", "no longer uses"),
+        ("used", "did not use"),
+        ("were owned by", "was never owned by"),
+        ("requires", "does not need"),
         ("is using", "never uses"),
         ("still uses", "stopped using"),
         ("USES", "DOES_NOT_USE"),
-        ("dependsOn", "did not depend on"),
+        ("dependsOn", "does not depend on"),
         ("is", "isn't"),
         ("are", "is no longer"),
         ("has", "does not have"),
@@ -50,7 +53,7 @@ def test_a_label_keeps_marks_that_belong_to_the_name(name: str) -> None:
         ("owned by", "is not owned by"),
         ("has replaced", "did not replace"),
         ("can export", "cannot export"),
-        ("ran on", "is not running on"),
+        ("runs on", "is not running on"),
         ("stores tokens in", "does not store tokens in"),
     ],
 )
@@ -61,7 +64,17 @@ def test_opposites_share_a_base(affirmed: str, denied: str) -> None:
 
 
 def test_different_relations_have_different_bases() -> None:
-    predicates = ["uses", "is used by", "is", "has", "reads from", "reads", "can read", "owns"]
+    predicates = [
+        "uses",
+        "used",
+        "is used by",
+        "is",
+        "was",
+        "has",
+        "reads from",
+        "reads",
+        "can read",
+    ]
     assert len({stance(predicate)[0] for predicate in predicates}) == len(predicates)
 
 

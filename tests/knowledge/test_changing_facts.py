@@ -8,7 +8,7 @@ from tests import stores
 from tests.knowledge.beliefs import CountingExtractor, journal_file, rebuild, statuses, weights
 from threadgraph import InputError, NotFoundError
 from threadgraph.model import beliefs
-from threadgraph.model.beliefs import Weighed
+from threadgraph.model.beliefs import Sighting, Weighed
 
 
 def on(day, body, **fields):
@@ -76,6 +76,33 @@ def test_a_fact_retires_with_its_last_standing_source(memory):
     memory.sync()
     assert "Kafka" not in journal_file(memory, "facts.md").read_text()
     assert "Kafka" not in memory.recall("what does the queue use?").text
+
+
+SESSIONS, NOT_SESSIONS = "uses Redis for sessions", "no longer uses Redis for sessions"
+
+
+@pytest.mark.parametrize(
+    ("said", "current", "conflicts"),
+    [
+        ([SESSIONS, NOT_SESSIONS], [NOT_SESSIONS], 1),
+        ([NOT_SESSIONS, f"{SESSIONS}, which is quick"], ["uses Redis"], 1),
+        (["uses Redis for queues", SESSIONS, NOT_SESSIONS], ["uses Redis", NOT_SESSIONS], 1),
+        ([NOT_SESSIONS, "uses Redis for queues"], [NOT_SESSIONS, "uses Redis"], 0),
+        (["uses Redis", "stopped using Redis after the outage"], ["no longer uses Redis"], 1),
+        (["no longer uses Redis", "used Redis"], ["no longer uses Redis", "used Redis"], 0),
+        (["needs Redis", "does not require Redis"], ["does not require Redis"], 1),
+    ],
+)
+def test_a_denial_reaches_as_far_as_its_scope_and_tense(memory, said, current, conflicts):
+    for words in said:
+        memory.remember(f"The API {words}.")
+    foretold = memory.consolidate(dry_run=True).triples
+    memory.consolidate()
+    expected = [f"API {words}" for words in current]
+    assert list(weights(memory)) == list(weights(memory, as_of="today")) == expected
+    assert list(weights(memory, "API", limit=5)) == expected
+    assert list(weights(memory, "Redis")) == [each for each in expected if each.endswith("Redis")]
+    assert (foretold, len(memory.analyze("conflicts").rows)) == (len(expected), conflicts)
 
 
 def test_a_retraction_outlives_new_evidence_aliases_and_a_rebuild(memory):
@@ -209,7 +236,7 @@ def test_of_a_claim_and_its_denial_the_last_word_is_believed(denials, as_of):
     sightings = {}
     for instant, negated in enumerate(denials):
         fact_id = beliefs.fact_id("abc", negated=negated)
-        sightings.setdefault(fact_id, []).append((instant, f"record:{instant}", "quote"))
+        sightings.setdefault(fact_id, []).append(Sighting(instant, f"record:{instant}"))
     facts = [Weighed(key, "a", "b", "c", None).seen_in(seen) for key, seen in sightings.items()]
     (fact,) = beliefs.current(beliefs.believed(facts, sightings, {}, as_of))
     said = denials[: as_of + 1]

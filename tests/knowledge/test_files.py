@@ -11,7 +11,7 @@ from tests import stores
 from tests.knowledge.beliefs import journal_file, rebuild, weights
 from threadgraph.mirror import facts_files
 from threadgraph.model import journal, records
-from threadgraph.model.beliefs import Weighed
+from threadgraph.model.beliefs import Sighting, Weighed
 from threadgraph.model.claims import Claim
 from threadgraph.sync.fact_identity import NO_RULINGS
 
@@ -103,7 +103,7 @@ words = st.text("ab1.#*_<>[]()&;!|~\\-+=:/$", min_size=1, max_size=7)
 @given(st.lists(words, min_size=1, max_size=3).map(" ".join), words)
 def test_a_fact_stays_text_on_the_page_and_is_never_taken_for_an_edit(subject, obj):
     fact_id = NO_RULINGS.id_of(subject, "uses", obj)
-    fact = Weighed(fact_id, subject, "uses", obj, None).seen_in([(0, "record:a", "")])
+    fact = Weighed(fact_id, subject, "uses", obj, None).seen_in([Sighting(0, "record:a")])
     page = facts_files.render_page([fact], str.lower)
     heading, item = [t for t in MarkdownIt().parse(page.decode()) if t.type == "inline"][2:]
     assert {child.type for child in heading.children + item.children} <= {"text", "code_inline"}

@@ -10,6 +10,7 @@ from threadgraph.extraction.endings import may_stop_at, rejected_alternative
 from threadgraph.extraction.noun_phrases import (
     OF,
     Phrase,
+    is_date,
     noun_phrase,
     noun_phrase_list,
     starts_idiom,
@@ -25,6 +26,7 @@ from threadgraph.extraction.vocabulary import FREQUENCIES, LINKING_VERBS, PARTIC
 _QUALIFIERS = vocabulary.PREPOSITIONS - PARTICLES - {"since", "despite", "like"}
 _NARROWING = words("that which who whose to than of between")
 _EVENT_QUALIFIERS = OF | words("in for")
+_JOINTLY = words("together simultaneously concurrently")
 _FIGURES_OF_SPEECH = frozenset({"be as", "read as"})
 
 
@@ -73,6 +75,7 @@ class ComplementReader:
             # What followed 'and' was not a second object after all.
             first = found.objects[0]
             is_whole = first.head.tag is Tag.NAME or first.determiner or first.head.plural
+            is_whole = is_whole and tokens.at(found.end).word not in _JOINTLY
             found = found._replace(objects=[first], end=first.end) if is_whole else None
         if found and not self._may_stop(found):
             found = self._with_rest(found)
@@ -221,7 +224,8 @@ class ComplementReader:
         verb, bare = self._verb, noun_phrase(self._tokens, start)
         if verb.negation:
             return _QUALIFIERS
-        if self._tokens.at(start - 1).word == "from" and not verb.is_event:
+        is_amount = bare is not None and bare.tokens[0].tag is Tag.NUMBER and not is_date(bare)
+        if self._tokens.at(start - 1).word == "from" and (is_amount or not verb.is_event):
             return OF | {"to"}
         if bare is None or start > verb.end or verb.lemma in vocabulary.RELATION_VERBS:
             return OF

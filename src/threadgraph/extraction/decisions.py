@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from threadgraph.extraction.noun_phrases import Phrase, noun_phrase, noun_phrase_list
 from threadgraph.extraction.preambles import clause_start
-from threadgraph.extraction.specificity import is_specific_object, is_specific_subject
+from threadgraph.extraction.specificity import is_abstract, is_specific_object, is_specific_subject
 from threadgraph.extraction.statements import TEAM, Statement
 from threadgraph.extraction.subjects import clause_opening
 from threadgraph.extraction.tagging import Tag
@@ -137,7 +137,10 @@ def _replacement(tokens: Tokens, start: int) -> Iterator[Statement]:
 def _stated(
     tokens: Tokens, scope: Phrase | None, predicate: str, phrase: Phrase
 ) -> Iterator[Statement]:
-    if is_specific_object(phrase) and (scope is None or is_specific_subject(scope)):
+    # 'tests' alone is no subject, but beside a product it says what that is for.
+    is_purpose = scope and len(scope.tokens) == 1 and scope.head.plural and _is_product(phrase)
+    is_purpose = scope and is_purpose and not is_abstract(scope)
+    if is_specific_object(phrase) and (scope is None or is_purpose or is_specific_subject(scope)):
         subject = scope.text if scope else TEAM
         yield Statement(subject, predicate, phrase.text, tokens[0].start, tokens[-1].end)
 

@@ -37,8 +37,10 @@ def may_stop_at(tokens: Tokens, index: int, verb: VerbGroup, last: Phrase) -> bo
     """A denial holds only with all of its qualifiers: 'does not use X for Y'."""
     if _contrast_end(tokens, index):
         return not verb.negation
-    if not verb.negation:
+    if verb.negation in ("", "no longer"):
         index = time_phrase_end(tokens, index) or index
+    if verb.negation == "no longer" and tokens.at(index).word == "since":
+        return True
     while tokens.at(index).tag is Tag.ADVERB or tokens.at(index).word in FREQUENCIES:
         word = tokens[index].word
         if word in PARTICLES or word in ("only", "not"):

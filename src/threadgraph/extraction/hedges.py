@@ -32,6 +32,7 @@ _TENTATIVE_LABEL = re.compile(
     |options?|alternatives?|hypothes[ie]s|assumptions?|guess|theory|suggest\w+|recommend\w+|goals?
     |next|future|follow-?ups?|action\ items?|wish\w*|examples?|expected|desired|myths?|rumou?rs?
     |acceptance|done\ when|rejected|considered|draft|roadmap|scenario|risks?|claims?|wrong|false
+    |incorrect|untrue|outdated|obsolete|misconceptions?
     |repro|reproduce|previously|before|non-goals?|maybe|if|unverified|unconfirmed|inferred
     |reads?|wrote|writes|says?|said|states?|verbatim|asks?|asked|would|should|could|will)\b""",
     re.VERBOSE,

@@ -51,6 +51,12 @@ def third_person(base: str) -> str:
     return base + "s"
 
 
+def is_past_form(verb: str) -> bool:
+    """Not 'set' or 'need', which are spelt as the present is."""
+    is_regular = verb.endswith("ed") and not verb.endswith(("eed", "embed", "shred"))
+    return (is_regular and verb != "shed") or IRREGULAR_PAST.get(verb, verb) != verb
+
+
 def possible_bases(word: str, suffix: str) -> list[str]:
     """The spellings that could give `word` by adding 's', 'ed' or 'ing', likeliest first."""
     root = word.removesuffix(suffix)

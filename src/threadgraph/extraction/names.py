@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from threadgraph.extraction.inflection import IRREGULAR_PARTICIPLE, stem
+from threadgraph.extraction.inflection import IRREGULAR_PARTICIPLE, is_past_form, stem
 
 _INVISIBLE = dict.fromkeys(map(ord, "`\u00ad\u200b\u2060\ufeff"))
 _ARTICLES = re.compile(r"^(?:(?:the|an?) )+(?=\S)", re.IGNORECASE)
@@ -23,6 +23,11 @@ _FILLERS = frozenset(
     {"also", "now", "still", "currently", "always", "already", "anymore", "yet", "a", "an", "the"}
 )
 _STOPPING = frozenset({"stop", "stops", "stopped", "ceased", "quit"})
+# riptide stores each of these pairs as one verb.
+_SYNONYMS = {
+    stem(verb): stem(meant)
+    for verb, meant in (("require", "need"), ("include", "contain"), ("produce", "cause"))
+}
 
 
 def entity_label(name: str) -> str:
@@ -48,7 +53,8 @@ def without_lines(name: str) -> str:
 def stance(predicate: str) -> tuple[str, bool]:
     """The relation that a predicate names, and whether it denies it.
 
-    The relation is a key to compare, not text to show: its verb is a stem, without tense.
+    The relation is a key to compare, not text to show: its verb is a stem. What was so is
+    another relation than what is so, and so a look back never overturns the present.
     """
     words = _predicate_words(predicate)
     kept = [word for word in words if word not in _NEGATIONS and word not in _FILLERS]
@@ -60,7 +66,19 @@ def stance(predicate: str) -> tuple[str, bool]:
     if not kept:
         return ("be" if words else ""), negated
     verb, *rest = _without_auxiliary(kept)
-    return " ".join([stem(verb), *rest]), negated
+    tense = ["(past)"] if _is_past(kept) else []
+    return " ".join([_SYNONYMS.get(stem(verb), stem(verb)), *rest, *tense]), negated
+
+
+def _is_past(words: list[str]) -> bool:
+    first, second = [*words, ""][:2]
+    if first in ("has", "have"):
+        return second != "been" and _is_participle(second)
+    return first == "were" or (is_past_form(first) and second != "by")
+
+
+def _is_participle(word: str) -> bool:
+    return word.endswith("ed") or word in IRREGULAR_PARTICIPLE
 
 
 def _predicate_words(predicate: str) -> list[str]:
@@ -74,8 +92,7 @@ def _without_auxiliary(words: list[str]) -> list[str]:
     if len(words) == 1:
         return words
     first, second = stem(words[0]), words[1]
-    is_participle = second.endswith("ed") or second in IRREGULAR_PARTICIPLE
-    if first == "do" or (first == stem("have") and is_participle):
+    if first == "do" or (first == stem("have") and _is_participle(second)):
         return _without_auxiliary(words[1:])
     if first == "be" and second.endswith("ing") and len(second) > 4:
         return [second.removesuffix("ing"), *words[2:]]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from threadgraph.extraction.clauses import ClauseReader, Topic
 from threadgraph.extraction.decisions import decision_statements
+from threadgraph.extraction.denials import scoped
 from threadgraph.extraction.enumerations import with_items, without_announcement
 from threadgraph.extraction.markdown import Paragraph, paragraphs
 from threadgraph.extraction.names import entity_key, entity_label
@@ -12,7 +13,7 @@ from threadgraph.extraction.statements import Statement
 from threadgraph.extraction.tokens import Tokens, tokenize
 from threadgraph.model.claims import Claim
 
-RULES_VERSION = "3"
+RULES_VERSION = "4"
 """Raise it whenever the same text may give other claims."""
 
 _LONGEST_QUOTE = 300
@@ -21,7 +22,7 @@ _LONGEST_SHORT_NOTE = 1000
 
 def extract_claims(text: str) -> list[Claim]:
     """What the text asserts, in order and without repeats."""
-    claims: dict[tuple[str, str, str], Claim] = {}
+    claims: dict[str, Claim] = {}
     is_long = len(text) > _LONGEST_SHORT_NOTE
     for paragraph in paragraphs(text):
         for statement, sentence in _statements(text, paragraph):
@@ -31,7 +32,9 @@ def extract_claims(text: str) -> list[Claim]:
             key = (entity_key(subject), statement.predicate, entity_key(object_))
             quote = _quote(text, statement, sentence)
             if quote and all(key) and key[0] != key[2]:
-                claims.setdefault(key, Claim(subject, statement.predicate, object_, quote))
+                claims.setdefault(
+                    " ".join(key), Claim(subject, statement.predicate, object_, quote)
+                )
     return list(claims.values())
 
 
@@ -57,7 +60,8 @@ def _read(stretch: Stretch, reader: ClauseReader, *, under_decision: bool) -> li
         return list(reader.passing_statements())
     is_decision = stretch.is_decision or under_decision
     decided = decision_statements(stretch.tokens, is_decision=is_decision)
-    return decided or list(reader.statements(continues_subject=stretch.after == "but"))
+    found = decided or list(reader.statements(continues_subject=stretch.after == "but"))
+    return [scoped(statement, stretch.tokens) for statement in found]
 
 
 def _quote(text: str, statement: Statement, sentence: Tokens) -> str:

@@ -121,12 +121,13 @@ class _Rehearsal(_GraphMind):
                 retracted_at = self._rulings.retracted_at([found.fact_id, found.stated])
                 self._facts[found.fact_id] = Weighed(found.fact_id, *claim[:3], retracted_at)
                 seen = self._sightings.setdefault(found.fact_id, [])
-                seen.append((episode.instant, episode.id, claim.quote))
+                rival = self._rulings.rival_of(found.fact_id, claim)
+                seen.append(Sighting(episode.instant, episode.id, claim.quote, rival))
 
     def settle(self) -> ConsolidationReport:
         for fact, _, sightings in knowledge.all_beliefs(self._graph, quoted=True):
             self._facts[fact.id] = fact
-            self._sightings.setdefault(fact.id, []).extend((a, b, c) for a, b, c in sightings)
+            self._sightings.setdefault(fact.id, []).extend(sightings)
         seen = {key: sorted(sightings) for key, sightings in self._sightings.items()}
         facts = [fact.seen_in(seen[key]) for key, fact in self._facts.items()]
         superseded_at = dict(self._graph.value("knowledge/all_supersessions"))

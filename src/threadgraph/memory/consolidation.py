@@ -139,7 +139,8 @@ class _FileMind:
     def settle(self) -> ConsolidationReport:
         stated, sightings = self._statements()
         weighed = (Weighed(key, "", "", "", None).seen_in(sightings[key]) for key in stated)
-        weights = {f.id: f.weight for f in beliefs.current(beliefs.believed(weighed, {}, {}))}
+        current = beliefs.current(beliefs.believed(weighed, sightings, {}))
+        weights = {fact.id: fact.weight for fact in current}
         facts = {fact_key(triple): triple for triple in self.graph.triples}
         # A triple that someone added without evidence is theirs, and stays.
         retired = (self._was_stated | stated.keys()) - weights.keys()
@@ -168,7 +169,8 @@ class _FileMind:
             for found, claim in NO_RULINGS.last_words(each.claims):
                 stated.setdefault(found.fact_id, Triple(**claim._asdict(), source=each.source))
                 # Records often share a time, and then their order in the file tells.
-                sightings.setdefault(found.fact_id, {})[each.id] = (place, each.id, claim.quote)
+                seen = Sighting(place, each.id, rival=NO_RULINGS.rival_of(found.fact_id, claim))
+                sightings.setdefault(found.fact_id, {})[each.id] = seen
         return stated, {key: sorted(seen.values()) for key, seen in sightings.items()}
 
     def _wording(self, key: str) -> str:

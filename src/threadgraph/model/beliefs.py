@@ -8,8 +8,20 @@ from threadgraph.model.nodes import Fact, Source
 
 CURRENT, CONTRADICTED, SUPERSEDED, RETRACTED = "current", "contradicted", "superseded", "retracted"
 
-Sighting = tuple[int, str, str]
-"""A source's instant, its node id, and its quote. They sort oldest first."""
+_MOST_RIVALS = 20
+
+
+class Sighting(NamedTuple):
+    """One source's statement of a fact. They sort oldest first."""
+
+    instant: int
+    source: str
+    quote: str = ""
+    rival: str = ""
+    """Pairs a denial that has a scope with the fact that leaves its scope in the quote.
+
+    "Uses Redis", said "for sessions", names "does not use Redis for sessions", and the reverse.
+    """
 
 
 class Weighed(NamedTuple):
@@ -25,6 +37,7 @@ class Weighed(NamedTuple):
     first_source: str = ""
     last_at: int = 0
     last_source: str = ""
+    rivals: Sequence[str] = ()
 
     @property
     def text(self) -> str:
@@ -36,7 +49,8 @@ class Weighed(NamedTuple):
 
     def seen_in(self, sightings: Sequence[Sighting]) -> "Weighed":
         first, last = sightings[0], sightings[-1]
-        return Weighed(*self[:5], len(sightings), first[0], first[1], last[0], last[1])
+        rivals = sorted({each.rival for each in sightings[-_MOST_RIVALS:]} - {""})
+        return Weighed(*self[:5], len(sightings), *first[:2], *last[:2], rivals)
 
 
 class Belief(NamedTuple):
@@ -49,7 +63,7 @@ class Belief(NamedTuple):
         fact = self.fact
         sources = [
             Source(id=node_id.removeprefix("entry:"), quote=quote, timestamp=times.to_text(instant))
-            for instant, node_id, quote in self.sightings
+            for instant, node_id, quote, _ in self.sightings
         ]
         return Fact(
             id=fact.id,
@@ -68,8 +82,12 @@ def fact_id(claim: str, *, negated: bool) -> str:
     return f"fact:{claim[:12]}{'n' if negated else ''}"
 
 
+def is_denial(fact_id: str) -> bool:
+    return fact_id.endswith("n")
+
+
 def opposite(fact_id: str) -> str:
-    return fact_id[:-1] if fact_id.endswith("n") else f"{fact_id}n"
+    return fact_id[:-1] if is_denial(fact_id) else f"{fact_id}n"
 
 
 def believed(
@@ -78,36 +96,42 @@ def believed(
     superseded_at: Mapping[str, int],
     as_of: int | None = None,
 ) -> list[Belief]:
-    """Heaviest first. A fact must come with its opposite, if it has one.
+    """Heaviest first. A fact must come with its opposite and its rivals, if it has any.
 
-    It must also come with its sightings if its last source is superseded, or `as_of` is given.
-    Only a later denial of the very same claim contradicts a fact: "uses Redis" and "uses
-    Postgres" both stand.
+    It must also come with its sightings if it has a rival, if its last source is superseded, or if
+    `as_of` is given. Only a later denial of the very same claim contradicts a fact: "uses Redis"
+    and "uses Postgres" both stand.
     """
 
     def had_happened(instant: int | None) -> bool:
         return instant is not None and (as_of is None or instant <= as_of)
 
-    def latest_standing(fact: Weighed) -> tuple[int, str] | None:
-        seen = sightings.get(fact.id) or [(fact.last_at, fact.last_source, "")]
-        for instant, source, _ in reversed(seen):
-            if not had_happened(superseded_at.get(source)):
-                return instant, source
-        return None
+    def standing(fact: Weighed) -> list[Sighting]:
+        seen = sightings.get(fact.id) or [Sighting(fact.last_at, fact.last_source)]
+        return [each for each in seen if not had_happened(superseded_at.get(each.source))]
+
+    def is_answered(fact_id: str, said: Sighting) -> bool:
+        in_scope = statements.get(said.rival, [])
+        if is_denial(fact_id):
+            in_scope = [each for each in in_scope if each.rival == fact_id]
+        replies = statements.get(opposite(fact_id), [])[-1:] + in_scope[-1:]
+        return any(reply[:2] > said[:2] for reply in replies)
 
     def status(fact: Weighed) -> str:
-        if fact.id not in last_word:
+        if fact.id not in statements:
             return RETRACTED
-        if (said := last_word[fact.id]) is None:
+        if not (said := statements[fact.id]):
             return SUPERSEDED
-        denied = last_word.get(opposite(fact.id))
-        return CONTRADICTED if denied and denied > said else CURRENT
+        is_denied = all(is_answered(fact.id, each) for each in reversed(said))
+        return CONTRADICTED if is_denied else CURRENT
 
     if as_of is not None:
-        sightings = {key: [s for s in seen if s[0] <= as_of] for key, seen in sightings.items()}
+        sightings = {
+            key: [s for s in seen if s.instant <= as_of] for key, seen in sightings.items()
+        }
         facts = (fact.seen_in(sightings[fact.id]) for fact in facts if sightings[fact.id])
     ordered = sorted(facts, key=lambda fact: (-fact.weight, fact.first_at, fact.id))
-    last_word = {f.id: latest_standing(f) for f in ordered if not had_happened(f.retracted_at)}
+    statements = {f.id: standing(f) for f in ordered if not had_happened(f.retracted_at)}
     return [Belief(fact, status(fact), sightings.get(fact.id, ())) for fact in ordered]
 
 

@@ -14,6 +14,7 @@ JOURNAL = "#journal"
 """Stands for the journal where a thread's key is expected. No topic has this form."""
 
 _MANY_ENTRIES = 2000
+_ALL, _BY_ID = "knowledge/all_facts", "knowledge/facts_by_id"
 
 
 def parse_lines(lines: Sequence[str]) -> list[Record]:
@@ -68,7 +69,7 @@ def label_counts(graph: Graph) -> dict[str, int]:
 
 def all_beliefs(graph: Graph, as_of: int | None = None, *, quoted: bool = False) -> list[Belief]:
     """Heaviest first. With `quoted`, each comes with its sightings."""
-    return _believed(graph, "knowledge/all_facts", as_of, quoted)
+    return _believed(graph, _ALL, as_of, quoted)
 
 
 def current_beliefs(graph: Graph) -> list[Weighed]:
@@ -84,21 +85,34 @@ def beliefs_about(
 def beliefs_by_id(graph: Graph, fact_ids: Iterable[str], *, quoted: bool = False) -> list[Belief]:
     wanted = set(fact_ids)
     both_sides = sorted({*wanted, *map(beliefs.opposite, wanted)})
-    found = _believed(graph, "knowledge/facts_by_id", None, quoted, ids=both_sides)
+    found = _believed(graph, _BY_ID, None, quoted, ids=both_sides)
     return [belief for belief in found if belief.fact.id in wanted]
 
 
 def _believed(
     graph: Graph, template: str, as_of: int | None, quoted: bool, **parameters: Any
 ) -> list[Belief]:
-    facts, sightings = _load(graph, template, quoted or as_of is not None, **parameters)
+    quoted = quoted or as_of is not None
+    facts, sightings = _load(graph, template, quoted, **parameters)
+    asked = {fact.id for fact in facts}
+    if template != _ALL and (others := {rival for f in facts for rival in f.rivals} - asked):
+        rivals, their_sightings = _load(graph, _BY_ID, quoted, ids=sorted(others))
+        facts, sightings = facts + rivals, sightings | their_sightings
     superseded_at = _supersessions(graph, {fact.last_source for fact in facts})
-    # Only where the last source is replaced, or too late, do the earlier ones matter.
-    doubtful = [f.id for f in facts if as_of is not None or f.last_source in superseded_at]
-    if doubtful and not sightings:
-        sightings = _load(graph, "knowledge/facts_by_id", True, ids=doubtful)[1]
-    earlier = {source for key in doubtful for _, source, _ in sightings.get(key, ())}
-    return beliefs.believed(facts, sightings, superseded_at | _supersessions(graph, earlier), as_of)
+    present = {fact.id for fact in facts}
+    # Only where the last source is replaced, too late or of one scope do the earlier ones matter.
+    doubtful = [
+        f.id
+        for f in facts
+        if as_of is not None or f.last_source in superseded_at or not present.isdisjoint(f.rivals)
+    ]
+    if doubtful and not quoted:
+        sightings = _load(graph, _BY_ID, True, ids=doubtful)[1]
+    earlier = {each.source for key in doubtful for each in sightings.get(key, ())}
+    found = beliefs.believed(
+        facts, sightings, superseded_at | _supersessions(graph, earlier), as_of
+    )
+    return [belief for belief in found if belief.fact.id in asked]
 
 
 def _load(
@@ -106,7 +120,8 @@ def _load(
 ) -> tuple[list[Weighed], dict[str, list[Sighting]]]:
     packed, sightings = graph.row(template, quoted=quoted, **parameters)
     facts = [Weighed(*row) for row in _parse(packed)]
-    return facts, dict(zip((fact.id for fact in facts), _parse(sightings), strict=quoted))
+    seen = ([Sighting(*each) for each in rows] for rows in _parse(sightings))
+    return facts, dict(zip((fact.id for fact in facts), seen, strict=quoted))
 
 
 def _supersessions(graph: Graph, sources: Collection[str]) -> dict[str, int]:

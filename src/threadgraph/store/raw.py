@@ -18,7 +18,7 @@ _NOT_CODE = re.compile(
 )
 _TOKEN = re.compile(r"[.$:]\s*\w+|\w+|[{}]")
 _DEEPEST_BRACKETS = 100
-_BOOKKEEPING = {"record", "vectors", "packed", "terms", "mentions", "mined", "home", "sightings"}
+_BOOKKEEPING = set("record vectors packed terms mentions mined home sightings rivals".split())
 
 
 def run(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float) -> Table:

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from threadgraph.model import journal, records, times
-from threadgraph.model.beliefs import Weighed
+from threadgraph.model.beliefs import Sighting, Weighed
+from threadgraph.model.claims import Claim
 from threadgraph.model.records import Record
 from threadgraph.store import knowledge
 from threadgraph.store.graph import Graph, batches
@@ -98,7 +99,7 @@ def _weigh(fact_id: str, found: list[_Assertion], rulings: Rulings) -> dict[str,
     if not found:
         return row | {"packed": None, "sightings": None}
     first = found[0]
-    sightings = list({e.source: (e.instant, e.source, e.quote) for e in found}.values())
+    sightings = list({each.source: _sighting(each, rulings) for each in found}.values())
     retracted_at = rulings.retracted_at([fact_id, *(each.stated for each in found)])
     fact = Weighed(fact_id, first.subject, first.predicate, first.object, retracted_at)
     fact = fact.seen_in(sightings)
@@ -108,6 +109,12 @@ def _weigh(fact_id: str, found: list[_Assertion], rulings: Rulings) -> dict[str,
         "first_seen": times.to_text(fact.first_at),
         "last_seen": times.to_text(fact.last_at),
         "retracted_at": retracted_at,
+        "rivals": fact.rivals or None,
         "packed": records.encode(fact),
         "sightings": records.encode(sightings),
     }
+
+
+def _sighting(said: _Assertion, rulings: Rulings) -> Sighting:
+    claim = Claim(said.subject, said.predicate, said.object, said.quote)
+    return Sighting(said.instant, said.source, said.quote, rulings.rival_of(said.fact_id, claim))

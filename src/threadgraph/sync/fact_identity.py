@@ -1,5 +1,6 @@
 """When two claims are one fact, given the aliases and retractions that people have declared."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations
@@ -12,6 +13,11 @@ from threadgraph.model.records import Record
 
 _LONGEST_NAME = 300
 _MOST_WORDS = 60
+_SCOPE = re.compile(
+    r" (?:for|in|on|as|at|with|during|under) .+?"
+    r"(?=[.,;:!)]*\Z|[.,;:!] | \(| [-–—] | (?:and|but|because|so|since|after|which|instead)\b)",
+    re.IGNORECASE,
+)
 
 
 class Name(NamedTuple):
@@ -94,6 +100,19 @@ class Rulings:
                 said.pop(beliefs.opposite(found.fact_id), None)
                 said.setdefault(found.fact_id, (found, claim))
         return list(said.values())
+
+    def rival_of(self, fact_id: str, claim: Claim) -> str:
+        """For a denial with a scope, the fact without it. For a fact, the denial in its scope."""
+        subject, predicate, obj, quote = claim
+        if beliefs.is_denial(fact_id):
+            scope = _SCOPE.search(obj)
+            other = obj[: scope.start()] if scope else None
+        else:
+            _, found, rest = names.entity_key(quote).partition(name_of(obj).key)
+            scope = _SCOPE.match(rest) if found else None
+            other = obj + scope[0] if scope else None
+        twin = self.id_of(subject, predicate, other) if other else None
+        return beliefs.opposite(twin) if twin else ""
 
     def id_of(self, subject: str, predicate: str, obj: str) -> str | None:
         found = self.identify(Claim(subject, predicate, obj, ""))
