@@ -26,6 +26,7 @@ def test_riptide_s_folder_comes_in_without_its_defects(memory, open_memory, tmp_
 
     memory.consolidate()
     assert weights(memory)["API does not use Redis"] == 1
+    assert len(weights(memory, "filter")) == 1
     assert max(weights(memory).values()) == 2
     assert "Rye" not in str(weights(memory))
     assert open_memory(tenant="bakery").consolidate().triples == 1
@@ -42,6 +43,18 @@ def test_riptide_s_folder_comes_in_without_its_defects(memory, open_memory, tmp_
     stores.edit(folder / "memory.json", "Does the valve use Zigbee?", "The valve uses Matter.")
     assert [memory.import_(folder).records for _ in range(2)] == [1, 0]
     assert "use Zigbee?" in journal_file(memory, "records.jsonl").read_text()
+
+
+def test_no_tenant_s_memory_comes_into_another_by_accident(memory, open_memory, tmp_path):
+    data = tmp_path / "data"
+    riptide_files.write_tenant(data)
+    bakery = riptide_files.write_tenant(data, "bakery", {"episodic-1": ("", "Rye is a grain")}, [])
+    assert memory.import_(bakery).tenants == ["bakery"]
+    other = open_memory(tenant="bakry")
+    with pytest.raises(InputError, match="bakery, default, and no bakry"):
+        other.import_(data)
+    assert (memory.stats().records, other.stats().records) == (0, 0)
+    assert other.import_(bakery).records == 2
 
 
 @pytest.mark.parametrize(

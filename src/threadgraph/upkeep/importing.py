@@ -34,12 +34,13 @@ def import_path(workspace: Workspace, path: Path) -> ImportReport:
     if source == workspace.layout.root:
         raise InputError(f"{path} is this store. `threadgraph sync` takes in its files.")
     report, found = ImportReport(), list[Aside]()
-    _import_tenant(workspace, source, report, found)
-    others = [
-        each
-        for each in sorted((source / "tenants").glob("*"))
-        if each.is_dir() and each.name != tenant
-    ]
+    folders = [each for each in sorted((source / "tenants").glob("*")) if each.is_dir()]
+    _check_named_tenant(tenant, folders)
+    if tenant == DEFAULT_TENANT and _is_tenant_folder(source) and source.name != tenant:
+        folders = [source]
+    else:
+        _import_tenant(workspace, source, report, found)
+    others = [each for each in folders if each.name != tenant]
     for folder in others if tenant == DEFAULT_TENANT else ():
         try:
             settings = dataclasses.replace(
@@ -60,11 +61,27 @@ def import_path(workspace: Workspace, path: Path) -> ImportReport:
     return report
 
 
+def _is_tenant_folder(source: Path) -> bool:
+    return source.is_dir() and source.parent.name == "tenants"
+
+
+def _check_named_tenant(tenant: str, folders: list[Path]) -> None:
+    """With several to choose from, a mistyped name must not take the default tenant's memory."""
+    names = [folder.name for folder in folders if (folder / "memory.json").exists()]
+    if len(names) > 1 and tenant not in (DEFAULT_TENANT, *(folder.name for folder in folders)):
+        raise InputError(
+            f"The source has the tenants {', '.join(names)}, and no {tenant}. "
+            f"To give one a new name, import its own folder under {folders[0].parent}."
+        )
+
+
 def _import_tenant(
     workspace: Workspace, source: Path, report: ImportReport, found: list[Aside]
 ) -> None:
     tenant, root = workspace.settings.tenant, source if source.is_dir() else source.parent
     places = Layout(root, tenant if (root / "tenants" / tenant).is_dir() else DEFAULT_TENANT)
+    if _is_tenant_folder(source):
+        places = Layout(source.parent.parent, source.name)
     scaffold.check_format(places)
     threads = _threads_in(places, source, found)
     for done, read in enumerate(threads):
