@@ -69,6 +69,10 @@ def test_a_triple_with_no_real_quote_is_dropped(quote: object) -> None:
     assert parse_claims(answer, SOURCE) == [CLAIM]
 
 
+def test_an_invented_triple_is_dropped_though_its_quote_is_there() -> None:
+    assert parse_claims(array(subject="moon", object="cheese", quote="the"), SOURCE) == []
+
+
 def test_a_negation_flag_joins_the_predicate() -> None:
     assert parse_claims(array(predicate="use", negated=True), SOURCE)[0].predicate == "not use"
 

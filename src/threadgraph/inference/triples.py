@@ -135,10 +135,18 @@ def _grounded_claim(triple: dict[str, Any], source: str) -> Claim | None:
     quote = _verbatim(triple.get("quote"), source)
     if quote is None or not all(0 < len(term) <= _MAX_TERM_CHARACTERS for term in terms):
         return None
+    if _words(f"{subject} {object_}").isdisjoint(_words(source)):
+        return None  # An invention, though some word of the source may pass for its quote.
     # Some models add a flag, and ignoring it would store the opposite of what was said.
     if str(triple.get("negated")).lower() == "true" and not _NEGATION.search(predicate):
         predicate = f"not {predicate}"
     return Claim(subject, predicate, object_, quote)
+
+
+def _words(text: str) -> set[str]:
+    """Their beginnings, which survive inflection. A script without spaces gives its characters."""
+    found = re.findall(r"[a-z0-9]+|[^\W_]", text.casefold())
+    return {word[:4] for word in found if word not in ("a", "an", "the", "of")}
 
 
 def _verbatim(quote: object, source: str) -> str | None:
