@@ -46,6 +46,9 @@ def marks(memory, query):
     [
         ("See src/auth.py:42, and `lib/a.rs:10-20`.", ["src/auth.py", "lib/a.rs"]),
         ("[here](./docs/a.md#L3) or src\\win.c.", ["docs/a.md", "src/win.c"]),
+        ("(app/(shop)/[id]/+page.svelte)", ["app/(shop)/[id]/+page.svelte"]),
+        ("`pages/[...slug].tsx`, not rows[0].py", ["pages/[...slug].tsx"]),
+        ("`go.mod` and `.env.example`", ["go.mod", ".env.example"]),
         ("In `Makefile` and (setup.py)", ["Makefile", "setup.py"]),
         ("e.g. Node.js 1.2.3, and/or https://example.com/a.html, response.json()", []),
     ],
@@ -173,6 +176,19 @@ def test_recall_marks_what_is_stale_or_from_an_unmerged_branch(repo, open_memory
     assert marks(memory, "tokens")["pool"] == []
     git(repo, "branch", "-D", "feature/pool")
     assert marks(memory, "tokens")["pool"] == []
+
+
+def test_recall_marks_a_fact_that_only_an_unmerged_branch_states(repo, open_memory):
+    memory = open_memory()
+    memory.say("pool", body="The pool uses Redis.")
+    git(repo, "checkout", "-qb", "feature")
+    write(repo, "src/db/pool.py", "new")
+    commit_all(repo)
+    memory.say("pool", body="The pool uses Redis. The pool uses Kafka.")
+    memory.consolidate()
+    git(repo, "checkout", "-q", "main")
+    facts = {item.text: item.marks for item in memory.recall("pool").items if item.kind == "fact"}
+    assert facts == {"pool uses Redis": [], "pool uses Kafka": ["unmerged branch feature"]}
 
 
 def test_why_and_stale_at_the_terminal(repo, cold_cli, open_memory, monkeypatch):

@@ -96,6 +96,13 @@ def test_recalled_text_that_is_pasted_back_adds_no_weight(known):
     assert known.recall("sessions mailer").text.count("Flush sessions") == 1
 
 
+def test_an_entry_and_its_fact_have_one_date_whatever_its_zone(memory, threads_dir):
+    late = {"body": "The kiln uses propane.", "timestamp": "2026-03-01T23:30:00-05:00"}
+    stores.write_thread(threads_dir, "kiln", [late])
+    memory.consolidate()
+    assert {item.date for item in memory.recall("kiln").items} == {"2026-03-02"}
+
+
 def test_a_lesson_is_found_by_its_meaning(with_model, memory):
     lesson = memory.remember("Take a database backup before any migration.", kind="procedural")
     memory.remember("Water the office plants.", kind="procedural")

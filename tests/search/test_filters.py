@@ -4,6 +4,7 @@ import pytest
 
 from tests.search.conftest import ids
 from tests.stores import write_thread
+from threadgraph import InputError
 
 
 @pytest.mark.parametrize("mode", ["keyword", "hybrid", "semantic"])
@@ -56,6 +57,8 @@ def test_a_time_may_be_an_age(memory, threads_dir):
     write_thread(threads_dir, "log", [{"body": "ok", "timestamp": f"{at}"} for at in moments])
     assert ids(memory.search("ok", start_time="7d")) == ["log-1"]
     assert ids(memory.search("ok", end_time="1w")) == ["log-0"]
+    with pytest.raises(InputError, match="ambiguous"):
+        memory.search("ok", start_time="3M")
 
 
 def test_time_filters_apply_to_threads(by_words):

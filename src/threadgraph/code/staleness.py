@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from threadgraph.code.branches import Branches
@@ -66,13 +66,32 @@ def marks(workspace: Workspace, entries: Sequence[Entry]) -> dict[str, list[str]
         return found
     with contextlib.suppress(GitError):
         branches = Branches(history)
-        for each in citing:
-            if standing := branches.standing(each.branch, each.commit):
-                found[each.key] = [f"{standing} branch {_brief(each.branch or '')}"]
+        found = _unmerged(branches, ((each.key, each.branch, each.commit) for each in citing))
         for key, (first, *others) in _changes(history, branches, citing).items():
             more = f" and {len(others)} more" if others else ""
             found.setdefault(key, []).append(f"stale: {_brief(first.path)} {first.change}{more}")
     return found
+
+
+def branch_marks(workspace: Workspace, entry_ids: Collection[str]) -> dict[str, list[str]]:
+    """Only the warnings about unmerged branches, which need no entry's text."""
+    repository = workspace.code_repository()
+    rows = workspace.graph.value("code/origins", ids=sorted(entry_ids)) if repository else []
+    if repository and {branch for _, branch, _ in rows} - {repository.branch()}:
+        with contextlib.suppress(GitError):
+            if history := History.of(workspace):
+                return _unmerged(Branches(history), rows)
+    return {}
+
+
+def _unmerged(
+    branches: Branches, origins: Iterable[tuple[str, str | None, str | None]]
+) -> dict[str, list[str]]:
+    return {
+        key: [f"{standing} branch {_brief(branch or '')}"]
+        for key, branch, commit in origins
+        if (standing := branches.standing(branch, commit))
+    }
 
 
 def _brief(name: str) -> str:

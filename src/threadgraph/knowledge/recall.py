@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from threadgraph.code import staleness
 from threadgraph.enrich import packing
 from threadgraph.errors import InputError
 from threadgraph.knowledge import excerpts, recall_format, remembering
 from threadgraph.knowledge.budget import Candidate, within_budget
-from threadgraph.model import beliefs, limits, topics
+from threadgraph.model import beliefs, limits, times, topics
 from threadgraph.model.answers import Hit, Recall, RecallItem
 from threadgraph.model.beliefs import Belief, Weighed
 from threadgraph.model.nodes import Entry
@@ -62,9 +63,10 @@ def recall(workspace: Workspace, head: Head, query: str, *, budget: int, marker:
     fact_ids = graph.value("knowledge/fact_candidates", terms=wanted, most=_FACT_CANDIDATES)
     stated = [fact_id for passage in passages for fact_id in passage.fact_ids]
     believed = {each.fact.id: each for each in knowledge.beliefs_by_id(graph, fact_ids + stated)}
+    facts = _relevant(wanted, beliefs.current(believed.values()), passages[:_BEST_ENTRIES])
     marks = marker([passage.entry for passage in passages])
     found = {
-        "fact": _facts(wanted, beliefs.current(believed.values()), passages[:_BEST_ENTRIES]),
+        "fact": _stated(workspace, facts),
         "lesson": _lessons(graph, wanted, ranked),
         "entry": [
             _quoted(each, wanted, _retirements(each, believed) + marks.get(each.entry.entry_id, []))
@@ -117,7 +119,7 @@ def _own_words(body: str, passage: str) -> str:
     return "\n".join(line for line in lines if line.strip("> ") not in headings).strip()
 
 
-def _facts(wanted: list[str], facts: list[Weighed], best: list[_Passage]) -> list[Candidate]:
+def _relevant(wanted: list[str], facts: list[Weighed], best: list[_Passage]) -> list[Weighed]:
     """Those about what the query names, and what the best passages decide."""
     stated = {key: _is_decision(passage.entry) for passage in best for key in passage.fact_ids}
 
@@ -130,10 +132,20 @@ def _facts(wanted: list[str], facts: list[Weighed], best: list[_Passage]) -> lis
 
     facts = sorted(facts, key=lambda fact: -fact.last_at)
     overlaps = _overlaps(wanted, [fact.text for fact in facts])
+    return [facts[at] for at in _best(list(map(worth, facts, overlaps)))]
+
+
+def _stated(workspace: Workspace, facts: list[Weighed]) -> list[Candidate]:
+    """A fact is marked if both its first and its last source are from an unmerged branch."""
+    ends = [
+        [source.removeprefix("entry:") for source in (fact.first_source, fact.last_source)]
+        for fact in facts
+    ]
+    unmerged = staleness.branch_marks(workspace, {source for pair in ends for source in pair})
     found = []
-    for fact in (facts[at] for at in _best(list(map(worth, facts, overlaps)))):
-        text = " ".join(fact.text.split())
-        item = RecallItem(id=fact.id, kind="fact", text=text, date=fact.last_date)
+    for fact, (first, last) in zip(facts, ends, strict=True):
+        text, marks = " ".join(fact.text.split()), unmerged.get(last, []) * (first in unmerged)
+        item = RecallItem(id=fact.id, kind="fact", text=text, date=fact.last_date, marks=marks)
         found.append(Candidate(item, text))
     return found
 
@@ -153,7 +165,7 @@ def _lessons(graph: Graph, wanted: list[str], ranked: Ranked) -> list[Candidate]
     for lesson in (lessons[at] for at in _best(scores)[:_FACT_CANDIDATES]):
         text, *shorter = (extracts.shorten(lesson.text, length) for length in _LESSON_LENGTHS)
         marks = ["from a failure"] if lesson.success is False else []
-        date = lesson.timestamp[:10]
+        date = times.in_utc(lesson.timestamp)[:10]
         item = RecallItem(id=lesson.id, kind="lesson", text=text, date=date, marks=marks)
         found.append(Candidate(item, text, shorter))
     return found
@@ -168,7 +180,7 @@ def _quoted(passage: _Passage, wanted: list[str], marks: list[str]) -> Candidate
     heading = " ".join(f"{title} ({entry.agent} in {entry.thread_topic})".split())
     cuts = [excerpts.excerpt(sentences, wanted, length) for length in _PASSAGE_LENGTHS]
     text, *shorter = (f"{heading}\n  {cut}" if cut else heading for cut in cuts)
-    date = entry.timestamp[:10]
+    date = times.in_utc(entry.timestamp)[:10]
     item = RecallItem(id=entry.entry_id, kind="entry", text=text, date=date, marks=marks)
     # A short body such as "Done." says little without its title.
     return Candidate(item, cuts[0] if len(cuts[0].split()) > 2 else f"{title} {cuts[0]}", shorter)

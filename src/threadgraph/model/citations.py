@@ -7,10 +7,16 @@ _EXTENSIONS = frozenset(
     "ini ipynb java js json jsonl jsx kt lock lua md mjs mk nix php pl proto ps1 py pyi rb rs rst "
     "scala scss sh sql svelte swift tf toml ts tsx txt vue xml yaml yml zig".split()
 )
-_BARE_NAMES = re.compile(r"`((?:[\w.-]+/)*(?:Makefile|Dockerfile|Justfile))(?::[\d,-]+)?`")
+_KNOWN_NAME = r"(?:Make|Docker|Just|Gem|Proc)file|go\.(?:mod|sum)|\.env(?:\.\w+)?|\.\w+ignore"
+_BARE_NAMES = re.compile(rf"`((?:[\w.-]+/)*(?:{_KNOWN_NAME}))(?::[\d,-]+)?`")
 # Starts at the extension and looks back for the rest, which is far quicker than trying each word.
-_EXTENSION = re.compile(r"\.(?<=\w\.)([A-Za-z][A-Za-z0-9]{0,9})(?![\w/(-]|\.\w)")
-_PATH_END = re.compile(r"(?<![\w./\\@~:$-])(?:\./)?((?:[\w.@-]+[/\\])*[\w.-]+)\Z")
+_EXTENSION = re.compile(r"\.(?<=[\w\]]\.)([A-Za-z][A-Za-z0-9]{0,9})(?![\w/(-]|\.\w)")
+# Web frameworks name routes so: `app/(shop)/[id]/+page.svelte`.
+_ROUTE_PART = r"[+$][\w.-]+|\[\[?[\w.=-]+\]\]?|\([\w.-]+\)"
+_PATH_END = re.compile(
+    rf"(?<![\w./\\@~:$+-])(?:\./)?"
+    rf"([\w.@-]+[/\\](?:(?:[\w.@-]+|{_ROUTE_PART})[/\\])*(?:[\w.-]+|{_ROUTE_PART})|[\w.-]+)\Z"
+)
 _PRODUCT_NAME = re.compile(r"[A-Z]\w*\.js")
 _MOST_FILES = 500
 
@@ -21,7 +27,7 @@ _COMMIT = re.compile(r"\b[0-9a-fA-F]{10,40}\b")
 
 def cited_files(text: str) -> list[str]:
     """Paths relative to the repository, without line numbers."""
-    paths = dict.fromkeys(_BARE_NAMES.findall(text) if "file" in text else [])
+    paths = dict.fromkeys(_BARE_NAMES.findall(text) if "`" in text else [])
     for extension in _EXTENSION.finditer(text):
         start = _PATH_END.search(text, max(extension.start() - 200, 0), extension.start())
         if start and len(paths) < _MOST_FILES:
@@ -33,7 +39,7 @@ def cited_files(text: str) -> list[str]:
 
 
 def _is_a_file(path: str, extension: str, is_quoted: bool) -> bool:
-    if ".." in path or re.match(r"[\w.-]+\.(?:com|org|net|io|dev)/", path):
+    if ".." in path.replace("[...", "") or re.match(r"[\w.-]+\.(?:com|org|net|io|dev)/", path):
         return False
     if "/" in path:
         return is_quoted or extension in _EXTENSIONS

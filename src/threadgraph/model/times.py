@@ -40,6 +40,11 @@ def to_text(instant: int) -> str:
     return to_datetime(instant).isoformat(timespec="microseconds")
 
 
+def in_utc(timestamp: str) -> str:
+    """For showing a part of it. Another tool's timestamp is kept in its own zone."""
+    return to_text(parse(timestamp) or 0)
+
+
 def to_datetime(instant: int) -> datetime:
     return _EPOCH + instant * _MICROSECOND
 
@@ -87,13 +92,14 @@ def _stated_offset(zone: str | None, seconds: int | None) -> int | None:
 def parse_bound(name: str, moment: Moment, *, end: bool) -> int:
     """One end of a time filter. A date without a time covers that whole day."""
     text = moment.strip() if isinstance(moment, str) else moment.isoformat()
-    if age := _AGE.fullmatch(text):
+    # A capital M is as likely to mean months as minutes.
+    if (age := _AGE.fullmatch(text)) and age[2] != "M":
         return now() - int(age[1]) * _UNITS[age[2].lower()]
     days_back = {"today": 0, "yesterday": 1}.get(text.lower())
     instant = parse(text) if days_back is None else (now() // DAY - days_back) * DAY
     if instant is None:
         raise InputError(
             f"The {name} {text[:80]!r} is not a time, or is ambiguous. "
-            "Use 2026-03-01, 2026-03-01T09:30:00Z or an age such as 7d."
+            "Use 2026-03-01, 2026-03-01T09:30:00Z or an age such as 30min, 7d or 3mo."
         )
     return instant + DAY - 1 if end and not _TIME_OF_DAY.search(text) else instant

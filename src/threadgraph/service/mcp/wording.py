@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from threadgraph.model import times
+
 Json = dict[str, Any]
 
 _LONGEST_TITLE = 200
@@ -71,4 +73,4 @@ def path_lines(path: Json) -> str:
 
 
 def _minute(timestamp: str) -> str:
-    return timestamp[:16].replace("T", " ")
+    return times.in_utc(timestamp)[:16].replace("T", " ")
