@@ -171,6 +171,12 @@ def test_a_stores_own_files_are_analyses_too(memory, threads_dir, tmp_path):
         memory.analyze("roles", built_in_only=True)
 
 
+def test_an_empty_file_does_not_hide_the_analysis_that_is_to_fill_it(memory, threads_dir):
+    (threads_dir / "analyses").mkdir(parents=True)
+    (threads_dir / "analyses" / "stalled.cypher").touch()
+    assert memory.analysis("stalled").built_in
+
+
 def test_what_show_prints_runs_as_a_file_and_as_a_query(project, run, tmp_path):
     assert [line.split()[0] for line in run("analyze").split("\n") if line[:1].isalpha()] == (
         BUILT_IN

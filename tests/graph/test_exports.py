@@ -139,7 +139,7 @@ def test_import_cypher_makes_the_same_graph_in_a_second_engine(
     assert loaded(project, [part.read_bytes() for part in parts]) == expected(original)
 
     monkeypatch.setattr(falkordb, "PART_CHARACTERS", 1_000_000)
-    memory.export_falkordb().save(tmp_path / "out")
+    memory.export_falkordb(output=tmp_path / "out")
     [whole] = (tmp_path / "out").iterdir()
     assert whole.name == "import.cypher"
     nodes, edges = loaded(project, [whole.read_bytes()])
@@ -171,6 +171,8 @@ def test_html_holds_only_the_part_that_was_asked_for(project):
 def test_an_unknown_format_is_refused(project):
     with pytest.raises(InputError, match="one of graphml, dot"):
         project.export("png")
+    with pytest.raises(InputError, match="not 'png'"):
+        project.export(output="all.png")
 
 
 def test_exports_at_the_terminal(run, tmp_path):

@@ -67,9 +67,14 @@ def _search_command(
             )
         call.as_json = call.as_json or baseline is not None
         text = " ".join([*(words or ()), *filter(None, [query])])
-        mode = "semantic" if semantic else mode
         found = call.memory.search(
-            text, mode=mode, limit=limit, similar_to=similar_to, explain=explain, **filters
+            text,
+            mode=mode,
+            semantic=semantic,
+            limit=limit,
+            similar_to=similar_to,
+            explain=explain,
+            **filters,
         )
         call.show(found, _result_lines)
 

@@ -18,7 +18,6 @@ from threadgraph.model.answers import (
     Exported,
     GraphNode,
     GraphPath,
-    Paths,
     Related,
     Table,
 )
@@ -34,15 +33,6 @@ Parameters = Annotated[
 TableFormat = Annotated[str, Option("--format", help="table, json or csv.")]
 Timeout = Annotated[float, Option(help="Give up after this many seconds.")]
 
-_FORMAT_OF_SUFFIX = {
-    ".graphml": "graphml",
-    ".dot": "dot",
-    ".gv": "dot",
-    ".mmd": "mermaid",
-    ".mermaid": "mermaid",
-    ".html": "html",
-}
-
 
 @command(
     "path", "auth-redesign api-design", "thread:api entity:Redis --via references,contains --all"
@@ -56,7 +46,14 @@ def path(
     every: Annotated[bool, Option("--all", help="Show every path that is as short.")] = False,
 ) -> None:
     """Show how two things are connected, and why each hop exists."""
-    call.show(call.memory.path(a, b, via=via, max_hops=max_hops, all=every), _path_lines)
+    found = call.memory.path(a, b, via=via, max_hops=max_hops, all=every)
+    if not call.show(found, lambda _: output.paragraphs(map(_hop_lines, found.paths))).paths:
+        along = (
+            f" along {', '.join(via)}. Only contains leads into a thread's entries" if via else ""
+        )
+        output.warn(
+            f"There is no path of up to {output.counted(max_hops, 'hop')} between them{along}."
+        )
 
 
 @command("related", "api-design --depth 3 --kind thread", "api-design --suggest")
@@ -153,15 +150,19 @@ def export(
     limit: Annotated[int | None, Option(help="At most this many nodes, nearest first.")] = None,
 ) -> None:
     """Write the graph, or a part of it, for another tool to draw or analyse."""
-    chosen = export_format or _FORMAT_OF_SUFFIX.get(file.suffix.lower() if file else "", "json")
+    file = None if str(file) == "-" else file
     text = call.memory.export(
-        chosen, around=around, thread=thread, depth=depth, overview=overview, limit=limit
+        export_format,
+        output=file,
+        around=around,
+        thread=thread,
+        depth=depth,
+        overview=overview,
+        limit=limit,
     )
-    if file is None or str(file) == "-":
+    if file is None:
         output.print_exactly(output.inert(text) if sys.stdout.isatty() else text)
     else:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(text.encode())
         call.show(Exported(files=[str(file)]), lambda _: [f"Wrote {file}."])
 
 
@@ -224,12 +225,6 @@ def _json_or_text(name: str, text: str) -> Any:
         raise LimitError(
             f"--param {name} is nested deeper than the limit of {limits.JSON_DEPTH} levels."
         ) from None
-
-
-def _path_lines(found: Paths) -> Iterator[str]:
-    if not found.paths:
-        output.warn("There is no path between them.")
-    return output.paragraphs(map(_hop_lines, found.paths))
 
 
 def _hop_lines(way: GraphPath) -> Iterator[str]:

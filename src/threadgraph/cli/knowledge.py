@@ -28,7 +28,9 @@ def remember(
     ] = "episodic",
     task: Annotated[str, Option(help="What you were doing.")] = "",
     outcome: Annotated[str | None, Option(help="success or failure.")] = None,
-    tags: Annotated[list[str] | None, Option("--tag", help="A tag. Repeat it for more.")] = None,
+    tags: Annotated[
+        list[str] | None, Option("--tag", "--tags", help="A tag. Repeat it for more.")
+    ] = None,
     record_id: Annotated[
         str | None, Option(help="An id of your own for an episode, which makes a repeat harmless.")
     ] = None,
@@ -96,7 +98,9 @@ def facts(
         if not found.facts and entity is None and as_of is None:
             warn("No facts. `threadgraph consolidate` finds them in new entries and episodes.")
         elif not found.facts:
-            warn("No facts match. `threadgraph entities` lists what there are facts about.")
+            warn(
+                "No facts match. --retired adds past ones, and `threadgraph entities` lists names."
+            )
 
     call.show(call.memory.facts(entity, as_of=as_of, retired=retired, limit=limit), lines)
 

@@ -170,7 +170,7 @@ def _build_lines(report: BuildReport) -> Iterator[str]:
     if report.summarised or report.embedded or report.reused or report.backlog:
         for name in ("summarised", "embedded", "reused", "backlog"):
             yield f"{name.title()}: {getattr(report, name)}"
-    else:
+    elif not report.problems:
         yield "Nothing was left to enrich."
 
 

@@ -27,7 +27,8 @@ def remember(
     record_id: str | None,
     allow_secrets: bool,
 ) -> Remembered:
-    kind, outcome = kind.lower(), outcome.lower() if outcome else None
+    kind = limits.check_label("kind", kind).lower()
+    outcome = None if outcome is None else limits.check_short("outcome", outcome).lower()
     if kind not in (journal.EPISODIC, journal.PROCEDURAL):
         raise InputError("The kind must be episodic or procedural. Facts come from `consolidate`.")
     if outcome and outcome not in _OUTCOMES:

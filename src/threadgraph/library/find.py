@@ -15,6 +15,7 @@ class FindVerbs(Verbs):
         query: str = "",
         *,
         mode: str = "hybrid",
+        semantic: bool = False,
         limit: int = 10,
         similar_to: str | None = None,
         thread_topic: str | None = None,
@@ -42,7 +43,7 @@ class FindVerbs(Verbs):
         )
         request = searching.Request(
             query=query,
-            mode=mode.lower(),
+            mode="semantic" if semantic else mode.lower(),
             filters=chosen,
             limit=limit,
             similar_to=similar_to,

@@ -1,6 +1,8 @@
 """The verbs that walk and query the graph."""
 
+import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from threadgraph.export import falkordb, formats
@@ -106,18 +108,25 @@ class GraphVerbs(Verbs):
 
     def export(
         self,
-        format: str = "json",
+        format: str | None = None,
         *,
+        output: str | os.PathLike[str] | None = None,
         around: str | None = None,
         thread: str | None = None,
         depth: int = 1,
         overview: bool = False,
         limit: int | None = None,
     ) -> str:
-        """A `subgraph` as graphml, dot, mermaid, json or html. No file is written."""
-        scope = subgraphs.Scope(around, thread, depth, overview, limit)
-        return formats.export(self._current(), format.lower(), scope)
+        """A `subgraph` as graphml, dot, mermaid, json or html, also written to any `output`.
 
-    def export_falkordb(self) -> FalkorExport:
-        """Cypher that makes this graph in an empty FalkorDB. Its `save(folder)` writes files."""
-        return falkordb.render(subgraphs.collect(self._current(), subgraphs.Scope(), whole=True))
+        Without a format, it is the one that the name of `output` ends in, or else json.
+        """
+        scope = subgraphs.Scope(around, thread, depth, overview, limit)
+        return formats.export(self._current(), format, scope, Path(output) if output else None)
+
+    def export_falkordb(self, output: str | os.PathLike[str] | None = None) -> FalkorExport:
+        """Cypher that makes this graph in an empty FalkorDB, also saved in any `output` folder."""
+        made = falkordb.render(subgraphs.collect(self._current(), subgraphs.Scope(), whole=True))
+        if output is not None:
+            made.save(output)
+        return made

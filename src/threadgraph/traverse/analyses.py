@@ -138,5 +138,7 @@ def _in_folder(folder: Path, *, built_in: bool) -> dict[str, Analysis]:
         if path.is_file() and (built_in or not (path.is_symlink() or folder.is_symlink())):
             with open(path, "rb") as file:
                 source = files.decode(file.read(_MOST_BYTES)).text
-            found[path.stem.casefold()] = parse(path.stem, source, built_in=built_in)
+            # `analyze NAME --show > NAME.cypher` makes the file before the command runs.
+            if source.strip():
+                found[path.stem.casefold()] = parse(path.stem, source, built_in=built_in)
     return found

@@ -53,12 +53,12 @@ class Search(PagedTool):
 
     def _hits(self, caller: Caller) -> list[Hit]:
         """Up to one more than the page needs, which shows whether there are more."""
-        usual_mode = "semantic" if self.semantic else "hybrid"
         needed = asked = self.offset + self.limit + 1
         while True:
             hits = caller.memory.search(
                 self.query,
-                mode=usual_mode if self.mode in _WATERCOOLER_MODES else self.mode,
+                mode="hybrid" if self.mode in _WATERCOOLER_MODES else self.mode,
+                semantic=self.semantic,
                 limit=asked,
                 similar_to=self.similar_to,
                 thread_topic=self.thread_topic,
