@@ -18,7 +18,17 @@ def threads_dir(given: str | None, working_dir: str) -> str:
     is_a_store = os.path.exists(f"{top}/graph/threadgraph.json") or os.path.isdir(
         f"{top}/graph/baseline"
     )
-    return os.path.realpath(top if is_a_store else f"{top}/threads")
+    return os.path.realpath(top if is_a_store else _shared_threads(top) or f"{top}/threads")
+
+
+def _shared_threads(top: str) -> str | None:
+    """For a further worktree of the code, the main one's threads, if they have a branch."""
+    if os.path.isfile(f"{top}/.git") and not os.path.exists(f"{top}/threads"):
+        with open(f"{top}/.git", encoding="utf-8", errors="replace") as marker:
+            main = marker.read().removeprefix("gitdir: ").rpartition("/.git/worktrees/")[0]
+        if main and os.path.isfile(os.path.join(top, main, "threads/.git")):
+            return os.path.join(top, main, "threads")
+    return None
 
 
 def own_variable(name: str) -> str | None:

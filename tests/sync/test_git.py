@@ -73,6 +73,56 @@ def test_staged_and_unstaged_work_is_left_alone(tmp_path, open_memory):
     assert pushed.split() == ["app.py", "threads"]
 
 
+def test_stray_files_in_the_folder_are_not_pushed(tmp_path, open_memory):
+    memory, _ = set_up("with the code", tmp_path, open_memory)
+    memory.say("api", body="one")
+    memory.say("gone", body="two")
+    memory.sync(git=True)
+    strays = [".api.md.swp", ".env", "api.md~", "keys.json"]
+    for name in strays:
+        (memory.threads_dir / name).write_text("private")
+    memory.forget("gone")
+    assert memory.sync(git=True).git.pushed
+    left = git(memory.threads_dir, "status", "--porcelain").splitlines()
+    assert left == [f"?? threads/{name}" for name in strays]
+
+
+def test_the_threads_worktree_outlasts_a_move_a_deletion_and_further_worktrees(
+    tmp_path, open_memory
+):
+    memory, _ = set_up("worktree", tmp_path, open_memory)
+    memory.sync(git=True)
+    memory.stop()
+    code = memory.threads_dir.parent.rename(tmp_path / "moved")
+    memory = open_memory(code / "threads")
+    memory.say("api", body="one")
+    assert memory.sync(git=True).git.pushed
+
+    memory.stop()
+    git(code, "clean", "-qffdx")
+    memory.setup_worktree()
+    git(code, "worktree", "add", "-q", "-b", "agent", tmp_path / "agent")
+    agents = open_memory(None, code_path=tmp_path / "agent")
+    assert agents.say("api", body="two").code_branch == "agent"
+    assert bodies(memory, "api") == ["one", "two"]
+    with pytest.raises(InputError, match="THREADGRAPH_DIR"):
+        open_memory(tmp_path / "agent/threads").setup_worktree()
+
+
+def test_moving_to_a_worktree_names_the_branches_that_would_overwrite_it(
+    tmp_path, open_memory, notices
+):
+    code = new_repository(tmp_path / "code")
+    memory = open_memory(code / "threads")
+    memory.say("api", body="one")
+    commit_all(code)
+    git(code, "branch", "old")
+    git(code, "rm", "-rq", "--cached", "threads")
+    git(code, "commit", "-qm", "untrack")
+    memory.setup_worktree()
+    assert "still track the threads: old." in notices[-1]
+
+
 def test_a_lost_race_is_tried_again(tmp_path, open_memory):
     first, second = set_up("with the code", tmp_path, open_memory)
     rival = first.threads_dir.parent

@@ -8,11 +8,22 @@ from threadgraph.errors import GitError, InputError
 from threadgraph.git import Repository
 from threadgraph.mirror import locks, scaffold
 from threadgraph.model.reports import GitOutcome, SyncReport
-from threadgraph.sync import whole_store
+from threadgraph.sync import whole_store, worktree
 from threadgraph.workspace import Workspace
 
 _ATTEMPTS = 8
 _MESSAGE = "Sync threads"
+_OUR_ENDINGS = (
+    ".md",
+    ".jsonl",
+    "/meta.json",
+    "/manifest.json",
+    "/threadgraph.json",
+    ".cypher",
+    ".gitattributes",
+    ".gitignore",
+)
+_PATHS_ON_INPUT = ("--pathspec-from-file=-", "--pathspec-file-nul")
 _LOST_RACE = ("fetch first", "non-fast-forward", "cannot lock ref", "failed to update ref")
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
@@ -25,6 +36,7 @@ def sync_with_git(workspace: Workspace) -> SyncReport:
             "setup-worktree` in your code's repository, or sync without --git."
         )
     with locks.held(workspace.layout, "git"):
+        repository = worktree.reconnected(repository)
         return _GitSync(workspace, repository).run()
 
 
@@ -82,19 +94,24 @@ class _GitSync:
         return self._git.run("rev-parse", tracking)
 
     def _commit(self) -> None:
-        if self._git.run("status", "--porcelain", "--untracked-files=all", "--", self._mirror):
-            self._git.run("add", "--all", "--", self._mirror)
-            if not self._git.succeeds("diff", "--cached", "--quiet", "--", self._mirror):
-                # With a path, git commits nothing else that is staged, and keeps it staged.
-                self._git.run(
-                    *self._git.identity(), "commit", "-q", "-m", _MESSAGE, "--", self._mirror
-                )
-                self._outcome.committed = True
+        unstaged = ("ls-files", "--modified", "--others", "--exclude-standard")
+        if paths := self._our_files(*unstaged):
+            self._git.run("add", "--all", *_PATHS_ON_INPUT, stdin=paths)
+        if paths := self._our_files("diff", "--cached", "--name-only", "--no-renames"):
+            # With paths, git commits nothing else that is staged, and keeps it staged.
+            commit = (*self._git.identity(), "commit", "-q", "-m", _MESSAGE)
+            self._git.run(*commit, *_PATHS_ON_INPUT, stdin=paths)
+            self._outcome.committed = True
         elif not self._git.run("ls-files", "--", self._mirror):
             raise GitError(
                 f"Git ignores {self._workspace.layout.root}. Stop ignoring it, or give the threads "
                 "a branch of their own with `threadgraph setup-worktree`."
             )
+
+    def _our_files(self, *listing: str) -> str:
+        """Not an editor's backup or a stray .env, which may hold what must not be pushed."""
+        listed = self._git.run(*listing, "-z", "--", self._mirror).split("\0")
+        return "".join(f"{path}\0" for path in listed if path.lower().endswith(_OUR_ENDINGS))
 
     def _merge(self, theirs: str) -> bool:
         """Merges in memory, since `git merge` refuses to run beside staged work."""

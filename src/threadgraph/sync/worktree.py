@@ -1,12 +1,13 @@
 """Giving the threads a git branch of their own."""
 
+import shutil
 import tempfile
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from threadgraph import git
-from threadgraph.errors import InputError
+from threadgraph.errors import GitError, InputError
 from threadgraph.git import Repository
 from threadgraph.model.reports import SyncReport
 from threadgraph.sync import whole_store
@@ -28,6 +29,7 @@ def set_up_worktree(workspace: Workspace, branch: str) -> SyncReport:
             f"{threads_dir} is tracked with the code. Run `git rm -r --cached` on it and commit "
             "first. Its files stay, and move to the new branch."
         )
+    _release_branch(repository, branch)
     _ensure_branch(repository, branch)
     # The branch's files will replace those here, so the graph takes these in first.
     before = _sync_every_tenant(workspace, everything=False)
@@ -36,7 +38,45 @@ def set_up_worktree(workspace: Workspace, branch: str) -> SyncReport:
     exclude.parent.mkdir(exist_ok=True)
     with open(exclude, "a", encoding="utf-8") as file:
         file.write(f"\n/{threads_dir.relative_to(repository.root)}/\n")
+    _warn_of_older_branches(workspace, repository)
     return whole_store.combined(before, _sync_every_tenant(workspace, everything=True))
+
+
+def reconnected(worktree: Repository) -> Repository:
+    """A worktree names its repository by a full path, which is wrong once the project has moved."""
+    if not worktree.git_dir.exists() and (around := git.repository_of(worktree.root.parent)):
+        around.ask("worktree", "repair", str(worktree.root))
+        worktree = git.repository_of(worktree.root) or worktree
+    if not worktree.git_dir.exists():
+        raise GitError(
+            f"{worktree.root} is a worktree of a repository that has moved. "
+            f"Run `git worktree repair` there, with this folder's path."
+        )
+    return worktree
+
+
+def _release_branch(repository: Repository, branch: str) -> None:
+    """From a worktree that was deleted. `git worktree prune` would drop the user's others too."""
+    for folder in (repository.common_dir / "worktrees").glob("*"):
+        if Repository(repository.root, folder).branch() == branch:
+            marker = folder / (folder / "gitdir").read_text().strip()
+            if marker.exists():
+                raise InputError(
+                    f"{branch} is checked out in {marker.parent}. Set THREADGRAPH_DIR to that."
+                )
+            shutil.rmtree(folder)
+
+
+def _warn_of_older_branches(workspace: Workspace, repository: Repository) -> None:
+    path = workspace.layout.format_file.relative_to(repository.root)
+    branches = repository.run("branch", "--format=%(refname:short)").splitlines()
+    if older := [
+        each for each in branches if repository.succeeds("cat-file", "-e", f"{each}:{path}")
+    ]:
+        workspace.notify(
+            f"These branches still track the threads: {', '.join(older[:10])}. Checking one out "
+            "overwrites the threads' files, so `sync` any hand edit first."
+        )
 
 
 def _sync_every_tenant(workspace: Workspace, *, everything: bool) -> SyncReport:
