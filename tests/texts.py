@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 LOOK_ALIKES = [
     "---",
+    "Entry: Ada\nTitle: Typed",
+    "Entry: Ada 1 March 2026",
     "Entry: Claude (dev) 2026-01-02T03:04:05Z",
     "entry: x 2099-01-02 03:04",
     "Entry: Codex (critic) [Note] - Hi @ 2099-01-02T03:04:05Z",

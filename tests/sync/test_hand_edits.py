@@ -136,6 +136,55 @@ def test_a_copied_entry_with_new_words_is_a_new_entry(memory, page):
     assert sorted(body[:5] for body in bodies(memory, "api")) == ["Copie", "Fine.", "Use R"]
 
 
+def test_the_unchanged_entry_keeps_its_id_when_a_copy_stands_above(memory, page):
+    text = page.read_bytes().decode()
+    start = text.rindex("\n---\n")
+    copy = text[start:].replace("Fine.", "Copied.")
+    page.write_bytes((text[:start] + copy + text[start:]).encode())
+    memory.sync()
+    assert memory.read_entry("two").body.startswith("Fine.")
+    assert len(bodies(memory, "api")) == 3
+
+
+def test_an_entry_that_is_saved_as_it_is_typed_stays_one(memory, page):
+    buffer = page.read_bytes() + TYPED.encode()
+    for more in (b"", b"", b"More.\n", b"More.\nAnd more.\n"):
+        page.write_bytes(buffer + more)
+        assert memory.sync().set_aside == []
+    assert bodies(memory, "api")[2:] == ["By hand.\nMore.\nAnd more."]
+
+
+def test_the_same_words_typed_again_are_another_entry(memory, page):
+    for times in (2, 1):
+        append(page, TYPED * times)
+        memory.sync()
+    assert bodies(memory, "api")[2:] == ["By hand."] * 3
+
+
+def test_an_entry_typed_with_the_day_s_date_comes_last(memory, page):
+    append(page, TYPED.replace("(ops)", memory.read_entry("two").timestamp[:10]))
+    memory.sync()
+    assert bodies(memory, "api")[2:] == ["By hand."]
+
+
+def test_a_header_that_a_formatter_reflowed_changes_no_state(memory, page):
+    memory.set_status("api", "done")
+    edit(page, "DONE\nBall: Team (dev)\nTopic: api\n", "DONE Ball: Team\n(dev) Topic: api ")
+    assert memory.sync().came_in.events == 0
+    assert "Status: DONE\nBall: Team (dev)\n" in page.read_text()
+
+
+def test_a_copy_of_the_file_is_left_alone_and_doubles_nothing(memory, page, notices):
+    copy = page.with_name("api_BACKUP_12.md")
+    copy.write_bytes(data := page.read_bytes())
+    assert memory.stats().entries == 2
+    assert "is a copy of the thread api" in notices[0]
+    memory.sync()
+    assert (memory.stats().entries, copy.read_bytes()) == (2, data)
+    edit(copy, "Topic: api", "Topic: api_BACKUP_12")
+    assert memory.stats().entries == 4
+
+
 def test_a_say_keeps_a_note_that_has_its_topics_name(memory, threads_dir, notices):
     threads_dir.mkdir()
     (threads_dir / "ideas.md").write_text("Loose notes.\n")

@@ -116,6 +116,34 @@ def test_edits_that_were_committed_without_a_sync_are_not_lost(pair, how):
     assert "two" in bodies(first, "api")
 
 
+def test_entries_typed_in_two_clones_stay_two(pair):
+    one, other, first, second = pair
+    for clone in (one, other):
+        typed = f"\n---\nEntry: {clone.name}\nTitle: By {clone.name}\n\nIn {clone.name}.\n"
+        append(clone / "threads/api.md", typed)
+    push(one)
+    pull(other, "merge")
+    for memory in (second, first, second):
+        assert memory.sync(git=True).set_aside == []
+        assert sorted(bodies(memory, "api")) == ["In clone0.", "In clone1.", "start"]
+
+
+def test_an_edit_to_a_merged_file_is_set_aside_with_the_reason(pair):
+    one, other, first, second = pair
+    first.say("api", body="one")
+    second.say("api", body="two")
+    push(one)
+    pull(other, "merge")
+    edit(other / "threads/api.md", "\nstart\n", "\nEdited.\n")
+    (aside,) = second.sync().set_aside
+    assert "git merged this file" in aside.reason
+
+
+def test_a_clone_that_converts_line_ends_stays_clean(pair, tmp_path, open_memory):
+    git(tmp_path, "clone", "-q", "-c", "core.autocrlf=true", "origin.git", "windows")
+    assert open_memory(tmp_path / "windows/threads").sync().files == []
+
+
 def test_two_edits_of_one_entry_keep_both_wordings(pair):
     one, other, first, second = pair
     for clone, memory in ((one, first), (other, second)):

@@ -16,10 +16,8 @@ from threadgraph.model import times
 _FIELD = re.compile(r"\s*([A-Za-z][\w-]{0,30}):(?:\s(.*))?", re.DOTALL)
 _ENTRY_KEYS = {"role": "role", "type": "entry_type", "title": "title", "index": "index"}
 _THREAD_KEYS = ("title", "status", "ball", "topic", "created", "updated")
-_KNOWN_KEY = re.compile(
-    r"\s*(role|type|title|index(?=:\s*[0-9]{1,9}\s*$)):(.*)", re.IGNORECASE | re.DOTALL
-)
 _THREAD_KEY = re.compile(rf"\s*({'|'.join(_THREAD_KEYS)}):(.*)", re.IGNORECASE | re.DOTALL)
+_INNER_KEY = re.compile(r"\S +(Status|Ball|Topic|Created):")
 _OLDEST_ENTRY = re.compile(r"\s*- updated:(.*)", re.IGNORECASE | re.DOTALL)
 _ONE_LINE_HEADER = re.compile(r"(.{1,200}?) \(([^()]*)\) \[([^\]]*)\] - (.*?) ?@")
 _STRUCTURE = re.compile(r"(?:entry|status|ball|created):|<!-- entry-id:", re.IGNORECASE)
@@ -115,6 +113,9 @@ class _Parser:
                 stray.append(line)
                 if syntax.FENCE.match(line):
                     skip_to = (syntax.closing_fence(self._lines, at, self._is_id) or at) + 1
+        if self._is_ours and _is_reflowed(document.header, self._lines[:end]):
+            stray += [f"{key.title()}: {value}\n" for key, value in document.header.items()]
+            document.header = {}
         document.header = {key: self._value(value) for key, value in document.header.items()}
         self._note_stray(0, stray)
         return end
@@ -138,7 +139,9 @@ class _Parser:
         if block is None:
             return False
         if self._is_ours:
-            return unfinished is None or block.follows_rule or block.timestamp is not None
+            # Of two entries typed in two clones, git keeps one rule.
+            is_marked = block.follows_rule or block.timestamp is not None or self._has_keys(at)
+            return unfinished is None or is_marked
         if block.timestamp is None:
             return block.follows_rule and self._has_keys(at)
         if block.follows_rule or unfinished is None:
@@ -173,7 +176,7 @@ class _Parser:
                     return at + 1
                 while not self._lines[at + 1].strip():
                     at += 1
-            elif pair := _KNOWN_KEY.fullmatch(line):
+            elif pair := syntax.ENTRY_KEY.fullmatch(line):
                 name = _ENTRY_KEYS[pair[1].lower()]
                 block.is_tangled |= name in block.fields
                 block.fields[name] = self._value(pair[2].strip())
@@ -230,11 +233,15 @@ class _Parser:
         return comment[1] if comment else None
 
     def _has_keys(self, at: int) -> bool:
-        following = (self._lines[i] for i in range(at + 1, len(self._lines)))
-        return _KNOWN_KEY.fullmatch(next(filter(str.strip, following), "")) is not None
+        return syntax.precedes_a_key(self._lines, at)
 
     def _text_before(self, at: int) -> str:
         return next(filter(str.strip, (self._lines[i] for i in range(at - 1, -1, -1))), "")
+
+
+def _is_reflowed(header: dict[str, str], lines: list[str]) -> bool:
+    """A formatter takes the header for a paragraph, and joins its lines."""
+    return any(key.lower() not in header for line in lines for key in _INNER_KEY.findall(line))
 
 
 def _is_in_order(earlier: Block, later: Block) -> bool:

@@ -11,6 +11,9 @@ from threadgraph.model import times
 
 ENTRY_LINE = re.compile(r"\s*entry:(.*)", re.IGNORECASE | re.DOTALL)
 ID_COMMENT = re.compile(r"\s*<!--\s*entry-id:\s*([\w.:-]+?)\s*-->\s*", re.IGNORECASE | re.ASCII)
+ENTRY_KEY = re.compile(
+    r"\s*(role|type|title|index(?=:\s*[0-9]{1,9}\s*$)):(.*)", re.IGNORECASE | re.DOTALL
+)
 STAMP = re.compile(r"\s*<!-- threadgraph: (\d{1,9}) records, (\w+) -->\s*", re.IGNORECASE)
 FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 
@@ -31,6 +34,11 @@ _LONGEST_FENCE = 24
 
 def is_rule(line: str) -> bool:
     return line.strip() == "---"
+
+
+def precedes_a_key(lines: Sequence[str], at: int) -> bool:
+    following = (lines[later] for later in range(at + 1, len(lines)))
+    return ENTRY_KEY.fullmatch(next(filter(str.strip, following), "")) is not None
 
 
 def split_entry_line(rest: str) -> tuple[str, str | None]:
@@ -83,7 +91,9 @@ def escape_body(body: str) -> str:
             closing = closing_fence(lines, at, lambda _: False)
             is_misread, fence_end = closing is None, closing or fence_end
         elif at > fence_end and (entry := ENTRY_LINE.fullmatch(line)):
-            is_misread = is_rule(previous) or _may_end_in_a_date(entry[1])
+            is_misread = (
+                is_rule(previous) or precedes_a_key(lines, at) or _may_end_in_a_date(entry[1])
+            )
         escaped.append(f"\\{line}" if is_misread else line)
         previous = line if line.strip() else previous
     return "".join(escaped)

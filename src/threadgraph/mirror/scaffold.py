@@ -10,8 +10,8 @@ from threadgraph.mirror.layout import Layout
 FORMAT = 1
 
 _GIT_LINES = {
-    # `-text` keeps git from changing the line ends inside a body.
-    ".gitattributes": ["*.jsonl merge=union", "*.md merge=union -text", "meta.json merge=union"],
+    # `-text` keeps git from changing line ends, in a body or in a file that we would change back.
+    ".gitattributes": [f"{name} merge=union -text" for name in ("*.jsonl", "*.md", "meta.json")],
     ".gitignore": [
         *(".threadgraph/", "_set-aside/", ".*.lock", ".tmp_*"),
         *("search-index.jsonl", "state.json", "knowledge.json"),

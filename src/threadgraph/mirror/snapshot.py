@@ -26,6 +26,8 @@ class MarkdownFile:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.data = data
+        self.is_a_copy = False
+        """Of another thread's file, as an editor or a merge tool leaves."""
 
     @cached_property
     def decoded(self) -> files.Decoded:
@@ -37,7 +39,11 @@ class MarkdownFile:
 
     @property
     def is_thread(self) -> bool:
-        return b"\n<!-- threadgraph: " in self.data or any(d.is_thread for d in self.documents)
+        return not self.is_a_copy and (self.is_stamped or any(d.is_thread for d in self.documents))
+
+    @property
+    def is_stamped(self) -> bool:
+        return b"\n<!-- threadgraph: " in self.data
 
 
 @dataclass(slots=True)

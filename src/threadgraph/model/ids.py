@@ -23,6 +23,11 @@ def stable_id(instant: int, *content: object) -> str:
     return str(ULID.from_bytes(milliseconds + bytes.fromhex(digest(*content))[:10]))
 
 
+def is_undated(entry_id: str) -> bool:
+    """Whether it is the stable id of an entry that stated no time."""
+    return entry_id.startswith("0" * 10)
+
+
 def digest(*content: object) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:24]
 

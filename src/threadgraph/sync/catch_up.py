@@ -123,7 +123,7 @@ def _take_thread(
                 workspace.notify(str(reconcile.describe(workspace, aside, path)))
             _warn(workspace, intake.asides)
             for file in read.markdown:
-                if markdown_render.was_edited(file.data):
+                if not file.is_a_copy and markdown_render.was_edited(file.data):
                     name = workspace.layout.relative(file.path)
                     workspace.notify(
                         f"{name} was edited by hand. `threadgraph sync` takes that in."

@@ -31,8 +31,8 @@ class Intake:
     """What would be lost by rewriting a file."""
     displaced: list[Aside] = field(default_factory=list)
     """What would be lost by merging two copies of a record."""
-    doubtful: list[tuple[str, int, list[str]]] = field(default_factory=list)
-    """Lines of markdown that no record may hold, each run with its file and where it starts."""
+    doubtful: list[tuple[str, str, int, list[str]]] = field(default_factory=list)
+    """Runs of markdown that may be in no record: the file, the reason, the start, the lines."""
     _state: ThreadState | None = None
 
     @property

@@ -1,8 +1,6 @@
 """Planning what a markdown file adds: new entries, hand edits, and text that fits nowhere."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from threadgraph.mirror import markdown_render
@@ -11,13 +9,16 @@ from threadgraph.mirror.markdown_parse import Block, Document
 from threadgraph.mirror.snapshot import MarkdownFile
 from threadgraph.model import fold, ids, lines, records, times, topics
 from threadgraph.model.fold import STATE_FIELDS, EntryState, ThreadState
-from threadgraph.model.records import Line, Record
+from threadgraph.model.records import Line
+from threadgraph.sync.blocks import EntryFactory, Unclaimed, owners_of_ids, same_words
 from threadgraph.sync.intake import FROM_MARKDOWN, Intake
 from threadgraph.sync.known_text import ORIGINAL_TOPIC, KnownText, comparable
 
 _ID = re.compile(rb"<!-- Entry-ID: (\S+) -->")
 _HEADER_WORDS = (b"entry:", b"- updated:")
 _BY_HAND = "hand edit"
+_FITS_NOWHERE = "this text is in no entry and could not be taken as an edit"
+_MERGED = "git merged this file, so this text could not be taken as an edit. Make the edit again"
 
 
 def take_markdown(intake: Intake, file: MarkdownFile, *, has_meta: bool, thorough: bool) -> None:
@@ -44,8 +45,7 @@ def set_aside_unknown_text(intake: Intake) -> None:
     """Comes last, when every file has had its say."""
     if intake.doubtful:
         known = KnownText(intake)
-        reason = "this text is in no entry and could not be taken as an edit"
-        for path, start, text in intake.doubtful:
+        for path, reason, start, text in intake.doubtful:
             if unknown := known.worth_keeping(text):
                 intake.asides.append(Aside(path, start + 1, reason, unknown.encode()))
 
@@ -71,7 +71,8 @@ class _Reading:
         self._take_blocks()
         self._take_header(has_meta)
         if self._thorough:
-            self._intake.doubtful += [(self._path, *run) for run in self._doubtful]
+            reason = _MERGED if self._document.is_merged else _FITS_NOWHERE
+            self._intake.doubtful += [(self._path, reason, *run) for run in self._doubtful]
 
     def _find_base(self) -> ThreadState | None:
         """The state that this file was rendered from, if its stamp proves one."""
@@ -90,27 +91,27 @@ class _Reading:
         in_base = {entry.entry_id: entry for entry in self._base.entries} if self._base else {}
         # An id under another header was carried off by a quoted entry, or by a merge.
         placed = {(block.entry_id, block.instant) for block in self._document.blocks}
-        unclaimed = _Unclaimed(
+        unclaimed = Unclaimed(
             entry
             for entry in known.values()
             if (entry.entry_id, entry.record.instant) not in placed
         )
-        factory = _EntryFactory(intake, is_ours=bool(self._document.stamps))
-        met: dict[str, Block] = {}
+        factory = EntryFactory(intake, is_ours=bool(self._document.stamps))
+        owners = owners_of_ids(self._document.blocks, known)
         for block in self._document.blocks:
-            entry_id = block.entry_id if block.entry_id and ids.is_usable(block.entry_id) else None
-            if entry_id in met and _same_words(met[entry_id].fields, block.fields):
+            owner = owners.get(block.entry_id or "")
+            if owner and owner is not block and same_words(owner.fields, block.fields):
                 self._doubtful.append((block.start, block.lines))
                 continue
-            if entry_id in met:
-                entry_id = None  # Someone copied an entry as a template for a new one.
-            elif entry_id:
-                met[entry_id] = block
+            entry_id = block.entry_id if owner is block else None
             twin = known.get(entry_id) if entry_id else unclaimed.claim(block)
+            is_typed = self._base is not None and entry_id is None and block.instant is None
             if twin is not None:
-                intake.here.add(twin.record.id)
                 factory.passed(twin.record)
                 self._compare(block, twin, in_base.get(entry_id or ""))
+            elif is_typed and (draft := unclaimed.claim_draft(block, in_base)):
+                factory.passed(draft.record)
+                self._continue_draft(block, draft)
             elif entry_id in intake.forgotten.entry_ids or self._is_forgotten(block, entry_id):
                 self._doubtful += [(block.start, block.lines)] if block.is_tangled else []
             elif self._is_new_entry(block, entry_id):
@@ -119,11 +120,16 @@ class _Reading:
                 self._doubtful.append((block.start, block.lines))
         intake.add(factory.made)
 
+    def _continue_draft(self, block: Block, draft: EntryState) -> None:
+        if not same_words(block.fields, draft.fields):
+            body = {"body": block.fields["body"]}
+            self._add_hand_edit(records.EDIT, body, entry_id=draft.entry_id)
+
     def _compare(self, block: Block, twin: EntryState, base: EntryState | None) -> None:
         is_in_place = block.follows_rule and block.instant == twin.record.instant
         has_extras = block.other_headers or block.is_tangled
         if base is None or not is_in_place or has_extras:
-            if has_extras or not _same_words(block.fields, twin.fields):
+            if has_extras or not same_words(block.fields, twin.fields):
                 self._doubtful.append((block.start, block.lines))
             if base is None or not is_in_place:
                 return
@@ -207,77 +213,3 @@ class _Reading:
         event_id = ids.digest(self._document.stamps[0], changes, fields)
         instant = self._intake.next_instant
         self._intake.add_event(event_id, kind, instant, set=changes, source=_BY_HAND, **fields)
-
-
-class _Unclaimed:
-    """Known entries that no block shows with their id, which a block without an id may be."""
-
-    def __init__(self, entries: Iterable[EntryState]) -> None:
-        self._by_header: dict[tuple[int | None, str], list[EntryState]] = {}
-        for entry in entries:
-            header = entry.record.instant, entry.record.line["agent"]
-            self._by_header.setdefault(header, []).append(entry)
-
-    def claim(self, block: Block) -> EntryState | None:
-        alike = self._by_header.get((block.instant, block.fields.get("agent", _NOBODY)), [])
-        same = (entry for entry in alike if _same_words(block.fields, entry.record.line))
-        twin = next(same, alike[0] if alike else None)
-        if twin is not None:
-            alike.remove(twin)
-        return twin
-
-
-_NOBODY = "unknown"
-
-
-class _EntryFactory:
-    """Makes records of blocks. A missing id comes from the content, alike on every machine."""
-
-    def __init__(self, intake: Intake, *, is_ours: bool) -> None:
-        self._intake, self._is_ours = intake, is_ours
-        self._previous: Record | None = None
-        self._index = 0
-        self._repeats: Counter[str] = Counter()
-        self.made: list[Record] = []
-
-    def passed(self, record: Record) -> None:
-        self._previous, self._index = record, max(self._index, record.line["index"]) + 1
-        self._repeats[self._content(record.instant, record.line)] += 1
-
-    def make(self, block: Block, entry_id: str | None) -> None:
-        fields: Line = {"agent": _NOBODY, "entry_type": "Note", "title": "", **block.fields}
-        fields |= {"headers": block.other_headers} if block.other_headers else {}
-        index = int(fields.pop("index", self._index))
-        content = self._content(block.instant, fields)
-        # Without a time, the same words typed again later are told apart by what they follow.
-        after = (
-            self._previous.id
-            if self._previous and block.instant is None
-            else self._repeats[content]
-        )
-        record = records.make_entry(
-            entry_id or ids.stable_id(block.instant or 0, content, after),
-            self._intake.state.topic,
-            index,
-            block.timestamp or times.to_text(self._instant_for_undated()),
-            **fields,
-        )
-        self.made.append(record)
-        self.passed(record)
-
-    def _instant_for_undated(self) -> int:
-        after_previous = self._previous.instant + 1 if self._previous else 0
-        return max(after_previous, self._intake.next_instant) if self._is_ours else after_previous
-
-    def _content(self, instant: int | None, fields: Line) -> str:
-        words: Sequence[str] = [comparable(fields[name]) for name in ("agent", "title", "body")]
-        return ids.digest(topics.topic_key(self._intake.topic), instant, words)
-
-
-def _same_words(shown: Line, fields: Line) -> bool:
-    return all(
-        shown[name] == fields.get(name)
-        or comparable(shown[name]) == comparable(fields.get(name, ""))
-        for name in records.EDITABLE
-        if name in shown
-    )

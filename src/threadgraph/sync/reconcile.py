@@ -9,7 +9,7 @@ from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.edges import Edge
 from threadgraph.mirror.layout import ThreadFiles
 from threadgraph.mirror.monolith import Monolith
-from threadgraph.mirror.snapshot import Leftovers, Snapshot
+from threadgraph.mirror.snapshot import Leftovers, MarkdownFile, Snapshot
 from threadgraph.model import mentions, times, topics
 from threadgraph.model.reports import SetAside
 from threadgraph.store import changes, ledger
@@ -99,9 +99,23 @@ def read_files(
     workspace: Workspace, found: ThreadFiles, *, with_monolith: bool = False
 ) -> Snapshot:
     read = snapshot.read_thread(found)
+    for file in read.markdown if not (found.data or found.events) else ():
+        _notice_a_copy(workspace, file, found.key)
     if with_monolith or not found.named(layout.ENTRIES):
         read.leftovers = workspace.kept(MonolithCache).current().threads.get(found.key, Leftovers())
     return read
+
+
+def _notice_a_copy(workspace: Workspace, file: MarkdownFile, key: str) -> None:
+    """Read as a thread of its own, it would double every entry."""
+    topic = topics.slug(file.documents[0].header.get("topic") or key) if file.is_stamped else key
+    places = workspace.layout
+    if topics.topic_key(topic) != key and os.path.exists(places.data_file(topic, layout.META)):
+        file.is_a_copy = True
+        workspace.notify(
+            f"{places.relative(file.path)} is a copy of the thread {topic}, and is not read. "
+            "To make it a thread of its own, change its `Topic:` line."
+        )
 
 
 class MonolithCache:
