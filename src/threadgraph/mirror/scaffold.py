@@ -5,7 +5,7 @@ import re
 
 from threadgraph.errors import FormatError, InputError, MirrorError
 from threadgraph.mirror import files
-from threadgraph.mirror.layout import Layout
+from threadgraph.mirror.layout import DEFAULT_TENANT, Layout
 
 FORMAT = 1
 
@@ -39,7 +39,7 @@ def check_format(layout: Layout) -> None:
 def check_tenant_spelling(layout: Layout) -> None:
     """Two tenants that differ only in case would share a folder on macOS and Windows."""
     tenant = layout.tenant_folder.name
-    others = layout.all_tenants()
+    others = [tenant] if tenant == DEFAULT_TENANT else layout.all_tenants()
     clash = next((other for other in others if other.lower() == tenant.lower()), tenant)
     if tenant not in others and clash != tenant:
         raise InputError(

@@ -40,7 +40,7 @@ class Corpus:
             self._joined(name)[alive].astype(np.int64) for name in ("thread", "position")
         )
         is_thread = position < 0
-        order = np.argsort(np.where(is_thread, 1 << 62, position) | thread << 31, kind="stable")
+        order = np.argsort(np.where(is_thread, 1 << 62, position) | thread << 31)
         self._source = alive[order]
         self.rows = len(alive)
         self.size = self.rows - int(is_thread.sum())
@@ -75,6 +75,12 @@ class Corpus:
         place[self["thread"][self.size :]] = np.arange(self.rows - self.size)
         found: Array = place[self["thread"]]
         return found
+
+    @cached_property
+    def thread_starts(self) -> Array:
+        """The row of each thread's first entry."""
+        thread = self.thread_of[: self.size]
+        return np.flatnonzero(np.concatenate([[True], thread[1:] != thread[:-1]]))
 
     @cached_property
     def slots(self) -> Array:
@@ -119,11 +125,10 @@ class Corpus:
         best, overall = np.full((2, self._bases[-1]), np.nan)
         for part, base in zip(self._parts, self._bases, strict=False):
             if (held := part.vectors(model)) and held[0].shape[1] == len(query):
-                matrix, norms, owners = held
+                matrix, norms, _ = held
                 cosines = _products(matrix, query) / norms
-                starts = np.flatnonzero(np.diff(owners, prepend=-1))
-                at = base + owners[starts]
-                best[at], overall[at] = _by_entry(cosines, starts)
+                starts, documents = part.first_passages(model)
+                best[base:][documents], overall[base:][documents] = _by_entry(cosines, starts)
         entries, norm = self._source[: self.size], np.sqrt(float(query @ query))
         return Closeness(best[entries] / norm, overall[entries] / norm)
 
@@ -146,7 +151,9 @@ class Corpus:
     def links(self, rows: Array) -> tuple[Array, Array]:
         """The references that start or end at some rows, as their sources and their targets."""
         sources, targets, _ = self._links
-        touching = np.isin(sources, rows) | np.isin(targets, self["key"][rows])
+        is_seed = np.zeros(self.rows, bool)
+        is_seed[rows] = True
+        touching = is_seed[sources] | segments.is_among(targets, np.sort(self["key"][rows]))
         return self._resolved(sources[touching], targets[touching])
 
     @cached_property
@@ -159,13 +166,14 @@ class Corpus:
     def _links(self) -> tuple[Array, Array, Array]:
         pairs = list(zip(self._parts, self._bases, strict=False))
         sources = np.concatenate([self._row_of[base:][part["links"][:, 0]] for part, base in pairs])
-        links = np.concatenate([part["links"] for part in self._parts])[sources >= 0]
-        return sources[sources >= 0], links[:, 1], links[:, 2].astype(bool)
+        _, targets, supersedes = np.concatenate([part["links"] for part in self._parts]).T
+        alive = sources >= 0
+        return sources[alive], targets[alive], supersedes[alive].astype(bool)
 
     def _resolved(self, sources: Array, target_keys: Array) -> tuple[Array, Array]:
         if not len(sources):
             return sources, sources
-        candidates = np.flatnonzero(np.isin(self["key"], target_keys))
+        candidates = np.flatnonzero(segments.is_among(self["key"], np.sort(target_keys)))
         row_of = dict(zip(self["key"][candidates].tolist(), candidates.tolist(), strict=True))
         targets = np.array([row_of.get(key, -1) for key in target_keys.tolist()])
         return sources[targets >= 0], targets[targets >= 0]

@@ -89,8 +89,9 @@ def _has_phrases(question: Question, node: Entry | Thread) -> bool:
 
 
 def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: bool) -> Hit:
-    wanted = set(ranked.question.terms)
-    fields = [name for name, text in _texts(node).items() if terms.has_any(text, wanted)]
+    wanted, words = set(ranked.question.terms), ranked.signals.get("words")
+    texts = _texts(node) if words is None or words[row] else {}
+    fields = [name for name, text in texts.items() if terms.has_any(text, wanted)]
     shares = {
         name: round(float(values[row]), 4) for name, values in ranked.signals.items() if values[row]
     }

@@ -109,7 +109,7 @@ class Hybrid:
         corpus, weights, size = self._corpus, self._weights, self._size
         thread = corpus.thread_of[:size]
         best = np.zeros(corpus.rows - size)
-        starts = np.flatnonzero(np.diff(thread, prepend=-1))
+        starts = corpus.thread_starts
         best[thread[starts]] = np.maximum.reduceat(self._own[:size], starts)
         titled = self._words.scores[size:] * (weights.thread_title / self._best_words)
         raised = self._words.first_mentions() * (weights.first_mention / self._best_words)

@@ -62,6 +62,7 @@ class Segment:
     arrays: dict[str, Array]
     labels: list[str]
     models: list[str] = field(default_factory=list)
+    _first_passages: dict[str, tuple[Array, Array]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.arrays["key"])
@@ -84,6 +85,14 @@ class Segment:
             return None
         at = self.models.index(model)
         return self[f"vectors{at}"], self[f"norms{at}"], self[f"owners{at}"]
+
+    def first_passages(self, model: str) -> tuple[Array, Array]:
+        """The row at which each document's vectors start, and that document."""
+        if model not in self._first_passages:
+            owners = self[f"owners{self.models.index(model)}"]
+            starts = np.flatnonzero(np.diff(owners, prepend=-1))
+            self._first_passages[model] = starts, owners[starts].astype(np.intp)
+        return self._first_passages[model]
 
     def add_vectors(self, model: str, vectors: Array, owners: Array) -> None:
         at = len(self.models)
@@ -147,12 +156,12 @@ def living(segments: Sequence[Segment]) -> list[Array]:
     """For each segment, which of its documents no later segment has replaced."""
     masks, later = [], np.empty(0, np.int64)
     for at, segment in reversed(list(enumerate(segments))):
-        masks.append(~_is_among(segment["key"], later))
+        masks.append(~is_among(segment["key"], later))
         later = np.sort(np.concatenate([later, segment["key"]])) if at else later
     return masks[::-1]
 
 
-def _is_among(values: Array, in_order: Array) -> Array:
+def is_among(values: Array, in_order: Array) -> Array:
     if not len(in_order):
         return np.zeros(len(values), bool)
     # The values are hashes, so their low bits rule out nearly all of them at a glance.
