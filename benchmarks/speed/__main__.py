@@ -6,6 +6,7 @@ python benchmarks/speed [--sizes 10000 100000] [--skip-model]
 import argparse
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -30,7 +31,7 @@ from threadgraph.engine import control
 from threadgraph.inference.local import LocalEmbedder
 from threadgraph.text import passages
 
-RUNS = 100
+RUNS, IMPORTS = 100, 3
 LONG_ENTRIES, LONG_BYTES = 500, 6600
 
 
@@ -41,9 +42,10 @@ class Store:
         self.folder, self.size, self.name = folder, size, f"{size:,}"
         self.lines = stores.write(folder, size)
         self.memory = threadgraph.open(folder)
-        with threadgraph.open(folder, tenant="other") as other:
-            other.list()  # Starts the engine, as the baseline's is.
-        self.costs = {"import": in_a_process(folder, "list")}
+        rounds = [(self._bare_import(), self._first_import()) for _ in range(IMPORTS)]
+        self.bare_imports = [bare for bare, _ in rounds]
+        self.imports = [time for _, (time, _) in rounds]
+        self.costs = {"import": sorted(cost for _, cost in rounds)[IMPORTS // 2]}
         self.memory.sync()
         stores.write_vectors(folder, self.lines)
         self.costs |= {verb: in_a_process(folder, verb) for verb in ("build", "consolidate")}
@@ -51,17 +53,29 @@ class Store:
         assert self.memory.stats().embeddings == size
         self.baseline = baselines.Search(self.lines)
 
+    def _first_import(self):
+        self._empty_graph()
+        with threadgraph.open(self.folder, tenant="other") as other:
+            other.list()  # Starts the engine, as the baseline's is.
+        return in_a_process(self.folder, "list")
+
+    def _bare_import(self):
+        self._empty_graph()
+        with threadgraph.open(self.folder, tenant="other") as empty:
+            return baselines.bare_import(empty, self.lines)
+
+    def _empty_graph(self):
+        self.memory.stop()
+        shutil.rmtree(self.folder / ".threadgraph", ignore_errors=True)
+
     def say(self, number):
         body = stores.prose(random.Random(number), 600)
         self.memory.say(stores.topic(number * 7919 % self.size), title="More", body=body)
 
 
-def bulk_work(small, large, scratch):
+def bulk_work(small, large):
     for store in (small, large):
-        with threadgraph.open(scratch / f"bare-{store.size}") as empty:
-            bare = baselines.bare_import(empty, store.lines)
-            empty.stop()
-        report(f"First import, {store.name}", store.costs["import"][:1], "bare UNWIND", [bare], 3)
+        report(f"First import, {store.name}", store.imports, "bare UNWIND", store.bare_imports, 3)
     for verb, (time, memory) in large.costs.items():
         name, baseline, growth = (
             f"{verb}, {large.name}",
@@ -174,7 +188,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         small, large = (Store(scratch / str(size), size) for size in options.sizes)
-        bulk_work(small, large, scratch)
+        bulk_work(small, large)
         for store in (small, large):
             searches(store)
             idle_sync(store)
