@@ -149,9 +149,23 @@ def test_two_edits_of_one_entry_keep_both_wordings(pair):
     for clone, memory in ((one, first), (other, second)):
         edit(clone / "threads/api.md", "\nstart\n", f"\nBy {clone.name}.\n")
         memory.sync()
-    settle(pair, "merge")
+    for report in settle(pair, "merge"):
+        assert ["changed the same lines" in each.reason for each in report.set_aside] == [True]
     history = first.read_entry("start", history=True).history
     assert [version.body for version in history] == ["start", "By clone0.", "By clone1."]
+
+
+def test_edits_of_different_lines_of_one_entry_both_stand(pair):
+    one, other, first, second = pair
+    first.say("api", body="Deploy on Monday.\n\nThe budget is 10k.", entry_id="plan")
+    settle(pair, "merge")
+    edit(one / "threads/api.md", "Monday", "Friday")
+    edit(other / "threads/api.md", "10k.", "20k.\nIt is final.")
+    for memory in (first, second):
+        memory.sync()
+    assert [report.set_aside for report in settle(pair, "merge")] == [[], []]
+    assert first.read_entry("plan").body == "Deploy on Friday.\n\nThe budget is 20k.\nIt is final."
+    assert first.search("monday", mode="keyword").results == []
 
 
 def test_one_thread_started_in_two_spellings_is_one_thread(pair):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from threadgraph.model import ids, records, topics
+from threadgraph.model import ids, merging, records, topics
 from threadgraph.model.records import Record
 
 CLOSED_STATUSES = frozenset({"DONE", "CLOSED", "MERGED", "RESOLVED", "ABANDONED", "OBSOLETE"})
@@ -23,6 +23,10 @@ class EntryState:
     fields: records.Line
     """The entry's line with its edits applied."""
     events: list[Record] = field(default_factory=list)
+    edits: list[tuple[Record, records.Line]] = field(default_factory=list)
+    """Each edit, with the wording that it left."""
+    clashes: int = 0
+    """How many of them overrode lines of an edit that they had not seen."""
 
     @property
     def entry_id(self) -> str:
@@ -42,11 +46,17 @@ class EntryState:
 
     def versions(self) -> list[tuple[Record, records.Line]]:
         """Every wording, oldest first, each with the record that made it."""
-        found = [(self.record, self.record.line)]
-        for event in self.events:
-            if event.kind == records.EDIT:
-                found.append((event, found[-1][1] | _edited_values(event)))
-        return found
+        return [(self.record, self.record.line), *self.edits]
+
+    def apply_edit(self, event: Record) -> None:
+        changes, base = _edited_values(event), event.line.get("base")
+        if "body" in changes and base not in (None, ids.digest(self.body)):
+            bodies = (line["body"] for _, line in self.versions())
+            if (started := next((b for b in bodies if ids.digest(b) == base), None)) is not None:
+                changes["body"], has_clash = merging.merge(started, self.body, changes["body"])
+                self.clashes += has_clash
+        self.fields = self.fields | changes
+        self.edits.append((event, self.fields))
 
     def summary(self) -> tuple[str, str]:
         """The recorded summary of today's wording and the model that made it, or blanks."""
@@ -131,7 +141,7 @@ def fold(topic: str, found: Iterable[Record]) -> ThreadState:
         elif entry := by_id.get(event.entry_id):
             entry.events.append(event)
             if event.kind == records.EDIT:
-                entry.fields = entry.fields | _edited_values(event)
+                entry.apply_edit(event)
     return state
 
 

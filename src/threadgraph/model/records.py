@@ -14,7 +14,10 @@ ENTRY = "entry"
 STATE = "state"
 """`set` gives the thread new values, such as status, ball or title."""
 EDIT = "edit"
-"""`set` gives the entry `entry_id` new values, such as title or body."""
+"""`set` gives the entry `entry_id` new values, such as title or body.
+
+`base` is the digest of the body that was edited, by which edits in two clones are merged.
+"""
 LINK, UNLINK = "link", "unlink"
 """The entry `entry_id` has a `relation` to the node `target`, or has none, whatever it says."""
 SUMMARY = "summary"

@@ -15,6 +15,7 @@ from threadgraph.model.tombstones import Forgotten, without_forgotten
 from threadgraph.model.union import Displaced, Log
 
 FROM_META, FROM_MARKDOWN, FROM_EDGES = "meta.json", "markdown", "edges.jsonl"
+_CLASH = "two edits of {} changed the same lines. The later stands; see `read-entry --history`"
 
 
 @dataclass
@@ -99,6 +100,17 @@ def take_records(known: Log, snapshot: Snapshot, topic: str, now: int) -> Intake
         if not forgotten.covers(lost.record)
     ]
     return intake
+
+
+def note_clashes(intake: Intake, known: Log, path: str) -> None:
+    """Of edits that have just met. Nothing is kept aside, as the entry's history has both."""
+    if any(record.kind == records.EDIT and key not in known for key, record in intake.log.items()):
+        before = {e.entry_id: e.clashes for e in fold.fold(intake.topic, known.values()).entries}
+        intake.displaced += [
+            Aside(path, 1, _CLASH.format(entry.entry_id))
+            for entry in intake.state.entries
+            if entry.clashes > before.get(entry.entry_id, entry.clashes)
+        ]
 
 
 def describe_displaced(path: str, lost: Displaced) -> Aside:

@@ -140,7 +140,8 @@ class _Reading:
             and comparable(block.fields[name]) != comparable(base.fields[name])
         }
         if changes:
-            self._add_hand_edit(records.EDIT, changes, entry_id=twin.entry_id)
+            edited = {"base": ids.digest(base.body)} if "body" in changes else {}
+            self._add_hand_edit(records.EDIT, changes, entry_id=twin.entry_id, **edited)
 
     def _is_forgotten(self, block: Block, entry_id: str | None) -> bool:
         forgotten = self._intake.forgotten

@@ -29,6 +29,7 @@ def plan_intake(stored: StoredThread, snapshot: Snapshot, now: int, *, thorough:
         taking.take_meta(intake, meta)
     taking.take_edges(intake, snapshot.edges + snapshot.leftovers.edges)
     set_aside_unknown_text(intake)
+    taking.note_clashes(intake, stored.log, next(iter(snapshot.files.paths), stored.topic))
     return intake
 
 
