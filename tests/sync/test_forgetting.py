@@ -20,7 +20,7 @@ from tests.stores import (
     write_jsonl,
     write_thread,
 )
-from threadgraph import NotFoundError
+from threadgraph import InputError, NotFoundError
 from threadgraph.sync import scrub
 
 WORD = "zyxquux"
@@ -168,6 +168,66 @@ def test_other_text_that_was_set_aside_is_kept(memory, threads_dir):
     assert files_holding(threads_dir, WORD) == []
     for word in ("mine", "torn", "moved"):
         assert any("_set-aside" in name for name in files_holding(threads_dir, word))
+
+
+@pytest.mark.parametrize("target", ["doomed", "thread:api"])
+def test_a_copy_of_the_file_does_not_keep_it_or_bring_it_back(memory, threads_dir, target):
+    memory.say("api", body=SECRET, entry_id="doomed")
+    memory.say("db", body="Kept.")
+    data = (threads_dir / "api.md").read_bytes()
+    for step in (lambda: memory.forget(target), memory.sync):
+        (threads_dir / "api copy.md").write_bytes(data)
+        step()
+        assert files_holding(threads_dir, WORD) == []
+    append(threads_dir / "db.md", data[data.index(b"\n---\n") :].decode())
+    memory.sync()
+    assert (bodies(memory, "db"), files_holding(threads_dir, WORD)) == (["Kept."], [])
+
+
+def test_an_editor_that_still_holds_a_typed_entry_does_not_bring_it_back(memory, threads_dir):
+    memory.say("api", body="Kept.")
+    page = threads_dir / "api.md"
+    buffer = page.read_text() + f"\n---\nEntry: Bob\nTitle: Access\n\n{SECRET}\n"
+    page.write_text(buffer)
+    memory.sync()
+    memory.forget(memory.read("api").entries[-1].entry_id)
+    page.write_text(buffer + "Typed since.\n")
+    assert "words of a forgotten one" in memory.sync().set_aside[0].reason
+    assert (bodies(memory, "api"), files_holding(threads_dir, WORD)) == (["Kept."], [])
+    assert files_holding(threads_dir, "Typed since.")
+
+
+def test_a_set_aside_edit_goes_with_its_entry_and_other_threads_text_stays(memory, threads_dir):
+    memory.say("api", body=f"pasword is {WORD}\nmake deploy", entry_id="doomed")
+    memory.say("ops", body="Kept.")
+    edit(threads_dir / "api.md", "pasword", "password")
+    edit(threads_dir / "api.md", "records, ", "records, 0")
+    append(threads_dir / "ops.md", "\nA runbook:\nmake deploy\n")
+    memory.sync()
+    assert len(files_holding(threads_dir / "_set-aside", "make deploy")) == 2
+    memory.forget("doomed")
+    assert files_holding(threads_dir, WORD) == []
+    assert len(files_holding(threads_dir / "_set-aside", "make deploy")) == 1
+
+
+def test_an_id_that_two_threads_have_must_be_told_apart(memory, threads_dir):
+    for topic in ("january", "february"):
+        write_thread(threads_dir, topic, [{"body": topic, "entry_id": "same", "id": "entry:same"}])
+    with pytest.raises(InputError, match="february/same, january/same"):
+        memory.forget("same")
+    memory.forget("january/same")
+    assert (bodies(memory, "january"), bodies(memory, "february")) == ([], ["february"])
+
+
+def test_a_thread_that_another_store_forgot_leaves_its_namesake_alone(
+    memory, open_memory, tmp_path
+):
+    other = open_memory(tmp_path / "other")
+    other.say("api", body="Theirs.")
+    memory.say("api", body="Ours.", status="blocked")
+    other.forget("api")
+    memory.import_(other.threads_dir)
+    assert memory.read("api").thread.status == "BLOCKED"
 
 
 def test_the_command_asks_first(cold_cli):

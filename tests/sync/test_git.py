@@ -123,6 +123,18 @@ def test_moving_to_a_worktree_names_the_branches_that_would_overwrite_it(
     assert "still track the threads: old." in notices[-1]
 
 
+def test_the_code_s_ignore_rules_keep_no_record_out_of_git(tmp_path, open_memory):
+    memory, _ = set_up("with the code", tmp_path, open_memory)
+    (memory.threads_dir.parent / ".gitignore").write_text("build/\n*.jsonl\n")
+    for each in (memory, open_memory(memory.threads_dir, tenant="build")):
+        each.say("build", body="one")
+        each.remember("It happened.")
+        each.build(skip_embeddings=True)
+    memory.sync(git=True)
+    committed = git(memory.threads_dir, "ls-files").splitlines()
+    assert sorted(committed) == sorted(map(str, tracked_files(memory.threads_dir)))
+
+
 def test_a_lost_race_is_tried_again(tmp_path, open_memory):
     first, second = set_up("with the code", tmp_path, open_memory)
     rival = first.threads_dir.parent

@@ -148,7 +148,7 @@ def test_the_unchanged_entry_keeps_its_id_when_a_copy_stands_above(memory, page)
 
 def test_an_entry_that_is_saved_as_it_is_typed_stays_one(memory, page):
     buffer = page.read_bytes() + TYPED.encode()
-    for more in (b"", b"", b"More.\n", b"More.\nAnd more.\n"):
+    for more in (b"", b"", b"Mroe.\n", b"More.\n", b"More.\nAnd more.\n"):
         page.write_bytes(buffer + more)
         assert memory.sync().set_aside == []
     assert bodies(memory, "api")[2:] == ["By hand.\nMore.\nAnd more."]
@@ -174,15 +174,40 @@ def test_a_header_that_a_formatter_reflowed_changes_no_state(memory, page):
     assert "Status: DONE\nBall: Team (dev)\n" in page.read_text()
 
 
-def test_a_copy_of_the_file_is_left_alone_and_doubles_nothing(memory, page, notices):
+def test_a_copy_of_the_file_doubles_nothing_and_is_set_aside(memory, page, notices):
     copy = page.with_name("api_BACKUP_12.md")
     copy.write_bytes(data := page.read_bytes())
-    assert memory.stats().entries == 2
-    assert "is a copy of the thread api" in notices[0]
-    memory.sync()
     assert (memory.stats().entries, copy.read_bytes()) == (2, data)
-    edit(copy, "Topic: api", "Topic: api_BACKUP_12")
+    assert "is a copy of the thread api" in notices[0]
+    (aside,) = memory.sync().set_aside
+    assert (memory.threads_dir / aside.kept_in).read_bytes() == data
+    assert (memory.stats().entries, copy.exists()) == (2, False)
+    assert memory.check_health().healthy
+
+
+def test_a_file_used_as_a_template_gives_entries_ids_of_their_own(memory, page):
+    data = page.read_bytes().replace(b"api", b"db").replace(b"Use REST.", b"Use Postgres.")
+    page.with_name("db.md").write_bytes(data)
+    memory.list()
+    assert memory.sync().set_aside == []
+    copied = memory.read("db").entries
+    assert copied[0].body.startswith("Use Postgres.")
+    assert {entry.entry_id for entry in copied}.isdisjoint({"one", "two"})
     assert memory.stats().entries == 4
+
+
+def test_a_typed_body_may_open_like_a_header(memory, page):
+    append(page, "\n---\nEntry: Bob\nTitle: Rollout\nWarning: not on Friday\nAsk first.\n")
+    memory.sync()
+    assert bodies(memory, "api")[2] == "Warning: not on Friday\nAsk first."
+
+
+def test_a_deletion_that_cannot_be_taken_in_is_reported(memory, page):
+    buffer = page.read_bytes().replace(b"\n\nWith paging.", b"")
+    memory.forget("two")
+    page.write_bytes(buffer + b"\nStatus: legal signed off\n")
+    assert "Edit it again" in str(memory.sync().set_aside)
+    assert b"legal signed off" in set_aside_text(memory.threads_dir)
 
 
 def test_a_say_keeps_a_note_that_has_its_topics_name(memory, threads_dir, notices):

@@ -123,6 +123,7 @@ def test_entries_typed_in_two_clones_stay_two(pair):
         append(clone / "threads/api.md", typed)
     push(one)
     pull(other, "merge")
+    assert "typed in two clones" in second.sync().set_aside[0].reason
     for memory in (second, first, second):
         assert memory.sync(git=True).set_aside == []
         assert sorted(bodies(memory, "api")) == ["In clone0.", "In clone1.", "start"]

@@ -184,6 +184,8 @@ class _Parser:
                 block.entry_id = self._id_at(at)
             elif syntax.ENTRY_LINE.fullmatch(line):
                 block.is_tangled = True
+            elif self._is_ours and block.timestamp is None:
+                break  # A person typed it, and began the body with something like "Warning:".
             elif (other := _FIELD.fullmatch(line)) and other[1] not in block.other_headers:
                 block.other_headers[other[1]] = (other[2] or "").strip()
             else:

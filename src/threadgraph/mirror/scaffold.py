@@ -9,10 +9,14 @@ from threadgraph.mirror.layout import DEFAULT_TENANT, Layout
 
 FORMAT = 1
 
+_RECORD_FOLDERS = ("**/graph/baseline/threads/*/", "**/graph/events/", "/tenants/*/")
 _GIT_LINES = {
     # `-text` keeps git from changing line ends, in a body or in a file that we would change back.
     ".gitattributes": [f"{name} merge=union -text" for name in ("*.jsonl", "*.md", "meta.json")],
     ".gitignore": [
+        # The code's own rules, such as `build/` or `*.jsonl`, must not keep records out of git.
+        *(f"!{folder}" for folder in _RECORD_FOLDERS),
+        *(f"!{folder}[!.]*.jsonl" for folder in _RECORD_FOLDERS),
         *(".threadgraph/", "_set-aside/", ".*.lock", ".tmp_*"),
         *("search-index.jsonl", "state.json", "knowledge.json"),
     ],

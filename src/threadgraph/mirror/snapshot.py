@@ -17,6 +17,8 @@ from threadgraph.model import limits, lines
 from threadgraph.model.records import Line, Record
 
 _T = TypeVar("_T")
+_LAST = b"\xff"
+_ENTRY_ID = re.compile(rb"<!-- Entry-ID: ([\w.:-]+) -->")
 _TIMESTAMP = re.compile(rb'"timestamp": ?"([^"]*)')
 
 
@@ -26,8 +28,8 @@ class MarkdownFile:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.data = data
-        self.is_a_copy = False
-        """Of another thread's file, as an editor or a merge tool leaves."""
+        self.copy_of: str | None = None
+        """The thread whose file an editor, a merge tool or a person copied or renamed."""
 
     @cached_property
     def decoded(self) -> files.Decoded:
@@ -39,7 +41,17 @@ class MarkdownFile:
 
     @property
     def is_thread(self) -> bool:
-        return not self.is_a_copy and (self.is_stamped or any(d.is_thread for d in self.documents))
+        return not self.copy_of and (self.is_stamped or any(d.is_thread for d in self.documents))
+
+    @cached_property
+    def entry_ids(self) -> list[str]:
+        """At a glance, so a quoted one too."""
+        return [found.decode("latin-1") for found in _ENTRY_ID.findall(self.data)]
+
+    @property
+    def stated_topic(self) -> str | None:
+        """If we wrote the file, and so it names its thread for sure."""
+        return self.documents[0].header.get("topic") if self.is_stamped else None
 
     @property
     def is_stamped(self) -> bool:
@@ -66,6 +78,10 @@ class Snapshot:
     leftovers: Leftovers = field(default_factory=Leftovers)
     asides: list[Aside] = field(default_factory=list)
     unreadable: set[str] = field(default_factory=set)
+    ids_of_others: set[str] = field(default_factory=set)
+    """Those in its markdown that other threads own."""
+    all_tombstones: list[Record] = field(default_factory=list)
+    """Of every thread, if its markdown has an id that its records lack."""
 
     @property
     def holds_a_thread(self) -> bool:
@@ -111,12 +127,12 @@ def read_thread(found: ThreadFiles) -> Snapshot:
 
 
 def first_timestamp(found: ThreadFiles) -> bytes:
-    """Roughly when a thread began, from a glance at its entries."""
+    """Roughly when a thread began, from a glance at its entries. One without any comes last."""
     for path in found.named(layout.ENTRIES):
         with contextlib.suppress(OSError), files.open_regular(path) as file:
             if stated := _TIMESTAMP.search(file.read(2048)):
                 return stated[1]
-    return b""
+    return _LAST
 
 
 def unreadable(path: str, error: OSError) -> Aside:

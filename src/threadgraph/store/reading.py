@@ -25,6 +25,13 @@ def entries(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
     return {key: found[key] for key in keys if key in found}
 
 
+def find_entry_keys(graph: Graph, entry_id: str) -> list[str]:
+    """Another tool's files can give two threads one id. `TOPIC/ID` then says which is meant."""
+    topic, _, bare = entry_id.rpartition("/")
+    start = f"{topics.topic_key(topic)}/" if topic else ""
+    keys: list[str] = graph.value("threads/find_entry", ids=ids.spellings(bare))
+    return [key for key in keys if key.startswith(start)]
+
+
 def find_entry_key(graph: Graph, entry_id: str) -> str | None:
-    keys = graph.value("threads/find_entry", ids=ids.spellings(entry_id))
-    return str(keys[0]) if keys else None
+    return next(iter(find_entry_keys(graph, entry_id)), None)

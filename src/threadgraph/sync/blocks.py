@@ -1,7 +1,9 @@
 """Telling which entry a block of markdown shows, and making one of a block that is new."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
 
 from threadgraph.mirror.markdown_parse import Block
 from threadgraph.model import ids, records, times, topics
@@ -11,6 +13,8 @@ from threadgraph.sync.intake import Intake
 from threadgraph.sync.known_text import comparable
 
 _NOBODY = "unknown"
+_SECOND_TITLE = re.compile(r"^Title: .*\n\n", re.MULTILINE)
+_LEAST_LIKENESS = 0.6
 
 
 def same_words(shown: Line, fields: Line) -> bool:
@@ -36,6 +40,11 @@ def owners_of_ids(blocks: Sequence[Block], known: Mapping[str, EntryState]) -> d
     return owners
 
 
+def shows_a_merge(typed: Block) -> bool:
+    """Of two entries typed in one place, git keeps one rule, and one of any other shared line."""
+    return not typed.follows_rule or _SECOND_TITLE.search(typed.fields["body"]) is not None
+
+
 class Unclaimed:
     """Known entries that no block shows with their id, which a block without an id may be."""
 
@@ -57,9 +66,8 @@ class Unclaimed:
         """The entry that a block became when it was last saved, before its editor went on."""
         for alike in self._by_header.values():
             for entry in alike:
-                opening = block.fields | {"body": block.fields["body"][: len(entry.body)]}
                 is_typed = ids.is_undated(entry.entry_id) and entry.entry_id not in rendered
-                if is_typed and same_words(opening, entry.fields):
+                if is_typed and _grew_from(block, entry):
                     alike.remove(entry)
                     return entry
         return None
@@ -109,3 +117,11 @@ class EntryFactory:
     def _content(self, instant: int | None, fields: Line) -> str:
         words = [comparable(fields[name]) for name in ("agent", "title", "body")]
         return ids.digest(topics.topic_key(self._intake.topic), instant, words)
+
+
+def _grew_from(block: Block, draft: EntryState) -> bool:
+    body = block.fields["body"]
+    if not same_words(block.fields | {"body": draft.body}, draft.fields):
+        return False
+    likeness = SequenceMatcher(None, draft.body[:2000], body[:2000], autojunk=False)
+    return body.startswith(draft.body) or likeness.ratio() > _LEAST_LIKENESS

@@ -11,7 +11,7 @@ from threadgraph.errors import MirrorError
 from threadgraph.mirror import asides, locks, markdown_render, scaffold, snapshot
 from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.layout import ThreadFiles
-from threadgraph.mirror.snapshot import Snapshot
+from threadgraph.mirror.snapshot import MarkdownFile, Snapshot
 from threadgraph.model import times
 from threadgraph.store import changes, ledger
 from threadgraph.store.changes import Origin
@@ -19,6 +19,7 @@ from threadgraph.store.graph import Head, batches
 from threadgraph.store.knowledge import JOURNAL
 from threadgraph.store.ledger import OUT_OF_STEP, Seen, StoredThread
 from threadgraph.sync import chores, journal_sync, projection, reconcile
+from threadgraph.sync.intake_markdown import describe_copy
 from threadgraph.sync.reach import Reach
 from threadgraph.sync.reconcile import MonolithCache
 from threadgraph.sync.survey import MONOLITH, Survey, Watch, signature
@@ -123,11 +124,7 @@ def _take_thread(
                 workspace.notify(str(reconcile.describe(workspace, aside, path)))
             _warn(workspace, intake.asides)
             for file in read.markdown:
-                if not file.is_a_copy and markdown_render.was_edited(file.data):
-                    name = workspace.layout.relative(file.path)
-                    workspace.notify(
-                        f"{name} was edited by hand. `threadgraph sync` takes that in."
-                    )
+                _warn_of_changes(workspace, file)
             markdown = _markdown_of(workspace, read, intake.state.topic) if intake.log else None
             return Seen(key, signature(read.stamps), OUT_OF_STEP, markdown)
     raise AssertionError("attempts end by raising")
@@ -146,3 +143,11 @@ def _warn(workspace: Workspace, found: Iterable[Aside]) -> None:
         if aside.is_damage or aside.reason in (asides.UNSTORABLE, asides.UNDATED):
             described = reconcile.describe(workspace, aside, None)
             workspace.notify(f"{described}. `threadgraph sync` sets it aside.")
+
+
+def _warn_of_changes(workspace: Workspace, file: MarkdownFile) -> None:
+    name = workspace.layout.relative(file.path)
+    if file.copy_of:
+        workspace.notify(f"{name} {describe_copy(file)}. `threadgraph sync` sets it aside.")
+    elif markdown_render.was_edited(file.data):
+        workspace.notify(f"{name} was edited by hand. `threadgraph sync` takes that in.")

@@ -28,6 +28,9 @@ class Intake:
     forgotten: Forgotten = field(default_factory=lambda: Forgotten(()))
     here: set[str] = field(default_factory=set)
     """The records that this checkout's files hold, in any form."""
+    ids_of_others: set[str] = field(default_factory=set)
+    forgotten_ids: set[str] = field(default_factory=set)
+    """Of entries in any thread, from which this one's markdown may have been pasted."""
     asides: list[Aside] = field(default_factory=list)
     """What would be lost by rewriting a file."""
     displaced: list[Aside] = field(default_factory=list)
@@ -93,6 +96,8 @@ def take_records(known: Log, snapshot: Snapshot, topic: str, now: int) -> Intake
         forgotten.learn(log.values())
     intake = Intake(topic, without_forgotten(log, forgotten), now, forgotten)
     intake.here = {*paths, *(record.id for record in snapshot.leftovers.entries)}
+    intake.ids_of_others = snapshot.ids_of_others
+    intake.forgotten_ids = forgotten.entry_ids | Forgotten(snapshot.all_tombstones).entry_ids
     intake.asides = list(snapshot.asides)
     intake.displaced = [
         describe_displaced(paths[lost.record.id], lost)

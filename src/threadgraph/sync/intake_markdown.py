@@ -10,15 +10,23 @@ from threadgraph.mirror.snapshot import MarkdownFile
 from threadgraph.model import fold, ids, lines, records, times, topics
 from threadgraph.model.fold import STATE_FIELDS, EntryState, ThreadState
 from threadgraph.model.records import Line
-from threadgraph.sync.blocks import EntryFactory, Unclaimed, owners_of_ids, same_words
+from threadgraph.sync.blocks import (
+    EntryFactory,
+    Unclaimed,
+    owners_of_ids,
+    same_words,
+    shows_a_merge,
+)
 from threadgraph.sync.intake import FROM_MARKDOWN, Intake
 from threadgraph.sync.known_text import ORIGINAL_TOPIC, KnownText, comparable
 
-_ID = re.compile(rb"<!-- Entry-ID: (\S+) -->")
 _HEADER_WORDS = (b"entry:", b"- updated:")
 _BY_HAND = "hand edit"
 _FITS_NOWHERE = "this text is in no entry and could not be taken as an edit"
 _MERGED = "git merged this file, so this text could not be taken as an edit. Make the edit again"
+_STALE = "was edited from an outdated version, so only new entries were taken. Edit it again"
+_TYPED_TWICE = "git merged entries that were typed in two clones, and keeps a shared line once"
+_TYPED_AGAIN = "this entry has the words of a forgotten one. `say` can write them again"
 
 
 def take_markdown(intake: Intake, file: MarkdownFile, *, has_meta: bool, thorough: bool) -> None:
@@ -27,11 +35,12 @@ def take_markdown(intake: Intake, file: MarkdownFile, *, has_meta: bool, thoroug
         here = fold.fold(intake.topic, (r for r in intake.state.shown if r.id in intake.here))
         if here.exists and file.data == markdown_render.render(here):
             return
-    elif has_meta and _holds_only_known_entries(intake, file.data):
+    elif has_meta and _holds_only_known_entries(intake, file):
         return
     if not file.is_thread:
         if file.data.strip():
-            intake.asides.append(Aside(file.path, 1, "is not a thread", file.data))
+            reason = describe_copy(file) if file.copy_of else "is not a thread"
+            intake.asides.append(Aside(file.path, 1, reason, file.data))
         return
     if line := file.decoded.first_bad_line:
         intake.asides.append(damage(file.path, line, "is not valid UTF-8", file.data))
@@ -39,6 +48,10 @@ def take_markdown(intake: Intake, file: MarkdownFile, *, has_meta: bool, thoroug
         intake.asides.append(Aside(file.path, 1, UNSTORABLE, file.data))
     for document in file.documents:
         _Reading(intake, file, document, thorough).take(has_meta=has_meta)
+
+
+def describe_copy(file: MarkdownFile) -> str:
+    return f"is a copy of the thread {file.copy_of}, as its `Topic:` line says"
 
 
 def set_aside_unknown_text(intake: Intake) -> None:
@@ -50,29 +63,34 @@ def set_aside_unknown_text(intake: Intake) -> None:
                 intake.asides.append(Aside(path, start + 1, reason, unknown.encode()))
 
 
-def _holds_only_known_entries(intake: Intake, data: bytes) -> bool:
-    found, lowered = _ID.findall(data), data.lower()
-    headers = sum(map(lowered.count, _HEADER_WORDS))
-    return 0 < headers == len(found) and all(
-        f"entry:{entry_id.decode('latin-1')}" in intake.log for entry_id in found
-    )
+def _holds_only_known_entries(intake: Intake, file: MarkdownFile) -> bool:
+    headers, found = sum(map(file.data.lower().count, _HEADER_WORDS)), file.entry_ids
+    return 0 < headers == len(found) and all(f"entry:{each}" in intake.log for each in found)
 
 
 class _Reading:
     def __init__(self, intake: Intake, file: MarkdownFile, document: Document, thorough: bool):
         self._intake, self._path, self._document = intake, file.path, document
-        self._thorough = thorough
+        self._data, self._thorough = file.data, thorough
         self._is_tangled = any(block.is_tangled for block in document.blocks)
         is_sound = thorough and not file.decoded.first_bad_line and not self._is_tangled
         self._base = self._find_base() if is_sound else None
         self._doubtful: list[tuple[int, list[str]]] = list(document.strays)
 
     def take(self, *, has_meta: bool) -> None:
+        had_entries = bool(self._intake.state.entries)
         self._take_blocks()
         self._take_header(has_meta)
+        if had_entries and self._is_an_edit_without_a_base():
+            self._intake.asides.append(Aside(self._path, 1, _STALE))
         if self._thorough:
             reason = _MERGED if self._document.is_merged else _FITS_NOWHERE
             self._intake.doubtful += [(self._path, reason, *run) for run in self._doubtful]
+
+    def _is_an_edit_without_a_base(self) -> bool:
+        """A line that was deleted, or set back to an earlier value, leaves no text to set aside."""
+        is_baseless = self._thorough and self._base is None and not self._document.is_merged
+        return is_baseless and markdown_render.was_edited(self._data)
 
     def _find_base(self) -> ThreadState | None:
         """The state that this file was rendered from, if its stamp proves one."""
@@ -103,7 +121,8 @@ class _Reading:
             if owner and owner is not block and same_words(owner.fields, block.fields):
                 self._doubtful.append((block.start, block.lines))
                 continue
-            entry_id = block.entry_id if owner is block else None
+            is_pasted = block.entry_id in intake.ids_of_others and block.entry_id not in known
+            entry_id = block.entry_id if owner is block and not is_pasted else None
             twin = known.get(entry_id) if entry_id else unclaimed.claim(block)
             is_typed = self._base is not None and entry_id is None and block.instant is None
             if twin is not None:
@@ -112,13 +131,27 @@ class _Reading:
             elif is_typed and (draft := unclaimed.claim_draft(block, in_base)):
                 factory.passed(draft.record)
                 self._continue_draft(block, draft)
-            elif entry_id in intake.forgotten.entry_ids or self._is_forgotten(block, entry_id):
+            elif entry_id in intake.forgotten_ids or self._is_forgotten(block, entry_id):
                 self._doubtful += [(block.start, block.lines)] if block.is_tangled else []
+            elif entry_id is None and self._opens_as_a_forgotten_one(block):
+                self._report(block, _TYPED_AGAIN)
             elif self._is_new_entry(block, entry_id):
                 factory.make(block, entry_id)
+                if self._document.stamps and entry_id is None and shows_a_merge(block):
+                    self._report(block, _TYPED_TWICE)
             else:
                 self._doubtful.append((block.start, block.lines))
         intake.add(factory.made)
+
+    def _report(self, block: Block, reason: str) -> None:
+        text = "".join(block.lines).encode()
+        self._intake.asides.append(Aside(self._path, block.start + 1, reason, text))
+
+    def _opens_as_a_forgotten_one(self, block: Block) -> bool:
+        """A typed entry has neither id nor time, and an editor may still hold it."""
+        forgotten, (first, *_) = self._intake.forgotten, block.fields["body"].splitlines() or [""]
+        opening = [line for line in (block.fields.get("title", ""), first) if line.strip()]
+        return block.instant is None and bool(opening) and all(map(forgotten.covers_line, opening))
 
     def _continue_draft(self, block: Block, draft: EntryState) -> None:
         if not same_words(block.fields, draft.fields):

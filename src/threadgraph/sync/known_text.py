@@ -61,12 +61,16 @@ class KnownText:
         if any(form.fullmatch(text) for form in (_STRUCTURE, syntax.ID_COMMENT, syntax.STAMP)):
             return True
         if header := _HEADER.fullmatch(text):
-            # Short labels of a forgotten entry have no hash, and are not worth keeping either.
-            is_label = self._forgotten and not text.lower().startswith(("title", "#"))
-            return bool(is_label) or self._is_value(header[1])
+            return self._may_be_a_forgotten_label(text) or self._is_value(header[1])
         entry = syntax.ENTRY_LINE.fullmatch(text)
         agent, timestamp = syntax.split_entry_line(entry[1]) if entry else ("", None)
         return timestamp is not None and (bool(self._forgotten) or self._is_value(agent))
+
+    def _may_be_a_forgotten_label(self, header: str) -> bool:
+        """These have no hash, and are not worth keeping either."""
+        key, *words = header.lower().split()
+        of_thread = ("status:", "ball:") if self._forgotten.thread_until is not None else ()
+        return bool(self._forgotten) and key in ("role:", "type:", *of_thread) and len(words) < 4
 
     def _is_value(self, text: str) -> bool:
         return _squeeze(syntax.unquote_value(text.strip())).casefold() in self._values

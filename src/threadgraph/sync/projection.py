@@ -71,4 +71,6 @@ def contents(
     for file in snapshot.markdown:
         if file.is_thread:
             wanted.setdefault(file.path, renderings[".md"])
+        elif file.copy_of:
+            wanted.setdefault(file.path, None)
     return wanted

@@ -9,13 +9,14 @@ from threadgraph.mirror.asides import Aside
 from threadgraph.mirror.edges import Edge
 from threadgraph.mirror.layout import ThreadFiles
 from threadgraph.mirror.monolith import Monolith
-from threadgraph.mirror.snapshot import Leftovers, MarkdownFile, Snapshot
+from threadgraph.mirror.snapshot import Leftovers, Snapshot
 from threadgraph.model import mentions, times, topics
 from threadgraph.model.reports import SetAside
+from threadgraph.model.tombstones import Forgotten
 from threadgraph.store import changes, ledger
 from threadgraph.store.changes import Origin
 from threadgraph.store.ledger import OUT_OF_STEP, Seen, StoredThread
-from threadgraph.sync import projection, scrub
+from threadgraph.sync import copies, projection, scrub
 from threadgraph.sync.projection import Contents
 from threadgraph.sync.reach import Reach
 from threadgraph.sync.survey import signature
@@ -99,23 +100,10 @@ def read_files(
     workspace: Workspace, found: ThreadFiles, *, with_monolith: bool = False
 ) -> Snapshot:
     read = snapshot.read_thread(found)
-    for file in read.markdown if not (found.data or found.events) else ():
-        _notice_a_copy(workspace, file, found.key)
+    copies.notice(workspace, read)
     if with_monolith or not found.named(layout.ENTRIES):
         read.leftovers = workspace.kept(MonolithCache).current().threads.get(found.key, Leftovers())
     return read
-
-
-def _notice_a_copy(workspace: Workspace, file: MarkdownFile, key: str) -> None:
-    """Read as a thread of its own, it would double every entry."""
-    topic = topics.slug(file.documents[0].header.get("topic") or key) if file.is_stamped else key
-    places = workspace.layout
-    if topics.topic_key(topic) != key and os.path.exists(places.data_file(topic, layout.META)):
-        file.is_a_copy = True
-        workspace.notify(
-            f"{places.relative(file.path)} is a copy of the thread {topic}, and is not read. "
-            "To make it a thread of its own, change its `Topic:` line."
-        )
 
 
 class MonolithCache:
@@ -210,5 +198,8 @@ def _stale(plan: ThreadPlan, wanted: Contents) -> Contents:
 
 
 def _keep_all(workspace: Workspace, plan: ThreadPlan, found: list[Aside]) -> list[SetAside]:
-    cleaned = (scrub.without_forgotten_text(aside, plan.intake.forgotten) for aside in found)
+    stones = plan.snapshot.all_tombstones
+    is_copy = any(file.copy_of for file in plan.snapshot.markdown)
+    forgotten = Forgotten(stones) if is_copy else plan.intake.forgotten
+    cleaned = (scrub.without_forgotten_text(aside, forgotten) for aside in found)
     return [describe(workspace, aside, asides.keep(workspace.layout, aside)) for aside in cleaned]

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 import re
 import shutil
 import time
@@ -10,14 +11,16 @@ from pathlib import Path
 from threadgraph.engine import embedded
 from threadgraph.errors import EngineError
 from threadgraph.mirror import files, monolith
+from threadgraph.mirror import markdown_syntax as syntax
 from threadgraph.mirror.asides import Aside
-from threadgraph.mirror.layout import Layout
+from threadgraph.mirror.layout import META, Layout
 from threadgraph.model import ids, records, topics
 from threadgraph.model.records import Record
 from threadgraph.model.tombstones import Forgotten
 from threadgraph.store.graph import Graph
 
 _REWRITE_SECONDS = 600
+_TELLING_WORDS, _TELLING_BYTES = 4, 24
 _OWN_ID = re.compile(rb'"(?:id|entry_id|target_id)": ?"(?:entry:)?([^"]+)"')
 _ENTRY_ID = re.compile(rb'"entry_id": ?"([^"]+)"')
 
@@ -40,15 +43,18 @@ def scrub_checkout(layout: Layout, graph: Graph, epoch: str) -> None:
         stones = tombstones(graph)
         digest = ids.digest(sorted(stone.id for stone in stones))
         if stones and done_for != digest.encode():
-            _scrub_side_files(layout, Forgotten(stones))
+            _scrub_side_files(layout, stones)
         files.write(layout.scrubbed, f"{epoch} {digest}".encode())
 
 
-def _scrub_side_files(layout: Layout, forgotten: Forgotten) -> None:
+def _scrub_side_files(layout: Layout, stones: list[Record]) -> None:
     """Git ignores all of these, so a read may change them."""
+    forgotten = Forgotten(stones)
     for path in [*filter(Path.is_file, layout.set_aside.rglob("[!.]*"))]:
         data = path.read_bytes()
-        if (kept := _scrubbed(data, forgotten)) != data:
+        # A short line, such as `make deploy`, in another thread's text is that thread's own.
+        near = Forgotten(_stones_beside(layout, path, stones))
+        if (kept := _scrubbed(_scrubbed(data, near), forgotten, _TELLING_WORDS)) != data:
             files.write_or_remove(path, kept if kept.strip() else None)
     leftovers = [*layout.baseline.rglob(".tmp_*"), *layout.events.glob(".tmp_*")]
     abandoned = [path for path in leftovers if _is_abandoned(path)]
@@ -58,6 +64,15 @@ def _scrub_side_files(layout: Layout, forgotten: Forgotten) -> None:
     _drop_vectors(layout.search_index, forgotten)
     for folder in [layout.cache, *layout.state.glob(f"{embedded.SET_ASIDE_PREFIX}*")]:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _stones_beside(layout: Layout, kept: Path, stones: list[Record]) -> list[Record]:
+    """Those of the thread whose markdown this text came from, or all if that is not known."""
+    topic = kept.stem.rpartition(".")[0]
+    if kept.suffix != ".md" or not os.path.exists(layout.data_file(topic, META)):
+        return stones
+    key = topics.topic_key(topic)
+    return [each for each in stones if topics.topic_key(str(each.line.get("thread_topic"))) == key]
 
 
 def _drop_vectors(path: Path, forgotten: Forgotten) -> None:
@@ -119,11 +134,27 @@ def rewrite_engine_log(graph: Graph) -> bool:
         return False
 
 
-def _scrubbed(data: bytes, forgotten: Forgotten) -> bytes:
-    return b"".join(_scrubbed_line(raw, forgotten) for raw in data.splitlines(keepends=True))
+def _scrubbed(data: bytes, forgotten: Forgotten, least_words: int = 1) -> bytes:
+    lines = _without_blocks(data.splitlines(keepends=True), forgotten)
+    return b"".join(_scrubbed_line(raw, forgotten, least_words) for raw in lines)
 
 
-def _scrubbed_line(raw: bytes, forgotten: Forgotten) -> bytes:
+def _without_blocks(lines: list[bytes], forgotten: Forgotten) -> list[bytes]:
+    """A forgotten entry in markdown goes whole, with any edit that was never taken in."""
+    kept: list[bytes] = []
+    start = None
+    for raw in lines:
+        text = raw.decode(errors="replace")
+        start = len(kept) if syntax.ENTRY_LINE.fullmatch(text) else start
+        kept.append(raw)
+        if comment := syntax.ID_COMMENT.fullmatch(text):
+            if start is not None and comment[1] in forgotten.entry_ids:
+                del kept[start:]
+            start = None
+    return kept
+
+
+def _scrubbed_line(raw: bytes, forgotten: Forgotten, least_words: int) -> bytes:
     # A torn JSON line cannot be parsed, but its ids come first.
     named = (found.decode(errors="replace") for found in _OWN_ID.findall(raw[:600]))
     if raw.startswith(b"{") and not forgotten.entry_ids.isdisjoint(named):
@@ -131,7 +162,8 @@ def _scrubbed_line(raw: bytes, forgotten: Forgotten) -> bytes:
     if line := _json_object(raw):
         cleaned = forgotten.without_prose(line)
         return raw if cleaned == line else records.encode(cleaned).encode() + b"\n"
-    return b"" if raw.strip() and forgotten.covers_line(raw.decode(errors="replace")) else raw
+    is_telling = len(raw.split()) >= least_words or len(raw.strip()) >= _TELLING_BYTES
+    return b"" if is_telling and forgotten.covers_line(raw.decode(errors="replace")) else raw
 
 
 def _json_object(raw: bytes) -> records.Line:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from threadgraph.errors import InputError
 from threadgraph.model import ids, journal, records, times, tombstones
-from threadgraph.model.nodes import Entry
+from threadgraph.model.nodes import Entry, Thread
 from threadgraph.model.records import Line, Record
 from threadgraph.model.reports import ForgetReport
-from threadgraph.store import knowledge
+from threadgraph.store import knowledge, reading
 from threadgraph.sync import journal_sync, whole_store
 from threadgraph.sync.thread_plan import ThreadPlan
 from threadgraph.threads import lookup, writing
@@ -17,7 +18,7 @@ def describe(workspace: Workspace, target: str) -> str:
     """What forgetting would remove, to ask a person about."""
     if record := _remembered(workspace, target):
         return f"the {record.line['kind']} record {record.line['text'][:60]!r}"
-    found = lookup.entry_or_thread(workspace, target)
+    found = _target(workspace, target)
     if isinstance(found, Entry):
         return f"the entry {found.title[:60]!r} in {found.thread_topic}"
     return f"the thread {found.topic} and all its entries ({found.entry_count})"
@@ -40,7 +41,7 @@ def forget(workspace: Workspace, target: str) -> ForgetReport:
 
 
 def _forget_in_thread(workspace: Workspace, target: str) -> list[str]:
-    found = lookup.entry_or_thread(workspace, target)
+    found = _target(workspace, target)
     forgotten: dict[str, None] = {found.id: None}
 
     def compose(plan: ThreadPlan) -> None:
@@ -71,6 +72,12 @@ def _forget_in_thread(workspace: Workspace, target: str) -> list[str]:
         workspace, found.thread_topic if isinstance(found, Entry) else found.topic, compose
     )
     return list(forgotten)
+
+
+def _target(workspace: Workspace, target: str) -> Entry | Thread:
+    if len(keys := reading.find_entry_keys(workspace.graph, target)) > 1:
+        raise InputError(f"Several threads have that id. Give one of {', '.join(keys)}.")
+    return lookup.entry_or_thread(workspace, target)
 
 
 def _recognition(doomed: Iterable[Record], salt: str) -> Line:

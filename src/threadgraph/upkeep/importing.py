@@ -17,6 +17,7 @@ from threadgraph.mirror.snapshot import Snapshot
 from threadgraph.model import journal, limits, records, times, union
 from threadgraph.model.records import Record
 from threadgraph.model.reports import ImportReport
+from threadgraph.model.tombstones import Forgotten
 from threadgraph.model.union import Log
 from threadgraph.store import knowledge
 from threadgraph.store.ledger import StoredThread
@@ -107,11 +108,20 @@ def _threads_in(places: Layout, source: Path, found: list[Aside]) -> list[Snapsh
         read = [snapshot.read_thread(each) for each in listed.values()]
         for each in read:
             each.leftovers = leftovers.threads[each.files.key]
+    for each in read:
+        if not each.records and each.markdown and (topic := each.markdown[0].stated_topic):
+            each.files.topic = topic  # A copy, such as "api (1).md", is still the thread api.
     return [each for each in read if each.holds_a_thread]
 
 
 def _unite(read: Snapshot, report: ImportReport, found: list[Aside], plan: ThreadPlan) -> None:
     known = plan.intake.log
+    forgotten = Forgotten(record for _, record in read.records)
+    if plan.intake.state.exists and forgotten.entry_ids.isdisjoint(
+        record.entry_id for record in known.values()
+    ):
+        # That store forgot a thread of its own, which only shares this one's name.
+        read.records = [(p, r) for p, r in read.records if r.kind != records.FORGET or r.entry_id]
     united = plan_intake(
         StoredThread(plan.intake.topic, log=known), read, times.now(), thorough=True
     )
