@@ -154,3 +154,69 @@ def test_check_health_names_what_makes_a_server_durable(tmp_path, checkout):
 
         server.client.config_set("maxmemory-policy", "allkeys-lru")
         assert "noeviction" in memory.check_health().findings[0].fix
+
+
+@pytest.fixture
+def pair(tmp_path, server, checkout):
+    """Two clones on one graph, and a push from one that the other pulls only after a sync."""
+    folders = stores.clones(tmp_path, 2)
+    ann, bob = (checkout(folder.name, server.url) for folder in folders)
+
+    def hand_over(giver, taker):
+        giver.sync()
+        stores.commit_all(giver.threads_dir.parent)
+        git(giver.threads_dir.parent, "push", "-q")
+        taker.sync()
+        assert git(taker.threads_dir.parent, "status", "--porcelain") == ""
+        git(taker.threads_dir.parent, "pull", "-q")
+        taker.sync()
+        assert git(taker.threads_dir.parent, "status", "--porcelain") == ""
+        assert tracked_files(giver.threads_dir) == tracked_files(taker.threads_dir)
+
+    return ann, bob, hand_over
+
+
+def test_a_supersession_made_elsewhere_does_not_block_the_pull_that_brings_it(pair):
+    ann, bob, hand_over = pair
+    old = ann.say("cache", body="The API uses Memcached.", entry_type="Decision")
+    ann.say("cache", body="The worker uses Celery.", entry_type="Decision")
+    ann.consolidate()
+    hand_over(ann, bob)
+    bob.say("cache", body=f"Supersedes {old.entry_id}.", entry_type="Decision")
+    hand_over(bob, ann)
+    assert "Memcached" not in (ann.threads_dir / "tenants/default/facts.md").read_text()
+
+
+def test_a_forgotten_fact_leaves_the_page_while_other_records_wait(pair):
+    ann, bob, hand_over = pair
+    leak = ann.say("cache", body="The API uses Swordfish.", entry_type="Decision")
+    ann.consolidate()
+    hand_over(ann, bob)
+    bob.say("queue", body="Not pushed yet.")
+    bob.forget(leak.entry_id)
+    assert ann.sync().held_back
+    assert stores.files_holding(ann.threads_dir, "Swordfish") == []
+
+
+@pytest.mark.parametrize("mention", ["the rate-limits thread", "[[later-1]]"])
+def test_a_target_made_elsewhere_does_not_block_the_pull_that_brings_it(pair, mention):
+    ann, bob, hand_over = pair
+    ann.say("cache", body=f"See {mention}.")
+    hand_over(ann, bob)
+    bob.say("rate-limits", body="At last.", entry_id="later-1")
+    hand_over(bob, ann)
+    assert (
+        b'"references"'
+        in tracked_files(ann.threads_dir)["graph/baseline/threads/cache/edges.jsonl"]
+    )
+
+
+@pytest.mark.embedded
+def test_a_forget_on_a_server_says_how_to_clear_the_engine_that_was_left(server, checkout, notices):
+    embedded = checkout("ann", None)
+    leak = embedded.say("cache", body="The word is swordfish.")
+    embedded.stop()
+    checkout("ann", server.url).forget(leak.entry_id)
+    assert "THREADGRAPH_URL unset" in notices[-1]
+    embedded.sync()
+    assert stores.files_holding(embedded.threads_dir, "swordfish") == []

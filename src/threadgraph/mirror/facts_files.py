@@ -48,7 +48,7 @@ def typed_into_page(data: bytes, wanted: bytes, readings: Callable[[str], Iterab
     that is stale or that git has merged. `readings` gives the ids that some words could have.
     """
     text = files.decode(data).text
-    if _STAMP.findall(text) == [_digest(_STAMP.sub("", text))]:
+    if _is_untouched(text):
         return b""
     known = set(wanted.decode().split("\n"))
     lines = [(line, " ".join(line.split())) for line in text.splitlines()]
@@ -71,6 +71,13 @@ def typed_into_page(data: bytes, wanted: bytes, readings: Callable[[str], Iterab
         and not _STAMP.match(f"{plain}\n")
         and not jsonl.CONFLICT_MARKER.fullmatch(plain)
     ).encode()
+
+
+def ids_in_untouched_page(data: bytes) -> set[str] | None:
+    """None if a person or a merge has changed the page, or there is none."""
+    text = files.decode(data).text
+    facts = filter(None, map(_FACT_LINE.fullmatch, text.splitlines()))
+    return {fact[2] for fact in facts} if _is_untouched(text) else None
 
 
 def render_knowledge(facts: Iterable[Weighed]) -> bytes:
@@ -100,6 +107,10 @@ def triples_beyond(data: bytes, facts: Iterable[Weighed]) -> list[Line] | None:
 
 def triple_in(item: Line) -> tuple[str, str, str]:
     return str(item["subject"]), str(item["predicate"]), str(item["object"])
+
+
+def _is_untouched(text: str) -> bool:
+    return _STAMP.findall(text) == [_digest(_STAMP.sub("", text))]
 
 
 def _plain(text: str) -> str:

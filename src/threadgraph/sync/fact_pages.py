@@ -25,6 +25,14 @@ def plan(workspace: Workspace, facts: Sequence[Weighed]) -> tuple[dict[Path, byt
     return contents, found
 
 
+def can_wait(workspace: Workspace) -> bool:
+    """Whether facts.md is at worst out of date: neither edited, nor showing a forgotten fact."""
+    shown = facts_files.ids_in_untouched_page(_read(workspace.layout.facts_page))
+    if shown is None:
+        return False
+    return shown == set(workspace.graph.value("knowledge/known_facts", ids=sorted(shown)))
+
+
 def _added_to_knowledge(workspace: Workspace, data: bytes, facts: Sequence[Weighed]) -> list[Aside]:
     path = str(workspace.layout.knowledge)
     if (items := facts_files.triples_beyond(data, facts)) is None:

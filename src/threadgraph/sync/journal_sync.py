@@ -108,21 +108,22 @@ class Instalments:
 
 
 def reconcile_journal(
-    workspace: Workspace, reach: Reach, *, dry_run: bool = False
+    workspace: Workspace, reach: Reach, *, dry_run: bool = False, threads_wait: bool = False
 ) -> JournalOutcome:
+    """`threads_wait` says that threads' records are held back, and those can retire facts."""
     with locks.writing(workspace.layout, JOURNAL):
         if dry_run:
-            return _reconcile(workspace, reach, dry_run=True)
+            return _reconcile(workspace, reach, dry_run=True, threads_wait=threads_wait)
         chores.run(workspace)
         graph, layout = workspace.graph, workspace.layout
         head, has_page = graph.head(), layout.facts_page.exists()
         is_whole = journal_memo.of_lines(workspace, head).read() == knowledge.journal_version(graph)
         if not is_whole or (layout.evidence.exists() and not has_page):
-            return _reconcile(workspace, reach, dry_run=False)
-        outcome = JournalOutcome()
-        if has_page:
+            return _reconcile(workspace, reach, dry_run=False, threads_wait=threads_wait)
+        outcome, page_waits = JournalOutcome(), threads_wait and fact_pages.can_wait(workspace)
+        if has_page and not page_waits:
             _write_pages(workspace, outcome)
-        _mark_mirrored(workspace, head.revision)
+        _mark_mirrored(workspace, OUT_OF_STEP if page_waits else head.revision)
         return outcome
 
 
@@ -215,7 +216,9 @@ class _Plan:
         return any(records.encode(record.line).encode().startswith(torn) for record in missing)
 
 
-def _reconcile(workspace: Workspace, reach: Reach, *, dry_run: bool) -> JournalOutcome:
+def _reconcile(
+    workspace: Workspace, reach: Reach, *, dry_run: bool, threads_wait: bool = False
+) -> JournalOutcome:
     graph, layout = workspace.graph, workspace.layout
     memo, version = journal_memo.of_lines(workspace, graph.head()), knowledge.journal_version(graph)
     plan = _Plan(workspace)
@@ -236,15 +239,19 @@ def _reconcile(workspace: Workspace, reach: Reach, *, dry_run: bool) -> JournalO
     revision = workspace.graph.head().revision
     has_facts = layout.facts_page.exists() or any(r.kind == journal.EVIDENCE for r in local)
     # The graph's facts include other branches', which must not reach this one's page unasked.
-    if has_facts and (not outcome.held_back or (plan.forgotten and layout.facts_page.exists())):
+    may_show_forgotten = plan.forgotten and layout.facts_page.exists()
+    page_waits = (outcome.held_back and not may_show_forgotten) or (
+        (outcome.held_back or threads_wait) and fact_pages.can_wait(workspace)
+    )
+    if has_facts and not page_waits:
         pages, typed = fact_pages.plan(workspace, knowledge.current_beliefs(workspace.graph))
         contents, found = contents | pages, found + typed
     found = [scrub.without_forgotten_text(aside, plan.forgotten) for aside in found]
     if _stamps(layout) != plan.stamps:
-        return _reconcile(workspace, reach, dry_run=dry_run)
+        return _reconcile(workspace, reach, dry_run=dry_run, threads_wait=threads_wait)
     _apply(workspace, contents, found, outcome, dry_run=dry_run)
     if not dry_run and not plan.unreadable:
-        _mark_mirrored(workspace, OUT_OF_STEP if outcome.held_back else revision)
+        _mark_mirrored(workspace, OUT_OF_STEP if outcome.held_back or page_waits else revision)
         if local and not outcome.held_back:
             memo.keep(version)
     return outcome

@@ -39,6 +39,10 @@ class Reach:
             ours |= _ids_in(repository.ask(*committed, *paths)) & {r.id for r in missing}
         return ours
 
+    @property
+    def may_hold_back(self) -> bool:
+        return not self._everything and self.shared_with_code is not None
+
     @cached_property
     def shared_with_code(self) -> Repository | None:
         """The code's repository, if the mirror is tracked in it."""

@@ -16,7 +16,7 @@ from threadgraph.model.tombstones import Forgotten
 from threadgraph.store import changes, ledger
 from threadgraph.store.changes import Origin
 from threadgraph.store.ledger import OUT_OF_STEP, Seen, StoredThread
-from threadgraph.sync import copies, projection, scrub
+from threadgraph.sync import copies, late_links, projection, scrub
 from threadgraph.sync.projection import Contents
 from threadgraph.sync.reach import Reach
 from threadgraph.sync.survey import signature
@@ -80,7 +80,7 @@ def reconcile(
 
 def preview(workspace: Workspace, topic: str, reach: Reach, found: ThreadFiles | None) -> Outcome:
     plan = plan_thread(workspace, topic, reach, found)
-    stale = _stale(plan, _contents(workspace, plan))
+    stale = _stale(plan, _contents(workspace, plan)[0])
     return Outcome(plan, list(stale), [describe(workspace, a, None) for a in plan.asides({*stale})])
 
 
@@ -155,7 +155,7 @@ def _change(workspace: Workspace, plan: ThreadPlan) -> changes.Row | None:
 def _write_out(workspace: Workspace, plan: ThreadPlan, revision: int) -> Outcome | None:
     """None if an editor or git changed a file since it was read, and nothing was overwritten."""
     read = plan.snapshot
-    wanted = _contents(workspace, plan)
+    wanted, is_whole = _contents(workspace, plan)
     stale = _stale(plan, wanted)
     set_aside = _keep_all(workspace, plan, plan.asides({*stale}))
     written = scaffold.complete(workspace.layout) if plan.local else []
@@ -167,7 +167,7 @@ def _write_out(workspace: Workspace, plan: ThreadPlan, revision: int) -> Outcome
         files.write_or_remove(path, data, durable=is_record, alone=True)
         stamps[path] = layout.stamp_of(path)
     blocked = [path for path in wanted if path in read.unreadable]
-    in_step_at = OUT_OF_STEP if plan.held_back or read.unreadable else revision
+    in_step_at = revision if is_whole and not read.unreadable else OUT_OF_STEP
     markdown = workspace.layout.relative(plan.markdown) if plan.local_state.exists else None
     seen = Seen(read.files.key, signature(stamps), in_step_at, markdown)
     ledger.mark_seen(workspace.graph, [seen], mirrored=[] if blocked else [seen.key])
@@ -176,13 +176,18 @@ def _write_out(workspace: Workspace, plan: ThreadPlan, revision: int) -> Outcome
     return Outcome(plan, written + list(stale), set_aside)
 
 
-def _contents(workspace: Workspace, plan: ThreadPlan) -> Contents:
+def _contents(workspace: Workspace, plan: ThreadPlan) -> tuple[Contents, bool]:
+    """What the files should hold, and whether that is all that the graph has of the thread."""
     state, key = plan.local_state, plan.snapshot.files.key
-    links = [Edge(*row) for row in workspace.graph.value("sync/thread_links", key=key)]
+    rows = workspace.graph.value("sync/thread_links", key=key)
+    target_topics = {Edge(*row[:-1]): row[-1] for row in rows}
+    waiting = late_links.waiting(plan, target_topics)
+    links = [edge for edge in target_topics if edge not in waiting]
     if plan.held_back:
         meant = {(e.record.id, *p[:2]) for e in state.entries for p in mentions.pointers_of(e, key)}
         links = [e for e in links if (e.source, e.type, mentions.node_target(e.target)) in meant]
-    return projection.contents(plan.places, plan.snapshot, plan.local, state, links, plan.markdown)
+    made = projection.contents(plan.places, plan.snapshot, plan.local, state, links, plan.markdown)
+    return made, not (plan.held_back or waiting)
 
 
 def _stale(plan: ThreadPlan, wanted: Contents) -> Contents:

@@ -178,7 +178,12 @@ class _Run:
             catch_up.catch_up(workspace)
 
     def _journal(self) -> None:
-        outcome = journal_sync.reconcile_journal(self._workspace, self.reach, dry_run=self._dry_run)
+        outcome = journal_sync.reconcile_journal(
+            self._workspace,
+            self.reach,
+            dry_run=self._dry_run,
+            threads_wait=any(self._held_back.values()),
+        )
         self._held_back[JOURNAL] = outcome.held_back
         self._tally(outcome.came_in, outcome.went_out, outcome.written, outcome.set_aside)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from threadgraph.engine import embedded
 from threadgraph.errors import InputError
 from threadgraph.model import ids, journal, records, times, tombstones
 from threadgraph.model.nodes import Entry, Thread
@@ -37,6 +38,11 @@ def forget(workspace: Workspace, target: str) -> ForgetReport:
     # The text may also be in another thread's edges, in the facts, or in monolithic files.
     for aside in whole_store.synchronise(workspace).set_aside:
         workspace.notify(str(aside))
+    if workspace.settings.url and (old := workspace.layout.state / embedded.DATA_FOLDER).exists():
+        workspace.notify(
+            f"{old} holds data from before the move to a server, perhaps with this text. "
+            "To clear it, run `threadgraph sync` once with THREADGRAPH_URL unset."
+        )
     return ForgetReport(forgotten=forgotten)
 
 
