@@ -11,7 +11,7 @@ from threadgraph.engine.control import ResidentLink
 from threadgraph.errors import InputError
 from threadgraph.mirror import files, locks, scaffold
 from threadgraph.mirror.layout import DEFAULT_TENANT, Layout
-from threadgraph.model import ids
+from threadgraph.model import ids, notices
 from threadgraph.settings import Settings
 from threadgraph.store.graph import Graph
 
@@ -27,13 +27,13 @@ class Workspace:
         self, settings: Settings, *, notify: Notify, progress: Progress, may_start: bool = True
     ) -> None:
         self.settings = settings
-        self.notify = notify
+        self._notify = notify
         self.progress = progress
         self.layout = Layout(settings.threads_dir, settings.tenant)
         self.resident = ResidentLink(
             self.layout.state,
             idle_seconds=settings.idle_seconds,
-            notify=lambda message: self.notify(message),
+            notify=self.notify,
             may_start=may_start,
         )
         connection = Connection(self.resident, url=settings.url, package=settings.engine)
@@ -43,6 +43,10 @@ class Workspace:
         name = _graph_name(settings, self.layout, place)
         self.graph = Graph(connection, name, checkout, scaffold.FORMAT)
         self._kept: dict[Callable[[Workspace], Any], Any] = {}
+
+    def notify(self, message: str) -> None:
+        notices.note(message)
+        self._notify(message)
 
     def kept(self, make: Callable[["Workspace"], _T]) -> _T:
         """An object that lives as long as the workspace, such as a cache or a model client."""

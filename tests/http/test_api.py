@@ -182,3 +182,14 @@ def test_the_log_names_callers_and_routes_but_no_text_or_token(server, token, te
     assert f"{tenant} {tenant} POST /v1/say 200" in log
     assert word not in log
     assert token not in log
+
+
+def test_a_warning_reaches_the_caller_whose_request_met_it(team, server, token, tenant):
+    server.post("say", token, topic="caché", body="Whole.")
+    (entries,) = (team.site.threads_dir / "tenants" / tenant).rglob("entries.jsonl")
+    with open(entries, "a") as file:
+        file.write("not a record\n")
+    first, second = (server.request("GET", "/v1/list", token) for _ in range(2))
+    (warning,) = json.loads(first.headers["Threadgraph-Warnings"])
+    assert "entries.jsonl" in warning
+    assert "Threadgraph-Warnings" not in second.headers

@@ -36,7 +36,8 @@ class Agent:
 
     def _call(self, tool, arguments, *, fails):
         result = self._portal.call(self._client.call_tool, tool, arguments)
-        (content,) = result.content
+        content, *rest = result.content
+        self.warnings = "".join(block.text for block in rest)
         assert result.is_error == fails, content.text
         assert "This is a bug" not in content.text
         return content.text

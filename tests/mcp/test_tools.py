@@ -174,3 +174,14 @@ def test_watercoolers_names_and_arguments(memory):
         assert all(hit["node_type"] == "thread" for hit in only_threads["results"])
         similar = agent.json("watercooler_find_similar", entry_id=banana["entry_id"], limit=2)
         assert {hit["entry"]["title"] for hit in similar["results"]} == {"apple", "cherry"}
+
+
+def test_a_warning_reaches_the_agent_whose_call_met_it(agent, memory):
+    agent("say", topic="cache", title="T", body="Whole.")
+    assert agent.warnings == ""
+    with open(memory.threads_dir / "graph/baseline/threads/cache/entries.jsonl", "a") as file:
+        file.write("not a record\n")
+    assert "Whole." in agent("read", topic="cache")
+    assert re.match(r"Warning: .*entries.jsonl", agent.warnings)
+    agent("list")
+    assert agent.warnings == ""

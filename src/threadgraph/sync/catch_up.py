@@ -3,9 +3,9 @@
 Apart from finishing a write that died, this changes no file that git tracks.
 """
 
+import contextvars
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 from threadgraph.errors import MirrorError
 from threadgraph.mirror import asides, locks, markdown_render, scaffold, snapshot
@@ -96,7 +96,10 @@ def _take_in(workspace: Workspace, survey: Survey, changed: set[str]) -> None:
     with ThreadPoolExecutor(2) as pool:
         for done, batch in enumerate(batches(todo, _THREADS_A_BATCH)):
             workspace.progress("Importing threads", done * _THREADS_A_BATCH, len(todo))
-            ledger.mark_seen(graph, pool.map(partial(take, ledger.load(graph, batch)), batch))
+            loaded = ledger.load(graph, batch)
+            # The context carries a thread's warnings to whoever made this call.
+            tasks = [pool.submit(contextvars.copy_context().run, take, loaded, k) for k in batch]
+            ledger.mark_seen(graph, [task.result() for task in tasks])
     workspace.progress("Importing threads", len(todo), len(todo))
     if MONOLITH in changed:
         ledger.mark_seen(graph, [Seen(MONOLITH, signature(survey.stamps[MONOLITH]))])

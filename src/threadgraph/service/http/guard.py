@@ -1,12 +1,13 @@
 """What every request passes through before a route sees it, or a byte of its body is read."""
 
+import json
 import time
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from threadgraph.model import limits
+from threadgraph.model import limits, notices
 from threadgraph.service.http import logs
 from threadgraph.service.http.access import Callers, Sites
 from threadgraph.service.http.problems import Refusal
@@ -36,13 +37,20 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
+        with notices.collected() as heard:
+            await self._serve(scope, receive, send, heard)
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send, heard: list[str]) -> None:
         started, status = time.perf_counter(), 0
 
         async def reply(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                MutableHeaders(scope=message).update(_HEADERS)
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                if heard:
+                    headers["Threadgraph-Warnings"] = json.dumps(notices.in_brief(heard))
             await send(message)
 
         try:

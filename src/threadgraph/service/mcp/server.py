@@ -14,7 +14,7 @@ from mcp.server.stdio import stdio_server
 
 from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.library import Memory
-from threadgraph.model import limits
+from threadgraph.model import limits, notices
 from threadgraph.service.mcp import find_tools, read_tools, watercooler, write_tools
 from threadgraph.service.mcp.tool import Caller, Tool
 from threadgraph.version import __version__
@@ -85,12 +85,15 @@ def build(
         context: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
         caller = Caller(memory, agent or _client_name(context), renamed)
-        try:
-            # A cancelled call waits for its thread, so a write is never left halfway.
-            text = await anyio.to_thread.run_sync(answer, call.name, call.arguments or {}, caller)
-        except Exception as error:
-            return _result(caller.in_own_terms(_advice(error)), is_error=True)
-        return _result(text, is_error=False)
+        arguments, is_error = call.arguments or {}, False
+        with notices.collected() as heard:
+            try:
+                # A cancelled call waits for its thread, so a write is never left halfway.
+                text = await anyio.to_thread.run_sync(answer, call.name, arguments, caller)
+            except Exception as error:
+                text, is_error = caller.in_own_terms(_advice(error)), True
+        warnings = "\n".join(f"Warning: {each}" for each in notices.in_brief(heard))
+        return _result([text, warnings] if warnings else [text], is_error=is_error)
 
     return Server(
         "threadgraph",
@@ -148,6 +151,8 @@ def _advice(error: Exception) -> str:
     return text
 
 
-def _result(text: str, *, is_error: bool) -> types.CallToolResult:
-    content = types.TextContent(type="text", text=limits.replace_unstorable(text))
-    return types.CallToolResult(content=[content], is_error=is_error)
+def _result(texts: list[str], *, is_error: bool) -> types.CallToolResult:
+    content: list[types.ContentBlock] = [
+        types.TextContent(type="text", text=limits.replace_unstorable(text)) for text in texts
+    ]
+    return types.CallToolResult(content=content, is_error=is_error)
