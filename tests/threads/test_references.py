@@ -1,6 +1,7 @@
 """A mention of another thread or entry becomes an edge."""
 
 import shutil
+import uuid
 
 import pytest
 
@@ -112,6 +113,21 @@ def test_link_records_a_relation_and_refuses_a_circle(memory):
 def test_only_an_entry_s_own_assertion_supersedes(text, is_meant):
     relations = {p.relation for p in mentions.pointers_in(text) if p.target == "entry:d1"}
     assert relations == ({"references", "supersedes"} if is_meant else {"references"})
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("Supersedes d1 and `d2`.", ["d1", "d2"]),
+        ("Supersedes entry:d1, the first plan.", ["d1"]),
+        (f"Plan v2 supersedes {uuid.UUID(int=0xA1)}.", [str(uuid.UUID(int=0xA1))]),
+        ("This supersedes 3 drafts.", []),
+        ("This supersedes everything.", []),
+    ],
+)
+def test_a_caller_s_own_id_needs_no_brackets_to_be_superseded(text, targets):
+    found = [p.target for p in mentions.pointers_in(text) if p.relation == "supersedes"]
+    assert found == [f"entry:{target}" for target in targets]
 
 
 @pytest.mark.parametrize("body", ["Supersedes [[old]].", "Linked."])

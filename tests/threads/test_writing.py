@@ -116,6 +116,7 @@ def test_list_and_inbox_choose_threads(memory):
     assert topics(memory.list(status="Blocked")) == ["blocked"]
     assert topics(memory.inbox(agent="claude")) == ["blocked", "open"]
     assert topics(memory.inbox(agent="Claude (ci)")) == ["blocked"]
+    assert topics(memory.inbox(agent="Claude Code (ci)")) == ["blocked"]
     assert topics(memory.inbox()) == ["mine"]
 
 

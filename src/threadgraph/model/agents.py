@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 _TAGGED = re.compile(r"(.*\S)\s*\(([^()]*)\)", re.DOTALL)
 _CANONICAL = {"codex": "Codex", "claude": "Claude", "team": "Team"}
+# Watercooler's MCP server signs with the platform's name, and hands the ball to the short one.
+_SAME_AS = {"claude code": "claude"}
 _COUNTERPARTS = {"codex": "Claude", "claude": "Codex"}
 
 
@@ -18,7 +20,8 @@ def split_name(agent: str) -> tuple[str, str]:
 def same_agent(one: str, other: str) -> bool:
     """Equal ignoring case, where a name without a tag stands for every tag."""
     (base, tag), (other_base, other_tag) = split_name(one.casefold()), split_name(other.casefold())
-    return base == other_base and (tag == other_tag or not tag or not other_tag)
+    is_same_base = _SAME_AS.get(base, base) == _SAME_AS.get(other_base, other_base)
+    return is_same_base and (tag == other_tag or not tag or not other_tag)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,8 +9,11 @@ from collections.abc import Iterator
 
 from threadgraph.model.ids import ULID_SHAPE
 
-_ID = re.compile(rf"{ULID_SHAPE}|(?<=\[\[)[\w.:-]+")
-_NAMED_ID = rf"[\[`(]*(?:entry[: ])?[\[`]*(?:{_ID.pattern})[\]`)]*"
+_SURE_ID = rf"{ULID_SHAPE}|(?<=\[\[)[\w.:-]+"
+# A caller's own id, such as a UUID, is told from a word or a count by having letters and digits.
+_ID = re.compile(rf"{_SURE_ID}|(?<![\w-])(?=[\w-]{{0,63}}\d)(?=[\w-]{{0,63}}[A-Za-z])[\w-]+")
+_NAMING = r"[\[`(]*(?:entry[: ])?[\[`]*(?:{})[\]`)]*"
+_NAMED_ID = _NAMING.format(_ID.pattern)
 _STATEMENT = re.compile(
     rf"upersedes[*_:\s]+(?:(?:the|decision|plan)\s+)*({_NAMED_ID}(?:(?:,?\s+and|,)\s+{_NAMED_ID})*)"
 )
@@ -24,7 +27,9 @@ _DENIAL = re.compile(
     r"|n['’]t\b",
     re.IGNORECASE,
 )
-_ANOTHER_SUBJECT = re.compile(rf"\W*(?:entry )?{_NAMED_ID}\s+(?:now |also )?\Z", re.IGNORECASE)
+_ANOTHER_SUBJECT = re.compile(
+    rf"\W*(?:entry )?{_NAMING.format(_SURE_ID)}\s+(?:now |also )?\Z", re.IGNORECASE
+)
 
 
 def superseded_in(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
