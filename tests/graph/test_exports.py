@@ -181,5 +181,5 @@ def test_exports_at_the_terminal(run, tmp_path):
     run("export", "--overview", "--output", "new/threads.graphml")
     assert networkx.read_graphml(tmp_path / "new" / "threads.graphml").number_of_nodes() == 6
     said = run("baseline-graph", "export-falkordb", "--output", "./falkordb-data")
-    assert "redis-cli -x GRAPH.QUERY threadgraph < falkordb-data/import.cypher" in said
+    assert "redis-cli -x GRAPH.QUERY exported < falkordb-data/import.cypher" in said
     assert "Tokens for login" in (tmp_path / "falkordb-data" / "import.cypher").read_text()

@@ -176,7 +176,7 @@ def export_falkordb(
     """Write Cypher that loads the graph into an empty FalkorDB."""
     made = call.memory.export_falkordb()
     written = [str(path) for path in made.save(folder)]
-    load = "redis-cli -x GRAPH.QUERY threadgraph <"
+    load = "redis-cli -x GRAPH.QUERY exported <"
     where, how = written[0], f"{load} {shlex.quote(written[0])}"
     if len(written) > 1:
         where = f"{len(written)} parts in {folder}"

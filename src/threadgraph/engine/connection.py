@@ -220,9 +220,7 @@ class Connection:
             advice = "Use the host that its certificate names, and add ?ssl_ca_certs=FILE to "
             advice += "THREADGRAPH_URL if a private authority signed it."
         elif self._has_connected:
-            advice = (
-                "A write may have been saved first: once it is back, read before you repeat it."
-            )
+            advice = "If you were writing, that may have been saved: read before you repeat it."
         else:
             advice = "Start the server, or correct THREADGRAPH_URL (rediss:// is for TLS)."
         return f"Cannot reach FalkorDB at {self.address}: {str(error).rstrip('.')}. {advice}"

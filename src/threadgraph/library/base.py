@@ -44,7 +44,8 @@ class Verbs:
 
     def _caught_up(self) -> tuple[Workspace, Head]:
         """For a read: the graph with everything that the files hold."""
-        if not self._has_read and not self.threads_dir.exists():
+        is_shared = self._workspace.settings.url and self._workspace.settings.graph
+        if not self._has_read and not is_shared and not self.threads_dir.exists():
             self._workspace.notify(f"There is no store at {self.threads_dir} yet, so it is empty.")
         self._has_read = True
         head, has_imported = catch_up.catch_up(self._workspace)
