@@ -2,6 +2,8 @@
 import MarkdownIt from "markdown-it";
 
 const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true });
+// A line such as `[1]: notes` would define a link, and vanish.
+markdown.disable("reference");
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 const { rules } = markdown.renderer;
 const { escapeHtml } = markdown.utils;

@@ -36,7 +36,21 @@ export function Markdown({ text, address, graph }) {
     return node && { href: href(picking(address, id)), label: node.label };
   }
   const html = useMemo(() => toHtml(text, linkTo), [text, address, graph]);
-  return <div class="markdown" dir="auto" dangerouslySetInnerHTML={{ __html: html }} />;
+  const [isSource, setSource] = useState(false);
+  if (!text) return null;
+  // Rendering swallows some characters, as in `__init__` or `a*b*c`, so the source is at hand.
+  return (
+    <div class="written">
+      <button class="as-written" aria-pressed={isSource} onClick={() => setSource(!isSource)}>
+        As written
+      </button>
+      {isSource ? (
+        <pre dir="auto">{text}</pre>
+      ) : (
+        <div class="markdown" dir="auto" dangerouslySetInnerHTML={{ __html: html }} />
+      )}
+    </div>
+  );
 }
 
 export function NodeLink({ address, id, children }) {

@@ -22,6 +22,9 @@ def test_titles_bodies_and_entity_names_stay_text_in_every_view(explorer, elsewh
     image = reader.get_by_role("link", name="[image: pixel]")
     expect(image).to_have_attribute("href", f"{elsewhere.url}/pixel.png")
     assert_inert(explorer, elsewhere)
+    reader.get_by_role("button", name="As written").first.click()
+    expect(reader.locator(".written > pre")).to_contain_text(f"![pixel]({elsewhere.url}/pixel.png)")
+    assert_inert(explorer, elsewhere)
 
     explorer.search(f"payload {ONERROR}")
     expect(panel.locator(".title").first).to_have_text(SCRIPT + ONERROR)
