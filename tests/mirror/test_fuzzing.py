@@ -102,3 +102,9 @@ def test_no_word_of_a_mangled_file_is_lost(tmp_path, name, known):
         prose = BOOKKEEPING.sub(b"", DERIVED.sub(b"", data) if name == "meta.json" else data)
         typed = re.findall(rb"w\dq", prose)
         assert [word for word in typed if word not in kept.lower()] == [], (seed, data)
+
+
+def test_a_key_that_several_merges_repeated_keeps_every_value():
+    data = b'{"title": "First", "title": "Middle", "title": "Last"}'
+    titles = [version.values["title"] for version in meta.parse("", data, [])]
+    assert titles == ["First", "Middle", "Last"]

@@ -16,7 +16,7 @@ DERIVED_KEYS = frozenset({"id", "type", "topic", "entry_count", "last_updated", 
 
 @dataclass(frozen=True, slots=True)
 class Meta:
-    """One version of a meta.json. A merged file holds two."""
+    """One version of a meta.json. A merged file holds several."""
 
     path: str
     values: Line
@@ -72,10 +72,18 @@ def parse(path: str, data: bytes, asides: list[Aside]) -> list[Meta]:
         asides.append(damage(path, 1, TOO_DEEP, data))
         return []
     stamps = frozenset(word for key, value in pairs if key == _STAMP for word in str(value).split())
+    return [Meta(path, jsonl.storable(values), stamps) for values in _versions(pairs)]
+
+
+def _versions(pairs: list[tuple[str, Any]]) -> list[Line]:
+    """Each merge can repeat a key, so there may be values between its first and its last."""
     first, last = dict(reversed(pairs)), dict(pairs)
-    return [
-        Meta(path, jsonl.storable(v), stamps) for v in ([last] if first == last else [first, last])
+    between = [
+        {"last_updated": first.get("last_updated"), key: value}
+        for key, value in pairs
+        if key not in DERIVED_KEYS and value not in (first[key], last[key])
     ]
+    return [*([first] if first != last else []), *between, last]
 
 
 def _pairs_in(text: str) -> list[tuple[str, Any]]:
