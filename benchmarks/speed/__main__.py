@@ -31,7 +31,7 @@ from threadgraph.engine import control
 from threadgraph.inference.local import LocalEmbedder
 from threadgraph.text import passages
 
-RUNS, IMPORTS = 100, 3
+RUNS, LOADS = 100, 3
 LONG_ENTRIES, LONG_BYTES = 500, 6600
 
 
@@ -42,31 +42,37 @@ class Store:
         self.folder, self.size, self.name = folder, size, f"{size:,}"
         self.lines = stores.write(folder, size)
         self.memory = threadgraph.open(folder)
-        rounds = [(self._bare_import(), self._first_import()) for _ in range(IMPORTS)]
-        self.bare_imports = [bare for bare, _ in rounds]
-        self.imports = [time for _, (time, _) in rounds]
-        self.costs = {"import": sorted(cost for _, cost in rounds)[IMPORTS // 2]}
+        self.bare_imports, self.costs = [], {"import": [], "build": [], "consolidate": []}
+
+    def load(self):
+        """Into an empty graph, so that it can be timed again."""
+        self.bare_imports.append(self._bare_import())
+        self.costs["import"].append(self._first_import())
         self.memory.sync()
-        stores.write_vectors(folder, self.lines)
-        self.costs |= {verb: in_a_process(folder, verb) for verb in ("build", "consolidate")}
+        stores.write_vectors(self.folder, self.lines)
+        self.costs["build"].append(in_a_process(self.folder, "build"))
+
+    def finish(self):
+        self.costs["consolidate"].append(in_a_process(self.folder, "consolidate"))
         self.memory.sync()
-        assert self.memory.stats().embeddings == size
+        assert self.memory.stats().embeddings == self.size
         self.baseline = baselines.Search(self.lines)
 
     def _first_import(self):
-        self._empty_graph()
+        self._start_afresh()
         with threadgraph.open(self.folder, tenant="other") as other:
             other.list()  # Starts the engine, as the baseline's is.
         return in_a_process(self.folder, "list")
 
     def _bare_import(self):
-        self._empty_graph()
+        self._start_afresh()
         with threadgraph.open(self.folder, tenant="other") as empty:
             return baselines.bare_import(empty, self.lines)
 
-    def _empty_graph(self):
+    def _start_afresh(self):
         self.memory.stop()
-        shutil.rmtree(self.folder / ".threadgraph", ignore_errors=True)
+        shutil.rmtree(self.folder)
+        self.lines = stores.write(self.folder, self.size)
 
     def say(self, number):
         body = stores.prose(random.Random(number), 600)
@@ -74,18 +80,20 @@ class Store:
 
 
 def bulk_work(small, large):
+    for store in [small, large] * LOADS:
+        store.load()
     for store in (small, large):
-        report(f"First import, {store.name}", store.imports, "bare UNWIND", store.bare_imports, 3)
-    for verb, (time, memory) in large.costs.items():
-        name, baseline, growth = (
-            f"{verb}, {large.name}",
-            f"at {small.name}",
-            1.2 * large.size / small.size,
+        store.finish()
+        imports = [time for time, _ in store.costs["import"]]
+        report(f"First import, {store.name}", imports, "bare UNWIND", store.bare_imports, 3)
+    baseline, growth = f"at {small.name}", 1.2 * large.size / small.size
+    for verb in large.costs:
+        (time, memory), (small_time, small_memory) = (
+            zip(*store.costs[verb], strict=True) for store in (large, small)
         )
-        report(name, [time], baseline, small.costs[verb][:1], growth)
-        report(
-            f"{name}, memory", [memory], baseline, small.costs[verb][1:], growth, show=as_megabytes
-        )
+        name = f"{verb}, {large.name}"
+        report(name, time, baseline, small_time, growth)
+        report(f"{name}, memory", memory, baseline, small_memory, growth, show=as_megabytes)
 
 
 def searches(store):
@@ -124,6 +132,8 @@ def questions(small, large):
 
 def writes(large, scratch):
     tiny = Store(scratch / "tiny", 1000)
+    tiny.load()
+    tiny.finish()
     ours, theirs = in_turn([large.say, tiny.say], range(RUNS))
     report(f"say, {large.name}", ours, "at 1,000", theirs, 1.5)
     tiny.memory.stop()
