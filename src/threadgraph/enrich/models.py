@@ -81,10 +81,6 @@ class Models:
             self._remotes[hurried] = made
         return self._remotes[hurried]
 
-    def local_embedder(self) -> Embedder | None:
-        """The one that can be used now, if using it contacts nothing."""
-        return None if self._settings.embedding else self.embedder()
-
     def fetched_embedder(self, *, insist: bool) -> Embedder | None:
         """Downloads the local model if need be. Short of `insist`, it complains only once."""
         if (ready := self.embedder()) or not self._settings.embeddings_on:

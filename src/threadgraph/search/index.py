@@ -43,9 +43,6 @@ class Index:
         self._revision = 0
         self._corpus = Corpus([])
 
-    def is_at(self, head: Head) -> bool:
-        return head.revision == self._revision
-
     def corpus(self, head: Head) -> Corpus:
         """The store as it is at that revision or a later one."""
         with self._lock:
@@ -53,7 +50,7 @@ class Index:
             if folder != self._folder:
                 self._folder, self._spans = folder, _load(folder)
                 self._revision = self._spans[-1].until if self._spans else 0
-            elif self.is_at(head):
+            elif head.revision == self._revision:
                 return self._corpus
             if not self._catch_up(folder):
                 # The graph went back in time, as after a failover or a restored backup.

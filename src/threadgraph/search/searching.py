@@ -1,6 +1,5 @@
 """`search`: one path from a query to its results, for every caller."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -73,7 +72,7 @@ def rank(workspace: Workspace, head: Head, request: Request) -> tuple[str, Ranke
     """The mode that could be used, and the scores."""
     if request.filters.thread_topic:
         _warn_of_unknown_topic(workspace, request.filters.thread_topic)
-    run = _Run(workspace, head, request)
+    run = _Run(workspace, head, request.filters)
     if request.similar_to:
         mode, ranked = "similar", run.similar(request.similar_to)
     elif not request.query.strip():
@@ -91,16 +90,10 @@ def rank(workspace: Workspace, head: Head, request: Request) -> tuple[str, Ranke
 
 
 class _Run:
-    def __init__(self, workspace: Workspace, head: Head, request: Request) -> None:
-        self._workspace, self._filters = workspace, request.filters
-        self._models, index = workspace.kept(Models), workspace.kept(Index)
-        self._early: dict[str, Future[Array]] = {}
-        is_embedded = request.mode != "keyword" and request.query.strip() and head.revision
-        # While the index catches up, which is mostly waiting for the engine, the model can run.
-        with ThreadPoolExecutor(1) as pool:
-            if is_embedded and not index.is_at(head) and (local := self._models.local_embedder()):
-                self._early[request.query] = pool.submit(local.embed, [request.query])
-            self._corpus: Corpus = index.corpus(head)
+    def __init__(self, workspace: Workspace, head: Head, filters: Filters) -> None:
+        self._workspace, self._filters = workspace, filters
+        self._models = workspace.kept(Models)
+        self._corpus: Corpus = workspace.kept(Index).corpus(head)
 
     @cached_property
     def passing(self) -> Array:
@@ -168,8 +161,7 @@ class _Run:
         if model is None or embedder is None:
             return None, None
         try:
-            early = self._early.get(text)
-            return model, _as_query(early.result() if early else embedder.embed([text]))
+            return model, _as_query(embedder.embed([text]))
         except ModelError as error:
             self._workspace.notify(f"Searching by keywords only. {error}")
             return None, None
