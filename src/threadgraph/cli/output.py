@@ -67,7 +67,7 @@ def paragraphs(blocks: Iterable[Iterable[str]]) -> Iterator[str]:
 def entry_heading(entry: Entry) -> list[str]:
     """Its title, then who wrote it, when and where, then any entries that replaced it."""
     author = f"{entry.agent}, {entry.role}" if entry.role else entry.agent
-    when = times.in_utc(entry.timestamp)[:16].replace("T", " ")
+    when = times.to_the_minute(entry.timestamp)
     byline = f"{entry.entry_type} by {author} · {when} · {entry.thread_topic} · {entry.entry_id}"
     lines = [one_line(entry.title) or "(untitled)", one_line(byline)]
     if entry.superseded_by:

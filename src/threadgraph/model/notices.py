@@ -19,12 +19,13 @@ def collected() -> Iterator[list[str]]:
 
 
 def note(message: str) -> None:
-    if (heard := _heard.get()) is not None and message not in heard:
+    if (heard := _heard.get()) is not None:
         heard.append(message)
 
 
 def in_brief(heard: Sequence[str]) -> list[str]:
     """Short enough to ride along with any reply."""
-    shown = [each if len(each) <= _LONGEST else f"{each[:_LONGEST]}…" for each in heard[:_MOST]]
-    more = len(heard) - len(shown)
+    distinct = list(dict.fromkeys(heard))
+    shown = [each if len(each) <= _LONGEST else f"{each[:_LONGEST]}…" for each in distinct[:_MOST]]
+    more = len(distinct) - len(shown)
     return [*shown, f"And {more} more: `threadgraph check-health` lists faults."] if more else shown

@@ -45,6 +45,10 @@ def in_utc(timestamp: str) -> str:
     return to_text(parse(timestamp) or 0)
 
 
+def to_the_minute(timestamp: str) -> str:
+    return in_utc(timestamp)[:16].replace("T", " ")
+
+
 def to_datetime(instant: int) -> datetime:
     return _EPOCH + instant * _MICROSECOND
 

@@ -238,11 +238,7 @@ def _reconcile(
         chores.run(workspace)
     revision = workspace.graph.head().revision
     has_facts = layout.facts_page.exists() or any(r.kind == journal.EVIDENCE for r in local)
-    # The graph's facts include other branches', which must not reach this one's page unasked.
-    may_show_forgotten = plan.forgotten and layout.facts_page.exists()
-    page_waits = (outcome.held_back and not may_show_forgotten) or (
-        (outcome.held_back or threads_wait) and fact_pages.can_wait(workspace)
-    )
+    page_waits = _page_waits(workspace, plan, bool(outcome.held_back), threads_wait)
     if has_facts and not page_waits:
         pages, typed = fact_pages.plan(workspace, knowledge.current_beliefs(workspace.graph))
         contents, found = contents | pages, found + typed
@@ -255,6 +251,14 @@ def _reconcile(
         if local and not outcome.held_back:
             memo.keep(version)
     return outcome
+
+
+def _page_waits(workspace: Workspace, plan: _Plan, lines_wait: bool, threads_wait: bool) -> bool:
+    """The graph's facts include other branches', which must not reach this one's page unasked."""
+    may_show_forgotten = plan.forgotten and workspace.layout.facts_page.exists()
+    if lines_wait and not may_show_forgotten:
+        return True
+    return (lines_wait or threads_wait) and fact_pages.can_wait(workspace)
 
 
 def _apply(

@@ -86,7 +86,7 @@ class Recall(Tool):
 
     def run(self, caller: Caller) -> str:
         found = caller.memory.recall(self.query, budget=min(self.budget, pages.MOST_BUDGET))
-        return found.text or caller.in_own_terms("Nothing on that was found within `budget`.")
+        return found.text or "Nothing on that was found within `budget`."
 
 
 class Facts(PagedTool):

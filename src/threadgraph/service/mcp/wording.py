@@ -17,15 +17,18 @@ def brief(text: str, most: int = _LONGEST_TITLE) -> str:
 
 def thread_line(thread: Json) -> str:
     state = f"{brief(thread['status'])}, ball: {brief(thread['ball'])}"
-    size = f"entries: {thread['entry_count']}, updated {_minute(thread['last_updated'])}"
+    size = (
+        f"entries: {thread['entry_count']}, updated {times.to_the_minute(thread['last_updated'])}"
+    )
     return f"{thread['topic']}: {brief(thread['title'])} ({state}, {size})"
 
 
 def entry_heading(entry: Json) -> str:
     author = ", ".join(filter(None, [entry["agent"], entry["role"]]))
+    when = times.to_the_minute(entry["timestamp"])
     lines = [
         f"## {brief(entry['title'], 1000) or '(untitled)'}",
-        f"{brief(entry['entry_type'])} by {brief(author)} · {_minute(entry['timestamp'])} · "
+        f"{brief(entry['entry_type'])} by {brief(author)} · {when} · "
         f"{entry['thread_topic']}[{entry['index']}] · entry_id {entry['entry_id']}",
     ]
     if entry["superseded_by"]:
@@ -70,7 +73,3 @@ def path_lines(path: Json) -> str:
             arrow = f"-{edge['type']}->" if edge["source"] == node["id"] else f"<-{edge['type']}-"
             lines.append(f"  {arrow} {brief(edge['why'])}".rstrip())
     return "\n".join(lines)
-
-
-def _minute(timestamp: str) -> str:
-    return times.in_utc(timestamp)[:16].replace("T", " ")
