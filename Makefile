@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest $(IN_PARALLEL)
 # The tests start hundreds of processes, and each would compile the sources again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format test-docker test-lite test-long test-programs bench quality pins
+.PHONY: demo test lint format test-docker test-lite test-long test-programs bench quality pins reference
 
 demo: $(VENV)/.runs ## Run the main job on a copy of the example threads
 	PATH="$(abspath $(BIN)):$$PATH" examples/demo
@@ -37,7 +37,7 @@ test-lite: test-programs ## Run the tests on the newer engine, which may compile
 
 test-long: $(VENV)/.tests ## 200 kills, longer histories of three clones, and more fuzzing
 	THREADGRAPH_TEST_LONG=1 $(PYTEST) --override-ini faulthandler_timeout=0 \
-		tests/sync/test_crashes.py tests/sync/test_convergence.py tests/mirror/test_fuzzing.py
+		$(addprefix tests/storage/,sync/test_crashes.py sync/test_convergence.py mirror/test_fuzzing.py)
 
 bench: $(VENV)/.runs ## Measure speed and memory beside the baselines
 	$(BIN)/python benchmarks/speed
@@ -45,6 +45,10 @@ bench: $(VENV)/.runs ## Measure speed and memory beside the baselines
 quality: $(VENV)/.runs ## Measure search and extraction on the data sets in DATA
 	$(BIN)/python benchmarks/quality.py $(DATA)
 	$(BIN)/python benchmarks/extraction.py $(DATA) --held-out
+
+reference: $(VENV)/.tests ## Write docs/commands.md, and pin what is newly public
+	$(BIN)/python -m tests.cli.test_reference
+	$(BIN)/python -m tests.test_public_surface
 
 test-programs:
 	scripts/install-test-programs

@@ -38,7 +38,7 @@ services:
     command: [serve, --host, 0.0.0.0, --port, "8765"]
     # A checkout is known by its host and folder, so the name must outlast the container.
     hostname: threadgraph
-    # The resident process detaches, and needs a first process that reaps it.
+    # The daemon detaches, and needs a first process that reaps it.
     init: true
     restart: unless-stopped
     stop_grace_period: 1m

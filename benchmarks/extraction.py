@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from threadgraph.extraction.rules import extract_claims
-from threadgraph.model.claims import Claim
+from threadgraph.domain.claims import Claim
+from threadgraph.facts.extraction.rules import extract_claims
 
 OWN_DATA = Path(__file__).parent / "data"
 NEGATION = re.compile(r"\b(?:not|never|no|cannot)\b|n't")

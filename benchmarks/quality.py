@@ -23,7 +23,7 @@ from unittest.mock import patch
 import Stemmer
 
 import threadgraph
-from threadgraph.text import terms
+from threadgraph.domain.text import terms
 
 LIMIT = 10
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import threadgraph
 from tests import stores
-from tests.shared import servers
+from tests.storage.falkordb import servers
 
 ENTRIES_A_THREAD = 20
 

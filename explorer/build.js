@@ -5,7 +5,12 @@ import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from
 import { build } from "esbuild";
 
 process.chdir(import.meta.dirname);
-const ASSETS = "../src/threadgraph/export/assets";
+const ASSETS = "../src/threadgraph/graph/export/assets";
+
+// The list is declared once, in Python.
+const CLOSED_STATUSES = readFileSync("../src/threadgraph/domain/fold.py", "utf8")
+  .match(/^CLOSED_STATUSES = \((.*)\)$/m)[1]
+  .match(/\w+/g);
 
 // A test works this out again, so that CI needs no Node to notice a stale bundle.
 function sourcesDigest() {
@@ -16,6 +21,7 @@ function sourcesDigest() {
   for (const path of ["build.js", "package-lock.json", ...sources.sort()]) {
     hash.update(readFileSync(path));
   }
+  hash.update(CLOSED_STATUSES.join());
   return hash.digest("hex");
 }
 
@@ -36,6 +42,7 @@ const { metafile } = await build({
   minify: true,
   metafile: true,
   target: "es2022",
+  define: { CLOSED_STATUSES: JSON.stringify(CLOSED_STATUSES) },
   jsx: "automatic",
   jsxImportSource: "preact",
   banner: { js: `/* Built from explorer/ (${sourcesDigest()}). Licences: LICENSES.txt */` },

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import threadgraph
-from tests.cli import Cli
-from threadgraph.engine import control
-from threadgraph.inference.local import LocalEmbedder
+from tests.running import Cli
+from threadgraph.daemon import control
+from threadgraph.enrich.inference.local import LocalEmbedder
 
 FALKORDB_IMAGE = "falkordb/falkordb:v4.16.3"
 SERVER = os.environ.get("THREADGRAPH_TEST_URL")

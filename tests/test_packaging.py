@@ -24,7 +24,7 @@ def test_an_installed_wheel_runs_the_main_job(tmp_path):
     def run(program, *arguments):
         return subprocess.check_output([home / "bin" / program, *arguments], text=True)
 
-    where = "from threadgraph.store import templates; print(templates.FOLDER)"
+    where = "from threadgraph.storage.falkordb import templates; print(templates.FOLDER)"
     assert run("python", "-c", where).startswith(str(packages))
     run("threadgraph", "say", "api", "--title", "Cache", "--body", "The gateway uses Redis.")
     assert "Cache" in run("threadgraph", "search", "redis")

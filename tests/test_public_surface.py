@@ -11,10 +11,10 @@ from pydantic import BaseModel
 
 import threadgraph
 import threadgraph.memory
-from tests.commands.test_help import COMMANDS
-from threadgraph import settings
-from threadgraph.service.http import access, app
-from threadgraph.service.mcp import server, watercooler
+from tests.cli.test_help import COMMANDS
+from threadgraph.api import settings
+from threadgraph.http import access, app
+from threadgraph.mcp import server, watercooler
 
 PINNED = Path(__file__).with_name("public_surface.txt")
 

@@ -27,9 +27,9 @@ from measuring import (
 )
 
 import threadgraph
-from threadgraph.engine import control
-from threadgraph.inference.local import LocalEmbedder
-from threadgraph.text import passages
+from threadgraph.daemon import control
+from threadgraph.domain.text import passages
+from threadgraph.enrich.inference.local import LocalEmbedder
 
 RUNS, LOADS = 100, 3
 LONG_ENTRIES, LONG_BYTES = 500, 6600

@@ -9,7 +9,7 @@ import threading
 import time
 from pathlib import Path
 
-from threadgraph.engine import control
+from threadgraph.daemon import control
 
 PROGRAM = str(Path(sys.executable).with_name("threadgraph"))
 _ONE_VERB = """

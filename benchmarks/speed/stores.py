@@ -8,10 +8,10 @@ from importlib.resources import files
 
 import numpy as np
 
+from threadgraph.domain import ids, records, times
+from threadgraph.domain.text import passages
 from threadgraph.enrich import packing
-from threadgraph.inference.local import LocalEmbedder
-from threadgraph.model import ids, records, times
-from threadgraph.text import passages
+from threadgraph.enrich.inference.local import LocalEmbedder
 
 THREAD_LENGTH = 100
 DIMENSIONS = 384
@@ -97,7 +97,7 @@ def write_vectors(folder, lines):
             cached = {
                 "entry_id": line["entry_id"],
                 "model": model,
-                "wording": ids.text_digest(line["title"], line["body"]),
+                "wording": ids.content_hash(line["title"], line["body"]),
                 "vectors": packing.pack(chance.standard_normal(shape, np.float32)),
                 "embedding": [],
             }

@@ -3,5 +3,5 @@
 MATCH (entry:Entry)
 WHERE ($type IS NULL OR toLower(entry.entry_type) = $type) AND indegree(entry, 'SUPERSEDES') = 0
 WITH entry MATCH (entry)-[:CITES]->(file)
-WITH entry, collect(file.path) AS paths
+WITH entry, collect(file.path) AS paths ORDER BY entry.instant DESC, entry.key
 RETURN collect([entry.key, entry.instant, entry.code_branch, entry.code_commit, paths])

@@ -1,5 +1,5 @@
 // Drop vectors and extractive summaries. No record is touched.
-// $epoch: a new id, which disowns every cache.
+// $epoch: a new id, which invalidates every cache.
 MATCH (store:Store)
 SET store.epoch = $epoch
 WITH store

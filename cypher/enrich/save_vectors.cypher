@@ -1,5 +1,5 @@
 // Store vectors, unless the entry was reworded meanwhile.
-// $rows: [entry key, wording, packed vectors]. $model: the model that made them.
+// $rows: [entry key, content hash, packed vectors]. $model: the model that made them.
 MATCH (store:Store)
 SET store.revision = store.revision + 1
 WITH store.revision AS revision

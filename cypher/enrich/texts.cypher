@@ -1,4 +1,4 @@
-// Today's wording of some entries.
+// The content hash, title and body of some entries.
 // $keys: entry keys.
 UNWIND $keys AS key
 MATCH (entry:Entry {key: key})

@@ -1,4 +1,3 @@
-// How many entries each model has embedded.
-MATCH (entry:Entry) WHERE entry.vector_model IS NOT NULL
-WITH entry.vector_model AS model, count(entry) AS entries
-RETURN collect([model, entries])
+// The models that have embedded any entry.
+MATCH (entry:Entry)
+RETURN collect(DISTINCT entry.vector_model)

@@ -2,6 +2,6 @@
 // $checkout: whose unmirrored writes to list.
 MATCH (store:Store)
 OPTIONAL MATCH (due:Due)
-WITH store, count(due) AS chores
+WITH store, count(due) AS tasks
 OPTIONAL MATCH (pending:Pending {checkout: $checkout})
-RETURN store.id, store.epoch, store.revision, store.schema, chores, collect(pending.topic)
+RETURN store.id, store.epoch, store.revision, store.schema, tasks, collect(pending.topic)

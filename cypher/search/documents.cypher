@@ -7,8 +7,8 @@ WITH entry, collect(CASE WHEN target IS NOT NULL THEN [
   type(link) = 'SUPERSEDES', target.key
 ] END) AS links
 RETURN collect([
-  entry.thread_key, entry.entry_id, entry.index, entry.instant, entry.agent, entry.role,
-  entry.entry_type, coalesce(entry.code_branch, ''), entry.title, entry.body,
+  entry.thread_key, entry.entry_id, entry.index, entry.instant, [/*filter_values*/],
+  entry.title, entry.body,
   CASE entry.summary_by WHEN 'extract' THEN '' ELSE entry.summary END,
   coalesce(entry.vector_model, ''), coalesce(entry.vectors, ''), links
 ])

@@ -6,7 +6,7 @@
 // $events: event properties. $dropped_events: event ids.
 // $unchain, $chain: [earlier key, later key]. $cites: [entry key, path].
 // $to_threads, $to_entries, $supersedes: [entry key, target, mention].
-// $chores: properties of the work that this change leaves. $pending: [checkout] or [].
+// $tasks: properties of the work that this change leaves. $pending: [checkout] or [].
 MATCH (store:Store)
 OPTIONAL MATCH (current:Ledger {key: $key})
 WITH store, current WHERE coalesce(current.revision, 0) = $expected
@@ -68,6 +68,6 @@ CALL {
   WITH cite, file MATCH (entry:Entry {key: cite[0]})
   CREATE (entry)-[:CITES]->(file)
 }
-CALL { WITH revision UNWIND $chores AS row CREATE (due:Due) SET due = row, due.revision = revision }
+CALL { WITH revision UNWIND $tasks AS row CREATE (due:Due) SET due = row, due.revision = revision }
 CALL { UNWIND $pending AS checkout MERGE (:Pending {checkout: checkout, key: $key, topic: $topic}) }
 RETURN revision

@@ -6,6 +6,5 @@ OPTIONAL MATCH (newer:Entry)-[:SUPERSEDES]->(entry)
 WITH entry, collect(DISTINCT newer.entry_id) AS superseded_by
 RETURN collect([entry.key, entry {
   .id, .entry_id, .thread_topic, .index, .agent, .role, .entry_type, .title, .body, .timestamp,
-  .summary, .code_branch, .code_commit, .file_refs, .pr_refs, .commit_refs, .tags,
-  superseded_by: superseded_by
+  .summary, .tags, /*optional_fields*/, superseded_by: superseded_by
 }])

@@ -1,7 +1,10 @@
 // Threads with where their markdown is, newest first.
-// $keys: thread keys. $checkout: whose markdown location to give.
-UNWIND $keys AS key
-MATCH (thread:Thread {key: key})
+// $statuses, $balls: the values to allow, or null for any. $most: how many.
+// $checkout: whose markdown location to give.
+MATCH (thread:Thread)
+WHERE thread.topic IS NOT NULL
+  AND ($statuses IS NULL OR thread.status IN $statuses) AND ($balls IS NULL OR thread.ball IN $balls)
+WITH thread ORDER BY thread.instant DESC, thread.key LIMIT $most
 OPTIONAL MATCH (seen:Seen {slot: $checkout + thread.key})
 WITH thread, seen ORDER BY thread.instant DESC, thread.key
 RETURN collect(thread {

@@ -10,9 +10,8 @@ export const KINDS = {
   record: { name: "Episode or lesson", shape: "pentagon", size: 14, rank: 5 },
 };
 
-const CLOSED = /^(closed|done|merged|resolved|abandoned|obsolete)$/i;
-
-export const isClosed = (status) => CLOSED.test(status ?? "");
+// build.js defines CLOSED_STATUSES.
+export const isClosed = (status) => CLOSED_STATUSES.includes((status ?? "").toUpperCase());
 export const entryKind = (type) => (/^decision$/i.test(type ?? "") ? "decision" : "entry");
 export const kindOfId = (id) => id.split(":", 1)[0];
 export const bare = (id) => id.slice(id.indexOf(":") + 1);

@@ -11,15 +11,15 @@ from threadgraph.version import __version__ as __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from threadgraph.public import *  # noqa: F403
+    from threadgraph.api.public import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> object:
         import importlib
 
-        # `from threadgraph import git` asks here first, for a module that `public` itself needs.
+        # `from threadgraph import errors` asks here first, and must not load the library.
         if name in ("__all__", "open") or name[:1].isupper():
-            return getattr(importlib.import_module("threadgraph.public"), name)
+            return getattr(importlib.import_module("threadgraph.api.public"), name)
         raise AttributeError(f"module 'threadgraph' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

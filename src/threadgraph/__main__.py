@@ -1,3 +1,21 @@
-from threadgraph.launcher import main
+"""The `threadgraph` command: in a warm runner if one is free, and otherwise in this process."""
 
-main()
+import os
+import sys
+
+
+def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("Error: Threadgraph needs Linux or macOS. On Windows, install it inside WSL.")
+    from threadgraph.daemon import launcher
+
+    arguments = sys.argv[1:]
+    if (status := launcher.run_warm(arguments)) is not None:
+        os._exit(status)
+    from threadgraph.cli.main import run_here
+
+    sys.exit(run_here(arguments))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.model_server import ModelServer
-from threadgraph.inference import backoff
+from threadgraph.enrich.inference import backoff
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.cli import wait_until
 from tests.enrich.conftest import first_id, notes
+from tests.running import wait_until
 from tests.stores import tracked_files, write_thread
 
 
@@ -10,7 +10,7 @@ def background(environment, monkeypatch):
     monkeypatch.delenv("THREADGRAPH_BACKGROUND")
 
 
-def test_the_resident_enriches_after_the_writer_has_gone(with_model, cold_cli, memory, threads_dir):
+def test_the_daemon_enriches_after_the_writer_has_gone(with_model, cold_cli, memory, threads_dir):
     cold_cli("say", "pump", "--title", "", "--body", "The pump leaks.")
     files = tracked_files(threads_dir)
     wait_until(lambda: memory.stats().backlog == 0)
@@ -38,7 +38,7 @@ def test_a_write_does_not_wait_for_a_hanging_model(
 
 
 @pytest.mark.embedded
-def test_the_backlog_outlives_the_resident(embedding_server, open_memory, threads_dir, notices):
+def test_the_backlog_outlives_the_daemon(embedding_server, open_memory, threads_dir, notices):
     write_thread(threads_dir, "pump", notes(250))
     embedding_server.hang()
     memory = open_memory()

@@ -4,8 +4,8 @@ import signal
 
 import pytest
 
-from tests.cli import wait_until
 from tests.enrich.conftest import embedded_notes, first_id, notes
+from tests.running import wait_until
 from tests.stores import read_jsonl, tracked_files, write_thread
 
 

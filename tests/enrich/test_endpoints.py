@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli import wait_until
 from tests.enrich.conftest import embedded_notes, first_id, notes
 from tests.model_server import error_reply
+from tests.running import wait_until
 from tests.stores import files_holding, write_thread
 
 

@@ -7,8 +7,8 @@ import pytest
 import threadgraph
 from tests.conftest import ENGINE
 from tests.stores import write_thread
-from threadgraph.cli import frame, main
-from threadgraph.engine import control
+from threadgraph.cli import command, main
+from threadgraph.daemon import control
 
 ANA, BOT, KIM = "Planner (a)", "Builder (b)", "Critic (c)"
 
@@ -82,5 +82,5 @@ def run(project, capsys):
         return printed.out
 
     yield run_one
-    while frame.open_memories:
-        frame.open_memories.popitem()[1].close()
+    while command.open_memories:
+        command.open_memories.popitem()[1].close()

@@ -11,10 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from threadgraph.domain.answers import GraphEdge, GraphNode, Subgraph
+from threadgraph.domain.ids import new_id
 from threadgraph.errors import InputError
-from threadgraph.export import diagrams, falkordb, graphml
-from threadgraph.model.answers import GraphEdge, GraphNode, Subgraph
-from threadgraph.model.ids import new_id
+from threadgraph.graph.export import diagrams, graphml
+from threadgraph.storage.falkordb import dump
 
 HOSTILE = [
     'x"}) DETACH DELETE n //',
@@ -132,13 +133,13 @@ def test_import_cypher_makes_the_same_graph_in_a_second_engine(
     original, stats = Subgraph.model_validate_json(memory.export("json")), memory.stats()
     assert (len(original.nodes), len(original.edges)) == (stats.nodes, stats.edges)
 
-    monkeypatch.setattr(falkordb, "PART_CHARACTERS", 1000)
+    monkeypatch.setattr(dump, "PART_CHARACTERS", 1000)
     parts = memory.export_falkordb().save(tmp_path / "out")
     assert parts == sorted((tmp_path / "out").iterdir())
     assert len(parts) > 10
     assert loaded(project, [part.read_bytes() for part in parts]) == expected(original)
 
-    monkeypatch.setattr(falkordb, "PART_CHARACTERS", 1_000_000)
+    monkeypatch.setattr(dump, "PART_CHARACTERS", 1_000_000)
     memory.export_falkordb(output=tmp_path / "out")
     [whole] = (tmp_path / "out").iterdir()
     assert whole.name == "import.cypher"
@@ -158,7 +159,7 @@ def test_import_cypher_makes_the_same_graph_in_a_second_engine(
 )
 def test_any_text_survives_import_cypher(project, texts):
     subgraph = chain_of(texts)
-    assert loaded(project, falkordb.render(subgraph).parts) == expected(subgraph)
+    assert loaded(project, dump.render(subgraph).parts) == expected(subgraph)
 
 
 def test_html_holds_only_the_part_that_was_asked_for(project):

@@ -8,8 +8,8 @@ import pytest
 
 from tests.stores import write_thread
 from threadgraph.errors import InputError, LimitError, NotFoundError
-from threadgraph.store import walking
-from threadgraph.traverse import paths, related
+from threadgraph.graph import paths, related
+from threadgraph.storage.falkordb import walking
 
 
 def ids(nodes):

@@ -7,10 +7,10 @@ import subprocess
 
 import httpx
 
-from tests.cli import PROGRAM
 from tests.conftest import ENGINE
-from threadgraph.engine import control
-from threadgraph.service.http.tokens import Grant, TokenFile
+from tests.running import PROGRAM
+from threadgraph.daemon import control
+from threadgraph.http.tokens import Grant, TokenFile
 
 
 class Server:

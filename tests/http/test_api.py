@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests import stores
-from threadgraph.model import limits
+from threadgraph.domain import limits
 
 JSON = {"Content-Type": "application/json"}
 

@@ -9,9 +9,9 @@ import pytest
 from starlette.datastructures import Headers
 
 from tests import stores
-from tests.cli import wait_until
-from threadgraph.service.http.access import Sites
-from threadgraph.service.http.problems import Refusal
+from tests.running import wait_until
+from threadgraph.http.access import Sites
+from threadgraph.http.problems import Refusal
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from tests import stores
 from threadgraph.errors import InputError, NotFoundError
-from threadgraph.service.http.tokens import Grant, TokenFile
+from threadgraph.http.tokens import Grant, TokenFile
 
 
 @pytest.fixture(autouse=True)

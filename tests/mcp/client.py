@@ -8,7 +8,7 @@ import re
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters, types
 
-from tests.cli import PROGRAM
+from tests.running import PROGRAM
 
 
 class Agent:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.mcp.client import connected
-from threadgraph.service.mcp import server
+from threadgraph.mcp import server
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import pytest
 
 from tests import stores
 from tests.mcp.client import connected
-from threadgraph.library import Memory
-from threadgraph.service.mcp import server
+from threadgraph.api.memory import Memory
+from threadgraph.mcp import server
 
 WRITERS = {"say", "ack", "handoff", "set_status", "remember", "consolidate"}
 DOCS = Path(__file__).parents[2] / "docs" / "mcp.md"

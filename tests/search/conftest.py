@@ -3,7 +3,7 @@
 import pytest
 
 from tests.stores import write_thread
-from threadgraph.engine import control
+from threadgraph.daemon import control
 
 FILLER = "The rota for the office plants was read out again, and nobody objected to it. "
 LAST_LINE = "The spare key to the server cabinet is taped under the espresso machine."

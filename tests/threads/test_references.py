@@ -7,7 +7,7 @@ import pytest
 
 from tests.stores import read_jsonl, thread_folder
 from threadgraph import InputError
-from threadgraph.model import mentions
+from threadgraph.domain import mentions
 
 ENTRY = "01KPQN5GTGGEY0RC1AJ4G7SGPM"
 
@@ -18,7 +18,7 @@ def edges(memory):
 
 
 def targets(text):
-    return {pointer.target for pointer in mentions.pointers_in(text)}
+    return {pointer.target for pointer in mentions.references_in(text)}
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_link_records_a_relation_and_refuses_a_circle(memory):
     ],
 )
 def test_only_an_entry_s_own_assertion_supersedes(text, is_meant):
-    relations = {p.relation for p in mentions.pointers_in(text) if p.target == "entry:d1"}
+    relations = {p.relation for p in mentions.references_in(text) if p.target == "entry:d1"}
     assert relations == ({"references", "supersedes"} if is_meant else {"references"})
 
 
@@ -126,7 +126,7 @@ def test_only_an_entry_s_own_assertion_supersedes(text, is_meant):
     ],
 )
 def test_a_caller_s_own_id_needs_no_brackets_to_be_superseded(text, targets):
-    found = [p.target for p in mentions.pointers_in(text) if p.relation == "supersedes"]
+    found = [p.target for p in mentions.references_in(text) if p.relation == "supersedes"]
     assert found == [f"entry:{target}" for target in targets]
 
 

@@ -1,6 +1,7 @@
 """The writing verbs, and Watercooler's rules for the ball."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -14,6 +15,7 @@ from tests.stores import (
     write_thread,
 )
 from threadgraph import InputError, NotFoundError, SecretError
+from threadgraph.domain.secrets import refuse_secrets
 
 
 def state(memory, topic):
@@ -155,16 +157,64 @@ def test_a_new_entry_is_later_than_one_from_a_clock_that_runs_ahead(open_memory,
     assert state(memory, "api")[0] == "CLOSED"
 
 
+PEM_HEADER, KEY_DATA = "-----BEGIN OPENSSH " + "PRIVATE KEY-----", "b3BlbnNzaC1rZXkt" * 4
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "",
+        " ",
+        "\r\n",
+        "\\n",
+        "\\r\\n",
+        "\n>     ",
+        '\\n"\n    "',
+        "\nVersion: GnuPG v2\nComment: work laptop\n\n",
+        "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0F1E\n\n",
+        "\\nProc-Type: 4,ENCRYPTED\\nDEK-Info: AES-128-CBC,0F1E\\n\\n",
+    ],
+)
+def test_a_private_key_is_known_however_it_was_pasted(between):
+    with pytest.raises(SecretError, match="a private key"):
+        refuse_secrets(body=f"key: {PEM_HEADER}{between}{KEY_DATA}")
+
+
+def test_prose_may_name_a_private_keys_header(memory):
+    for body in (
+        f"The file must start with `{PEM_HEADER}`, or the deploy fails.",
+        f"{PEM_HEADER}\n<your key here>\n{PEM_HEADER.replace('BEGIN', 'END')}",
+        f"{PEM_HEADER}\nNote: commit {'9f' * 20} checks for this line.",
+    ):
+        assert memory.say("keys", body=body).body == body
+
+
+def test_every_label_is_checked_for_credentials(memory):
+    memory.say("keys", body="b")
+    secret = "ghp_" + "a1" * 18
+    for write in (
+        partial(memory.set_status, "keys", secret),
+        partial(memory.set_ball, "keys", secret),
+        partial(memory.handoff, "keys", to=secret),
+        partial(memory.say, "keys", body="b", role=secret),
+        partial(memory.ack, "keys", entry_type=secret),
+    ):
+        with pytest.raises(SecretError):
+            write()
+    assert secret.casefold() not in memory.read("keys").model_dump_json().casefold()
+    assert memory.set_ball("keys", secret, allow_secrets=True).ball == secret
+
+
 def test_a_credential_is_refused_unless_allowed(memory):
     secrets = [
         "AKIA" + "Q7" * 8,
         "ghp_" + "a1" * 18,
-        "-----BEGIN OPENSSH " + "PRIVATE KEY-----",
+        f"{PEM_HEADER}\n{KEY_DATA}",
         "postgres://app:" + "hunter2hunter2@db/app",
     ]
     for secret in secrets:
         for fields in ({"body": f"first\n{secret}"}, {"body": "b", "title": secret}):
-            with pytest.raises(SecretError, match="--allow-secrets") as refusal:
+            with pytest.raises(SecretError, match="`allow_secrets=True`") as refusal:
                 memory.say("keys", **fields)
             assert secret not in str(refusal.value)
     assert memory.list().threads == []

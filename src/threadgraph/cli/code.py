@@ -1,44 +1,31 @@
 """The commands that tie memory to the code."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Option
-
+from threadgraph.api.memory import Memory
 from threadgraph.cli import output
-from threadgraph.cli.frame import Call, Limit, command
-from threadgraph.model.answers import FileChange, Stale, Why
-from threadgraph.model.nodes import Entry
-from threadgraph.text import extracts
+from threadgraph.cli.command import Call, command_for
+from threadgraph.domain.answers import FileChange, Stale, Why
+from threadgraph.domain.nodes import Entry
+from threadgraph.domain.text import extracts
 
 _FILES_NAMED = 4
 _LEAD_IN = 120
 
 
-@command("why", "src/auth.py", "src/api --limit 5")
-def why(
-    call: Call,
-    path: Annotated[str, Argument(help="A file or a folder.")],
-    limit: Limit = None,
-) -> None:
-    """Show the decisions and discussion behind a file or a folder."""
-    found = call.show(call.memory.why(path, limit=limit), _why_lines)
+@command_for(Memory.why)
+def why(call: Call, path: str, **given: Any) -> None:
+    found = call.show(call.memory.why(path, **given), _why_lines)
     if not found.total:
         output.warn(f"No entry cites {path}.")
     elif found.total > len(found.entries):
         output.warn(f"These are {len(found.entries):,} of {found.total:,}.")
 
 
-@command("stale", "", "--entry-type Plan")
-def stale(
-    call: Call,
-    entry_type: Annotated[
-        str, Option("--entry-type", "--type", help="Check this type of entry, or with '*' all.")
-    ] = "Decision",
-    limit: Limit = None,
-) -> None:
-    """List decisions whose cited files have changed or vanished since they were written."""
-    found = call.show(call.memory.stale(entry_type=entry_type, limit=limit), _stale_lines)
+@command_for(Memory.stale)
+def stale(call: Call, **given: Any) -> None:
+    found = call.show(call.memory.stale(**given), _stale_lines)
     checked = output.counted(found.checked, "entry", "entries")
     output.warn(
         f"{found.total:,} stale, of {checked} checked." if found.checked else "Nothing to check."

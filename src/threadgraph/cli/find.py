@@ -2,104 +2,53 @@
 
 import textwrap
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from threadgraph.cli.frame import Call, CodeBranch, command
+from threadgraph.api.memory import Memory
+from threadgraph.api.verbs import verb_of
+from threadgraph.cli.command import Call, add_verb, baseline_graph, command_for
 from threadgraph.cli.output import counted, entry_heading, one_line, paragraphs, warn
+from threadgraph.domain.answers import Hit, SearchResults
 from threadgraph.errors import InputError
-from threadgraph.model.answers import Hit, SearchResults
 
-_TIME_HELP = "A date, a time, or an age such as 7d."
+_Words = Annotated[
+    list[str] | None, Argument(metavar="[QUERY]", help='A question, words, or a "quoted phrase".')
+]
+_Query = Annotated[str | None, Option(help="The same, as a flag.")]
+_NO_FILTERS = ("mode", "semantic", "limit", "explain")
 _TEXT_WIDTH = 96
 
 
-def _search_command(
-    name: str | None, baseline: str | None, default_mode: str, *examples: str
-) -> None:
-    """Watercooler's spelling differs only in its defaults: keywords, and JSON."""
-
-    @command(name, *examples, baseline=baseline)
-    def search(
-        call: Call,
-        words: Annotated[
-            list[str] | None,
-            Argument(metavar="[QUERY]", help='A question, words, or a "quoted phrase".'),
-        ] = None,
-        query: Annotated[str | None, Option(help="The same, as a flag.")] = None,
-        mode: Annotated[str, Option(help="keyword, semantic or hybrid.")] = default_mode,
-        semantic: Annotated[bool, Option("--semantic", help="Short for --mode semantic.")] = False,
-        similar_to: Annotated[
-            str | None, Option(help="Find entries like the one with this id.")
-        ] = None,
-        thread_topic: Annotated[str | None, Option(help="Only in this thread.")] = None,
-        thread_status: Annotated[
-            str | None, Option(help="Only in threads with this status.")
-        ] = None,
-        role: Annotated[str | None, Option(help="Only entries written in this role.")] = None,
-        entry_type: Annotated[
-            str | None, Option("--entry-type", "--type", help="Only entries of this type.")
-        ] = None,
-        agent: Annotated[str | None, Option(help="Only by agents whose name holds this.")] = None,
-        start_time: Annotated[str | None, Option(help=f"Only from then on. {_TIME_HELP}")] = None,
-        end_time: Annotated[str | None, Option(help=f"Only until then. {_TIME_HELP}")] = None,
-        code_branch: CodeBranch = None,
-        limit: Annotated[int, Option(help="Show at most this many.")] = 10,
-        explain: Annotated[
-            bool, Option("--explain", help="Show each signal's share of the score.")
-        ] = False,
-    ) -> None:
-        """Find entries and threads. With no query, the filters alone choose them."""
-        filters = {
-            "thread_topic": thread_topic,
-            "thread_status": thread_status,
-            "role": role,
-            "entry_type": entry_type,
-            "agent": agent,
-            "start_time": start_time,
-            "end_time": end_time,
-            "code_branch": code_branch,
-        }
-        if query is None and not (words or similar_to or any(filters.values())):
-            raise InputError(
-                "Give a query, --similar-to, or a filter such as --entry-type Decision."
-            )
-        call.as_json = call.as_json or baseline is not None
-        text = " ".join([*(words or ()), *filter(None, [query])])
-        found = call.memory.search(
-            text,
-            mode=mode,
-            semantic=semantic,
-            limit=limit,
-            similar_to=similar_to,
-            explain=explain,
-            **filters,
-        )
-        call.show(found, _result_lines)
+@command_for(Memory.search)
+def search(call: Call, words: _Words = None, query: _Query = None, **given: Any) -> None:
+    chooses = any(value for name, value in given.items() if name not in _NO_FILTERS)
+    if query is None and not (words or chooses):
+        raise InputError("Give a query, --similar-to, or a filter such as --entry-type Decision.")
+    text = " ".join([*(words or ()), *filter(None, [query])])
+    call.show(call.memory.search(text, **given), _result_lines)
 
 
-_search_command(
-    "search",
-    None,
-    "hybrid",
-    "'why did we pick GraphQL?'",
-    "cache --entry-type Decision --start-time 30d",
+def baseline_search(call: Call, words: _Words = None, query: _Query = None, **given: Any) -> None:
+    """Search with Watercooler's defaults: by keywords, and printing JSON."""
+    call.as_json = True
+    search(call, words, query, **given)
+
+
+add_verb(
+    baseline_graph, "search", verb_of(Memory.search), baseline_search, defaults={"mode": "keyword"}
 )
-_search_command(None, "search", "keyword", "--query authentication --role planner")
 
 
-@command("recall", "'how do we handle sessions?' --budget 800")
+@command_for(Memory.recall, omit=["query"])
 def recall(
     call: Call,
     words: Annotated[list[str], Argument(metavar="QUERY", help="What the prompt is about.")],
-    budget: Annotated[int, Option(help="The most tokens to use.")] = 2000,
+    **given: Any,
 ) -> None:
-    """Print the facts, lessons and passages that bear on a question, ready for a prompt."""
-    found = call.show(
-        call.memory.recall(" ".join(words), budget=budget),
-        lambda each: [each.text] if each.text else [],
-    )
+    found = call.memory.recall(" ".join(words), **given)
+    call.show(found, lambda _: [found.text] if found.text else [])
     if not found.items and not call.as_json:
         warn("Nothing is known about that, or none of it fits the budget.")
 

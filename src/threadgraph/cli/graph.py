@@ -9,44 +9,26 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from threadgraph.api.memory import Memory
 from threadgraph.cli import output
-from threadgraph.cli.frame import Call, Limit, NodeName, command, text_argument
+from threadgraph.cli.command import Call, command_for
+from threadgraph.cli.inputs import text_argument
+from threadgraph.cli.parameters import FROM_FILE_HELP
+from threadgraph.domain import limits
+from threadgraph.domain.answers import AnalysisList, Exported, GraphNode, GraphPath, Related, Table
+from threadgraph.domain.text import extracts
 from threadgraph.errors import InputError, LimitError, NotFoundError
-from threadgraph.model import limits
-from threadgraph.model.answers import (
-    AnalysisList,
-    Exported,
-    GraphNode,
-    GraphPath,
-    Related,
-    Table,
-)
-from threadgraph.text import extracts
 
-Via = Annotated[
-    list[str] | None, Option(help="Only along this edge type. Repeat it, or use commas.")
-]
 Parameters = Annotated[
     list[str] | None,
     Option("--param", help="NAME=VALUE, for $NAME. A value that is JSON is read as JSON."),
 ]
 TableFormat = Annotated[str, Option("--format", help="table, json or csv.")]
-Timeout = Annotated[float, Option(help="Give up after this many seconds.")]
 
 
-@command(
-    "path", "auth-redesign api-design", "thread:api entity:Redis --via references,contains --all"
-)
-def path(
-    call: Call,
-    a: NodeName,
-    b: NodeName,
-    via: Via = None,
-    max_hops: Annotated[int, Option(help="The longest path to look for.")] = limits.PATH_HOPS,
-    every: Annotated[bool, Option("--all", help="Show every path that is as short.")] = False,
-) -> None:
-    """Show how two things are connected, and why each hop exists."""
-    found = call.memory.path(a, b, via=via, max_hops=max_hops, all=every)
+@command_for(Memory.path)
+def path(call: Call, via: list[str] | None, max_hops: int, **given: Any) -> None:
+    found = call.memory.path(via=via, max_hops=max_hops, **given)
     if not call.show(found, lambda _: output.paragraphs(map(_hop_lines, found.paths))).paths:
         along = (
             f" along {', '.join(via)}. Only contains leads into a thread's entries" if via else ""
@@ -56,22 +38,9 @@ def path(
         )
 
 
-@command("related", "api-design --depth 3 --kind thread", "api-design --suggest")
-def related(
-    call: Call,
-    a: NodeName,
-    depth: Annotated[int, Option(help="How many hops to look.")] = 2,
-    via: Via = None,
-    kind: Annotated[
-        str | None, Option(help="Show only this: thread, entry, file, entity, fact or record.")
-    ] = None,
-    limit: Annotated[int, Option(help="Show at most this many.")] = 20,
-    suggest: Annotated[
-        bool, Option("--suggest", help="Find threads that are alike but not linked.")
-    ] = False,
-) -> None:
-    """Rank what is near a thread, an entry, an entity or a file."""
-    found = call.memory.related(a, depth=depth, via=via, kind=kind, limit=limit, suggest=suggest)
+@command_for(Memory.related)
+def related(call: Call, depth: int, suggest: bool, **given: Any) -> None:
+    found = call.memory.related(depth=depth, suggest=suggest, **given)
     if not call.show(found, _related_lines).results:
         output.warn(
             f"No unlinked thread is like {found.node.id}."
@@ -80,36 +49,31 @@ def related(
         )
 
 
-@command("cypher", "'MATCH (t:Thread {status: $status}) RETURN t.topic' --param status=OPEN")
+@command_for(Memory.cypher)
 def cypher(
     call: Call,
-    query: Annotated[
-        str, Argument(help="The query. @FILE reads a file and - reads standard input.")
-    ],
-    parameters: Parameters = None,
+    query: Annotated[str, Argument(help=f"The query. {FROM_FILE_HELP}")],
+    params: Parameters = None,
     table_format: TableFormat = "table",
-    timeout: Timeout = limits.CYPHER_SECONDS,
+    **given: Any,
 ) -> None:
-    """Run a read-only Cypher query."""
     print_table = _table_printer(call, table_format)
     text = text_argument(query, "query")
-    print_table(call.memory.cypher(text, params=_parameter_values(parameters), timeout=timeout))
+    print_table(call.memory.cypher(text, params=_parameter_values(params), **given))
 
 
-@command("analyze", "", "stalled --param days=30", "experts src/auth.py", "decisions --show")
+@command_for(Memory.analyze, omit=["built_in_only"])
 def analyze(
     call: Call,
     name: Annotated[
         str | None, Argument(help="An analysis or a .cypher file. Leave it out for the list.")
     ] = None,
     value: Annotated[str | None, Argument(help="The value of its first parameter.")] = None,
-    parameters: Parameters = None,
+    params: Parameters = None,
     show: Annotated[bool, Option("--show", help="Print its Cypher, to adapt.")] = False,
-    limit: Limit = None,
     table_format: TableFormat = "table",
-    timeout: Timeout = limits.CYPHER_SECONDS,
+    **given: Any,
 ) -> None:
-    """Run an analysis, such as the decision log or stalled threads, or list them."""
     print_table = _table_printer(call, table_format)
     if name is None:
         call.as_json |= table_format.lower() == "json"
@@ -119,61 +83,40 @@ def analyze(
     if show:
         call.show(analysis, lambda _: analysis.source.splitlines())
         return
-    values = _parameter_values(parameters)
+    values = _parameter_values(params)
     if value is not None:
         if not analysis.parameters:
             raise InputError(f"{analysis.name} declares no parameter for {value[:80]!r} to fill.")
         first = analysis.parameters[0]
         is_number = isinstance(first.default, int | float)
         values[first.name] = _json_or_text(first.name, value) if is_number else value
-    print_table(call.memory.analyze(analysis, params=values, limit=limit, timeout=timeout))
+    print_table(call.memory.analyze(analysis, params=values, **given))
 
 
-@command("export", "--format graphml --output all.graphml", "--thread api-design --format mermaid")
+@command_for(Memory.export)
 def export(
     call: Call,
-    export_format: Annotated[
-        str | None,
-        Option("--format", help="graphml, dot, mermaid, json or html. Else as --output ends."),
+    format: Annotated[
+        str | None, Option(help="graphml, dot, mermaid, json or html. Else as --output ends.")
     ] = None,
-    file: Annotated[
-        Path | None, Option("--output", "-o", help="Write this file, not standard output.")
-    ] = None,
-    thread: Annotated[
-        str | None, Option(help="Only this thread, and what its entries link to.")
-    ] = None,
-    around: Annotated[str | None, Option(help="Only this node and its neighbourhood.")] = None,
-    depth: Annotated[int, Option(help="How many hops from --thread or --around.")] = 1,
-    overview: Annotated[
-        bool, Option("--overview", help="Only threads, and the links between them.")
-    ] = False,
-    limit: Annotated[int | None, Option(help="At most this many nodes, nearest first.")] = None,
+    **given: Any,
 ) -> None:
-    """Write the graph, or a part of it, for another tool to draw or analyse."""
+    file = given.pop("output")
     file = None if str(file) == "-" else file
-    text = call.memory.export(
-        export_format,
-        output=file,
-        around=around,
-        thread=thread,
-        depth=depth,
-        overview=overview,
-        limit=limit,
-    )
+    text = call.memory.export(format, output=file, **given)
     if file is None:
         output.print_exactly(output.inert(text) if sys.stdout.isatty() else text)
     else:
         call.show(Exported(files=[str(file)]), lambda _: [f"Wrote {file}."])
 
 
-@command("export-falkordb", "--output falkordb-data", baseline="export-falkordb")
+@command_for(Memory.export_falkordb, omit=["output"], baseline="export-falkordb")
 def export_falkordb(
     call: Call,
     folder: Annotated[
         Path, Option("--output", "-o", help="The folder for import.cypher.", file_okay=False)
     ] = Path("falkordb-data"),
 ) -> None:
-    """Write Cypher that loads the graph into an empty FalkorDB."""
     made = call.memory.export_falkordb()
     written = [str(path) for path in made.save(folder)]
     load = "redis-cli -x GRAPH.QUERY exported <"

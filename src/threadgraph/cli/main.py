@@ -10,13 +10,14 @@ from typing import Annotated, Any
 
 import typer
 
-from threadgraph import launcher
-from threadgraph.cli import frame, output
+from threadgraph.cli import command, output, parameters
+from threadgraph.daemon import launcher
+from threadgraph.domain.messages import spelled
 from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.version import __version__
 
 # In the order that --help lists them.
-_COMMAND_MODULES = ("write", "read", "find", "code", "knowledge", "graph", "store", "serve", "mcp")
+_COMMAND_MODULES = ("write", "read", "find", "code", "facts", "graph", "store", "serve", "mcp")
 _PIPE_CLOSED = 141
 
 
@@ -44,9 +45,10 @@ def _root(
 def program() -> Any:
     for name in _COMMAND_MODULES:
         import_module(f"threadgraph.cli.{name}")
-    frame.app.add_typer(frame.baseline_graph, name="baseline-graph")
-    frame.app.callback()(_root)
-    return typer.main.get_command(frame.app)
+    command.add_other_verbs()
+    command.app.add_typer(command.baseline_graph, name="baseline-graph")
+    command.app.callback()(_root)
+    return typer.main.get_command(command.app)
 
 
 def run(arguments: list[str]) -> int:
@@ -57,7 +59,7 @@ def run(arguments: list[str]) -> int:
         try:
             program().main(arguments, prog_name="threadgraph")
         finally:
-            frame.progress.close()
+            command.progress.close()
             sys.stdout.flush()
     except SystemExit as done:
         is_pipe_closed = isinstance(done.__context__, BrokenPipeError)
@@ -67,7 +69,9 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return launcher.INTERRUPTED
     except ThreadgraphError as error:
-        return _complain(error, str(error), 2 if isinstance(error, InputError) else 1)
+        return _complain(
+            error, spelled(error, parameters.spelling), 2 if isinstance(error, InputError) else 1
+        )
     except OSError as error:
         return _complain(
             error, f"{error.filename or 'Input or output'}: {error.strerror or error}.", 1
@@ -81,11 +85,11 @@ def run(arguments: list[str]) -> int:
 def run_here(arguments: list[str]) -> int:
     """In this process. A runner is then asked for, so that the next command is quick."""
     status = run(arguments)
-    if status != launcher.INTERRUPTED and frame.open_memories and launcher.is_quick(arguments):
-        from threadgraph.cli import runner
+    if status != launcher.INTERRUPTED and command.open_memories and launcher.is_quick(arguments):
+        from threadgraph.daemon import runner
 
         with contextlib.suppress(ThreadgraphError, KeyboardInterrupt):
-            runner.request(next(reversed(frame.open_memories)))
+            runner.request(next(reversed(command.open_memories)), "threadgraph.cli.worker")
     return status
 
 

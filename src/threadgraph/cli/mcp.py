@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from threadgraph.cli.frame import Call, command
-from threadgraph.model import limits
+from threadgraph.cli.command import Call, command
+from threadgraph.domain import limits
 
 
 @command("mcp", "", "--agent Critic --read-only")
@@ -25,7 +25,7 @@ def mcp(
     ] = False,
 ) -> None:
     """Serve an agent over MCP, on standard input and output."""
-    from threadgraph.service.mcp import server
+    from threadgraph.mcp import server
 
     built = server.build(
         call.memory,

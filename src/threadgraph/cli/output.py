@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from threadgraph.model import times
-from threadgraph.model.answers import Table
-from threadgraph.model.nodes import Entry
+from threadgraph.domain import times
+from threadgraph.domain.answers import Table
+from threadgraph.domain.nodes import Entry
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -73,6 +73,21 @@ def entry_heading(entry: Entry) -> list[str]:
     if entry.superseded_by:
         lines.append(f"Superseded by {', '.join(entry.superseded_by)}")
     return lines
+
+
+def outline(result: BaseModel) -> Iterator[str]:
+    """Any result, a field a line."""
+    return _outline(result.model_dump(mode="json"), "")
+
+
+def _outline(values: dict[str, Any], indent: str) -> Iterator[str]:
+    for name, value in values.items():
+        items = value if isinstance(value, list) else [value]
+        if items and all(isinstance(item, dict) for item in items):
+            yield f"{indent}{name}:"
+            yield from paragraphs(_outline(item, f"{indent}  ") for item in items)
+        elif value not in (None, "", []):
+            yield f"{indent}{name}: {one_line(', '.join(map(_cell, items)))}"
 
 
 def print_table(table: Table) -> None:

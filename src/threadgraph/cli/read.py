@@ -1,72 +1,38 @@
 """The commands that read threads."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from threadgraph.cli.frame import Call, CodeBranch, Limit, Topic, command
+from threadgraph.api.memory import Memory
+from threadgraph.api.verbs import verb_of
+from threadgraph.cli.command import Call, add_verb, baseline_graph, command_for
 from threadgraph.cli.output import entry_heading, one_line, warn
+from threadgraph.domain.nodes import Entry, ThreadList, ThreadPage
 from threadgraph.errors import InputError
-from threadgraph.model.nodes import Entry, ThreadList, ThreadPage
-
-Offset = Annotated[int, Option(help="Skip this many entries.")]
 
 
-@command("list", "", "--status blocked", baseline="list-threads")
-def list_threads(
-    call: Call,
-    open_only: Annotated[
-        bool, Option("--open-only", help="Only those whose status is OPEN.")
-    ] = False,
-    closed: Annotated[bool, Option("--closed", help="Only those with any other status.")] = False,
-    status: Annotated[str | None, Option(help="Only those with this status.")] = None,
-    limit: Limit = None,
-) -> None:
+@command_for(Memory.list, baseline="list-threads")
+def list_threads(call: Call, **given: Any) -> None:
     """List threads, newest first: time, status, ball, NEW, title and path."""
-    _show_threads(
-        call,
-        call.memory.list(open_only=open_only, closed=closed, status=status, limit=limit),
-        "No threads found",
-    )
+    _show_threads(call, call.memory.list(**given), "No threads found")
 
 
-@command("inbox", "--agent Claude")
-def inbox(
-    call: Call,
-    agent: Annotated[str | None, Option(help="Whose inbox. By default, yours.")] = None,
-    limit: Limit = None,
-) -> None:
-    """List the unclosed threads whose ball is yours."""
-    _show_threads(
-        call, call.memory.inbox(agent=agent, limit=limit), f"Nothing waits for {agent or 'you'}"
-    )
+@command_for(Memory.inbox)
+def inbox(call: Call, agent: str | None, **given: Any) -> None:
+    found = call.memory.inbox(agent=agent, **given)
+    _show_threads(call, found, f"Nothing waits for {agent or 'you'}")
 
 
-@command("read", "api-design")
-def read(
-    call: Call,
-    topic: Topic,
-    offset: Offset = 0,
-    limit: Limit = None,
-    code_branch: CodeBranch = None,
-) -> None:
-    """Print a thread."""
-    call.show(
-        call.memory.read(topic, offset=offset, limit=limit, code_branch=code_branch), _thread_lines
-    )
+@command_for(Memory.read)
+def read(call: Call, **given: Any) -> None:
+    call.show(call.memory.read(**given), _thread_lines)
 
 
-@command(None, "api-design", baseline="list-entries")
-def list_entries(
-    call: Call,
-    topic: Topic,
-    offset: Offset = 0,
-    limit: Limit = None,
-    code_branch: CodeBranch = None,
-) -> None:
+def list_entries(call: Call, **given: Any) -> None:
     """List a thread's entries, one a line."""
-    page = call.memory.read(topic, offset=offset, limit=limit, code_branch=code_branch)
+    page = call.memory.read(**given)
     rows = (
         (str(e.index), e.entry_id, e.timestamp, e.agent, e.entry_type, e.title)
         for e in page.entries
@@ -74,17 +40,19 @@ def list_entries(
     call.show(page, lambda _: ("\t".join(map(one_line, row)) for row in rows))
 
 
-@command("read-entry", "01KD1PAST000000000000000AA --history", baseline="read-entry")
+add_verb(baseline_graph, "list-entries", verb_of(Memory.read), list_entries)
+
+
+@command_for(Memory.read_entry, baseline="read-entry")
 def read_entry(
     call: Call,
     entry: Annotated[str | None, Argument(help="The entry's id.")] = None,
     entry_id: Annotated[str | None, Option(help="The same, as a flag.")] = None,
-    history: Annotated[bool, Option("--history", help="Also show earlier wordings.")] = False,
+    **given: Any,
 ) -> None:
-    """Print one entry."""
     if not (wanted := entry or entry_id):
         raise InputError("Give the entry's id. `threadgraph search` and `read` show ids.")
-    call.show(call.memory.read_entry(wanted, history=history), _entry_lines)
+    call.show(call.memory.read_entry(wanted, **given), _entry_lines)
 
 
 def _entry_lines(entry: Entry) -> Iterator[str]:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from threadgraph.cli import output
-from threadgraph.cli.frame import Call, command
-from threadgraph.model.nodes import Result
-from threadgraph.service.http.tokens import Grant, TokenFile, TokenList
+from threadgraph.cli.command import Call, command
+from threadgraph.domain.nodes import Result
+from threadgraph.http.tokens import Grant, TokenFile, TokenList
 
 if TYPE_CHECKING:
     import socket
@@ -50,7 +50,7 @@ def serve(
     tokens_file: TokensFile = None,
 ) -> None:
     """Serve the JSON API, MCP and the explorer over HTTP."""
-    from threadgraph.service.http import access, app, logs, server
+    from threadgraph.http import access, app, logs, server
 
     tokens, address = TokenFile(call.settings.threads_dir, tokens_file), server.Address(host, port)
     sites = access.Sites(on_loopback=address.is_loopback, names=allow_host or ())
@@ -74,7 +74,7 @@ def ui(
     ] = True,
 ) -> None:
     """Explore the graph in a browser. The page only reads, and only this machine can reach it."""
-    from threadgraph.service.http import access, app, logs, server
+    from threadgraph.http import access, app, logs, server
 
     reader = access.Callers(None, Grant(name="local", tenant=call.tenant, cypher=True))
     service = app.build(call.settings, sites=access.Sites(on_loopback=True), callers=reader)
@@ -120,7 +120,7 @@ def _run(call: Call, service: "ASGIApp", listener: "socket.socket", *, browse: b
     import threading
     import webbrowser
 
-    from threadgraph.service.http import server
+    from threadgraph.http import server
 
     running = server.Server(service)
     running.stop_on_signals()

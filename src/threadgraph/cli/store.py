@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from threadgraph.cli.frame import Call, DryRun, command, fail
+from threadgraph.api.memory import Memory
+from threadgraph.cli.command import Call, command_for, fail
 from threadgraph.cli.output import counted, warn
-from threadgraph.library.store import THREADS_BRANCH
-from threadgraph.model.reports import (
+from threadgraph.domain.reports import (
     BuildReport,
     Flow,
     HealthReport,
@@ -22,107 +22,65 @@ from threadgraph.model.reports import (
 _FILES_SHOWN = 20
 
 
-@command("stats", baseline="stats")
+@command_for(Memory.stats, baseline="stats")
 def stats(call: Call) -> None:
-    """Count what the store holds."""
     call.show(call.memory.stats(), _stats_lines)
 
 
-@command("sync", "--dry-run", "--git", baseline="reconcile")
-def sync(
-    call: Call,
-    dry_run: DryRun = False,
-    git: Annotated[bool, Option("--git", help="Also commit the mirror, pull and push.")] = False,
-) -> None:
-    """Bring graph and mirror into step, taking in merges and hand edits."""
-    _report_asides(call.show(call.memory.sync(dry_run=dry_run, git=git), _sync_lines).set_aside)
+@command_for(Memory.sync, baseline="reconcile")
+def sync(call: Call, **given: Any) -> None:
+    _report_set_aside(call.show(call.memory.sync(**given), _sync_lines).set_aside)
 
 
-@command("project", "", "--topic api-design", baseline="project")
+@command_for(Memory.project, baseline="project")
 def project(
     call: Call,
     name: Annotated[str | None, Argument(metavar="[TOPIC]", help="Only this thread.")] = None,
     topic: Annotated[str | None, Option(help="The same, as a flag.")] = None,
 ) -> None:
-    """Write everything that the graph holds to the mirror."""
-    _report_asides(call.show(call.memory.project(name or topic), _sync_lines).set_aside)
+    _report_set_aside(call.show(call.memory.project(name or topic), _sync_lines).set_aside)
 
 
-@command("build", "", "--skip-closed --extractive-only", baseline="build")
-def build(
-    call: Call,
-    incremental: Annotated[
-        bool, Option("--incremental", help="Do only what is new, as every build does.")
-    ] = False,
-    fresh: Annotated[
-        bool, Option("--fresh", help="Drop vectors, extracts and caches first.")
-    ] = False,
-    test_limit: Annotated[
-        int | None, Option(help="Enrich only this many threads, newest first.")
-    ] = None,
-    skip_closed: Annotated[
-        bool, Option("--skip-closed", help="Do not enrich closed threads.")
-    ] = False,
-    skip_embeddings: Annotated[bool, Option("--skip-embeddings", help="Make no vectors.")] = False,
-    extractive_only: Annotated[
-        bool, Option("--extractive-only", help="Do not ask the chat model.")
-    ] = False,
-) -> None:
-    """Sync, then summarise and embed whatever lacks it."""
-    report = call.memory.build(
-        incremental=incremental,
-        fresh=fresh,
-        test_limit=test_limit,
-        skip_closed=skip_closed,
-        skip_embeddings=skip_embeddings,
-        extractive_only=extractive_only,
-    )
+@command_for(Memory.build, baseline="build")
+def build(call: Call, **given: Any) -> None:
+    report = call.memory.build(**given)
     for problem in call.show(report, _build_lines).problems:
         warn(problem)
-    _report_asides(report.sync.set_aside)
+    _report_set_aside(report.sync.set_aside)
 
 
-@command("import", "../old-project-threads", ".riptide_watergraph")
-def import_(
-    call: Call,
-    path: Annotated[
-        Path, Argument(help="A threads folder, a thread's markdown, or riptide's data.")
-    ],
-) -> None:
-    """Take in another store. It is only read, and importing it again adds nothing."""
-    _report_asides(call.show(call.memory.import_(path), _import_lines).set_aside)
+@command_for(Memory.import_)
+def import_(call: Call, path: Path) -> None:
+    _report_set_aside(call.show(call.memory.import_(path), _import_lines).set_aside)
 
 
-@command("check-health", baseline="check-health")
+@command_for(Memory.check_health, baseline="check-health")
 def check_health(call: Call) -> None:
     """Compare graph and mirror, and check the graph. Exits with 1 on any finding."""
     if not call.show(call.memory.check_health(), _health_lines).healthy:
         raise fail()
 
 
-@command("setup-worktree")
-def setup_worktree(
-    call: Call,
-    branch: Annotated[str, Option(help="The branch for the threads.")] = THREADS_BRANCH,
-) -> None:
-    """Keep the threads on a git branch of their own, apart from the code."""
+@command_for(Memory.setup_worktree)
+def setup_worktree(call: Call, branch: str) -> None:
     done = f"{call.memory.threads_dir} is now a worktree of {branch}. `sync --git` shares it."
-    _report_asides(call.show(call.memory.setup_worktree(branch=branch), lambda _: [done]).set_aside)
+    _report_set_aside(
+        call.show(call.memory.setup_worktree(branch=branch), lambda _: [done]).set_aside
+    )
 
 
-@command("stop")
+@command_for(Memory.stop)
 def stop(call: Call) -> None:
-    """End the store's background process. The next command starts it again."""
     call.show(
         call.memory.stop(),
         lambda result: ["Stopped." if result.stopped else "Nothing was running."],
     )
 
 
-def _report_asides(found: list[SetAside]) -> None:
-    for aside in found:
-        warn(f"{'Damage' if aside.is_damage else 'Set aside'}: {aside}")
-    if any(aside.is_damage for aside in found):
+def _report_set_aside(found: list[SetAside]) -> None:
+    for item in found:
+        warn(f"{'Damage' if item.is_damage else 'Set aside'}: {item}")
+    if any(item.is_damage for item in found):
         raise fail()
 
 

@@ -7,8 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from threadgraph.code.tree import Tree
-from threadgraph.git import Repository
-from threadgraph.workspace import Workspace
+from threadgraph.storage.git import Repository
 
 MOST_COMMITS = 5000
 """How far back a rename is looked for."""
@@ -44,9 +43,8 @@ class History:
         self._ancestry: dict[tuple[str, str], bool] = {}
 
     @classmethod
-    def of(cls, workspace: Workspace) -> "History | None":
+    def of(cls, repository: Repository | None) -> "History | None":
         """None outside a repository, before its first commit, and without git."""
-        repository = workspace.code_repository()
         head = repository and repository.ask("rev-parse", "--quiet", "--verify", "HEAD")
         return cls(repository, head) if repository and head else None
 

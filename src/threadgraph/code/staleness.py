@@ -3,43 +3,43 @@
 import contextlib
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
 from threadgraph.code.branches import Branches
 from threadgraph.code.history import History
 from threadgraph.code.tree import Tree
+from threadgraph.domain import citations, limits, times
+from threadgraph.domain.answers import FileChange, Stale
+from threadgraph.domain.nodes import Entry
+from threadgraph.domain.notices import Notify
 from threadgraph.errors import GitError
-from threadgraph.model import citations, limits, times
-from threadgraph.model.answers import FileChange, Stale
-from threadgraph.model.nodes import Entry
-from threadgraph.store import reading
-from threadgraph.workspace import Workspace
+from threadgraph.storage.falkordb import code_queries, thread_queries
+from threadgraph.storage.falkordb.code_queries import Citing
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.git import Repository
 
 CHANGED, VANISHED = "changed", "vanished"
 # In microseconds. A file's time comes from a coarser clock than an entry's.
 _CLOCK_TICK = 10_000
 
 
-class Citing(NamedTuple):
-    key: str
-    instant: int
-    branch: str | None
-    commit: str | None
-    paths: list[str]
-
-
-def stale(workspace: Workspace, *, entry_type: str, limit: int | None) -> Stale:
+def stale(
+    graph: Graph,
+    repository: Repository | None,
+    *,
+    entry_type: str,
+    limit: int | None,
+    notify: Notify,
+) -> Stale:
     most = limits.check_limit(limit)
     wanted = limits.check_label("entry type", entry_type).lower()
-    if (history := History.of(workspace)) is None:
-        workspace.notify(
+    if (history := History.of(repository)) is None:
+        notify(
             "There is no git history here to compare with. Run `stale` in the code's repository."
         )
         return Stale(entries=[], changes={}, total=0, checked=0)
-    rows = workspace.graph.value("code/citations", type=None if wanted == "*" else wanted)
-    citing = sorted((Citing(*row) for row in rows), key=lambda each: (-each.instant, each.key))
+    citing = code_queries.standing_citations(graph, None if wanted == "*" else wanted)
     changes = _changes(history, Branches(history), citing)
-    entries = reading.entries(workspace.graph, list(changes)[:most])
+    entries = thread_queries.entries(graph, list(changes)[:most])
     return Stale(
         entries=list(entries.values()),
         changes={entry.entry_id: changes[key] for key, entry in entries.items()},
@@ -48,7 +48,7 @@ def stale(workspace: Workspace, *, entry_type: str, limit: int | None) -> Stale:
     )
 
 
-def marks(workspace: Workspace, entries: Sequence[Entry]) -> dict[str, list[str]]:
+def marks(repository: Repository | None, entries: Sequence[Entry]) -> dict[str, list[str]]:
     """Warnings by entry id. A repository that cannot be read gives none, and fails no recall."""
     citing = [
         Citing(
@@ -62,7 +62,7 @@ def marks(workspace: Workspace, entries: Sequence[Entry]) -> dict[str, list[str]
     ]
     found: dict[str, list[str]] = {}
     has_doubt = any(each.paths or each.branch for each in citing)
-    if not has_doubt or (history := History.of(workspace)) is None:
+    if not has_doubt or (history := History.of(repository)) is None:
         return found
     with contextlib.suppress(GitError):
         branches = Branches(history)
@@ -73,13 +73,14 @@ def marks(workspace: Workspace, entries: Sequence[Entry]) -> dict[str, list[str]
     return found
 
 
-def branch_marks(workspace: Workspace, entry_ids: Collection[str]) -> dict[str, list[str]]:
+def branch_marks(
+    graph: Graph, repository: Repository | None, entry_ids: Collection[str]
+) -> dict[str, list[str]]:
     """Only the warnings about unmerged branches, which need no entry's text."""
-    repository = workspace.code_repository()
-    rows = workspace.graph.value("code/origins", ids=sorted(entry_ids)) if repository else []
-    if repository and {branch for _, branch, _ in rows} - {repository.branch()}:
+    rows = code_queries.written_on(graph, entry_ids) if repository else []
+    if repository and {each.branch for each in rows} - {repository.branch()}:
         with contextlib.suppress(GitError):
-            if history := History.of(workspace):
+            if history := History.of(repository):
                 return _unmerged(Branches(history), rows)
     return {}
 

@@ -5,46 +5,38 @@ import os
 import posixpath
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 from threadgraph.code.history import History
 from threadgraph.code.tree import Tree
+from threadgraph.domain import limits
+from threadgraph.domain.answers import Why
 from threadgraph.errors import GitError
-from threadgraph.model import limits
-from threadgraph.model.answers import Why
-from threadgraph.store import reading
-from threadgraph.workspace import Workspace
+from threadgraph.storage.falkordb import code_queries, thread_queries
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.git import Repository
 
 _LINE_NUMBERS = re.compile(r"(?::\d[\d:,-]*|#L\d[\dL-]*)\Z")
 
 
-class _Citing(NamedTuple):
-    key: str
-    is_superseded: bool
-    is_decision: bool
-    instant: int
-    paths: list[str]
-
-
-def explain(workspace: Workspace, path: str, *, limit: int | None) -> Why:
-    graph, history = workspace.graph, History.of(workspace)
+def explain(
+    graph: Graph, repository: Repository | None, working_dir: Path, path: str, *, limit: int | None
+) -> Why:
+    history = History.of(repository)
     most = limits.check_limit(limit)
     typed = _LINE_NUMBERS.sub("", limits.check_label("path", path).removeprefix("file:"))
     typed = posixpath.normpath(typed.replace("\\", "/"))
-    cited, matching = graph.value("code/files"), None
+    cited, matching = code_queries.cited_paths(graph), None
     if history:
         with contextlib.suppress(GitError):
-            matching = _in_repository(history, workspace.settings.working_dir, typed, cited)
+            matching = _in_repository(history, working_dir, typed, cited)
     if matching is None:
-        matching = _by_names_alone(workspace.settings.working_dir, typed, cited)
-    rows = [_Citing(*row) for row in graph.value("code/citing", paths=matching)]
-    rows.sort(key=lambda row: (row.is_superseded, not row.is_decision, -row.instant, row.key))
-    paths = {row.key: sorted(row.paths) for row in rows[:most]}
-    entries = reading.entries(graph, list(paths))
+        matching = _by_names_alone(working_dir, typed, cited)
+    paths, total = code_queries.entries_citing(graph, matching, most)
+    entries = thread_queries.entries(graph, list(paths))
     return Why(
         entries=list(entries.values()),
         files={entry.entry_id: paths[key] for key, entry in entries.items()},
-        total=len(rows),
+        total=total,
     )
 
 

@@ -1,40 +1,64 @@
-"""The resident's enriching job. It works while the graph changes, and exits when that stops."""
+"""Enriching in the background: asking the daemon for it, and the loop that its worker runs."""
 
-import json
-import os
-import sys
 import threading
 import time
 
-from threadgraph.enrich import backlog
-from threadgraph.enrich.models import Models
-from threadgraph.errors import ThreadgraphError
-from threadgraph.settings import Settings
-from threadgraph.workspace import Workspace
+from threadgraph.daemon.control import DaemonClient
+from threadgraph.domain import ids
+from threadgraph.domain.notices import Notify
+from threadgraph.domain.settings import Settings
+from threadgraph.enrich.backlog import Enricher, Scope
+from threadgraph.errors import EngineError
+from threadgraph.storage.falkordb.graph import Graph
 
 _POLL_SECONDS = 0.5
 _QUIET_SECONDS = 15
 _PAUSE_AFTER_FAILURE_SECONDS = 2
+_TRIGGER_SECONDS = 5
+_OF_THE_CALLER = ("working_dir", "agent", "agent_tag", "agents_file")
 
 
-def main() -> None:
-    _make_room()
-    settings = Settings.from_json(json.loads(sys.stdin.readline()))
-    reminded = threading.Event()
-    threading.Thread(target=_listen_to_resident, args=[reminded], daemon=True).start()
-    workspace = Workspace(settings, notify=print, progress=lambda *_: None, may_start=False)
+class Trigger:
+    """Tells the daemon that there may be something to enrich. Its worker runs `module`."""
+
+    def __init__(
+        self, settings: Settings, graph: Graph, daemon: DaemonClient, module: str, notify: Notify
+    ) -> None:
+        self._settings, self._graph, self._daemon = settings, graph, daemon
+        self._module, self._notify = module, notify
+        self._last: tuple[float, object] = (0, None)
+
+    def send(self) -> None:
+        now, engine = time.monotonic(), self._graph.connection.address
+        is_recent = now - self._last[0] < _TRIGGER_SECONDS and engine == self._last[1]
+        if not self._settings.background or is_recent:
+            return
+        self._last = now, engine
+        message = self._settings.as_json()
+        # One worker for each tenant and choice of models, whoever calls and from wherever.
+        name = f"enrich {ids.digest({k: v for k, v in message.items() if k not in _OF_THE_CALLER})}"
+        try:
+            self._daemon.send_to_worker(name, self._module, message)
+        except EngineError as error:
+            self._notify(f"Entries will not be enriched in the background. {error}")
+
+
+def keep_up(
+    graph: Graph, enricher: Enricher, triggered: threading.Event, idle_seconds: float
+) -> None:
+    """Work for as long as the graph keeps changing."""
     # The caller may be about to do the same work itself, as `build` does.
     time.sleep(_POLL_SECONDS)
     setting, seen, since, last_work = None, 0, 0, time.monotonic()
-    while time.monotonic() - last_work < min(_QUIET_SECONDS, settings.idle_seconds):
-        head = workspace.graph.head()
+    while time.monotonic() - last_work < min(_QUIET_SECONDS, idle_seconds):
+        head = graph.head()
         # With a new graph, or a model that has just been downloaded, nothing is done yet.
-        if setting != (now := (head.epoch, workspace.kept(Models).family())):
+        if setting != (now := (head.epoch, enricher.models.family())):
             setting, since = now, 0
-            reminded.set()
-        if reminded.is_set() or head.revision != seen:
-            reminded.clear()
-            work = backlog.work_off(workspace, backlog.Scope(in_background=True, since=since))
+            triggered.set()
+        if triggered.is_set() or head.revision != seen:
+            triggered.clear()
+            work = enricher.work_off(Scope(in_background=True, since=since))
             seen, last_work = head.revision, time.monotonic()
             if work.problems:
                 print(*work.problems, sep="\n", flush=True)
@@ -42,24 +66,3 @@ def main() -> None:
             else:
                 since = head.revision
         time.sleep(_POLL_SECONDS)
-
-
-def _make_room() -> None:
-    """Niceness alone is not enough, as Linux may weigh it only within our own session."""
-    os.nice(10)
-    if hasattr(os, "sched_setaffinity"):
-        cores = sorted(os.sched_getaffinity(0))
-        os.sched_setaffinity(0, cores[len(cores) // 2 :])
-
-
-def _listen_to_resident(reminded: threading.Event) -> None:
-    while os.read(0, 1 << 16):
-        reminded.set()
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except ThreadgraphError as error:
-        sys.exit(str(error))

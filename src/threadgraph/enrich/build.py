@@ -3,15 +3,18 @@
 import shutil
 from dataclasses import dataclass
 
+from threadgraph.domain import limits, topics
+from threadgraph.domain.reports import BuildReport
 from threadgraph.enrich import backlog
-from threadgraph.enrich.models import Models
+from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import ModelError
-from threadgraph.mirror import files, locks
-from threadgraph.model import ids, limits, topics
-from threadgraph.model.reports import BuildReport
-from threadgraph.store import knowledge, reading
-from threadgraph.sync import whole_store
-from threadgraph.workspace import Workspace
+from threadgraph.storage.falkordb import enrich_queries, thread_queries
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.mirror import files, locks
+from threadgraph.storage.mirror.layout import Layout
+from threadgraph.storage.sync import whole_store
+from threadgraph.storage.sync.store import Store
+from threadgraph.threads import lookup
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,59 +26,55 @@ class BuildOptions:
     extractive_only: bool
 
 
-def build(workspace: Workspace, options: BuildOptions) -> BuildReport:
+def build(store: Store, enricher: Enricher, options: BuildOptions) -> BuildReport:
     from threadgraph.enrich import vector_file
 
     if options.test_limit is not None:
         limits.check_count("test limit", options.test_limit)
-    synced = whole_store.synchronise(workspace)
+    synced = whole_store.synchronise(store)
     if options.fresh:
-        _drop_derived(workspace)
+        _drop_derived(store.graph, store.layout)
     problems = []
     if not options.skip_embeddings:
         try:
-            workspace.kept(Models).fetched_embedder(insist=True)
+            enricher.models.fetched_embedder(required=True)
         except ModelError as error:
             problems.append(f"Built without embeddings. {error}")
     scope = backlog.Scope(
         embed=not options.skip_embeddings,
         use_chat=not options.extractive_only,
-        threads=_chosen_threads(workspace, options),
+        threads=_chosen_threads(store.graph, options),
     )
-    work = backlog.work_off(workspace, scope)
-    if workspace.settings.llm and scope.use_chat:
-        synced = whole_store.combined(synced, whole_store.synchronise(workspace))
-    labels = knowledge.label_counts(workspace.graph)
-    counts = {"threads": labels.get("Thread", 0), "entries": labels.get("Entry", 0)}
-    with locks.tenant_task(workspace.layout, "embedding"):
-        vector_file.save(workspace.layout, workspace.graph, work.model, counts)
+    work = enricher.work_off(scope)
+    if enricher.models.chat_name and scope.use_chat:
+        synced = whole_store.combined(synced, whole_store.synchronise(store))
+    labels = store.graph.counts().nodes
+    counts = {"threads": labels["Thread"], "entries": labels["Entry"]}
+    with locks.tenant_task(store.layout, "embedding"):
+        vector_file.save(store.layout, store.graph, work.model, counts)
     return BuildReport(
         **counts,
         summarised=work.summarised,
         embedded=work.embedded,
         reused=work.reused,
-        backlog=backlog.counts(workspace)[1],
+        backlog=enricher.counts().waiting,
         model=work.model,
         problems=problems + work.problems,
         sync=synced,
     )
 
 
-def _drop_derived(workspace: Workspace) -> None:
-    layout = workspace.layout
+def _drop_derived(graph: Graph, layout: Layout) -> None:
     with locks.tenant_task(layout, "embedding"):
         files.remove(layout.search_index)
         files.remove(layout.build_state)
-        workspace.graph.write("enrich/drop_derived", epoch=ids.new_id())
+        enrich_queries.drop_derived(graph)
         shutil.rmtree(layout.cache, ignore_errors=True)
 
 
-def _chosen_threads(workspace: Workspace, options: BuildOptions) -> set[str] | None:
+def _chosen_threads(graph: Graph, options: BuildOptions) -> set[str] | None:
     if options.test_limit is None and not options.skip_closed:
         return None
-    chosen = [
-        topics.topic_key(thread.topic)
-        for thread in reading.threads(workspace.graph)
-        if not (options.skip_closed and thread.is_closed)
-    ]
-    return set(chosen[: options.test_limit])
+    newest = lookup.unclosed if options.skip_closed else thread_queries.newest_threads
+    most = limits.check_limit(options.test_limit)
+    return {topics.topic_key(thread.topic) for thread in newest(graph, limit=most)}

@@ -3,14 +3,17 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from threadgraph.domain.batching import batches
+from threadgraph.domain.notices import Progress
+from threadgraph.domain.text import passages
 from threadgraph.enrich import packing
+from threadgraph.enrich.inference import vectors
+from threadgraph.enrich.inference.embedder import Embedder
+from threadgraph.enrich.inference.failures import ModelUnavailableError
 from threadgraph.errors import ModelError
-from threadgraph.inference import vectors
-from threadgraph.inference.embedder import Embedder
-from threadgraph.inference.failures import ModelUnavailableError
-from threadgraph.store.graph import Graph, batches
-from threadgraph.text import passages
-from threadgraph.workspace import Workspace
+from threadgraph.storage.falkordb import enrich_queries
+from threadgraph.storage.falkordb.enrich_queries import Derived, Text
+from threadgraph.storage.falkordb.graph import Graph
 
 _ENTRIES_FETCHED = 128
 # About a second's work, which is all that an interruption can lose.
@@ -20,48 +23,47 @@ _PASSAGES_SAVED_TOGETHER = 128
 class Embedding:
     """Counts what it did, also when it is stopped halfway."""
 
-    def __init__(self, workspace: Workspace, embedder: Embedder, model: str) -> None:
-        self._workspace, self._embedder, self.model = workspace, embedder, model
+    def __init__(self, graph: Graph, embedder: Embedder, model: str, progress: Progress) -> None:
+        self._graph, self._embedder, self.model, self._progress = graph, embedder, model, progress
         self.embedded = self.reused = 0
         self.problems: list[str] = []
 
     def entries(self, keys: Sequence[str], cached: Mapping[str, str]) -> None:
-        """`cached` has packed vectors by wording. Raises ModelUnavailableError."""
-        graph, done = self._workspace.graph, 0
+        """`cached` has packed vectors by content hash. Raises ModelUnavailableError."""
+        done = 0
         for batch in batches(keys, _ENTRIES_FETCHED):
-            rows = graph.value("enrich/texts", keys=batch)
-            found = {
-                key: cached[wording]
-                for key, wording, _, body in rows
-                if wording in cached and self._fits(cached[wording], body)
+            texts = enrich_queries.texts(self._graph, batch)
+            reused = {
+                text.key: Derived(text.key, text.content_hash, packed)
+                for text in texts
+                if (packed := cached.get(text.content_hash)) and self._fits(packed, text.body)
             }
-            reused = [[key, wording, found[key]] for key, wording, *_ in rows if key in found]
-            self._save(graph, reused)
+            enrich_queries.save_vectors(self._graph, list(reused.values()), self.model)
             self.reused += len(reused)
             done += len(reused)
-            waiting: dict[tuple[str, str], list[str]] = {}
-            todo = [row for row in rows if row[0] not in found]
-            for row in todo:
-                key, wording, title, body = row
-                waiting[key, wording] = passages.to_embed(title, body)
-                if row is todo[-1] or sum(map(len, waiting.values())) >= _PASSAGES_SAVED_TOGETHER:
-                    self._workspace.progress("Embedding", done, len(keys))
-                    packed = self._packed(list(waiting.values()))
-                    made = [
-                        [*named, each] for named, each in zip(waiting, packed, strict=True) if each
-                    ]
-                    self._save(graph, made)
-                    self.embedded += len(made)
+            waiting: dict[Text, list[str]] = {}
+            todo = [text for text in texts if text.key not in reused]
+            for text in todo:
+                waiting[text] = passages.to_embed(text.title, text.body)
+                if text is todo[-1] or sum(map(len, waiting.values())) >= _PASSAGES_SAVED_TOGETHER:
+                    self._progress("Embedding", done, len(keys))
+                    self._embed(waiting)
                     done += len(waiting)
                     waiting = {}
-        self._workspace.progress("Embedding", len(keys), len(keys))
+        self._progress("Embedding", len(keys), len(keys))
 
     def lessons(self) -> None:
-        graph = self._workspace.graph
-        for batch in batches(graph.value("enrich/unembedded_lessons", model=self.model), 64):
-            packed = self._packed([passages.split(text)[:1] for _, text in batch])
-            rows = [[row[0], each] for row, each in zip(batch, packed, strict=True) if each]
-            graph.write("enrich/save_lesson_vectors", rows=rows, model=self.model)
+        texts = enrich_queries.unembedded_lessons(self._graph, self.model)
+        for batch in batches(list(texts), 64):
+            packed = self._packed([passages.split(texts[node_id])[:1] for node_id in batch])
+            made = {node_id: each for node_id, each in zip(batch, packed, strict=True) if each}
+            enrich_queries.save_lesson_vectors(self._graph, made, self.model)
+
+    def _embed(self, waiting: Mapping[Text, list[str]]) -> None:
+        packed = zip(waiting, self._packed(list(waiting.values())), strict=True)
+        made = [Derived(text.key, text.content_hash, each) for text, each in packed if each]
+        enrich_queries.save_vectors(self._graph, made, self.model)
+        self.embedded += len(made)
 
     def _fits(self, packed: str, body: str) -> bool:
         """A damaged cache must not put vectors of another shape in the graph."""
@@ -86,7 +88,3 @@ class Embedding:
             self.problems += [str(error)] * (str(error) not in self.problems)
             return [None]
         return [packing.pack(made[[place[text] for text in group]]) for group in groups]
-
-    def _save(self, graph: Graph, rows: list[list[str]]) -> None:
-        if rows:
-            graph.write("enrich/save_vectors", rows=rows, model=self.model)

@@ -1,7 +1,6 @@
 """The embedder and the chat model that the settings call for."""
 
 import contextlib
-import json
 import sys
 import time
 from dataclasses import replace
@@ -9,23 +8,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from threadgraph.domain import ids
+from threadgraph.domain.notices import Notify
+from threadgraph.domain.settings import Settings
+from threadgraph.domain.text import passages
+from threadgraph.enrich.inference.embedder import Embedder
+from threadgraph.enrich.inference.local import LocalEmbedder
 from threadgraph.errors import InputError, ModelError
-from threadgraph.inference.embedder import Embedder
-from threadgraph.inference.local import LocalEmbedder
-from threadgraph.model import ids
-from threadgraph.text import passages
-from threadgraph.workspace import Workspace
+from threadgraph.storage.falkordb import enrich_queries
+from threadgraph.storage.falkordb.graph import Graph
 
 if TYPE_CHECKING:
-    from threadgraph.inference.chat import ChatClient
-    from threadgraph.inference.remote_embedder import EndpointEmbedder
+    from threadgraph.enrich.inference.chat import ChatClient
+    from threadgraph.enrich.inference.remote_embedder import EndpointEmbedder
 
 _RETRY_DOWNLOAD_SECONDS = 3600
 _RETRY_SERVER_SECONDS = 30
-_HURRIED_SECONDS = 10
+_FAIL_FAST_SECONDS = 10
 
 
-class _Setback:
+class _Cooldown:
     """A failure that every process remembers, so that each search does not wait for it again."""
 
     def __init__(self, path: Path) -> None:
@@ -47,18 +49,18 @@ class _Setback:
 
 
 class Models:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._settings = workspace.settings
+    def __init__(self, settings: Settings, graph: Graph, state: Path, notify: Notify) -> None:
+        self._settings, self._graph, self._notify = settings, graph, notify
+        self.chat_workers, self.embeddings_on = settings.llm_workers, settings.embeddings_on
         source = self._settings.embedding or self._settings.model_folder or ""
-        self._setback = _Setback(workspace.layout.state / f"no-model-{ids.digest(str(source))[:8]}")
+        self._cooldown = _Cooldown(state / f"no-model-{ids.digest(str(source))[:8]}")
         self._remotes: dict[bool, EndpointEmbedder] = {}
 
     @cached_property
     def chat(self) -> "ChatClient | None":
         if self._settings.llm is None:
             return None
-        from threadgraph.inference.chat import ChatClient
+        from threadgraph.enrich.inference.chat import ChatClient
 
         return ChatClient(self._settings.llm)
 
@@ -67,37 +69,37 @@ class Models:
         """Without the server's address, as it is written to the mirror."""
         return self._settings.llm.model if self._settings.llm else None
 
-    def embedder(self, *, hurried: bool = False) -> Embedder | None:
-        """The one that can be used now. Downloads nothing. A hurried one soon gives up."""
+    def embedder(self, *, fail_fast: bool = False) -> Embedder | None:
+        """The one that is usable now, with no download. `fail_fast` is for a waiting search."""
         if not self._settings.embeddings_on:
             return None
         if (endpoint := self._settings.embedding) is None:
             return self._local if self._local.is_present() else None
-        if hurried not in self._remotes:
-            from threadgraph.inference.remote_embedder import EndpointEmbedder
+        if fail_fast not in self._remotes:
+            from threadgraph.enrich.inference.remote_embedder import EndpointEmbedder
 
-            brief = replace(endpoint, timeout=min(endpoint.timeout, _HURRIED_SECONDS))
-            made = EndpointEmbedder(brief, attempts=1) if hurried else EndpointEmbedder(endpoint)
-            self._remotes[hurried] = made
-        return self._remotes[hurried]
+            brief = replace(endpoint, timeout=min(endpoint.timeout, _FAIL_FAST_SECONDS))
+            made = EndpointEmbedder(brief, attempts=1) if fail_fast else EndpointEmbedder(endpoint)
+            self._remotes[fail_fast] = made
+        return self._remotes[fail_fast]
 
-    def fetched_embedder(self, *, insist: bool) -> Embedder | None:
-        """Downloads the local model if need be. Short of `insist`, it complains only once."""
+    def fetched_embedder(self, *, required: bool) -> Embedder | None:
+        """Downloads the local model if need be. Unless `required`, a failure warns only once."""
         if (ready := self.embedder()) or not self._settings.embeddings_on:
             return ready
-        age = self._setback.age()
-        if not insist and age is not None and age < _RETRY_DOWNLOAD_SECONDS:
+        age = self._cooldown.age()
+        if not required and age is not None and age < _RETRY_DOWNLOAD_SECONDS:
             return None
         try:
             self._local.fetch(progress=sys.stderr.isatty())
         except ModelError as error:
-            self._setback.note()
-            if insist:
+            self._cooldown.note()
+            if required:
                 raise
             if age is None:
-                self._workspace.notify(f"Searching by keywords only. {error}")
+                self._notify(f"Searching by keywords only. {error}")
             return None
-        self._setback.clear()
+        self._cooldown.clear()
         return self.embedder()
 
     def family(self) -> str | None:
@@ -105,49 +107,49 @@ class Models:
         embedder = self.embedder()
         return f"{embedder.name}#{passages.VERSION}#" if embedder else None
 
-    def vector_model(self, *, hurried: bool = False) -> str:
+    def vector_model(self, *, fail_fast: bool = False) -> str:
         """The mark of the embedder's vectors. Vectors are compared only within one mark.
 
         A server can swap its model and keep the name, so it is asked to embed a fixed text.
         """
-        embedder, family = self.embedder(hurried=hurried), self.family()
+        embedder, family = self.embedder(fail_fast=fail_fast), self.family()
         if embedder is None or family is None:
             raise InputError("Embeddings are switched off. Unset THREADGRAPH_EMBEDDINGS.")
         if embedder is self._local:
             return family
-        from threadgraph.inference import vectors
+        from threadgraph.enrich.inference import vectors
 
-        graph, fingerprint = self._workspace.graph, self._fingerprint(embedder, hurried)
-        for key, known in sorted(graph.value("enrich/fingerprints", name=family)):
-            if vectors.same_model(fingerprint, json.loads(known)):
-                return str(key)
+        graph, fingerprint = self._graph, self._fingerprint(embedder, fail_fast)
+        for key, known in enrich_queries.fingerprints(graph, family).items():
+            if vectors.same_model(fingerprint, known):
+                return key
         key = family + ids.digest([round(value, 2) for value in fingerprint])[:8]
-        graph.write(
-            "enrich/add_fingerprint", name=family, key=key, fingerprint=json.dumps(fingerprint)
-        )
+        enrich_queries.add_fingerprint(graph, family, key, fingerprint)
         return key
 
     def close(self) -> None:
-        for client in filter(None, (vars(self).get("chat"), *self._remotes.values())):
+        for client in filter(None, (vars(self).pop("chat", None), *self._remotes.values())):
             client.close()
+        self._remotes.clear()
+        vars(self).pop("_local", None)
 
-    def _fingerprint(self, embedder: Embedder, hurried: bool) -> list[float]:
-        from threadgraph.inference import failures, vectors
+    def _fingerprint(self, embedder: Embedder, fail_fast: bool) -> list[float]:
+        from threadgraph.enrich.inference import failures, vectors
 
-        age = self._setback.age()
-        if hurried and age is not None and age < _RETRY_SERVER_SECONDS:
+        age = self._cooldown.age()
+        if fail_fast and age is not None and age < _RETRY_SERVER_SECONDS:
             raise failures.ModelUnavailableError(
                 "The embedding server failed a moment ago. `threadgraph build` tries it at once."
             )
         try:
             fingerprint = vectors.fingerprint(embedder)
         except failures.ModelChangedError:
-            self._remotes.pop(hurried, None)
-            return self._fingerprint(self.embedder(hurried=hurried) or embedder, hurried)
+            self._remotes.pop(fail_fast, None)
+            return self._fingerprint(self.embedder(fail_fast=fail_fast) or embedder, fail_fast)
         except ModelError:
-            self._setback.note()
+            self._cooldown.note()
             raise
-        self._setback.clear()
+        self._cooldown.clear()
         return fingerprint
 
     @cached_property

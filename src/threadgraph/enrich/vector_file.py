@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from threadgraph.domain import records, times
+from threadgraph.domain.batching import batches
 from threadgraph.enrich import packing
-from threadgraph.mirror import files
-from threadgraph.mirror.layout import Layout, stamp_of
-from threadgraph.model import records, times
-from threadgraph.store.graph import Graph, Head, batches
+from threadgraph.storage.falkordb import enrich_queries
+from threadgraph.storage.falkordb.graph import Graph, Head
+from threadgraph.storage.mirror import files
+from threadgraph.storage.mirror.layout import Layout, stat_of
 
 
 def cached_vectors(layout: Layout, head: Head, model: str) -> dict[str, str]:
-    """Packed vectors by wording. The file is not read if this graph wrote it: it has them all."""
+    """Packed vectors by content hash. Empty if this graph wrote the file, as it has them all."""
     state = _state(layout)
     if (state.get("graph"), state.get("model")) == (head.graph_id, model):
         return {}
@@ -35,9 +37,7 @@ def save(layout: Layout, graph: Graph, model: str | None, counts: dict[str, int]
     if model is not None:
         is_intact = state.get("bytes") == _size(layout) and made_for.items() <= state.items()
         since = state.get("revision") if is_intact else 0
-        keys = graph.value(
-            "enrich/embedded_since", since=since if isinstance(since, int) else 0, model=model
-        )
+        keys = enrich_queries.embedded_since(graph, since if isinstance(since, int) else 0, model)
         if is_intact:
             for chunk in _lines(graph, keys):
                 files.append(layout.search_index, chunk)
@@ -52,15 +52,14 @@ def save(layout: Layout, graph: Graph, model: str | None, counts: dict[str, int]
 def _lines(graph: Graph, keys: list[str]) -> Iterator[bytes]:
     for batch in batches(keys, 500):
         lines = []
-        for entry_id, topic, wording, model, packed in graph.value("enrich/vectors", keys=batch):
-            first = packing.unpack(packed)[0].astype(np.float64)
-            line = {"entry_id": entry_id, "thread_topic": topic, "model": model, "wording": wording}
+        for each in enrich_queries.vectors(graph, batch):
+            first = packing.unpack(each.vectors)[0].astype(np.float64)
+            line = {"entry_id": each.entry_id, "thread_topic": each.topic, "model": each.model}
+            line |= {"wording": each.content_hash, "vectors": each.vectors}
             # `embedding` is for other tools. We read `vectors`, which has every passage, exactly.
             thousandths = np.rint(first * (1000 / np.linalg.norm(first))).astype(int) + 1000
             embedding = ",".join(map(_DECIMALS.__getitem__, thousandths.tolist()))
-            lines.append(
-                f'{records.encode(line | {"vectors": packed})[:-1]},"embedding":[{embedding}]}}\n'
-            )
+            lines.append(f'{records.encode(line)[:-1]},"embedding":[{embedding}]}}\n')
         yield "".join(lines).encode()
 
 
@@ -80,7 +79,7 @@ def _vectors_on(raw: bytes, model: str) -> dict[str, str]:
 
 
 def _size(layout: Layout) -> int | None:
-    stamp = stamp_of(layout.search_index)
+    stamp = stat_of(layout.search_index)
     return stamp[2] if stamp else None
 
 

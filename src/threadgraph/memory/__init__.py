@@ -1,6 +1,7 @@
 """riptide's cognitive memory, by its names and signatures, in its own files."""
 
-from threadgraph.knowledge.triple_extractor import Triple, TripleExtractor
+from threadgraph.domain.reports import ConsolidationReport
+from threadgraph.facts.triple_extractor import Triple, TripleExtractor
 from threadgraph.memory.consolidation import consolidate_memory
 from threadgraph.memory.extractors import LLMTripleExtractor, RuleTripleExtractor
 from threadgraph.memory.json_file import JsonFileMemory
@@ -13,7 +14,6 @@ from threadgraph.memory.records import (
     lesson_record,
 )
 from threadgraph.memory.retrieval import HashingEmbedding, LexicalOverlapReranker
-from threadgraph.model.reports import ConsolidationReport
 
 __all__ = [
     "ConsolidationReport",

@@ -1,4 +1,4 @@
-"""The sleep cycle, run on riptide's files.
+"""Consolidation, run on riptide's files.
 
 riptide's formats have no place for evidence, so it is kept beside the graph, in
 `<name>.evidence.json`. That is what lets a rerun read only new episodes and count none twice.
@@ -10,22 +10,22 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from threadgraph.domain import ids, journal
+from threadgraph.domain.claims import Claim
+from threadgraph.domain.facts import FactSummary, Observation
+from threadgraph.domain.notices import Progress
+from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.errors import InputError
-from threadgraph.knowledge import extractors, sleep_cycle
-from threadgraph.knowledge.extractors import Extractor
-from threadgraph.knowledge.riptide_import import instant_in
-from threadgraph.knowledge.sleep_cycle import Episode
-from threadgraph.knowledge.triple_extractor import Triple, TripleExtractor
+from threadgraph.facts import beliefs, extractors, pipeline
+from threadgraph.facts.extractors import Extractor
+from threadgraph.facts.identity import NO_OVERRIDES
+from threadgraph.facts.pipeline import SourceText
+from threadgraph.facts.triple_extractor import Triple, TripleExtractor
 from threadgraph.memory.json_file import JsonFileMemory, Records
 from threadgraph.memory.knowledge_graph import KnowledgeGraph, fact_key
 from threadgraph.memory.records import MemoryType, is_a
-from threadgraph.mirror import json_array
-from threadgraph.model import beliefs, ids, journal
-from threadgraph.model.beliefs import Sighting, Weighed
-from threadgraph.model.claims import Claim
-from threadgraph.model.reports import ConsolidationReport
-from threadgraph.sync.fact_identity import NO_RULINGS
-from threadgraph.workspace import Progress
+from threadgraph.sources.riptide import instant_in
+from threadgraph.storage.mirror import json_array
 
 
 def consolidate_memory(
@@ -35,7 +35,14 @@ def consolidate_memory(
     kg_path: str | os.PathLike[str],
     episodic_only: bool = True,
 ) -> ConsolidationReport:
-    """Distil episodes into the graph at `kg_path`, and write its facts back as semantic records."""
+    """Distil episodes into a graph, and write its facts back as semantic records.
+
+    Args:
+        memory: Holds the episodes, and gets the facts.
+        extractor: Finds the triples in a text.
+        kg_path: The graph's file.
+        episodic_only: If false, lessons and working records are read too.
+    """
     return _run(memory, extractors.adapted(extractor), Path(kg_path), episodic_only=episodic_only)
 
 
@@ -63,18 +70,20 @@ def _run(
     progress: Progress = lambda *_: None,
 ) -> ConsolidationReport:
     with memory._editing() as held:
-        mind = _FileMind(held, path, extractor.name, episodic_only)
-        report = sleep_cycle.consolidate(mind, extractor, progress)
+        fact_store = _FileFactStore(held, path, extractor.name, episodic_only)
+        report = pipeline.consolidate(fact_store, extractor, progress)
         if not dry_run:
-            mind.save()
-            for record_id in mind.lost_records:
+            fact_store.save()
+            for record_id in fact_store.lost_records:
                 held.pop(record_id, None)
-            memory._upsert(held, [fact for fact in mind.graph.to_records() if fact.id not in held])
+            memory._upsert(
+                held, [fact for fact in fact_store.graph.to_records() if fact.id not in held]
+            )
     return report.model_copy(update={"dry_run": dry_run})
 
 
 class _Evidence(BaseModel):
-    """What an extractor found in one wording of an episode."""
+    """What an extractor found in one version of an text."""
 
     id: str
     of: str
@@ -84,7 +93,7 @@ class _Evidence(BaseModel):
     claims: list[Claim]
 
 
-class _FileMind:
+class _FileFactStore:
     def __init__(self, held: Records, path: Path, extractor: str, episodic_only: bool) -> None:
         self._path, self._extractor, self._scanned = path, extractor, len(held)
         self._evidence_path = path.with_suffix(".evidence.json")
@@ -105,20 +114,21 @@ class _FileMind:
         self._evidence = [
             each
             for each in self._evidence
-            if each.id not in self._episodes or each.of == self._wording(each.id)
+            if each.id not in self._episodes or each.of == self._content_hash(each.id)
         ]
         read = {each.id for each in self._evidence if each.extractor == self._extractor}
         return [key for key in self._episodes if key not in read]
 
-    def episodes(self, keys: Sequence[str]) -> Sequence[Episode]:
+    def texts(self, keys: Sequence[str]) -> Sequence[SourceText]:
         chosen = (self._episodes[key] for key in keys)
         return [
-            Episode(r.id, r.id, self._wording(r.id), instant_in(r.metadata), r.text) for r in chosen
+            SourceText(r.id, r.id, self._content_hash(r.id), instant_in(r.metadata), r.text)
+            for r in chosen
         ]
 
-    def learn(self, readings: Sequence[tuple[Episode, list[Claim]]]) -> None:
+    def add_evidence(self, extracted: Sequence[tuple[SourceText, list[Claim]]]) -> None:
         family, _ = journal.extractor_version(self._extractor)
-        reread = {(episode.id, family) for episode, _ in readings}
+        reread = {(text.id, family) for text, _ in extracted}
         self._evidence = [
             each
             for each in self._evidence
@@ -126,20 +136,20 @@ class _FileMind:
         ]
         self._evidence += [
             _Evidence(
-                id=episode.id,
-                of=episode.wording,
+                id=text.id,
+                of=text.content_hash,
                 extractor=self._extractor,
-                instant=episode.instant,
-                source=str(self._episodes[episode.id].metadata.get("task") or episode.id),
+                instant=text.instant,
+                source=str(self._episodes[text.id].metadata.get("task") or text.id),
                 claims=claims,
             )
-            for episode, claims in readings
+            for text, claims in extracted
         ]
 
-    def settle(self) -> ConsolidationReport:
-        stated, sightings = self._statements()
-        weighed = (Weighed(key, "", "", "", None).seen_in(sightings[key]) for key in stated)
-        current = beliefs.current(beliefs.believed(weighed, sightings, {}))
+    def finish(self) -> ConsolidationReport:
+        stated, observations = self._statements()
+        weighed = (FactSummary(key, "", "", "", None).seen_in(observations[key]) for key in stated)
+        current = beliefs.current(beliefs.believed(weighed, observations, {}))
         weights = {fact.id: fact.weight for fact in current}
         facts = {fact_key(triple): triple for triple in self.graph.triples}
         # A triple that someone added without evidence is theirs, and stays.
@@ -161,19 +171,21 @@ class _FileMind:
         self.graph.save(self._path)
         json_array.write(self._evidence_path, (each.model_dump() for each in self._evidence))
 
-    def _statements(self) -> tuple[dict[str, Triple], dict[str, list[Sighting]]]:
-        """Each fact as it was first stated, and its sightings."""
+    def _statements(self) -> tuple[dict[str, Triple], dict[str, list[Observation]]]:
+        """Each fact as it was first stated, and its observations."""
         stated: dict[str, Triple] = {}
-        sightings: dict[str, dict[str, Sighting]] = {}
+        observations: dict[str, dict[str, Observation]] = {}
         for place, each in enumerate(sorted(self._evidence, key=lambda each: each.instant)):
-            for found, claim in NO_RULINGS.last_words(each.claims):
+            for found, claim in NO_OVERRIDES.final_claims(each.claims):
                 stated.setdefault(found.fact_id, Triple(**claim._asdict(), source=each.source))
                 # Records often share a time, and then their order in the file tells.
-                seen = Sighting(place, each.id, rival=NO_RULINGS.rival_of(found.fact_id, claim))
-                sightings.setdefault(found.fact_id, {})[each.id] = seen
-        return stated, {key: sorted(seen.values()) for key, seen in sightings.items()}
+                seen = Observation(
+                    place, each.id, rival=NO_OVERRIDES.rival_of(found.fact_id, claim)
+                )
+                observations.setdefault(found.fact_id, {})[each.id] = seen
+        return stated, {key: sorted(seen.values()) for key, seen in observations.items()}
 
-    def _wording(self, key: str) -> str:
+    def _content_hash(self, key: str) -> str:
         return ids.digest(self._episodes[key].text)
 
 

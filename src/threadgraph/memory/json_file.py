@@ -1,7 +1,6 @@
 """A tenant's memory in one JSON file, which several processes may share."""
 
 import contextlib
-import fcntl
 import os
 import time
 from collections.abc import Iterable, Iterator
@@ -9,11 +8,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from threadgraph.knowledge.riptide_import import instant_in
+from threadgraph.daemon.filelock import FileLock
 from threadgraph.memory import retrieval
 from threadgraph.memory.records import MemoryRecord, MemoryType, RetrievedItem, is_a
 from threadgraph.memory.retrieval import Embedding, Reranker
-from threadgraph.mirror import files, json_array
+from threadgraph.sources.riptide import instant_in
+from threadgraph.storage.mirror import files, json_array
 
 Records = dict[str, MemoryRecord]
 
@@ -29,6 +29,14 @@ class JsonFileMemory:
         embedding: Embedding | None = None,
         reranker: Reranker | None = None,
     ) -> None:
+        """Open a file, which need not exist yet.
+
+        Args:
+            path: The JSON file.
+            max_records: The most episodes and lessons to keep, or None for all.
+            embedding: Gives records and queries their vectors.
+            reranker: Reorders the best results of `retrieve`.
+        """
         self.path = Path(path)
         self.max_records = max_records
         self.embedding = embedding
@@ -42,7 +50,11 @@ class JsonFileMemory:
         return list(self._load().values())
 
     async def write(self, records: Iterable[MemoryRecord]) -> list[str]:
-        """Add records, or replace those of the same id."""
+        """Add records, or replace those of the same id.
+
+        Args:
+            records: Those to write. Their ids are returned.
+        """
         given = list(records)
         with self._editing() as held:
             self._upsert(held, given)
@@ -54,19 +66,34 @@ class JsonFileMemory:
     async def retrieve(
         self, query: str, *, k: int = 10, query_embedding: list[float] | None = None
     ) -> list[RetrievedItem]:
+        """The records that best match a query, best first.
+
+        Args:
+            query: The words to match.
+            k: The most to return.
+            query_embedding: The query's vector, if you have it already.
+        """
         if query_embedding is None and self.embedding is not None:
             query_embedding = self.embedding.embed([query])[0]
         items = retrieval.ranked(self.all_records(), query, query_embedding)
         return self.reranker.rerank(query, items[: k * 4], k=k) if self.reranker else items[:k]
 
     async def reflect(self, id: str) -> list[MemoryRecord]:
-        """Part of riptide's interface. A file has nothing to add, as in riptide."""
+        """Part of riptide's interface. A file has nothing to add, as in riptide.
+
+        Args:
+            id: A record's id.
+        """
         return []
 
     def consolidate(self, *, sim_threshold: float = 0.97, max_failed: int = 5) -> int:
         """Drop later duplicates of a kind, and all but the newest failures. Returns how many.
 
-        `consolidate_memory` never calls this: the sleep cycle removes no episode or lesson.
+        `consolidate_memory` never calls this: it removes no episode or lesson.
+
+        Args:
+            sim_threshold: The cosine from which two records are duplicates.
+            max_failed: How many failures to keep.
         """
         with self._editing() as held:
             kept: list[MemoryRecord] = []
@@ -105,9 +132,9 @@ class JsonFileMemory:
         with files.translating_errors(self.path):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             # The file is replaced on each write, so the lock is on its folder.
-            folder = os.open(self.path.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
+            lock = FileLock(self.path.parent)
+        with lock:
+            lock.acquire()
             held = self._load()
             before = dict(held)
             yield held
@@ -115,8 +142,6 @@ class JsonFileMemory:
                 json_array.write(
                     self.path, (record.model_dump(mode="json") for record in held.values())
                 )
-        finally:
-            os.close(folder)
 
     def _load(self) -> Records:
         try:

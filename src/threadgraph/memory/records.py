@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from threadgraph.model.journal import content_id
+from threadgraph.domain.journal import content_id
 
 
 class MemoryType(StrEnum):
@@ -33,10 +33,25 @@ class RetrievedItem(BaseModel):
 def lesson_record(
     text: str, *, task: str = "", success: bool | None = None, tags: list[str] | None = None
 ) -> MemoryRecord:
+    """A procedural record, whose id comes from its text.
+
+    Args:
+        text: The lesson.
+        task: What it was learnt from.
+        success: Whether that task succeeded.
+        tags: Words to find it by.
+    """
     return _typed(MemoryType.PROCEDURAL, text, task=task, success=success, tags=tags or [])
 
 
 def fact_record(text: str, *, source: str = "", tags: list[str] | None = None) -> MemoryRecord:
+    """A semantic record, whose id comes from its text.
+
+    Args:
+        text: The fact.
+        source: Where it comes from.
+        tags: Words to find it by.
+    """
     return _typed(MemoryType.SEMANTIC, text, source=source, tags=tags or [])
 
 

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
+from threadgraph.domain.text import terms
 from threadgraph.memory.records import MemoryRecord, RetrievedItem
-from threadgraph.text import terms
 
 _SATURATION, _LENGTH_PENALTY, _FUSION = 1.2, 0.75, 60
 
@@ -24,9 +24,19 @@ class HashingEmbedding:
     """Counts of hashed terms: no model, so it knows nothing of meaning."""
 
     def __init__(self, dim: int = 256) -> None:
+        """Choose the size of the vectors.
+
+        Args:
+            dim: Their length.
+        """
         self.dim = dim
 
     def embed(self, texts: list[str]) -> list[list[float]]:
+        """A vector of unit length for each text.
+
+        Args:
+            texts: What to embed.
+        """
         counted = (
             Counter(zlib.crc32(t.encode()) % self.dim for t in terms.terms(text)) for text in texts
         )
@@ -36,6 +46,13 @@ class HashingEmbedding:
 
 class LexicalOverlapReranker:
     def rerank(self, query: str, items: list[RetrievedItem], *, k: int) -> list[RetrievedItem]:
+        """Those that share most words with the query come first.
+
+        Args:
+            query: The words to match.
+            items: The results to reorder.
+            k: The most to return.
+        """
         wanted = set(terms.query_terms(query))
         return sorted(
             items, key=lambda item: -len(wanted.intersection(terms.terms(item.record.text)))

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from threadgraph.domain.topics import entry_key
 from threadgraph.search import segment as segments
 from threadgraph.search.segment import LABELS, Array, Segment
-from threadgraph.store.changes import entry_key
 
 _GAP = 2
 _ROWS_AT_A_TIME = 256
 _FIRST_PASSAGE_SHARE = _MEAN_PASSAGE_SHARE = 0.2
 
 
-class Closeness(NamedTuple):
+class Similarity(NamedTuple):
     """Cosines for each entry. NaN for one without vectors."""
 
     best: Array
@@ -35,7 +35,7 @@ class Corpus:
         self._bases = np.cumsum([0, *map(len, self._parts)])
         self.labels, self._recodings = segments.united_labels(self._parts)
         self._columns: dict[str, Array] = {}
-        alive = np.flatnonzero(np.concatenate(segments.living(self._parts)))
+        alive = np.flatnonzero(np.concatenate(segments.live_masks(self._parts)))
         thread, position = (
             self._joined(name)[alive].astype(np.int64) for name in ("thread", "position")
         )
@@ -121,7 +121,7 @@ class Corpus:
         alive = rows >= 0
         return rows[alive], np.concatenate([counts for _, counts in found])[alive]
 
-    def closeness(self, model: str, query: Array) -> Closeness:
+    def similarity(self, model: str, query: Array) -> Similarity:
         best, overall = np.full((2, self._bases[-1]), np.nan)
         for part, base in zip(self._parts, self._bases, strict=False):
             if (held := part.vectors(model)) and held[0].shape[1] == len(query):
@@ -130,7 +130,7 @@ class Corpus:
                 starts, documents = part.first_passages(model)
                 best[base:][documents], overall[base:][documents] = _by_entry(cosines, starts)
         entries, norm = self._source[: self.size], np.sqrt(float(query @ query))
-        return Closeness(best[entries] / norm, overall[entries] / norm)
+        return Similarity(best[entries] / norm, overall[entries] / norm)
 
     def embedded(self, model: str) -> int:
         """How many entries have vectors from a model."""

@@ -1,12 +1,14 @@
 """Search filters. They apply before the cut to the limit, in every mode."""
 
-from dataclasses import astuple, dataclass
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
 
 import numpy as np
 
+from threadgraph.domain import limits, times, topics
+from threadgraph.domain.nodes import FILTER_FIELDS, Match
+from threadgraph.domain.times import Moment
 from threadgraph.errors import InputError
-from threadgraph.model import limits, times, topics
-from threadgraph.model.times import Moment
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import Array
 
@@ -15,15 +17,13 @@ from threadgraph.search.segment import Array
 class Filters:
     thread_topic: str | None = None
     thread_status: str | None = None
-    role: str | None = None
-    entry_type: str | None = None
-    agent: str | None = None
     start_time: Moment | None = None
     end_time: Moment | None = None
-    code_branch: str | None = None
+    fields: Mapping[str, str | None] = field(default_factory=dict)
+    """By the names in `FILTER_FIELDS`."""
 
     def __bool__(self) -> bool:
-        return any(astuple(self))
+        return any((*astuple(self)[:-1], *self.fields.values()))
 
     def span(self) -> tuple[int | None, int | None]:
         start = (
@@ -46,17 +46,22 @@ class Filters:
             passes &= corpus.where("thread", key.__eq__)
         if self.thread_status:
             passes &= _equal(corpus, "status", self.thread_status)[corpus.size :][corpus.thread_of]
-        if self.code_branch and self.code_branch != "*":
-            passes &= corpus.where("branch", {self.code_branch, "*", ""}.__contains__)
-        for name, value in (("role", self.role), ("entry_type", self.entry_type)):
+        for name, value in self.fields.items():
             if value:
-                passes &= _equal(corpus, name, value)
-        if self.agent:
-            part = limits.check_short("agent", self.agent).strip().casefold()
-            passes &= corpus.where("agent", lambda agent: part in agent.casefold())
-        if self.role or self.entry_type or self.agent:
-            passes[corpus.size :] = False
+                passes &= _matching(corpus, name, value)
         return passes
+
+
+def _matching(corpus: Corpus, name: str, value: str) -> Array:
+    if FILTER_FIELDS[name] is Match.BRANCH:
+        return corpus.where(name, lambda label: value == "*" or label in (value, "*", ""))
+    if FILTER_FIELDS[name] is Match.PART:
+        part = limits.check_short(name, value).strip().casefold()
+        passes = corpus.where(name, lambda label: part in label.casefold())
+    else:
+        passes = _equal(corpus, name, value)
+    passes[corpus.size :] = False  # Threads do not have the field.
+    return passes
 
 
 def _equal(corpus: Corpus, name: str, value: str) -> Array:

@@ -1,4 +1,4 @@
-"""Choosing the best rows, and dressing them as results."""
+"""Choosing the best rows, and loading them as results."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -6,29 +6,31 @@ from itertools import islice
 
 import numpy as np
 
-from threadgraph.model import topics
-from threadgraph.model.answers import Hit
-from threadgraph.model.nodes import Entry, Thread
+from threadgraph.domain import topics
+from threadgraph.domain.answers import Hit
+from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.domain.text import passages, terms
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.question import Question
-from threadgraph.search.ranking import LEAST_CLOSENESS, Signals
+from threadgraph.search.ranking import LEAST_SIMILARITY, Signals
 from threadgraph.search.segment import Array
-from threadgraph.store import reading
-from threadgraph.store.graph import Graph
-from threadgraph.text import passages, terms
+from threadgraph.storage.falkordb import thread_queries
+from threadgraph.storage.falkordb.graph import Graph
 
 _DECIMALS = 6
 
 
 @dataclass
 class Ranked:
+    mode: str
+    """The one that could be used."""
     corpus: Corpus
     question: Question
     signals: Signals
     matches: Array
-    worth: Mapping[str, float] = field(default_factory=dict)
-    """How much each of the question's terms counts."""
+    idf: Mapping[str, float] = field(default_factory=dict)
+    """For each of the question's terms."""
     model: str | None = None
     vector: Array | None = None
 
@@ -71,9 +73,11 @@ def _best_first(corpus: Corpus, scores: Array, matches: Array, expected: int) ->
 def _load(graph: Graph, corpus: Corpus, rows: list[int]) -> list[tuple[int, Entry | Thread]]:
     keys = {row: corpus.key(row) for row in rows}
     nodes: dict[str, Entry | Thread] = {}
-    nodes |= reading.entries(graph, [key for row, key in keys.items() if row < corpus.size])
+    nodes |= thread_queries.entries(graph, [key for row, key in keys.items() if row < corpus.size])
     if threads := [key for row, key in keys.items() if row >= corpus.size]:
-        nodes |= {topics.topic_key(each.topic): each for each in reading.threads(graph, threads)}
+        nodes |= {
+            topics.topic_key(each.topic): each for each in thread_queries.threads(graph, threads)
+        }
     return [(row, nodes[key]) for row, key in keys.items() if key in nodes]
 
 
@@ -106,8 +110,8 @@ def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: 
         hit.thread = node
         return hit
     cosines = _cosines(ranked, row)
-    hit.entry, hit.passage = node, _best_passage(node, ranked.worth, cosines)
-    if cosines and (max(cosines) >= LEAST_CLOSENESS or not wanted):
+    hit.entry, hit.passage = node, _best_passage(node, ranked.idf, cosines)
+    if cosines and (max(cosines) >= LEAST_SIMILARITY or not wanted):
         hit.matched_fields.append("embedding")
     if not hit.matched_fields:
         hit.matched_fields += [
@@ -124,14 +128,12 @@ def _cosines(ranked: Ranked, row: int) -> list[float]:
     return [] if vectors is None else (vectors @ unit).tolist()
 
 
-def _best_passage(entry: Entry, worth: Mapping[str, float], cosines: list[float]) -> str:
+def _best_passage(entry: Entry, idf: Mapping[str, float], cosines: list[float]) -> str:
     found = passages.split(entry.body)
     if len(found) == 1:
         return found[0]
-    total = sum(worth.values()) or 1.0
-    scores = [
-        sum(worth[t] for t in sorted(worth.keys() & terms.terms(text))) / total for text in found
-    ]
+    total = sum(idf.values()) or 1.0
+    scores = [sum(idf[t] for t in sorted(idf.keys() & terms.terms(text))) / total for text in found]
     if len(cosines) == len(found):
         scores = [score + 1.5 * cosine for score, cosine in zip(scores, cosines, strict=True)]
     return found[scores.index(max(scores))]

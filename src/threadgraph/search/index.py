@@ -10,19 +10,24 @@ import re
 import shutil
 import threading
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from threadgraph.domain import ids
+from threadgraph.domain.batching import batches
+from threadgraph.domain.notices import Progress
+from threadgraph.domain.text import cues, terms
+from threadgraph.domain.topics import entry_key
 from threadgraph.search import segment as segments
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import THREAD_POSITION, Document, Segment
-from threadgraph.store.changes import entry_key
-from threadgraph.store.graph import Head, batches
-from threadgraph.text import cues, terms
-from threadgraph.workspace import Workspace
+from threadgraph.storage.falkordb import search_queries
+from threadgraph.storage.falkordb.graph import Graph, Head
+from threadgraph.storage.falkordb.search_queries import EntryRow, ThreadRow
 
-_LAYOUT = 3
+# Names the arrays of a saved segment. Raise the number when their meaning changes.
+_LAYOUT = ids.digest(3, segments.LABELS)[:6]
 _DOCUMENTS_FETCHED = 2000
-_WORTH_SAVING = 64
+_SMALLEST_SAVED = 64
 _GROWTH = 6
 
 
@@ -35,8 +40,8 @@ class _Span(NamedTuple):
 
 
 class Index:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, graph: Graph, cache: Path, progress: Progress) -> None:
+        self._graph, self._cache, self._progress = graph, cache, progress
         self._lock = threading.Lock()
         self._folder: Path | None = None
         self._spans: list[_Span] = []
@@ -46,7 +51,7 @@ class Index:
     def corpus(self, head: Head) -> Corpus:
         """The store as it is at that revision or a later one."""
         with self._lock:
-            folder = self._workspace.layout.cache / f"{head.epoch}.{_LAYOUT}.{terms.VERSION}"
+            folder = self._cache / f"{head.epoch}.{_LAYOUT}.{terms.VERSION}"
             if folder != self._folder:
                 self._folder, self._spans = folder, _load(folder)
                 self._revision = self._spans[-1].until if self._spans else 0
@@ -60,17 +65,17 @@ class Index:
             return self._corpus
 
     def _catch_up(self, folder: Path) -> bool:
-        graph = self._workspace.graph
-        revision, total, keys, threads = graph.row("search/changed", since=self._revision)
+        graph = self._graph
+        revision, total, keys, threads = search_queries.changed_since(graph, self._revision)
         if revision < self._revision:
             return False
         built, documents = [], [*map(_thread_document, threads)]
         for done, batch in enumerate([*batches(keys, _DOCUMENTS_FETCHED)] or [[]]):
-            self._workspace.progress("Indexing", done * _DOCUMENTS_FETCHED, len(keys))
-            documents += map(_entry_document, graph.value("search/documents", keys=batch))
+            self._progress("Indexing", done * _DOCUMENTS_FETCHED, len(keys))
+            documents += map(_entry_document, search_queries.entries(graph, batch))
             built += [segments.build(documents)] if documents else []
             documents = []
-        self._workspace.progress("Indexing", len(keys), len(keys))
+        self._progress("Indexing", len(keys), len(keys))
         if built:
             self._add(folder, built, revision)
         self._revision = revision
@@ -79,11 +84,13 @@ class Index:
 
     def _add(self, folder: Path, built: list[Segment], until: int) -> None:
         spans = list(self._spans)
-        while spans and len(spans[-1].segment) < max(_GROWTH * sum(map(len, built)), _WORTH_SAVING):
+        while spans and len(spans[-1].segment) < max(
+            _GROWTH * sum(map(len, built)), _SMALLEST_SAVED
+        ):
             built.insert(0, spans.pop().segment)
         span = _Span(spans[-1].until if spans else 0, until, segments.merge(built))
         built.clear()
-        if len(span.segment) >= _WORTH_SAVING:
+        if len(span.segment) >= _SMALLEST_SAVED:
             span = _save(folder, span)
         self._spans = [*spans, span]
 
@@ -106,8 +113,8 @@ def _load(folder: Path) -> list[_Span]:
     """The longest chain of saved segments from the start. A damaged one ends it."""
     spans: list[_Span] = []
     saved = _saved(folder)
-    while reach := [u for a, u in saved if a == (spans[-1].until if spans else 0)]:
-        after, until = spans[-1].until if spans else 0, max(reach)
+    while ends := [u for a, u in saved if a == (spans[-1].until if spans else 0)]:
+        after, until = spans[-1].until if spans else 0, max(ends)
         try:
             spans.append(_Span(after, until, segments.load(saved[after, until])))
         except (OSError, ValueError, EOFError, LookupError, TypeError):
@@ -122,37 +129,31 @@ def _saved(folder: Path) -> dict[tuple[int, int], Path]:
     }
 
 
-def _thread_document(row: list[Any]) -> Document:
-    key, topic, title, summary, status, instant = row
-    named = title if title == topic.replace("-", " ") else f"{title} {topic.replace('-', ' ')}"
+def _thread_document(thread: ThreadRow) -> Document:
+    spaced = thread.topic.replace("-", " ")
     return Document(
-        key=key,
-        thread=key,
+        key=thread.key,
+        thread=thread.key,
         position=THREAD_POSITION,
-        instant=instant,
-        title=named,
-        text=f"{topic} {summary or ''}",
-        status=status,
+        instant=thread.instant,
+        title=thread.title if thread.title == spaced else f"{thread.title} {spaced}",
+        text=f"{thread.topic} {thread.summary or ''}",
+        status=thread.status,
     )
 
 
-def _entry_document(row: list[Any]) -> Document:
-    thread, entry_id, position, instant, agent, role, entry_type, branch = row[:8]
-    title, body, summary, vector_model, vectors, links = row[8:]
+def _entry_document(entry: EntryRow) -> Document:
     return Document(
-        key=entry_key(thread, entry_id),
-        thread=thread,
-        entry_id=entry_id,
-        position=position,
-        instant=instant,
-        agent=agent,
-        role=role,
-        entry_type=entry_type,
-        branch=branch,
-        title=title,
-        text=f"{body} {summary}",
-        cues=cues.held_by(body).value,
-        vector_model=vector_model,
-        vectors=vectors,
-        links=links,
+        key=entry_key(entry.thread_key, entry.entry_id),
+        thread=entry.thread_key,
+        entry_id=entry.entry_id,
+        position=entry.position,
+        instant=entry.instant,
+        filter_values=entry.filter_values,
+        title=entry.title,
+        text=f"{entry.body} {entry.summary}",
+        cues=cues.held_by(entry.body).value,
+        vector_model=entry.vector_model,
+        vectors=entry.vectors,
+        links=entry.links,
     )

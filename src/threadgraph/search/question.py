@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from threadgraph.model import agents, times
+from threadgraph.domain import agents, times
+from threadgraph.domain.text import cues, terms
 from threadgraph.search.corpus import Corpus
-from threadgraph.text import cues, terms
 
 _PHRASE = re.compile(r'"([^"]+)"|“([^”]+)”')
 _NOBODY_IN_PARTICULAR = {"team", "unknown", "user", "agent", "system", "bot", "dashboard"}

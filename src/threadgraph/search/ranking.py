@@ -1,21 +1,21 @@
-"""Scoring entries and threads for a question. Pure: arrays in, arrays out."""
+"""Where a hit is ranked: the signals that score each row for a question. Pure."""
 
 import math
 
 import numpy as np
 
-from threadgraph.model import times
-from threadgraph.search.corpus import Closeness, Corpus
+from threadgraph.domain import times
+from threadgraph.domain.text.cues import Cue
+from threadgraph.search.corpus import Corpus, Similarity
 from threadgraph.search.question import Question
 from threadgraph.search.segment import Array
 from threadgraph.search.weights import Weights
 from threadgraph.search.word_match import WordMatch
-from threadgraph.text.cues import Cue
 
 Signals = dict[str, Array]
 """What each signal adds to each row's score."""
 
-LEAST_CLOSENESS = 0.25
+LEAST_SIMILARITY = 0.25
 """Unrelated texts reach about this cosine, so less is no reason to return an entry."""
 _SEEDS = 20
 _LONGEST_SUPERSESSION_CHAIN = 50
@@ -29,7 +29,7 @@ class Hybrid:
         corpus: Corpus,
         question: Question,
         words: WordMatch,
-        closeness: Closeness | None,
+        similarity: Similarity | None,
         passing: Array,
         weights: Weights,
     ) -> None:
@@ -39,16 +39,16 @@ class Hybrid:
         self._best_words = float(words.scores[passing].max(initial=0) or words.scores.max() or 1)
         self._direct = {"words": words.scores * (weights.words / self._best_words)}
         self._matches = words.scores > 0
-        if closeness is not None:
-            meaning = _standing_out(closeness.overall, words.scores[:size] / self._best_words)
+        if similarity is not None:
+            meaning = _above_chance(similarity.overall, words.scores[:size] / self._best_words)
             self._direct["meaning"] = self._for_all_rows(weights.meaning * meaning)
-            self._matches[:size] |= closeness.best >= LEAST_CLOSENESS
+            self._matches[:size] |= similarity.best >= LEAST_SIMILARITY
         self._own = sum(self._direct.values(), np.zeros(corpus.rows))
-        # A short entry leans on those around it. A long one says for itself what it is about.
-        self._leaning = 1 / (1 + corpus["length"][:size] / weights.self_contained_length)
+        # A short entry depends on its context. A long one says for itself what it is about.
+        self._context_share = 1 / (1 + corpus["length"][:size] / weights.self_contained_length)
 
     def scored(self) -> tuple[Signals, Array]:
-        """The signals, and which rows have any claim to be returned."""
+        """The signals, and which rows may be returned."""
         question, size = self._question, self._size
         found = {
             "neighbours": self._neighbours(),
@@ -65,7 +65,7 @@ class Hybrid:
         if question.wanted_cue or question.wants_decision:
             found["answer"] = self._answer()
         matches = self._matches.copy()
-        # Context brings in an entry only for a question. A word or a name is looked up as it is.
+        # Neighbours are matches only for a query of several words. One word is just looked up.
         if question.is_several_words:
             matches[:size] |= self._from_neighbours(matches[:size], 1, 1, 1) > 0
         if question.periods:
@@ -78,7 +78,7 @@ class Hybrid:
     def _exact(self) -> Array:
         words, found = self._words, np.zeros(self._corpus.rows)
         for term in self._question.identifiers:
-            found += words.having(term) * words.worth.get(term, 0)
+            found += words.having(term) * words.idf.get(term, 0)
         return self._weights.exact * _scaled(found[: self._size])
 
     def _neighbours(self) -> Array:
@@ -89,8 +89,10 @@ class Hybrid:
         nearby = self._words.nearby() * (weights.words_nearby / self._best_words)
         # Among long entries a short one is an "ack", not the next turn of a conversation.
         usual = self._corpus.usual_lengths[self._corpus.thread_of[: self._size]]
-        leaning = np.minimum(self._leaning, 1 / (1 + usual / weights.self_contained_length))
-        found: Array = leaning * (spread + nearby)
+        context_share = np.minimum(
+            self._context_share, 1 / (1 + usual / weights.self_contained_length)
+        )
+        found: Array = context_share * (spread + nearby)
         return found
 
     def _from_neighbours(
@@ -113,7 +115,7 @@ class Hybrid:
         best[thread[starts]] = np.maximum.reduceat(self._own[:size], starts)
         titled = self._words.scores[size:] * (weights.thread_title / self._best_words)
         raised = self._words.first_mentions() * (weights.first_mention / self._best_words)
-        found: Array = (weights.thread_best * best + titled)[thread] + self._leaning * raised
+        found: Array = (weights.thread_best * best + titled)[thread] + self._context_share * raised
         return found
 
     def _references(self) -> Array:
@@ -132,7 +134,7 @@ class Hybrid:
         weights = self._weights
         length = np.minimum(self._corpus["length"][: self._size], weights.self_contained_length)
         manner = weights.event * self._has(Cue.TIME) - weights.asking * self._has(Cue.ASKS)
-        found: Array = weights.length * np.log1p(length) + self._leaning * manner
+        found: Array = weights.length * np.log1p(length) + self._context_share * manner
         return found
 
     def _author(self) -> Array:
@@ -155,7 +157,7 @@ class Hybrid:
         question, weights, found = self._question, self._weights, np.zeros(self._size)
         if cue := question.wanted_cue:
             weight = weights.asked_for_time if cue is Cue.TIME else weights.asked_for_name
-            found += weight * self._leaning * self._has(cue)
+            found += weight * self._context_share * self._has(cue)
         if question.wants_decision:
             decides = self._corpus.where("entry_type", lambda kind: kind.casefold() == "decision")
             found += weights.asked_for_decision * (decides * self._own)[: self._size]
@@ -188,7 +190,7 @@ def _scaled(scores: Array) -> Array:
     return scaled
 
 
-def _standing_out(cosines: Array, scaled_words: Array) -> Array:
+def _above_chance(cosines: Array, scaled_words: Array) -> Array:
     """How far above the mean, where 1 is as far as the best of so many would be by chance.
 
     Each model spreads its cosines differently, and a larger store has more flukes.

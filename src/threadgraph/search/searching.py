@@ -1,16 +1,17 @@
 """`search`: one path from a query to its results, for every caller."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-import numpy as np
-
-from threadgraph.enrich import backlog, packing
-from threadgraph.enrich.models import Models
+from threadgraph.domain import limits, times, topics
+from threadgraph.domain.answers import SearchResults
+from threadgraph.domain.messages import Arg, message
+from threadgraph.domain.nodes import Entry
+from threadgraph.domain.notices import Notify
+from threadgraph.domain.text import terms
+from threadgraph.domain.topics import entry_key
+from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
-from threadgraph.model import limits, times, topics
-from threadgraph.model.answers import SearchResults
-from threadgraph.search import hits, ranking
+from threadgraph.search import hits, modes
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.filters import Filters
@@ -18,19 +19,15 @@ from threadgraph.search.hits import Ranked
 from threadgraph.search.index import Index
 from threadgraph.search.question import Question
 from threadgraph.search.segment import Array
-from threadgraph.search.weights import WEIGHTS
-from threadgraph.search.word_match import WordMatch
-from threadgraph.store.changes import entry_key
-from threadgraph.store.graph import Head
-from threadgraph.text import terms
+from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.threads import lookup
-from threadgraph.workspace import Workspace
 
-MODES = ("keyword", "semantic", "hybrid")
 # A small store's first search waits for its vectors. A larger backlog is left to the background.
 _WAIT_FOR_ENTRIES = 200
 _WAIT_FOR_TERMS = 20_000
 _TOLERATED_GAP = 0.05
+_NO_MODEL = "There is no embedding model. `threadgraph build` fetches it, or says why not."
+_SWITCHED_OFF = "Embeddings are switched off. Unset THREADGRAPH_EMBEDDINGS."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,170 +45,114 @@ class Request:
         limits.check_query(self.query)
         limits.check_count("limit", self.limit)
         self.filters.span()
-        if self.mode not in MODES:
+        if self.mode not in limits.SEARCH_MODES:
             raise InputError(
                 f"The mode must be keyword, semantic or hybrid, not {self.mode[:80]!r}."
             )
         if self.similar_to and self.query.strip():
-            raise InputError("Give a query or --similar-to, not both.")
+            raise InputError(message("Give a query or ", Arg("similar_to"), ", not both."))
+
+    @property
+    def needs_vectors(self) -> bool:
+        """Whether they are worth any wait."""
+        return self.mode == "semantic" or bool(self.similar_to)
 
 
-def search(workspace: Workspace, head: Head, request: Request) -> SearchResults:
-    mode, ranked = rank(workspace, head, request)
-    found = hits.best_hits(workspace.graph, ranked, request.limit, explain=request.explain)
-    if not found and mode == "hybrid" and ranked.question.has_more_than_phrases:
-        # Quotation marks also come with a pasted title or error message.
-        loose = search(workspace, head, replace(request, query=questions.unquoted(request.query)))
-        if loose.results:
-            workspace.notify("Nothing has the exact phrase. These match without the quotes.")
-        return loose
-    return SearchResults(results=found, total=len(found), mode=mode)
+class Searcher:
+    def __init__(self, graph: Graph, index: Index, enricher: Enricher, notify: Notify) -> None:
+        self._graph, self._index, self._notify = graph, index, notify
+        self._enricher, self._models = enricher, enricher.models
 
+    def search(self, head: Head, request: Request) -> SearchResults:
+        ranked = self.rank(head, request)
+        found = hits.best_hits(self._graph, ranked, request.limit, explain=request.explain)
+        if not found and ranked.mode == "hybrid" and ranked.question.has_more_than_phrases:
+            # Quotation marks also come with a pasted title or error message.
+            loose = self.search(head, replace(request, query=questions.unquoted(request.query)))
+            if loose.results:
+                self._notify("Nothing has the exact phrase. These match without the quotes.")
+            return loose
+        return SearchResults(results=found, total=len(found), mode=ranked.mode)
 
-def rank(workspace: Workspace, head: Head, request: Request) -> tuple[str, Ranked]:
-    """The mode that could be used, and the scores."""
-    if request.filters.thread_topic:
-        _warn_of_unknown_topic(workspace, request.filters.thread_topic)
-    run = _Run(workspace, head, request.filters)
-    if request.similar_to:
-        mode, ranked = "similar", run.similar(request.similar_to)
-    elif not request.query.strip():
-        mode, ranked = "filter", run.everything()
-    else:
-        mode, ranked = run.by_query(request)
-    ranked.matches &= run.passing
-    if mode != "filter" and len(ranked.corpus.supersessions[0]):
-        gain = ranking.lift_successors(ranked.corpus, ranked.scores(), ranked.matches)
-        ranked.signals["supersedes"] = gain
-        ranked.matches |= (gain > 0) & run.passing
-    if request.similar_to:
-        ranked.matches[run.row_of(request.similar_to)] = False
-    return mode, ranked
-
-
-class _Run:
-    def __init__(self, workspace: Workspace, head: Head, filters: Filters) -> None:
-        self._workspace, self._filters = workspace, filters
-        self._models = workspace.kept(Models)
-        self._corpus: Corpus = workspace.kept(Index).corpus(head)
-
-    @cached_property
-    def passing(self) -> Array:
-        """Only to be read once the vectors are in, as they may bring a newer corpus."""
-        return self._filters.passing(self._corpus)
-
-    def everything(self) -> Ranked:
-        """Filters alone give what passes them, newest first."""
-        rows = self._corpus.rows
-        matches = np.full(rows, bool(self._filters))
-        return Ranked(self._corpus, Question("", []), {"filters": np.ones(rows)}, matches)
-
-    def by_query(self, request: Request) -> tuple[str, Ranked]:
-        query, mode = request.query, request.mode
-        if mode == "hybrid" and self._corpus.size:
-            question = questions.in_context(query, self._corpus, times.now())
+    def rank(self, head: Head, request: Request) -> Ranked:
+        """Score every row. `ranking` has the signals, and `hits` picks the best."""
+        if request.filters.thread_topic:
+            self._warn_of_unknown_topic(request.filters.thread_topic)
+        like = lookup.entry(self._graph, request.similar_to) if request.similar_to else None
+        head, model = self._prepare_vectors(head, request)
+        corpus = self._index.corpus(head)
+        passing = request.filters.passing(corpus)
+        if like:
+            ranked = modes.like_entry(corpus, like, row := _row_of(corpus, like), model)
+        elif request.query.strip():
+            question = _question(corpus, request)
+            vector = self._embedded(question.text, request) if model else None
+            model = None if vector is None else model
+            ranked = modes.by_query(corpus, question, request.mode, passing, model, vector)
         else:
-            question = questions.plain(query)
-        model = vector = None
-        if mode != "keyword" and question.terms and (self._corpus.size or request.wants_vector):
-            model, vector = self._embedded(question.text, must=mode == "semantic")
-        corpus = self._corpus
-        closeness = corpus.closeness(model, vector) if model and vector is not None else None
-        words = WordMatch(corpus, question, WEIGHTS)
-        if mode == "semantic" and closeness is not None:
-            signals, matches = _by_meaning(corpus, closeness.best)
-        elif mode == "hybrid" and corpus.size:
-            hybrid = ranking.Hybrid(corpus, question, words, closeness, self.passing, WEIGHTS)
-            signals, matches = hybrid.scored()
-        else:
-            mode, signals, matches = "keyword", {"words": words.scores}, words.scores > 0
-        required = questions.phrase_terms(question)
-        if mode != "semantic" and not question.is_several_words:
-            # If the identifier is nowhere as it was typed, its parts may still be.
-            required += [
-                term for term in question.identifiers if words.having(term)[: corpus.size].any()
-            ]
-        for term in dict.fromkeys(required):
-            matches &= words.having(term)
-        return mode, Ranked(corpus, question, signals, matches, words.worth, model, vector)
+            ranked = modes.by_filters(corpus, has_filters=bool(request.filters))
+        modes.narrow(ranked, passing)
+        if like:
+            ranked.matches[row] = False
+        return ranked
 
-    def similar(self, entry_id: str) -> Ranked:
-        entry = lookup.entry(self._workspace, entry_id)
-        model = self._vector_model(must=True)
-        corpus, row = self._corpus, self.row_of(entry_id)
-        own = corpus.passage_vectors(row, model) if model else None
-        if model is None or own is None:
-            question = Question("", terms.query_terms(f"{entry.title} {entry.body}")[:300])
-            words = WordMatch(corpus, question, WEIGHTS)
-            matches = (words.scores > 0) & (np.arange(corpus.rows) < corpus.size)
-            return Ranked(corpus, question, {"words": words.scores}, matches, words.worth)
-        vector = _as_query(own.mean(axis=0, keepdims=True))
-        signals, matches = _by_meaning(corpus, corpus.closeness(model, vector).overall)
-        return Ranked(corpus, Question("", []), signals, matches, {}, model, vector)
-
-    def row_of(self, entry_id: str) -> int:
-        entry = lookup.entry(self._workspace, entry_id)
-        row = self._corpus.row(entry_key(topics.topic_key(entry.thread_topic), entry.entry_id))
-        if row is None:
-            raise InputError(f"The entry {entry_id} arrived during this search. Try again.")
-        return row
-
-    def _embedded(self, text: str, *, must: bool) -> tuple[str | None, Array | None]:
-        model, embedder = self._vector_model(must=must), self._models.embedder(hurried=not must)
-        if model is None or embedder is None:
-            return None, None
-        try:
-            return model, _as_query(embedder.embed([text]))
-        except ModelError as error:
-            self._workspace.notify(f"Searching by keywords only. {error}")
-            return None, None
-
-    def _vector_model(self, *, must: bool) -> str | None:
-        """The model whose vectors are to be compared, after filling a gap that would matter."""
-        workspace, corpus = self._workspace, self._corpus
-        try:
-            if self._models.fetched_embedder(insist=False) is None:
-                if must:
-                    workspace.notify(f"Searching by keywords only. {self._why_no_embedder()}")
-                return None
-            model = self._models.vector_model(hurried=not must)
-        except ModelError as error:
-            workspace.notify(f"Searching by keywords only. {error}")
-            return None
+    def _prepare_vectors(self, head: Head, request: Request) -> tuple[Head, str | None]:
+        """The head to search at and the model to compare by, after any embedding that is due."""
+        corpus = self._index.corpus(head)
+        has_use = request.mode != "keyword" and (corpus.size or request.wants_vector)
+        if not (request.similar_to or (has_use and terms.query_terms(request.query))):
+            return head, None
+        if (model := self._vector_model(request)) is None:
+            return head, None
         missing = corpus.size - corpus.embedded(model)
         is_quick = missing <= _WAIT_FOR_ENTRIES and missing * corpus.mean_length <= _WAIT_FOR_TERMS
         matters = missing > _TOLERATED_GAP * corpus.size
-        if missing and (must or (matters and is_quick)):
-            for problem in backlog.work_off(workspace, backlog.Scope(summarise=False)).problems:
-                workspace.notify(problem)
-            self._corpus = workspace.kept(Index).corpus(workspace.graph.head())
-        elif missing:
-            workspace.kept(backlog.Reminder).send()
-            if matters:
-                workspace.notify(
-                    f"{missing:,} of {corpus.size:,} entries are not embedded yet, and are matched "
-                    "by their words. `threadgraph build` finishes the work."
-                )
-        return model
+        if missing and (request.needs_vectors or (matters and is_quick)):
+            self._enricher.embed_now()
+            return self._graph.head(), model
+        if missing:
+            self._enricher.trigger()
+        if matters:
+            self._notify(
+                f"{missing:,} of {corpus.size:,} entries are not embedded yet, and are matched "
+                "by their words. `threadgraph build` finishes the work."
+            )
+        return head, model
 
-    def _why_no_embedder(self) -> str:
-        if self._workspace.settings.embeddings_on:
-            return "There is no embedding model. `threadgraph build` fetches it, or says why not."
-        return "Embeddings are switched off. Unset THREADGRAPH_EMBEDDINGS."
+    def _vector_model(self, request: Request) -> str | None:
+        try:
+            if self._models.fetched_embedder(required=False) is not None:
+                return self._models.vector_model(fail_fast=not request.needs_vectors)
+            if request.needs_vectors:
+                reason = _NO_MODEL if self._models.embeddings_on else _SWITCHED_OFF
+                self._notify(f"Searching by keywords only. {reason}")
+        except ModelError as error:
+            self._notify(f"Searching by keywords only. {error}")
+        return None
+
+    def _embedded(self, text: str, request: Request) -> Array | None:
+        embedder = self._models.embedder(fail_fast=not request.needs_vectors)
+        try:
+            return modes.as_query(embedder.embed([text])) if embedder else None
+        except ModelError as error:
+            self._notify(f"Searching by keywords only. {error}")
+            return None
+
+    def _warn_of_unknown_topic(self, topic: str) -> None:
+        try:
+            lookup.thread(self._graph, topic)
+        except NotFoundError as error:
+            self._notify(str(error))
 
 
-def _as_query(vector: Array) -> Array:
-    query: Array = packing.quantise(vector)[0].astype(np.float32)
-    return query
+def _question(corpus: Corpus, request: Request) -> Question:
+    if request.mode == "hybrid" and corpus.size:
+        return questions.in_context(request.query, corpus, times.now())
+    return questions.plain(request.query)
 
 
-def _by_meaning(corpus: Corpus, closeness: Array) -> tuple[ranking.Signals, Array]:
-    scores = np.pad(np.nan_to_num(closeness), (0, corpus.rows - corpus.size))
-    return {"meaning": scores}, scores > 0
-
-
-def _warn_of_unknown_topic(workspace: Workspace, topic: str) -> None:
-    try:
-        lookup.thread(workspace, topic)
-    except NotFoundError as error:
-        workspace.notify(str(error))
+def _row_of(corpus: Corpus, entry: Entry) -> int:
+    row = corpus.row(entry_key(topics.topic_key(entry.thread_topic), entry.entry_id))
+    if row is None:
+        raise InputError(f"The entry {entry.entry_id} arrived during this search. Try again.")
+    return row

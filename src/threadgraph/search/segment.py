@@ -15,13 +15,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from threadgraph.domain.nodes import FILTER_FIELDS
+from threadgraph.domain.text import terms
 from threadgraph.enrich import packing
-from threadgraph.text import terms
 
 Array = NDArray[Any]
 
 THREAD_POSITION = -1
-LABELS = ("thread", "agent", "role", "entry_type", "branch", "status")
+LABELS = ("thread", "status", *FILTER_FIELDS)
 """Columns of text, each held as places in the segment's list of labels."""
 _COLUMNS = ("key", "entry_id", "position", "instant", "length", "cues", *LABELS)
 _TITLE_REPEATS = 2
@@ -38,11 +39,8 @@ class Document:
     title: str
     text: str
     entry_id: str = ""
-    agent: str = ""
-    role: str = ""
-    entry_type: str = ""
-    branch: str = ""
     status: str = ""
+    filter_values: Sequence[str] = ("",) * len(FILTER_FIELDS)
     cues: int = 0
     vector_model: str = ""
     vectors: str = ""
@@ -103,9 +101,10 @@ class Segment:
 
 def build(documents: Sequence[Document]) -> Segment:
     codes: dict[str, int] = defaultdict(count().__next__)
+    labels = [(each.thread, each.status, *each.filter_values) for each in documents]
     arrays: dict[str, Array] = {
-        name: np.array([codes[getattr(each, name)] for each in documents], np.int32)
-        for name in LABELS
+        name: np.array([codes[each[at]] for each in labels], np.int32)
+        for at, name in enumerate(LABELS)
     }
     arrays["key"] = np.array([hash_of(each.key) for each in documents], np.int64)
     arrays["entry_id"] = np.array([each.entry_id.encode() for each in documents], np.bytes_)
@@ -152,7 +151,7 @@ def _postings(documents: Sequence[Document]) -> dict[str, Array]:
     }
 
 
-def living(segments: Sequence[Segment]) -> list[Array]:
+def live_masks(segments: Sequence[Segment]) -> list[Array]:
     """For each segment, which of its documents no later segment has replaced."""
     masks, later = [], np.empty(0, np.int64)
     for at, segment in reversed(list(enumerate(segments))):
@@ -164,7 +163,7 @@ def living(segments: Sequence[Segment]) -> list[Array]:
 def is_among(values: Array, in_order: Array) -> Array:
     if not len(in_order):
         return np.zeros(len(values), bool)
-    # The values are hashes, so their low bits rule out nearly all of them at a glance.
+    # The values are hashes, so their low bits rule out nearly all of them cheaply.
     has_bits = np.zeros(1 << 16, bool)
     has_bits[in_order.astype(np.uint16)] = True
     found: Array = has_bits[values.astype(np.uint16)]
@@ -174,7 +173,7 @@ def is_among(values: Array, in_order: Array) -> Array:
 
 
 def merge(segments: Sequence[Segment]) -> Segment:
-    masks = living(segments)
+    masks = live_masks(segments)
     bases = np.cumsum([0, *(mask.sum() for mask in masks)])
     places = [
         (np.cumsum(m) - 1 + base).astype(np.int32) for m, base in zip(masks, bases, strict=False)

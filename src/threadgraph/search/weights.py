@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Weights:
-    # BM25's k1 and b, and the worth of an author's name as a word.
+    # BM25's k1 and b, and the weight of an author's name as a word.
     saturation: float = 0.9
     length_penalty: float = 0.5
     name_as_word: float = 0.1
     presence: float = 0.8
-    """The least share of its worth that a word has, so that a very long entry can be found."""
+    """The least share of its IDF that a word has, so that a very long entry can be found."""
 
     # An entry's own match, which the best entry gets about this much for.
     words: float = 4.0
@@ -41,7 +41,7 @@ class Weights:
     event: float = 1.0
     asking: float = 1.2
     self_contained_length: float = 60.0
-    """In terms. An entry this long leans on its context half as much as the shortest."""
+    """In terms. An entry this long depends on its context half as much as the shortest."""
 
 
 WEIGHTS = Weights()

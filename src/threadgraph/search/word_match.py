@@ -19,8 +19,8 @@ class WordMatch:
     def __init__(self, corpus: Corpus, question: Question, weights: Weights) -> None:
         self._corpus, self._weights = corpus, weights
         self._postings = {term: corpus.postings(term) for term in question.terms}
-        self.worth = {
-            term: _rarity(int((rows < corpus.size).sum()), corpus.size)
+        self.idf = {
+            term: _idf(int((rows < corpus.size).sum()), corpus.size)
             * (weights.name_as_word if term in question.name_terms else 1)
             for term, (rows, _) in self._postings.items()
         }
@@ -28,7 +28,7 @@ class WordMatch:
         self._shares: list[tuple[Array, Array]] = []
         for term, (rows, counts) in self._postings.items():
             lengths = corpus["length"][rows] / corpus.mean_length
-            share = self.worth[term] * self._saturated(counts, lengths)
+            share = self.idf[term] * self._saturated(counts, lengths)
             self.scores[rows] += share
             self._shares.append((rows, share))
 
@@ -71,5 +71,5 @@ class WordMatch:
         return floored
 
 
-def _rarity(having: int, among: int) -> float:
+def _idf(having: int, among: int) -> float:
     return math.log(1 + (among - having + 0.5) / (having + 0.5))

@@ -1,77 +1,94 @@
 """Finding a thread or an entry by what a person typed, and reading it."""
 
-import difflib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from threadgraph.domain import agents, fold, limits, topics
+from threadgraph.domain.nodes import Entry, Thread, ThreadList, ThreadPage, Version
+from threadgraph.domain.text.suggestions import did_you_mean
 from threadgraph.errors import NotFoundError
-from threadgraph.model import fold, limits, topics
-from threadgraph.model.nodes import Entry, Thread, ThreadList, ThreadPage, Version
-from threadgraph.store import ledger, reading
-from threadgraph.workspace import Workspace
+from threadgraph.storage.falkordb import logs, thread_queries
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.mirror.layout import Layout
 
 
-def thread(workspace: Workspace, topic: str, *, sought: str = "thread") -> Thread:
+def thread(graph: Graph, topic: str, *, sought: str = "thread") -> Thread:
     name = topics.check_topic(limits.check_text("topic", topic).removeprefix("thread:"))
-    if found := reading.threads(workspace.graph, [topics.topic_key(name)]):
+    if found := thread_queries.threads(graph, [topics.topic_key(name)]):
         return found[0]
-    raise unknown_topic(workspace, name, sought)
+    raise unknown_topic(graph, name, sought)
 
 
-def entry(workspace: Workspace, entry_id: str) -> Entry:
-    key = reading.find_entry_key(workspace.graph, entry_id)
-    if key and (found := reading.entries(workspace.graph, [key])):
+def entry(graph: Graph, entry_id: str) -> Entry:
+    key = thread_queries.find_entry_key(graph, entry_id)
+    if key and (found := thread_queries.entries(graph, [key])):
         return found[key]
     raise NotFoundError(
         f"There is no entry {entry_id[:80]!r}. `threadgraph search` and `read` show entry ids."
     )
 
 
-def entry_or_thread(workspace: Workspace, name: str) -> Entry | Thread:
-    is_entry = name.startswith("entry:") or reading.find_entry_key(workspace.graph, name)
+def entry_or_thread(graph: Graph, name: str) -> Entry | Thread:
+    is_entry = name.startswith("entry:") or thread_queries.find_entry_key(graph, name)
     if is_entry and not name.startswith("thread:"):
-        return entry(workspace, name)
-    return thread(workspace, name, sought="entry or thread")
+        return entry(graph, name)
+    return thread(graph, name, sought="entry or thread")
 
 
-def unknown_topic(workspace: Workspace, topic: str, sought: str = "thread") -> NotFoundError:
-    known = {each.casefold(): each for each in workspace.graph.value("threads/topics")}
-    known = {
-        key: found.topic for key, found in workspace.layout.scan().threads.items() if found.data
-    } | known
+def unknown_topic(
+    graph: Graph, topic: str, sought: str = "thread", *, layout: Layout | None = None
+) -> NotFoundError:
+    """A write has not read the other threads' files, so it gives the `layout` to list them."""
+    on_disk = layout.scan().threads if layout else {}
+    known = {key: found.topic for key, found in on_disk.items() if found.data}
+    known |= {each.casefold(): each for each in thread_queries.all_topics(graph)}
     advice = did_you_mean(topics.topic_key(topic), known) or "`threadgraph list` shows the threads."
     return NotFoundError(f"There is no {sought} {topic!r}. {advice}")
 
 
-def did_you_mean(typed: str, spellings: dict[str, str]) -> str:
-    near = difflib.get_close_matches(typed, spellings, n=3)
-    near += sorted(key for key in spellings if typed in key and key not in near)
-    return f"Did you mean {', '.join(spellings[key] for key in near[:3])}?" if near else ""
-
-
 def list_threads(
-    workspace: Workspace, keep: Callable[[Thread], bool], limit: int | None
+    graph: Graph, *, open_only: bool, closed: bool, status: str | None, limit: int | None
 ) -> ThreadList:
-    most = limits.check_limit(limit)
-    return ThreadList(threads=list(filter(keep, reading.threads(workspace.graph)))[:most])
+    def is_wanted(spelling: str) -> bool:
+        is_open = spelling.upper() == fold.DEFAULT_STATUS
+        if (open_only and not is_open) or (closed and is_open):
+            return False
+        return status is None or spelling.casefold() == status.strip().casefold()
+
+    most, is_filtered = limits.check_limit(limit), open_only or closed or status is not None
+    statuses = _statuses(graph, is_wanted) if is_filtered else None
+    return ThreadList(threads=thread_queries.newest_threads(graph, statuses=statuses, limit=most))
+
+
+def inbox(graph: Graph, names: Sequence[str], limit: int | None) -> ThreadList:
+    """The unclosed threads whose ball is with any of these names."""
+    holders = thread_queries.ball_holders(graph)
+    balls = [ball for ball in holders if any(agents.same_agent(ball, name) for name in names)]
+    return ThreadList(threads=unclosed(graph, balls=balls, limit=limits.check_limit(limit)))
+
+
+def unclosed(
+    graph: Graph, *, balls: Sequence[str] | None = None, limit: int | None
+) -> list[Thread]:
+    statuses = _statuses(graph, lambda status: status.upper() not in fold.CLOSED_STATUSES)
+    return thread_queries.newest_threads(graph, statuses=statuses, balls=balls, limit=limit)
 
 
 def read(
-    workspace: Workspace, topic: str, *, offset: int, limit: int | None, code_branch: str | None
+    graph: Graph, topic: str, *, offset: int, limit: int | None, code_branch: str | None
 ) -> ThreadPage:
     start = limits.check_count("offset", offset, least=0)
-    end = None if limit is None else start + limits.check_count("limit", limit)
+    most = limits.check_limit(limit)
     branch = None if code_branch in (None, "*") else limits.check_short("branch", code_branch or "")
-    found = thread(workspace, topic)
-    keys = workspace.graph.value(
-        "threads/entry_keys", key=topics.topic_key(found.topic), branch=branch
-    )
-    entries = reading.entries(workspace.graph, keys[start:end])
+    found = thread(graph, topic)
+    key = topics.topic_key(found.topic)
+    keys = thread_queries.entry_keys(graph, key, branch=branch, offset=start, limit=most)
+    entries = thread_queries.entries(graph, keys)
     return ThreadPage(thread=found, entries=list(entries.values()))
 
 
-def with_history(workspace: Workspace, found: Entry) -> Entry:
+def with_history(graph: Graph, found: Entry) -> Entry:
     key = topics.topic_key(found.thread_topic)
-    state = fold.fold(found.thread_topic, ledger.load(workspace.graph, [key])[key].log.values())
+    state = fold.fold(found.thread_topic, logs.load(graph, [key])[key].log.values())
     history = [
         Version(timestamp=record.line["timestamp"], title=line["title"], body=line["body"])
         for each in state.entries
@@ -81,12 +98,19 @@ def with_history(workspace: Workspace, found: Entry) -> Entry:
     return found.model_copy(update={"history": history})
 
 
-def is_superseded_by(workspace: Workspace, older: Entry, node_id: str) -> bool:
+def is_superseded_by(graph: Graph, older: Entry, node_id: str) -> bool:
     """Directly, or through other entries."""
     met: set[str] = set()
     waiting = list(older.superseded_by)
     while waiting:
         if (entry_id := waiting.pop()) not in met:
             met.add(entry_id)
-            waiting += entry(workspace, entry_id).superseded_by
+            waiting += entry(graph, entry_id).superseded_by
     return node_id.removeprefix("entry:") in met
+
+
+def _statuses(graph: Graph, is_wanted: Callable[[str], bool]) -> list[str]:
+    """The few spellings in use are compared here, by Python's case rules, and Cypher filters."""
+    return [
+        status for status in thread_queries.status_counts(graph) if status and is_wanted(status)
+    ]

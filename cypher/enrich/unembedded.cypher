@@ -1,0 +1,8 @@
+// The keys of the entries that lack vectors, newest first.
+// $since: only those changed after this revision. $threads: only in these threads, or null.
+// $model: the embedding model. $replace: whether another model's vectors count as missing.
+MATCH (entry:Entry) WHERE entry.revision > $since
+WITH entry WHERE entry.vector_model IS NULL OR ($replace AND entry.vector_model <> $model)
+WITH entry WHERE $threads IS NULL OR entry.thread_key IN $threads
+WITH entry ORDER BY entry.instant DESC
+RETURN collect(entry.key)

@@ -1,0 +1,12 @@
+// The keys of the sources that an extractor has not read as they are now, oldest first.
+// $extractor: its name. $since: a revision up to which it has read everything.
+// $kinds: the kinds of record that are sources.
+CALL {
+  MATCH (source:Entry) WHERE source.revision > $since RETURN source
+  UNION ALL
+  MATCH (source:Record) WHERE source.revision > $since RETURN source
+}
+WITH source WHERE (source.kind IS NULL OR source.kind IN $kinds)
+  AND NOT ($extractor + ':' + source.digest) IN coalesce(source.mined, [])
+WITH source ORDER BY source.instant, source.id
+RETURN collect(coalesce(source.key, source.id))

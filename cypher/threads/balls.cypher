@@ -1,0 +1,3 @@
+// Everyone who holds a ball.
+MATCH (thread:Thread)
+RETURN collect(DISTINCT thread.ball)

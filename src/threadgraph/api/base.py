@@ -1,0 +1,62 @@
+"""What all of Memory's verbs share."""
+
+import logging
+from pathlib import Path
+from typing import Self, TypeVar
+
+from threadgraph.api.workspace import Workspace
+from threadgraph.domain.notices import Notify, Progress
+from threadgraph.domain.settings import Settings
+from threadgraph.storage.falkordb.graph import Head
+from threadgraph.storage.sync import catch_up
+
+_T = TypeVar("_T")
+
+log_warning: Notify = logging.getLogger("threadgraph").warning
+
+
+class Verbs:
+    def __init__(
+        self, settings: Settings, *, notify: Notify | None = None, progress: Progress | None = None
+    ) -> None:
+        self._workspace = Workspace(
+            settings, notify=notify or log_warning, progress=progress or (lambda *_: None)
+        )
+        self._store, self._graph = self._workspace.store, self._workspace.graph
+        self._has_read = False
+
+    @property
+    def threads_dir(self) -> Path:
+        """The store's folder."""
+        return self._workspace.layout.root
+
+    @property
+    def tenant(self) -> str:
+        """Whose memory this is."""
+        return self._workspace.settings.tenant
+
+    def close(self) -> None:
+        """Let go of connections and caches. The daemon stays for the next caller."""
+        self._workspace.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _catch_up(self) -> Head:
+        """Before a read: bring into the graph everything that the files hold."""
+        is_shared = self._workspace.settings.url and self._workspace.settings.graph
+        if not self._has_read and not is_shared and not self.threads_dir.exists():
+            self._store.notify(f"There is no store at {self.threads_dir} yet, so it is empty.")
+        self._has_read = True
+        head, has_imported = catch_up.catch_up(self._store)
+        if has_imported:
+            self._workspace.enricher.trigger()
+        return head
+
+    def _changed(self, result: _T) -> _T:
+        """After a write: tell the enricher that there is work, and pass the result on."""
+        self._workspace.enricher.trigger()
+        return result

@@ -1,0 +1,137 @@
+"""The verbs of episodes, lessons and facts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from threadgraph.api.base import Verbs
+from threadgraph.api.verbs import Choices, LocalPath, verb
+from threadgraph.domain.nodes import Entity, EntityList, Fact, FactList, Remembered
+from threadgraph.domain.reports import ConsolidationReport
+from threadgraph.domain.times import Moment
+from threadgraph.facts import consolidation, extractors, listing, remembering
+from threadgraph.facts.triple_extractor import TripleExtractor
+
+
+class FactVerbs(Verbs):
+    @verb(
+        "write",
+        "'The exporter needs 4 GB.' --task 'nightly export' --outcome failure",
+        "'Run migrations before seeding.' --kind procedural",
+        tool=True,
+    )
+    def remember(
+        self,
+        text: str,
+        *,
+        kind: Annotated[str, Choices(remembering.KINDS)] = "episodic",
+        task: str = "",
+        outcome: Annotated[str | None, Choices(remembering.OUTCOMES)] = None,
+        tags: Sequence[str] = (),
+        record_id: str | None = None,
+        allow_secrets: bool = False,
+    ) -> Remembered:
+        """Keep an episode or a lesson, outside any thread.
+
+        Args:
+            text: What to remember.
+            kind: episodic for what happened, procedural for a lesson.
+            task: What you were doing.
+            outcome: success or failure.
+            tags: Words to find it by.
+            record_id: An id of your own for an episode, which makes a repeat harmless.
+            allow_secrets: Write it even if it looks like a credential.
+        """
+        if isinstance(tags, str):
+            tags = [tag for tag in tags.split(",") if tag.strip()]
+        remembered = remembering.remember(
+            self._store,
+            text,
+            kind=kind,
+            task=task,
+            outcome=outcome,
+            tags=tags,
+            record_id=record_id,
+            allow_secrets=allow_secrets,
+        )
+        return self._changed(remembered)
+
+    @verb("write", "", "--extractor llm --tenant acme", tool=True)
+    def consolidate(
+        self,
+        *,
+        extractor: Annotated[str | TripleExtractor, Choices(("rules", "llm"))] = "rules",
+        dry_run: bool = False,
+        data_dir: LocalPath = None,
+    ) -> ConsolidationReport:
+        """Distil new entries and episodes into facts.
+
+        Args:
+            extractor: rules, or llm for the configured chat model.
+            dry_run: Say what would happen, and change nothing.
+            data_dir: Work on riptide's data folder instead.
+        """
+        chosen = extractors.chosen(self._workspace.models, extractor)
+        if data_dir is not None:
+            from threadgraph.memory.consolidation import consolidate_tenant
+
+            folder, progress = Path(data_dir).expanduser(), self._store.progress
+            return consolidate_tenant(folder, self.tenant, chosen, progress, dry_run=dry_run)
+        self._catch_up()
+        return consolidation.consolidate(self._store, chosen, dry_run=dry_run)
+
+    @verb("read", "", "kiosk --as-of 2026-03-01 --quotes", paged="facts", tool=True)
+    def facts(
+        self,
+        entity: str | None = None,
+        *,
+        as_of: Moment | None = None,
+        retired: bool = False,
+        limit: int | None = None,
+    ) -> FactList:
+        """List what is believed, heaviest first.
+
+        Args:
+            entity: Only facts about this.
+            as_of: What was believed on this date.
+            retired: Also what is no longer believed.
+            limit: Show at most this many.
+        """
+        self._catch_up()
+        notify = self._store.notify
+        return listing.list_facts(
+            self._graph, entity, as_of=as_of, retired=retired, limit=limit, notify=notify
+        )
+
+    @verb("read", "--limit 20", paged="entities")
+    def entities(self, *, limit: int | None = None) -> EntityList:
+        """List the things that facts are about.
+
+        Args:
+            limit: Show at most this many.
+        """
+        self._catch_up()
+        return listing.list_entities(self._graph, limit)
+
+    @verb("write", "pg Postgres")
+    def alias(self, alias: str, entity: str, *, undo: bool = False) -> Entity:
+        """Declare another name for an entity, which merges their facts.
+
+        Args:
+            alias: The other name.
+            entity: The name to show.
+            undo: Make it a name of its own again.
+        """
+        self._catch_up()
+        return remembering.declare_alias(self._store, alias, entity, undo=undo)
+
+    @verb("write", "fact:3fa85f6457e1", "API uses Redis")
+    def retract(self, *fact: str, undo: bool = False) -> Fact:
+        """Stop believing a fact. No consolidation, rebuild or merge brings it back.
+
+        Args:
+            *fact: Its id, or its words.
+            undo: Believe it again.
+        """
+        self._catch_up()
+        return remembering.retract(self._store, fact, undo=undo)

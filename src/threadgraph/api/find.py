@@ -1,0 +1,113 @@
+"""The verbs that find things. numpy loads only when one of them is called."""
+
+import os
+from typing import Annotated
+
+from threadgraph.api.base import Verbs
+from threadgraph.api.verbs import Choices, verb
+from threadgraph.code import staleness, why
+from threadgraph.domain import limits
+from threadgraph.domain.answers import Recall, SearchResults, Stale, Why
+from threadgraph.domain.times import Moment
+
+
+class FindVerbs(Verbs):
+    @verb(
+        "read",
+        "'why did we pick GraphQL?'",
+        "cache --entry-type Decision --start-time 30d",
+        paged="results",
+        tool=True,
+    )
+    def search(
+        self,
+        query: str = "",
+        *,
+        mode: Annotated[str, Choices(limits.SEARCH_MODES)] = "hybrid",
+        semantic: bool = False,
+        limit: int = 10,
+        similar_to: str | None = None,
+        thread_topic: str | None = None,
+        thread_status: str | None = None,
+        role: str | None = None,
+        entry_type: str | None = None,
+        agent: str | None = None,
+        start_time: Moment | None = None,
+        end_time: Moment | None = None,
+        code_branch: str | None = None,
+        explain: bool = False,
+    ) -> SearchResults:
+        """Find entries and threads, best first. With no query, the filters alone choose them.
+
+        Args:
+            query: A question, words, or a "quoted phrase".
+            mode: keyword, semantic or hybrid.
+            semantic: Short for the mode semantic.
+            limit: Show at most this many.
+            similar_to: Find entries like the one with this id.
+            thread_topic: Only in this thread.
+            thread_status: Only in threads with this status.
+            role: Only entries written in this role.
+            entry_type: Only entries of this type.
+            agent: Only by agents whose name holds this.
+            start_time: Only from then on. A date, a time, or an age such as 7d.
+            end_time: Only until then. A date, a time, or an age such as 7d.
+            code_branch: Only entries written on this git branch, or on none.
+            explain: Show each signal's share of the score.
+        """
+        from threadgraph.search.filters import Filters
+        from threadgraph.search.searching import Request
+
+        filters = Filters(
+            thread_topic=thread_topic,
+            thread_status=thread_status,
+            start_time=start_time,
+            end_time=end_time,
+            fields=dict(role=role, entry_type=entry_type, agent=agent, code_branch=code_branch),
+        )
+        request = Request(
+            query=query,
+            mode="semantic" if semantic else mode.lower(),
+            filters=filters,
+            limit=limit,
+            similar_to=similar_to,
+            explain=explain,
+        )
+        return self._workspace.searcher.search(self._catch_up(), request)
+
+    @verb("read", "'how do we handle sessions?' --budget 800", tool=True)
+    def recall(self, query: str, *, budget: int = 2000) -> Recall:
+        """Give the facts, lessons and passages that bear on a question, ready for a prompt.
+
+        Args:
+            query: What the prompt is about.
+            budget: The most tokens to use.
+        """
+        from threadgraph.search import recall
+
+        searcher, code = self._workspace.searcher, self._workspace.code_repository()
+        return recall.recall(self._graph, searcher, code, self._catch_up(), query, budget)
+
+    @verb("read", "src/auth.py", "src/api --limit 5", paged="entries", tool=True)
+    def why(self, path: str | os.PathLike[str], *, limit: int | None = None) -> Why:
+        """Show the decisions and discussion behind a file or a folder.
+
+        Args:
+            path: A file or a folder. It is looked up in the graph, and never opened.
+            limit: Show at most this many.
+        """
+        self._catch_up()
+        code, folder = self._workspace.code_repository(), self._workspace.settings.working_dir
+        return why.explain(self._graph, code, folder, os.fspath(path), limit=limit)
+
+    @verb("read", "", "--entry-type Plan", paged="entries")
+    def stale(self, *, entry_type: str = "Decision", limit: int | None = None) -> Stale:
+        """List decisions whose cited files have changed or vanished since they were written.
+
+        Args:
+            entry_type: Check this type of entry, or with '*' all.
+            limit: Show at most this many.
+        """
+        self._catch_up()
+        code, notify = self._workspace.code_repository(), self._store.notify
+        return staleness.stale(self._graph, code, entry_type=entry_type, limit=limit, notify=notify)

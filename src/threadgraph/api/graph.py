@@ -1,0 +1,222 @@
+"""The verbs that walk and query the graph."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from threadgraph.api.base import Verbs
+from threadgraph.api.verbs import LOCAL, Choices, LocalPath, verb
+from threadgraph.domain import limits
+from threadgraph.domain.answers import Analysis, AnalysisList, Paths, Related, Subgraph, Table
+from threadgraph.graph import analyses, naming, paths, related, subgraphs
+from threadgraph.graph.export import formats
+from threadgraph.storage.falkordb import dump, raw
+from threadgraph.storage.falkordb.dump import FalkorExport
+
+
+class GraphVerbs(Verbs):
+    @verb(
+        "read",
+        "auth-redesign api-design",
+        "thread:api entity:Redis --via references,contains --all",
+        tool=True,
+    )
+    def path(
+        self,
+        a: str,
+        b: str,
+        *,
+        via: Sequence[str] | str | None = None,
+        max_hops: int = limits.PATH_HOPS,
+        all: bool = False,
+    ) -> Paths:
+        """Show how two things are connected, and why each hop exists.
+
+        Args:
+            a: A topic, entry id, entity or file. A prefix such as thread: settles doubt.
+            b: The other end, named in the same way.
+            via: Only along these edge types, which commas may separate.
+            max_hops: The longest path to look for.
+            all: Show every path that is as short.
+        """
+        types, hops = paths.edge_types(via), paths.check_hops("path length", max_hops)
+        self._catch_up()
+        return paths.find_paths(
+            self._graph, a, b, via=types, max_hops=hops, every=all, notify=self._store.notify
+        )
+
+    @verb("read", "api-design --depth 3 --kind thread", "api-design --suggest", paged="results")
+    def related(
+        self,
+        a: str,
+        *,
+        depth: int = 2,
+        via: Sequence[str] | str | None = None,
+        kind: Annotated[str | None, Choices(naming.KINDS)] = None,
+        limit: int = 20,
+        suggest: bool = False,
+    ) -> Related:
+        """Rank what is near a thread, an entry, an entity or a file.
+
+        Args:
+            a: A topic, entry id, entity or file. A prefix such as thread: settles doubt.
+            depth: How many hops to look.
+            via: Only along these edge types, which commas may separate.
+            kind: Show only this: thread, entry, file, entity, fact or record.
+            limit: Show at most this many.
+            suggest: Find threads that are alike but not linked.
+        """
+        types, hops = paths.edge_types(via), paths.check_hops("depth", depth)
+        kind, limit = related.check_kind(kind), limits.check_count("limit", limit)
+        self._catch_up()
+        if suggest:
+            from threadgraph.graph import similarity
+
+            enricher, notify = self._workspace.enricher, self._store.notify
+            return similarity.suggest(self._graph, enricher, a, limit=limit, notify=notify)
+        return related.neighbourhood(self._graph, a, depth=hops, via=types, kind=kind, limit=limit)
+
+    @verb("read", command=False)
+    def subgraph(
+        self,
+        *,
+        around: str | None = None,
+        thread: str | None = None,
+        depth: int = 1,
+        overview: bool = False,
+        limit: int | None = None,
+        nodes: Sequence[str] | None = None,
+    ) -> Subgraph:
+        """Give the nodes and edges of the whole graph, or of a part of it.
+
+        Args:
+            around: Only this node and its neighbourhood.
+            thread: Only this thread, and what its entries link to.
+            depth: How many hops from that node or thread.
+            overview: Only threads, and the links between them.
+            limit: At most this many nodes, nearest first.
+            nodes: Exactly these ids, and the edges among them.
+        """
+        scope = subgraphs.Scope(around, thread, depth, overview, limit, nodes)
+        self._catch_up()
+        return subgraphs.collect(self._graph, scope)
+
+    @verb(
+        "cypher",
+        "'MATCH (t:Thread {status: $status}) RETURN t.topic' --param status=OPEN",
+        paged="rows",
+        tool=True,
+    )
+    def cypher(
+        self,
+        query: str,
+        *,
+        params: Mapping[str, Any] | None = None,
+        timeout: float = limits.CYPHER_SECONDS,
+    ) -> Table:
+        """Run a read-only Cypher query.
+
+        Args:
+            query: The query. An opening comment such as `// $days = 14` sets a default.
+            params: The value of each parameter.
+            timeout: Give up after this many seconds.
+        """
+        values = analyses.defaults(limits.check_query(query)) | dict(params or {})
+        self._catch_up()
+        return raw.run(self._graph, query, values, timeout)
+
+    @verb("read", command=False)
+    def analyses(self, *, built_in_only: Annotated[bool, LOCAL] = False) -> AnalysisList:
+        """List the analyses.
+
+        Args:
+            built_in_only: Leave out the `.cypher` files in the store's analyses folder.
+        """
+        found = analyses.available(None if built_in_only else self._store.layout.analyses)
+        return AnalysisList(analyses=list(found.values()))
+
+    def analysis(self, name: str, *, source: str | None = None) -> Analysis:
+        """An analysis with its parameters and its Cypher.
+
+        Args:
+            name: Its name.
+            source: The Cypher of a new one.
+        """
+        if source is not None:
+            return analyses.parse(name, limits.check_query(source))
+        return analyses.named(name, self._store.layout.analyses)
+
+    @verb(
+        "read",
+        "",
+        "stalled --param days=30",
+        "experts src/auth.py",
+        "decisions --show",
+        paged="rows",
+    )
+    def analyze(
+        self,
+        name: str | Analysis,
+        *,
+        params: Mapping[str, Any] | None = None,
+        limit: int | None = None,
+        timeout: float = limits.CYPHER_SECONDS,
+        built_in_only: Annotated[bool, LOCAL] = False,
+    ) -> Table:
+        """Run an analysis, such as the decision log or stalled threads.
+
+        Args:
+            name: The analysis. A name is never read as a path.
+            params: The value of each parameter.
+            limit: Show at most this many.
+            timeout: Give up after this many seconds.
+            built_in_only: Leave out the `.cypher` files in the store's analyses folder.
+        """
+        if isinstance(name, str):
+            name = analyses.named(name, None if built_in_only else self._store.layout.analyses)
+        self._catch_up()
+        enricher, notify = self._workspace.enricher, self._store.notify
+        return analyses.run(
+            self._graph, enricher, name, params or {}, limit=limit, seconds=timeout, notify=notify
+        )
+
+    @verb("read", "--format graphml --output all.graphml", "--thread api-design --format mermaid")
+    def export(
+        self,
+        format: Annotated[str | None, Choices(formats.RENDERERS)] = None,
+        *,
+        output: LocalPath = None,
+        around: str | None = None,
+        thread: str | None = None,
+        depth: int = 1,
+        overview: bool = False,
+        limit: int | None = None,
+    ) -> str:
+        """Write the graph, or a part of it, for another tool to draw or analyse.
+
+        Args:
+            format: graphml, dot, mermaid, json or html. Else as the output's name ends, or json.
+            output: Write this file.
+            around: Only this node and its neighbourhood.
+            thread: Only this thread, and what its entries link to.
+            depth: How many hops from that node or thread.
+            overview: Only threads, and the links between them.
+            limit: At most this many nodes, nearest first.
+        """
+        scope = subgraphs.Scope(around, thread, depth, overview, limit)
+        self._catch_up()
+        path = Path(output) if output else None
+        return formats.export(self._graph, format, scope, path, self._store.notify)
+
+    @verb("local", "--output falkordb-data")
+    def export_falkordb(self, output: LocalPath = None) -> FalkorExport:
+        """Write Cypher that loads the graph into an empty FalkorDB.
+
+        Args:
+            output: The folder for import.cypher.
+        """
+        self._catch_up()
+        made = dump.render(subgraphs.collect(self._graph, subgraphs.Scope(), whole=True))
+        if output is not None:
+            made.save(output)
+        return made

@@ -1,0 +1,20 @@
+"""`Memory`. Its verbs are grouped by area, a module for each."""
+
+from threadgraph.api.facts import FactVerbs
+from threadgraph.api.find import FindVerbs
+from threadgraph.api.graph import GraphVerbs
+from threadgraph.api.read import ReadVerbs
+from threadgraph.api.store import StoreVerbs
+from threadgraph.api.verbs import Verb, declared_in
+from threadgraph.api.write import WriteVerbs
+
+
+class Memory(WriteVerbs, ReadVerbs, FindVerbs, FactVerbs, GraphVerbs, StoreVerbs):
+    """One tenant of one store, for life. Get one from `threadgraph.open`.
+
+    Methods are named as the commands and their keyword arguments as the flags. They return the
+    models that `--json` prints. Threads may share one Memory.
+    """
+
+
+VERBS: dict[str, Verb] = {each.name: each for each in declared_in(Memory.__bases__)}

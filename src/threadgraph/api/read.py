@@ -1,0 +1,100 @@
+"""The verbs that read threads."""
+
+from pathlib import Path
+
+from threadgraph.api import settings
+from threadgraph.api.base import Verbs
+from threadgraph.api.verbs import verb
+from threadgraph.domain import limits
+from threadgraph.domain.messages import Arg, message
+from threadgraph.domain.nodes import Entry, ThreadList, ThreadPage
+from threadgraph.errors import InputError
+from threadgraph.threads import lookup
+
+
+class ReadVerbs(Verbs):
+    @verb("read", "", "--status blocked", paged="threads", tool=True)
+    def list(
+        self,
+        *,
+        open_only: bool = False,
+        closed: bool = False,
+        status: str | None = None,
+        limit: int | None = None,
+    ) -> ThreadList:
+        """List threads, newest first.
+
+        Args:
+            open_only: Only those whose status is OPEN.
+            closed: Only those with any other status, as in Watercooler.
+            status: Only those with this status.
+            limit: Show at most this many.
+        """
+        if open_only and closed:
+            both = message("Give ", Arg("open_only"), " or ", Arg("closed"), ", not both.")
+            raise InputError(both)
+        self._catch_up()
+        return lookup.list_threads(
+            self._graph, open_only=open_only, closed=closed, status=status, limit=limit
+        )
+
+    @verb("read", "--agent Claude", paged="threads", tool=True)
+    def inbox(self, *, agent: str | None = None, limit: int | None = None) -> ThreadList:
+        """List the unclosed threads whose ball is yours.
+
+        Args:
+            agent: Whose inbox. By default, yours. A name without a tag fits any tag.
+            limit: Show at most this many.
+        """
+        roster = settings.roster(self._workspace.settings)
+        if agent is None:
+            # The tag is the user's own name, and a ball may be given to a person.
+            names = [roster.name(None), roster.tag]
+        else:
+            names = [limits.check_label("agent", agent)]
+        self._catch_up()
+        return lookup.inbox(self._graph, names, limit)
+
+    @verb("read", "api-design", paged="entries", tool=True)
+    def read(
+        self,
+        topic: str,
+        *,
+        offset: int = 0,
+        limit: int | None = None,
+        code_branch: str | None = None,
+    ) -> ThreadPage:
+        """Read a thread and its entries, in order.
+
+        Args:
+            topic: The thread's name.
+            offset: Skip this many entries.
+            limit: Show at most this many.
+            code_branch: Only entries written on this git branch, or on none.
+        """
+        self._catch_up()
+        return lookup.read(self._graph, topic, offset=offset, limit=limit, code_branch=code_branch)
+
+    @verb("read", "01KD1PAST000000000000000AA --history", tool=True)
+    def read_entry(self, entry_id: str, *, history: bool = False) -> Entry:
+        """Read one entry.
+
+        Args:
+            entry_id: The entry's id.
+            history: Also show its text before each edit.
+        """
+        self._catch_up()
+        entry = lookup.entry(self._graph, entry_id)
+        return lookup.with_history(self._graph, entry) if history else entry
+
+    def markdown_path(self, topic: str) -> Path:
+        """Where a thread's markdown is.
+
+        Args:
+            topic: The thread's name.
+        """
+        self._graph.head()
+        thread = lookup.thread(self._graph, topic)
+        return self.threads_dir / (
+            thread.path or self._store.layout.new_markdown_file(thread.topic)
+        )

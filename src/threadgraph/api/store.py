@@ -1,0 +1,123 @@
+"""The verbs that look after a whole store."""
+
+from pathlib import Path
+from typing import Annotated
+
+from threadgraph.api.base import Verbs
+from threadgraph.api.verbs import FILE, LOCAL, verb
+from threadgraph.daemon import control
+from threadgraph.domain.messages import Arg, message
+from threadgraph.domain.reports import (
+    BuildReport,
+    HealthReport,
+    ImportReport,
+    Stats,
+    Stopped,
+    SyncReport,
+)
+from threadgraph.enrich import build
+from threadgraph.errors import InputError
+from threadgraph.graph import health, stats
+from threadgraph.sources import importing
+from threadgraph.storage.falkordb import repair
+from threadgraph.storage.sync import git_sync, whole_store, worktree
+from threadgraph.threads import lookup
+
+
+class StoreVerbs(Verbs):
+    @verb("read")
+    def stats(self) -> Stats:
+        """Count what the store holds."""
+        self._catch_up()
+        return stats.collect(self._graph, self._store.layout, self._workspace.enricher)
+
+    @verb("write", "--dry-run", "--git")
+    def sync(self, *, dry_run: bool = False, git: Annotated[bool, LOCAL] = False) -> SyncReport:
+        """Bring graph and mirror into step, taking in merges and hand edits.
+
+        Args:
+            dry_run: Say what would happen, and change nothing.
+            git: Also commit the mirror, pull and push.
+        """
+        if dry_run and git:
+            problem = " cannot show what a pull would bring. Leave out "
+            raise InputError(message(Arg("dry_run"), problem, Arg("git"), "."))
+        if git:
+            report = git_sync.sync_with_git(self._store)
+        else:
+            report = whole_store.synchronise(self._store, dry_run=dry_run)
+        has_news = report.came_in.entries or report.came_in.events
+        return self._changed(report) if has_news and not dry_run else report
+
+    @verb("write", "", "--topic api-design")
+    def project(self, topic: str | None = None) -> SyncReport:
+        """Write everything that the graph holds to the mirror, from every branch and checkout.
+
+        Args:
+            topic: Only this thread.
+        """
+        self._catch_up()
+        if topic is not None:
+            return whole_store.project_thread(self._store, lookup.thread(self._graph, topic).topic)
+        repair.repair(self._graph)
+        return whole_store.synchronise(self._store, everything=True)
+
+    @verb("write", "", "--skip-closed --extractive-only")
+    def build(
+        self,
+        *,
+        incremental: Annotated[bool, LOCAL] = True,
+        fresh: bool = False,
+        test_limit: Annotated[int | None, LOCAL] = None,
+        skip_closed: bool = False,
+        skip_embeddings: bool = False,
+        extractive_only: bool = False,
+    ) -> BuildReport:
+        """Sync, then summarise and embed whatever lacks it.
+
+        Args:
+            incremental: Do only what is new, as every build does.
+            fresh: Drop vectors, extracts and caches first.
+            test_limit: Enrich only this many threads, newest first.
+            skip_closed: Do not enrich closed threads.
+            skip_embeddings: Make no vectors.
+            extractive_only: Do not ask the chat model.
+        """
+        options = build.BuildOptions(
+            fresh=fresh,
+            test_limit=test_limit,
+            skip_closed=skip_closed,
+            skip_embeddings=skip_embeddings,
+            extractive_only=extractive_only,
+        )
+        return build.build(self._store, self._workspace.enricher, options)
+
+    @verb("local", "../old-project-threads", ".riptide_watergraph")
+    def import_(self, path: Annotated[str | Path, FILE]) -> ImportReport:
+        """Take in another store. It is only read, and importing it again adds nothing.
+
+        Args:
+            path: A threads folder, a thread's markdown, or riptide's data.
+        """
+        self._catch_up()
+        return self._changed(importing.import_path(self._store, Path(path)))
+
+    @verb("read")
+    def check_health(self) -> HealthReport:
+        """Compare graph and mirror, and check the graph."""
+        return health.check(self._store, self._workspace.enricher)
+
+    @verb("local")
+    def setup_worktree(self, *, branch: str = "threadgraph/threads") -> SyncReport:
+        """Keep the threads on a git branch of their own, apart from the code.
+
+        Args:
+            branch: The branch for the threads.
+        """
+        return worktree.set_up_worktree(self._store, branch)
+
+    @verb("local")
+    def stop(self) -> Stopped:
+        """End the store's daemon. The next call starts it again."""
+        self.close()
+        return Stopped(stopped=control.stop(self._store.layout.state))

@@ -1,0 +1,58 @@
+"""Putting one tenant's parts together. Each verb hands on only the parts that it needs."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from threadgraph.daemon.address import STATE_FOLDER
+from threadgraph.daemon.control import DaemonClient
+from threadgraph.domain import notices
+from threadgraph.domain.notices import Notify, Progress
+from threadgraph.domain.settings import Settings
+from threadgraph.enrich.background import Trigger
+from threadgraph.enrich.backlog import Enricher
+from threadgraph.enrich.models import Models
+from threadgraph.facts.projection import Projection
+from threadgraph.storage import git
+from threadgraph.storage.sync.store import Store
+
+if TYPE_CHECKING:
+    from threadgraph.search.searching import Searcher
+
+
+class Workspace:
+    def __init__(
+        self, settings: Settings, *, notify: Notify, progress: Progress, may_start: bool = True
+    ) -> None:
+        self.settings, self._notify = settings, notify
+        daemon = DaemonClient(
+            settings.threads_dir / STATE_FOLDER,
+            idle_seconds=settings.idle_seconds,
+            notify=self.notify,
+            may_start=may_start,
+        )
+        self.store = Store(settings, daemon, Projection(), notify=self.notify, progress=progress)
+        self.graph, self.layout = self.store.graph, self.store.layout
+        self.models = Models(settings, self.graph, self.layout.state, self.notify)
+        trigger = Trigger(settings, self.graph, daemon, "threadgraph.api.worker", self.notify)
+        self.enricher = Enricher(self.store, self.models, trigger.send)
+
+    @cached_property
+    def searcher(self) -> "Searcher":
+        """Made on first use, as it loads numpy."""
+        from threadgraph.search.index import Index
+        from threadgraph.search.searching import Searcher
+
+        index = Index(self.graph, self.layout.cache, self.store.progress)
+        return Searcher(self.graph, index, self.enricher, self.notify)
+
+    def notify(self, message: str) -> None:
+        notices.note(message)
+        self._notify(message)
+
+    def code_repository(self) -> git.Repository | None:
+        return git.code_repository(self.layout.root, self.settings.working_dir)
+
+    def close(self) -> None:
+        vars(self).pop("searcher", None)
+        self.models.close()
+        self.store.close()

@@ -1,0 +1,266 @@
+"""The verbs that write to threads."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from threadgraph.api import settings
+from threadgraph.api.base import Verbs
+from threadgraph.api.verbs import Choices, LocalPath, verb
+from threadgraph.domain import limits, mentions, secrets
+from threadgraph.domain.agents import Roster
+from threadgraph.domain.nodes import Entry, Link, Thread
+from threadgraph.domain.records import Line
+from threadgraph.domain.reports import ForgetReport
+from threadgraph.threads import forgetting, writing
+from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread
+
+_DEFAULT_ROLE = "implementer"
+
+
+class WriteVerbs(Verbs):
+    @verb("write", "api-design --title 'API design'")
+    def init_thread(
+        self,
+        topic: str,
+        *,
+        title: str | None = None,
+        status: str | None = None,
+        ball: str | None = None,
+        allow_secrets: bool = False,
+    ) -> Thread:
+        """Start a thread. One that exists is left as it is.
+
+        Args:
+            topic: The thread's name.
+            title: By default, the topic with spaces.
+            status: Give the thread this status.
+            ball: Give the ball to this agent.
+            allow_secrets: Write it even if it looks like a credential.
+        """
+        values = writing.state_values(
+            title=title, status=status, ball=ball, allow_secrets=allow_secrets
+        )
+        return writing.set_state(self._store, topic, NewThread(values))
+
+    @verb(
+        "write",
+        "api-design --type Decision --title 'Use GraphQL' --body 'Mobile needs fewer round trips.'",
+        "api-design --title 'Load test' --body @results.md",
+        tool=True,
+    )
+    def say(
+        self,
+        topic: str,
+        *,
+        title: str = "",
+        body: str,
+        agent: str | None = None,
+        role: str = _DEFAULT_ROLE,
+        entry_type: str = "Note",
+        status: str | None = None,
+        ball: str | None = None,
+        agents_file: LocalPath = None,
+        entry_id: str | None = None,
+        allow_secrets: bool = False,
+    ) -> Entry:
+        """Add an entry, starting the thread if need be, and pass the ball to your counterpart.
+
+        Args:
+            topic: The thread's name.
+            title: One line that says what the entry is about.
+            body: The text, in markdown.
+            agent: Who writes, as Name or 'Name (tag)'. THREADGRAPH_AGENT sets the default.
+            role: Usually planner, critic, implementer, tester, pm or scribe.
+            entry_type: Usually Note, Plan, Decision, PR or Closure.
+            status: Give the thread this status.
+            ball: Give the ball to this agent.
+            agents_file: JSON that names agents and their counterparts.
+            entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
+            allow_secrets: Write it even if it looks like a credential.
+        """
+        roster = self._roster(agent, agents_file)
+        author = roster.name(agent)
+        fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
+        values = dict(status=status, ball=roster.counterpart(author) if ball is None else ball)
+        return self._append(topic, self._entry(fields, values, entry_id, allow_secrets))
+
+    @verb("write", "api-design", tool=True)
+    def ack(
+        self,
+        topic: str,
+        *,
+        title: str | None = None,
+        body: str | None = None,
+        agent: str | None = None,
+        role: str = _DEFAULT_ROLE,
+        entry_type: str = "Note",
+        status: str | None = None,
+        ball: str | None = None,
+        agents_file: LocalPath = None,
+        entry_id: str | None = None,
+        allow_secrets: bool = False,
+    ) -> Entry:
+        """Acknowledge a thread that exists, and leave the ball where it is.
+
+        Args:
+            topic: The thread's name.
+            title: One line that says what the entry is about.
+            body: The text, in markdown.
+            agent: Who writes, as Name or 'Name (tag)'. THREADGRAPH_AGENT sets the default.
+            role: Usually planner, critic, implementer, tester, pm or scribe.
+            entry_type: Usually Note, Plan, Decision, PR or Closure.
+            status: Give the thread this status.
+            ball: Give the ball to this agent.
+            agents_file: JSON that names agents and their counterparts.
+            entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
+            allow_secrets: Write it even if it looks like a credential.
+        """
+        author = self._roster(agent, agents_file).name(agent)
+        title, body = title or "Ack", body or "ack"
+        fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
+        entry = self._entry(fields, dict(status=status, ball=ball), entry_id, allow_secrets)
+        return self._append(topic, replace(entry, may_create=False))
+
+    @verb("write", "api-design --agent Claude --role critic --title Review --body 'Add paging.'")
+    def append_entry(
+        self,
+        topic: str,
+        *,
+        title: str = "",
+        body: str,
+        agent: str,
+        role: str,
+        entry_type: str = "Note",
+        status: str | None = None,
+        ball: str | None = None,
+        agents_file: LocalPath = None,
+        entry_id: str | None = None,
+        allow_secrets: bool = False,
+    ) -> Entry:
+        """Add an entry, and leave the ball where it is.
+
+        Args:
+            topic: The thread's name.
+            title: One line that says what the entry is about.
+            body: The text, in markdown.
+            agent: Who writes, as Name or 'Name (tag)'.
+            role: Usually planner, critic, implementer, tester, pm or scribe.
+            entry_type: Usually Note, Plan, Decision, PR or Closure.
+            status: Give the thread this status.
+            ball: Give the ball to this agent.
+            agents_file: JSON that names agents and their counterparts.
+            entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
+            allow_secrets: Write it even if it looks like a credential.
+        """
+        author = self._roster(agent, agents_file).name(agent)
+        fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
+        entry = self._entry(fields, dict(status=status, ball=ball), entry_id, allow_secrets)
+        return self._append(topic, entry)
+
+    @verb("write", "api-design --note 'Ready for review.'", "api-design --to Claude", tool=True)
+    def handoff(
+        self,
+        topic: str,
+        *,
+        note: str | None = None,
+        to: str | None = None,
+        agent: str | None = None,
+        role: str = "pm",
+        agents_file: LocalPath = None,
+        entry_id: str | None = None,
+        allow_secrets: bool = False,
+    ) -> Entry:
+        """Pass the ball, with a note that says so.
+
+        Args:
+            topic: The thread's name.
+            note: The note's text.
+            to: Who gets the ball. By default, its holder's counterpart.
+            agent: Who writes, as Name or 'Name (tag)'. THREADGRAPH_AGENT sets the default.
+            role: Usually planner, critic, implementer, tester, pm or scribe.
+            agents_file: JSON that names agents and their counterparts.
+            entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
+            allow_secrets: Write it even if it looks like a credential.
+        """
+        roster = self._roster(agent, agents_file)
+        fields = dict(
+            agent=roster.name(agent), role=role, entry_type="Note", title="", body=note or ""
+        )
+        entry = self._entry(fields, dict(ball=to), entry_id, allow_secrets)
+        handoff = Handoff(entry=replace(entry, may_create=False), to=to, roster=roster)
+        return self._append(topic, handoff)
+
+    @verb("write", "api-design closed", tool=True)
+    def set_status(self, topic: str, status: str, *, allow_secrets: bool = False) -> Thread:
+        """Change a thread's status.
+
+        Args:
+            topic: The thread's name.
+            status: Such as open, blocked or closed.
+            allow_secrets: Write it even if it looks like a credential.
+        """
+        values = writing.state_values(status=status, allow_secrets=allow_secrets)
+        return writing.set_state(self._store, topic, NewState(values))
+
+    @verb("write", "api-design Claude")
+    def set_ball(self, topic: str, ball: str, *, allow_secrets: bool = False) -> Thread:
+        """Give a thread's ball to someone.
+
+        Args:
+            topic: The thread's name.
+            ball: Whose turn it is.
+            allow_secrets: Write it even if it looks like a credential.
+        """
+        values = writing.state_values(ball=ball, allow_secrets=allow_secrets)
+        return writing.set_state(self._store, topic, NewState(values))
+
+    @verb("write", "01KD2NEW0000000000000000AA supersedes 01KD1PAST000000000000000AA")
+    def link(
+        self,
+        a: str,
+        relation: Annotated[str, Choices(mentions.RELATIONS)],
+        b: str,
+        *,
+        undo: bool = False,
+    ) -> Link:
+        """Record that one entry supersedes or references another.
+
+        Args:
+            a: An entry's id.
+            relation: supersedes or references.
+            b: An entry's id, or for references also a topic.
+            undo: Remove the edge, also one that the entry's text made.
+        """
+        self._catch_up()
+        return self._changed(writing.link(self._store, a, relation, b, undo=undo))
+
+    @verb("write", "01KD1PAST000000000000000AA", "thread:old-credentials --yes")
+    def forget(self, target: str, *, yes: bool = True) -> ForgetReport:
+        """Remove text for good: from graph, mirror, summaries, facts and caches.
+
+        A call removes it at once. The command asks first, and the HTTP route needs `yes`.
+
+        Args:
+            target: A topic, or the id of an entry, episode or lesson.
+            yes: If false, nothing is removed, and the note says what would be.
+        """
+        self._catch_up()
+        if not yes:
+            return ForgetReport(forgotten=[], note=forgetting.describe(self._graph, target))
+        return self._changed(forgetting.forget(self._store, target))
+
+    def _roster(self, agent: str | None, agents_file: LocalPath) -> Roster:
+        if agent is not None:
+            secrets.refuse_secrets(agent=limits.check_label("agent", agent))
+        return settings.roster(self._workspace.settings, agents_file)
+
+    def _entry(
+        self, fields: Line, values: Line, entry_id: str | None, allow_secrets: bool
+    ) -> NewEntry:
+        code = self._workspace.code_repository()
+        return writing.new_entry(
+            fields, values, entry_id=entry_id, code=code, allow_secrets=allow_secrets
+        )
+
+    def _append(self, topic: str, change: NewEntry | Handoff) -> Entry:
+        return self._changed(writing.append(self._store, topic, change))

@@ -1,0 +1,91 @@
+"""The commands of episodes, lessons and facts."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from threadgraph.api.memory import Memory
+from threadgraph.cli.command import Call, command_for, fail
+from threadgraph.cli.output import counted, one_line, warn
+from threadgraph.domain.nodes import Entity, Fact, FactList
+from threadgraph.domain.reports import ConsolidationReport
+from threadgraph.facts import beliefs
+
+_FAILURES_SHOWN = 5
+
+
+@command_for(Memory.remember)
+def remember(call: Call, **given: Any) -> None:
+    call.show(call.memory.remember(**given), lambda record: [record.id])
+
+
+@command_for(Memory.consolidate)
+def consolidate(call: Call, **given: Any) -> None:
+    def lines(report: ConsolidationReport) -> Iterator[str]:
+        yield f" consolidated tenant={call.tenant}" + (" (dry run)" if report.dry_run else "")
+        yield f"   scanned {report.records_scanned} records ({report.episodic_scanned} episodic)"
+        yield (
+            f"   knowledge graph: {report.triples} facts; "
+            f"wrote {report.facts_written} semantic record(s); pruned {report.pruned}"
+        )
+
+    report = call.show(call.memory.consolidate(**given), lines)
+    if report.failed:
+        warn("\n".join(report.failed[:_FAILURES_SHOWN]))
+        warn(f"Failed on {counted(len(report.failed), 'source')}. The next run tries them again.")
+        raise fail()
+
+
+@command_for(Memory.facts)
+def facts(
+    call: Call,
+    entity: str | None,
+    as_of: str | None,
+    quotes: Annotated[bool, Option("--quotes", help="Show each fact's sources.")] = False,
+    **given: Any,
+) -> None:
+    def lines(found: FactList) -> Iterator[str]:
+        for fact in found.facts:
+            yield _fact_line(fact)
+            for source in fact.sources if quotes else ():
+                yield f"    {source.timestamp[:10]} {source.id}: {one_line(source.quote)}"
+        if not found.facts and entity is None and as_of is None:
+            warn("No facts. `threadgraph consolidate` finds them in new entries and episodes.")
+        elif not found.facts:
+            warn(
+                "No facts match. --retired adds past ones, and `threadgraph entities` lists names."
+            )
+
+    call.show(call.memory.facts(entity, as_of=as_of, **given), lines)
+
+
+@command_for(Memory.entities)
+def entities(call: Call, **given: Any) -> None:
+    call.show(call.memory.entities(**given), lambda found: map(_entity_line, found.entities))
+
+
+@command_for(Memory.alias, omit=["alias"])
+def alias(
+    call: Call,
+    other_name: Annotated[str, Argument(metavar="ALIAS", help="The other name.")],
+    **given: Any,
+) -> None:
+    call.show(call.memory.alias(other_name, **given), lambda found: [_entity_line(found)])
+
+
+@command_for(Memory.retract)
+def retract(call: Call, fact: list[str], **given: Any) -> None:
+    call.show(call.memory.retract(*fact, **given), lambda found: [_fact_line(found)])
+
+
+def _fact_line(fact: Fact) -> str:
+    notes = [counted(fact.weight, "source"), fact.last_seen[:10], fact.id]
+    if fact.status != beliefs.CURRENT:
+        notes.append(fact.status)
+    return f"{one_line(fact.text)}  ({', '.join(notes)})"
+
+
+def _entity_line(entity: Entity) -> str:
+    also = f"; also {', '.join(entity.aliases)}" if entity.aliases else ""
+    return one_line(f"{entity.name} ({counted(entity.facts, 'fact')}{also})")

@@ -1,0 +1,64 @@
+"""A verb's arguments as a command's, and how the command line spells them."""
+
+import inspect
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from threadgraph.api.verbs import FILE, REQUIRED, Argument
+from threadgraph.daemon import location
+from threadgraph.domain.messages import Arg
+from threadgraph.domain.settings import DEFAULT_TENANT
+from threadgraph.storage.mirror.layout import Layout
+
+FROM_FILE = ("body", "note", "text")
+"""Arguments that also take @FILE and -."""
+FROM_FILE_HELP = "@FILE reads a file and - reads standard input."
+_NAME_A_THREAD = ("topic", "a", "b")
+# Where the argument's own name is not its only flag.
+_FLAGS = {
+    "entry_type": ("--entry-type", "--type"),
+    "output": ("--output", "-o"),
+    "params": ("--param",),
+    "retired": ("--retired", "--all"),
+    "tags": ("--tag", "--tags"),
+}
+
+
+def flags_of(name: str) -> tuple[str, ...]:
+    return _FLAGS.get(name, (f"--{name.replace('_', '-')}",))
+
+
+def spelling(argument: Arg) -> str:
+    return flags_of(argument.name)[0]
+
+
+def from_argument(argument: Argument, default: Any) -> inspect.Parameter:
+    """A required option gets no default here, as the command names all that are missing at once."""
+    name, help, kind = argument.name, argument.help, argument.type
+    kind = Path if FILE in argument.marks else kind
+    if name in FROM_FILE:
+        help = f"{help} {FROM_FILE_HELP}"
+    if argument.is_positional:
+        complete = _complete_topic if name in _NAME_A_THREAD else None
+        described: Any = typer.Argument(help=help, autocompletion=complete)
+    else:
+        help += " Repeat it for more." if kind == list[str] else ""
+        described = typer.Option(*flags_of(name), help=help)
+        default = None if default in (REQUIRED, ()) else default
+    return parameter(name, Annotated[kind | None if default is None else kind, described], default)
+
+
+def parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(name, keyword, default=default, annotation=annotation)
+
+
+def _complete_topic(context: typer.Context, incomplete: str) -> list[str]:
+    """From the files alone, so that pressing Tab starts nothing."""
+    given, tenant = (context.params.get(name) for name in ("threads_dir", "tenant"))
+    root = Path(location.threads_dir(given and str(given), os.getcwd()))
+    found = Layout(root, tenant or DEFAULT_TENANT).scan().threads
+    return sorted(each.topic for each in found.values() if each.topic.startswith(incomplete))

@@ -1,0 +1,13 @@
+"""What a warm runner runs: the command line, loaded once."""
+
+from pathlib import Path
+
+import threadgraph
+from threadgraph.cli import main
+from threadgraph.daemon import runner
+from threadgraph.storage.falkordb import templates
+
+if __name__ == "__main__":
+    main.program()
+    package = Path(threadgraph.__file__).parent
+    runner.serve(main.run, [*package.rglob("*.py"), *templates.FOLDER.rglob("*.cypher")])

@@ -1,0 +1,36 @@
+"""A background worker: it runs at low priority, and the daemon wakes it when there is work."""
+
+import json
+import os
+import sys
+import threading
+from collections.abc import Callable
+
+from threadgraph.domain.settings import Settings
+from threadgraph.errors import ThreadgraphError
+
+
+def serve(work: Callable[[Settings, threading.Event], None]) -> None:
+    """`work` gets the caller's settings, and an event that each later message sets."""
+    _lower_priority()
+    settings = Settings.from_json(json.loads(sys.stdin.readline()))
+    triggered = threading.Event()
+    threading.Thread(target=_listen, args=[triggered], daemon=True).start()
+    try:
+        work(settings, triggered)
+    except ThreadgraphError as error:
+        sys.exit(str(error))
+
+
+def _lower_priority() -> None:
+    """Niceness alone is not enough, as Linux may weigh it only within our own session."""
+    os.nice(10)
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, cores[len(cores) // 2 :])
+
+
+def _listen(triggered: threading.Event) -> None:
+    while os.read(0, 1 << 16):
+        triggered.set()
+    os._exit(0)

@@ -1,0 +1,147 @@
+"""Starting, asking and stopping a store's daemon."""
+
+import contextlib
+import json
+import os
+import re
+import selectors
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from threadgraph.daemon import address
+from threadgraph.daemon.address import Address
+from threadgraph.daemon.filelock import FileLock
+from threadgraph.domain.messages import Arg, message
+from threadgraph.errors import EngineError
+from threadgraph.version import __version__
+
+IDLE_SECONDS = 900
+SLOW_START = "Loading the graph, which takes a while for a large store..."
+
+_SLOW_START_SECONDS = 2.0
+_ATTEMPTS = 6
+
+
+def prepare_state_folder(state: Path) -> None:
+    """The folder ignores itself, so that reading a store leaves git quiet."""
+    if (state / ".gitignore").exists():
+        return
+    try:
+        state.parent.mkdir(parents=True, exist_ok=True)
+        state.mkdir(mode=0o700, exist_ok=True)
+        (state / ".gitignore").write_text("*\n")
+    except OSError as error:
+        problem = (
+            f"Cannot create {state}: {error.strerror}. Nothing was saved. Threadgraph keeps its "
+            "graph there, so make the folder writable"
+        )
+        another = message(" or pass another ", Arg("threads_dir"))
+        raise EngineError(message(problem, another, ".")) from error
+
+
+class DaemonClient:
+    """Sends requests to the daemon, and starts it if need be."""
+
+    def __init__(
+        self, state: Path, *, idle_seconds: float, notify: Callable[[str], None], may_start: bool
+    ) -> None:
+        """The daemon's own workers may not start it: they would bring back a deleted folder."""
+        self._may_start = may_start
+        self.state = state
+        self._idle_seconds = idle_seconds
+        self._notify = notify
+
+    def engine_socket(self, package: str | None) -> str:
+        """The socket of an engine that has finished loading."""
+        found, reply = self._ask({"do": "engine", "package": package})
+        if reply["warning"]:
+            self._notify(reply["warning"])
+        return found.engine_socket
+
+    def start(self) -> None:
+        self._ask({"do": "status"})
+
+    def send_to_worker(self, name: str, module: str, message: Mapping[str, Any]) -> None:
+        worker = {"name": name, "python": sys.executable, "module": module, "message": message}
+        self._ask({"do": "job", "environment": dict(os.environ), **worker})
+
+    def _ask(self, request: Mapping[str, Any]) -> tuple[Address, dict[str, Any]]:
+        for _ in range(_ATTEMPTS):
+            found = address.look_up(str(self.state))
+            if found and _numbers(found.version) < _numbers(__version__):
+                stop(self.state)
+            elif found and (reply := _exchange(found, request, self._report_slow_start)):
+                if "error" in reply:
+                    raise EngineError(reply["error"])
+                return found, reply
+            self._spawn()
+        raise EngineError(f"The daemon keeps exiting. See {self.state}/daemon.log.")
+
+    def _report_slow_start(self) -> None:
+        self._notify(SLOW_START)
+
+    def _spawn(self) -> None:
+        if not self._may_start:
+            raise EngineError("The daemon has stopped.")
+        prepare_state_folder(self.state)
+        module = "threadgraph.daemon.process"
+        started = subprocess.run(
+            [sys.executable, "-P", "-m", module, str(self.state), str(self._idle_seconds)],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            start_new_session=True,
+            check=False,
+        )
+        if started.returncode > 0:
+            cause = started.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise EngineError(f"Cannot start the daemon for {self.state}: {cause}.")
+
+
+def is_listening(state: Path) -> bool:
+    found = address.look_up(str(state))
+    with socket.socket(socket.AF_UNIX) as probe:
+        return found is not None and probe.connect_ex(found.control_socket) == 0
+
+
+def running_pids(state: Path) -> dict[str, int]:
+    """The daemon, the engine and the workers, by name. Starts nothing."""
+    found = address.look_up(str(state))
+    reply = _exchange(found, {"do": "status"}) if found else None
+    return {name: pid for name, pid in reply["pids"].items() if pid} if reply else {}
+
+
+def stop(state: Path) -> bool:
+    """End the daemon and wait for it. False if none was running."""
+    found = address.look_up(str(state))
+    if not found or not _exchange(found, {"do": "stop"}):
+        return False
+    with contextlib.suppress(OSError), FileLock(state / address.LOCK_FILE) as lock:
+        # A successor may take the lock first, so the sockets' removal counts as the end too.
+        while os.path.exists(found.sockets) and not lock.acquire(shared=True, timeout=0.01):
+            pass
+    return True
+
+
+def _exchange(
+    found: Address, request: Mapping[str, Any], on_delay: Callable[[], None] | None = None
+) -> dict[str, Any] | None:
+    try:
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(found.control_socket)
+            connection.sendall(json.dumps(request).encode() + b"\n")
+            with selectors.DefaultSelector() as waiting:
+                waiting.register(connection, selectors.EVENT_READ)
+                if on_delay and not waiting.select(_SLOW_START_SECONDS):
+                    on_delay()
+            with connection.makefile("rb") as stream:
+                return dict(json.loads(stream.readline()))
+    except (OSError, ValueError):
+        return None
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]

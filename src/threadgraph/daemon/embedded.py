@@ -1,0 +1,183 @@
+"""The embedded FalkorDB process: starting it safely, and stopping it."""
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from threadgraph.daemon import binaries, wire
+from threadgraph.daemon.binaries import Binaries
+from threadgraph.daemon.filelock import FileLock
+from threadgraph.errors import EngineError
+
+DATA_FOLDER = "engine"
+SET_ASIDE_PREFIX = "engine-unloadable-"
+
+SERVER_SETTINGS = {
+    "appendonly": "yes",
+    "appendfsync": "always",
+    "save": "",
+    # Replaying the log is much slower than loading its snapshot, so keep the log short.
+    "auto-aof-rewrite-min-size": "8mb",
+    "auto-aof-rewrite-percentage": "50",
+    # The slow log and crash reports would hold users' text where `forget` cannot reach.
+    "slowlog-log-slower-than": "-1",
+    "crash-log-enabled": "no",
+    "crash-memcheck-enabled": "no",
+}
+_MODULE_SETTINGS = {
+    "CACHE_SIZE": "200",
+    # Telemetry stores each query's text in the keyspace.
+    "CMD_INFO": "no",
+    "NODE_CREATION_BUFFER": "1024",
+    # Our queries are small, and helper threads that spin on a busy core stall each of them.
+    "OMP_THREAD_COUNT": "1",
+}
+# Below this threshold the default engine logs a write as text, above it as binary effects. After
+# a rolled-back write, a log that mixes the two can lose data or fail to load.
+_TEXT_ONLY_LOG = {"EFFECTS_THRESHOLD": "2000000000"}
+_LONG_LOG_BYTES = 256 * 1024
+
+
+def module_arguments(found: Binaries, empty_folder: str) -> list[str]:
+    # LOAD CSV works in read-only queries, so it is pointed at nothing.
+    settings = _MODULE_SETTINGS | {"IMPORT_FOLDER": empty_folder + "/"}
+    if found.package == binaries.DEFAULT:
+        settings |= _TEXT_ONLY_LOG
+    return ["--loadmodule", found.module, *(word for pair in settings.items() for word in pair)]
+
+
+class EmbeddedEngine:
+    def __init__(self, state: Path, socket_path: str) -> None:
+        self._state = state
+        self._data = state / DATA_FOLDER
+        self._socket = socket_path
+        self._process: subprocess.Popen[bytes] | None = None
+        self.package: str | None = None
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process and self._process.poll() is None else None
+
+    def is_answering(self) -> bool:
+        try:
+            return self.pid is not None and wire.ask(self._socket, "PING") == "+PONG"
+        except TimeoutError:
+            return True  # Busy, not dead.
+        except OSError:
+            return False
+
+    def start(self, found: Binaries) -> str | None:
+        """Returns a warning if data that would not load had to be moved aside."""
+        self.kill()
+        had_data = self._data.exists()
+        failure = self._launch(found)
+        if failure is None:
+            return None
+        # Only an engine that starts without the data proves that the data is at fault.
+        if had_data and "No space left" not in failure:
+            aside = self._state / f"{SET_ASIDE_PREFIX}{time.time_ns()}"
+            self._data.rename(aside)
+            if self._launch(found) is None:
+                return (
+                    f"The engine's data would not load and was moved to {aside}. "
+                    "The graph is being rebuilt from the mirror."
+                )
+            shutil.rmtree(self._data)
+            aside.rename(self._data)
+        raise EngineError(binaries.explain_failure(failure))
+
+    def commands_processed(self) -> int:
+        return int(wire.info(self._socket, "stats")["total_commands_processed"])
+
+    def stop(self) -> None:
+        if self._process and self.pid:
+            with contextlib.suppress(OSError, KeyError, subprocess.TimeoutExpired):
+                self._shorten_log()
+                self._process.terminate()
+                self._process.wait(10)
+        self.kill()
+
+    def kill(self) -> None:
+        """Safe at any moment: every acknowledged write is already on disk."""
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+            self._process = None
+
+    def _shorten_log(self) -> None:
+        sizes = wire.info(self._socket, "persistence")
+        if int(sizes["aof_current_size"]) - int(sizes["aof_base_size"]) > _LONG_LOG_BYTES:
+            wire.ask(self._socket, "BGREWRITEAOF")
+        while wire.info(self._socket, "persistence")["aof_rewrite_in_progress"] == "1":
+            time.sleep(0.02)
+
+    def _launch(self, found: Binaries) -> str | None:
+        """Returns the engine's output if it did not come up."""
+        self._data.mkdir(exist_ok=True)
+        empty = Path(self._socket).with_name("empty")
+        empty.mkdir(exist_ok=True)
+        settings = SERVER_SETTINGS | {"port": "0", "unixsocket": self._socket}
+        settings["unixsocketperm"] = "600"
+        command = [found.server]
+        command += [word for name, value in settings.items() for word in (f"--{name}", value)]
+        log_path = self._state / "engine.log"
+        with FileLock(self._state / "engine.lock") as lock, open(log_path, "wb") as log:
+            _take_from_orphan(lock)
+            try:
+                self._process = subprocess.Popen(
+                    [*command, *module_arguments(found, str(empty))],
+                    cwd=self._data,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    env=os.environ | {"LC_ALL": "C"},
+                    pass_fds=[lock.descriptor],
+                    process_group=0,
+                    preexec_fn=lambda: _tie_to_parent(lock.descriptor),
+                )
+            except OSError as error:
+                return str(error)
+        while self.pid and not self._has_loaded():
+            time.sleep(0.005)
+        output = log_path.read_text(errors="replace")
+        if not self.pid:
+            return output
+        version = re.search(r"FalkorDB version ([\d.]*\d)", output)
+        binaries.record_engine(self._state, found.package, version[1] if version else "unknown")
+        self.package = found.package
+        return None
+
+    def _has_loaded(self) -> bool:
+        try:
+            return wire.ask(self._socket, "PING") == "+PONG"
+        except OSError:
+            return False
+
+
+def _take_from_orphan(lock: FileLock) -> None:
+    """Redis takes no lock on its data, so each engine inherits ours and writes its pid in it."""
+    deadline = time.monotonic() + 20
+    while not lock.acquire(timeout=0.02):
+        if time.monotonic() > deadline:
+            raise EngineError(
+                "An earlier engine still holds this store's data. End its redis-server process."
+            )
+        # The lock is held, so this group is that engine's, with any log rewriter it forked.
+        with contextlib.suppress(OSError, ValueError):
+            os.killpg(int(os.pread(lock.descriptor, 32, 0)), signal.SIGKILL)
+
+
+def _tie_to_parent(lock: int) -> None:
+    os.ftruncate(lock, 0)
+    os.pwrite(lock, str(os.getpid()).encode(), 0)
+    if sys.platform == "linux":
+        import ctypes
+
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)

@@ -1,0 +1,146 @@
+"""The daemon: one for each store. Run as `python -m` with the state folder.
+
+It holds the store's lock, owns the embedded engine and the workers, and exits when idle or when its
+folder is gone. It holds no data of its own, so killing it loses nothing.
+"""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from threadgraph.daemon import address, binaries, control
+from threadgraph.daemon.address import Address
+from threadgraph.daemon.embedded import EmbeddedEngine
+from threadgraph.daemon.filelock import FileLock
+from threadgraph.daemon.workers import Workers
+from threadgraph.errors import EngineError
+from threadgraph.version import __version__
+
+_WATCH_SECONDS = 0.5
+_LOCK_WAIT_SECONDS = 60
+
+
+class Daemon:
+    def __init__(self, state: Path, idle_seconds: float) -> None:
+        self._state = state
+        self._idle_seconds = idle_seconds
+        self._identity = address.identity(str(state))
+        self._address = Address(_private_folder(), __version__, os.getpid())
+        self._engine = EmbeddedEngine(state, self._address.engine_socket)
+        self._workers = Workers()
+        self._listener = socket.create_server(self._address.control_socket, family=socket.AF_UNIX)
+        self._listener.settimeout(_WATCH_SECONDS)
+        self._last_used = self._last_probed = time.monotonic()
+        self._commands_seen = 0
+        self._stopping = False
+        address.publish(str(state), self._address)
+
+    def serve(self) -> None:
+        signal.signal(signal.SIGTERM, lambda *_: setattr(self, "_stopping", True))
+        try:
+            while not self._stopping and self._is_published() and not self._is_idle():
+                with contextlib.suppress(OSError, ValueError):
+                    self._answer(self._listener.accept()[0])
+        finally:
+            self._listener.close()
+            self._workers.stop()
+            self._engine.stop()
+            shutil.rmtree(self._address.sockets, ignore_errors=True)
+
+    def _answer(self, caller: socket.socket) -> None:
+        with caller, caller.makefile("rwb") as stream:
+            caller.settimeout(5)
+            request = json.loads(stream.readline())
+            try:
+                reply = self._handle(request) if self._is_published() else None
+            except (EngineError, OSError) as error:
+                reply = {"error": str(error)}
+            if reply is not None:
+                stream.write(json.dumps(reply).encode() + b"\n")
+
+    def _handle(self, request: dict[str, Any]) -> dict[str, Any]:
+        warning = None
+        if request["do"] == "stop":
+            self._stopping = True
+        elif request["do"] == "job":
+            self._workers.send(request)
+        elif request["do"] == "engine":
+            wanted = request["package"]
+            if not self._engine.is_answering() or wanted not in (None, self._engine.package):
+                warning = self._engine.start(binaries.choose(self._state, wanted))
+        if request["do"] != "status":
+            self._last_used = time.monotonic()
+        pids = {"daemon": os.getpid(), "engine": self._engine.pid, **self._workers.pids()}
+        return {"warning": warning, "pids": pids}
+
+    def _is_published(self) -> bool:
+        """False once the store's folder was moved or deleted, or another daemon took over."""
+        has_socket = os.path.exists(self._address.control_socket)
+        published = address.look_up(str(self._state))
+        is_ours = published is not None and published.sockets == self._address.sockets
+        return has_socket and is_ours and address.identity(str(self._state)) == self._identity
+
+    def _is_idle(self) -> bool:
+        now = time.monotonic()
+        if self._workers.pids():
+            self._last_used = now
+        if self._engine.pid and now - self._last_probed > self._idle_seconds / 4:
+            self._last_probed = now
+            # Callers talk to the engine directly, so its counter is the sign of their work.
+            with contextlib.suppress(OSError, KeyError):
+                seen, self._commands_seen = self._commands_seen, self._engine.commands_processed()
+                if self._commands_seen > seen + 1:
+                    self._last_used = now
+        return now - self._last_used > self._idle_seconds
+
+
+def _private_folder() -> str:
+    base = tempfile.gettempdir()
+    return tempfile.mkdtemp(prefix="threadgraph-", dir=base if len(base.encode()) < 50 else "/tmp")
+
+
+def _take_lock(state: Path) -> bool:
+    """Kept until exit. False if another daemon answers. One that is exiting is waited for."""
+    lock = FileLock(state / address.LOCK_FILE)
+    deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+    while time.monotonic() < deadline:
+        if lock.acquire(timeout=0.02):
+            return True
+        if control.is_listening(state):
+            return False
+    raise SystemExit(
+        "another process holds its lock but cannot be reached, perhaps from another container or "
+        "user. Run `threadgraph stop` there, or share a server with THREADGRAPH_URL"
+    )
+
+
+def main(state: Path, idle_seconds: float) -> None:
+    os.umask(0o077)
+    os.chdir("/")
+    if not _take_lock(state):
+        return
+    if left_behind := address.look_up(str(state)):
+        shutil.rmtree(left_behind.sockets, ignore_errors=True)
+    # The caller waits for this process and for the end of its output. The child carries on.
+    if os.fork():
+        os._exit(0)
+    daemon = Daemon(state, idle_seconds)
+    with open(state / "daemon.log", "wb") as log:
+        os.dup2(log.fileno(), 1)
+        os.dup2(log.fileno(), 2)
+    daemon.serve()
+
+
+if __name__ == "__main__":
+    try:
+        main(Path(sys.argv[1]), float(sys.argv[2]))
+    except OSError as error:
+        sys.exit(f"{error.strerror}. Nothing was saved. The folder must be writable, with room")

@@ -1,0 +1,170 @@
+"""A warm runner: a worker that runs the launcher's commands, one at a time.
+
+It takes on the caller's streams, folder, environment and umask for each, so a command behaves as
+it would in a process of its own. It keeps the library, the search index and the model loaded.
+"""
+
+import contextlib
+import io
+import json
+import marshal
+import os
+import select
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from threadgraph.daemon import address, launcher
+from threadgraph.daemon.control import DaemonClient
+from threadgraph.domain.settings import Settings
+
+_IDLE_SECONDS = 300
+
+
+def request(settings: Settings, module: str) -> None:
+    """Have the store's daemon start `module`, which calls `serve`, in the first free slot."""
+    state = settings.threads_dir / address.STATE_FOLDER
+    # With a shared server, no engine has brought the daemon up.
+    may_start = settings.url is not None and state.is_dir()
+    daemon = DaemonClient(
+        state, idle_seconds=settings.idle_seconds, notify=print, may_start=may_start
+    )
+    if may_start:
+        daemon.start()
+    if (found := address.look_up(str(state))) is None:
+        return
+    for slot in range(launcher.SLOTS):
+        path = launcher.runner_socket(found.sockets, slot)
+        if not _is_busy(path):
+            message = {"socket": path, "idle": min(_IDLE_SECONDS, settings.idle_seconds)}
+            daemon.send_to_worker(f"runner {slot}", module, message)
+            return
+
+
+def _is_busy(path: str) -> bool:
+    with contextlib.suppress(OSError), launcher.slot_lock(path) as lock:
+        return not lock.acquire(timeout=0)
+    return True
+
+
+class _Runner:
+    def __init__(self, run: Callable[[list[str]], int], sources: Sequence[Path]) -> None:
+        self._run_command = run
+        self._kind = launcher.kind_of_process()
+        self._sources = {path: _version_of(path) for path in sources}
+        self._own_streams = [os.dup(stream) for stream in range(3)]
+        self._interruptible = False
+        signal.signal(signal.SIGINT, self._interrupt)
+
+    def serve(self, path: str, idle_seconds: float) -> None:
+        from_daemon = self._own_streams[0]
+        Path(path).unlink(missing_ok=True)
+        with socket.create_server(path, family=socket.AF_UNIX) as listener:
+            watched = [from_daemon, listener.fileno()]
+            while ready := select.select(watched, [], [], idle_seconds)[0]:
+                if from_daemon in ready and not os.read(from_daemon, 1 << 16):
+                    return
+                if listener.fileno() in ready:
+                    with listener.accept()[0] as caller, contextlib.suppress(OSError, EOFError):
+                        if not self._answer(caller):
+                            return
+
+    def _answer(self, caller: socket.socket) -> bool:
+        """False if this runner is no longer fit to serve, and should make room for another."""
+        size, streams, _, _ = socket.recv_fds(caller, 4, 3)
+        try:
+            with caller.makefile("rb") as reader:
+                offer = reader.read(int.from_bytes(size))
+            kind, arguments, folder, environment, umask = marshal.loads(offer)
+            if kind != self._kind or self._is_outdated():
+                return False
+            with self._as_caller(streams, folder, environment, umask):
+                caller.sendall(launcher.ACCEPTED)
+                status = self._run(arguments, caller)
+        finally:
+            for stream in streams:
+                os.close(stream)
+        with contextlib.suppress(OSError):
+            caller.sendall(bytes([status]))
+            caller.shutdown(socket.SHUT_RDWR)
+        # An interrupted command may have left a connection or a cache halfway.
+        return status != launcher.INTERRUPTED
+
+    def _is_outdated(self) -> bool:
+        return any(_version_of(path) != then for path, then in self._sources.items())
+
+    def _run(self, arguments: list[str], caller: socket.socket) -> int:
+        is_running = threading.Event()
+
+        def interrupt_when_caller_stops() -> None:
+            with contextlib.suppress(OSError):
+                caller.recv(1)
+            if is_running.is_set():
+                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+        try:
+            is_running.set()
+            self._interruptible = True
+            threading.Thread(target=interrupt_when_caller_stops, daemon=True).start()
+            return self._run_command(arguments)
+        except KeyboardInterrupt:
+            return launcher.INTERRUPTED
+        finally:
+            self._interruptible = False
+            is_running.clear()
+
+    def _interrupt(self, *_: object) -> None:
+        if self._interruptible:
+            raise KeyboardInterrupt
+
+    @contextlib.contextmanager
+    def _as_caller(
+        self, streams: Sequence[int], folder: str, environment: dict[str, str], umask: int
+    ) -> Iterator[None]:
+        os.chdir(folder)
+        os.umask(umask)
+        for name in os.environ.keys() - environment.keys():
+            del os.environ[name]
+        os.environ.update({k: v for k, v in environment.items() if os.environ.get(k) != v and k})
+        _attach(streams)
+        try:
+            yield
+        finally:
+            for stream in (sys.stdout, sys.stderr):
+                with contextlib.suppress(OSError, ValueError):
+                    stream.close()
+            # The caller's pipes must close when it ends, and its folder must be free to delete.
+            _attach(self._own_streams)
+            os.chdir("/")
+
+
+def _attach(streams: Sequence[int]) -> None:
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+    encoding = sys.__stdout__.encoding if sys.__stdout__ else None
+
+    def wrapped(number: int, mode: str) -> io.TextIOWrapper:
+        binary = (io.BufferedReader if mode == "r" else io.BufferedWriter)(
+            io.FileIO(number, mode, closefd=False)
+        )
+        return io.TextIOWrapper(binary, encoding, line_buffering=number == 2 or os.isatty(number))
+
+    sys.stdin, sys.stdout, sys.stderr = wrapped(0, "r"), wrapped(1, "w"), wrapped(2, "w")
+
+
+def _version_of(path: Path) -> int | None:
+    try:
+        return os.stat(path).st_ctime_ns
+    except OSError:
+        return None
+
+
+def serve(run: Callable[[list[str]], int], sources: Sequence[Path]) -> None:
+    """Run commands until idle, or until an upgrade or an edit changes one of the `sources`."""
+    # Unbuffered, so that what the daemon sends later is left for the loop to see.
+    message = json.loads(io.FileIO(0, closefd=False).readline())
+    _Runner(run, sources).serve(message["socket"], message["idle"])
+    os._exit(0)

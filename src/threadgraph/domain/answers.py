@@ -1,0 +1,143 @@
+"""What the verbs that ask a question return."""
+
+from typing import Any
+
+from threadgraph.domain.nodes import Entry, Result, Thread
+
+
+class Hit(Result):
+    node_type: str
+    node_id: str
+    score: float
+    matched_fields: list[str]
+    entry: Entry | None = None
+    thread: Thread | None = None
+    passage: str = ""
+    """The part of the entry that answers best."""
+    signals: dict[str, float] | None = None
+    """Each signal's share of the score, when it was asked for."""
+
+
+class SearchResults(Result):
+    results: list[Hit]
+    total: int
+    mode: str
+
+
+class RecallItem(Result):
+    id: str
+    kind: str
+    text: str
+    date: str
+    marks: list[str] = []
+
+
+class Recall(Result):
+    text: str
+    tokens: int
+    items: list[RecallItem]
+
+
+class Table(Result):
+    columns: list[str]
+    rows: list[list[Any]]
+
+
+class GraphNode(Result):
+    id: str
+    kind: str
+    label: str
+    properties: dict[str, Any] = {}
+    """Named as in the graph. A thread has `entry_count`, and an entry has `thread_topic`."""
+
+
+class GraphEdge(Result):
+    type: str
+    source: str
+    target: str
+    why: str = ""
+    """The mention or the quote that the edge comes from."""
+    weight: int = 1
+    """In an overview, how many links between two threads this edge stands for."""
+
+
+class Subgraph(Result):
+    nodes: list[GraphNode]
+    edges: list[GraphEdge]
+    truncated: bool = False
+    """Whether a limit left nodes out."""
+
+
+class GraphPath(Result):
+    nodes: list[GraphNode]
+    edges: list[GraphEdge]
+
+
+class Paths(Result):
+    paths: list[GraphPath]
+
+
+class Why(Result):
+    entries: list[Entry]
+    """Standing decisions, then the discussion, then what was superseded. Newest first in each."""
+    files: dict[str, list[str]] = {}
+    """By entry id, the paths that made it match, as the entry wrote them."""
+    total: int
+
+
+class FileChange(Result):
+    path: str
+    change: str
+    """`changed` or `vanished`."""
+    now: str | None = None
+    """Its name today, if it was also renamed."""
+
+
+class Stale(Result):
+    entries: list[Entry]
+    """Newest first."""
+    changes: dict[str, list[FileChange]]
+    """By entry id."""
+    total: int
+    checked: int
+    """How many entries of the type cite any file."""
+
+
+class Neighbour(GraphNode):
+    score: float
+    why: str = ""
+    """The edge's mention or quote. For a suggestion, words that both threads use."""
+    hops: int | None = None
+    edge: GraphEdge | None = None
+    """The strongest edge that leads to it. A suggestion has none."""
+
+
+class Related(Result):
+    node: GraphNode
+    results: list[Neighbour]
+
+
+class AnalysisParameter(Result):
+    name: str
+    description: str
+    required: bool = False
+    default: Any = None
+
+
+class Analysis(Result):
+    name: str
+    description: str
+    parameters: list[AnalysisParameter]
+    built_in: bool
+    source: str
+    """Its Cypher, with the comments that describe it."""
+
+
+class AnalysisList(Result):
+    analyses: list[Analysis]
+
+
+class Exported(Result):
+    files: list[str]
+    nodes: int | None = None
+    edges: int | None = None

@@ -1,0 +1,50 @@
+"""A fact as the graph keeps it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from threadgraph.domain import times
+
+_MOST_RIVALS = 20
+
+
+class Observation(NamedTuple):
+    """One source's statement of a fact. They sort oldest first."""
+
+    instant: int
+    source: str
+    quote: str = ""
+    rival: str = ""
+    """Pairs a denial that has a scope with the fact that leaves its scope in the quote.
+
+    "Uses Redis", said "for sessions", names "does not use Redis for sessions", and the reverse.
+    """
+
+
+class FactSummary(NamedTuple):
+    """A fact in brief. Its size does not grow with its weight."""
+
+    id: str
+    subject: str
+    predicate: str
+    object: str
+    retracted_at: int | None
+    weight: int = 0
+    first_at: int = 0
+    first_source: str = ""
+    last_at: int = 0
+    last_source: str = ""
+    rivals: Sequence[str] = ()
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject} {self.predicate} {self.object}"
+
+    @property
+    def last_date(self) -> str:
+        return times.to_text(self.last_at)[:10]
+
+    def seen_in(self, observations: Sequence[Observation]) -> "FactSummary":
+        first, last = observations[0], observations[-1]
+        rivals = sorted({each.rival for each in observations[-_MOST_RIVALS:]} - {""})
+        return FactSummary(*self[:5], len(observations), *first[:2], *last[:2], rivals)

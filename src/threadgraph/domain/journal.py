@@ -1,0 +1,138 @@
+"""The journal: a tenant's episodes and lessons, and the events from which its facts follow.
+
+An event is evidence from one source, a retraction, an alias or a tombstone. Like a thread's
+records these never change and merge by set union. Facts are derived from them, not stored in them.
+"""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from threadgraph.domain import ids, lines, records, times
+from threadgraph.domain.claims import Claim
+from threadgraph.domain.lines import NotARecordError
+from threadgraph.domain.records import Line, Record
+from threadgraph.domain.union import Log
+
+EPISODIC, PROCEDURAL, SEMANTIC = "episodic", "procedural", "semantic"
+SOURCE_KINDS = (EPISODIC, SEMANTIC)
+"""Lessons are advice and not statements of fact, so no fact comes from one."""
+
+EVIDENCE = "evidence"
+"""The `claims` that an `extractor` found in the node `source`, when its content hash was `of`."""
+RETRACT, REINSTATE = "retract", "reinstate"
+"""The `claims`, as digests, are no longer believed, or are again."""
+ALIAS, UNALIAS = "alias", "unalias"
+"""`alias` is another name for `entity`, or no longer is."""
+NAMINGS = (ALIAS, UNALIAS)
+
+OVERRIDES = "rulings"
+"""The stored `source` of aliases and retractions, by which they are found together."""
+
+_CLAIMS_A_LINE = 2000
+_TEXT_FIELDS = {
+    EVIDENCE: ("source", "of", "extractor"),
+    **dict.fromkeys(NAMINGS, ("alias", "entity")),
+}
+
+
+def content_id(kind: str, text: str) -> str:
+    """riptide's id for a lesson or a fact, so that the same one is stored once."""
+    digest = hashlib.sha1(text.strip().lower().encode(errors="replace"), usedforsecurity=False)
+    return f"{kind}-{digest.hexdigest()[:12]}"
+
+
+def make_episode(record_id: str, kind: str, text: str, instant: int, **fields: Any) -> Record:
+    line = {"id": f"record:{record_id}", "type": records.EPISODE, "kind": kind, "text": text}
+    return episode_from(line | {"timestamp": times.to_text(instant)} | fields)
+
+
+def make_event(note_id: str, kind: str, instant: int, **fields: Any) -> Record:
+    line = {"id": f"event:{note_id}", "type": "event", "kind": kind}
+    return Record.of(records.in_key_order(line | {"timestamp": times.to_text(instant)} | fields))
+
+
+def make_evidence(
+    source: str, content_hash: str, instant: int, extractor: str, claims: Sequence[Claim]
+) -> list[Record]:
+    """One line, unless that could pass the limit of a line's length.
+
+    Its id and time come from the source, so two clones that both extract write the same line.
+    """
+    fields = {"source": source, "of": content_hash, "extractor": extractor}
+    parts = (
+        [claim._asdict() for claim in claims[start : start + _CLAIMS_A_LINE]]
+        for start in range(0, len(claims) or 1, _CLAIMS_A_LINE)
+    )
+    return [
+        make_event(ids.digest(*fields.values(), part), EVIDENCE, instant, claims=part, **fields)
+        for part in parts
+    ]
+
+
+def extractor_version(name: str) -> tuple[str, str]:
+    """The family and the version in a name such as `rules/2`, so that newer sorts later."""
+    family, _, version = name.partition("/")
+    return family, version.zfill(9)
+
+
+def claims_in(evidence: Record) -> list[Claim]:
+    return [Claim(*(claim[name] for name in Claim._fields)) for claim in evidence.line["claims"]]
+
+
+def episode_from(line: Line) -> Record:
+    if (
+        not isinstance(line.get("text"), str)
+        or line.get("type", records.EPISODE) != records.EPISODE
+    ):
+        raise NotARecordError("is not an episode or a lesson")
+    line = dict(line)
+    lines.settle_timestamp(line)
+    record_id = str(line.get("id") or "").removeprefix("record:")
+    if not ids.is_usable(record_id):
+        line |= {"original_id": record_id} if record_id else {}
+        record_id = ids.digest(record_id or line)
+    kind = str(line.get("kind") or "").strip().lower() or EPISODIC
+    identity = {"id": f"record:{record_id}", "type": records.EPISODE, "kind": kind}
+    return Record.of(records.in_key_order(line | identity))
+
+
+def event_from(line: Line) -> Record:
+    event = lines.event_record(line)
+    is_whole = all(isinstance(line.get(name), str) for name in _TEXT_FIELDS.get(event.kind, ()))
+    if event.kind in (EVIDENCE, RETRACT, REINSTATE):
+        is_claim = _is_claim if event.kind == EVIDENCE else lambda claim: isinstance(claim, str)
+        claims = line.get("claims")
+        is_whole = is_whole and isinstance(claims, list) and all(map(is_claim, claims))
+    if not is_whole:
+        raise NotARecordError(f"is an incomplete {event.kind} event")
+    return event
+
+
+def source_of(event: Record) -> str:
+    source = str(event.line.get("source"))
+    is_usable = ids.is_usable(source.partition(":")[2])
+    return source if event.kind in (EVIDENCE, records.FORGET) and is_usable else OVERRIDES
+
+
+def content_hash_of(record: Record) -> str:
+    return ids.content_hash("", record.line["text"])
+
+
+def forgotten_sources(events: Iterable[Record]) -> set[str]:
+    """The node ids that tombstones name, be they the journal's or a thread's."""
+    tombstones = (event for event in events if event.kind == records.FORGET)
+    named = (f"entry:{each.entry_id}" if each.entry_id else source_of(each) for each in tombstones)
+    return set(named) - {OVERRIDES}
+
+
+def without_sources(log: Log, forgotten: set[str]) -> Log:
+    return {
+        key: record
+        for key, record in log.items()
+        if key not in forgotten and not (record.kind == EVIDENCE and source_of(record) in forgotten)
+    }
+
+
+def _is_claim(claim: object) -> bool:
+    return isinstance(claim, dict) and all(isinstance(claim.get(n), str) for n in Claim._fields)

@@ -1,0 +1,170 @@
+"""Threads, entries, episodes and facts as callers see them. `--json` prints these."""
+
+from enum import Enum
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict
+
+from threadgraph.domain import agents, fold
+
+
+class Result(BaseModel):
+    # A command needs few of the models, so each is built on first use.
+    model_config = ConfigDict(defer_build=True)
+
+
+class Thread(Result):
+    id: str
+    type: str = "thread"
+    topic: str
+    title: str
+    status: str
+    ball: str
+    created: str
+    last_updated: str
+    entry_count: int
+    summary: str = ""
+    last_agent: str = ""
+    tags: list[str] = []
+    path: str | None = None
+    """Its markdown file, from the threads folder."""
+
+    @property
+    def is_closed(self) -> bool:
+        return self.status.upper() in fold.CLOSED_STATUSES
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it is unclosed, and someone other than the ball's holder wrote last."""
+        is_own_word = agents.same_agent(self.last_agent, self.ball)
+        return bool(self.last_agent) and not self.is_closed and not is_own_word
+
+    def is_waiting_for(self, agent: str) -> bool:
+        """Whether it is unclosed, and its ball is this agent's.
+
+        Args:
+            agent: A name. One without a tag fits any tag.
+        """
+        return not self.is_closed and agents.same_agent(self.ball, agent)
+
+
+class Version(Result):
+    """An entry's text, as written or after an edit."""
+
+    timestamp: str
+    title: str
+    body: str
+
+
+class Match(Enum):
+    """Marks a field of `Entry` as a search filter, and says how a value is compared."""
+
+    EQUAL = "ignoring case"
+    PART = "anywhere in it, ignoring case"
+    BRANCH = "exactly, and an entry with none fits any"
+
+
+OPTIONAL = "optional"
+"""Marks a field of `Entry` that its line may have. The graph stores and returns each of these."""
+
+
+class Entry(Result):
+    id: str
+    type: str = "entry"
+    entry_id: str
+    thread_topic: str
+    index: int
+    agent: Annotated[str, Match.PART]
+    role: Annotated[str, Match.EQUAL]
+    entry_type: Annotated[str, Match.EQUAL]
+    title: str
+    body: str
+    timestamp: str
+    summary: str = ""
+    code_branch: Annotated[str | None, OPTIONAL, Match.BRANCH] = None
+    code_commit: Annotated[str | None, OPTIONAL] = None
+    file_refs: Annotated[list[str], OPTIONAL] = []
+    pr_refs: Annotated[list[int], OPTIONAL] = []
+    commit_refs: Annotated[list[str], OPTIONAL] = []
+    tags: list[str] = []
+    superseded_by: list[str] = []
+    history: list[Version] | None = None
+    """Every version, oldest first, when it was asked for."""
+
+
+OPTIONAL_FIELDS = {
+    name: field.annotation
+    for name, field in Entry.model_fields.items()
+    if OPTIONAL in field.metadata
+}
+FILTER_FIELDS = {
+    name: mark
+    for name, field in Entry.model_fields.items()
+    for mark in field.metadata
+    if isinstance(mark, Match)
+}
+
+
+class ThreadList(Result):
+    threads: list[Thread]
+
+
+class ThreadPage(Result):
+    thread: Thread
+    entries: list[Entry]
+
+
+class Link(Result):
+    type: str
+    source: str
+    target: str
+
+
+class Remembered(Result):
+    """An episode or a lesson."""
+
+    id: str
+    kind: str
+    text: str
+    task: str = ""
+    success: bool | None = None
+    tags: list[str] = []
+    timestamp: str
+
+
+class Source(Result):
+    id: str
+    quote: str
+    timestamp: str
+
+
+class Fact(Result):
+    id: str
+    subject: str
+    predicate: str
+    object: str
+    weight: int
+    sources: list[Source]
+    first_seen: str
+    last_seen: str
+    status: str = "current"
+    """Or `contradicted`, `superseded` or `retracted`."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject} {self.predicate} {self.object}"
+
+
+class FactList(Result):
+    facts: list[Fact]
+
+
+class Entity(Result):
+    id: str
+    name: str
+    facts: int
+    aliases: list[str] = []
+
+
+class EntityList(Result):
+    entities: list[Entity]

@@ -1,1 +1,0 @@
-"""Running FalkorDB, or reaching one by URL. Only `connection` imports outside the stdlib."""

@@ -1,0 +1,97 @@
+"""Which facts are believed at a given time, given their evidence. Pure."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from threadgraph.domain import times
+from threadgraph.domain.facts import FactSummary, Observation
+from threadgraph.domain.nodes import Fact, Source
+
+CURRENT, CONTRADICTED, SUPERSEDED, RETRACTED = "current", "contradicted", "superseded", "retracted"
+
+
+class Belief(NamedTuple):
+    fact: FactSummary
+    status: str
+    observations: Sequence[Observation]
+    """Empty unless they were asked for."""
+
+    def as_result(self) -> Fact:
+        fact = self.fact
+        sources = [
+            Source(id=node_id.removeprefix("entry:"), quote=quote, timestamp=times.to_text(instant))
+            for instant, node_id, quote, _ in self.observations
+        ]
+        return Fact(
+            id=fact.id,
+            subject=fact.subject,
+            predicate=fact.predicate,
+            object=fact.object,
+            weight=fact.weight,
+            sources=sources,
+            first_seen=times.to_text(fact.first_at),
+            last_seen=times.to_text(fact.last_at),
+            status=self.status,
+        )
+
+
+def fact_id(claim: str, *, negated: bool) -> str:
+    """A denial has its claim's id with an `n` added. Stores and `conflicts.cypher` rely on that."""
+    return f"fact:{claim[:12]}{'n' if negated else ''}"
+
+
+def is_denial(fact_id: str) -> bool:
+    return fact_id.endswith("n")
+
+
+def opposite(fact_id: str) -> str:
+    return fact_id[:-1] if is_denial(fact_id) else f"{fact_id}n"
+
+
+def believed(
+    facts: Iterable[FactSummary],
+    observations: Mapping[str, Sequence[Observation]],
+    superseded_at: Mapping[str, int],
+    as_of: int | None = None,
+) -> list[Belief]:
+    """Heaviest first. A fact must come with its opposite and its rivals, if it has any.
+
+    It must also come with its observations if it has a rival, if its last source is superseded,
+    or if `as_of` is given. Only a later denial of the very same claim contradicts a fact: "uses
+    Redis" and "uses Postgres" both stand.
+    """
+
+    def had_happened(instant: int | None) -> bool:
+        return instant is not None and (as_of is None or instant <= as_of)
+
+    def standing(fact: FactSummary) -> list[Observation]:
+        seen = observations.get(fact.id) or [Observation(fact.last_at, fact.last_source)]
+        return [each for each in seen if not had_happened(superseded_at.get(each.source))]
+
+    def is_answered(fact_id: str, said: Observation) -> bool:
+        in_scope = statements.get(said.rival, [])
+        if is_denial(fact_id):
+            in_scope = [each for each in in_scope if each.rival == fact_id]
+        replies = statements.get(opposite(fact_id), [])[-1:] + in_scope[-1:]
+        return any(reply[:2] > said[:2] for reply in replies)
+
+    def status(fact: FactSummary) -> str:
+        if fact.id not in statements:
+            return RETRACTED
+        if not (said := statements[fact.id]):
+            return SUPERSEDED
+        is_denied = all(is_answered(fact.id, each) for each in reversed(said))
+        return CONTRADICTED if is_denied else CURRENT
+
+    if as_of is not None:
+        observations = {
+            key: [s for s in seen if s.instant <= as_of] for key, seen in observations.items()
+        }
+        facts = (fact.seen_in(observations[fact.id]) for fact in facts if observations[fact.id])
+    ordered = sorted(facts, key=lambda fact: (-fact.weight, fact.first_at, fact.id))
+    statements = {f.id: standing(f) for f in ordered if not had_happened(f.retracted_at)}
+    return [Belief(fact, status(fact), observations.get(fact.id, ())) for fact in ordered]
+
+
+def current(found: Iterable[Belief]) -> list[FactSummary]:
+    return [belief.fact for belief in found if belief.status == CURRENT]

@@ -1,0 +1,134 @@
+"""`consolidate` on the graph: it stores evidence, from which `deriving` makes the facts."""
+
+from collections.abc import Sequence
+
+from threadgraph.domain import journal
+from threadgraph.domain.claims import Claim
+from threadgraph.domain.facts import FactSummary, Observation
+from threadgraph.domain.reports import ConsolidationReport
+from threadgraph.facts import beliefs, loading, pipeline, projection
+from threadgraph.facts.extractors import Extractor
+from threadgraph.facts.pipeline import SourceText
+from threadgraph.storage.falkordb import evidence_queries, fact_queries, journal_queries
+from threadgraph.storage.falkordb.evidence_queries import Source
+from threadgraph.storage.mirror import locks
+from threadgraph.storage.sync import journal_sync
+from threadgraph.storage.sync.store import Store
+
+_DECISION = "Decision: "
+_BIG_RUN = 500
+
+
+def consolidate(store: Store, extractor: Extractor, *, dry_run: bool) -> ConsolidationReport:
+    graph = store.graph
+    with locks.tenant_task(store.layout, "consolidation"):
+        revision = graph.head().revision
+        fact_store = (_DryRun if dry_run else _GraphFactStore)(store, extractor)
+        report = pipeline.consolidate(fact_store, extractor, store.progress)
+        if not dry_run and not report.failed:
+            evidence_queries.mark_extracted_until(graph, extractor.name, revision)
+        if not dry_run and report.extracted > _BIG_RUN:
+            graph.shorten_log()
+    return report.model_copy(update={"dry_run": dry_run})
+
+
+def prune(store: Store) -> int:
+    """Call it after facts.md is written, which needs the old facts to tell them from hand edits."""
+    # Under this lock no fact is between losing its old evidence and gaining the new.
+    with locks.post_commit(store.layout):
+        return evidence_queries.prune(store.graph)
+
+
+class _GraphFactStore:
+    def __init__(self, store: Store, extractor: Extractor) -> None:
+        self._store, self._graph, self._extractor = store, store.graph, extractor
+        self._evidence = journal_sync.JournalWriter(store)
+        self._reread: set[str] = set()
+        """Sources with facts from another version of the extractor."""
+
+    def unread(self) -> Sequence[str]:
+        return evidence_queries.unextracted(self._graph, self._extractor.name)
+
+    def texts(self, keys: Sequence[str]) -> Sequence[SourceText]:
+        family, _ = journal.extractor_version(self._extractor.name)
+        found = evidence_queries.sources(self._graph, keys)
+        self._reread.update(
+            source.key
+            for source in found
+            if any(mark.startswith((f"{family}/", f"{family}:")) for mark in source.marks)
+        )
+        return [_text_of(source) for source in found]
+
+    def add_evidence(self, extracted: Sequence[tuple[SourceText, list[Claim]]]) -> None:
+        name = self._extractor.name
+        evidence = [
+            line
+            for text, claims in extracted
+            if claims or self._extractor.is_costly or text.key in self._reread
+            for line in journal.make_evidence(
+                text.id, text.content_hash, text.instant, name, claims
+            )
+        ]
+        if evidence:
+            self._evidence.add(evidence)
+        marks = {
+            text.key: f"{name}:{text.content_hash}" for text, claims in extracted if not claims
+        }
+        if marks:
+            evidence_queries.mark_extracted(self._graph, marks)
+
+    def finish(self) -> ConsolidationReport:
+        # Runs the post-commit task that calls `deriving.derive_facts`.
+        self._evidence.finish()
+        report = self._scanned()
+        # A mistyped tenant gets no folder.
+        if report.records_scanned or self._store.layout.facts_page.exists():
+            report.triples = report.facts_written = projection.write_pages(self._store)
+        report.pruned = prune(self._store)
+        return report
+
+    def _scanned(self) -> ConsolidationReport:
+        counts = self._graph.counts().nodes
+        scanned = counts["Entry"] + counts["Record"]
+        others = journal_queries.count_non_episodic(self._graph)
+        return ConsolidationReport(records_scanned=scanned, episodic_scanned=scanned - others)
+
+
+class _DryRun(_GraphFactStore):
+    """Counts what would be believed, and keeps none of it."""
+
+    def __init__(self, store: Store, extractor: Extractor) -> None:
+        super().__init__(store, extractor)
+        self._overrides = loading.overrides(store.graph)
+        self._facts: dict[str, FactSummary] = {}
+        self._observations: dict[str, list[Observation]] = {}
+
+    def add_evidence(self, extracted: Sequence[tuple[SourceText, list[Claim]]]) -> None:
+        for text, claims in extracted:
+            for found, claim in self._overrides.final_claims(claims):
+                retracted_at = self._overrides.retracted_at([found.fact_id, found.stated])
+                self._facts[found.fact_id] = FactSummary(found.fact_id, *claim[:3], retracted_at)
+                seen = self._observations.setdefault(found.fact_id, [])
+                rival = self._overrides.rival_of(found.fact_id, claim)
+                seen.append(Observation(text.instant, text.id, claim.quote, rival))
+
+    def finish(self) -> ConsolidationReport:
+        for fact, _, observations in loading.all_beliefs(self._graph, quoted=True):
+            self._facts[fact.id] = fact
+            self._observations.setdefault(fact.id, []).extend(observations)
+        seen = {key: sorted(observations) for key, observations in self._observations.items()}
+        facts = [fact.seen_in(seen[key]) for key, fact in self._facts.items()]
+        superseded_at = fact_queries.superseded_at(self._graph)
+        report = self._scanned()
+        report.triples = len(beliefs.current(beliefs.believed(facts, seen, superseded_at)))
+        report.facts_written = report.triples
+        report.pruned = len(fact_queries.without_evidence(self._graph) - seen.keys())
+        return report
+
+
+def _text_of(source: Source) -> SourceText:
+    title, is_decision = source.title, source.entry_type.lower() == "decision"
+    # The type is what makes a bare title such as "Use Opus" a choice and not a task.
+    label = _DECISION if is_decision and not title.lower().startswith("decision") else ""
+    text = f"{title}\n\n{source.body}" if title else source.body
+    return SourceText(source.key, source.id, source.content_hash, source.instant, text, label)

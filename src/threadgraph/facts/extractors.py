@@ -1,0 +1,101 @@
+"""Extractors as consolidation sees them: a name, and a way to read texts."""
+
+import weakref
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from threadgraph.domain import limits
+from threadgraph.domain.claims import Claim
+from threadgraph.enrich.models import Models
+from threadgraph.errors import InputError, ModelError
+
+if TYPE_CHECKING:
+    from threadgraph.facts.triple_extractor import TripleExtractor
+
+Reading = list[Claim] | ModelError
+
+
+@dataclass(frozen=True)
+class Extractor:
+    name: str
+    read: Callable[[Sequence[str]], Sequence[Reading]]
+    is_costly: bool = False
+    """Then "no facts here" is mirrored too, so that no teammate pays to learn it again."""
+    batch_size: int = 1000
+
+
+def by_rules() -> Extractor:
+    from threadgraph.facts.extraction import rules
+
+    return Extractor(
+        f"rules/{rules.RULES_VERSION}", lambda texts: [*map(rules.extract_claims, texts)]
+    )
+
+
+def adapted(extractor: "TripleExtractor") -> Extractor:
+    """Runs on a thread of its own, so that the caller may be inside an event loop."""
+    import asyncio
+
+    extract = getattr(extractor, "extract_or_raise", extractor.extract)
+
+    async def read_one(text: str) -> Reading:
+        try:
+            found = await extract(text) if text.strip() else []
+        except ModelError as error:
+            return error
+        parts = (
+            (t.subject, t.predicate, t.object, getattr(t, "quote", "") or text[:300]) for t in found
+        )
+        return [Claim(*map(limits.replace_unstorable, each)) for each in parts]
+
+    def read(texts: Sequence[str]) -> list[Reading]:
+        pool = ThreadPoolExecutor(1)
+        try:
+            return list(pool.map(lambda text: loop.run_until_complete(read_one(text)), texts))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    # One loop for every batch, as a gateway's connections belong to the loop that opened them.
+    loop = asyncio.new_event_loop()
+    weakref.finalize(read, loop.close)
+    family, version = type(extractor).__name__, str(getattr(extractor, "version", ""))
+    name = f"{family}/{version}" if version else family
+    return Extractor(name, read, is_costly=True, batch_size=200)
+
+
+def chosen(models: Models, name: "str | TripleExtractor") -> Extractor:
+    if not isinstance(name, str):
+        return adapted(name)
+    if name.lower() == "rules":
+        return by_rules()
+    if name.lower() != "llm":
+        raise InputError(f"The extractor must be rules or llm, not {name[:80]!r}.")
+    if (chat := models.chat) is None:
+        raise InputError(
+            "The llm extractor needs a chat model. "
+            "Set THREADGRAPH_LLM_API_BASE and THREADGRAPH_LLM_MODEL."
+        )
+    from threadgraph.facts import llm_extraction
+
+    workers = models.chat_workers
+    read = partial(_in_parallel, partial(llm_extraction.extract_claims, chat), workers)
+    return Extractor("llm", read, is_costly=True, batch_size=workers * 4)
+
+
+def _in_parallel(
+    extract: Callable[[str], list[Claim]], workers: int, texts: Sequence[str]
+) -> list[Reading]:
+    def read(text: str) -> Reading:
+        try:
+            return extract(text) if text.strip() else []
+        except ModelError as error:
+            return error
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        return list(pool.map(read, texts))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,64 @@
+"""Loading facts from the graph with as much of their evidence as it takes to judge them."""
+
+from collections.abc import Iterable
+
+from threadgraph.domain.facts import FactSummary
+from threadgraph.facts import beliefs
+from threadgraph.facts.beliefs import Belief
+from threadgraph.facts.identity import Overrides
+from threadgraph.storage.falkordb import fact_queries, journal_queries
+from threadgraph.storage.falkordb.fact_queries import Facts
+from threadgraph.storage.falkordb.graph import Graph
+
+
+def overrides(graph: Graph) -> Overrides:
+    return Overrides(journal_queries.overrides(graph))
+
+
+def all_beliefs(graph: Graph, as_of: int | None = None, *, quoted: bool = False) -> list[Belief]:
+    """Heaviest first. With `quoted`, each comes with its observations."""
+    quoted = quoted or as_of is not None
+    return _judged(graph, fact_queries.all_facts(graph, quoted=quoted), as_of, quoted)
+
+
+def current_beliefs(graph: Graph) -> list[FactSummary]:
+    return beliefs.current(all_beliefs(graph))
+
+
+def beliefs_about(
+    graph: Graph, entity: str, as_of: int | None = None, *, quoted: bool = False
+) -> list[Belief]:
+    quoted = quoted or as_of is not None
+    return _among_rivals(graph, fact_queries.about(graph, entity, quoted=quoted), as_of, quoted)
+
+
+def beliefs_by_id(graph: Graph, fact_ids: Iterable[str], *, quoted: bool = False) -> list[Belief]:
+    wanted = set(fact_ids)
+    both_sides = sorted({*wanted, *map(beliefs.opposite, wanted)})
+    found = _among_rivals(graph, fact_queries.by_id(graph, both_sides, quoted=quoted), None, quoted)
+    return [belief for belief in found if belief.fact.id in wanted]
+
+
+def _among_rivals(graph: Graph, found: Facts, as_of: int | None, quoted: bool) -> list[Belief]:
+    asked = {fact.id for fact in found.summaries}
+    if others := {rival for fact in found.summaries for rival in fact.rivals} - asked:
+        rivals = fact_queries.by_id(graph, sorted(others), quoted=quoted)
+        found = Facts(found.summaries + rivals.summaries, found.observations | rivals.observations)
+    return [belief for belief in _judged(graph, found, as_of, quoted) if belief.fact.id in asked]
+
+
+def _judged(graph: Graph, found: Facts, as_of: int | None, quoted: bool) -> list[Belief]:
+    facts, observations = found
+    superseded_at = fact_queries.superseded_at(graph, {fact.last_source for fact in facts})
+    present = {fact.id for fact in facts}
+    # A fact's last source settles it, unless that is superseded, after `as_of`, or has a rival.
+    doubtful = [
+        f.id
+        for f in facts
+        if as_of is not None or f.last_source in superseded_at or not present.isdisjoint(f.rivals)
+    ]
+    if doubtful and not quoted:
+        observations = fact_queries.by_id(graph, doubtful, quoted=True).observations
+    earlier = {each.source for key in doubtful for each in observations.get(key, ())}
+    superseded_at |= fact_queries.superseded_at(graph, earlier)
+    return beliefs.believed(facts, observations, superseded_at, as_of)

@@ -1,0 +1,140 @@
+"""What people add to the journal: episodes, lessons, aliases and retractions."""
+
+from collections.abc import Sequence
+
+from threadgraph.domain import ids, journal, limits, secrets, times
+from threadgraph.domain.nodes import Entity, Fact, Remembered
+from threadgraph.domain.records import Line, Record
+from threadgraph.errors import InputError, NotFoundError
+from threadgraph.facts import beliefs, consolidation, listing, loading
+from threadgraph.facts.identity import name_of
+from threadgraph.storage.falkordb import evidence_queries, journal_queries
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.mirror import locks
+from threadgraph.storage.sync import catch_up, journal_sync
+from threadgraph.storage.sync.store import Store
+
+KINDS = (journal.EPISODIC, journal.PROCEDURAL)
+OUTCOMES = {"success": True, "failure": False}
+
+
+def remember(
+    store: Store,
+    text: str,
+    *,
+    kind: str,
+    task: str,
+    outcome: str | None,
+    tags: Sequence[str],
+    record_id: str | None,
+    allow_secrets: bool,
+) -> Remembered:
+    kind = limits.check_label("kind", kind).lower()
+    outcome = None if outcome is None else limits.check_short("outcome", outcome).lower()
+    if kind not in KINDS:
+        raise InputError("The kind must be episodic or procedural. Facts come from `consolidate`.")
+    if outcome and outcome not in OUTCOMES:
+        raise InputError(f"The outcome must be success or failure, not {outcome[:80]!r}.")
+    if not limits.check_body(text, "text").strip():
+        raise InputError("The text is blank. Say what to remember.")
+    fields: Line = {
+        "task": limits.check_short("task", task),
+        "success": OUTCOMES.get(outcome or ""),
+    }
+    fields["tags"] = [limits.check_label("tag", tag) for tag in tags]
+    if not allow_secrets:
+        secrets.refuse_secrets(text=text, task=task, tags=" ".join(tags))
+    catch_up.finish_unfinished(store)
+    if kind == journal.PROCEDURAL:
+        return as_result(_lesson(store, text, fields))
+    if record_id is not None:
+        return as_result(_episode_once(store, record_id, text, fields))
+    return as_result(_add(store, ids.new_id(), kind, text, fields))
+
+
+def _lesson(store: Store, text: str, fields: Line) -> Record:
+    """Its id comes from its text, unless that id has a tombstone."""
+    lesson_id = journal.content_id(journal.PROCEDURAL, text)
+    if known := journal_queries.find_episode(store.graph, lesson_id):
+        if any(value not in ("", None, [], known.line.get(k)) for k, value in fields.items()):
+            store.notify(f"{known.id} is this lesson, and keeps its task, outcome and tags.")
+        return known
+    free_id = ids.new_id() if journal_queries.is_forgotten(store.graph, lesson_id) else lesson_id
+    return _add(store, free_id, journal.PROCEDURAL, text, fields)
+
+
+def _episode_once(store: Store, record_id: str, text: str, fields: Line) -> Record:
+    ids.check_own("record", record_id)
+    catch_up.catch_up(store)
+    # A retry can arrive while the first try is still being written.
+    with locks.tenant_task(store.layout, "episodes with ids"):
+        if journal_queries.is_forgotten(store.graph, record_id):
+            raise InputError(f"The record {record_id} was forgotten. Use a new id.")
+        known = journal_queries.find_episode(store.graph, record_id)
+        if known and known.line["text"] != text:
+            raise InputError(
+                f"The id {record_id} belongs to a record with other text. Use a new id."
+            )
+        return known or _add(store, record_id, journal.EPISODIC, text, fields)
+
+
+def _add(store: Store, record_id: str, kind: str, text: str, fields: Line) -> Record:
+    record = journal.make_episode(record_id, kind, text, times.now(), **fields)
+    journal_sync.add(store, [record], are_fresh=True)
+    return record
+
+
+def as_result(record: Record) -> Remembered:
+    line, tags = record.line, record.line.get("tags")
+    return Remembered(
+        id=record.id,
+        kind=line["kind"],
+        text=line["text"],
+        task=str(line.get("task") or ""),
+        success=line["success"] if isinstance(line.get("success"), bool) else None,
+        tags=[str(tag) for tag in tags] if isinstance(tags, list) else [],
+        timestamp=line["timestamp"],
+    )
+
+
+def declare_alias(store: Store, alias: str, entity: str, *, undo: bool) -> Entity:
+    names = [name_of(limits.check_label("name", name)) for name in (alias, entity)]
+    if not all(name.key for name in names) or names[0].key == names[1].key:
+        raise InputError("Give two different names. Case, articles and backticks never matter.")
+    secrets.refuse_secrets(alias=alias, entity=entity)
+    if _are_one(store.graph, alias, entity) == undo:
+        kind = journal.UNALIAS if undo else journal.ALIAS
+        _add_override(store, kind, alias=names[0].label, entity=names[1].label)
+        consolidation.prune(store)
+    return listing.describe_entity(store.graph, entity)
+
+
+def retract(store: Store, fact: Sequence[str], *, undo: bool) -> Fact:
+    """`fact` is an id, or the fact's words."""
+    graph, typed = store.graph, limits.check_label("fact", " ".join(fact))
+    overrides = loading.overrides(graph)
+    as_id = f"fact:{typed.lower().removeprefix('fact:')}"
+    named = [as_id] if ids.is_usable(as_id) else overrides.possible_ids(typed)
+    if not (found := loading.beliefs_by_id(graph, named)):
+        raise NotFoundError(f"There is no fact {typed[:120]!r}. `threadgraph facts` shows ids.")
+    # Two extractors may cut one sentence into different triples, and its words mean them all.
+    fact_ids = [belief.fact.id for belief in found]
+    if any((belief.status == beliefs.RETRACTED) == undo for belief in found):
+        # Digests, not words: a retraction must not keep the text of a source that is forgotten.
+        stated = {each.stated for each in evidence_queries.assertions(graph, fact_ids)}
+        kind = journal.REINSTATE if undo else journal.RETRACT
+        _add_override(store, kind, claims=sorted({*fact_ids, *stated}))
+    return loading.beliefs_by_id(graph, fact_ids, quoted=True)[0].as_result()
+
+
+def _are_one(graph: Graph, alias: str, entity: str) -> bool:
+    overrides = loading.overrides(graph)
+    return overrides.entity(alias).key == overrides.entity(entity).key
+
+
+def _add_override(store: Store, kind: str, **fields: object) -> None:
+    instant = max(
+        [times.now(), *(event.instant + 1 for event in journal_queries.overrides(store.graph))]
+    )
+    journal_sync.add(store, [journal.make_event(ids.new_id(), kind, instant, **fields)])
+    journal_sync.project_facts(store)

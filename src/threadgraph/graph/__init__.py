@@ -1,0 +1,1 @@
+"""The graph as a whole: paths, analyses, exports, statistics and health."""

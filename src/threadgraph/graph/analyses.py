@@ -1,0 +1,148 @@
+"""`analyze`: named Cypher templates, ours and the store's own.
+
+A template's opening comments describe it:
+
+    // The first line says what it is for.
+    // $days = 14: a parameter with a default, in JSON.
+    // $node: a parameter that must be given. `node` and `entry` take a name, as `path` does.
+    // then: cluster by links
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from threadgraph.domain import limits
+from threadgraph.domain.answers import Analysis, AnalysisParameter, Table
+from threadgraph.domain.messages import Arg, message
+from threadgraph.domain.notices import Notify
+from threadgraph.domain.text import decoding
+from threadgraph.domain.text.suggestions import did_you_mean
+from threadgraph.enrich.backlog import Enricher
+from threadgraph.errors import InputError, NotFoundError
+from threadgraph.graph import naming
+from threadgraph.storage.falkordb import raw
+from threadgraph.storage.falkordb.graph import Graph
+
+_PARAMETER = re.compile(r"\$([A-Za-z_]\w*)\s*(?:=\s*(.*)|:(.*)|)", re.ASCII)
+_LAST_STEP = re.compile(r"then:\s*cluster by (links|meaning)", re.IGNORECASE)
+# Enough to be over the limit on a query's length, in any encoding.
+_MOST_BYTES = 4 * limits.QUERY_CHARACTERS + 8
+
+
+def available(folder: Path | None) -> dict[str, Analysis]:
+    """Ours, and those in a store's `folder`, which take the place of ours of the same name."""
+    ours = raw.built_in_analyses().items()
+    found = {name: parse(name, source, built_in=True) for name, source in ours}
+    return dict(sorted((found | _in_folder(folder) if folder else found).items()))
+
+
+def named(name: str, folder: Path | None) -> Analysis:
+    known = available(folder)
+    key = limits.check_label("analysis", name).casefold()
+    if key not in known:
+        advice = did_you_mean(key, {each: each for each in known})
+        advice = advice or f"Use one of {', '.join(known)}."
+        raise NotFoundError(f"There is no analysis {name[:80]!r}. {advice}")
+    return known[key]
+
+
+def parse(name: str, source: str, *, built_in: bool = False) -> Analysis:
+    source = re.sub(r"\r\n?", "\n", source)
+    comments = _opening_comments(source)
+    declared = filter(None, map(_PARAMETER.fullmatch, comments))
+    return Analysis(
+        name=name,
+        description=next((line for line in comments if line and line[0] != "$"), ""),
+        parameters=[_parameter(*found.groups()) for found in declared],
+        built_in=built_in,
+        source=source,
+    )
+
+
+def defaults(source: str) -> dict[str, Any]:
+    return {each.name: each.default for each in parse("", source).parameters if not each.required}
+
+
+def run(
+    graph: Graph,
+    enricher: Enricher,
+    analysis: Analysis,
+    given: Mapping[str, Any],
+    *,
+    limit: int | None,
+    seconds: float,
+    notify: Notify,
+) -> Table:
+    most = limits.check_limit(limit)
+    values = _values(analysis, given)
+    for name in values.keys() & {"node", "entry"}:
+        node = naming.resolve(graph, str(values[name]))
+        if name == "entry" and node.kind != name:
+            raise InputError(f"The parameter entry must be an entry's id, not {node.id}.")
+        values[name] = node.id
+    if most and "limit" in values:
+        values["limit"] = most
+    table = raw.run(graph, analysis.source, values, seconds)
+    for step in filter(None, map(_LAST_STEP.fullmatch, _opening_comments(analysis.source))):
+        from threadgraph.graph import clusters, similarity
+
+        if step[1].lower() == "links":
+            table = clusters.by_links(graph, table)
+        else:
+            model = similarity.vector_model(graph, enricher, notify)
+            table = clusters.by_meaning(graph, table, model)
+    return Table(columns=table.columns, rows=table.rows[:most])
+
+
+def _values(analysis: Analysis, given: Mapping[str, Any]) -> dict[str, Any]:
+    used = dict.fromkeys(re.findall(r"\$(\w+)", analysis.source))
+    if unknown := [name for name in given if name not in used]:
+        takes = ", ".join(used) or "none"
+        raise InputError(f"{analysis.name} has no parameter {unknown[0][:80]!r}. It takes {takes}.")
+    for each in analysis.parameters:
+        value = given.get(each.name, each.default)
+        if each.required and each.name not in given:
+            what = each.description.rstrip(".") or "a value"
+            problem = f"{analysis.name} needs `{each.name}`: {what}. Give it with "
+            raise InputError(message(problem, Arg("params"), f" {each.name}=VALUE."))
+        # The engine would compare a number with text, find nothing, and not complain.
+        if isinstance(each.default, int | float) and isinstance(value, str):
+            wanted = "true or false" if isinstance(each.default, bool) else "a number"
+            raise InputError(f"The parameter {each.name} must be {wanted}, not {value[:80]!r}.")
+    return defaults(analysis.source) | dict(given)
+
+
+def _opening_comments(source: str) -> list[str]:
+    lines = filter(None, (line.strip() for line in source.splitlines()))
+    return [line.lstrip("/ \t") for line in takewhile(lambda line: line.startswith("//"), lines)]
+
+
+def _parameter(name: str, with_default: str | None, description: str | None) -> AnalysisParameter:
+    if with_default is None:
+        return AnalysisParameter(name=name, description=(description or "").strip(), required=True)
+    try:
+        default, end = json.JSONDecoder(parse_constant=str).raw_decode(with_default)
+        rest = with_default[end:].strip()
+    except (ValueError, RecursionError):
+        rest = with_default
+    if rest == with_default or rest[:1] not in ("", ":"):
+        text, _, rest = with_default.partition(": ")
+        default = text.strip("' ")
+    return AnalysisParameter(name=name, description=rest.lstrip(": "), default=default)
+
+
+def _in_folder(folder: Path) -> dict[str, Analysis]:
+    found = {}
+    for path in sorted(folder.glob("[!.]*.cypher")):
+        # A link arrives with a clone, and could show any file of the user's to an agent.
+        if path.is_file() and not (path.is_symlink() or folder.is_symlink()):
+            with open(path, "rb") as file:
+                source = decoding.decode(file.read(_MOST_BYTES))
+            # `analyze NAME --show > NAME.cypher` makes the file before the command runs.
+            if source.strip():
+                found[path.stem.casefold()] = parse(path.stem, source)
+    return found

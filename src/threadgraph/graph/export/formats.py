@@ -1,0 +1,55 @@
+"""`export`: a part of the graph as text in one of several formats."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from threadgraph.domain.answers import Subgraph
+from threadgraph.domain.messages import Arg, message
+from threadgraph.domain.notices import Notify
+from threadgraph.errors import InputError
+from threadgraph.graph import subgraphs
+from threadgraph.graph.export import diagrams, graphml, page
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.mirror import files
+
+
+def _json(subgraph: Subgraph) -> str:
+    return subgraph.model_dump_json(indent=2) + "\n"
+
+
+RENDERERS: dict[str, Callable[[Subgraph], str]] = {
+    "graphml": graphml.render,
+    "dot": diagrams.dot,
+    "mermaid": diagrams.mermaid,
+    "json": _json,
+    "html": page.render,
+}
+_MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000
+_OTHER_SUFFIXES = {"": "json", "txt": "json", "gv": "dot", "mmd": "mermaid", "htm": "html"}
+_WITH_BODIES = ("graphml", "json", "html")
+
+
+def export(
+    graph: Graph, named: str | None, scope: subgraphs.Scope, output: Path | None, notify: Notify
+) -> str:
+    suffix = output.suffix.lower().lstrip(".") if output else ""
+    name = named.lower() if named else _OTHER_SUFFIXES.get(suffix, suffix)
+    if name not in RENDERERS:
+        raise InputError(f"The format must be one of {', '.join(RENDERERS)}, not {name[:80]!r}.")
+    subgraph = subgraphs.collect(graph, scope, whole=name in _WITH_BODIES)
+    if subgraph.truncated:
+        stop = f"The export stops at {scope.limit:,} nodes. Raise "
+        notify(message(stop, Arg("limit"), " for the rest."))
+    text = RENDERERS[name](subgraph)
+    is_large = len(subgraph.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS
+    if name == "mermaid" and is_large:
+        problem = (
+            f"This is more than Mermaid draws by default ({_MERMAID_EDGES} edges, "
+            f"{_MERMAID_CHARACTERS:,} characters). Try "
+        )
+        notify(message(problem, Arg("overview"), ", ", Arg("thread"), " or ", Arg("limit"), "."))
+    if output:
+        with files.translating_errors(output):
+            output.parent.mkdir(parents=True, exist_ok=True)
+            output.write_bytes(text.encode())
+    return text

@@ -1,0 +1,106 @@
+"""`check-health`: each finding names the command that repairs it."""
+
+from collections.abc import Iterator
+
+from threadgraph.domain.reports import Finding, HealthReport, SyncReport
+from threadgraph.enrich.backlog import Enricher
+from threadgraph.storage.falkordb import enrich_queries, repair
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.mirror import layout
+from threadgraph.storage.mirror.layout import Layout
+from threadgraph.storage.sync import catch_up, whole_store
+from threadgraph.storage.sync.store import Store
+
+_SYNC = "threadgraph sync"
+_DURABLE = {"appendonly": "yes", "appendfsync": "always"}
+
+
+def check(store: Store, enricher: Enricher) -> HealthReport:
+    catch_up.catch_up(store)
+    plan = whole_store.synchronise(store, dry_run=True)
+    settings = store.graph.server_settings(*_DURABLE, "maxmemory-policy")
+    is_shown = _DURABLE.keys() <= settings.keys()
+    checks = (
+        _mirror(store.layout, plan),
+        _graph(store.graph),
+        _embeddings(store.graph, enricher.models.family()),
+        _durability(settings if is_shown else _DURABLE),
+    )
+    findings = [finding for found in checks for finding in found]
+    notes = list(_notes(store.layout, plan, enricher.counts().waiting))
+    if not is_shown:
+        notes.append("The server does not show its settings, so its durability was not checked.")
+    return HealthReport(healthy=not findings, findings=findings, notes=notes)
+
+
+def _mirror(places: Layout, plan: SyncReport) -> Iterator[Finding]:
+    for item in plan.set_aside:
+        yield Finding(check="damage" if item.is_damage else "mirror", problem=str(item), fix=_SYNC)
+    if waiting := plan.came_in.entries + plan.came_in.events:
+        yield Finding(
+            check="mirror", problem=f"Hand edits that the graph lacks: {waiting}.", fix=_SYNC
+        )
+    if missing := plan.went_out.entries + plan.went_out.events:
+        yield Finding(
+            check="mirror", problem=f"Records that the mirror lacks: {missing}.", fix=_SYNC
+        )
+    if stale := [path for path in plan.files if not _may_lag(places, path, plan)]:
+        named = ", ".join(stale[:5]) + (f" and {len(stale) - 5} more" if len(stale) > 5 else "")
+        yield Finding(
+            check="mirror", problem=f"These files differ from the graph: {named}.", fix=_SYNC
+        )
+
+
+def _may_lag(places: Layout, path: str, plan: SyncReport) -> bool:
+    """A write changes only its own thread, and summaries wait for a sync. Neither is a fault."""
+    name = path.rpartition("/")[2]
+    if name in (layout.EDGES, places.facts_page.name):
+        return (places.root / path).exists()
+    awaits_summary = name == layout.META or "graph/events/" in path
+    return name == places.knowledge.name or (awaits_summary and plan.went_out.summaries > 0)
+
+
+def _graph(graph: Graph) -> Iterator[Finding]:
+    faults = repair.find_faults(graph)
+    for topic in faults.broken_chains:
+        yield Finding(
+            check="chain",
+            problem=f"The entries of {topic} are not one chain.",
+            fix="threadgraph project",
+        )
+    if faults.orphans or faults.dangling:
+        problem = (
+            f"{faults.orphans} entries are in no thread and {faults.dangling} edges lead nowhere."
+        )
+        yield Finding(check="edges", problem=problem, fix="threadgraph project")
+    if faults.missing_indexes:
+        problem = f"Indexes are missing or unfinished: {', '.join(faults.missing_indexes)}."
+        yield Finding(check="indexes", problem=problem, fix="threadgraph project")
+
+
+def _embeddings(graph: Graph, family: str | None) -> Iterator[Finding]:
+    models = enrich_queries.vector_models(graph)
+    if family and (len(models) > 1 or not all(model.startswith(family) for model in models)):
+        problem = "Some entries were embedded by another model, and are found only by their words."
+        yield Finding(check="embeddings", problem=problem, fix="threadgraph build")
+
+
+def _durability(settings: dict[str, str]) -> Iterator[Finding]:
+    wanted = dict(_DURABLE)
+    if settings.get("maxmemory-policy", "").startswith("allkeys"):
+        wanted["maxmemory-policy"] = "noeviction"
+    if wrong := [name for name in wanted if settings[name] != wanted[name]]:
+        problem = "The server is not durable: it can lose acknowledged writes."
+        commands = " and ".join(f"CONFIG SET {name} {wanted[name]}" for name in wrong)
+        yield Finding(check="durability", problem=problem, fix=f"on the server, {commands}")
+
+
+def _notes(places: Layout, plan: SyncReport, waiting: int) -> Iterator[str]:
+    if plan.held_back:
+        yield f"Records of another branch or checkout: {plan.held_back}."
+    if any(_may_lag(places, path, plan) for path in plan.files):
+        yield "Some edges, facts or summaries reach the mirror at the next `sync`."
+    if waiting:
+        yield f"Entries that await a summary or an embedding: {waiting}. `build` finishes them."
+    if kept := len(list(places.set_aside.glob("[!.]*"))):
+        yield f"Files in _set-aside/ that a person should look at: {kept}."

@@ -1,0 +1,54 @@
+"""Finding the node that a person means."""
+
+from collections.abc import Iterable
+
+from threadgraph.domain import ids, limits, topics
+from threadgraph.domain.text.suggestions import did_you_mean
+from threadgraph.errors import NotFoundError
+from threadgraph.facts import loading
+from threadgraph.facts.identity import Name
+from threadgraph.storage.falkordb import thread_queries, walking
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.walking import Node
+
+KINDS = ("thread", "entry", "file", "entity", "fact", "record")
+
+
+def handles_of(graph: Graph, node_ids: Iterable[str]) -> list[int]:
+    """Of the nodes with exactly these ids. An unknown one is skipped."""
+    wanted: dict[str, list[str]] = {kind: [] for kind in KINDS}
+    for node_id in node_ids:
+        kind, _, bare = limits.check_short("node id", node_id).partition(":")
+        if kind in wanted and bare.strip():
+            keys = {"entry": bare, "file": bare}
+            keys |= {"thread": topics.topic_key(bare), "entity": Name(bare, bare).index_key}
+            wanted[kind].append(keys.get(kind, node_id))
+    return walking.handles_by_key(graph, wanted)
+
+
+def resolve(graph: Graph, name: str) -> Node:
+    """An entry id, a topic, a file or an entity, in that order, unless a prefix says which."""
+    name = limits.check_label("name", name)
+    prefix, _, rest = name.partition(":")
+    if prefix in KINDS and rest.strip():
+        kinds, bare = [prefix], rest.strip()
+    else:
+        kinds, bare = list(KINDS), name
+    is_topic = any(letter.isalnum() for letter in bare) or kinds == ["thread"]
+    spellings = {
+        "thread": topics.topic_key(bare),
+        "file": bare.removeprefix("./"),
+        "entity": loading.overrides(graph).entity(bare).index_key,
+        "fact": f"fact:{bare}",
+        "record": f"record:{bare}",
+    }
+    wanted = {k: v for k, v in spellings.items() if k in kinds and (k != "thread" or is_topic)}
+    entries = ids.spellings(bare) if "entry" in kinds else []
+    if kinds == ["entity"] and (exact := handles_of(graph, [name])):
+        return Node(exact[0], name)
+    if found := walking.find_node(graph, entries, wanted):
+        return found
+    known = {topic.casefold(): topic for topic in thread_queries.all_topics(graph)}
+    what = kinds[0] if len(kinds) == 1 else "thread, entry, file or entity"
+    advice = did_you_mean(bare.casefold(), known) or "`list` and `entities` show names."
+    raise NotFoundError(f"There is no {what} {bare[:120]!r}. {advice}")

@@ -1,0 +1,101 @@
+"""Choosing a part of the graph to draw or to export."""
+
+from collections.abc import Iterable, Sequence, Sized
+from dataclasses import dataclass
+
+from threadgraph.domain import limits
+from threadgraph.domain.answers import GraphEdge, GraphNode, Subgraph
+from threadgraph.errors import InputError
+from threadgraph.graph import naming, paths
+from threadgraph.storage.falkordb import walking
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.walking import EDGE_TYPES
+
+
+@dataclass(frozen=True)
+class Scope:
+    around: str | None = None
+    thread: str | None = None
+    depth: int = 1
+    overview: bool = False
+    limit: int | None = None
+    nodes: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        given = [each is not None for each in (self.around, self.thread, self.nodes)]
+        if sum([*given, self.overview]) > 1:
+            raise InputError(
+                "Choose one part of the graph: a node to be around, a thread, or the overview."
+            )
+        paths.check_hops("depth", self.depth, least=0)
+        limits.check_limit(self.limit)
+
+
+def collect(graph: Graph, scope: Scope, *, whole: bool = False) -> Subgraph:
+    """In an order that follows from the data alone, so that a rebuild exports the same text."""
+    if scope.overview:
+        return _overview(graph, scope.limit, whole)
+    handles = _chosen(graph, scope)
+    nodes = walking.describe_nodes(graph, handles[: scope.limit], whole=whole)
+    edges = (
+        GraphEdge(type=kind, source=nodes[source].id, target=nodes[target].id, why=why)
+        for (source, kind, target), why in walking.edges_among(graph, nodes)
+    )
+    return _in_order(nodes.values(), edges, truncated=_is_over(handles, scope.limit))
+
+
+def _chosen(graph: Graph, scope: Scope) -> list[int]:
+    """Nearest first."""
+    if scope.nodes is not None:
+        return naming.handles_of(graph, scope.nodes)
+    if scope.around is not None:
+        start = [naming.resolve(graph, scope.around).handle]
+    elif scope.thread is not None:
+        topic = limits.check_label("topic", scope.thread).removeprefix("thread:")
+        start = [naming.resolve(graph, f"thread:{topic}").handle]
+        start += sorted(step.far for step in walking.steps(graph, start, ["CONTAINS"]))
+    else:
+        return walking.all_handles(graph)
+    reached, frontier = dict.fromkeys(start), start
+    for _ in range(scope.depth):
+        if _is_over(reached, scope.limit):
+            break
+        steps = walking.steps(graph, frontier, EDGE_TYPES)
+        steps.sort(key=lambda step: (EDGE_TYPES.index(step.type), step.far))
+        frontier = list(dict.fromkeys(step.far for step in steps if step.far not in reached))
+        reached |= dict.fromkeys(frontier)
+    return list(reached)
+
+
+def _overview(graph: Graph, limit: int | None, whole: bool) -> Subgraph:
+    threads, links = walking.overview(graph)
+    nodes = walking.describe_nodes(graph, list(threads.values())[:limit], whole=whole)
+    ids = {key: nodes[handle].id for key, handle in threads.items() if handle in nodes}
+    edges = (
+        GraphEdge(type=kind, source=ids[source], target=ids[target], weight=count)
+        for (source, kind, target), count in links.items()
+        if source != target and source in ids and target in ids
+    )
+    return _in_order(nodes.values(), edges, truncated=_is_over(threads, limit))
+
+
+def _is_over(nodes: Sized, limit: int | None) -> bool:
+    return limit is not None and len(nodes) > limit
+
+
+def _in_order(
+    nodes: Iterable[GraphNode], edges: Iterable[GraphEdge], *, truncated: bool
+) -> Subgraph:
+    def place(node: GraphNode) -> tuple[int, str, int, str]:
+        topic, index = node.properties.get("thread_topic", ""), node.properties.get("index", 0)
+        return naming.KINDS.index(node.kind), topic, index, node.id
+
+    # A thread file that was copied gives two entries one id, and an id must name one node here.
+    by_id: dict[str, GraphNode] = {}
+    for node in sorted(nodes, key=place):
+        by_id.setdefault(node.id, node)
+    at = {node_id: position for position, node_id in enumerate(by_id)}
+    keyed = {(at[edge.source], edge.type, at[edge.target], edge.why): edge for edge in edges}
+    return Subgraph(
+        nodes=list(by_id.values()), edges=[keyed[key] for key in sorted(keyed)], truncated=truncated
+    )

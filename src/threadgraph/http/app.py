@@ -1,0 +1,58 @@
+"""Putting the service together."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+from fastapi import FastAPI
+from starlette.routing import Route
+
+from threadgraph.domain.settings import Settings
+from threadgraph.http import mcp_endpoint, problems
+from threadgraph.http.access import Callers, Sites
+from threadgraph.http.guard import Guard
+from threadgraph.http.mcp_endpoint import McpEndpoint
+from threadgraph.http.routes import public, verbs
+from threadgraph.http.tenants import Tenants
+from threadgraph.version import __version__
+
+_OPENAPI = "/openapi.json"
+_VERSION = "/v1"
+
+
+def build(
+    settings: Settings, *, sites: Sites, callers: Callers, watercooler_names: bool = False
+) -> FastAPI:
+    tenants = Tenants(settings)
+    mcp = McpEndpoint(tenants, watercooler_names=watercooler_names)
+
+    @contextlib.asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with contextlib.closing(tenants):
+            async with mcp.running():
+                yield
+
+    app = FastAPI(
+        title="Threadgraph",
+        summary="Shared memory for teams of people and coding agents.",
+        version=__version__,
+        openapi_url=_OPENAPI,
+        # FastAPI's own pages load their scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        responses=problems.DOCUMENTED,
+        lifespan=lifespan,
+    )
+    app.state.tenants, app.state.own_tenant = tenants, settings.tenant
+    problems.handle_in(app)
+    app.include_router(public.router)
+    app.router.routes.append(Route(mcp_endpoint.PATH, mcp))
+    app.include_router(router := verbs.router(), prefix=_VERSION)
+    paths = {_VERSION + route.path for route in router.routes if isinstance(route, Route)}
+    paths.add(mcp_endpoint.PATH)
+    open_paths = {route.path for route in public.router.routes if isinstance(route, Route)}
+    app.add_middleware(
+        Guard, sites=sites, callers=callers, open_paths=open_paths | {_OPENAPI}, paths=paths
+    )
+    return app

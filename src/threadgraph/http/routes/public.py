@@ -1,0 +1,53 @@
+"""The routes that need no token, as they tell nothing of what a store holds."""
+
+from fastapi import APIRouter, Request
+from fastapi.responses import FileResponse
+from pydantic import BaseModel
+
+from threadgraph.errors import ThreadgraphError
+from threadgraph.graph.export.page import ASSETS
+from threadgraph.http import logs
+from threadgraph.http.problems import Refusal
+
+router = APIRouter(tags=["probes"])
+
+
+# Named here, because a machine's own table of types can be wrong and a browser then refuses them.
+_EXPLORER = {
+    "/": ("index.html", "text/html"),
+    "/assets/explorer.js": ("explorer.js", "text/javascript"),
+    "/assets/explorer.css": ("explorer.css", "text/css"),
+    "/assets/icon.svg": ("icon.svg", "image/svg+xml"),
+    "/assets/LICENSES.txt": ("LICENSES.txt", "text/plain"),
+}
+
+
+async def _explorer(request: Request) -> FileResponse:
+    name, media_type = _EXPLORER[request.scope["path"]]
+    return FileResponse(ASSETS / name, media_type=media_type)
+
+
+for _path in _EXPLORER:
+    router.add_api_route(_path, _explorer, include_in_schema=False)
+
+
+class Status(BaseModel):
+    status: str
+
+
+@router.get("/health")
+async def health() -> Status:
+    """The process is serving."""
+    return Status(status="ok")
+
+
+@router.get("/ready")
+def ready(request: Request) -> Status:
+    """The engine answers and the mirror can be read. Otherwise the status is 503."""
+    state = request.app.state
+    try:
+        state.tenants.memory(state.own_tenant).list(limit=1)
+    except ThreadgraphError as error:
+        logs.service.warning("Not ready: %s", error)
+        raise Refusal(503, "store", "The store is not ready. See the server's log.") from None
+    return Status(status="ready")

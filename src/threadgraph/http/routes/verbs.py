@@ -1,0 +1,91 @@
+"""A route for each verb, made from its declaration. `differences` has the exceptions."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Depends, Query
+from pydantic import BaseModel, create_model
+
+from threadgraph.api.memory import VERBS, Memory
+from threadgraph.api.verbs import Verb
+from threadgraph.http.routes.differences import BOUNDS, DIFFERENCES, PAGE_NAMES, Difference
+from threadgraph.http.routes.routing import (
+    Analyst,
+    Arguments,
+    Caller,
+    Page,
+    Paging,
+    Reader,
+    Writer,
+    no_query,
+)
+from threadgraph.http.tokens import Grant
+
+_MEMORY_FOR = {"read": Reader, "write": Writer, "cypher": Analyst}
+
+
+def router() -> APIRouter:
+    routes = APIRouter()
+    routes.add_api_route("/whoami", whoami, tags=["read"])
+    for verb in VERBS.values():
+        if verb.access != "local":
+            _add(routes, verb, DIFFERENCES.get(verb.name, Difference()))
+    return routes
+
+
+async def whoami(caller: Caller, _: Annotated[Arguments, Query()]) -> Grant:
+    """The caller's name, tenant and grants."""
+    return caller
+
+
+def _add(routes: APIRouter, verb: Verb, differs: Difference) -> None:
+    base = differs.own or (Paging if verb.paged else Arguments)
+    name = differs.name or verb.name.title().replace("_", "")
+    model = verb.model(name, base, omit=differs.omit, refine=BOUNDS)
+    takes_json = any(each.type == dict[str, Any] for each in verb.arguments.values())
+    is_post = verb.access == "write" or takes_json or differs.is_post
+    call = differs.call or verb.method
+
+    def answer(memory: Memory, given: Arguments) -> Any:
+        if isinstance(given, Paging):
+            return _page(verb, call, memory, given)
+        return call(memory, **dict(given))
+
+    if any(field.is_required() for field in model.model_fields.values()):
+        place = Body() if is_post else Query()
+    else:
+        place = Body(default_factory=model) if is_post else Query()
+    answer.__annotations__ = {"memory": _MEMORY_FOR[verb.access], "given": Annotated[model, place]}
+    routes.add_api_route(
+        f"/{verb.command}",
+        answer,
+        methods=["POST" if is_post else "GET"],
+        name=verb.name,
+        description=differs.description or verb.summary,
+        tags=[verb.access],
+        dependencies=[Depends(no_query)] * is_post,
+        response_model=_paged(verb.result) if verb.paged else differs.result or verb.result,
+    )
+
+
+def _page(verb: Verb, call: Callable[..., Any], memory: Memory, given: Paging) -> BaseModel:
+    """One more than the page is fetched, which shows whether another follows."""
+    arguments = {name: value for name, value in given if name in verb.arguments}
+    start = 0 if "offset" in arguments else given.offset
+    end = start + given.limit
+    if "limit" in arguments:
+        arguments["limit"] = end + 1
+    found = dict(call(memory, **arguments))
+    items = found[verb.paged]
+    found[verb.paged] = items[start:end]
+    found["next_offset"] = given.offset + given.limit if len(items) > end else None
+    if trim := DIFFERENCES.get(verb.name, Difference()).trim:
+        found |= trim(found)
+    return _paged(verb.result)(**found)
+
+
+@cache
+def _paged(result: type[BaseModel]) -> type[BaseModel]:
+    name = PAGE_NAMES.get(result.__name__, f"Paged{result.__name__}")
+    return create_model(name, __base__=(result, Page))

@@ -1,1 +1,0 @@
-"""Episodes, lessons and the facts consolidated from them."""

@@ -1,0 +1,152 @@
+"""The tools that search, recall and walk the graph."""
+
+from pydantic import Field
+
+from threadgraph.api.memory import Memory
+from threadgraph.api.verbs import verb_of
+from threadgraph.domain.answers import Hit
+from threadgraph.mcp import pages, render
+from threadgraph.mcp.pages import Listing, PagedTool
+from threadgraph.mcp.render import Json
+from threadgraph.mcp.tool import Caller, Tool
+
+_EXCERPTS = "These are excerpts. `read_entry` gives an entry whole."
+_WATERCOOLER_MODES = ("auto", "entries")
+_USUAL_HITS = 10
+_LATEST_SOURCES = 3
+
+
+class Search(PagedTool):
+    """Find entries and threads by words and meaning, best first. Times are ISO dates."""
+
+    verb = verb_of(Memory.search)
+    listed = "query thread_topic entry_type agent start_time end_time limit offset"
+    omitted = ("explain",)
+    ignored = (
+        *("backend", "active_only", "combine", "semantic_threshold"),
+        *("similarity_threshold", "use_embeddings"),
+    )
+
+    limit: int = Field(_USUAL_HITS, ge=1)
+    mode: str = "auto"
+    include_threads: bool = True
+    include_entries: bool = True
+
+    def run(self, caller: Caller) -> str:
+        listing = Listing(
+            key="results",
+            items=map(_hit, self._hits(caller)[self.offset :]),
+            show=render.hit,
+            empty="Nothing matches. Try other words or fewer filters.",
+            gap="\n\n",
+            footing=_EXCERPTS,
+        )
+        return self.page(caller, listing)
+
+    def _hits(self, caller: Caller) -> list[Hit]:
+        """Up to one more than the page needs, which shows whether there are more."""
+        mode = "hybrid" if self.mode in _WATERCOOLER_MODES else self.mode
+        needed = asked = self.offset + self.limit + 1
+        while True:
+            hits = caller.memory.search(mode=mode, limit=asked, **self.given()).results
+            kept = [h for h in hits if (self.include_entries if h.entry else self.include_threads)]
+            if len(kept) >= needed or len(hits) < asked:
+                return kept
+            asked *= 4
+
+
+class Recall(Tool):
+    """Start a task here: current facts, lessons and passages on it, with their sources."""
+
+    verb = verb_of(Memory.recall)
+    listed = "query budget"
+
+    def run(self, caller: Caller) -> str:
+        given = self.given()
+        found = caller.memory.recall(given["query"], budget=min(given["budget"], pages.MOST_BUDGET))
+        return found.text or "Nothing on that was found within `budget`."
+
+
+class Facts(PagedTool):
+    """List what is believed about an entity, or about everything, with evidence."""
+
+    verb = verb_of(Memory.facts)
+    listed = "entity offset"
+
+    def run(self, caller: Caller) -> str:
+        found = caller.memory.facts(**self.given()).facts
+        facts = (fact.model_dump() for fact in found[self.offset :])
+        listing = Listing(
+            key="facts",
+            items=(fact | {"sources": fact["sources"][-_LATEST_SOURCES:]} for fact in facts),
+            show=render.fact_line,
+            empty="There are no such facts. `consolidate` distils them from what is new.",
+        )
+        return self.page(caller, listing)
+
+
+class Why(PagedTool):
+    """Before changing a file: the entries that explain it. Give its path in the repository."""
+
+    verb = verb_of(Memory.why)
+    listed = "file offset"
+    omitted = ("path",)
+
+    file: str
+
+    def run(self, caller: Caller) -> str:
+        entries = caller.memory.why(self.file).entries[self.offset :]
+        listing = Listing(
+            key="entries",
+            items=(render.excerpted(entry.model_dump()) for entry in entries),
+            show=render.entry_excerpt,
+            empty="No entry cites that file. Try `search` with its name.",
+            gap="\n\n",
+            footing=_EXCERPTS,
+        )
+        return self.page(caller, listing)
+
+
+class Path(PagedTool):
+    """Show how two topics, entry ids, entities or files are connected."""
+
+    verb = verb_of(Memory.path)
+    listed = "a b"
+
+    def run(self, caller: Caller) -> str:
+        found = caller.memory.path(**self.given())
+        listing = Listing(
+            key="paths",
+            items=(path.model_dump() for path in found.paths[self.offset :]),
+            show=render.path_lines,
+            empty="There is no path between them.",
+            gap="\n\n",
+        )
+        return self.page(caller, listing)
+
+
+class Cypher(PagedTool):
+    """Run read-only Cypher. Thread(topic, status, ball) CONTAINS Entry(entry_id, title, body,
+    agent); Entry FOLLOWED_BY, REFERENCES or SUPERSEDES Entry, CITES File(path), ASSERTS
+    Fact(predicate); Fact SUBJECT or OBJECT Entity(name)."""
+
+    verb = verb_of(Memory.cypher)
+    listed = "query params offset"
+    omitted = ("timeout",)
+
+    def run(self, caller: Caller) -> str:
+        table = caller.memory.cypher(**self.given()).model_dump(mode="json")
+        listing = Listing(
+            key="rows",
+            items=map(tuple, table["rows"][self.offset :]),
+            show=pages.as_json,
+            empty="There are no rows.",
+            heading=pages.as_json(table["columns"]),
+            beside={"columns": table["columns"]},
+        )
+        return self.page(caller, listing)
+
+
+def _hit(hit: Hit) -> Json:
+    shown = hit.model_dump(include={"node_type", "node_id", "score", "matched_fields", "thread"})
+    return shown | {"entry": hit.entry and render.excerpted(hit.entry.model_dump(), hit.passage)}

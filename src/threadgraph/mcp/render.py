@@ -1,0 +1,75 @@
+"""Threads, entries, facts and paths, given as JSON values, in few words for a model to read."""
+
+from typing import Any
+
+from threadgraph.domain import times
+
+Json = dict[str, Any]
+
+_LONGEST_TITLE = 200
+_LONGEST_EXCERPT = 700
+
+
+def brief(text: str, most: int = _LONGEST_TITLE) -> str:
+    line = " ".join(text[: most * 4].split())
+    return line if len(line) <= most and len(text) <= most * 4 else f"{line[:most]}…"
+
+
+def thread_line(thread: Json) -> str:
+    state = f"{brief(thread['status'])}, ball: {brief(thread['ball'])}"
+    size = (
+        f"entries: {thread['entry_count']}, updated {times.to_the_minute(thread['last_updated'])}"
+    )
+    return f"{thread['topic']}: {brief(thread['title'])} ({state}, {size})"
+
+
+def entry_heading(entry: Json) -> str:
+    author = ", ".join(filter(None, [entry["agent"], entry["role"]]))
+    when = times.to_the_minute(entry["timestamp"])
+    lines = [
+        f"## {brief(entry['title'], 1000) or '(untitled)'}",
+        f"{brief(entry['entry_type'])} by {brief(author)} · {when} · "
+        f"{entry['thread_topic']}[{entry['index']}] · entry_id {entry['entry_id']}",
+    ]
+    if entry["superseded_by"]:
+        lines.append(f"Superseded by {', '.join(entry['superseded_by'])}")
+    return "\n".join(lines)
+
+
+def whole_entry(entry: Json) -> str:
+    return f"{entry_heading(entry)}\n\n{entry['body']}"
+
+
+def entry_excerpt(entry: Json) -> str:
+    return f"{entry_heading(entry)}\n{entry['excerpt']}"
+
+
+def excerpted(entry: Json, passage: str = "") -> Json:
+    """An excerpt stands in for the body, which `read_entry` gives."""
+    excerpt = brief(passage or entry["summary"] or entry["body"], _LONGEST_EXCERPT)
+    return {key: value for key, value in entry.items() if key != "body"} | {"excerpt": excerpt}
+
+
+def hit(found: Json) -> str:
+    if found["entry"]:
+        return entry_excerpt(found["entry"])
+    return f"## Thread {thread_line(found['thread'])}"
+
+
+def fact_line(fact: Json) -> str:
+    latest = fact["sources"][-1]
+    standing = "" if fact["status"] == "current" else f", {fact['status']}"
+    return (
+        f"- {fact['subject']} {fact['predicate']} {fact['object']} (weight {fact['weight']}"
+        f'{standing}): "{brief(latest["quote"])}" [{latest["id"]}, {latest["timestamp"][:10]}]'
+    )
+
+
+def path_lines(path: Json) -> str:
+    lines = []
+    for node, edge in zip(path["nodes"], [*path["edges"], None], strict=False):
+        lines.append(f"{node['id']}  {brief(node['label'])}".rstrip())
+        if edge:
+            arrow = f"-{edge['type']}->" if edge["source"] == node["id"] else f"<-{edge['type']}-"
+            lines.append(f"  {arrow} {brief(edge['why'])}".rstrip())
+    return "\n".join(lines)

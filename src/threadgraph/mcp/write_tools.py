@@ -1,0 +1,83 @@
+"""The tools that write. Each adds a record, and none replaces or removes one."""
+
+from threadgraph.api.memory import Memory
+from threadgraph.api.verbs import verb_of
+from threadgraph.domain.nodes import Entry
+from threadgraph.errors import ThreadgraphError
+from threadgraph.mcp import render
+from threadgraph.mcp.tool import AgentTool, Caller, Tool
+
+
+class _EntryTool(AgentTool):
+    ignored = ("create_if_missing",)
+
+    def run(self, caller: Caller) -> str:
+        entry: Entry = self.verb.method(caller.memory, agent=self.author(caller), **self.given())
+        saved = f"Saved entry_id {entry.entry_id} as {entry.agent}."
+        try:
+            thread = caller.memory.read(entry.thread_topic, offset=entry.index, limit=1).thread
+        except ThreadgraphError:
+            # An error would have the agent write the entry again.
+            return saved
+        return f"{saved}\n{render.thread_line(thread.model_dump())}"
+
+
+class Say(_EntryTool):
+    """Add an entry to a thread, starting it if new, and pass the ball (the turn to act)."""
+
+    verb = verb_of(Memory.say)
+    listed = "topic title body entry_type role agent ball"
+    hints = {
+        **AgentTool.hints,
+        "body": "Markdown. Cite files by path and entries by id.",
+        "entry_type": "Note, Plan, Decision, PR or Closure",
+        "role": "Or planner, critic, tester, pm, scribe",
+        "ball": "Who acts next; else your counterpart",
+    }
+
+
+class Ack(_EntryTool):
+    """Add a short entry and leave the ball where it is."""
+
+    verb = verb_of(Memory.ack)
+    listed = "topic body agent"
+    omitted = ("entry_type", "status", "ball")
+
+
+class Handoff(_EntryTool):
+    """Pass a thread's ball to another agent, with a note."""
+
+    verb = verb_of(Memory.handoff)
+    listed = "topic to note agent"
+
+
+class SetStatus(Tool):
+    """Set a thread's status: OPEN, IN_REVIEW, BLOCKED or CLOSED."""
+
+    verb = verb_of(Memory.set_status)
+    listed = "topic status"
+    ignored = ("agent", "agent_func")
+
+    def run(self, caller: Caller) -> str:
+        return render.thread_line(caller.memory.set_status(**self.given()).model_dump())
+
+
+class Remember(Tool):
+    """Keep what happened (episodic) or a lesson (procedural), outside any thread."""
+
+    verb = verb_of(Memory.remember)
+    listed = "text kind task outcome tags"
+    hints = {"outcome": "success or failure"}
+    ignored = ("agent", "agent_func")
+
+    def run(self, caller: Caller) -> str:
+        kept = caller.memory.remember(**self.given())
+        tags = f", tags: {render.brief(', '.join(kept.tags))}" if kept.tags else ""
+        return f"Saved {kept.id} ({kept.kind}{tags})."
+
+
+class Consolidate(Tool):
+    """Distil new entries and episodes into facts."""
+
+    verb = verb_of(Memory.consolidate)
+    omitted = ("extractor", "dry_run")

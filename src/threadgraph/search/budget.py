@@ -1,0 +1,74 @@
+"""Choosing what to recall within a number of tokens. Pure."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from threadgraph.domain import recall_format
+from threadgraph.domain.answers import RecallItem
+from threadgraph.domain.text import terms
+
+# Each kind first gets its share of the budget. What is left then goes to them in this order.
+_SHARES = {"entry": 0.5, "lesson": 0.2, "fact": 0.3}
+_ALIKE = 0.9
+
+
+class Candidate(NamedTuple):
+    item: RecallItem
+    gist: str
+    """What it says, without who said it, to know a repeat by."""
+    shorter: Sequence[str] = ()
+    """Other texts for it, longest first, for when there is little room."""
+
+    def forms(self) -> Iterator[RecallItem]:
+        yield self.item
+        yield from (self.item.model_copy(update={"text": text}) for text in self.shorter)
+
+
+def within_budget(found: Mapping[str, Sequence[Candidate]], budget: int) -> list[RecallItem]:
+    """The best of each kind, in order, without repeats."""
+    chosen: dict[str, list[RecallItem]] = {kind: [] for kind in recall_format.HEADINGS}
+    waiting = _without_repeats(found)
+    left = budget
+
+    def take(kind: str, room: int, *, may_cut: bool) -> int:
+        """Returns the tokens spent."""
+        spent = 0
+        while waiting[kind]:
+            heading = 0 if chosen[kind] else _cost(recall_format.HEADINGS[kind]) + 1
+            forms = waiting[kind][0].forms() if may_cut else [waiting[kind][0].item]
+            costs = ((form, heading + _cost(recall_format.line_of(form))) for form in forms)
+            fitting = next(((form, cost) for form, cost in costs if spent + cost <= room), None)
+            if fitting is None:
+                break
+            chosen[kind].append(fitting[0])
+            spent += fitting[1]
+            del waiting[kind][0]
+        return spent
+
+    for kind, share in _SHARES.items():
+        left -= take(kind, int(budget * share), may_cut=False)
+    # A kind whose best did not fit its share comes before more of the others.
+    for kind in sorted(_SHARES, key=lambda kind: (bool(chosen[kind]), kind == "entry")):
+        left -= take(kind, left, may_cut=True)
+    return [item for items in chosen.values() for item in items]
+
+
+def _without_repeats(found: Mapping[str, Sequence[Candidate]]) -> dict[str, list[Candidate]]:
+    """Facts are distinct already. Anything else goes if it has the same words as a better item."""
+    kept: dict[str, list[Candidate]] = {kind: [] for kind in recall_format.HEADINGS}
+    said: list[frozenset[str]] = []
+    for kind, distinct in kept.items():
+        for candidate in found[kind]:
+            words = frozenset(terms.terms(candidate.gist))
+            if kind == "fact" or not any(_are_alike(words, earlier) for earlier in said):
+                distinct.append(candidate)
+                said.append(words)
+    return kept
+
+
+def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    return len(one & other) >= _ALIKE * len(one | other)
+
+
+def _cost(line: str) -> int:
+    return recall_format.count_tokens(line) + 1

@@ -1,0 +1,81 @@
+"""Which signals and which rows each mode of search uses. Pure."""
+
+import numpy as np
+
+from threadgraph.domain.nodes import Entry
+from threadgraph.domain.text import terms
+from threadgraph.enrich import packing
+from threadgraph.search import question as questions
+from threadgraph.search import ranking
+from threadgraph.search.corpus import Corpus
+from threadgraph.search.hits import Ranked
+from threadgraph.search.question import Question
+from threadgraph.search.segment import Array
+from threadgraph.search.weights import WEIGHTS
+from threadgraph.search.word_match import WordMatch
+
+
+def by_filters(corpus: Corpus, *, has_filters: bool) -> Ranked:
+    """Filters alone give what passes them, newest first."""
+    signals, matches = {"filters": np.ones(corpus.rows)}, np.full(corpus.rows, has_filters)
+    return Ranked("filter", corpus, Question("", []), signals, matches)
+
+
+def by_query(
+    corpus: Corpus,
+    question: Question,
+    mode: str,
+    passing: Array,
+    model: str | None,
+    vector: Array | None,
+) -> Ranked:
+    """Without a `vector` of the question, `semantic` falls back on `keyword`."""
+    similarity = corpus.similarity(model, vector) if model and vector is not None else None
+    words = WordMatch(corpus, question, WEIGHTS)
+    if mode == "semantic" and similarity is not None:
+        signals, matches = _by_meaning(corpus, similarity.best)
+    elif mode == "hybrid" and corpus.size:
+        hybrid = ranking.Hybrid(corpus, question, words, similarity, passing, WEIGHTS)
+        signals, matches = hybrid.scored()
+    else:
+        mode, signals, matches = "keyword", {"words": words.scores}, words.scores > 0
+    required = questions.phrase_terms(question)
+    if mode != "semantic" and not question.is_several_words:
+        # If the identifier is nowhere as it was typed, its parts may still be.
+        required += [
+            term for term in question.identifiers if words.having(term)[: corpus.size].any()
+        ]
+    for term in dict.fromkeys(required):
+        matches &= words.having(term)
+    return Ranked(mode, corpus, question, signals, matches, words.idf, model, vector)
+
+
+def like_entry(corpus: Corpus, entry: Entry, row: int, model: str | None) -> Ranked:
+    own = corpus.passage_vectors(row, model) if model else None
+    if model is None or own is None:
+        question = Question("", terms.query_terms(f"{entry.title} {entry.body}")[:300])
+        words = WordMatch(corpus, question, WEIGHTS)
+        matches = (words.scores > 0) & (np.arange(corpus.rows) < corpus.size)
+        return Ranked("similar", corpus, question, {"words": words.scores}, matches, words.idf)
+    vector = as_query(own.mean(axis=0, keepdims=True))
+    signals, matches = _by_meaning(corpus, corpus.similarity(model, vector).overall)
+    return Ranked("similar", corpus, Question("", []), signals, matches, {}, model, vector)
+
+
+def narrow(ranked: Ranked, passing: Array) -> None:
+    """Keep the rows that pass the filters, and put each replaced one below its successor."""
+    ranked.matches &= passing
+    if ranked.mode != "filter" and len(ranked.corpus.supersessions[0]):
+        gain = ranking.lift_successors(ranked.corpus, ranked.scores(), ranked.matches)
+        ranked.signals["supersedes"] = gain
+        ranked.matches |= (gain > 0) & passing
+
+
+def as_query(vector: Array) -> Array:
+    query: Array = packing.quantise(vector)[0].astype(np.float32)
+    return query
+
+
+def _by_meaning(corpus: Corpus, similarity: Array) -> tuple[ranking.Signals, Array]:
+    scores = np.pad(np.nan_to_num(similarity), (0, corpus.rows - corpus.size))
+    return {"meaning": scores}, scores > 0

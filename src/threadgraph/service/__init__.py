@@ -1,1 +1,0 @@
-"""Serving the library to agents and browsers: MCP and HTTP."""

@@ -1,0 +1,1 @@
+"""Taking in what other tools wrote: one reader for each format, behind `importing`."""

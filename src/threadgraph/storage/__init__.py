@@ -1,0 +1,1 @@
+"""The graph (`falkordb`), its copy in files (`mirror`), and what keeps them in step (`sync`)."""

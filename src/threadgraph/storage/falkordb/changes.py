@@ -1,0 +1,219 @@
+"""The difference between two states of a thread, as the parameters of one atomic query."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, get_args, get_origin
+
+from threadgraph.domain import citations, fold, mentions, records, topics
+from threadgraph.domain.fold import EntryState, ThreadState
+from threadgraph.domain.nodes import OPTIONAL_FIELDS
+from threadgraph.domain.records import Record
+from threadgraph.domain.tombstones import Forgotten
+from threadgraph.domain.topics import entry_key
+from threadgraph.domain.union import Log
+from threadgraph.storage.falkordb import logs
+from threadgraph.storage.falkordb.logs import Commit, StoredThread
+
+Row = dict[str, Any]
+
+_LISTS = (
+    *("thread", "retired", "created", "updated", "deleted", "rewired", "events", "dropped_events"),
+    *("unchain", "chain", "to_threads", "to_entries", "supersedes", "cites", "tasks", "pending"),
+)
+_COPIED = ("id", "type", "entry_id", "timestamp", *records.EDITABLE)
+_ITEM_TYPES = {
+    name: get_args(kind)[0] if get_origin(kind) is list else None
+    for name, kind in OPTIONAL_FIELDS.items()
+}
+_NO_VECTORS = {"vectors": None, "vector_model": None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class WriteContext:
+    """Where a change comes from, and what it leaves to do."""
+
+    origin: str
+    unmirrored_for: str | None = None
+    """The checkout that is about to write the change to its mirror."""
+    fresh_ids: Collection[str] = ()
+    """Records with ids made this instant, which nothing can be waiting to refer to."""
+
+
+def plan_change(
+    stored: StoredThread, log: Log, after: ThreadState, context: WriteContext
+) -> Commit:
+    return Commit(_Planner(stored, log, after, context).parameters)
+
+
+def plan_relinking(part: StoredThread) -> Commit:
+    """Make the edges of some entries again, as a target of theirs has come or gone."""
+    change = _no_change(part, part.topic)
+    for entry in fold.fold(part.topic, part.log.values()).entries:
+        _plan_edges(change, entry)
+        key = entry_key(change["key"], entry.entry_id)
+        change["rewired"].append(key)
+        change["updated"].append({"key": key})
+    return Commit(change)
+
+
+def _no_change(stored: StoredThread, topic: str) -> Row:
+    named = {"key": topics.topic_key(topic), "topic": topic, "expected": stored.revision}
+    return {name: [] for name in _LISTS} | named
+
+
+def _plan_edges(change: Row, entry: EntryState) -> list[str]:
+    """Adds the edges that start at the entry. Returns their targets, which need not exist yet."""
+    key, references = (
+        entry_key(change["key"], entry.entry_id),
+        mentions.references_of(entry, change["key"]),
+    )
+    for relation, target, mention in references:
+        kind, _, name = target.partition(":")
+        edges = "to_threads" if kind == "thread" else "to_entries"
+        change["supersedes" if relation == mentions.SUPERSEDES else edges].append(
+            [key, name, mention]
+        )
+    change["cites"] += [
+        [key, path] for path in citations.cited_files(f"{entry.title}\n{entry.body}")
+    ]
+    return list(dict.fromkeys(reference.target for reference in references))
+
+
+class _Planner:
+    def __init__(
+        self, stored: StoredThread, log: Log, after: ThreadState, context: WriteContext
+    ) -> None:
+        self._stored, self._context, self._after = stored, context, after
+        self._key = topics.topic_key(after.topic)
+        self._before = fold.fold(stored.topic, stored.log.values())
+        self._arrived: list[str] = []
+        self.parameters = _no_change(stored, after.topic)
+        self.parameters["pending"] = [context.unmirrored_for] if context.unmirrored_for else []
+        forgotten = self._newly_forgotten(log)
+        self._plan_thread(has_forgotten=bool(forgotten))
+        self._plan_entries()
+        self._plan_events(log)
+        self._plan_chain()
+        if self._arrived or forgotten:
+            self.parameters["tasks"] = [{"arrived": self._arrived, "forgotten": forgotten}]
+
+    def _newly_forgotten(self, log: Log) -> list[str]:
+        new = Forgotten(record for key, record in log.items() if key not in self._stored.log)
+        threads = [] if new.thread_until is None else [f"thread:{self._key}"]
+        return [f"entry:{entry_id}" for entry_id in sorted(new.entry_ids)] + threads
+
+    def _plan_thread(self, *, has_forgotten: bool) -> None:
+        state = self._after
+        if not state.exists:
+            self.parameters["retired"] = [self._key]
+            return
+        row = {
+            "id": f"thread:{state.topic}",
+            "type": "thread",
+            "topic": state.topic,
+            "title": state.title,
+            "status": state.status,
+            "ball": state.ball,
+            "created": state.created,
+            "last_updated": state.last_updated,
+            "instant": state.shown[-1].instant,
+            "entry_count": len(state.entries),
+            "last_agent": state.entries[-1].fields["agent"] if state.entries else "",
+            "tags": fold.tags_of(state.events),
+            "digest": state.digest,
+        }
+        summary = state.summary()
+        if summary != self._before.summary() or has_forgotten or not self._before.exists:
+            line = summary.line if summary else {"summary": "", "model": "", "of": ""}
+            row.update(summary=line["summary"], summary_by=line["model"], summary_of=line["of"])
+        self.parameters["thread"] = [row]
+        if not self._before.exists:
+            self._arrived.append(f"thread:{self._key}")
+
+    def _plan_entries(self) -> None:
+        known = {entry.entry_id: entry for entry in self._before.entries}
+        is_renamed = self._before.topic != self._after.topic
+        for entry in self._after.entries:
+            old = known.pop(entry.entry_id, None)
+            key = entry_key(self._key, entry.entry_id)
+            is_reworded = old is not None and (old.title, old.body) != (entry.title, entry.body)
+            if is_reworded or (old is None and entry.record.id not in self._context.fresh_ids):
+                self._arrived.append(entry.record.id)
+            if old is None:
+                row = self._entry_row(entry) | _summary_row(entry) | {"home": self._context.origin}
+                self.parameters["created"].append({k: v for k, v in row.items() if v is not None})
+            elif (old.record, old.events) != (entry.record, entry.events):
+                row = self._entry_row(entry) | (_NO_VECTORS if is_reworded else {})
+                if is_reworded or old.summary() != entry.summary():
+                    row |= _summary_row(entry)
+                self.parameters["updated"].append(row)
+                self.parameters["rewired"].append(key)
+            elif old.position != entry.position or is_renamed:
+                place = {"key": key, "index": entry.position, "thread_topic": self._after.topic}
+                self.parameters["updated"].append(place)
+        self.parameters["deleted"] = [entry_key(self._key, entry_id) for entry_id in known]
+
+    def _entry_row(self, entry: EntryState) -> Row:
+        """Also plans the edges that start at the entry."""
+        key, fields = entry_key(self._key, entry.entry_id), entry.fields
+        row = {name: fields[name] for name in _COPIED}
+        for name, item_type in _ITEM_TYPES.items():
+            value = fields.get(name)
+            if item_type:
+                row[name] = _typed(value, item_type) if value else None
+            else:
+                row[name] = value if isinstance(value, str) else None
+        return row | {
+            "key": key,
+            "thread_key": self._key,
+            "thread_topic": self._after.topic,
+            "index": entry.position,
+            "instant": entry.record.instant,
+            "tags": fold.tags_of(entry.events) or None,
+            "digest": entry.digest,
+            "mentions": _plan_edges(self.parameters, entry) or None,
+            "record": logs.packed(entry.record, entry.body),
+        }
+
+    def _plan_events(self, log: Log) -> None:
+        known = self._stored.log
+        self.parameters["dropped_events"] = [e.id for e in _events(known) if log.get(e.id) != e]
+        self.parameters["events"] = [
+            {
+                "id": event.id,
+                "kind": event.kind,
+                "thread_key": self._key,
+                "timestamp": event.line["timestamp"],
+                "record": records.encode(event.line),
+                "home": self._stored.origins.get(event.id, self._context.origin),
+            }
+            for event in _events(log)
+            if known.get(event.id) != event
+        ]
+
+    def _plan_chain(self) -> None:
+        before, after = (
+            set(pairwise(entry.entry_id for entry in state.entries))
+            for state in (self._before, self._after)
+        )
+        for name, pairs in (("unchain", before - after), ("chain", after - before)):
+            self.parameters[name] = [
+                [entry_key(self._key, e) for e in pair] for pair in sorted(pairs)
+            ]
+
+
+def _summary_row(entry: EntryState) -> Row:
+    summary, model = entry.summary()
+    return {"summary": summary, "summary_by": model if summary else None}
+
+
+def _events(log: Log) -> Iterable[Record]:
+    return (record for record in log.values() if record.kind != records.ENTRY)
+
+
+def _typed(values: object, kind: type) -> list[Any] | None:
+    """Another tool's list, cut down to what the engine can store. The line keeps all of it."""
+    items = values if isinstance(values, list) else []
+    too_big = [item for item in items if isinstance(item, int) and abs(item) >= 2**53]
+    return [item for item in items if type(item) is kind and item not in too_big] or None

@@ -1,0 +1,166 @@
+"""The steps from a source's text to Fact nodes: what to extract, its evidence, and the facts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from threadgraph.domain import journal, records, times
+from threadgraph.domain.claims import Claim
+from threadgraph.domain.facts import FactSummary, Observation
+from threadgraph.domain.records import Record
+from threadgraph.storage.falkordb.graph import Graph
+
+
+class Source(NamedTuple):
+    key: str
+    """An entry's key, or an episode's id."""
+    id: str
+    content_hash: str
+    instant: int
+    title: str
+    body: str
+    entry_type: str
+    marks: list[str]
+    """`<extractor>:<content hash>` for each extraction, if the source asserts anything."""
+
+
+class Evidence(NamedTuple):
+    source_key: str
+    content_hash: str
+    """Of the source as it is now. Some of the events may be about an earlier text."""
+    events: list[Record]
+
+
+class NewEntity(NamedTuple):
+    key: str
+    id: str
+    terms: list[str]
+
+
+class NewAssertion(NamedTuple):
+    source_key: str
+    fact_id: str
+    subject_key: str
+    object_key: str
+    claim: Claim
+    stated: str
+    """The id that the fact would have without any alias."""
+
+
+class Assertion(NamedTuple):
+    """An ASSERTS edge. They sort by fact, and then oldest first."""
+
+    fact_id: str
+    instant: int
+    source: str
+    quote: str
+    subject: str
+    predicate: str
+    object: str
+    stated: str
+
+
+class Weight(NamedTuple):
+    """What follows from a fact's evidence. Its weight, a count of sources, is in the summary."""
+
+    fact_id: str
+    assertions: int = 0
+    summary: FactSummary | None = None
+    """None for a fact that has lost all its evidence."""
+    observations: Sequence[Observation] = ()
+
+
+def unextracted(graph: Graph, extractor: str) -> list[str]:
+    """The keys of the sources that an extractor has not read as they are now, oldest first."""
+    since = graph.value("facts/extracted_until", extractor=extractor)
+    kinds = journal.SOURCE_KINDS
+    return list(graph.value("facts/unextracted", extractor=extractor, since=since, kinds=kinds))
+
+
+def sources(graph: Graph, keys: Sequence[str]) -> list[Source]:
+    return [Source(*row) for row in graph.value("facts/sources", keys=keys)]
+
+
+def mark_extracted(graph: Graph, marks: Mapping[str, str]) -> None:
+    """`marks` is by source key."""
+    graph.write("facts/mark_extracted", sources=list(marks.items()))
+
+
+def mark_extracted_until(graph: Graph, extractor: str, revision: int) -> None:
+    graph.write("facts/mark_extracted_until", extractor=extractor, revision=revision)
+
+
+def evidence(graph: Graph, node_ids: Sequence[str]) -> list[Evidence]:
+    return [
+        Evidence(key, content_hash, records.parse_all(lines))
+        for _, key, content_hash, lines in graph.value("facts/evidence", ids=node_ids)
+    ]
+
+
+def replace_assertions(
+    graph: Graph,
+    marks: Mapping[str, list[str]],
+    entities: Iterable[NewEntity],
+    new: Sequence[NewAssertion],
+) -> None:
+    """For each source in `marks`. Creates the missing Fact and Entity nodes."""
+    graph.write(
+        "facts/assert",
+        sources=list(marks.items()),
+        entities=list(entities),
+        facts=list({a.fact_id: [a.fact_id, a.subject_key, a.object_key] for a in new}.values()),
+        assertions=[
+            [each.source_key, each.fact_id, each.claim._asdict() | {"stated": each.stated}]
+            for each in new
+        ],
+    )
+
+
+def assertions(graph: Graph, fact_ids: Sequence[str]) -> list[Assertion]:
+    return sorted(Assertion(*row) for row in graph.value("facts/assertions", ids=fact_ids))
+
+
+def unweighed(graph: Graph) -> list[str]:
+    """The ids of the facts whose evidence has changed."""
+    return list(graph.value("facts/unweighed"))
+
+
+def save_weights(graph: Graph, weights: Iterable[Weight]) -> None:
+    graph.write("facts/weigh", facts=[_weight_row(each) for each in weights])
+
+
+def flag_overridden(graph: Graph, fact_ids: Sequence[str], entity_keys: Sequence[str]) -> None:
+    graph.write("facts/flag_overridden", claims=fact_ids, keys=entity_keys)
+
+
+def sources_about(graph: Graph, entity_keys: Sequence[str]) -> set[str]:
+    return set(graph.value("facts/sources_about", keys=entity_keys))
+
+
+def drop_sources(graph: Graph, node_ids: Sequence[str]) -> None:
+    graph.write("facts/drop_sources", ids=node_ids)
+
+
+def prune(graph: Graph) -> int:
+    """Remove the facts that have no evidence. Returns how many."""
+    return int(graph.write("facts/prune")[0])
+
+
+def name_entities(graph: Graph) -> None:
+    graph.write("facts/name_entities")
+
+
+def _weight_row(weight: Weight) -> dict[str, Any]:
+    row = {"id": weight.fact_id, "asserted": weight.assertions}
+    if (fact := weight.summary) is None:
+        return row | {"weight": 0, "packed": None, "sightings": None}
+    return {
+        **row,
+        **{name: getattr(fact, name) for name in ("subject", "predicate", "object", "weight")},
+        "instant": fact.first_at,
+        "first_seen": times.to_text(fact.first_at),
+        "last_seen": times.to_text(fact.last_at),
+        "retracted_at": fact.retracted_at,
+        "rivals": fact.rivals or None,
+        "packed": records.encode(fact),
+        "sightings": records.encode(weight.observations),
+    }

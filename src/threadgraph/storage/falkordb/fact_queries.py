@@ -1,0 +1,82 @@
+"""Reading facts and entities from the graph."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from threadgraph.domain.facts import FactSummary, Observation
+from threadgraph.storage.falkordb.graph import Graph
+
+_MANY_ENTRIES = 2000
+
+
+class Facts(NamedTuple):
+    summaries: list[FactSummary]
+    observations: dict[str, list[Observation]]
+    """By fact id. Empty unless they were asked for, with `quoted`."""
+
+
+class Statement(NamedTuple):
+    entry_id: str
+    fact_id: str
+    quote: str
+
+
+def all_facts(graph: Graph, *, quoted: bool) -> Facts:
+    return _facts(*graph.row("facts/all_facts", quoted=quoted))
+
+
+def about(graph: Graph, entity_key: str, *, quoted: bool) -> Facts:
+    return _facts(*graph.row("facts/facts_about", key=entity_key, quoted=quoted))
+
+
+def by_id(graph: Graph, fact_ids: Sequence[str], *, quoted: bool) -> Facts:
+    return _facts(*graph.row("facts/facts_by_id", ids=fact_ids, quoted=quoted))
+
+
+def superseded_at(graph: Graph, sources: Collection[str] | None = None) -> dict[str, int]:
+    """When entries were first replaced, by node id: at least these, or with None all."""
+    entries = [each.removeprefix("entry:") for each in sources or () if each.startswith("entry:")]
+    if sources is None or len(entries) > _MANY_ENTRIES:
+        return dict(graph.value("facts/all_supersessions"))
+    return dict(graph.value("facts/supersessions", ids=entries)) if entries else {}
+
+
+def existing(graph: Graph, fact_ids: Sequence[str]) -> set[str]:
+    """Also those that have lost their evidence and await pruning."""
+    return set(graph.value("facts/known_facts", ids=fact_ids))
+
+
+def without_evidence(graph: Graph) -> set[str]:
+    return set(graph.value("facts/lost_facts"))
+
+
+def heaviest(graph: Graph, *, least: int, most: int) -> list[str]:
+    return list(graph.value("facts/heaviest_facts", least=least, most=most))
+
+
+def candidates(graph: Graph, terms: Sequence[str], most: int) -> list[str]:
+    """The ids of the facts whose entities share most with a query."""
+    return list(graph.value("facts/fact_candidates", terms=terms, most=most))
+
+
+def stated_in(graph: Graph, entry_keys: Sequence[str]) -> list[Statement]:
+    return [Statement(*row) for row in graph.value("facts/stated_in", keys=entry_keys)]
+
+
+def entities_with_terms(graph: Graph, terms: Sequence[str], most: int) -> list[str]:
+    return list(graph.value("facts/entities_with_terms", terms=terms, most=most))
+
+
+def entity_names(graph: Graph) -> list[str]:
+    return list(graph.value("facts/entity_names"))
+
+
+def _facts(packed: list[str], observations: list[str]) -> Facts:
+    summaries = [FactSummary(*row) for row in _parse(packed)]
+    seen = ([Observation(*each) for each in rows] for rows in _parse(observations))
+    return Facts(summaries, dict(zip((fact.id for fact in summaries), seen, strict=False)))
+
+
+def _parse(texts: Sequence[str]) -> list[Any]:
+    return list(json.loads(f"[{','.join(texts)}]"))

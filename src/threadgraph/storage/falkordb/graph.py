@@ -1,0 +1,162 @@
+"""One tenant's graph: its schema, and running templates on it.
+
+Every template returns at most one row and collects its results into it, because a server whose
+RESULTSET_SIZE is set cuts longer results without a word. Every write template is idempotent,
+because a query is sent again after a lost connection.
+"""
+
+import contextlib
+import time
+from collections import Counter
+from typing import Any, NamedTuple
+
+from threadgraph.domain import ids
+from threadgraph.errors import EngineError, FormatError
+from threadgraph.storage.falkordb import templates
+from threadgraph.storage.falkordb.connection import Connection, QueryError
+
+SCHEMA = 1
+_INDEX_WAIT_SECONDS = _REWRITE_SECONDS = 600
+
+
+class Head(NamedTuple):
+    graph_id: str
+    epoch: str
+    """Changes when anything is removed or lost, which a cache cannot see from revisions."""
+    revision: int
+    schema: int
+    tasks: int
+    """How many commits have post-commit tasks left."""
+    unmirrored: list[str]
+    """Topics whose last write from this checkout may not have reached the mirror."""
+
+
+class Counts(NamedTuple):
+    nodes: Counter[str]
+    """By label."""
+    edges: Counter[str]
+    """By type."""
+
+
+class Graph:
+    def __init__(
+        self, connection: Connection, name: str, checkout: str, mirror_format: int
+    ) -> None:
+        self.connection = connection
+        self.name = name
+        self.checkout = checkout
+        self.server_run = ""
+        """As of the last `head`. A checkpoint from another run may rest on lost writes."""
+        self._mirror_format = mirror_format
+
+    # The three ways to run a template. Only this package calls them.
+
+    def row(self, template: str, /, **parameters: Any) -> list[Any]:
+        """The result of a read, or an empty list if it has none."""
+        return self._run(template, parameters, write=False)
+
+    def value(self, template: str, /, **parameters: Any) -> Any:
+        return self.row(template, **parameters)[0]
+
+    def write(self, template: str, /, **parameters: Any) -> list[Any]:
+        return self._run(template, parameters, write=True)
+
+    def head(self) -> Head:
+        """Creates the graph if it is not there, which is also how a deleted one is noticed."""
+        run = self.server_run = self.connection.server_run(self.name)
+        try:
+            row = self.row("schema/head", checkout=self.checkout)
+        except QueryError as error:
+            if "empty key" not in str(error):
+                raise
+            row = []
+        if not row:
+            self._create()
+            row = self.row("schema/head", checkout=self.checkout)
+        head = Head(*row)
+        if head.schema > SCHEMA:
+            raise FormatError(
+                f"The graph has schema {head.schema}, newer than the {SCHEMA} that this version "
+                "reads. Upgrade Threadgraph. Nothing was changed."
+            )
+        return head._replace(epoch=head.epoch + run)
+
+    def create_indexes(self) -> None:
+        for statement in templates.statements("schema/indexes"):
+            try:
+                self.connection.query(self.name, statement, {}, write=True)
+            except QueryError as error:
+                if "already indexed" not in str(error):
+                    raise
+        deadline = time.monotonic() + _INDEX_WAIT_SECONDS
+        while any(status != "OPERATIONAL" for *_, status in self.value("schema/index_status")):
+            if time.monotonic() > deadline:
+                raise EngineError("The graph's indexes are still being built. Try again later.")
+            time.sleep(0.002)
+
+    def command(self, *words: str) -> Any:
+        return self.connection.command(self.name, *words)
+
+    def engine_version(self) -> str:
+        with contextlib.suppress(QueryError):
+            for module in self.command("MODULE LIST"):
+                if module["name"] == "graph":
+                    number = module["ver"]
+                    return f"{number // 10000}.{number // 100 % 100}.{number % 100}"
+        return "unknown"
+
+    def counts(self) -> Counts:
+        return Counts(*map(Counter, self.row("threads/counts")))
+
+    def new_epoch(self) -> str:
+        """Invalidate every cache, in every checkout."""
+        self.write("sync/new_epoch", epoch=(epoch := ids.new_id()))
+        return epoch
+
+    def server_settings(self, *names: str) -> dict[str, str]:
+        """Empty if the server will not tell, as managed ones often do not."""
+        try:
+            return dict(self.command("CONFIG GET", *names))
+        except EngineError:
+            return {}
+
+    def shorten_log(self) -> None:
+        """Have the embedded engine replace its log by a snapshot, which loads far faster."""
+        if self.connection.is_embedded:
+            with contextlib.suppress(QueryError):
+                self.command("BGREWRITEAOF")
+
+    def rewrite_log(self) -> bool:
+        """Have the engine replace its log by a snapshot, and wait. False if a server will not."""
+
+        def wait_until_quiet() -> dict[str, object]:
+            deadline = time.monotonic() + _REWRITE_SECONDS
+            while True:
+                status: dict[str, object] = self.command("INFO", "persistence")
+                if not status["aof_rewrite_in_progress"] and not status["aof_rewrite_scheduled"]:
+                    return status
+                if time.monotonic() > deadline:
+                    raise EngineError("The engine is still rewriting its log.")
+                time.sleep(0.01)
+
+        try:
+            # A rewrite that began before the removal still has the text.
+            if wait_until_quiet()["aof_enabled"]:
+                self.command("BGREWRITEAOF")
+            self.command("GRAPH.SLOWLOG", self.name, "RESET")
+            return wait_until_quiet()["aof_last_bgrewrite_status"] == "ok"
+        except EngineError:
+            return False
+
+    def _create(self) -> None:
+        self.create_indexes()
+        versions = {
+            "schema": SCHEMA,
+            "format": self._mirror_format,
+            "engine": self.engine_version(),
+        }
+        self.write("schema/create_store", id=ids.new_id(), **versions)
+        self.shorten_log()
+
+    def _run(self, template: str, parameters: dict[str, Any], *, write: bool) -> list[Any]:
+        return self.connection.row(self.name, templates.text(template), parameters, write=write)

@@ -1,0 +1,116 @@
+"""The journal in the graph: episodes and lessons as `Record` nodes, events as `Note` nodes."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from threadgraph.domain import journal, records
+from threadgraph.domain.batching import batches
+from threadgraph.domain.records import Record
+from threadgraph.domain.union import Log
+from threadgraph.storage.falkordb.graph import Graph
+
+JOURNAL = "#journal"
+"""Stands for the journal where a thread's key is expected. No topic has this form."""
+
+
+class StoredJournal(NamedTuple):
+    log: Log
+    origins: dict[str, str]
+    """For each record, the checkout and branch on which the graph first met it."""
+
+
+class Versions(NamedTuple):
+    """Counters that rise with every change."""
+
+    journal: int
+    facts: int
+
+
+class Lesson(NamedTuple):
+    record: Record
+    vectors: str | None
+
+
+def load(graph: Graph) -> StoredJournal:
+    lines, origins = graph.row("journal/lines")
+    log = {record.id: record for record in records.parse_all(lines)}
+    return StoredJournal(log, dict(zip(log, origins, strict=True)))
+
+
+def commit(
+    graph: Graph, new: Sequence[Record], origin: str, *, unmirrored: bool, are_fresh: bool = False
+) -> int:
+    """Returns by how much it raised the journal's version.
+
+    `are_fresh` says that no evidence can be waiting for these lines, so they leave no task.
+    """
+    parts = list(batches(new, 500))
+    for batch in parts:
+        events = [record for record in batch if record.kind != records.EPISODE]
+        graph.write(
+            "journal/commit",
+            records=[_episode_row(record) for record in batch if record.kind == records.EPISODE],
+            notes=[_event_row(event) for event in events],
+            arrived=[] if are_fresh else [_affected_by(record) for record in batch],
+            forgotten=sorted(journal.forgotten_sources(events)),
+            pending=[graph.checkout] if unmirrored else [],
+            home=origin,
+            key=JOURNAL,
+        )
+    return len(parts)
+
+
+def versions(graph: Graph) -> Versions:
+    return Versions(*graph.row("journal/versions"))
+
+
+def find_episode(graph: Graph, record_id: str) -> Record | None:
+    """An episode or a lesson, by its id without the prefix."""
+    lines = graph.value("journal/episode", id=f"record:{record_id}")
+    return next(iter(records.parse_all(lines)), None)
+
+
+def is_forgotten(graph: Graph, record_id: str) -> bool:
+    return bool(graph.value("journal/is_forgotten", id=f"record:{record_id}"))
+
+
+def forget_again(graph: Graph, node_ids: Sequence[str]) -> None:
+    """Leave a task to remove what these forgotten sources still have in the graph."""
+    graph.write("journal/forget_again", ids=node_ids)
+
+
+def overrides(graph: Graph) -> list[Record]:
+    """Aliases and retractions, oldest first."""
+    lines = graph.value("journal/overrides", source=journal.OVERRIDES)
+    return records.in_order(records.parse_all(lines))
+
+
+def lessons(graph: Graph, model: str | None) -> list[Lesson]:
+    rows = graph.value("journal/lessons", model=model)
+    parsed = records.parse_all(line for line, _ in rows)
+    return [Lesson(record, vectors) for record, (_, vectors) in zip(parsed, rows, strict=True)]
+
+
+def count_non_episodic(graph: Graph) -> int:
+    return int(graph.value("journal/count_others", kind=journal.EPISODIC))
+
+
+def _affected_by(record: Record) -> str:
+    return journal.source_of(record) if record.kind == journal.EVIDENCE else record.id
+
+
+def _episode_row(record: Record) -> dict[str, Any]:
+    line = record.line
+    return {
+        **{name: line[name] for name in ("id", "kind", "text", "timestamp")},
+        "task": str(line.get("task") or ""),
+        "success": line["success"] if isinstance(line.get("success"), bool) else None,
+        "instant": record.instant,
+        "digest": journal.content_hash_of(record),
+        "record": records.encode(line),
+    }
+
+
+def _event_row(event: Record) -> dict[str, Any]:
+    line = records.encode(event.line)
+    return {"id": event.id, "kind": event.kind, "source": journal.source_of(event), "record": line}

@@ -1,0 +1,105 @@
+"""Each thread's log of records in the graph: loading it, and committing a change to it."""
+
+import json
+import random
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from threadgraph.domain import records
+from threadgraph.domain.mentions import Edge
+from threadgraph.domain.records import Record
+from threadgraph.domain.union import Log
+from threadgraph.errors import EngineError
+from threadgraph.storage.falkordb.graph import Graph
+
+_ATTEMPTS = 200
+
+
+@dataclass(slots=True)
+class StoredThread:
+    topic: str
+    revision: int = 0
+    markdown: str | None = None
+    """Where this checkout has its markdown, from the mirror's root."""
+    log: Log = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)
+    """For each record, the checkout and branch on which the graph first met it."""
+
+
+class Commit(NamedTuple):
+    """One atomic change to a thread, as `changes` plans it."""
+
+    parameters: dict[str, Any]
+
+    @property
+    def leaves_tasks(self) -> bool:
+        return bool(self.parameters["tasks"])
+
+
+class Revision(NamedTuple):
+    topic: str
+    number: int
+
+
+def load(graph: Graph, keys: Sequence[str]) -> dict[str, StoredThread]:
+    rows = graph.value("sync/load_threads", keys=keys, checkout=graph.checkout)
+    return {row[0]: _stored(row) for row in rows}
+
+
+def load_part(graph: Graph, key: str, entry_keys: Sequence[str]) -> StoredThread | None:
+    """A thread with only these of its entries."""
+    row = graph.row("sync/load_entries", key=key, entries=entry_keys)
+    return _stored(row) if row else None
+
+
+def _stored(row: list[Any]) -> StoredThread:
+    _, topic, revision, markdown, entries, bodies, entry_origins, events, event_origins = row
+    lines = json.loads(f"[{','.join(entries + events)}]")
+    for line, body in zip(lines, bodies, strict=False):
+        if line["body"] is None:
+            line["body"] = body
+    log = {record.id: record for record in map(Record.of, lines)}
+    origins = dict(zip(log, entry_origins + event_origins, strict=True))
+    return StoredThread(topic, revision, markdown, log, origins)
+
+
+def attempts(key: str) -> Iterator[int]:
+    """Retries of a commit that others may win, with a growing pause between them."""
+    for attempt in range(_ATTEMPTS):
+        yield attempt
+        time.sleep(random.random() * min(0.002 * (attempt + 1), 0.1))
+    raise EngineError(f"The thread {key} keeps being changed by others. Try again.")
+
+
+def packed(record: Record, body_on_node: str) -> str:
+    """An entry's line, without a second copy of the body unless that was edited."""
+    is_same = record.line["body"] == body_on_node
+    return records.encode(record.line | {"body": None} if is_same else record.line)
+
+
+def commit(graph: Graph, change: Commit) -> int | None:
+    """The thread's new revision, or None if someone else changed it first."""
+    row = graph.write("sync/commit_thread", **change.parameters)
+    return int(row[0]) if row else None
+
+
+def revisions(graph: Graph) -> dict[str, Revision]:
+    """By thread key."""
+    keys, topics, numbers = graph.row("sync/revisions")
+    return dict(zip(keys, map(Revision, topics, numbers), strict=True))
+
+
+def tombstones(graph: Graph) -> list[Record]:
+    """Those of every thread and of the journal."""
+    return records.parse_all(graph.value("sync/tombstones"))
+
+
+def ids_of_other_threads(graph: Graph, key: str, entry_ids: Iterable[str]) -> set[str]:
+    return set(graph.value("sync/other_owners", ids=sorted(entry_ids), key=key))
+
+
+def links(graph: Graph, key: str) -> dict[Edge, str]:
+    """The references and supersessions that start in a thread, each with its target's topic."""
+    return {Edge(*edge): topic for *edge, topic in graph.value("sync/thread_links", key=key)}

@@ -1,0 +1,48 @@
+"""What the search index is built from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from threadgraph.storage.falkordb.graph import Graph
+
+
+class ThreadRow(NamedTuple):
+    key: str
+    topic: str
+    title: str
+    summary: str | None
+    status: str
+    instant: int
+
+
+class EntryRow(NamedTuple):
+    thread_key: str
+    entry_id: str
+    position: int
+    instant: int
+    filter_values: list[str]
+    """In the order of `FILTER_FIELDS`."""
+    title: str
+    body: str
+    summary: str
+    vector_model: str
+    vectors: str
+    links: list[tuple[bool, str]]
+    """Whether it supersedes, and the target's key."""
+
+
+class Changed(NamedTuple):
+    revision: int
+    entry_count: int
+    """Of the whole graph."""
+    entry_keys: list[str]
+    threads: list[ThreadRow]
+
+
+def changed_since(graph: Graph, revision: int) -> Changed:
+    now, total, keys, threads = graph.row("search/changed", since=revision)
+    return Changed(now, total, keys, [ThreadRow(*row) for row in threads])
+
+
+def entries(graph: Graph, keys: Sequence[str]) -> list[EntryRow]:
+    return [EntryRow(*row) for row in graph.value("search/documents", keys=keys)]

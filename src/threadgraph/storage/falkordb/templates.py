@@ -1,0 +1,40 @@
+"""Named Cypher templates, such as `threads/list`."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from threadgraph.domain.fold import CLOSED_STATUSES
+from threadgraph.domain.nodes import FILTER_FIELDS, OPTIONAL_FIELDS
+
+_PACKAGE = Path(__file__).parents[2]
+# Inside the package in a wheel, and at the top of the checkout in an editable install.
+FOLDER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parents[1] / "cypher"
+_SLOT = re.compile(r"/\*(\w+)\*/")
+# Lists that are declared in Python. A template writes `/*name*/` in place of a copy.
+_DECLARED = {
+    "optional_fields": ", ".join(f".{name}" for name in OPTIONAL_FIELDS),
+    "filter_values": ", ".join(f"coalesce(entry.{name}, '')" for name in FILTER_FIELDS),
+    "closed_statuses": ", ".join(f"'{status}'" for status in CLOSED_STATUSES),
+}
+
+
+def source(name: str) -> str:
+    written = (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
+    return _SLOT.sub(lambda slot: _DECLARED.get(slot[1], slot[0]), written)
+
+
+@cache
+def text(name: str) -> str:
+    """Without comments and layout, as the engine writes each write's text to its log."""
+    lines = (line.strip() for line in source(name).splitlines())
+    return " ".join(line for line in lines if line and not line.startswith("//"))
+
+
+def filled(template: str, **pieces: str) -> str:
+    """With each `/*name*/` replaced. What a piece holds is not looked at again."""
+    return _SLOT.sub(lambda slot: pieces[slot[1]], text(template))
+
+
+def statements(name: str) -> list[str]:
+    return [statement.strip() for statement in text(name).split(";") if statement.strip()]

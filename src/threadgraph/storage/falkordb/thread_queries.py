@@ -1,0 +1,65 @@
+"""Reading threads and entries as callers see them."""
+
+from collections.abc import Sequence
+
+from threadgraph.domain import ids, limits, topics
+from threadgraph.domain.batching import batches
+from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.storage.falkordb.graph import Graph
+
+
+def threads(graph: Graph, keys: Sequence[str]) -> list[Thread]:
+    return [Thread(**row) for row in graph.value("threads/get", keys=keys, checkout=graph.checkout)]
+
+
+def newest_threads(
+    graph: Graph,
+    *,
+    statuses: Sequence[str] | None = None,
+    balls: Sequence[str] | None = None,
+    limit: int | None = None,
+) -> list[Thread]:
+    """Those with one of these statuses and one of these balls, as they are spelt. None is any."""
+    chosen = {"statuses": statuses, "balls": balls, "most": limit or limits.LARGEST_COUNT}
+    return [Thread(**row) for row in graph.value("threads/list", checkout=graph.checkout, **chosen)]
+
+
+def all_topics(graph: Graph) -> list[str]:
+    return list(graph.value("threads/topics"))
+
+
+def status_counts(graph: Graph) -> dict[str, int]:
+    return dict(graph.value("threads/statuses"))
+
+
+def ball_holders(graph: Graph) -> list[str]:
+    return list(graph.value("threads/balls"))
+
+
+def entry_keys(
+    graph: Graph, key: str, *, branch: str | None, offset: int, limit: int | None
+) -> list[str]:
+    """In order. With a `branch`, only entries written on it or on none."""
+    page = {"offset": offset, "most": limit or limits.LARGEST_COUNT}
+    return list(graph.value("threads/entry_keys", key=key, branch=branch, **page))
+
+
+def entries(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
+    """By key, in the order asked for. One that has just been forgotten is left out."""
+    found = {
+        key: Entry(**{name: value for name, value in row.items() if value is not None})
+        for batch in batches(keys, 1000)
+        for key, row in graph.value("threads/entries", keys=batch)
+    }
+    return {key: found[key] for key in keys if key in found}
+
+
+def find_entry_keys(graph: Graph, entry_id: str) -> list[str]:
+    """Another tool's files can give two threads one id. `TOPIC/ID` then says which is meant."""
+    topic, _, bare = entry_id.rpartition("/")
+    key = topics.topic_key(topic) if topic else None
+    return list(graph.value("threads/find_entry", ids=ids.spellings(bare), key=key))
+
+
+def find_entry_key(graph: Graph, entry_id: str) -> str | None:
+    return next(iter(find_entry_keys(graph, entry_id)), None)

@@ -1,0 +1,156 @@
+"""Stepping along edges. Nodes go by the engine's internal ids, which last for one walk only."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from threadgraph.domain.answers import GraphNode
+from threadgraph.domain.batching import batches
+from threadgraph.domain.text import extracts
+from threadgraph.storage.falkordb.graph import Graph
+
+EDGE_TYPES = (
+    "SUPERSEDES",
+    "REFERENCES",
+    "CONTAINS",
+    "FOLLOWED_BY",
+    "ASSERTS",
+    "SUBJECT",
+    "OBJECT",
+    "CITES",
+)
+"""The most informative first."""
+
+
+class Node(NamedTuple):
+    handle: int
+    """The engine's internal id."""
+    id: str
+
+    @property
+    def kind(self) -> str:
+        return self.id.partition(":")[0]
+
+
+class Edge(NamedTuple):
+    source: int
+    type: str
+    target: int
+
+
+class Overview(NamedTuple):
+    threads: dict[str, int]
+    """Handles by thread key, newest first."""
+    links: Counter[tuple[str, str, str]]
+    """How many edges of a type lead from one thread to another, by source key, type, target key."""
+
+
+class Profile(NamedTuple):
+    topic: str
+    handle: int
+    title: str
+    texts: list[tuple[str | None, str | None]]
+    """The title and the start of the body of each sampled entry."""
+    vectors: list[str]
+
+
+class Step(NamedTuple):
+    near: int
+    far: int
+    type: str
+    is_outward: bool
+
+    @property
+    def edge(self) -> Edge:
+        source, target = (self.near, self.far) if self.is_outward else (self.far, self.near)
+        return Edge(source, self.type, target)
+
+
+def steps(graph: Graph, nodes: Sequence[int], via: Collection[str]) -> list[Step]:
+    found = (
+        graph.value("graph/steps", nodes=batch, via=list(via)) for batch in batches(nodes, 2000)
+    )
+    return [
+        Step(near, far, kind, is_outward)
+        for rows in found
+        for near, kind, is_outward, ends in rows
+        for far in ends
+    ]
+
+
+def degrees(graph: Graph, nodes: Sequence[int], via: Collection[str]) -> dict[int, int]:
+    found = (
+        graph.value("graph/degrees", nodes=batch, via=list(via)) for batch in batches(nodes, 2000)
+    )
+    return {node: edges for rows in found for node, edges in rows}
+
+
+def describe_nodes(
+    graph: Graph, nodes: Iterable[int], *, whole: bool = False
+) -> dict[int, GraphNode]:
+    """In the order given. `whole` adds the long properties, such as an entry's body."""
+    return {
+        handle: GraphNode(
+            id=node_id,
+            kind=label.lower(),
+            label=extracts.shorten(name, 120),
+            properties={key: value for key, value in properties.items() if value is not None},
+        )
+        for batch in batches(list(nodes), 1000)
+        for handle, node_id, label, name, properties in graph.value(
+            "graph/describe_nodes", nodes=batch, whole=whole
+        )
+        if node_id
+    }
+
+
+def edges_among(graph: Graph, nodes: Collection[int]) -> list[tuple[Edge, str]]:
+    """Each with its mention or quote. The engine would scan a list for every target."""
+    return [
+        (Edge(source, kind, target), why)
+        for batch in batches(list(nodes), 2000)
+        for source, kind, target, why in graph.value("graph/edges_from", nodes=batch)
+        if target in nodes
+    ]
+
+
+def reasons(graph: Graph, edges: Iterable[Edge]) -> dict[Edge, str]:
+    rows = graph.value("graph/describe_edges", edges=list(edges))
+    return {Edge(*edge): why for *edge, why in rows}
+
+
+def find_node(graph: Graph, entry_ids: Sequence[str], keys: Mapping[str, str]) -> Node | None:
+    """The first of an entry, then of the nodes that `keys` gives by kind."""
+    wanted = dict.fromkeys(("thread", "file", "entity", "fact", "record"), "#") | dict(keys)
+    found = graph.value("graph/find_nodes", entries=entry_ids, **wanted)
+    return Node(*found[0]) if found else None
+
+
+def handles_by_key(graph: Graph, keys: Mapping[str, Sequence[str]]) -> list[int]:
+    """`keys` has a list for every kind of node."""
+    return list(graph.value("graph/nodes_by_id", **keys))
+
+
+def all_handles(graph: Graph) -> list[int]:
+    return list(graph.value("graph/all_nodes"))
+
+
+def overview(graph: Graph) -> Overview:
+    threads, references, supersessions = graph.row("graph/overview")
+    links = Counter(
+        (source, kind, target)
+        for kind, rows in (("REFERENCES", references), ("SUPERSEDES", supersessions))
+        for source, targets in rows
+        for target in targets
+    )
+    return Overview(dict(threads), links)
+
+
+def linked_topics(graph: Graph, key: str) -> list[str]:
+    return list(graph.value("graph/linked_threads", key=key))
+
+
+def profiles(graph: Graph, keys: Sequence[str], *, most: int, model: str | None) -> list[Profile]:
+    """A sample of up to `most` entries from each thread."""
+    rows = graph.value("graph/profiles", keys=keys, most=most, model=model)
+    return [Profile(*row) for row in rows]

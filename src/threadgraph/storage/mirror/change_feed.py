@@ -1,0 +1,78 @@
+"""Paths that inotify reports as changed, which saves a stat of every file in a large store.
+
+It is only a shortcut. Where it cannot be sure, it says so, and the caller looks at everything.
+"""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+# On a network or shared disk, inotify misses other machines' writes.
+_LOCAL_DISKS = {"ext4", "xfs", "btrfs", "f2fs", "zfs", "tmpfs", "overlay"}
+# It also misses a write through a link from another folder.
+_TRUSTED_SECONDS = 10
+# Watches are limited for each user, and editors need them too.
+_MOST_FOLDERS = 4000
+
+
+class ChangeFeed:
+    def __init__(self, root: Path, folders: Collection[str]) -> None:
+        self._root, self._folders = root, folders
+        self._inotify: Any = None
+        self._watched: dict[int, str] = {}
+        self._owner: int | None = None
+        self._trusted_until = 0.0
+
+    def touched(self) -> set[str] | None:
+        """The paths that changed since the last call, and their folders. None if unknown."""
+        if self._owner != os.getpid():
+            self._subscribe()
+        if self._inotify is None:
+            return None
+        from inotify_simple import flags
+
+        events = self._inotify.read(timeout=0)
+        lost = flags.Q_OVERFLOW | flags.IGNORED | flags.MOVE_SELF
+        if any(event.mask & lost for event in events):
+            self._subscribe()
+        if time.monotonic() > self._trusted_until:
+            self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
+            return None
+        folders = [self._watched[event.wd] for event in events]
+        return {*folders, *(f"{at}/{e.name}" for at, e in zip(folders, events, strict=True))}
+
+    def close(self) -> None:
+        if self._inotify is not None:
+            self._inotify.close()
+        self._inotify = None
+
+    def _subscribe(self) -> None:
+        """Also after a fork, as parent and child would take each other's events."""
+        self.close()
+        self._owner, self._trusted_until, self._watched = os.getpid(), 0.0, {}
+        if sys.platform != "linux" or len(self._folders) > _MOST_FOLDERS:
+            return
+        from inotify_simple import INotify, flags
+
+        wanted = flags.MODIFY | flags.ATTRIB | flags.CREATE | flags.DELETE
+        wanted |= flags.MOVED_FROM | flags.MOVED_TO | flags.MOVE_SELF
+        try:
+            self._inotify = INotify() if _disk_type(self._root) in _LOCAL_DISKS else None
+            for folder in self._folders if self._inotify else ():
+                with contextlib.suppress(FileNotFoundError):
+                    self._watched[self._inotify.add_watch(folder, wanted)] = folder
+        except OSError:
+            self.close()
+
+
+def _disk_type(path: Path) -> str | None:
+    mounts = [
+        row.split() for row in Path("/proc/self/mounts").read_text(errors="replace").splitlines()
+    ]
+    # A later mount hides an earlier one at the same place.
+    types = {Path(row[1].replace("\\040", " ")): row[2] for row in mounts}
+    return next((types[folder] for folder in (path, *path.parents) if folder in types), None)

@@ -1,0 +1,182 @@
+"""Where a tenant's files are, and finding the ones that other tools put elsewhere."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from threadgraph.daemon.address import STATE_FOLDER
+from threadgraph.domain import limits, topics
+from threadgraph.domain.settings import DEFAULT_TENANT
+
+SET_ASIDE_FOLDER = "_set-aside"
+
+META = "meta.json"
+ENTRIES = "entries.jsonl"
+EDGES = "edges.jsonl"
+ANNOTATIONS = "annotations.jsonl"
+_FOLDER_FILES = (ENTRIES, META, EDGES, ANNOTATIONS)
+
+_NOT_THREAD_FOLDERS = {"graph", "tenants", "node_modules"}
+_DEEPEST_FOLDER = 3
+
+FileStat = tuple[int, int, int, int] | None
+"""Changes whenever a file does. None for one that is missing."""
+
+
+def stat_of(path: str | Path) -> FileStat:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def names_in(folder: str) -> set[str]:
+    """Without locks and temporary files, which come and go with every write."""
+    try:
+        return {name for name in os.listdir(folder) if name[0] != "."}
+    except OSError:
+        return set()
+
+
+@dataclass(slots=True)
+class ThreadFiles:
+    """Every file of one thread. Two clones, or another tool, can give it several of a kind."""
+
+    topic: str
+    markdown: list[str] = field(default_factory=list)
+    events: list[str] = field(default_factory=list)
+    data: list[str] = field(default_factory=list)
+    """Those under graph/baseline/threads."""
+
+    @property
+    def key(self) -> str:
+        return topics.topic_key(self.topic)
+
+    @property
+    def paths(self) -> list[str]:
+        return [*self.markdown, *self.events, *self.data]
+
+    def joined_with(self, other: "ThreadFiles") -> "ThreadFiles":
+        pairs = (self.markdown + other.markdown, self.events + other.events, self.data + other.data)
+        return ThreadFiles(self.topic, *(list(dict.fromkeys(paths)) for paths in pairs))
+
+    def named(self, name: str) -> list[str]:
+        return [path for path in self.data if os.path.basename(path) == name]
+
+
+@dataclass(slots=True)
+class Listing:
+    threads: dict[str, ThreadFiles] = field(default_factory=dict)
+    folders: dict[str, FileStat] = field(default_factory=dict)
+    """Each folder that was listed, as it was just before."""
+    names: dict[str, set[str]] = field(default_factory=dict)
+
+    def of(self, topic: str) -> ThreadFiles:
+        key = topics.topic_key(topic)
+        if key not in self.threads:
+            self.threads[key] = ThreadFiles(topics.slug(topic))
+        return self.threads[key]
+
+    def read(self, folder: str) -> list[os.DirEntry[str]]:
+        self.folders[folder] = stat_of(folder)
+        try:
+            with os.scandir(folder) as listed:
+                found = sorted(listed, key=lambda each: each.name)
+        except OSError:
+            found = []
+        self.names[folder] = {each.name for each in found if each.name[0] != "."}
+        return found
+
+
+class Layout:
+    def __init__(self, root: Path, tenant: str) -> None:
+        self.root, self.tenant = root, tenant
+        self.tenants = root / "tenants"
+        self.tenant_folder = self.tenants / tenant
+        self.base = root if tenant == DEFAULT_TENANT else self.tenant_folder
+        self.state = root / STATE_FOLDER
+        self.cache = self.state / "cache" / tenant
+        self.scrubbed = self.state / "scrubbed" / tenant
+        self.set_aside = self.base / SET_ASIDE_FOLDER
+        self.analyses = self.base / "analyses"
+        self.format_file = root / "graph" / "threadgraph.json"
+        self.events = self.base / "graph" / "events"
+        self.baseline = self.base / "graph" / "baseline"
+        self.thread_folders = self.baseline / "threads"
+        self.monolith = [str(self.baseline / "nodes.jsonl"), str(self.baseline / EDGES)]
+        self.search_index = self.baseline / "search-index.jsonl"
+        self.build_state = self.baseline / "state.json"
+        self.records = self.tenant_folder / "records.jsonl"
+        self.evidence = self.tenant_folder / "facts.jsonl"
+        self.facts_page = self.tenant_folder / "facts.md"
+        self.journal = [str(self.records), str(self.evidence), str(self.facts_page)]
+        self.knowledge = self.tenant_folder / "knowledge.json"
+
+    def all_tenants(self) -> list[str]:
+        named = (path.name for path in self.tenants.glob("*") if path.is_dir())
+        return sorted({DEFAULT_TENANT, *filter(limits.TENANT.fullmatch, named)})
+
+    def knowledge_is_riptides(self) -> bool:
+        """Beside a memory.json, knowledge.json is riptide's own file and not our projection."""
+        return self.knowledge.with_name("memory.json").exists()
+
+    def events_file(self, topic: str) -> str:
+        return f"{self.events}/{topic}.jsonl"
+
+    def data_file(self, topic: str, name: str) -> str:
+        return f"{self.thread_folders}/{topic}/{name}"
+
+    def new_markdown_file(self, topic: str) -> str:
+        structured = self.base / "threads"
+        path = f"{structured if structured.is_dir() else self.base}/{topic}.md"
+        # A tenant's page of facts stands among its threads, so a thread of that name steps aside.
+        is_taken = path.casefold() == str(self.facts_page).casefold()
+        return f"{self.base}/topics/{topic}.md" if is_taken else path
+
+    def relative(self, path: str | Path) -> str:
+        return str(path).removeprefix(f"{self.root}/")
+
+    def usual_files(self, topic: str, markdown: str) -> ThreadFiles:
+        """A known thread's files, found without listing any folder."""
+        data = [self.data_file(topic, name) for name in sorted(_FOLDER_FILES)]
+        groups = ([markdown], [self.events_file(topic)], data)
+        return ThreadFiles(topic, *([p for p in group if os.path.lexists(p)] for group in groups))
+
+    def scan(self, *, only: str | None = None) -> Listing:
+        """Find the files of every thread, or of the one whose key is `only`."""
+        listing = Listing()
+        for topic, path in self._data_files(listing, str(self.thread_folders), "", only):
+            listing.of(topic).data.append(path)
+        for found in listing.read(str(self.events)):
+            if found.name.endswith(".jsonl") and not found.name.startswith("."):
+                listing.of(found.name.removesuffix(".jsonl")).events.append(found.path)
+        for topic, path in self._markdown_files(listing, str(self.base), 0):
+            if path != str(self.facts_page):
+                listing.of(topic).markdown.append(path)
+        return listing
+
+    def _data_files(
+        self, listing: Listing, folder: str, topic: str, only: str | None
+    ) -> Iterator[tuple[str, str]]:
+        # Watercooler nests a folder for a topic with a slash in it.
+        for found in listing.read(folder):
+            if topic and found.name in _FOLDER_FILES:
+                yield topic, found.path
+            elif found.is_dir(follow_symlinks=False) and not found.name.startswith("."):
+                inner = f"{topic}/{found.name}".lstrip("/")
+                if only is None or only.startswith(topics.topic_key(inner)):
+                    yield from self._data_files(listing, found.path, inner, only)
+
+    def _markdown_files(
+        self, listing: Listing, folder: str, depth: int
+    ) -> Iterator[tuple[str, str]]:
+        visible = [found for found in listing.read(folder) if found.name[0] not in "._"]
+        for found in visible:
+            if found.name.lower().endswith(".md") and not found.is_dir():
+                yield found.name[:-3], found.path
+        for found in visible:
+            is_reserved = depth == 0 and found.name in _NOT_THREAD_FOLDERS
+            if depth < _DEEPEST_FOLDER and not is_reserved and found.is_dir(follow_symlinks=False):
+                yield from self._markdown_files(listing, found.path, depth + 1)

@@ -1,0 +1,155 @@
+"""Everything that one thread's files hold, read at one moment."""
+
+import contextlib
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+from threadgraph.domain import limits, lines
+from threadgraph.domain.mentions import Edge
+from threadgraph.domain.records import Line, Record
+from threadgraph.domain.text import decoding
+from threadgraph.storage.mirror import edges, files, jsonl, layout, markdown_parse, meta
+from threadgraph.storage.mirror.layout import FileStat, ThreadFiles
+from threadgraph.storage.mirror.markdown_parse import Document
+from threadgraph.storage.mirror.meta import Meta
+from threadgraph.storage.mirror.quarantine import Quarantined, damage
+
+_T = TypeVar("_T")
+_LAST = b"\xff"
+_ENTRY_ID = re.compile(rb"<!-- Entry-ID: ([\w.:-]+) -->")
+_TIMESTAMP = re.compile(rb'"timestamp": ?"([^"]*)')
+
+
+class MarkdownFile:
+    """Parsed only on demand, as most files are exactly what we rendered."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.data = data
+        self.copy_of: str | None = None
+        """The thread whose file an editor, a merge tool or a person copied or renamed."""
+
+    @cached_property
+    def text(self) -> str:
+        return decoding.decode(self.data)
+
+    @cached_property
+    def first_bad_line(self) -> int | None:
+        return decoding.first_bad_line(self.data)
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        return markdown_parse.parse(limits.replace_unstorable(self.text))
+
+    @property
+    def is_thread(self) -> bool:
+        return not self.copy_of and (self.is_stamped or any(d.is_thread for d in self.documents))
+
+    @cached_property
+    def entry_ids(self) -> list[str]:
+        """Found without parsing, so a quoted one counts too."""
+        return [found.decode("latin-1") for found in _ENTRY_ID.findall(self.data)]
+
+    @property
+    def stated_topic(self) -> str | None:
+        """If we wrote the file, and so it names its thread for sure."""
+        return self.documents[0].header.get("topic") if self.is_stamped else None
+
+    @property
+    def is_stamped(self) -> bool:
+        return b"\n<!-- threadgraph: " in self.data
+
+
+@dataclass(slots=True)
+class MonolithPart:
+    """A thread's share of Watercooler's monolithic files, which may be stale."""
+
+    entries: list[Record] = field(default_factory=list)
+    metas: list[Meta] = field(default_factory=list)
+    edges: list[tuple[str, Edge]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Snapshot:
+    files: ThreadFiles
+    stats: dict[str, FileStat]
+    records: list[tuple[str, Record]] = field(default_factory=list)
+    metas: list[Meta] = field(default_factory=list)
+    edges: list[tuple[str, Edge]] = field(default_factory=list)
+    markdown: list[MarkdownFile] = field(default_factory=list)
+    leftovers: MonolithPart = field(default_factory=MonolithPart)
+    quarantined: list[Quarantined] = field(default_factory=list)
+    unreadable: set[str] = field(default_factory=set)
+    ids_of_others: set[str] = field(default_factory=set)
+    """Those in its markdown that other threads own."""
+    all_tombstones: list[Record] = field(default_factory=list)
+    """Of every thread, if its markdown has an id that its records lack."""
+
+    @property
+    def holds_a_thread(self) -> bool:
+        parts = (
+            self.records,
+            self.metas,
+            self.quarantined,
+            self.leftovers.entries,
+            self.leftovers.metas,
+        )
+        return any(parts) or any(file.is_thread for file in self.markdown)
+
+
+def read_thread(found: ThreadFiles) -> Snapshot:
+    # Stats come first: a change during the read then shows as a change later.
+    snapshot = Snapshot(found, {path: layout.stat_of(path) for path in found.paths})
+
+    def lines_of(
+        paths: list[str],
+        convert: Callable[[Line], _T | None],
+        skip: re.Pattern[bytes] | None = None,
+    ) -> list[tuple[str, _T]]:
+        read: list[tuple[str, _T]] = []
+        for path in paths:
+            with _reporting(snapshot, path):
+                items = jsonl.read(path, convert, snapshot.quarantined, skip)
+                read += [(path, item) for item in items if item is not None]
+        return read
+
+    snapshot.records = [
+        *lines_of(found.named(layout.ENTRIES), lambda line: lines.entry_record(line, found.topic)),
+        *lines_of(found.events, lines.event_record),
+        *lines_of(found.named(layout.ANNOTATIONS), lines.annotation_record),
+    ]
+    snapshot.edges = lines_of(found.named(layout.EDGES), edges.stated_edge, edges.DERIVED_LINE)
+    for path in found.named(layout.META):
+        with _reporting(snapshot, path):
+            snapshot.metas += meta.parse(
+                path, files.read_if_present(path) or b"", snapshot.quarantined
+            )
+    for path in found.markdown:
+        with _reporting(snapshot, path):
+            snapshot.markdown.append(MarkdownFile(path, files.read_if_present(path) or b""))
+    return snapshot
+
+
+def first_timestamp(found: ThreadFiles) -> bytes:
+    """Roughly when a thread began, from the start of its entries. One without any comes last."""
+    for path in found.named(layout.ENTRIES):
+        with contextlib.suppress(OSError), files.open_regular(path) as file:
+            if stated := _TIMESTAMP.search(file.read(2048)):
+                return stated[1]
+    return _LAST
+
+
+def unreadable(path: str, error: OSError) -> Quarantined:
+    return damage(path, 1, f"cannot be read ({error.strerror}) and was left as it is")
+
+
+@contextlib.contextmanager
+def _reporting(snapshot: Snapshot, path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        snapshot.unreadable.add(path)
+        snapshot.quarantined.append(unreadable(path, error))

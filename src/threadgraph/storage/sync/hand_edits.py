@@ -1,0 +1,253 @@
+"""Where a hand edit is taken in. Plans what a markdown file adds to a thread.
+
+That is new entries, edits, and text that fits nowhere. A stamped file is compared with the
+rendering that its stamp names, so a stale file undoes nothing.
+"""
+
+import re
+from functools import cached_property
+
+from threadgraph.domain import fold, ids, lines, records, times, topics
+from threadgraph.domain.fold import STATE_FIELDS, EntryState, ThreadState
+from threadgraph.domain.records import Line
+from threadgraph.storage.mirror import markdown_render
+from threadgraph.storage.mirror.markdown_parse import Block, Document
+from threadgraph.storage.mirror.quarantine import UNSTORABLE, Quarantined, damage
+from threadgraph.storage.mirror.snapshot import MarkdownFile
+from threadgraph.storage.sync.blocks import (
+    EntryFactory,
+    Unclaimed,
+    owners_of_ids,
+    same_words,
+    shows_a_merge,
+)
+from threadgraph.storage.sync.ingestion import FROM_MARKDOWN, Ingest
+from threadgraph.storage.sync.known_text import ORIGINAL_TOPIC, KnownText, comparable
+
+_HEADER_WORDS = (b"entry:", b"- updated:")
+_BY_HAND = "hand edit"
+_FITS_NOWHERE = "this text is in no entry and could not be taken as an edit"
+_MERGED = "git merged this file, so this text could not be taken as an edit. Make the edit again"
+_STALE = "was edited from an outdated version, so only new entries were taken. Edit it again"
+_TYPED_TWICE = "git merged entries that were typed in two clones, and keeps a shared line once"
+_TYPED_AGAIN = "this entry has the words of a forgotten one. `say` can write them again"
+
+
+def take_markdown(ingest: Ingest, file: MarkdownFile, *, has_meta: bool, thorough: bool) -> None:
+    """A read is not `thorough`, and takes no edit: a person may be halfway through one."""
+    if thorough:
+        here = fold.fold(ingest.topic, (r for r in ingest.state.shown if r.id in ingest.here))
+        if here.exists and file.data == markdown_render.render(here):
+            return
+    elif has_meta and _holds_only_known_entries(ingest, file):
+        return
+    if not file.is_thread:
+        if file.data.strip():
+            reason = describe_copy(file) if file.copy_of else "is not a thread"
+            ingest.quarantined.append(Quarantined(file.path, 1, reason, file.data))
+        return
+    if line := file.first_bad_line:
+        ingest.quarantined.append(damage(file.path, line, "is not valid UTF-8", file.data))
+    elif "\x00" in file.text:
+        ingest.quarantined.append(Quarantined(file.path, 1, UNSTORABLE, file.data))
+    for document in file.documents:
+        _DocumentReader(ingest, file, document, thorough).take(has_meta=has_meta)
+
+
+def describe_copy(file: MarkdownFile) -> str:
+    return f"is a copy of the thread {file.copy_of}, as its `Topic:` line says"
+
+
+def set_aside_unknown_text(ingest: Ingest) -> None:
+    """Comes last, when every file has been read."""
+    if ingest.doubtful:
+        known = KnownText(ingest)
+        for path, reason, start, text in ingest.doubtful:
+            if unknown := known.unknown_part(text):
+                ingest.quarantined.append(Quarantined(path, start + 1, reason, unknown.encode()))
+
+
+def _holds_only_known_entries(ingest: Ingest, file: MarkdownFile) -> bool:
+    headers, found = sum(map(file.data.lower().count, _HEADER_WORDS)), file.entry_ids
+    return 0 < headers == len(found) and all(f"entry:{each}" in ingest.log for each in found)
+
+
+class _DocumentReader:
+    def __init__(self, ingest: Ingest, file: MarkdownFile, document: Document, thorough: bool):
+        self._ingest, self._path, self._document = ingest, file.path, document
+        self._data, self._thorough = file.data, thorough
+        self._is_tangled = any(block.is_tangled for block in document.blocks)
+        is_sound = thorough and not file.first_bad_line and not self._is_tangled
+        self._base = self._find_base() if is_sound else None
+        self._doubtful: list[tuple[int, list[str]]] = list(document.strays)
+
+    def take(self, *, has_meta: bool) -> None:
+        had_entries = bool(self._ingest.state.entries)
+        self._take_blocks()
+        self._take_header(has_meta)
+        if had_entries and self._is_an_edit_without_a_base():
+            self._ingest.quarantined.append(Quarantined(self._path, 1, _STALE))
+        if self._thorough:
+            reason = _MERGED if self._document.is_merged else _FITS_NOWHERE
+            self._ingest.doubtful += [(self._path, reason, *run) for run in self._doubtful]
+
+    def _is_an_edit_without_a_base(self) -> bool:
+        """A line that was deleted, or set back to an earlier value, leaves no text to set aside."""
+        is_baseless = self._thorough and self._base is None and not self._document.is_merged
+        return is_baseless and markdown_render.was_edited(self._data)
+
+    def _find_base(self) -> ThreadState | None:
+        """The state that this file was rendered from, if its stamp proves one."""
+        if self._document.is_merged or len(self._document.stamps) != 1:
+            return None
+        stamp, shown = self._document.stamps[0], self._ingest.state.shown
+        for candidates in ([r for r in shown if r.id in self._ingest.here], shown):
+            base = fold.fold(self._ingest.topic, candidates[: stamp.records])
+            if base.exists and markdown_render.stamped(base)[1] == stamp:
+                return base
+        return None
+
+    def _take_blocks(self) -> None:
+        ingest = self._ingest
+        known = {entry.entry_id: entry for entry in ingest.state.entries}
+        in_base = {entry.entry_id: entry for entry in self._base.entries} if self._base else {}
+        # A quoted entry or a merge can put an id under the wrong header, so its time must fit too.
+        placed = {(block.entry_id, block.instant) for block in self._document.blocks}
+        unclaimed = Unclaimed(
+            entry
+            for entry in known.values()
+            if (entry.entry_id, entry.record.instant) not in placed
+        )
+        factory = EntryFactory(ingest, is_ours=bool(self._document.stamps))
+        owners = owners_of_ids(self._document.blocks, known)
+        for block in self._document.blocks:
+            owner = owners.get(block.entry_id or "")
+            if owner and owner is not block and same_words(owner.fields, block.fields):
+                self._doubtful.append((block.start, block.lines))
+                continue
+            is_pasted = block.entry_id in ingest.ids_of_others and block.entry_id not in known
+            entry_id = block.entry_id if owner is block and not is_pasted else None
+            twin = known.get(entry_id) if entry_id else unclaimed.claim(block)
+            is_typed = self._base is not None and entry_id is None and block.instant is None
+            if twin is not None:
+                factory.passed(twin.record)
+                self._compare(block, twin, in_base.get(entry_id or ""))
+            elif is_typed and (draft := unclaimed.claim_draft(block, in_base)):
+                factory.passed(draft.record)
+                self._continue_draft(block, draft)
+            elif entry_id in ingest.forgotten_ids or self._is_forgotten(block, entry_id):
+                self._doubtful += [(block.start, block.lines)] if block.is_tangled else []
+            elif entry_id is None and self._opens_as_a_forgotten_one(block):
+                self._report(block, _TYPED_AGAIN)
+            elif self._is_new_entry(block, entry_id):
+                factory.make(block, entry_id)
+                if self._document.stamps and entry_id is None and shows_a_merge(block):
+                    self._report(block, _TYPED_TWICE)
+            else:
+                self._doubtful.append((block.start, block.lines))
+        ingest.add(factory.made)
+
+    def _report(self, block: Block, reason: str) -> None:
+        text = "".join(block.lines).encode()
+        self._ingest.quarantined.append(Quarantined(self._path, block.start + 1, reason, text))
+
+    def _opens_as_a_forgotten_one(self, block: Block) -> bool:
+        """A typed entry has neither id nor time, and an editor may still hold it."""
+        forgotten, (first, *_) = self._ingest.forgotten, block.fields["body"].splitlines() or [""]
+        opening = [line for line in (block.fields.get("title", ""), first) if line.strip()]
+        return block.instant is None and bool(opening) and all(map(forgotten.covers_line, opening))
+
+    def _continue_draft(self, block: Block, draft: EntryState) -> None:
+        if not same_words(block.fields, draft.fields):
+            body = {"body": block.fields["body"]}
+            self._add_hand_edit(records.EDIT, body, entry_id=draft.entry_id)
+
+    def _compare(self, block: Block, twin: EntryState, base: EntryState | None) -> None:
+        is_in_place = block.follows_rule and block.instant == twin.record.instant
+        has_extras = block.other_headers or block.is_tangled
+        if base is None or not is_in_place or has_extras:
+            if has_extras or not same_words(block.fields, twin.fields):
+                self._doubtful.append((block.start, block.lines))
+            if base is None or not is_in_place:
+                return
+        changes = {
+            name: block.fields[name]
+            for name in records.EDITABLE
+            if name in block.fields
+            and comparable(block.fields[name]) != comparable(base.fields[name])
+        }
+        if changes:
+            edited = {"base": ids.digest(base.body)} if "body" in changes else {}
+            self._add_hand_edit(records.EDIT, changes, entry_id=twin.entry_id, **edited)
+
+    def _is_forgotten(self, block: Block, entry_id: str | None) -> bool:
+        forgotten = self._ingest.forgotten
+        if entry_id or not forgotten or block.instant is None or block.instant > forgotten.latest:
+            return False
+        text = f"{block.fields.get('title', '')}\n{block.fields['body']}"
+        return all(forgotten.covers_line(line) for line in text.splitlines() if line.strip())
+
+    def _is_new_entry(self, block: Block, entry_id: str | None) -> bool:
+        if block.is_tangled:
+            return False
+        if self._document.stamps:
+            return entry_id is not None or (self._thorough and not self._is_tangled)
+        # Another tool does not escape a body that quotes an entry, which then looks like one.
+        marks = [block.lines[0], *([block.lines[-1]] if entry_id else [])]
+        return not any(self._known_before.is_quoted(line) for line in marks)
+
+    @cached_property
+    def _known_before(self) -> KnownText:
+        return KnownText(self._ingest)
+
+    def _take_header(self, has_meta: bool) -> None:
+        ingest, document = self._ingest, self._document
+        stated, heading = self._stated_values(), self._heading_title()
+        unread = [f"# {heading}\n"] if heading else []
+        unread += [
+            f"{key.title()}: {value}\n"
+            for key, value in document.header.items()
+            if key not in STATE_FIELDS and not lines.standard_timestamp(value)
+        ]
+        self._doubtful += [(0, [line]) for line in unread]
+        if self._base is not None:
+            shown = self._base.values
+            edited = {k: v for k, v in stated.items() if comparable(v) != comparable(shown[k])}
+            # A new heading is the title, unless the title's own line was changed too.
+            if heading:
+                edited.setdefault("title", heading)
+            if edited:
+                self._add_hand_edit(records.STATE, edited)
+            return
+        is_only_source = not has_meta and not (document.stamps and ingest.state.set_by)
+        if is_only_source and not ingest.forgotten:
+            if document.stamps and ingest.state.exists:
+                stated = {k: v for k, v in stated.items() if v != ingest.state.values[k]}
+            topic = document.header.get("topic") or ingest.topic
+            is_renamed = topics.topic_key(topic) != topics.topic_key(ingest.topic)
+            renaming = {ORIGINAL_TOPIC: topic} if is_renamed else {}
+            ingest.take_state(stated | renaming, self._last_instant(), FROM_MARKDOWN)
+        self._doubtful += [(0, [f"{key.title()}: {value}\n"]) for key, value in stated.items()]
+
+    def _stated_values(self) -> Line:
+        stated = {"title": self._heading_title()} | self._document.header
+        values = {key: stated[key] for key in STATE_FIELDS if stated.get(key)}
+        return values | ({"status": str(values["status"]).upper()} if "status" in values else {})
+
+    def _heading_title(self) -> str | None:
+        heading = re.sub(r" [—–-]+ thread$", "", self._document.heading or "", flags=re.I)
+        names = {self._ingest.topic, self._document.header.get("topic") or self._ingest.topic}
+        is_topic = topics.topic_key(heading) in map(topics.topic_key, names)
+        return heading if heading and not is_topic else None
+
+    def _last_instant(self) -> int:
+        header = self._document.header
+        stated = (lines.standard_timestamp(header.get(key)) for key in ("updated", "created"))
+        instants = [times.parse(timestamp) for timestamp in stated if timestamp]
+        instants += [block.instant for block in self._document.blocks]
+        return max(filter(None, instants), default=0)
+
+    def _add_hand_edit(self, kind: str, changes: Line, **fields: str) -> None:
+        event_id = ids.digest(self._document.stamps[0], changes, fields)
+        instant = self._ingest.next_instant
+        self._ingest.add_event(event_id, kind, instant, set=changes, source=_BY_HAND, **fields)

@@ -1,0 +1,234 @@
+"""Planning what a thread's files add to the graph. Pure: nothing here reads or writes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from threadgraph.domain import fold, ids, lines, mentions, records, times, topics, union
+from threadgraph.domain.fold import STATE_FIELDS, EntryState, ThreadState
+from threadgraph.domain.mentions import Edge
+from threadgraph.domain.records import Line, Record
+from threadgraph.domain.tombstones import Forgotten, without_forgotten
+from threadgraph.domain.union import Displaced, Log
+from threadgraph.storage.mirror.meta import DERIVED_KEYS, Meta
+from threadgraph.storage.mirror.quarantine import Quarantined
+from threadgraph.storage.mirror.snapshot import Snapshot
+
+FROM_META, FROM_MARKDOWN, FROM_EDGES = "meta.json", "markdown", "edges.jsonl"
+_CLASH = "two edits of {} changed the same lines. The later stands; the entry's history has both"
+
+
+@dataclass
+class Ingest:
+    """The union of the graph's records and the files', as it grows."""
+
+    topic: str
+    log: Log
+    now: int
+    forgotten: Forgotten = field(default_factory=lambda: Forgotten(()))
+    here: set[str] = field(default_factory=set)
+    """The records that this checkout's files hold, in any form."""
+    ids_of_others: set[str] = field(default_factory=set)
+    forgotten_ids: set[str] = field(default_factory=set)
+    """Of entries in any thread, from which this one's markdown may have been pasted."""
+    quarantined: list[Quarantined] = field(default_factory=list)
+    """What would be lost by rewriting a file."""
+    displaced: list[Quarantined] = field(default_factory=list)
+    """What would be lost by merging two copies of a record."""
+    doubtful: list[tuple[str, str, int, list[str]]] = field(default_factory=list)
+    """Runs of markdown that may be in no record: the file, the reason, the start, the lines."""
+    _state: ThreadState | None = None
+
+    @property
+    def state(self) -> ThreadState:
+        if self._state is None:
+            self._state = fold.fold(self.topic, self.log.values())
+        return self._state
+
+    @property
+    def next_instant(self) -> int:
+        return max(self.now, self.state.last_instant + 1)
+
+    def add(self, arrivals: Iterable[Record]) -> None:
+        """Records made from a projection or by a caller. One that is already known stands."""
+        for record in arrivals:
+            if not self.forgotten.covers(record):
+                self.log.setdefault(record.id, record)
+                self.here.add(record.id)
+                self._state = None
+
+    def adopt(self, other: "Ingest") -> None:
+        """Become another ingest's union, which began with this one's records."""
+        self.log, self.forgotten, self._state = other.log, other.forgotten, None
+        self.here |= other.here
+        self.displaced += other.displaced
+
+    def add_tombstones(self, tombstones: Iterable[Record]) -> None:
+        self.add(tombstones)
+        self.forgotten = Forgotten(self.log.values())
+        self.log = without_forgotten(self.log, self.forgotten)
+
+    def add_event(self, event_id: str, kind: str, instant: int, **fields: Any) -> None:
+        self.add([records.make_event(event_id, kind, self.state.topic, instant, **fields)])
+
+    def take_state(self, values: Line, instant: int, source: str) -> Line:
+        """Take the values that another tool set later than we did. Returns those left over."""
+        state = self.state
+        newer = {
+            key: value for key, value in values.items() if _is_news(state, key, value, instant)
+        }
+        if newer:
+            earlier = (state.set_by[key].instant + 1 for key in newer if key in state.set_by)
+            event_id = ids.digest(topics.topic_key(self.topic), instant, newer)
+            self.add_event(
+                event_id, records.STATE, max([instant, *earlier]), set=newer, source=source
+            )
+        return {key: value for key, value in values.items() if not was_ever(self.state, key, value)}
+
+
+def take_records(known: Log, snapshot: Snapshot, topic: str, now: int) -> Ingest:
+    log, paths = dict(known), {record.id: path for path, record in snapshot.records}
+    displaced = union.unite(log, (record for _, record in snapshot.records))
+    for stale in snapshot.leftovers.entries:
+        log[stale.id] = union.fill_blanks(log[stale.id], stale) if stale.id in log else stale
+    forgotten = Forgotten(log.values())
+    if forgotten:
+        forgotten.learn(log.values())
+    ingest = Ingest(topic, without_forgotten(log, forgotten), now, forgotten)
+    ingest.here = {*paths, *(record.id for record in snapshot.leftovers.entries)}
+    ingest.ids_of_others = snapshot.ids_of_others
+    ingest.forgotten_ids = forgotten.entry_ids | Forgotten(snapshot.all_tombstones).entry_ids
+    ingest.quarantined = list(snapshot.quarantined)
+    ingest.displaced = [
+        describe_displaced(paths[lost.record.id], lost)
+        for lost in displaced
+        if not forgotten.covers(lost.record)
+    ]
+    return ingest
+
+
+def note_clashes(ingest: Ingest, known: Log, path: str) -> None:
+    """Of edits that have just met. Nothing is kept aside, as the entry's history has both."""
+    if any(record.kind == records.EDIT and key not in known for key, record in ingest.log.items()):
+        before = {e.entry_id: e.clashes for e in fold.fold(ingest.topic, known.values()).entries}
+        ingest.displaced += [
+            Quarantined(path, 1, _CLASH.format(entry.entry_id))
+            for entry in ingest.state.entries
+            if entry.clashes > before.get(entry.entry_id, entry.clashes)
+        ]
+
+
+def describe_displaced(path: str, lost: Displaced) -> Quarantined:
+    reason = f"two copies of {lost.record.id} differ in {lost.field}, and the longer was taken"
+    return Quarantined(path, 1, reason, records.encode(lost.record.line).encode() + b"\n")
+
+
+def take_meta(ingest: Ingest, meta: Meta) -> None:
+    state = ingest.state
+    stated = _stated_values(meta)
+    values = {key: value for key, value in stated.items() if _is_anothers(meta, key, state)}
+    if not state.set_by and not ingest.forgotten:
+        # With the events gone, our own projection is all that is left of them.
+        ours = {key: stated[key] for key in STATE_FIELDS if key in stated}
+        values |= {k: v for k, v in ours.items() if v != state.values[k] or not state.exists}
+    timestamp = lines.standard_timestamp(meta.values.get("last_updated"))
+    instant = times.parse(timestamp) if timestamp else None
+    if instant is None:
+        instant = state.shown[0].instant if state.shown else 0
+    summary = values.pop("summary", None)
+    left_over = ingest.take_state(values, instant, FROM_META)
+    if (
+        isinstance(summary, str)
+        and not ingest.forgotten
+        and not _take_summary(ingest, summary, instant)
+    ):
+        left_over["summary"] = summary
+    if left_over and not ingest.forgotten:
+        reason = f"its {', '.join(left_over)} is no newer than the thread's, so it was not taken"
+        ingest.quarantined.append(
+            Quarantined(meta.path, 1, reason, records.encode(left_over).encode())
+        )
+
+
+def take_edges(ingest: Ingest, stated: Iterable[tuple[str, Edge]]) -> None:
+    """An edge that no version of its entry explains was stated by someone, and becomes a link."""
+    entries = {entry.record.id: entry for entry in ingest.state.entries}
+    key = topics.topic_key(ingest.topic)
+    for path, edge in stated:
+        entry, target = entries.get(edge.source), mentions.node_target(edge.target)
+        if edge.source.removeprefix("entry:") in ingest.forgotten.entry_ids:
+            continue
+        if entry is None or target is None or edge.type not in mentions.RELATIONS:
+            data = records.encode(edge._asdict()).encode() + b"\n"
+            reason = f"the {edge.type} edge from {edge.source} fits no entry or relation here"
+            ingest.quarantined.append(Quarantined(path, 1, reason, data))
+        elif target not in (f"thread:{key}", edge.source) and not _explains(
+            entry, edge.type, target
+        ):
+            fields = {"relation": edge.type, "target": edge.target, "mention": edge.mention}
+            ingest.add_event(
+                ids.digest(edge.source, edge.type, target),
+                records.LINK,
+                entry.record.instant + 1,
+                entry_id=entry.entry_id,
+                source=FROM_EDGES,
+                **fields,
+            )
+
+
+def was_ever(state: ThreadState, key: str, value: Any, *, since: int | None = None) -> bool:
+    return (since is None and state.values.get(key) == value) or any(
+        event.line["set"].get(key) == value and (since is None or event.instant >= since)
+        for event in state.events
+        if event.kind == records.STATE
+    )
+
+
+def _is_news(state: ThreadState, key: str, value: Any, instant: int) -> bool:
+    if key not in state.set_by:
+        return True
+    if state.values[key] == value or was_ever(state, key, value, since=instant):
+        return False
+    # A file that has no clock of its own can change and keep its time. Our own events win a tie.
+    last = state.set_by[key]
+    return instant > last.instant or (
+        last.line.get("source") == FROM_MARKDOWN and instant == last.instant
+    )
+
+
+def _is_anothers(meta: Meta, key: str, state: ThreadState) -> bool:
+    """Another tool keeps our stamps, so a value that it changed back looks like ours."""
+    was_changed = key in state.set_by and state.set_by[key].line.get("source") == FROM_META
+    return not meta.is_ours(key) or (was_changed and not meta.is_ours("last_updated"))
+
+
+def _stated_values(meta: Meta) -> Line:
+    blank = {key for key in (*STATE_FIELDS, "created", "summary") if not meta.values.get(key)}
+    values = {key: value for key, value in meta.values.items() if key not in DERIVED_KEYS | blank}
+    values |= {key: str(values[key]) for key in (*STATE_FIELDS, "summary") if key in values}
+    if "status" in values:
+        values["status"] = values["status"].strip().upper()
+    return values
+
+
+def _take_summary(ingest: Ingest, summary: str, instant: int) -> bool:
+    state = ingest.state
+    known = [event for event in state.events if event.kind == records.SUMMARY]
+    if any(event.line["summary"] == summary for event in known):
+        return True
+    if known and instant < known[-1].instant:
+        return False
+    fields = {"summary": summary, "of": state.digest, "model": "", "tombstones": 0}
+    instant = max([instant, *(event.instant + 1 for event in known)])
+    ingest.add_event(
+        ids.digest(summary, state.digest), records.SUMMARY, instant, source=FROM_META, **fields
+    )
+    return True
+
+
+def _explains(entry: EntryState, relation: str, target: str) -> bool:
+    texts = (line[name] for _, line in reversed(entry.versions()) for name in ("body", "title"))
+    wanted = (relation, target)
+    return any(reference[:2] == wanted for reference in mentions.linked(entry)) or any(
+        reference[:2] == wanted for text in texts for reference in mentions.references_in(text)
+    )

@@ -1,0 +1,46 @@
+"""Post-commit tasks: the work beyond its own thread that a commit leaves.
+
+A commit stores its task in the graph, so the next command does it if the writer dies.
+"""
+
+from threadgraph.storage.falkordb import changes, logs, task_queries
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.mirror import locks
+from threadgraph.storage.sync import scrub
+from threadgraph.storage.sync.store import Store
+
+
+def run(store: Store) -> None:
+    graph = store.graph
+    with locks.post_commit(store.layout):
+        if not (tasks := task_queries.due(graph)):
+            return
+        arrived = {node_id for task in tasks for node_id in task.arrived}
+        forgotten = sorted({node_id for task in tasks for node_id in task.forgotten})
+        # An entry whose target is gone has lost an edge, so its thread needs a new revision too.
+        targets = arrived.union(forgotten)
+        _link_to(graph, {each for each in targets if each.startswith(("thread:", "entry:"))})
+        store.facts.update(graph, arrived, forgotten)
+        task_queries.drop_uncited_files(graph)
+        if forgotten:
+            _erase_traces(store)
+        task_queries.finish(graph, tasks)
+
+
+def _link_to(graph: Graph, targets: set[str]) -> None:
+    """Give entries their edges to threads and entries that arrived after them."""
+    for key, entry_keys in task_queries.waiting_for(graph, targets).items() if targets else ():
+        for _ in logs.attempts(key):
+            part = logs.load_part(graph, key, entry_keys)
+            if part is None or logs.commit(graph, changes.plan_relinking(part)):
+                break
+
+
+def _erase_traces(store: Store) -> None:
+    epoch = store.graph.new_epoch()
+    if not store.graph.rewrite_log():
+        store.notify(
+            "The engine did not rewrite its log, which may still hold the forgotten text. "
+            "Run BGREWRITEAOF on it."
+        )
+    scrub.scrub_checkout(store.layout, store.graph, epoch)

@@ -1,0 +1,108 @@
+"""One tenant's graph and mirror together, which is what syncing and writing work on."""
+
+import re
+import socket
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from threadgraph.daemon.control import DaemonClient
+from threadgraph.domain import ids
+from threadgraph.domain.notices import Notify, Progress
+from threadgraph.domain.settings import DEFAULT_TENANT, Settings
+from threadgraph.errors import InputError
+from threadgraph.storage import git
+from threadgraph.storage.falkordb.connection import Connection
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.mirror import files, locks, scaffold
+from threadgraph.storage.mirror.layout import Layout
+from threadgraph.storage.mirror.monolith import MonolithCache
+from threadgraph.storage.mirror.quarantine import Quarantined
+from threadgraph.storage.sync.file_scan import IdleSync, Watcher
+
+
+class FactPages(NamedTuple):
+    contents: dict[Path, bytes]
+    quarantined: list[Quarantined]
+    """What writing them would lose."""
+    fact_count: int
+
+
+class FactProjection(Protocol):
+    """What follows from the journal. `facts` implements it, and sync says when it is due."""
+
+    def update(self, graph: Graph, arrived: Collection[str], forgotten: Sequence[str]) -> None:
+        """Bring the graph's facts up to date with these new, reworded and forgotten nodes."""
+
+    def pages(self, graph: Graph, layout: Layout) -> FactPages:
+        """What facts.md and knowledge.json should hold."""
+
+    def pages_can_wait(self, graph: Graph, layout: Layout) -> bool:
+        """Whether facts.md is at worst out of date: not edited, and with no forgotten fact."""
+
+
+class Store:
+    def __init__(
+        self,
+        settings: Settings,
+        daemon: DaemonClient,
+        facts: FactProjection,
+        *,
+        notify: Notify,
+        progress: Progress,
+    ) -> None:
+        self._settings, self._daemon = settings, daemon
+        self.facts, self.notify, self.progress = facts, notify, progress
+        self.layout = Layout(settings.threads_dir, settings.tenant)
+        self.graph = _open_graph(settings, self.layout, daemon)
+        self.watcher = Watcher(self.graph, self.layout)
+        self.monolith = MonolithCache(self.layout)
+        self.idle_sync = IdleSync()
+
+    def for_tenant(self, tenant: str) -> "Store":
+        """Another tenant of the same folder. The caller closes it."""
+        settings = replace(self._settings, tenant=tenant)
+        return Store(settings, self._daemon, self.facts, notify=self.notify, progress=self.progress)
+
+    def repository(self) -> git.Repository | None:
+        """The one that holds the mirror, which need not be the code's."""
+        return git.repository_of(self.layout.root)
+
+    def origin(self) -> str:
+        """The checkout and the branch that new records belong to."""
+        repository = self.repository()
+        branch = (repository.branch() or "HEAD") if repository else ""
+        return f"{self.graph.checkout}:{branch}"
+
+    def close(self) -> None:
+        self.watcher.close()
+        self.graph.connection.close()
+
+
+def _open_graph(settings: Settings, layout: Layout, daemon: DaemonClient) -> Graph:
+    connection = Connection(daemon, url=settings.url, package=settings.engine)
+    # An embedded graph moves with its folder, so it has just the one checkout.
+    place = ids.digest(socket.gethostname(), str(settings.threads_dir))[:12]
+    checkout = place if settings.url else "local"
+    return Graph(connection, _graph_name(settings, layout, place), checkout, scaffold.FORMAT)
+
+
+def _graph_name(settings: Settings, layout: Layout, place: str) -> str:
+    """On a server, checkouts share a graph only by naming the same one."""
+    name = "threadgraph"
+    if settings.url:
+        name = settings.graph or f"threadgraph-{ids.digest(place, _own_mark(layout))[:12]}"
+    if not re.fullmatch(r"[\w.-]{1,128}", name, re.ASCII):
+        raise InputError(
+            f"THREADGRAPH_GRAPH is {name!r}. Use up to 128 characters of A-Z, a-z, 0-9, _, . and -."
+        )
+    return name if settings.tenant == DEFAULT_TENANT else f"{name}:{settings.tenant}"
+
+
+def _own_mark(layout: Layout) -> str:
+    """Tells apart projects that have had the same host name and path, as in containers."""
+    path = layout.state / "mark"
+    with locks.held(layout, "mark"):
+        files.write_if_missing(path, ids.new_id().encode())
+        return path.read_text(errors="replace")

@@ -1,0 +1,190 @@
+"""`sync` and `project`: every thread and the journal, brought into step."""
+
+from collections.abc import Iterable
+
+from threadgraph.domain import records, topics
+from threadgraph.domain.records import Record
+from threadgraph.domain.reports import Flow, SetAside, SyncReport
+from threadgraph.errors import MirrorError
+from threadgraph.storage.falkordb import checkpoints, logs
+from threadgraph.storage.falkordb.checkpoints import Checkpoint
+from threadgraph.storage.falkordb.graph import Head
+from threadgraph.storage.falkordb.journal_queries import JOURNAL
+from threadgraph.storage.mirror import files, quarantine, scaffold
+from threadgraph.storage.sync import catch_up, journal_sync, post_commit, reconcile, scrub
+from threadgraph.storage.sync.branch_scope import BranchScope
+from threadgraph.storage.sync.file_scan import MONOLITH, FileScan
+from threadgraph.storage.sync.reconcile import Outcome
+from threadgraph.storage.sync.store import Store
+
+
+def synchronise(store: Store, *, dry_run: bool = False, everything: bool = False) -> SyncReport:
+    """`everything` also writes the records of other branches and checkouts."""
+    return _Run(store, dry_run=dry_run, everything=everything).whole()
+
+
+def project_thread(store: Store, topic: str) -> SyncReport:
+    run = _Run(store, dry_run=False, everything=True)
+    run.add(reconcile.reconcile(store, topic, run.scope))
+    return run.finished()
+
+
+def combined(first: SyncReport, second: SyncReport) -> SyncReport:
+    def both(one: Flow, other: Flow) -> Flow:
+        return Flow(**{name: count + getattr(other, name) for name, count in one})
+
+    return SyncReport(
+        came_in=both(first.came_in, second.came_in),
+        went_out=both(first.went_out, second.went_out),
+        held_back=second.held_back,
+        files=sorted({*first.files, *second.files}),
+        set_aside=first.set_aside + [a for a in second.set_aside if a not in first.set_aside],
+    )
+
+
+class _Run:
+    def __init__(self, store: Store, *, dry_run: bool, everything: bool) -> None:
+        self._store, self._dry_run, self._everything = store, dry_run, everything
+        self.scope = BranchScope(store, everything=everything)
+        self._report = SyncReport(dry_run=dry_run, came_in=Flow(), went_out=Flow())
+        self._held_back: dict[str, int] = {}
+
+    def whole(self) -> SyncReport:
+        store = self._store
+        scaffold.check_format(store.layout)
+        scaffold.check_tenant_spelling(store.layout)
+        head = store.graph.head()
+        idle = store.idle_sync
+        scan = None if self._dry_run or self._everything else idle.scan_if_unchanged(head)
+        if scan is None:
+            self._bring_into_step(head, scan := FileScan(store.layout))
+            if self.finished() == SyncReport():
+                idle.remember(head, scan)
+        if self._report.files or (head.revision and scan.listing.threads):
+            fixed = scaffold.missing_files if self._dry_run else scaffold.complete
+            self._note_files(fixed(store.layout))
+        return self.finished()
+
+    def _bring_into_step(self, head: Head, scan: FileScan) -> None:
+        store = self._store
+        seen = checkpoints.load_all(store.graph)
+        changed = scan.changed(seen)
+        todo = self._out_of_step(scan, seen, changed)
+        self._threads(scan, todo)
+        if not self._dry_run and (todo or head.tasks):
+            post_commit.run(store)
+            # An arrival gives other threads new edges, and a forgetting takes some away.
+            self._threads(scan, self._revised(todo), note="Updating edges")
+            head = store.graph.head()
+        if not self._dry_run and head.revision:
+            # On a shared server, it may be another checkout that did the forgetting.
+            scrub.scrub_checkout(store.layout, store.graph, head.epoch)
+        self._monolith(scan, has_changed=MONOLITH in changed)
+        journal = seen.get(JOURNAL)
+        is_in_step = journal is not None and journal.in_step_at == head.revision
+        if self._dry_run or not is_in_step or JOURNAL in changed or head.unmirrored:
+            self._journal()
+
+    def add(self, outcome: Outcome) -> None:
+        self._held_back[outcome.plan.snapshot.files.key] = outcome.plan.held_back
+        self._tally(outcome.plan.came_in, outcome.plan.went_out, outcome.written, outcome.set_aside)
+
+    def finished(self) -> SyncReport:
+        self._report.held_back = sum(self._held_back.values())
+        self._report.files = sorted(set(self._report.files))
+        return self._report
+
+    def _out_of_step(
+        self, scan: FileScan, seen: dict[str, Checkpoint], changed: set[str]
+    ) -> dict[str, str]:
+        """Topics by key. A dry run trusts nothing that was noted, so it serves as a check."""
+        revisions = logs.revisions(self._store.graph)
+        known = {key: found.topic for key, found in scan.listing.threads.items()}
+        known |= {key: topic for key, (topic, _) in revisions.items()}
+        monolith = {}
+        if MONOLITH in changed or self._dry_run:
+            monolith = self._store.monolith.current().topics
+        return monolith | {
+            key: topic
+            for key, topic in known.items()
+            if self._dry_run
+            or self._everything
+            or key in changed
+            or key not in seen
+            or seen[key].in_step_at != revisions.get(key, ("", 0))[1]
+        }
+
+    def _revised(self, done: dict[str, str]) -> dict[str, str]:
+        seen, revised = checkpoints.load_all(self._store.graph), {}
+        for key, (topic, revision) in logs.revisions(self._store.graph).items():
+            in_step_at = seen[key].in_step_at if key in seen else None
+            # One that is still out of step after its turn has records that are held back.
+            is_held_back = key in done and in_step_at == checkpoints.OUT_OF_STEP
+            if in_step_at != revision and not is_held_back:
+                revised[key] = topic
+        return revised
+
+    def _threads(self, scan: FileScan, todo: dict[str, str], note: str = "Syncing threads") -> None:
+        store = self._store
+        step = reconcile.preview if self._dry_run else reconcile.reconcile
+        for done, (key, topic) in enumerate(sorted(todo.items())):
+            store.progress(note, done, len(todo))
+            try:
+                self.add(
+                    step(
+                        store,
+                        topics.slug(topic),
+                        self.scope,
+                        found=scan.listing.threads.get(key),
+                    )
+                )
+            except MirrorError as error:
+                # One folder that cannot be written must not hold up the others.
+                problem = SetAside(
+                    file=topic, line=1, reason=str(error), kept_in=None, is_damage=True
+                )
+                self._report.set_aside.append(problem)
+        store.progress(note, len(todo), len(todo))
+
+    def _monolith(self, scan: FileScan, *, has_changed: bool) -> None:
+        store = self._store
+        if not any(scan.stats[MONOLITH].values()):
+            return
+        for item in store.monolith.current().quarantined:
+            kept = None if self._dry_run else quarantine.keep(store.layout, item)
+            self._report.set_aside.append(quarantine.describe(store.layout, item, kept))
+        scrubbed = scrub.scrubbed_monolith(store.layout, logs.tombstones(store.graph))
+        self._note_files(scrubbed)
+        if not self._dry_run and (has_changed or scrubbed):
+            for path, data in scrubbed.items():
+                files.write(path, data, durable=True)
+            catch_up.catch_up(store)
+
+    def _journal(self) -> None:
+        outcome = journal_sync.reconcile_journal(
+            self._store,
+            self.scope,
+            dry_run=self._dry_run,
+            threads_wait=any(self._held_back.values()),
+        )
+        self._held_back[JOURNAL] = outcome.held_back
+        self._tally(outcome.came_in, outcome.went_out, outcome.written, outcome.set_aside)
+
+    def _tally(
+        self,
+        came_in: list[Record],
+        went_out: list[Record],
+        written: list[str],
+        set_aside: list[SetAside],
+    ) -> None:
+        for flow, moved in ((self._report.came_in, came_in), (self._report.went_out, went_out)):
+            entries = sum(record.kind in (records.ENTRY, records.EPISODE) for record in moved)
+            flow.entries += entries
+            summaries = sum(record.kind == records.SUMMARY for record in moved)
+            flow.summaries += summaries
+            flow.events += len(moved) - entries - summaries
+        self._note_files(written)
+        self._report.set_aside += [a for a in set_aside if a not in self._report.set_aside]
+
+    def _note_files(self, paths: Iterable[str]) -> None:
+        self._report.files += map(self._store.layout.relative, paths)

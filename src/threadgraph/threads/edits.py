@@ -1,0 +1,156 @@
+"""What each write adds to a thread, by Watercooler's rules for the ball. No I/O."""
+
+from dataclasses import dataclass, field, replace
+
+from threadgraph.domain import citations, fold, ids, limits, mentions, records, times, tombstones
+from threadgraph.domain.agents import Roster
+from threadgraph.domain.records import Line, Record
+from threadgraph.errors import InputError
+from threadgraph.storage.sync.thread_plan import ThreadView
+
+
+class NoThreadError(Exception):
+    """The change needs a thread that exists."""
+
+
+@dataclass(frozen=True)
+class NewThread:
+    """Does nothing to a thread that exists."""
+
+    values: Line
+
+    def records(self, thread: ThreadView) -> list[Record]:
+        return [] if thread.state.exists else _state_event(thread, self.values)
+
+
+@dataclass(frozen=True)
+class NewState:
+    values: Line
+
+    def records(self, thread: ThreadView) -> list[Record]:
+        if not thread.state.exists:
+            raise NoThreadError
+        return _state_event(thread, self.values)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewEntry:
+    """If the thread already has its id, it is a repeat and adds nothing."""
+
+    entry_id: str
+    is_fresh: bool
+    """Whether we made the id just now. Otherwise the caller chose it."""
+    fields: Line
+    """Its agent, role, type, title and body, and any optional fields."""
+    values: Line = field(default_factory=dict)
+    """The thread's new status and ball."""
+    may_create: bool = True
+    compared: tuple[str, ...] = ("title", "body")
+    """The fields that a repeat must share with the first entry."""
+
+    def records(self, thread: ThreadView) -> list[Record]:
+        state = thread.state
+        if self.entry_id in thread.forgotten.entry_ids:
+            raise InputError(
+                f"The entry {self.entry_id} was forgotten, so its id cannot be used again."
+            )
+        if earlier := state.entry(self.entry_id):
+            if any(earlier.record.line[name] != self.fields[name] for name in self.compared):
+                raise InputError(
+                    f"The id {self.entry_id} belongs to an entry with other text. Use a new id."
+                )
+            return []
+        if not (self.may_create or state.exists):
+            raise NoThreadError
+        events = _state_event(thread, self.values, agent=self.fields["agent"])
+        fields = self.fields | citations.watercooler_refs(self.fields["body"])
+        timestamp = times.to_text(thread.instant + len(events))
+        return [
+            *events,
+            records.make_entry(self.entry_id, state.topic, state.next_index, timestamp, **fields),
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handoff:
+    """An entry whose words, and whose new ball, may depend on who has the ball now."""
+
+    entry: NewEntry
+    to: str | None
+    roster: Roster
+
+    def records(self, thread: ThreadView) -> list[Record]:
+        ball = self.roster.name(self.to) if self.to else self.roster.counterpart(thread.state.ball)
+        note = self.entry.fields["body"]
+        words = {
+            "title": limits.check_short("title", f"Handoff to {ball}"),
+            "body": note or f"handoff to {ball}",
+        }
+        return replace(
+            self.entry,
+            fields=self.entry.fields | words,
+            values={"ball": ball},
+            compared=("title",) * bool(self.to) + ("body",) * bool(note),
+        ).records(thread)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewLink:
+    entry_id: str
+    relation: str
+    target: str
+    undo: bool
+
+    def records(self, thread: ThreadView) -> list[Record]:
+        entry = thread.state.entry(self.entry_id)
+        if entry is None or not self._changes(entry):
+            return []
+        kind = records.UNLINK if self.undo else records.LINK
+        fields = {"entry_id": self.entry_id, "relation": self.relation, "target": self.target}
+        return [_event(thread, kind, **fields)]
+
+    def _changes(self, entry: fold.EntryState) -> bool:
+        """A link that repeats the text is still a change, as it outlasts an edit."""
+        wanted = self.relation, mentions.node_target(self.target)
+        if wanted in mentions.unlinked(entry):
+            return not self.undo
+        if self.undo and all(each[:2] != wanted for each in mentions.references_of(entry, "")):
+            raise InputError(
+                f"There is no link that says {self.entry_id} {self.relation} {self.target}. "
+                "`threadgraph related` shows an entry's links."
+            )
+        return self.undo or all(each[:2] != wanted for each in mentions.linked(entry))
+
+
+@dataclass(frozen=True)
+class Forget:
+    entry_id: str | None
+    """None is the whole thread."""
+
+    def records(self, thread: ThreadView) -> list[Record]:
+        state, salt = thread.state, ids.new_id()
+        removed: list[tuple[Line, list[Record]]] = [
+            ({"entry_id": entry.entry_id}, [entry.record, *entry.events])
+            for entry in state.entries
+            if self.entry_id in (None, entry.entry_id)
+        ]
+        if self.entry_id is None and state.exists:
+            removed.append(({}, state.events))
+        return [
+            _event(thread, records.FORGET, **subject, **tombstones.fields_for(held, salt))
+            for subject, held in removed
+        ]
+
+
+def _state_event(thread: ThreadView, values: Line, **fields: str) -> list[Record]:
+    if thread.state.exists:
+        # This branch's files may lack an event that the graph has, so both must show the value.
+        states = (thread.state, thread.local_state)
+        values = {k: v for k, v in values.items() if any(state.values[k] != v for state in states)}
+    else:
+        values = {name: thread.state.values[name] for name in fold.STATE_FIELDS} | values
+    return [_event(thread, records.STATE, set=values, **fields)] if values else []
+
+
+def _event(thread: ThreadView, kind: str, **fields: object) -> Record:
+    return records.make_event(ids.new_id(), kind, thread.state.topic, thread.instant, **fields)

@@ -1,1 +1,0 @@
-"""Looking after a whole store: its figures, its health, and importing others."""

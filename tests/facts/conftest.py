@@ -1,0 +1,1 @@
+from tests.enrich.conftest import server as server
