@@ -35,7 +35,7 @@ test-lite: test-programs ## Run the tests on the newer engine, which may compile
 	.venv-lite/bin/pip install --quiet --constraint constraints.txt --editable '.[lite]'
 	THREADGRAPH_TEST_ENGINE=falkordblite .venv-lite/bin/pytest $(IN_PARALLEL)
 
-test-long: $(VENV)/.tests ## 200 kills, longer histories of three clones, and more fuzzing
+test-long: $(VENV)/.tests ## 1,000 kills, 1,000 histories of three clones, and more fuzzing
 	THREADGRAPH_TEST_LONG=1 $(PYTEST) --override-ini faulthandler_timeout=0 \
 		$(addprefix tests/storage/,sync/test_crashes.py sync/test_convergence.py mirror/test_fuzzing.py)
 

@@ -15,6 +15,8 @@ from tests.running import Cli
 from threadgraph.daemon import control
 from threadgraph.enrich.inference.local import LocalEmbedder
 
+pytest.register_assert_rewrite("tests.storage.sync.team")
+
 FALKORDB_IMAGE = "falkordb/falkordb:v4.16.3"
 SERVER = os.environ.get("THREADGRAPH_TEST_URL")
 ENGINE = os.environ.get("THREADGRAPH_TEST_ENGINE")
@@ -93,6 +95,11 @@ def environment(tmp_path, monkeypatch, server_url):
 @pytest.fixture
 def threads_dir(tmp_path):
     return tmp_path / "threads"
+
+
+@pytest.fixture(params=[1, 2], ids="format {}".format)
+def mirror_format(request):
+    return request.param
 
 
 @pytest.fixture

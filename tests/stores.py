@@ -8,6 +8,7 @@ IGNORED = {
     ".threadgraph",
     "_set-aside",
     ".git",
+    ".logged",
     "search-index.jsonl",
     "state.json",
     "knowledge.json",
@@ -66,7 +67,7 @@ def write_thread(root, topic, entries, **meta):
     return lines
 
 
-def tracked_files(root):
+def mirror_files(root):
     return {
         str(path.relative_to(root)): path.read_bytes()
         for path in sorted(root.rglob("*"))
@@ -74,9 +75,20 @@ def tracked_files(root):
     }
 
 
+def contents_of(root):
+    """What two mirrors share if they have the same records, in whichever segments."""
+    found = {}
+    for name, data in mirror_files(root).items():
+        if "log" not in Path(name).parts:
+            found[name] = data
+        elif name.endswith(".jsonl"):
+            found.setdefault(str(Path(name).parent), set()).update(data.splitlines())
+    return found
+
+
 def stamps_of(root):
-    """Changes if a tracked file is so much as written again."""
-    found = {name: (root / name).stat() for name in tracked_files(root)}
+    """Changes if a file of the mirror is so much as written again."""
+    found = {name: (root / name).stat() for name in mirror_files(root)}
     return {name: (status.st_mtime_ns, status.st_ino) for name, status in found.items()}
 
 
@@ -137,3 +149,26 @@ def clones(folder, count):
     for number in range(count):
         git(folder, "clone", "-q", "origin.git", f"clone{number}")
     return [folder / f"clone{number}" for number in range(count)]
+
+
+def start_in_format(root, number):
+    """As the release of that format starts a store."""
+    (root / "graph").mkdir(parents=True, exist_ok=True)
+    (root / "graph/threadgraph.json").write_text(json.dumps({"format": number}, indent=2) + "\n")
+    return root
+
+
+def is_clean(folder):
+    return git(folder, "status", "--porcelain") == ""
+
+
+def turn_drivers_off(repository):
+    """As on GitHub, which ignores `merge=union`."""
+    (repository / ".git/info/attributes").write_text("* merge=text\n")
+
+
+def write_hook(repository, name, script):
+    hook = repository / ".git/hooks" / name
+    hook.write_text(f"#!/bin/sh\n{script}\n")
+    hook.chmod(0o755)
+    return hook

@@ -1,7 +1,7 @@
 // The decision log, oldest first, with what superseded what.
 // $thread = null: only this topic.
 MATCH (entry:Entry)
-WHERE toLower(entry.entry_type) = 'decision'
+WHERE toLower(entry.entry_type) = 'decision' AND entry.unmerged IS NULL
   AND ($thread IS NULL OR toLower(entry.thread_topic) = toLower(toString($thread)))
 OPTIONAL MATCH (entry)-[:SUPERSEDES]->(older)
 WITH entry, older ORDER BY older.instant

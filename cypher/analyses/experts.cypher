@@ -1,7 +1,8 @@
 // Who knows about an entity, a file or a thread: the agents who wrote most about it.
 // $node: the entity, file or thread.
 CALL {
-  MATCH (file:File {id: $node}) WITH file MATCH (file)<-[:CITES]-(entry) RETURN entry
+  MATCH (file:File {id: $node}) WITH file MATCH (file)<-[:CITES]-(entry)
+  WHERE entry.unmerged IS NULL RETURN entry
   UNION MATCH (entity:Entity {id: $node})
   WITH entity MATCH (entity)<-[:SUBJECT|OBJECT]-(fact)<-[:ASSERTS]-(entry:Entry)
   WHERE fact.retracted_at IS NULL RETURN entry

@@ -2,7 +2,7 @@
 CALL {
   MATCH (entry:Entry)-[:FOLLOWED_BY]->(next) WHERE entry.agent <> next.agent
   RETURN entry.agent AS giver, next.agent AS taker, entry.thread_key AS thread, 1 AS turn
-  UNION ALL MATCH (entry:Entry) WHERE entry.title STARTS WITH 'Handoff to '
+  UNION ALL MATCH (entry:Entry) WHERE entry.title STARTS WITH 'Handoff to ' AND entry.unmerged IS NULL
   RETURN entry.agent AS giver, substring(entry.title, size('Handoff to ')) AS taker,
          entry.thread_key AS thread, 0 AS turn
 }

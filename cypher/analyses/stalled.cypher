@@ -1,7 +1,7 @@
 // Unclosed threads that have gone quiet, longest first, and whom each is waiting for.
 // $days = 14: quiet for at least this many days.
 MATCH (thread:Thread)
-WHERE NOT toUpper(thread.status) IN [/*closed_statuses*/]
+WHERE NOT toUpper(thread.status) IN [/*closed_statuses*/] AND thread.unmerged IS NULL
 WITH thread, (timestamp() - thread.instant / 1000) / 86400000.0 AS quiet
 WHERE quiet >= $days
 WITH thread, quiet ORDER BY thread.instant, thread.key

@@ -1,5 +1,5 @@
 // Groups of threads that are alike in meaning, linked or not, each with a label.
 // then: cluster by meaning
 // That step groups the topics in the first column below.
-MATCH (thread:Thread)
+MATCH (thread:Thread) WHERE thread.unmerged IS NULL
 RETURN thread.topic AS thread ORDER BY thread

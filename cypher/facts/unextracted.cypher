@@ -6,7 +6,7 @@ CALL {
   UNION ALL
   MATCH (source:Record) WHERE source.revision > $since RETURN source
 }
-WITH source WHERE (source.kind IS NULL OR source.kind IN $kinds)
+WITH source WHERE source.unmerged IS NULL AND (source.kind IS NULL OR source.kind IN $kinds)
   AND NOT ($extractor + ':' + source.digest) IN coalesce(source.mined, [])
 WITH source ORDER BY source.instant, source.id
 RETURN collect(coalesce(source.key, source.id))

@@ -8,5 +8,6 @@ CALL {
   UNION ALL MATCH (node:Fact {id: $fact}) RETURN node, 4 AS rank
   UNION ALL MATCH (node:Record {id: $record}) RETURN node, 5 AS rank
 }
+WITH node, rank WHERE node.unmerged IS NULL OR node:Entry
 WITH node, rank ORDER BY rank, node.key
 RETURN collect([id(node), node.id])

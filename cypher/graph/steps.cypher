@@ -1,11 +1,12 @@
 // The edges at some nodes, in either direction: [node, type, whether outward, far nodes].
-// A fact that is retracted or has lost its evidence leads nowhere.
+// A fact that is retracted or has lost its evidence, and an unmerged entry, lead nowhere.
 // $nodes: internal ids. $via: edge types.
 UNWIND $nodes AS handle
 MATCH (node) WHERE id(node) = handle
 WITH node
 MATCH (node)-[edge]-(far)
-WHERE type(edge) IN $via AND far.retracted_at IS NULL AND coalesce(far.weight, 1) > 0
+WHERE type(edge) IN $via AND far.retracted_at IS NULL AND far.unmerged IS NULL
+  AND coalesce(far.weight, 1) > 0
 WITH id(node) AS near, type(edge) AS kind, id(startNode(edge)) = id(node) AS is_outward,
      collect(id(far)) AS far
 RETURN collect([near, kind, is_outward, far])

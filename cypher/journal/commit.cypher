@@ -8,12 +8,12 @@ WITH store.revision AS revision
 CALL {
   WITH revision UNWIND $records AS row
   MERGE (record:Record {id: row.id}) ON CREATE SET record.home = $home
-  SET record += row, record.revision = revision
+  SET record += row, record.revision = revision, record.unmerged = null
 }
 CALL {
   UNWIND $notes AS row
   MERGE (note:Note {id: row.id}) ON CREATE SET note.home = $home
-  SET note += row
+  SET note += row, note.unmerged = null
 }
 CALL { UNWIND $pending AS checkout MERGE (:Pending {checkout: checkout, key: $key, topic: $key}) }
 WITH revision WHERE size($arrived) + size($forgotten) > 0

@@ -6,14 +6,18 @@
 // $events: event properties. $dropped_events: event ids.
 // $unchain, $chain: [earlier key, later key]. $cites: [entry key, path].
 // $to_threads, $to_entries, $supersedes: [entry key, target, mention].
+// $unmerged: the ids of the records that the checkout lacks, or null if those are as before.
+// $detached, $attached: the keys of entries that leave or join it. $hidden: [$key] if the thread leaves.
 // $tasks: properties of the work that this change leaves. $pending: [checkout] or [].
 MATCH (store:Store)
 OPTIONAL MATCH (current:Ledger {key: $key})
 WITH store, current WHERE coalesce(current.revision, 0) = $expected
-SET store.revision = store.revision + 1
+SET store.revision = store.revision + 1,
+    store.schema = CASE WHEN size($unmerged) > 0 THEN 2 ELSE store.schema END
 WITH store.revision AS revision
 MERGE (ledger:Ledger {key: $key})
-SET ledger.revision = revision, ledger.topic = $topic
+SET ledger.revision = revision, ledger.topic = $topic,
+    ledger.unmerged = coalesce($unmerged, ledger.unmerged)
 WITH revision
 CALL { UNWIND $unchain AS pair MATCH (:Entry {key: pair[0]})-[next:FOLLOWED_BY]->() DELETE next }
 CALL {
@@ -37,6 +41,18 @@ CALL {
   SET entry += row, entry.revision = revision
 }
 CALL {
+  UNWIND $detached AS key
+  MATCH (entry:Entry {key: key})
+  WITH entry MATCH (entry)<-[old:CONTAINS|REFERENCES|SUPERSEDES]-()
+  DELETE old
+}
+CALL { UNWIND $hidden AS key MATCH (:Thread {key: key})<-[old:REFERENCES]-() DELETE old }
+CALL {
+  UNWIND $attached AS key
+  MATCH (entry:Entry {key: key}) WITH entry MATCH (thread:Thread {key: $key})
+  CREATE (thread)-[:CONTAINS]->(entry)
+}
+CALL {
   UNWIND $dropped_events AS id
   MATCH (event:Event {thread_key: $key}) WHERE event.id = id
   DELETE event
@@ -49,17 +65,20 @@ CALL {
 }
 CALL {
   UNWIND $to_threads AS link
-  MATCH (target:Thread {key: link[1]}) WITH link, target MATCH (entry:Entry {key: link[0]})
+  MATCH (target:Thread {key: link[1]})
+  WITH link, target WHERE target.unmerged IS NULL MATCH (entry:Entry {key: link[0]})
   CREATE (entry)-[:REFERENCES {mention: link[2]}]->(target)
 }
 CALL {
   UNWIND $to_entries AS link
-  MATCH (target:Entry {entry_id: link[1]}) WITH link, target MATCH (entry:Entry {key: link[0]})
+  MATCH (target:Entry {entry_id: link[1]})
+  WITH link, target WHERE target.unmerged IS NULL MATCH (entry:Entry {key: link[0]})
   CREATE (entry)-[:REFERENCES {mention: link[2]}]->(target)
 }
 CALL {
   UNWIND $supersedes AS link
-  MATCH (target:Entry {entry_id: link[1]}) WITH link, target MATCH (entry:Entry {key: link[0]})
+  MATCH (target:Entry {entry_id: link[1]})
+  WITH link, target WHERE target.unmerged IS NULL MATCH (entry:Entry {key: link[0]})
   CREATE (entry)-[:SUPERSEDES {mention: link[2]}]->(target)
 }
 CALL {

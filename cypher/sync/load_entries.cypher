@@ -4,7 +4,7 @@ MATCH (ledger:Ledger {key: $key})
 CALL { UNWIND $entries AS key MATCH (entry:Entry {key: key}) RETURN collect(entry) AS entries }
 OPTIONAL MATCH (event:Event {thread_key: $key})
 WITH ledger, entries, collect(event) AS events
-RETURN $key, ledger.topic, ledger.revision, null,
+RETURN $key, ledger.topic, ledger.revision, null, ledger.unmerged,
        [entry IN entries | entry.record], [entry IN entries | entry.body],
        [entry IN entries | entry.home],
        [event IN events | event.record], [event IN events | event.home]

@@ -4,11 +4,17 @@ UNWIND $keys AS key
 MATCH (ledger:Ledger {key: key})
 OPTIONAL MATCH (:Thread {key: key})-[:CONTAINS]->(entry:Entry)
 WITH key, ledger, collect(entry) AS entries
+CALL {
+  WITH key, ledger UNWIND coalesce(ledger.unmerged, []) AS id
+  MATCH (entry:Entry {key: key + '/' + substring(id, size('entry:'))}) WHERE entry.id = id
+  RETURN collect(entry) AS unmerged
+}
+WITH key, ledger, entries + unmerged AS entries
 OPTIONAL MATCH (event:Event {thread_key: key})
 WITH key, ledger, entries, collect(event) AS events
 OPTIONAL MATCH (seen:Seen {slot: $checkout + key})
 RETURN collect([
-  key, ledger.topic, ledger.revision, seen.markdown,
+  key, ledger.topic, ledger.revision, seen.markdown, ledger.unmerged,
   [entry IN entries | entry.record], [entry IN entries | entry.body],
   [entry IN entries | entry.home],
   [event IN events | event.record], [event IN events | event.home]

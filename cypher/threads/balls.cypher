@@ -1,3 +1,3 @@
 // Everyone who holds a ball.
-MATCH (thread:Thread)
+MATCH (thread:Thread) WHERE thread.unmerged IS NULL
 RETURN collect(DISTINCT thread.ball)

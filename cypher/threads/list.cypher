@@ -2,7 +2,7 @@
 // $statuses, $balls: the values to allow, or null for any. $most: how many.
 // $checkout: whose markdown location to give.
 MATCH (thread:Thread)
-WHERE thread.topic IS NOT NULL
+WHERE thread.topic IS NOT NULL AND thread.unmerged IS NULL
   AND ($statuses IS NULL OR thread.status IN $statuses) AND ($balls IS NULL OR thread.ball IN $balls)
 WITH thread ORDER BY thread.instant DESC, thread.key LIMIT $most
 OPTIONAL MATCH (seen:Seen {slot: $checkout + thread.key})

@@ -1,3 +1,3 @@
 // Every topic.
-MATCH (thread:Thread)
+MATCH (thread:Thread) WHERE thread.unmerged IS NULL
 RETURN collect(thread.topic)

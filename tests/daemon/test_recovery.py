@@ -135,7 +135,7 @@ def test_versions_are_recorded_and_a_newer_schema_is_refused(memory, threads_dir
     recorded = json.loads((threads_dir / ".threadgraph/engine.json").read_text())
     assert recorded["version"] == versions["engine"] != "unknown"
     in_graph = memory.cypher("MATCH (s:Store) RETURN s.schema, s.format, s.engine").rows
-    assert in_graph == [[1, 1, versions["engine"]]]
+    assert in_graph == [[2, 2, versions["engine"]]]
     graph = memory._workspace.graph
     graph.connection.query(graph.name, "MATCH (s:Store) SET s.schema = 99", {}, write=True)
     with pytest.raises(FormatError, match="Upgrade Threadgraph"):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.enrich.conftest import first_id, notes
 from tests.running import wait_until
-from tests.stores import tracked_files, write_thread
+from tests.stores import mirror_files, write_thread
 
 
 @pytest.fixture(autouse=True)
@@ -12,11 +12,11 @@ def background(environment, monkeypatch):
 
 def test_the_daemon_enriches_after_the_writer_has_gone(with_model, cold_cli, memory, threads_dir):
     cold_cli("say", "pump", "--title", "", "--body", "The pump leaks.")
-    files = tracked_files(threads_dir)
+    files = mirror_files(threads_dir)
     wait_until(lambda: memory.stats().backlog == 0)
     assert memory.stats().embeddings == 1
     assert wait_until(lambda: memory.read("pump").thread.summary) == "The pump leaks."
-    assert tracked_files(threads_dir) == files
+    assert mirror_files(threads_dir) == files
 
 
 def test_a_write_does_not_wait_for_a_hanging_model(
@@ -28,13 +28,13 @@ def test_a_write_does_not_wait_for_a_hanging_model(
     written = memory.say("pump", body="The valve sticks.")
     assert first_id(memory, "valve", mode="keyword") == written.entry_id
     assert memory.stats().backlog == 2
-    files = tracked_files(threads_dir)
+    files = mirror_files(threads_dir)
     chat_server.recover()
     wait_until(lambda: memory.stats().backlog == 0)
     assert memory.read("pump").entries[1].summary == "A summary."
-    assert tracked_files(threads_dir) == files
+    assert mirror_files(threads_dir) == files
     memory.sync()
-    assert any(b"A summary." in text for text in tracked_files(threads_dir).values())
+    assert any(b"A summary." in text for text in mirror_files(threads_dir).values())
 
 
 @pytest.mark.embedded

@@ -6,7 +6,7 @@ import pytest
 
 from tests.enrich.conftest import embedded_notes, first_id, notes
 from tests.running import wait_until
-from tests.stores import read_jsonl, tracked_files, write_thread
+from tests.stores import mirror_files, read_jsonl, write_thread
 
 
 @pytest.fixture
@@ -102,10 +102,10 @@ def test_only_sound_lines_of_the_file_are_reused(
 def test_fresh_drops_only_what_is_derived(embedding_server, chat_server, memory, threads_dir):
     write_thread(threads_dir, "pump", notes(3))
     memory.build()
-    page, files = memory.read("pump"), tracked_files(threads_dir)
+    page, files = memory.read("pump"), mirror_files(threads_dir)
     report = memory.build(fresh=True)
     assert (report.embedded, report.reused, report.backlog) == (3, 0, 0)
-    assert (memory.read("pump"), tracked_files(threads_dir)) == (page, files)
+    assert (memory.read("pump"), mirror_files(threads_dir)) == (page, files)
     assert first_id(memory, "part1", mode="semantic") == "pump-1"
 
 

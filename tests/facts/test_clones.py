@@ -8,9 +8,10 @@ from tests.stores import commit_all, git
 
 
 @pytest.fixture
-def pair(tmp_path, open_memory):
+def pair(tmp_path, open_memory, mirror_format):
     """Two clones that share an episode and an entry, and have not consolidated."""
     one, other = (open_memory(each / "threads") for each in stores.clones(tmp_path, 2))
+    stores.start_in_format(one.threads_dir, mirror_format)
     one.remember("The API uses Redis. The kiosk uses `pg`.")
     one.say("api", title="Queue", body="The queue uses Zorblatt. The API uses Redis.")
     share(one)
@@ -33,7 +34,7 @@ def converge(one, other):
     share(one)
     one.sync()
     assert git(one.threads_dir, "status", "--porcelain") == ""
-    assert stores.tracked_files(one.threads_dir) == stores.tracked_files(other.threads_dir)
+    assert stores.mirror_files(one.threads_dir) == stores.mirror_files(other.threads_dir)
     assert one.facts(retired=True) == other.facts(retired=True)
     assert one.entities() == other.entities()
 
@@ -42,7 +43,7 @@ def test_two_clones_that_both_consolidate_end_with_the_same_bytes(pair, notices)
     one, other = pair
     for memory in pair:
         memory.consolidate()
-    assert stores.tracked_files(one.threads_dir) == stores.tracked_files(other.threads_dir)
+    assert stores.contents_of(one.threads_dir) == stores.contents_of(other.threads_dir)
 
     one.remember("The API uses Redis. The mailer uses SES.")
     other.remember("The api uses Redis. The billing job needs Stripe.")
@@ -74,19 +75,21 @@ def test_a_retraction_an_alias_and_a_forgetting_survive_a_merge_and_a_rebuild(pa
         "kiosk uses Postgres": "retracted",
         "mailer uses Postgres": "current",
     }
-    before = stores.tracked_files(one.threads_dir)
+    before = stores.mirror_files(one.threads_dir)
     rebuild(one)
     for memory in pair:
         memory.consolidate()
         assert statuses(memory) == expected
         assert weights(memory)["API uses Redis"] == 1
         assert stores.files_holding(memory.threads_dir, "Zorblatt") == []
-        assert stores.tracked_files(memory.threads_dir) == before
+        assert stores.mirror_files(memory.threads_dir) == before
 
 
-def test_another_branch_s_episodes_stay_out_of_this_one_s_files(tmp_path, open_memory):
+def test_another_branch_s_episodes_stay_out_of_this_one_s_files(
+    tmp_path, open_memory, mirror_format
+):
     folder = stores.new_repository(tmp_path / "project")
-    memory = open_memory(folder / "threads")
+    memory = open_memory(stores.start_in_format(folder / "threads", mirror_format))
     memory.remember("The API uses Redis.")
     memory.consolidate()
     commit_all(folder)
@@ -95,9 +98,11 @@ def test_another_branch_s_episodes_stay_out_of_this_one_s_files(tmp_path, open_m
     memory.consolidate()
     commit_all(folder)
     git(folder, "checkout", "-q", "main")
-    assert len(weights(memory)) == 2
+    assert len(weights(memory)) == 1
     assert memory.sync().held_back == 2
-    assert memory.consolidate().triples == 2
+    assert memory.consolidate().triples == 1
     assert git(folder, "status", "--porcelain") == ""
     git(folder, "merge", "-q", "feature")
-    assert memory.sync().files == []
+    assert len(weights(memory)) == 2
+    memory.sync()
+    assert git(folder, "status", "--porcelain") == ""

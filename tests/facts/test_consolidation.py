@@ -55,7 +55,7 @@ def test_three_kinds_of_memory_live_in_the_graph_and_the_mirror(memory, notices)
     assert path.read_text() == json.dumps([triple], indent=2) + "\n"
     assert KnowledgeGraph.load(path).facts_about("kiosk") == ["kiosk uses SQLite"]
 
-    before = stores.tracked_files(memory.threads_dir)
+    before = stores.mirror_files(memory.threads_dir)
     for _ in range(3):
         assert memory.consolidate() == report.model_copy(update={"extracted": 0})
     assert memory.check_health().healthy
@@ -63,7 +63,7 @@ def test_three_kinds_of_memory_live_in_the_graph_and_the_mirror(memory, notices)
     assert memory.facts().facts == [fact]
     assert memory.consolidate().extracted == 0
     assert memory.sync().files == []
-    assert stores.tracked_files(memory.threads_dir) == before
+    assert stores.mirror_files(memory.threads_dir) == before
     assert notices == []
 
 
@@ -116,10 +116,10 @@ def test_a_dry_run_foretells_the_report_and_changes_nothing(memory):
     memory.remember("The API does not use Redis. The API uses Kafka. The API uses Postgres.")
     stores.edit(memory.threads_dir / "notes.md", "uses Postmark", "uses Mailgun")
     memory.sync()
-    before = stores.tracked_files(memory.threads_dir), weights(memory)
+    before = stores.mirror_files(memory.threads_dir), weights(memory)
 
     rehearsed = memory.consolidate(dry_run=True)
-    assert (stores.tracked_files(memory.threads_dir), weights(memory)) == before
+    assert (stores.mirror_files(memory.threads_dir), weights(memory)) == before
     assert rehearsed == memory.consolidate().model_copy(update={"dry_run": True})
     assert (rehearsed.triples, rehearsed.pruned) == (3, 1)
     assert set(weights(memory)) == {
@@ -220,7 +220,8 @@ def test_everyday_queries_scan_no_large_label(memory):
     paths = [path for name in ("facts", "journal") for path in (templates.FOLDER / name).iterdir()]
     names = {f"{path.parent.name}/{path.stem}" for path in paths if path.stem not in whole_store}
     texts = dict.fromkeys(("key", "id", "source", "kind", "extractor", "model", "home"), "'x'")
-    values = texts | dict.fromkeys(("most", "least", "since", "revision"), "1") | {"quoted": "true"}
+    values = texts | dict.fromkeys(("most", "least", "since", "revision"), "1")
+    values |= dict.fromkeys(("quoted", "unmerged"), "true")
     memory.say("api", title="Storage", body="The API uses Redis.")
     memory.remember("The API uses Redis.")
     memory.consolidate()

@@ -31,7 +31,7 @@ def test_damaged_lines_are_named_and_kept_and_the_rest_is_read(learned, notices)
         "records.jsonl": [b'{"id":"record:x","text":7}', b"\xff\xfe?", b'{"id":"record:y","te'],
         "facts.jsonl": [b"[1]", b'{"id":"event:z","type":"event","kind":"evidence","claims":[3]}'],
     }
-    whole = stores.tracked_files(learned.threads_dir)
+    whole = stores.mirror_files(learned.threads_dir)
     for name, lines in damage.items():
         stores.append(journal_file(learned, name), b"\n".join(lines))
     rebuild(learned)
@@ -48,13 +48,13 @@ def test_damaged_lines_are_named_and_kept_and_the_rest_is_read(learned, notices)
 
 
 def test_missing_shuffled_and_resaved_files_change_nothing(learned, notices):
-    whole = stores.tracked_files(learned.threads_dir)
+    whole = stores.mirror_files(learned.threads_dir)
     paths = [journal_file(learned, name) for name in ("records.jsonl", "facts.jsonl", "facts.md")]
     for path in paths:
         path.unlink()
     assert weights(learned) == BOTH
     learned.sync()
-    assert stores.tracked_files(learned.threads_dir) == whole
+    assert stores.mirror_files(learned.threads_dir) == whole
 
     for path in paths[:2]:
         first, second = path.read_text().splitlines()
@@ -64,7 +64,7 @@ def test_missing_shuffled_and_resaved_files_change_nothing(learned, notices):
     rebuild(learned)
     assert weights(learned) == BOTH
     assert learned.sync().set_aside == notices == []
-    assert stores.tracked_files(learned.threads_dir) == whole
+    assert stores.mirror_files(learned.threads_dir) == whole
 
 
 def test_what_was_typed_into_a_projection_is_set_aside(learned, notices):

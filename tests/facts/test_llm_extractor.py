@@ -47,7 +47,7 @@ def test_quoted_triples_are_kept_and_nobody_pays_for_them_twice(server, memory):
 def test_a_bad_answer_removes_nothing_and_is_asked_for_again(server, memory, cold_cli):
     episode = memory.remember("The gateway sits before billing. The API uses Redis.")
     memory.consolidate()
-    before = stores.tracked_files(memory.threads_dir), weights(memory)
+    before = stores.mirror_files(memory.threads_dir), weights(memory)
     for reply in (
         '{"delete": ["API uses Redis"]}',
         "I cannot help with that.",
@@ -57,7 +57,7 @@ def test_a_bad_answer_removes_nothing_and_is_asked_for_again(server, memory, col
         (failure,) = memory.consolidate(extractor="llm").failed
         assert failure.startswith(episode.id)
     assert "Failed on 1 source" in cold_cli("consolidate", "--extractor", "llm", expect=1).stderr
-    assert (stores.tracked_files(memory.threads_dir), weights(memory)) == before
+    assert (stores.mirror_files(memory.threads_dir), weights(memory)) == before
 
     server.chat = answer
     assert memory.consolidate(extractor="llm").failed == []

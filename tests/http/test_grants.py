@@ -67,7 +67,7 @@ def acme(team):
         writer=writer,
         reader=site.token("acme-reader", "acme"),
         rival=site.token("rival", "rival", write=True, cypher=True),
-        files=lambda: stores.tracked_files(site.threads_dir / "tenants" / "acme"),
+        files=lambda: stores.mirror_files(site.threads_dir / "tenants" / "acme"),
     )
 
 

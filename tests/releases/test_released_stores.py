@@ -15,7 +15,8 @@ from pathlib import Path
 import pytest
 
 import threadgraph
-from tests.stores import edit, write_jsonl, write_thread
+from tests.stores import edit, start_in_format, write_jsonl, write_thread
+from threadgraph.storage.mirror import scaffold
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.gz"))
 TENANTS = ("default", "acme")
@@ -77,7 +78,7 @@ def make_archive(name):
     os.environ["THREADGRAPH_AGENT_TAG"] = "dev"
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        root, expected = Path("threads"), {}
+        root, expected = start_in_format(Path("threads"), scaffold.FORMAT), {}
         for tenant in TENANTS:
             with threadgraph.open(root, tenant=tenant) as memory:
                 fill(memory, root if tenant == "default" else root / "tenants" / tenant)

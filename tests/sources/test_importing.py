@@ -8,10 +8,10 @@ import pytest
 from tests.stores import (
     bodies,
     entry_line,
+    mirror_files,
     read_jsonl,
     set_aside_text,
     thread_folder,
-    tracked_files,
     write_jsonl,
     write_thread,
 )
@@ -113,17 +113,17 @@ def put(root, texts):
 def test_every_markdown_form_is_read_alike_on_every_machine(open_memory, threads_dir, tmp_path):
     put(threads_dir, {name: text for name, (text, _) in OTHER_FORMS.items()} | NOT_THREADS)
     elsewhere = open_memory(shutil.copytree(threads_dir, tmp_path / "elsewhere"))
-    memory, before = open_memory(), tracked_files(threads_dir)
+    memory, before = open_memory(), mirror_files(threads_dir)
     assert sorted(thread.path for thread in memory.list().threads) == sorted(OTHER_FORMS)
     for thread in memory.list().threads:
         entries = memory.read(thread.topic).entries
         read = [(e.agent, e.role, e.entry_type, e.title, e.body) for e in entries]
         assert read == OTHER_FORMS[thread.path][1]
     assert memory.read("oldest").thread.title == "The oldest"
-    assert tracked_files(threads_dir) == before
+    assert mirror_files(threads_dir) == before
 
     assert memory.sync().set_aside == elsewhere.sync().set_aside == []
-    assert tracked_files(threads_dir) == tracked_files(elsewhere.threads_dir)
+    assert mirror_files(threads_dir) == mirror_files(elsewhere.threads_dir)
     assert {name: (threads_dir / name).read_text() for name in NOT_THREADS} == NOT_THREADS
     assert memory.stats().entries == 7
 
@@ -281,16 +281,17 @@ def test_what_watercooler_needs_is_in_our_files(memory, threads_dir):
     markdown = (threads_dir / "api.md").read_text()
     assert markdown.startswith("# api — Thread\nStatus: OPEN\nBall: Team (dev)\nTopic: api\n")
     assert markdown.endswith(
-        f"\n---\nEntry: Team (dev) {entry.timestamp}\nRole: implementer\nType: Note\nTitle: T\n\n"
+        f"\n---\nEntry: Team (dev) {entry.timestamp[:19]}Z\n"
+        "Role: implementer\nType: Note\nTitle: T\n\n"
         f"{entry.body}\n\n<!-- Entry-ID: {entry.entry_id} -->\n"
     )
 
 
 def test_a_newer_format_is_refused_untouched(memory, threads_dir):
     memory.say("api", body="b")
-    (threads_dir / "graph/threadgraph.json").write_text('{"format": 2}')
-    before = tracked_files(threads_dir)
+    (threads_dir / "graph/threadgraph.json").write_text('{"format": 3}')
+    before = mirror_files(threads_dir)
     for verb in (memory.list, memory.sync, memory.project, lambda: memory.say("api", body="c")):
         with pytest.raises(FormatError, match="Upgrade Threadgraph"):
             verb()
-    assert tracked_files(threads_dir) == before
+    assert mirror_files(threads_dir) == before

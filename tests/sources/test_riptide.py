@@ -15,7 +15,7 @@ def test_riptide_s_folder_comes_in_without_its_defects(memory, open_memory, tmp_
     data = tmp_path / "data"
     folder = riptide_files.write_tenant(data)
     riptide_files.write_tenant(data, "bakery", {"episodic-1": ("", "Rye is a grain")}, [])
-    source = stores.tracked_files(data)
+    source = stores.mirror_files(data)
     report = memory.import_(data)
     assert (report.records, report.facts, report.tenants) == (6, 2, ["default", "bakery"])
     assert weights(memory) == {"pump requires filter": 2, "Ålesund is harbour": 1}
@@ -33,12 +33,12 @@ def test_riptide_s_folder_comes_in_without_its_defects(memory, open_memory, tmp_
 
     for number in (1, 2):
         memory.forget(f"episodic-{number}")
-    before = stores.tracked_files(memory.threads_dir)
+    before = stores.mirror_files(memory.threads_dir)
     again = memory.import_(data)
     assert (again.records, again.facts) == (0, 0)
-    assert stores.tracked_files(memory.threads_dir) == before
+    assert stores.mirror_files(memory.threads_dir) == before
     assert stores.files_holding(memory.threads_dir / "tenants", "filter") == []
-    assert stores.tracked_files(data) == source
+    assert stores.mirror_files(data) == source
 
     stores.edit(folder / "memory.json", "Does the valve use Zigbee?", "The valve uses Matter.")
     assert [memory.import_(folder).records for _ in range(2)] == [1, 0]
@@ -96,13 +96,13 @@ def test_a_watercooler_store_joins_the_threads_that_are_here(memory, open_memory
     other = tmp_path / "other"
     stores.write_thread(other, "api", ["The API uses Redis.", "Agreed."], status="CLOSED")
     stores.write_thread(other, "mail", ["Hello."])
-    source = stores.tracked_files(other)
+    source = stores.mirror_files(other)
     memory.say("mail", title="Ours", body="Already here.")
     assert [memory.import_(other).entries for _ in range(2)] == [3, 0]
     assert stores.bodies(memory, "mail") == ["Hello.", "Already here."]
     assert memory.read("api").thread.status == "CLOSED"
     assert memory.consolidate().triples == 1
-    assert stores.tracked_files(other) == source
+    assert stores.mirror_files(other) == source
     assert not (other / ".threadgraph").exists()
 
     guest = open_memory(tenant="guest")

@@ -8,10 +8,10 @@ import pytest
 from tests.stores import (
     bodies,
     git,
+    mirror_files,
     new_repository,
     read_jsonl,
     thread_folder,
-    tracked_files,
     write_thread,
 )
 from threadgraph import InputError, NotFoundError, SecretError
@@ -70,9 +70,9 @@ def test_an_agents_file_gives_spellings_counterparts_and_the_author(memory, tmp_
 
 def test_starting_a_thread_twice_changes_nothing(memory, threads_dir):
     memory.init_thread("api", title="The API", status="blocked", ball="Claude")
-    before = tracked_files(threads_dir)
+    before = mirror_files(threads_dir)
     assert memory.init_thread("API", title="Other").title == "The API"
-    assert tracked_files(threads_dir) == before
+    assert mirror_files(threads_dir) == before
 
 
 def test_topics_become_slugs_and_are_found_without_case(memory, threads_dir):
@@ -96,11 +96,11 @@ def test_topics_become_slugs_and_are_found_without_case(memory, threads_dir):
 
 def test_an_unknown_topic_suggests_near_ones_and_leaves_no_file(memory, threads_dir):
     memory.say("auth-redesign", body="b")
-    before = tracked_files(threads_dir)
+    before = mirror_files(threads_dir)
     for verb in (memory.read, memory.ack, memory.handoff, lambda t: memory.set_ball(t, "x")):
         with pytest.raises(NotFoundError, match="Did you mean auth-redesign"):
             verb("auth-redesing")
-    assert tracked_files(threads_dir) == before
+    assert mirror_files(threads_dir) == before
 
 
 def test_list_and_inbox_choose_threads(memory):

@@ -47,8 +47,7 @@ class Verbs:
 
     def _catch_up(self) -> Head:
         """Before a read: bring into the graph everything that the files hold."""
-        is_shared = self._workspace.settings.url and self._workspace.settings.graph
-        if not self._has_read and not is_shared and not self.threads_dir.exists():
+        if not self._has_read and self._store.decides and not self.threads_dir.exists():
             self._store.notify(f"There is no store at {self.threads_dir} yet, so it is empty.")
         self._has_read = True
         head, has_imported = catch_up.catch_up(self._store)

@@ -52,6 +52,7 @@ from threadgraph.domain.reports import (
     Stats,
     Stopped,
     SyncReport,
+    UpgradeReport,
 )
 from threadgraph.errors import (
     EngineError,
@@ -120,6 +121,7 @@ __all__ = [
     "ThreadList",
     "ThreadPage",
     "ThreadgraphError",
+    "UpgradeReport",
     "Version",
     "Why",
     "open",

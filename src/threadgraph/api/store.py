@@ -14,13 +14,14 @@ from threadgraph.domain.reports import (
     Stats,
     Stopped,
     SyncReport,
+    UpgradeReport,
 )
 from threadgraph.enrich import build
 from threadgraph.errors import InputError
 from threadgraph.graph import health, stats
 from threadgraph.sources import importing
 from threadgraph.storage.falkordb import repair
-from threadgraph.storage.sync import git_sync, whole_store, worktree
+from threadgraph.storage.sync import git_sync, upgrade, whole_store, worktree
 from threadgraph.threads import lookup
 
 
@@ -32,18 +33,25 @@ class StoreVerbs(Verbs):
         return stats.collect(self._graph, self._store.layout, self._workspace.enricher)
 
     @verb("write", "--dry-run", "--git")
-    def sync(self, *, dry_run: bool = False, git: Annotated[bool, LOCAL] = False) -> SyncReport:
+    def sync(
+        self,
+        *,
+        dry_run: bool = False,
+        git: Annotated[bool, LOCAL] = False,
+        push_code: Annotated[bool, LOCAL] = False,
+    ) -> SyncReport:
         """Bring graph and mirror into step, taking in merges and hand edits.
 
         Args:
             dry_run: Say what would happen, and change nothing.
             git: Also commit the mirror, pull and push.
+            push_code: With git, push even if commits that change the code would go too.
         """
         if dry_run and git:
             problem = " cannot show what a pull would bring. Leave out "
             raise InputError(message(Arg("dry_run"), problem, Arg("git"), "."))
         if git:
-            report = git_sync.sync_with_git(self._store)
+            report = git_sync.sync_with_git(self._store, push_code=push_code)
         else:
             report = whole_store.synchronise(self._store, dry_run=dry_run)
         has_news = report.came_in.entries or report.came_in.events
@@ -58,7 +66,8 @@ class StoreVerbs(Verbs):
         """
         self._catch_up()
         if topic is not None:
-            return whole_store.project_thread(self._store, lookup.thread(self._graph, topic).topic)
+            thread = lookup.thread(self._graph, topic, unmerged_too=True)
+            return whole_store.project_thread(self._store, thread.topic)
         repair.repair(self._graph)
         return whole_store.synchronise(self._store, everything=True)
 
@@ -115,6 +124,15 @@ class StoreVerbs(Verbs):
             branch: The branch for the threads.
         """
         return worktree.set_up_worktree(self._store, branch)
+
+    @verb("local", "--dry-run")
+    def upgrade(self, *, dry_run: bool = False) -> UpgradeReport:
+        """Convert the store to format 2, whose pull requests do not conflict.
+
+        Args:
+            dry_run: Say what would change, and change nothing.
+        """
+        return upgrade.upgrade(self._store, dry_run=dry_run)
 
     @verb("local")
     def stop(self) -> Stopped:

@@ -44,3 +44,8 @@ def _opened(path: str) -> Iterator[Any]:
         raise InputError(
             f"Cannot read {path or 'standard input'}: {getattr(error, 'strerror', 'it is closed')}."
         ) from error
+
+
+def confirm(question: str) -> bool:
+    print(f"{output.inert(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin is not None and sys.stdin.readline().strip().lower() in ("y", "yes")

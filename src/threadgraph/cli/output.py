@@ -72,7 +72,13 @@ def entry_heading(entry: Entry) -> list[str]:
     lines = [one_line(entry.title) or "(untitled)", one_line(byline)]
     if entry.superseded_by:
         lines.append(f"Superseded by {', '.join(entry.superseded_by)}")
+    if entry.standing == "unmerged":
+        lines.append(one_line(f"Unmerged: not in this checkout {_written_on(entry)}"))
     return lines
+
+
+def _written_on(entry: Entry) -> str:
+    return f"(written on {entry.code_branch})" if entry.code_branch else ""
 
 
 def outline(result: BaseModel) -> Iterator[str]:

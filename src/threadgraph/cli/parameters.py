@@ -1,5 +1,6 @@
 """A verb's arguments as a command's, and how the command line spells them."""
 
+import contextlib
 import inspect
 import os
 from pathlib import Path
@@ -11,6 +12,8 @@ from threadgraph.api.verbs import FILE, REQUIRED, Argument
 from threadgraph.daemon import location
 from threadgraph.domain.messages import Arg
 from threadgraph.domain.settings import DEFAULT_TENANT
+from threadgraph.errors import ThreadgraphError
+from threadgraph.storage.mirror import scaffold
 from threadgraph.storage.mirror.layout import Layout
 
 FROM_FILE = ("body", "note", "text")
@@ -60,5 +63,8 @@ def _complete_topic(context: typer.Context, incomplete: str) -> list[str]:
     """From the files alone, so that pressing Tab starts nothing."""
     given, tenant = (context.params.get(name) for name in ("threads_dir", "tenant"))
     root = Path(location.threads_dir(given and str(given), os.getcwd()))
-    found = Layout(root, tenant or DEFAULT_TENANT).scan().threads
+    layout = Layout(root, tenant or DEFAULT_TENANT)
+    with contextlib.suppress(ThreadgraphError):
+        scaffold.read_format(layout)
+    found = layout.scan().threads
     return sorted(each.topic for each in found.values() if each.topic.startswith(incomplete))

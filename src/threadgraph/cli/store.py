@@ -1,5 +1,6 @@
 """The commands that look after a whole store."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +9,7 @@ from typer import Argument, Option
 
 from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command_for, fail
+from threadgraph.cli.inputs import confirm
 from threadgraph.cli.output import counted, warn
 from threadgraph.domain.reports import (
     BuildReport,
@@ -17,6 +19,7 @@ from threadgraph.domain.reports import (
     SetAside,
     Stats,
     SyncReport,
+    UpgradeReport,
 )
 
 _FILES_SHOWN = 20
@@ -29,7 +32,17 @@ def stats(call: Call) -> None:
 
 @command_for(Memory.sync, baseline="reconcile")
 def sync(call: Call, **given: Any) -> None:
-    _report_set_aside(call.show(call.memory.sync(**given), _sync_lines).set_aside)
+    report = call.memory.sync(**given)
+    if report.git and report.git.code_commits and sys.stdin.isatty() and confirm("Push them too?"):
+        report.git = call.memory.sync(git=True, push_code=True).git
+    _report_set_aside(call.show(report, _sync_lines).set_aside)
+    if report.git and report.git.code_commits:
+        raise fail()
+
+
+@command_for(Memory.upgrade)
+def upgrade(call: Call, **given: Any) -> None:
+    _report_set_aside(call.show(call.memory.upgrade(**given), _upgrade_lines).set_aside)
 
 
 @command_for(Memory.project, baseline="project")
@@ -146,3 +159,24 @@ def _health_lines(report: HealthReport) -> Iterator[str]:
     for finding in report.findings:
         yield from (f"- {finding.check}: {finding.problem}", f"  Fix: {finding.fix}")
     yield from (f"Note: {note}" for note in report.notes)
+
+
+def _upgrade_lines(report: UpgradeReport) -> Iterator[str]:
+    if report.was == report.format and not report.moved:
+        yield f"The store is in format {report.format} already."
+        return
+    yield (
+        "Dry run: nothing was changed."
+        if report.dry_run
+        else f"The store is in format {report.format}."
+    )
+    yield "In format 2, records go to log/, and git ignores the files of format 1."
+    yield "Those stay on disk, but Watercooler in another clone no longer gets them through git."
+    if report.moved:
+        yield f"To git, these are moved ({len(report.moved):,}):"
+    shown = list(report.moved.items())[: None if report.dry_run else _FILES_SHOWN]
+    yield from (f"  {old} -> {new}" for old, new in shown)
+    if len(shown) < len(report.moved):
+        yield "  ..."
+    if not report.dry_run:
+        yield "Commit the threads folder. Teammates need this version of Threadgraph to read it."

@@ -9,6 +9,7 @@ from typer import Option
 from threadgraph.api.memory import Memory
 from threadgraph.cli import output
 from threadgraph.cli.command import Call, command_for, fail
+from threadgraph.cli.inputs import confirm
 from threadgraph.domain.nodes import Entry, Thread
 
 
@@ -55,14 +56,8 @@ def forget(
     yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     if not yes:
-        what = output.inert(call.memory.forget(target, yes=False).note)
-        print(
-            f"Forget {what} for good? Git history keeps it. [y/N] ",
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
-        if sys.stdin is None or sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        what = call.memory.forget(target, yes=False).note
+        if not confirm(f"Forget {what} for good? Git history keeps it."):
             output.warn("Nothing was forgotten. Answer y, or pass --yes.")
             raise fail()
     call.show(

@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from threadgraph.code.branches import Branches
+from threadgraph.code.branches import UNMERGED, Branches
 from threadgraph.code.history import History
 from threadgraph.code.tree import Tree
 from threadgraph.domain import citations, limits, times
@@ -60,13 +60,17 @@ def marks(repository: Repository | None, entries: Sequence[Entry]) -> dict[str, 
         )
         for entry in entries
     ]
-    found: dict[str, list[str]] = {}
+    found = {
+        entry.entry_id: [f"{UNMERGED} branch {_brief(entry.code_branch or '')}".strip()]
+        for entry in entries
+        if entry.standing == UNMERGED
+    }
     has_doubt = any(each.paths or each.branch for each in citing)
     if not has_doubt or (history := History.of(repository)) is None:
         return found
     with contextlib.suppress(GitError):
         branches = Branches(history)
-        found = _unmerged(branches, ((each.key, each.branch, each.commit) for each in citing))
+        found = _unmerged(branches, ((e.key, e.branch, e.commit) for e in citing)) | found
         for key, (first, *others) in _changes(history, branches, citing).items():
             more = f" and {len(others)} more" if others else ""
             found.setdefault(key, []).append(f"stale: {_brief(first.path)} {first.change}{more}")

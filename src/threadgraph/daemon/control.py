@@ -8,6 +8,7 @@ import selectors
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ IDLE_SECONDS = 900
 SLOW_START = "Loading the graph, which takes a while for a large store..."
 
 _SLOW_START_SECONDS = 2.0
+_STOP_SECONDS = 300
 _ATTEMPTS = 6
 
 
@@ -121,8 +123,10 @@ def stop(state: Path) -> bool:
         return False
     with contextlib.suppress(OSError), FileLock(state / address.LOCK_FILE) as lock:
         # A successor may take the lock first, so the sockets' removal counts as the end too.
+        deadline = time.monotonic() + _STOP_SECONDS
         while os.path.exists(found.sockets) and not lock.acquire(shared=True, timeout=0.01):
-            pass
+            if time.monotonic() > deadline:
+                raise EngineError(f"The daemon has not stopped. Its process id is {found.pid}.")
     return True
 
 

@@ -7,7 +7,7 @@ import fcntl
 import os
 import time
 
-_POLL_SECONDS = 0.005
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.01
 
 
 class FileLock:
@@ -17,18 +17,19 @@ class FileLock:
         flags = os.O_RDONLY if os.path.isdir(path) else os.O_RDWR | os.O_CREAT
         self.descriptor = os.open(path, flags, 0o600)
 
-    def acquire(self, *, shared: bool = False, timeout: float | None = None) -> bool:
-        """False if someone else still holds it after `timeout` seconds. None waits for ever."""
-        mode = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
-        deadline = time.monotonic() + (timeout or 0)
+    def acquire(self, *, timeout: float, shared: bool = False) -> bool:
+        """False if someone else still holds it after `timeout` seconds."""
+        mode = (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB
+        deadline, pause = time.monotonic() + timeout, _FIRST_PAUSE
         while True:
             try:
-                fcntl.flock(self.descriptor, mode if timeout is None else mode | fcntl.LOCK_NB)
+                fcntl.flock(self.descriptor, mode)
                 return True
             except BlockingIOError:
                 if time.monotonic() >= deadline:
                     return False
-                time.sleep(_POLL_SECONDS)
+                time.sleep(pause)
+                pause = min(pause * 2, _LONGEST_PAUSE)
 
     def __enter__(self) -> "FileLock":
         return self

@@ -21,7 +21,7 @@ INTERRUPTED = 130
 # These may want the terminal, as git does for a password, or run for hours.
 _OWN_PROCESS = (
     "build check-health consolidate create-token export export-falkordb forget import list-tokens "
-    "mcp project revoke-token serve setup-worktree stop ui"
+    "mcp project revoke-token serve setup-worktree stop ui upgrade"
 )
 # Read once, at import, so a runner cannot change them for a caller.
 _FIXED_AT_START = (

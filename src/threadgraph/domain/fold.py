@@ -1,10 +1,10 @@
 """A thread's state, folded from its records in a fixed order."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from threadgraph.domain import ids, merging, records, topics
+from threadgraph.domain import ids, lines, merging, records, times, topics
 from threadgraph.domain.records import Record
 
 CLOSED_STATUSES = ("DONE", "CLOSED", "MERGED", "RESOLVED", "ABANDONED", "OBSOLETE")
@@ -41,6 +41,11 @@ class EntryState:
         return str(self.fields["body"])
 
     @property
+    def time(self) -> int:
+        """When it was written, as corrected by any edit."""
+        return times.parse(self.fields["timestamp"]) or 0
+
+    @property
     def digest(self) -> str:
         return ids.content_hash(self.title, self.body)
 
@@ -67,6 +72,23 @@ class EntryState:
         return self.fields["summary"] if is_original else "", ""
 
 
+class Prefix(NamedTuple):
+    """What a thread's earlier records add up to, so that an append need not load them."""
+
+    entries: int = 0
+    shown: int = 0
+    text_ids: Sequence[str] = ()
+    next_index: int = 0
+    created: str = ""
+    last_updated: str = ""
+    last_agent: str = ""
+    last_entry_id: str = ""
+    tags: Sequence[str] = ()
+
+
+_NO_PREFIX = Prefix()
+
+
 @dataclass(slots=True)
 class ThreadState:
     topic: str
@@ -78,10 +100,12 @@ class ThreadState:
     """The events that are about the thread, not about one entry."""
     shown: list[Record] = field(default_factory=list)
     last_instant: int = 0
+    prefix: Prefix = _NO_PREFIX
+    """Stands for the records that the lists above leave out."""
 
     @property
     def exists(self) -> bool:
-        return bool(self.entries or self.set_by)
+        return bool(self.entries or self.set_by or self.prefix.shown)
 
     @property
     def title(self) -> str:
@@ -97,22 +121,63 @@ class ThreadState:
 
     @property
     def created(self) -> str:
-        first = self.entries[0].record if self.entries else self.shown[0]
-        return str(self.values.get("created") or first.line["timestamp"])
+        if self.prefix.shown:
+            return self.prefix.created
+        first = self.entries[0].fields if self.entries else self.shown[0].line
+        return str(self.values.get("created") or first["timestamp"])
 
     @property
     def last_updated(self) -> str:
-        return str(self.shown[-1].line["timestamp"])
+        return str(self.shown[-1].line["timestamp"]) if self.shown else self.prefix.last_updated
+
+    @property
+    def last_agent(self) -> str:
+        return str(self.entries[-1].fields["agent"]) if self.entries else self.prefix.last_agent
+
+    @property
+    def entry_count(self) -> int:
+        return self.prefix.entries + len(self.entries)
+
+    @property
+    def shown_count(self) -> int:
+        return self.prefix.shown + len(self.shown)
+
+    @property
+    def entry_ids(self) -> list[str]:
+        """In order, from the last of the prefix on."""
+        return [*filter(None, [self.prefix.last_entry_id]), *(e.entry_id for e in self.entries)]
+
+    @property
+    def tags(self) -> list[str]:
+        return [*self.prefix.tags, *tags_of(self.events)]
+
+    @property
+    def text_ids(self) -> list[str]:
+        """Of the entries and their edits."""
+        return [*self.prefix.text_ids, *(r.id for r in self.shown if r.kind != records.STATE)]
 
     @property
     def next_index(self) -> int:
         highest = max((entry.fields["index"] for entry in self.entries), default=-1)
-        return int(max(highest + 1, len(self.entries)))
+        return int(max(highest + 1, self.entry_count, self.prefix.next_index))
 
     @property
     def digest(self) -> str:
         """Names the thread's text, so that a summary of an earlier one is known as stale."""
-        return ids.digest([record.id for record in self.shown if record.kind != records.STATE])
+        return ids.digest(self.text_ids)
+
+    def as_prefix(self) -> Prefix:
+        return Prefix(
+            entries=self.entry_count,
+            shown=self.shown_count,
+            text_ids=self.text_ids,
+            next_index=self.next_index,
+            created=self.created,
+            last_updated=self.last_updated,
+            last_agent=self.last_agent,
+            last_entry_id=self.entry_ids[-1],
+            tags=self.tags,
+        )
 
     def entry(self, entry_id: str) -> EntryState | None:
         return next((each for each in self.entries if each.entry_id == entry_id), None)
@@ -148,6 +213,25 @@ def fold(topic: str, found: Iterable[Record]) -> ThreadState:
     return state
 
 
+def appended(start: ThreadState, new: Sequence[Record]) -> ThreadState:
+    """A state that is all prefix, after entries and state events that sort last."""
+    state = replace(
+        start,
+        values=dict(start.values),
+        set_by={},
+        entries=[],
+        events=[*start.events],
+        shown=[*new],
+    )
+    for record in new:
+        if record.kind == records.ENTRY:
+            state.entries.append(EntryState(record, state.entry_count, record.line))
+        else:
+            _apply_to_thread(state, record)
+        state.last_instant = record.instant
+    return state
+
+
 def _first_spelling(topic: str, shown: list[Record]) -> str:
     key = topics.topic_key(topic)
     spellings = (str(record.line.get("thread_topic")) for record in shown)
@@ -163,7 +247,9 @@ def _apply_to_thread(state: ThreadState, event: Record) -> None:
 
 def _edited_values(event: Record) -> records.Line:
     changes = event.line["set"]
-    return {key: changes[key] for key in records.EDITABLE if isinstance(changes.get(key), str)}
+    values = {key: changes[key] for key in records.EDITABLE if isinstance(changes.get(key), str)}
+    timestamp = lines.standard_timestamp(changes.get("timestamp"))
+    return values | {"timestamp": timestamp} if timestamp else values
 
 
 def tags_of(events: Iterable[Record]) -> list[str]:

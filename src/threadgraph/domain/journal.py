@@ -109,6 +109,11 @@ def event_from(line: Line) -> Record:
     return event
 
 
+def record_from(line: Line) -> Record:
+    """A line of a segment, which may be of any kind."""
+    return event_from(line) if line.get("type") == "event" else episode_from(line)
+
+
 def source_of(event: Record) -> str:
     source = str(event.line.get("source"))
     is_usable = ids.is_usable(source.partition(":")[2])

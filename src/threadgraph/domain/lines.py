@@ -50,6 +50,14 @@ def entry_record(line: Line, topic: str) -> Record:
     return Record.of(records.in_key_order(line))
 
 
+def thread_record(line: Line, topic: str) -> Record:
+    """A line of a segment, which may be of any kind."""
+    if line.get("type") == "event":
+        return event_record(line)
+    is_annotation = "target_id" in line and line.get("type") != records.ENTRY
+    return annotation_record(line) if is_annotation else entry_record(line, topic)
+
+
 def index_in(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 10 else None
 

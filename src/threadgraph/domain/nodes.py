@@ -88,6 +88,10 @@ class Entry(Result):
     commit_refs: Annotated[list[str], OPTIONAL] = []
     tags: list[str] = []
     superseded_by: list[str] = []
+    standing: str = "current"
+    """Or `superseded`, or `unmerged` if it is on another branch or on one that is gone."""
+    standing_by: list[str] = []
+    """The ids of the entries that caused that."""
     history: list[Version] | None = None
     """Every version, oldest first, when it was asked for."""
 

@@ -14,7 +14,7 @@ ENTRY = "entry"
 STATE = "state"
 """`set` gives the thread new values, such as status, ball or title."""
 EDIT = "edit"
-"""`set` gives the entry `entry_id` new values, such as title or body.
+"""`set` gives the entry `entry_id` new values, such as title, body or timestamp.
 
 `base` is the digest of the body that was edited, by which edits in two clones are merged.
 """
@@ -29,6 +29,9 @@ ANNOTATION = "annotation"
 
 EPISODE = "record"
 """An episode or a lesson. It belongs to the tenant's journal, not to a thread."""
+
+SORTS_AT = "sorts_at"
+"""Where a record sorts, if that must be later than its timestamp."""
 
 EDITABLE = ("title", "body", "agent", "role", "entry_type")
 
@@ -66,17 +69,35 @@ class Record:
     id: str
     kind: str
     instant: int
+    """Where it sorts."""
     line: Line
 
     @classmethod
     def of(cls, line: Line) -> "Record":
         """The line must be well formed, as the readers in `lines` leave it."""
         instant = times.parse(line["timestamp"]) or 0
+        if isinstance(later := line.get(SORTS_AT), str):
+            instant = max(instant, times.parse(later) or 0)
         if line.get("type") in (ENTRY, EPISODE):
             return cls(line["id"], line["type"], instant, line)
         if line.get("type") == "event":
             return cls(line["id"], line["kind"], instant, line)
         return cls(f"{ANNOTATION}:{line['id']}", ANNOTATION, instant, line)
+
+    @property
+    def time(self) -> int:
+        """When it was written."""
+        return times.parse(self.line["timestamp"]) or 0
+
+    def written_at(self, now: int) -> "Record":
+        """A new record sorts after all that its writer saw, even one from a clock that runs ahead.
+
+        It keeps that place, and gets its true time.
+        """
+        if self.instant - now < times.SECOND:
+            return self
+        dates = {"timestamp": times.to_text(now), SORTS_AT: self.line["timestamp"]}
+        return Record.of(in_key_order(self.line | dates))
 
     @property
     def order(self) -> tuple[int, int, str]:

@@ -48,6 +48,8 @@ class GitOutcome(Result):
     pulled: bool = False
     pushed: bool = False
     remote: str | None = None
+    code_commits: int = 0
+    """Unpushed commits that change more than the threads, which kept it from pushing."""
 
 
 class SyncReport(Result):
@@ -64,6 +66,16 @@ class SyncReport(Result):
     @property
     def found_damage(self) -> bool:
         return any(item.is_damage for item in self.set_aside)
+
+
+class UpgradeReport(Result):
+    dry_run: bool = False
+    was: int
+    """The format before."""
+    format: int
+    moved: dict[str, str] = {}
+    """The files that git stops tracking, each with its copy in log/."""
+    set_aside: list[SetAside] = []
 
 
 class BuildReport(Result):

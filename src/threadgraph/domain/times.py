@@ -45,6 +45,12 @@ def in_utc(timestamp: str) -> str:
     return to_text(parse(timestamp) or 0)
 
 
+def to_the_second(timestamp: str) -> str:
+    """The only form that every version of Watercooler reads in markdown."""
+    is_utc = timestamp.endswith(("+00:00", "Z"))
+    return f"{(timestamp if is_utc else in_utc(timestamp))[:19]}Z"
+
+
 def to_the_minute(timestamp: str) -> str:
     return in_utc(timestamp)[:16].replace("T", " ")
 

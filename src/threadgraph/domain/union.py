@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from threadgraph.domain import records, times
-from threadgraph.domain.records import Line, Record
+from threadgraph.domain.records import SORTS_AT, Line, Record
 
 Log = dict[str, Record]
 """A thread's records by id."""
 
 # These may differ between copies of a record without any of a user's words being at stake.
-_BOOKKEEPING = {"timestamp", "index", "thread_topic", "file_refs", "pr_refs", "commit_refs"}
+_BOOKKEEPING = {*"timestamp index thread_topic file_refs pr_refs commit_refs".split(), SORTS_AT}
 
 
 class Displaced(NamedTuple):

@@ -8,7 +8,6 @@ from threadgraph.enrich.models import Models
 from threadgraph.errors import ModelError
 from threadgraph.storage.falkordb import enrich_queries
 from threadgraph.storage.falkordb.enrich_queries import Counts
-from threadgraph.storage.mirror import locks
 from threadgraph.storage.sync.store import Store
 
 _BACKGROUND_SHARE = 64
@@ -63,7 +62,7 @@ class Enricher:
             self._embed(scope, work)
         if scope.summarise:
             if summariser.model:
-                with locks.tenant_task(self._layout, "summaries"):
+                with self._store.locks.task("summaries"):
                     keys = self._unsummarised(scope, summariser.model)
                     summariser.ask_for_entries(keys)
                 work.summarised = max(work.summarised, len(keys))
@@ -88,7 +87,7 @@ class Enricher:
             embedding = Embedding(graph, embedder, model, self._store.progress)
             # The background locks for a few entries at a time, so that `build` can step in.
             while True:
-                with locks.tenant_task(layout, "embedding"):
+                with self._store.locks.task("embedding"):
                     keys = self._unembedded(scope, model)
                     before = embedding.embedded + embedding.reused
                     cached = vector_file.cached_vectors(layout, graph.head(), model) if keys else {}

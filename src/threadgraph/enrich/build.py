@@ -10,8 +10,7 @@ from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import ModelError
 from threadgraph.storage.falkordb import enrich_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.mirror import files, locks
-from threadgraph.storage.mirror.layout import Layout
+from threadgraph.storage.mirror import files
 from threadgraph.storage.sync import whole_store
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import lookup
@@ -33,7 +32,7 @@ def build(store: Store, enricher: Enricher, options: BuildOptions) -> BuildRepor
         limits.check_count("test limit", options.test_limit)
     synced = whole_store.synchronise(store)
     if options.fresh:
-        _drop_derived(store.graph, store.layout)
+        _drop_derived(store)
     problems = []
     if not options.skip_embeddings:
         try:
@@ -50,7 +49,7 @@ def build(store: Store, enricher: Enricher, options: BuildOptions) -> BuildRepor
         synced = whole_store.combined(synced, whole_store.synchronise(store))
     labels = store.graph.counts().nodes
     counts = {"threads": labels["Thread"], "entries": labels["Entry"]}
-    with locks.tenant_task(store.layout, "embedding"):
+    with store.locks.task("embedding"):
         vector_file.save(store.layout, store.graph, work.model, counts)
     return BuildReport(
         **counts,
@@ -64,8 +63,9 @@ def build(store: Store, enricher: Enricher, options: BuildOptions) -> BuildRepor
     )
 
 
-def _drop_derived(graph: Graph, layout: Layout) -> None:
-    with locks.tenant_task(layout, "embedding"):
+def _drop_derived(store: Store) -> None:
+    graph, layout = store.graph, store.layout
+    with store.locks.task("embedding"):
         files.remove(layout.search_index)
         files.remove(layout.build_state)
         enrich_queries.drop_derived(graph)

@@ -5,9 +5,10 @@ A model's summary cannot be made again, so it is a record. An extract lives only
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
-from threadgraph.domain import fold, ids, limits, records, times
+from threadgraph.domain import ids, limits, records, times
 from threadgraph.domain.batching import batches
 from threadgraph.domain.records import Line
 from threadgraph.domain.text import extracts
@@ -106,13 +107,13 @@ def _extract_of(text: Text) -> Derived:
 
 def _plan_summary(stored: StoredThread, fields: Line, origin: str) -> Commit | None:
     """None if the text was edited or forgotten while the model was at work."""
-    state = fold.fold(stored.topic, stored.log.values())
+    state = stored.state()
     subject = state.entry(fields["entry_id"]) if "entry_id" in fields else state
     if subject is None or subject.digest != fields["of"]:
         return None
     fields = fields | {"tombstones": Forgotten(stored.log.values()).count}
     instant = max(times.now(), state.last_instant + 1)
     event = records.make_event(ids.new_id(), records.SUMMARY, state.topic, instant, **fields)
-    log = stored.log | {event.id: event}
-    after = fold.fold(stored.topic, log.values())
-    return changes.plan_change(stored, log, after, WriteContext(origin=origin))
+    log = stored.log | {event.id: event.written_at(times.now())}
+    after = replace(stored, log=log).state()
+    return changes.plan_change(stored, log, after, WriteContext(origin=origin), stored.unmerged)

@@ -11,7 +11,6 @@ from threadgraph.facts.extractors import Extractor
 from threadgraph.facts.pipeline import SourceText
 from threadgraph.storage.falkordb import evidence_queries, fact_queries, journal_queries
 from threadgraph.storage.falkordb.evidence_queries import Source
-from threadgraph.storage.mirror import locks
 from threadgraph.storage.sync import journal_sync
 from threadgraph.storage.sync.store import Store
 
@@ -21,7 +20,7 @@ _BIG_RUN = 500
 
 def consolidate(store: Store, extractor: Extractor, *, dry_run: bool) -> ConsolidationReport:
     graph = store.graph
-    with locks.tenant_task(store.layout, "consolidation"):
+    with store.locks.task("consolidation"):
         revision = graph.head().revision
         fact_store = (_DryRun if dry_run else _GraphFactStore)(store, extractor)
         report = pipeline.consolidate(fact_store, extractor, store.progress)
@@ -35,7 +34,7 @@ def consolidate(store: Store, extractor: Extractor, *, dry_run: bool) -> Consoli
 def prune(store: Store) -> int:
     """Call it after facts.md is written, which needs the old facts to tell them from hand edits."""
     # Under this lock no fact is between losing its old evidence and gaining the new.
-    with locks.post_commit(store.layout):
+    with store.locks.post_commit():
         return evidence_queries.prune(store.graph)
 
 

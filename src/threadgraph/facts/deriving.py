@@ -27,8 +27,9 @@ def derive_facts(graph: Graph, arrived: Collection[str], forgotten: Sequence[str
         return
     if forgotten:
         evidence_queries.drop_sources(graph, forgotten)
-    events = journal_queries.overrides(graph)
-    overrides = Overrides(events)
+    overrides = Overrides(journal_queries.overrides(graph))
+    # One that has just left the checkout bears on the same facts as when it came.
+    events = journal_queries.overrides(graph, unmerged_too=True)
     sources = {node_id for node_id in arrived if node_id.startswith(("entry:", "record:"))}
     sources |= _follow_overrides(graph, events, arrived)
     for batch in batches(sorted(sources), 500):

@@ -62,7 +62,7 @@ class Overrides:
                 apply(name_of(event.line["alias"]), name_of(event.line["entity"]))
             elif event.kind == journal.RETRACT:
                 self._retracted_at = (
-                    dict.fromkeys(event.line["claims"], event.instant) | self._retracted_at
+                    dict.fromkeys(event.line["claims"], event.time) | self._retracted_at
                 )
             elif event.kind == journal.REINSTATE:
                 for claim in event.line["claims"]:

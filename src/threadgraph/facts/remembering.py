@@ -10,7 +10,6 @@ from threadgraph.facts import beliefs, consolidation, listing, loading
 from threadgraph.facts.identity import name_of
 from threadgraph.storage.falkordb import evidence_queries, journal_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.mirror import locks
 from threadgraph.storage.sync import catch_up, journal_sync
 from threadgraph.storage.sync.store import Store
 
@@ -55,7 +54,8 @@ def remember(
 def _lesson(store: Store, text: str, fields: Line) -> Record:
     """Its id comes from its text, unless that id has a tombstone."""
     lesson_id = journal.content_id(journal.PROCEDURAL, text)
-    if known := journal_queries.find_episode(store.graph, lesson_id):
+    catch_up.catch_up(store)
+    if known := _known(store, lesson_id):
         if any(value not in ("", None, [], known.line.get(k)) for k, value in fields.items()):
             store.notify(f"{known.id} is this lesson, and keeps its task, outcome and tags.")
         return known
@@ -67,10 +67,10 @@ def _episode_once(store: Store, record_id: str, text: str, fields: Line) -> Reco
     ids.check_own("record", record_id)
     catch_up.catch_up(store)
     # A retry can arrive while the first try is still being written.
-    with locks.tenant_task(store.layout, "episodes with ids"):
+    with store.locks.task("episodes with ids"):
         if journal_queries.is_forgotten(store.graph, record_id):
             raise InputError(f"The record {record_id} was forgotten. Use a new id.")
-        known = journal_queries.find_episode(store.graph, record_id)
+        known = _known(store, record_id, text)
         if known and known.line["text"] != text:
             raise InputError(
                 f"The id {record_id} belongs to a record with other text. Use a new id."
@@ -78,9 +78,19 @@ def _episode_once(store: Store, record_id: str, text: str, fields: Line) -> Reco
         return known or _add(store, record_id, journal.EPISODIC, text, fields)
 
 
+def _known(store: Store, record_id: str, text: str | None = None) -> Record | None:
+    """If only another branch has it, and it has this `text`, it is written here too."""
+    found = journal_queries.find_episode(store.graph, record_id)
+    may_be_elsewhere = found and (found.is_unmerged or not store.decides)
+    if found and may_be_elsewhere and text in (None, found.record.line["text"]):
+        journal_sync.add(store, [found.record], are_known=True)
+    return found.record if found else None
+
+
 def _add(store: Store, record_id: str, kind: str, text: str, fields: Line) -> Record:
     record = journal.make_episode(record_id, kind, text, times.now(), **fields)
     journal_sync.add(store, [record], are_fresh=True)
+    catch_up.follow_git(store)
     return record
 
 
@@ -136,5 +146,6 @@ def _add_override(store: Store, kind: str, **fields: object) -> None:
     instant = max(
         [times.now(), *(event.instant + 1 for event in journal_queries.overrides(store.graph))]
     )
-    journal_sync.add(store, [journal.make_event(ids.new_id(), kind, instant, **fields)])
+    event = journal.make_event(ids.new_id(), kind, instant, **fields)
+    journal_sync.add(store, [event.written_at(times.now())])
     journal_sync.project_facts(store)

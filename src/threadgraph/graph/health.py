@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from threadgraph.domain import times
 from threadgraph.domain.reports import Finding, HealthReport, SyncReport
 from threadgraph.enrich.backlog import Enricher
-from threadgraph.storage.falkordb import enrich_queries, repair
+from threadgraph.storage.falkordb import enrich_queries, repair, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import layout
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.sync import catch_up, whole_store
+from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
 
 _SYNC = "threadgraph sync"
@@ -18,6 +20,7 @@ _DURABLE = {"appendonly": "yes", "appendfsync": "always"}
 def check(store: Store, enricher: Enricher) -> HealthReport:
     catch_up.catch_up(store)
     plan = whole_store.synchronise(store, dry_run=True)
+    plan.files = _without_merged(store, plan)
     settings = store.graph.server_settings(*_DURABLE, "maxmemory-policy")
     is_shown = _DURABLE.keys() <= settings.keys()
     checks = (
@@ -28,6 +31,11 @@ def check(store: Store, enricher: Enricher) -> HealthReport:
     )
     findings = [finding for found in checks for finding in found]
     notes = list(_notes(store.layout, plan, enricher.counts().waiting))
+    notes += [
+        f"The entry {entry.entry_id} is dated {entry.timestamp[:10]}, which is in the future. "
+        f"To correct it, edit its `Entry:` line in {entry.thread_topic}.md."
+        for entry in thread_queries.dated_after(store.graph, times.now() + times.DAY)
+    ]
     if not is_shown:
         notes.append("The server does not show its settings, so its durability was not checked.")
     return HealthReport(healthy=not findings, findings=findings, notes=notes)
@@ -51,12 +59,21 @@ def _mirror(places: Layout, plan: SyncReport) -> Iterator[Finding]:
         )
 
 
+def _without_merged(store: Store, plan: SyncReport) -> list[str]:
+    """In format 1, git's union merge leaves lines repeated and out of order. That loses nothing."""
+    repository = store.repository()
+    if store.layout.format > 1 or repository is None or not plan.files:
+        return plan.files
+    committed = BranchScope(store).tracked - repository.changed_under(store.layout.root)
+    return [path for path in plan.files if f"{store.layout.root}/{path}" not in committed]
+
+
 def _may_lag(places: Layout, path: str, plan: SyncReport) -> bool:
     """A write changes only its own thread, and summaries wait for a sync. Neither is a fault."""
     name = path.rpartition("/")[2]
     if name in (layout.EDGES, places.facts_page.name):
         return (places.root / path).exists()
-    awaits_summary = name == layout.META or "graph/events/" in path
+    awaits_summary = name in (layout.META, "") or "graph/events/" in path
     return name == places.knowledge.name or (awaits_summary and plan.went_out.summaries > 0)
 
 

@@ -11,7 +11,6 @@ from threadgraph.enrich.backlog import Enricher
 from threadgraph.facts import loading
 from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import SCHEMA, Graph
-from threadgraph.storage.mirror import scaffold
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.sync.file_scan import FileScan
 from threadgraph.version import __version__
@@ -28,6 +27,7 @@ _COUNTED = {
 
 def collect(graph: Graph, layout: Layout, enricher: Enricher) -> Stats:
     labels, edges = graph.counts()
+    labels -= thread_queries.unmerged_counts(graph)
     counts = {name: labels[label] for name, label in _COUNTED.items()}
     embeddings, waiting = enricher.counts()
     if waiting:
@@ -43,14 +43,14 @@ def collect(graph: Graph, layout: Layout, enricher: Enricher) -> Stats:
         statuses=thread_queries.status_counts(graph),
         address=graph.connection.address,
         graph=graph.name,
-        versions=versions | {"schema": str(SCHEMA), "format": str(scaffold.FORMAT)},
+        versions=versions | {"schema": str(SCHEMA), "format": str(layout.format)},
     )
 
 
 def _storage_bytes(layout: Layout) -> int:
     """The tenant's files and caches. The engine's data is shared, and counts for the default."""
     scan = FileScan(layout)
-    derived = [layout.cache, layout.search_index]
+    derived = [layout.cache, layout.search_index, layout.log]
     if layout.tenant == DEFAULT_TENANT:
         derived.append(layout.state / embedded.DATA_FOLDER)
     return scan.size_of(scan.stats) + sum(map(_bytes_under, derived))

@@ -17,7 +17,7 @@ from threadgraph.domain.nodes import Result
 from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.storage import git
-from threadgraph.storage.mirror import files
+from threadgraph.storage.mirror import files, locks
 from threadgraph.storage.mirror.layout import FileStat, stat_of
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}")
@@ -124,7 +124,7 @@ class TokenFile:
             self._check_place()
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.path.parent) as lock:
-                lock.acquire()
+                locks.wait_for(lock, str(self.path))
                 contents = _Contents(tokens=self._read())
                 yield contents.tokens
                 if not self.exists():
@@ -139,9 +139,7 @@ class TokenFile:
                 "Choose another place for the tokens file."
             )
         repository = git.repository_of(self.path.parent)
-        if repository and not repository.succeeds(
-            "--no-literal-pathspecs", "check-ignore", "--quiet", str(self.path)
-        ):
+        if repository and not repository.ignores(self.path):
             raise InputError(
                 f"{self.path} would be committed to the git repository at {repository.root}. "
                 "Choose a place outside it, or add the file to .gitignore."

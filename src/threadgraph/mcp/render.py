@@ -33,6 +33,8 @@ def entry_heading(entry: Json) -> str:
     ]
     if entry["superseded_by"]:
         lines.append(f"Superseded by {', '.join(entry['superseded_by'])}")
+    if entry["standing"] == "unmerged":
+        lines.append("Unmerged: it is from another branch, and does not hold in this checkout.")
     return "\n".join(lines)
 
 

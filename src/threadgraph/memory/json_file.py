@@ -13,7 +13,7 @@ from threadgraph.memory import retrieval
 from threadgraph.memory.records import MemoryRecord, MemoryType, RetrievedItem, is_a
 from threadgraph.memory.retrieval import Embedding, Reranker
 from threadgraph.sources.riptide import instant_in
-from threadgraph.storage.mirror import files, json_array
+from threadgraph.storage.mirror import files, json_array, locks
 
 Records = dict[str, MemoryRecord]
 
@@ -134,7 +134,7 @@ class JsonFileMemory:
             # The file is replaced on each write, so the lock is on its folder.
             lock = FileLock(self.path.parent)
         with lock:
-            lock.acquire()
+            locks.wait_for(lock, str(self.path), seconds=3600)
             held = self._load()
             before = dict(held)
             yield held

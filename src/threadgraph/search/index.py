@@ -19,7 +19,7 @@ from threadgraph.domain.text import cues, terms
 from threadgraph.domain.topics import entry_key
 from threadgraph.search import segment as segments
 from threadgraph.search.corpus import Corpus
-from threadgraph.search.segment import THREAD_POSITION, Document, Segment
+from threadgraph.search.segment import THREAD_POSITION, UNMERGED_POSITION, Document, Segment
 from threadgraph.storage.falkordb import search_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.storage.falkordb.search_queries import EntryRow, ThreadRow
@@ -147,7 +147,7 @@ def _entry_document(entry: EntryRow) -> Document:
         key=entry_key(entry.thread_key, entry.entry_id),
         thread=entry.thread_key,
         entry_id=entry.entry_id,
-        position=entry.position,
+        position=entry.position % UNMERGED_POSITION + UNMERGED_POSITION * entry.is_unmerged,
         instant=entry.instant,
         filter_values=entry.filter_values,
         title=entry.title,

@@ -10,7 +10,7 @@ from threadgraph.search import ranking
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.hits import Ranked
 from threadgraph.search.question import Question
-from threadgraph.search.segment import Array
+from threadgraph.search.segment import UNMERGED_POSITION, Array
 from threadgraph.search.weights import WEIGHTS
 from threadgraph.search.word_match import WordMatch
 
@@ -63,12 +63,14 @@ def like_entry(corpus: Corpus, entry: Entry, row: int, model: str | None) -> Ran
 
 
 def narrow(ranked: Ranked, passing: Array) -> None:
-    """Keep the rows that pass the filters, and put each replaced one below its successor."""
+    """Keep the rows that pass the filters, and rank lower those that do not hold here."""
     ranked.matches &= passing
     if ranked.mode != "filter" and len(ranked.corpus.supersessions[0]):
         gain = ranking.lift_successors(ranked.corpus, ranked.scores(), ranked.matches)
         ranked.signals["supersedes"] = gain
         ranked.matches |= (gain > 0) & passing
+    if (is_unmerged := ranked.corpus["position"] >= UNMERGED_POSITION).any():
+        ranked.signals["unmerged"] = -WEIGHTS.unmerged * np.abs(ranked.scores()) * is_unmerged
 
 
 def as_query(vector: Array) -> Array:

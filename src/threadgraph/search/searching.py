@@ -140,7 +140,7 @@ class Searcher:
 
     def _warn_of_unknown_topic(self, topic: str) -> None:
         try:
-            lookup.thread(self._graph, topic)
+            lookup.thread(self._graph, topic, unmerged_too=True)
         except NotFoundError as error:
             self._notify(str(error))
 

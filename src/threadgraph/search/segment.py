@@ -22,6 +22,8 @@ from threadgraph.enrich import packing
 Array = NDArray[Any]
 
 THREAD_POSITION = -1
+UNMERGED_POSITION = 1 << 30
+"""Added to an unmerged entry's, so that it comes after those of its thread in this checkout."""
 LABELS = ("thread", "status", *FILTER_FIELDS)
 """Columns of text, each held as places in the segment's list of labels."""
 _COLUMNS = ("key", "entry_id", "position", "instant", "length", "cues", *LABELS)

@@ -40,6 +40,8 @@ class Weights:
     length: float = 0.8
     event: float = 1.0
     asking: float = 1.2
+    unmerged: float = 0.5
+    """The share of its score that an entry of another branch loses. It is chosen, not fitted."""
     self_contained_length: float = 60.0
     """In terms. An entry this long depends on its context half as much as the shortest."""
 

@@ -72,7 +72,8 @@ def _import_tenant(
 ) -> None:
     if (reader := next((each for each in READERS if each.recognises(source)), None)) is None:
         return
-    known = journal_queries.load(store.graph).log
+    stored = journal_queries.load(store.graph)
+    known = {key: record for key, record in stored.log.items() if key not in stored.unmerged}
     batch = reader.read(source, store.layout.tenant, known)
     found += batch.problems
     for done, thread in enumerate(batch.threads):

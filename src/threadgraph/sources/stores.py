@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from threadgraph.domain import journal
 from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.domain.union import Log
 from threadgraph.sources import riptide
 from threadgraph.sources.reader import Batch
-from threadgraph.storage.mirror import jsonl, monolith, scaffold, snapshot
+from threadgraph.storage.mirror import journal_files, monolith, scaffold, snapshot
 from threadgraph.storage.mirror.layout import Layout, ThreadFiles
+from threadgraph.storage.mirror.segments import SegmentWriter
 from threadgraph.storage.mirror.snapshot import Snapshot
 
 
@@ -17,7 +17,7 @@ class MarkdownThread:
         return path.is_file() and path.suffix.lower() == ".md"
 
     def read(self, path: Path, tenant: str, known: Log) -> Batch:
-        scaffold.check_format(Layout(path.parent, DEFAULT_TENANT))
+        scaffold.read_format(Layout(path.parent, DEFAULT_TENANT))
         return Batch(_threads([snapshot.read_thread(ThreadFiles(path.stem, [str(path)]))]))
 
 
@@ -31,14 +31,20 @@ class StoreFolder:
         places = Layout(path, tenant if (path / "tenants" / tenant).is_dir() else DEFAULT_TENANT)
         if is_tenant_folder(path):
             places = Layout(path.parent.parent, path.name)
-        scaffold.check_format(places)
+        scaffold.read_format(places)
         leftovers = monolith.read(places)
         listed = {key: ThreadFiles(topic) for key, topic in leftovers.topics.items()}
-        read = [snapshot.read_thread(each) for each in (listed | places.scan().threads).values()]
+        read = [
+            snapshot.read_thread(each, SegmentWriter(places, key).logged_ids())
+            for key, each in (listed | places.scan().threads).items()
+        ]
         for each in read:
             each.leftovers = leftovers.threads[each.files.key]
-        batch = Batch(_threads(read), problems=leftovers.quarantined)
-        _read_journal(places, batch)
+        batch = Batch(_threads(read), problems=[*leftovers.quarantined])
+        lines = journal_files.read(places)
+        departed = lines.departed
+        batch.journal = [record for record in lines.all_records if record.id not in departed]
+        batch.problems += lines.quarantined
         folder = places.tenant_folder if places.tenant_folder.is_dir() else path
         # Our own knowledge.json only repeats the evidence beside it.
         if not batch.journal or (folder / "memory.json").exists():
@@ -53,17 +59,6 @@ def is_tenant_folder(path: Path) -> bool:
 
 def _threads(read: list[Snapshot]) -> list[Snapshot]:
     for each in read:
-        if not each.records and each.markdown and (topic := each.markdown[0].stated_topic):
+        if not each.all_records and each.markdown and (topic := each.markdown[0].stated_topic):
             each.files.topic = topic  # A copy, such as "api (1).md", is still the thread api.
     return [each for each in read if each.holds_a_thread]
-
-
-def _read_journal(places: Layout, batch: Batch) -> None:
-    for path, convert in (
-        (places.records, journal.episode_from),
-        (places.evidence, journal.event_from),
-    ):
-        try:
-            batch.journal += jsonl.read(str(path), convert, batch.problems)
-        except OSError as error:
-            batch.problems.append(snapshot.unreadable(str(path), error))

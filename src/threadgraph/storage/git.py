@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,31 +30,59 @@ class Repository:
             return self.ask("symbolic-ref", "--quiet", "--short", "HEAD") or None
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else None
 
+    def line_of_work(self) -> str:
+        """The branch, also while it is being rebased, or else the commit that HEAD is at."""
+        names = (_text(self.git_dir / f"rebase-{how}/head-name") for how in ("merge", "apply"))
+        rebased = (n.removeprefix("refs/heads/") for n in names if n.startswith("refs/heads/"))
+        return self.branch() or next(rebased, None) or f"HEAD at {(self.commit() or '')[:12]}"
+
+    def position(self) -> str:
+        """Changes whenever HEAD moves, even if it comes back."""
+        moves = self.git_dir / "logs/HEAD"
+        if moves.exists():
+            return f"{_text(self.git_dir / 'HEAD')} {moves.stat().st_ctime_ns}"
+        return f"{_text(self.git_dir / 'HEAD')} {self.commit()}"
+
+    def ignores(self, path: Path) -> bool:
+        return self.succeeds("--no-literal-pathspecs", "check-ignore", "--quiet", str(path))
+
+    def changed_under(self, folder: Path) -> set[str]:
+        """The full paths of the tracked files that differ from HEAD's."""
+        listed = self.ask("diff", "--name-only", "--no-renames", "-z", "HEAD", "--", str(folder))
+        return {f"{self.root}/{path}" for path in (listed or "").split("\0") if path}
+
     def commit(self) -> str | None:
         head = _text(self.git_dir / "HEAD")
         if head.startswith("ref: "):
             head = _text(self.common_dir / head.removeprefix("ref: "))
         return head if _COMMIT.fullmatch(head) else self.ask("rev-parse", "-q", "--verify", "HEAD")
 
-    def run(self, *arguments: str, stdin: str | None = None, tolerate: int = 0) -> str:
-        """`tolerate` is an exit code that is an answer, not a failure."""
+    def run(self, *arguments: str, stdin: str | None = None) -> str:
+        """For plumbing: paths are literal, and the output is not translated."""
+        plain = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+        return self.run_as_user("-c", "core.quotepath=off", *arguments, stdin=stdin, extra=plain)
+
+    def run_as_user(
+        self, *arguments: str, stdin: str | None = None, extra: Mapping[str, str] | None = None
+    ) -> str:
+        """For a command that runs hooks, which must see the user's own environment."""
         environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTIONS}
-        environment |= {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
         try:
             done = subprocess.run(
-                ["git", "-c", "core.quotepath=off", *arguments],
+                ["git", *arguments],
                 cwd=self.root,
-                env=environment,
+                env=environment | dict(extra or {}),
                 input=(stdin or "").encode(),
                 capture_output=True,
                 check=False,
             )
         except OSError as error:
             raise GitError(f"Cannot run git: {error.strerror}. Install it.") from error
-        if done.returncode and not (done.returncode == tolerate and done.stdout):
+        if done.returncode:
             said = " ".join((done.stderr + done.stdout).decode(errors="replace").split())
-            verb = next(word for word in arguments if word != "-c" and "=" not in word)
-            raise GitError(f"`git {verb}` failed in {self.root}: {said}")
+            verb = next(word for word in arguments if word[0] != "-" and "=" not in word)
+            cause = said or "it gave no reason, as when a hook refuses."
+            raise GitError(f"`git {verb}` failed in {self.root}: {cause}")
         return done.stdout.decode(errors="replace").removesuffix("\n")
 
     def ask(self, *arguments: str, stdin: str | None = None) -> str | None:

@@ -20,7 +20,9 @@ class NewThread:
     values: Line
 
     def records(self, thread: ThreadView) -> list[Record]:
-        return [] if thread.state.exists else _state_event(thread, self.values)
+        if thread.local_state.exists:
+            return []
+        return _state_event(thread, {} if thread.state.exists else self.values)
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class NewState:
 
 @dataclass(frozen=True, kw_only=True)
 class NewEntry:
-    """If the thread already has its id, it is a repeat and adds nothing."""
+    """If the thread already has its id, it is a repeat."""
 
     entry_id: str
     is_fresh: bool
@@ -54,12 +56,16 @@ class NewEntry:
             raise InputError(
                 f"The entry {self.entry_id} was forgotten, so its id cannot be used again."
             )
-        if earlier := state.entry(self.entry_id):
+        if earlier := thread.whole_state.entry(self.entry_id):
             if any(earlier.record.line[name] != self.fields[name] for name in self.compared):
                 raise InputError(
                     f"The id {self.entry_id} belongs to an entry with other text. Use a new id."
                 )
-            return []
+            if thread.local_state.entry(self.entry_id):
+                return []
+            # Another branch or checkout has it, and an acknowledged write must be in this one.
+            values = {} if state.entry(self.entry_id) else self.values
+            return [*_state_event(thread, values), earlier.record]
         if not (self.may_create or state.exists):
             raise NoThreadError
         events = _state_event(thread, self.values, agent=self.fields["agent"])
@@ -128,7 +134,7 @@ class Forget:
     """None is the whole thread."""
 
     def records(self, thread: ThreadView) -> list[Record]:
-        state, salt = thread.state, ids.new_id()
+        state, salt = thread.whole_state, ids.new_id()
         removed: list[tuple[Line, list[Record]]] = [
             ({"entry_id": entry.entry_id}, [entry.record, *entry.events])
             for entry in state.entries
@@ -143,8 +149,8 @@ class Forget:
 
 
 def _state_event(thread: ThreadView, values: Line, **fields: str) -> list[Record]:
-    if thread.state.exists:
-        # This branch's files may lack an event that the graph has, so both must show the value.
+    if thread.local_state.exists:
+        # In a shared graph the files may lack an event that counts, so both must show the value.
         states = (thread.state, thread.local_state)
         values = {k: v for k, v in values.items() if any(state.values[k] != v for state in states)}
     else:

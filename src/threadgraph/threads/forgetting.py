@@ -55,9 +55,10 @@ def _forget_in_thread(store: Store, found: Entry | Thread) -> list[str]:
 def _entry_or_thread(graph: Graph, target: str) -> Entry | Thread:
     if len(keys := thread_queries.find_entry_keys(graph, target)) > 1:
         raise InputError(f"Several threads have that id. Give one of {', '.join(keys)}.")
-    return lookup.entry_or_thread(graph, target)
+    return lookup.entry_or_thread(graph, target, unmerged_too=True)
 
 
 def _episode(graph: Graph, target: str) -> Record | None:
     bare = target.strip().removeprefix("record:")
-    return journal_queries.find_episode(graph, bare) if ids.is_usable(bare) else None
+    found = journal_queries.find_episode(graph, bare) if ids.is_usable(bare) else None
+    return found.record if found else None

@@ -11,9 +11,11 @@ from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror.layout import Layout
 
 
-def thread(graph: Graph, topic: str, *, sought: str = "thread") -> Thread:
+def thread(
+    graph: Graph, topic: str, *, sought: str = "thread", unmerged_too: bool = False
+) -> Thread:
     name = topics.check_topic(limits.check_text("topic", topic).removeprefix("thread:"))
-    if found := thread_queries.threads(graph, [topics.topic_key(name)]):
+    if found := thread_queries.threads(graph, [topics.topic_key(name)], unmerged_too=unmerged_too):
         return found[0]
     raise unknown_topic(graph, name, sought)
 
@@ -27,17 +29,22 @@ def entry(graph: Graph, entry_id: str) -> Entry:
     )
 
 
-def entry_or_thread(graph: Graph, name: str) -> Entry | Thread:
+def entry_or_thread(graph: Graph, name: str, *, unmerged_too: bool = False) -> Entry | Thread:
     is_entry = name.startswith("entry:") or thread_queries.find_entry_key(graph, name)
     if is_entry and not name.startswith("thread:"):
         return entry(graph, name)
-    return thread(graph, name, sought="entry or thread")
+    return thread(graph, name, sought="entry or thread", unmerged_too=unmerged_too)
 
 
 def unknown_topic(
     graph: Graph, topic: str, sought: str = "thread", *, layout: Layout | None = None
 ) -> NotFoundError:
     """A write has not read the other threads' files, so it gives the `layout` to list them."""
+    if thread_queries.threads(graph, [topics.topic_key(topic)], unmerged_too=True):
+        return NotFoundError(
+            f"The thread {topic!r} is on another branch, and not in this checkout. "
+            "`threadgraph search` finds its entries."
+        )
     on_disk = layout.scan().threads if layout else {}
     known = {key: found.topic for key, found in on_disk.items() if found.data}
     known |= {each.casefold(): each for each in thread_queries.all_topics(graph)}
@@ -88,7 +95,9 @@ def read(
 
 def with_history(graph: Graph, found: Entry) -> Entry:
     key = topics.topic_key(found.thread_topic)
-    state = fold.fold(found.thread_topic, logs.load(graph, [key])[key].log.values())
+    stored = logs.load(graph, [key])[key]
+    is_unmerged = found.id in stored.unmerged
+    state = fold.fold(stored.topic, stored.log.values()) if is_unmerged else stored.state()
     history = [
         Version(timestamp=record.line["timestamp"], title=line["title"], body=line["body"])
         for each in state.entries

@@ -11,7 +11,7 @@ from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.git import Repository
 from threadgraph.storage.mirror.snapshot import Snapshot
-from threadgraph.storage.sync import catch_up, post_commit, reconcile
+from threadgraph.storage.sync import appending, catch_up, post_commit, reconcile
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.reconcile import Outcome
 from threadgraph.storage.sync.store import Store
@@ -23,24 +23,14 @@ from threadgraph.threads.edits import Handoff, NewEntry, NewLink, NewState, NewT
 def write(
     store: Store, topic: str, change: Change | Snapshot, *, fresh_ids: Collection[str] = ()
 ) -> Outcome:
-    """Every write to a thread comes through here."""
-    topic = topics.check_topic(topic)
+    """A write that may need the whole thread."""
     catch_up.finish_unfinished(store)
-    try:
-        outcome = reconcile.reconcile(
-            store, topic, BranchScope(store), change=change, fresh_ids=fresh_ids
-        )
-    except NoThreadError:
-        raise lookup.unknown_topic(store.graph, topic, layout=store.layout) from None
-    for item in outcome.set_aside:
-        store.notify(str(item))
-    if outcome.left_tasks:
-        post_commit.run(store)
-    return outcome
+    return _reconcile(store, topics.check_topic(topic), change, fresh_ids)
 
 
 def set_state(store: Store, topic: str, change: NewThread | NewState) -> Thread:
-    return lookup.thread(store.graph, write(store, topic, change).plan.ingest.state.topic)
+    _append(store, topic, change, entry_id=None, fresh_ids=())
+    return lookup.thread(store.graph, topics.slug(topic))
 
 
 def state_values(*, allow_secrets: bool, **given: str | None) -> Line:
@@ -84,7 +74,8 @@ def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
     key = topics.entry_key(topics.topic_key(topics.check_topic(topic)), entry.entry_id)
     if not entry.is_fresh:
         _check_unused(store.graph, topic, entry.entry_id)
-    write(store, topic, change, fresh_ids=[f"entry:{entry.entry_id}"] * entry.is_fresh)
+    fresh_ids = [f"entry:{entry.entry_id}"] * entry.is_fresh
+    _append(store, topic, change, entry_id=entry.entry_id, fresh_ids=fresh_ids)
     if written := thread_queries.entries(store.graph, [key]).get(key):
         return written
     # A server that failed over just now has lost it, and the mirror has it.
@@ -97,6 +88,8 @@ def link(store: Store, source: str, relation: str, target: str, *, undo: bool) -
     if relation not in mentions.RELATIONS:
         raise InputError(f"The relation must be supersedes or references, not {relation[:80]!r}.")
     entry = lookup.entry(graph, source)
+    if entry.standing == "unmerged":
+        raise InputError(f"The entry {source} is on another branch. Link it there, or merge first.")
     is_supersession = relation == mentions.SUPERSEDES
     other = (lookup.entry if is_supersession else lookup.entry_or_thread)(graph, target)
     if other.id in (entry.id, f"thread:{entry.thread_topic}"):
@@ -114,3 +107,36 @@ def _check_unused(graph: Graph, topic: str, entry_id: str) -> None:
     taken = thread_queries.find_entry_key(graph, entry_id)
     if taken and not taken.startswith(topics.entry_key(topics.topic_key(topic), "")):
         raise InputError(f"The id {entry_id} belongs to an entry in another thread. Use a new id.")
+
+
+def _append(
+    store: Store, topic: str, change: Change, *, entry_id: str | None, fresh_ids: Collection[str]
+) -> None:
+    """A write to the end of a thread, by the quick way if its tail is cached."""
+    topic = topics.check_topic(topic)
+    catch_up.finish_unfinished(store)
+    done = appending.append(store, topic, change, entry_id=entry_id, fresh_ids=fresh_ids)
+    if done is None:
+        _reconcile(store, topic, change, fresh_ids)
+    elif not done.is_mirrored:
+        with reconcile.already_saved():
+            _reconcile(store, topic, None, ())
+    if done and done.left_tasks:
+        post_commit.run(store)
+    catch_up.follow_git(store)
+
+
+def _reconcile(
+    store: Store, topic: str, change: Change | Snapshot | None, fresh_ids: Collection[str]
+) -> Outcome:
+    try:
+        outcome = reconcile.reconcile(
+            store, topic, BranchScope(store), change=change, fresh_ids=fresh_ids
+        )
+    except NoThreadError:
+        raise lookup.unknown_topic(store.graph, topic, layout=store.layout) from None
+    for item in outcome.set_aside:
+        store.notify(str(item))
+    if outcome.left_tasks:
+        post_commit.run(store)
+    return outcome

@@ -7,7 +7,7 @@ import pytest
 
 from tests import stores
 from tests.storage.falkordb import servers
-from tests.stores import bodies, git, tracked_files
+from tests.stores import bodies, contents_of, git
 
 
 def test_checkouts_see_each_others_writes_at_once(server, checkout):
@@ -41,7 +41,7 @@ def test_checkouts_that_write_at_once_end_with_identical_mirrors(server, checkou
 
     written = bodies(team[0], "topic-0") + bodies(team[0], "topic-1")
     assert sorted(written) == [f"Service{p} uses Queue{n}." for p in range(3) for n in range(8)]
-    first, *others = [tracked_files(memory.threads_dir) for memory in team]
+    first, *others = [contents_of(memory.threads_dir) for memory in team]
     assert others == [first, first]
     assert first["topic-0.md"].count(b"uses Queue") == 12
     assert [memory.check_health().findings for memory in team] == [[], [], []]
@@ -69,7 +69,7 @@ def test_clones_on_one_graph_still_merge_in_git(tmp_path, server, checkout):
     ann.sync()
 
     assert bodies(ann, "cache") == ["First.", "From Ann.", "From Bob."]
-    assert tracked_files(ann.threads_dir) == tracked_files(bob.threads_dir)
+    assert contents_of(ann.threads_dir) == contents_of(bob.threads_dir)
     assert git(folders[0], "status", "--porcelain") == ""
 
 
@@ -118,14 +118,14 @@ def test_a_store_moves_to_a_server_with_one_sync_and_back_with_none(server, chec
     embedded.remember("Test eviction first.", kind="procedural")
     embedded.consolidate()
     embedded.sync()
-    before, files = contents(embedded), tracked_files(embedded.threads_dir)
+    before, files = contents(embedded), contents_of(embedded.threads_dir)
     embedded.stop()
 
     checkout("ann", server.url).sync()
     bob = checkout("bob", server.url)
     bob.sync()
     assert contents(bob) == before
-    assert tracked_files(embedded.threads_dir) == tracked_files(bob.threads_dir) == files
+    assert contents_of(embedded.threads_dir) == contents_of(bob.threads_dir) == files
 
     checkout("ann", server.url).say("cache", body="Written on the server.")
     assert bodies(embedded, "cache")[-1] == "Written on the server."
@@ -135,10 +135,10 @@ def test_a_checkout_that_was_deleted_is_written_again(server, checkout):
     ann = checkout("ann", server.url)
     ann.say("cache", body="Kept in the graph.")
     ann.sync()
-    files = tracked_files(ann.threads_dir)
+    files = contents_of(ann.threads_dir)
     shutil.rmtree(ann.threads_dir)
     ann.sync()
-    assert tracked_files(ann.threads_dir) == files
+    assert contents_of(ann.threads_dir) == files
 
 
 def test_check_health_names_what_makes_a_server_durable(tmp_path, checkout):
@@ -171,7 +171,7 @@ def pair(tmp_path, server, checkout):
         git(taker.threads_dir.parent, "pull", "-q")
         taker.sync()
         assert git(taker.threads_dir.parent, "status", "--porcelain") == ""
-        assert tracked_files(giver.threads_dir) == tracked_files(taker.threads_dir)
+        assert contents_of(giver.threads_dir) == contents_of(taker.threads_dir)
 
     return ann, bob, hand_over
 
@@ -206,8 +206,7 @@ def test_a_target_made_elsewhere_does_not_block_the_pull_that_brings_it(pair, me
     bob.say("rate-limits", body="At last.", entry_id="later-1")
     hand_over(bob, ann)
     assert (
-        b'"references"'
-        in tracked_files(ann.threads_dir)["graph/baseline/threads/cache/edges.jsonl"]
+        b'"references"' in contents_of(ann.threads_dir)["graph/baseline/threads/cache/edges.jsonl"]
     )
 
 

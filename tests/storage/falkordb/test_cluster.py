@@ -80,5 +80,6 @@ def test_every_acknowledged_entry_outlives_a_primary_killed_under_writes(tmp_pat
         seeds = f"{primary.url},{HOST}:{replica.port}"
         newcomer = open_memory(tmp_path / "new", url=seeds, graph="app")
         assert sorted(stores.bodies(newcomer, "busy")) == sorted(acknowledged)
-        assert len({str(stores.tracked_files(memory.threads_dir)) for memory in writers}) == 1
+        first, *others = (stores.contents_of(memory.threads_dir) for memory in writers)
+        assert others == [first] * len(others)
         assert writers[0].check_health().findings == []

@@ -46,7 +46,7 @@ def every_kind_of_write(memory):
         "graph": (memory.cypher(NODES).rows, memory.cypher(EDGES).rows),
         "lines": {
             path: data.count(b"\n")
-            for path, data in stores.tracked_files(memory.threads_dir).items()
+            for path, data in stores.mirror_files(memory.threads_dir).items()
         },
         "health": memory.check_health().findings,
     }

@@ -7,9 +7,9 @@ import time
 from tests.stores import (
     bodies,
     entry_line,
+    mirror_files,
     read_jsonl,
     thread_folder,
-    tracked_files,
     write_jsonl,
 )
 from threadgraph.domain import times
@@ -73,12 +73,12 @@ def test_its_rewrite_of_a_hand_edited_entry_does_not_undo_the_edit(memory, threa
 
 def test_we_wait_for_its_lock_and_leave_none(memory, threads_dir):
     memory.say("api", body="first")
-    lock, before = threads_dir / ".api.lock", tracked_files(threads_dir)
+    lock, before = threads_dir / ".api.lock", mirror_files(threads_dir)
     lock.write_text("pid=1 time=now user=them cwd=/\n")
     writer = threading.Thread(target=memory.say, args=["api"], kwargs={"body": "second"})
     writer.start()
     time.sleep(0.3)
-    assert tracked_files(threads_dir) == before | {lock.name: lock.read_bytes()}
+    assert mirror_files(threads_dir) == before | {lock.name: lock.read_bytes()}
     lock.unlink()
     writer.join()
     assert bodies(memory, "api") == ["first", "second"]

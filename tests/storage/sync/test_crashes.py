@@ -1,6 +1,6 @@
 """Writers, the daemon and the engine are killed at random, under failing queries.
 
-`make test-long` sets THREADGRAPH_TEST_LONG, for 200 kills.
+`make test-long` sets THREADGRAPH_TEST_LONG, for 1,000 kills.
 """
 
 import contextlib
@@ -70,7 +70,7 @@ def test_no_acknowledged_entry_is_lost_or_doubled(memory, threads_dir, tmp_path)
     failing = threading.Thread(target=send_failing_queries, args=(memory, done))
     failing.start()
     try:
-        for kill in range(200 if LONG else 15):
+        for kill in range(1000 if LONG else 15):
             size = log.stat().st_size
             wait_until(lambda size=size: log.stat().st_size > size)
             time.sleep(chance.random() * 0.1)

@@ -10,9 +10,9 @@ from tests.stores import (
     append,
     bodies,
     edit,
+    mirror_files,
     set_aside_text,
     thread_folder,
-    tracked_files,
     write_thread,
 )
 from threadgraph import MirrorError
@@ -35,7 +35,7 @@ META = "graph/baseline/threads/api/meta.json"
 )
 def test_damage_is_named_and_kept_and_the_rest_syncs(memory, threads_dir, name, damage, line):
     memory.say("api", body="sound")
-    before = tracked_files(threads_dir)
+    before = mirror_files(threads_dir)
     append(threads_dir / name, damage)
     write_thread(threads_dir, "db", ["the rest"])
     assert bodies(memory, "api") == ["sound"]
@@ -44,7 +44,7 @@ def test_damage_is_named_and_kept_and_the_rest_syncs(memory, threads_dir, name, 
     report = memory.sync()
     assert [(a.file, a.line) for a in report.set_aside if a.is_damage] == [(name, line)]
     assert damage.strip() in set_aside_text(threads_dir)
-    assert tracked_files(threads_dir).items() >= before.items()
+    assert mirror_files(threads_dir).items() >= before.items()
     assert "the rest" in (threads_dir / "db.md").read_text()
     assert memory.check_health().healthy
 
@@ -89,7 +89,7 @@ def test_a_mirror_that_cannot_be_written_says_that_the_entry_was_saved(memory, t
 
 def test_a_full_disk_leaves_the_old_files_whole(cold_cli, memory, threads_dir):
     memory.say("api", body="first")
-    before = tracked_files(threads_dir)
+    before = mirror_files(threads_dir)
     writer = cold_cli.start(
         *("say", "api", "--title", "T", "--body", "long " * 2000),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
@@ -97,7 +97,7 @@ def test_a_full_disk_leaves_the_old_files_whole(cold_cli, memory, threads_dir):
     )
     assert b"was saved in the graph" in writer.communicate()[1]
     assert writer.returncode == 1
-    assert tracked_files(threads_dir) == before
+    assert mirror_files(threads_dir) == before
     assert len(bodies(memory, "api")) == 2
     assert "long long" in (threads_dir / "api.md").read_text()
 

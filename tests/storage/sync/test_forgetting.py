@@ -14,9 +14,9 @@ from tests.stores import (
     entry_line,
     files_holding,
     git,
+    mirror_files,
     read_jsonl,
     thread_folder,
-    tracked_files,
     write_jsonl,
     write_thread,
 )
@@ -97,7 +97,7 @@ def test_a_stale_clone_does_not_bring_it_back(tmp_path, open_memory, target, att
 
     for memory in (second, first, second):
         memory.sync(git=True)
-    assert tracked_files(first.threads_dir) == tracked_files(second.threads_dir)
+    assert mirror_files(first.threads_dir) == mirror_files(second.threads_dir)
     assert files_holding(one, WORD) == files_holding(other, WORD) == []
     assert bodies(first, "api") == ["written meanwhile"]
 
@@ -137,7 +137,7 @@ def test_old_files_of_any_form_do_not_bring_it_back(memory, threads_dir):
     nodes = [{"type": "thread", "topic": "api", "summary": WORD}, entry_line("api", 0, SECRET)]
     write_jsonl(threads_dir / "graph/baseline/nodes.jsonl", nodes)
     memory.sync()
-    old = tracked_files(threads_dir)
+    old = mirror_files(threads_dir)
     memory.forget("api-0")
     assert files_holding(threads_dir, WORD) == []
     for name, data in old.items():

@@ -2,12 +2,19 @@
 
 import pytest
 
-from tests.stores import bodies, clones, commit_all, edit, git, new_repository, tracked_files
+from tests.stores import (
+    bodies,
+    clones,
+    commit_all,
+    contents_of,
+    edit,
+    git,
+    is_clean,
+    mirror_files,
+    new_repository,
+    start_in_format,
+)
 from threadgraph import GitError, InputError
-
-
-def is_clean(clone):
-    return git(clone, "status", "--porcelain") == ""
 
 
 def set_up(layout, tmp_path, open_memory):
@@ -34,7 +41,7 @@ def test_two_clones_converge(layout, tmp_path, open_memory):
     outcome = first.sync(git=True).git
     assert (outcome.committed, outcome.pulled, outcome.pushed) == (False, True, False)
     assert bodies(first, "api") == ["one", "two"]
-    assert tracked_files(first.threads_dir) == tracked_files(second.threads_dir)
+    assert mirror_files(first.threads_dir) == mirror_files(second.threads_dir)
     assert is_clean(first.threads_dir)
     if layout == "worktree":
         code = first.threads_dir.parent
@@ -123,16 +130,20 @@ def test_moving_to_a_worktree_names_the_branches_that_would_overwrite_it(
     assert "still track the threads: old." in notices[-1]
 
 
-def test_the_code_s_ignore_rules_keep_no_record_out_of_git(tmp_path, open_memory):
+def test_the_code_s_ignore_rules_keep_no_record_out_of_git(tmp_path, open_memory, mirror_format):
     memory, _ = set_up("with the code", tmp_path, open_memory)
-    (memory.threads_dir.parent / ".gitignore").write_text("build/\n*.jsonl\n")
+    start_in_format(memory.threads_dir, mirror_format)
+    (memory.threads_dir.parent / ".gitignore").write_text("build/\nlog/\n*.jsonl\n")
     for each in (memory, open_memory(memory.threads_dir, tenant="build")):
         each.say("build", body="one")
         each.remember("It happened.")
         each.build(skip_embeddings=True)
     memory.sync(git=True)
-    committed = git(memory.threads_dir, "ls-files").splitlines()
-    assert sorted(committed) == sorted(map(str, tracked_files(memory.threads_dir)))
+    records = {
+        name for name in mirror_files(memory.threads_dir) if mirror_format == 1 or "log/" in name
+    }
+    assert len(records) >= 8
+    assert records <= {*git(memory.threads_dir, "ls-files").splitlines()}
 
 
 def test_a_lost_race_is_tried_again(tmp_path, open_memory):
@@ -166,7 +177,7 @@ def test_what_git_cannot_do_is_said_and_nothing_is_lost(tmp_path, open_memory):
     second.say("api", body="also kept")
     with pytest.raises(GitError, match="committed here"):
         second.sync(git=True)
-    assert "also kept" in git(other, "show", "HEAD:threads/api.md")
+    assert git(other, "grep", "also kept", "HEAD")
 
     git(other, "checkout", "-q", "--detach")
     with pytest.raises(GitError, match="detached"):
@@ -175,9 +186,8 @@ def test_what_git_cannot_do_is_said_and_nothing_is_lost(tmp_path, open_memory):
         open_memory(tmp_path / "loose").sync(git=True)
 
 
-def test_switching_branches_loses_nothing_and_blocks_nothing(tmp_path, open_memory):
-    code = new_repository(tmp_path / "code")
-    memory = open_memory(code / "threads")
+def test_switching_branches_loses_nothing_and_blocks_nothing(code, open_memory, mirror_format):
+    memory = open_memory(start_in_format(code / "threads", mirror_format))
     memory.say("api", body="on main")
     commit_all(code)
     git(code, "checkout", "-qb", "feature")
@@ -188,7 +198,7 @@ def test_switching_branches_loses_nothing_and_blocks_nothing(tmp_path, open_memo
     git(code, "checkout", "-q", "main")
     assert memory.sync().held_back > 0
     assert is_clean(code)
-    assert bodies(memory, "api") == ["on main", "on the branch"]
+    assert bodies(memory, "api") == ["on main"]
     assert memory.check_health().healthy
     memory.say("api", body="on main again")
     assert "on the branch" not in (code / "threads/api.md").read_text()
@@ -214,21 +224,21 @@ def test_a_branch_from_before_the_threads_stays_empty_until_project(tmp_path, op
     git(code, "checkout", "-q", "main")
     memory.sync()
     assert is_clean(code)
-    assert bodies(memory, "api") == ["on the branch"]
+    assert memory.list().threads == []
     memory.project()
     assert "on the branch" in (code / "threads/api.md").read_text()
 
 
-def test_uncommitted_entries_come_back_after_a_hard_reset(tmp_path, open_memory):
-    code = new_repository(tmp_path / "code")
-    memory = open_memory(code / "threads")
+def test_uncommitted_entries_come_back_after_a_hard_reset(code, open_memory, mirror_format):
+    memory = open_memory(start_in_format(code / "threads", mirror_format))
     memory.say("api", body="committed")
     commit_all(code)
     memory.say("api", body="not committed")
-    before = tracked_files(code / "threads")
+    before = contents_of(code / "threads")
+    git(code, "add", "--all")
     git(code, "reset", "-q", "--hard")
     assert memory.sync().went_out.entries == 1
-    assert tracked_files(code / "threads") == before
+    assert contents_of(code / "threads") == before
 
 
 def test_no_other_command_commits_or_makes_a_worktree(tmp_path, open_memory):

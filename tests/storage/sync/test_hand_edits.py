@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.stores import append, bodies, edit, set_aside_text, stamps_of, tracked_files
+from tests.stores import append, bodies, edit, mirror_files, set_aside_text, stamps_of
 
 TYPED = "\n---\nEntry: Team (ops)\nTitle: Typed\n\nBy hand.\n"
 
@@ -23,9 +23,9 @@ def test_edits_become_events_and_earlier_wording_stays(memory, page, threads_dir
     edit(page, "Status: OPEN", "Status: blocked")
     edit(page, "Ball: Team (dev)", "Ball: Claude\nTitle: The API")
     append(page, TYPED)
-    edited = tracked_files(threads_dir)
+    edited = mirror_files(threads_dir)
     memory.list()
-    assert tracked_files(threads_dir) == edited
+    assert mirror_files(threads_dir) == edited
     assert notices == ["api.md was edited by hand. `threadgraph sync` takes that in."]
 
     memory.sync() if then == "sync" else memory.ack("api")
@@ -76,12 +76,12 @@ def test_saving_by_rename_or_by_remove_and_create_is_an_edit(memory, page):
 
 
 def test_what_an_editor_changes_unasked_is_no_edit(memory, page, threads_dir):
-    before = tracked_files(threads_dir)
+    before = mirror_files(threads_dir)
     tidied = "\r\n".join(line.rstrip() for line in page.read_text().splitlines())
     page.write_bytes(b"\xef\xbb\xbf" + tidied.encode())
     report = memory.sync()
     assert (report.came_in.events, report.set_aside) == (0, [])
-    assert tracked_files(threads_dir) == before
+    assert mirror_files(threads_dir) == before
 
 
 def test_an_edit_to_a_stale_copy_keeps_what_came_since(memory, page):
@@ -95,20 +95,20 @@ def test_an_edit_to_a_stale_copy_keeps_what_came_since(memory, page):
 
 
 def test_deleting_text_or_files_deletes_nothing(memory, page, threads_dir):
-    before = tracked_files(threads_dir)
+    before = mirror_files(threads_dir)
     text = page.read_bytes()
     for left in (text[: text.rindex(b"\n---\n")], b""):
         page.write_bytes(left)
         assert memory.sync().set_aside == []
-        assert tracked_files(threads_dir) == before
+        assert mirror_files(threads_dir) == before
 
 
 def test_a_file_cut_short_is_not_taken_as_an_edit(memory, page, threads_dir):
-    before = tracked_files(threads_dir)
+    before = mirror_files(threads_dir)
     text = page.read_bytes()
     page.write_bytes(text[: text.index(b"With paging") + 4])
     memory.sync()
-    assert tracked_files(threads_dir) == before
+    assert mirror_files(threads_dir) == before
 
 
 @pytest.mark.parametrize(
@@ -121,12 +121,12 @@ def test_a_file_cut_short_is_not_taken_as_an_edit(memory, page, threads_dir):
     ],
 )
 def test_text_that_fits_nowhere_is_set_aside_and_reported(memory, page, threads_dir, old, new):
-    before = tracked_files(threads_dir)
+    before = mirror_files(threads_dir)
     edit(page, old, new)
     (aside,) = memory.sync().set_aside
     assert (aside.file, aside.is_damage) == ("api.md", False)
     assert "A stray thought." in (threads_dir / aside.kept_in).read_text()
-    assert tracked_files(threads_dir) == before
+    assert mirror_files(threads_dir) == before
 
 
 def test_a_copied_entry_with_new_words_is_a_new_entry(memory, page):

@@ -11,24 +11,29 @@ from tests.stores import (
     bodies,
     clones,
     commit_all,
+    contents_of,
     edit,
     git,
+    mirror_files,
     set_aside_text,
+    start_in_format,
     thread_folder,
-    tracked_files,
 )
 
+markdown_in_git = pytest.mark.parametrize("mirror_format", [1])
 COMMON = "Spec: planner\n\nThe same middle.\n\n"
 
 
 @pytest.fixture
-def pair(tmp_path, open_memory):
+def pair(tmp_path, open_memory, mirror_format):
     """Two clones that share one entry."""
     one, other = clones(tmp_path, 2)
+    start_in_format(one / "threads", mirror_format)
     memories = [open_memory(clone / "threads") for clone in (one, other)]
     memories[0].say("api", title="Start", body="start", entry_id="start")
     push(one)
     git(other, "pull", "-q")
+    memories[1].list()
     return one, other, *memories
 
 
@@ -45,7 +50,8 @@ def pull(clone, how):
     # As on a host that ignores .gitattributes, whose conflicts someone commits as they are.
     (clone / ".git/info/attributes").write_text("* merge=text\n")
     git(clone, "-c", f"merge.conflictStyle={how.split()[1]}", "pull", "--no-rebase", check=False)
-    assert "<<<<<<<" in (clone / "threads/api.md").read_text()
+    has_segments = (clone / "threads/log").exists()
+    assert ("<<<<<<<" in (clone / "threads/api.md").read_text()) != has_segments
     commit_all(clone)
 
 
@@ -57,7 +63,7 @@ def settle(pair, how):
     push(other)
     git(one, "pull", "-q")
     reports.append(first.sync())
-    assert tracked_files(one / "threads") == tracked_files(other / "threads")
+    assert mirror_files(one / "threads") == mirror_files(other / "threads")
     assert git(one, "status", "--porcelain") == ""
     assert first.check_health().healthy
     return reports
@@ -100,9 +106,11 @@ def test_a_pull_needs_no_further_step_and_leaves_git_quiet(pair):
     assert json.loads((thread_folder(other / "threads", "api") / "meta.json").read_text())
     assert bodies(second, "api") == ["start", "one", "two"]
     assert second.search("one", mode="keyword").total == 1
+    assert second.check_health().findings == []
     assert git(other, "status", "--porcelain") == ""
 
 
+@markdown_in_git
 @pytest.mark.parametrize("how", WAYS[:3])
 def test_edits_that_were_committed_without_a_sync_are_not_lost(pair, how):
     one, other, first, second = pair
@@ -116,6 +124,7 @@ def test_edits_that_were_committed_without_a_sync_are_not_lost(pair, how):
     assert "two" in bodies(first, "api")
 
 
+@markdown_in_git
 def test_entries_typed_in_two_clones_stay_two(pair):
     one, other, first, second = pair
     for clone in (one, other):
@@ -129,6 +138,7 @@ def test_entries_typed_in_two_clones_stay_two(pair):
         assert sorted(bodies(memory, "api")) == ["In clone0.", "In clone1.", "start"]
 
 
+@markdown_in_git
 def test_an_edit_to_a_merged_file_is_set_aside_with_the_reason(pair):
     one, other, first, second = pair
     first.say("api", body="one")
@@ -142,7 +152,12 @@ def test_an_edit_to_a_merged_file_is_set_aside_with_the_reason(pair):
 
 def test_a_clone_that_converts_line_ends_stays_clean(pair, tmp_path, open_memory):
     git(tmp_path, "clone", "-q", "-c", "core.autocrlf=true", "origin.git", "windows")
-    assert open_memory(tmp_path / "windows/threads").sync().files == []
+    open_memory(tmp_path / "windows/threads").sync()
+    assert git(tmp_path / "windows", "status", "--porcelain") == ""
+    assert (
+        mirror_files(tmp_path / "windows/threads")["api.md"]
+        == (pair[0] / "threads/api.md").read_bytes()
+    )
 
 
 def test_two_edits_of_one_entry_keep_both_wordings(pair):
@@ -173,8 +188,11 @@ def test_one_thread_started_in_two_spellings_is_one_thread(pair):
     _, _, first, second = pair
     first.say("Cache", body="upper")
     second.say("cache", body="lower")
-    settle(pair, "merge")
-    assert bodies(first, "CACHE") == ["upper", "lower"]
+    for memory in (first, second, first):
+        memory.sync(git=True)
+    pages = [path.read_text() for clone in pair[:2] for path in clone.glob("threads/?ache.md")]
+    assert pages[1:] == pages[:-1] != []
+    assert bodies(first, "CACHE") == bodies(second, "CACHE") == ["upper", "lower"]
     assert second.stats().threads == 2
 
 
@@ -188,16 +206,16 @@ def test_order_and_repetition_of_lines_make_no_difference(memory, open_memory, t
         random.Random(1).shuffle(lines)
         path.write_text("".join(lines))
     open_memory(copy).sync()
-    assert tracked_files(copy) == tracked_files(memory.threads_dir)
+    assert contents_of(copy) == contents_of(memory.threads_dir)
 
 
 def test_an_old_mirror_never_overwrites_newer_state(memory, threads_dir):
     memory.say("api", body="first")
-    yesterday = tracked_files(threads_dir)
+    yesterday = mirror_files(threads_dir)
     memory.say("api", body="second", status="closed")
-    today = tracked_files(threads_dir)
+    today = contents_of(threads_dir)
     for name, data in yesterday.items():
         (threads_dir / name).write_bytes(data)
     assert memory.read("api").thread.status == "CLOSED"
     assert memory.sync().set_aside == []
-    assert tracked_files(threads_dir) == today
+    assert contents_of(threads_dir) == today

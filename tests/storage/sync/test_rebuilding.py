@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.stores import bodies, edit, tracked_files, write_thread
+from tests.stores import bodies, edit, mirror_files, write_thread
 
 
 @pytest.fixture
@@ -40,16 +40,16 @@ def remove_mirror(root):
 
 @pytest.mark.embedded
 def test_graph_and_mirror_restore_each_other(lived_in, threads_dir, notices):
-    graph, mirror = everything(lived_in), tracked_files(threads_dir)
+    graph, mirror = everything(lived_in), mirror_files(threads_dir)
     shutil.rmtree(threads_dir / ".threadgraph")
     assert everything(lived_in) == graph
     lived_in.sync()
-    assert tracked_files(threads_dir) == mirror
+    assert mirror_files(threads_dir) == mirror
 
     remove_mirror(threads_dir)
     assert everything(lived_in)[1:] == graph[1:]
     lived_in.project()
-    assert tracked_files(threads_dir) == mirror
+    assert mirror_files(threads_dir) == mirror
     assert notices == []
 
     lived_in.stop()
@@ -69,13 +69,13 @@ def test_each_finding_names_a_command_that_mends_it(lived_in, threads_dir):
         "DROP INDEX FOR (n:File) ON (n.path)": "indexes",
         "MATCH (e:Entry {key: 'imported/imported-0'}) DETACH DELETE e": "chain",
     }
-    before = tracked_files(threads_dir)
+    before = mirror_files(threads_dir)
     for query, check in faults.items():
         assert lived_in.check_health().findings == []
         graph.connection.query(graph.name, query, {}, write=True)
         findings = {finding.check: finding.fix for finding in lived_in.check_health().findings}
         getattr(lived_in, findings[check].removeprefix("threadgraph "))()
-        assert tracked_files(threads_dir) == before, query
+        assert mirror_files(threads_dir) == before, query
     assert lived_in.check_health().findings == []
     assert bodies(lived_in, "imported") == ["From elsewhere."]
 

@@ -1,11 +1,11 @@
 """The difference between two states of a thread, as the parameters of one atomic query."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, get_args, get_origin
 
-from threadgraph.domain import citations, fold, mentions, records, topics
+from threadgraph.domain import citations, fold, mentions, records, times, topics
 from threadgraph.domain.fold import EntryState, ThreadState
 from threadgraph.domain.nodes import OPTIONAL_FIELDS
 from threadgraph.domain.records import Record
@@ -19,6 +19,7 @@ Row = dict[str, Any]
 
 _LISTS = (
     *("thread", "retired", "created", "updated", "deleted", "rewired", "events", "dropped_events"),
+    *("detached", "attached", "hidden"),
     *("unchain", "chain", "to_threads", "to_entries", "supersedes", "cites", "tasks", "pending"),
 )
 _COPIED = ("id", "type", "entry_id", "timestamp", *records.EDITABLE)
@@ -41,15 +42,28 @@ class WriteContext:
 
 
 def plan_change(
-    stored: StoredThread, log: Log, after: ThreadState, context: WriteContext
+    stored: StoredThread,
+    log: Log,
+    after: ThreadState,
+    context: WriteContext,
+    unmerged: frozenset[str] = frozenset(),
 ) -> Commit:
-    return Commit(_Planner(stored, log, after, context).parameters)
+    """`log` has every record, and `after` is the fold of those that are not `unmerged`."""
+    return Commit(_Planner(stored, stored.state(), log, after, context, unmerged).parameters)
+
+
+def plan_append(
+    revision: int, before: ThreadState, after: ThreadState, context: WriteContext
+) -> Commit:
+    """From a state that is all prefix to one that `fold.appended` made of it."""
+    stored, log = StoredThread(before.topic, revision), {r.id: r for r in after.shown}
+    return Commit(_Planner(stored, before, log, after, context, frozenset()).parameters)
 
 
 def plan_relinking(part: StoredThread) -> Commit:
     """Make the edges of some entries again, as a target of theirs has come or gone."""
     change = _no_change(part, part.topic)
-    for entry in fold.fold(part.topic, part.log.values()).entries:
+    for entry in part.state().entries:
         _plan_edges(change, entry)
         key = entry_key(change["key"], entry.entry_id)
         change["rewired"].append(key)
@@ -59,15 +73,14 @@ def plan_relinking(part: StoredThread) -> Commit:
 
 def _no_change(stored: StoredThread, topic: str) -> Row:
     named = {"key": topics.topic_key(topic), "topic": topic, "expected": stored.revision}
-    return {name: [] for name in _LISTS} | named
+    unchanged = {"unmerged": None}
+    return {name: [] for name in _LISTS} | named | unchanged
 
 
-def _plan_edges(change: Row, entry: EntryState) -> list[str]:
+def _plan_edges(change: Row, entry: EntryState, *, is_unmerged: bool = False) -> list[str]:
     """Adds the edges that start at the entry. Returns their targets, which need not exist yet."""
-    key, references = (
-        entry_key(change["key"], entry.entry_id),
-        mentions.references_of(entry, change["key"]),
-    )
+    key = entry_key(change["key"], entry.entry_id)
+    references = [] if is_unmerged else mentions.references_of(entry, change["key"])
     for relation, target, mention in references:
         kind, _, name = target.partition(":")
         edges = "to_threads" if kind == "thread" else "to_entries"
@@ -82,17 +95,26 @@ def _plan_edges(change: Row, entry: EntryState) -> list[str]:
 
 class _Planner:
     def __init__(
-        self, stored: StoredThread, log: Log, after: ThreadState, context: WriteContext
+        self,
+        stored: StoredThread,
+        before: ThreadState,
+        log: Log,
+        after: ThreadState,
+        context: WriteContext,
+        unmerged: frozenset[str],
     ) -> None:
-        self._stored, self._context, self._after = stored, context, after
+        self._stored, self._context, self._unmerged = stored, context, unmerged
+        self._before, self._after = before, after
         self._key = topics.topic_key(after.topic)
-        self._before = fold.fold(stored.topic, stored.log.values())
         self._arrived: list[str] = []
         self.parameters = _no_change(stored, after.topic)
         self.parameters["pending"] = [context.unmirrored_for] if context.unmirrored_for else []
+        if unmerged != stored.unmerged:
+            self.parameters["unmerged"] = sorted(unmerged)
         forgotten = self._newly_forgotten(log)
-        self._plan_thread(has_forgotten=bool(forgotten))
-        self._plan_entries()
+        whole = fold.fold(after.topic, log.values()) if unmerged else after
+        self._plan_thread(whole, has_lost_text=bool(forgotten or unmerged - stored.unmerged))
+        self._plan_entries(whole)
         self._plan_events(log)
         self._plan_chain()
         if self._arrived or forgotten:
@@ -103,8 +125,9 @@ class _Planner:
         threads = [] if new.thread_until is None else [f"thread:{self._key}"]
         return [f"entry:{entry_id}" for entry_id in sorted(new.entry_ids)] + threads
 
-    def _plan_thread(self, *, has_forgotten: bool) -> None:
-        state = self._after
+    def _plan_thread(self, whole: ThreadState, *, has_lost_text: bool) -> None:
+        """A thread that only another branch has keeps a node, for its entries to be found by."""
+        state, is_hidden = (self._after, False) if self._after.exists else (whole, True)
         if not state.exists:
             self.parameters["retired"] = [self._key]
             return
@@ -117,33 +140,45 @@ class _Planner:
             "ball": state.ball,
             "created": state.created,
             "last_updated": state.last_updated,
-            "instant": state.shown[-1].instant,
-            "entry_count": len(state.entries),
-            "last_agent": state.entries[-1].fields["agent"] if state.entries else "",
-            "tags": fold.tags_of(state.events),
+            "instant": times.parse(state.last_updated) or 0,
+            "entry_count": self._after.entry_count,
+            "last_agent": state.last_agent,
+            "tags": state.tags,
+            "unmerged": is_hidden or None,
             "digest": state.digest,
         }
         summary = state.summary()
-        if summary != self._before.summary() or has_forgotten or not self._before.exists:
+        if summary != self._before.summary() or has_lost_text or not self._before.exists:
             line = summary.line if summary else {"summary": "", "model": "", "of": ""}
             row.update(summary=line["summary"], summary_by=line["model"], summary_of=line["of"])
         self.parameters["thread"] = [row]
-        if not self._before.exists:
+        self.parameters["hidden"] = [self._key] * is_hidden
+        if self._before.exists != self._after.exists:
             self._arrived.append(f"thread:{self._key}")
 
-    def _plan_entries(self) -> None:
-        known = {entry.entry_id: entry for entry in self._before.entries}
+    def _plan_entries(self, whole: ThreadState) -> None:
+        stored = self._stored
+        was_whole = fold.fold(stored.topic, stored.log.values() if stored.unmerged else ())
+        known = {e.entry_id: e for e in self._before.entries + _apart(was_whole, stored.unmerged)}
         is_renamed = self._before.topic != self._after.topic
-        for entry in self._after.entries:
+        for entry in self._after.entries + _apart(whole, self._unmerged):
             old = known.pop(entry.entry_id, None)
             key = entry_key(self._key, entry.entry_id)
             is_reworded = old is not None and (old.title, old.body) != (entry.title, entry.body)
-            if is_reworded or (old is None and entry.record.id not in self._context.fresh_ids):
+            is_unmerged = entry.record.id in self._unmerged
+            has_moved = is_unmerged != (entry.record.id in stored.unmerged)
+            if has_moved:
+                self.parameters["detached" if is_unmerged else "attached"].append(key)
+            if old is None:
+                is_news = entry.record.id not in self._context.fresh_ids
+            else:
+                is_news = is_reworded or has_moved or old.time != entry.time
+            if is_news:
                 self._arrived.append(entry.record.id)
             if old is None:
                 row = self._entry_row(entry) | _summary_row(entry) | {"home": self._context.origin}
                 self.parameters["created"].append({k: v for k, v in row.items() if v is not None})
-            elif (old.record, old.events) != (entry.record, entry.events):
+            elif has_moved or (old.record, old.events) != (entry.record, entry.events):
                 row = self._entry_row(entry) | (_NO_VECTORS if is_reworded else {})
                 if is_reworded or old.summary() != entry.summary():
                     row |= _summary_row(entry)
@@ -157,6 +192,7 @@ class _Planner:
     def _entry_row(self, entry: EntryState) -> Row:
         """Also plans the edges that start at the entry."""
         key, fields = entry_key(self._key, entry.entry_id), entry.fields
+        is_unmerged = entry.record.id in self._unmerged
         row = {name: fields[name] for name in _COPIED}
         for name, item_type in _ITEM_TYPES.items():
             value = fields.get(name)
@@ -169,10 +205,11 @@ class _Planner:
             "thread_key": self._key,
             "thread_topic": self._after.topic,
             "index": entry.position,
-            "instant": entry.record.instant,
+            "instant": entry.time,
+            "unmerged": is_unmerged or None,
             "tags": fold.tags_of(entry.events) or None,
             "digest": entry.digest,
-            "mentions": _plan_edges(self.parameters, entry) or None,
+            "mentions": _plan_edges(self.parameters, entry, is_unmerged=is_unmerged) or None,
             "record": logs.packed(entry.record, entry.body),
         }
 
@@ -193,14 +230,17 @@ class _Planner:
         ]
 
     def _plan_chain(self) -> None:
-        before, after = (
-            set(pairwise(entry.entry_id for entry in state.entries))
-            for state in (self._before, self._after)
-        )
+        before, after = (set(pairwise(state.entry_ids)) for state in (self._before, self._after))
         for name, pairs in (("unchain", before - after), ("chain", after - before)):
             self.parameters[name] = [
                 [entry_key(self._key, e) for e in pair] for pair in sorted(pairs)
             ]
+
+
+def _apart(whole: ThreadState, unmerged: frozenset[str]) -> list[EntryState]:
+    """Unmerged entries keep the index that they have on their own branch."""
+    found = (entry for entry in whole.entries if entry.record.id in unmerged)
+    return [replace(entry, position=entry.fields["index"]) for entry in found]
 
 
 def _summary_row(entry: EntryState) -> Row:

@@ -15,7 +15,8 @@ from threadgraph.errors import EngineError, FormatError
 from threadgraph.storage.falkordb import templates
 from threadgraph.storage.falkordb.connection import Connection, QueryError
 
-SCHEMA = 1
+SCHEMA = 2
+"""2 adds the mark `unmerged`. A graph of schema 1 becomes 2 when it first gets one."""
 _INDEX_WAIT_SECONDS = _REWRITE_SECONDS = 600
 
 
@@ -47,6 +48,8 @@ class Graph:
         self.checkout = checkout
         self.server_run = ""
         """As of the last `head`. A checkpoint from another run may rest on lost writes."""
+        self.epoch = ""
+        """As of the last `head`."""
         self._mirror_format = mirror_format
 
     # The three ways to run a template. Only this package calls them.
@@ -79,7 +82,8 @@ class Graph:
                 f"The graph has schema {head.schema}, newer than the {SCHEMA} that this version "
                 "reads. Upgrade Threadgraph. Nothing was changed."
             )
-        return head._replace(epoch=head.epoch + run)
+        self.epoch = head.epoch + run
+        return head._replace(epoch=self.epoch)
 
     def create_indexes(self) -> None:
         for statement in templates.statements("schema/indexes"):

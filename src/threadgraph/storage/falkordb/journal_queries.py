@@ -17,6 +17,7 @@ class StoredJournal(NamedTuple):
     log: Log
     origins: dict[str, str]
     """For each record, the checkout and branch on which the graph first met it."""
+    unmerged: set[str]
 
 
 class Versions(NamedTuple):
@@ -26,15 +27,20 @@ class Versions(NamedTuple):
     facts: int
 
 
+class Episode(NamedTuple):
+    record: Record
+    is_unmerged: bool
+
+
 class Lesson(NamedTuple):
     record: Record
     vectors: str | None
 
 
 def load(graph: Graph) -> StoredJournal:
-    lines, origins = graph.row("journal/lines")
+    lines, origins, unmerged = graph.row("journal/lines")
     log = {record.id: record for record in records.parse_all(lines)}
-    return StoredJournal(log, dict(zip(log, origins, strict=True)))
+    return StoredJournal(log, dict(zip(log, origins, strict=True)), set(unmerged))
 
 
 def commit(
@@ -60,14 +66,23 @@ def commit(
     return len(parts)
 
 
+def mark_unmerged(graph: Graph, moved: Sequence[Record], *, unmerged: bool) -> int:
+    """Returns by how much it raised the journal's version."""
+    parts = list(batches(moved, 2000))
+    for batch in parts:
+        ids, arrived = [record.id for record in batch], sorted(set(map(_affected_by, batch)))
+        graph.write("journal/mark_unmerged", ids=ids, unmerged=unmerged or None, arrived=arrived)
+    return len(parts)
+
+
 def versions(graph: Graph) -> Versions:
     return Versions(*graph.row("journal/versions"))
 
 
-def find_episode(graph: Graph, record_id: str) -> Record | None:
+def find_episode(graph: Graph, record_id: str) -> Episode | None:
     """An episode or a lesson, by its id without the prefix."""
-    lines = graph.value("journal/episode", id=f"record:{record_id}")
-    return next(iter(records.parse_all(lines)), None)
+    rows = graph.value("journal/episode", id=f"record:{record_id}")
+    return Episode(records.parse_all(rows[0][:1])[0], rows[0][1]) if rows else None
 
 
 def is_forgotten(graph: Graph, record_id: str) -> bool:
@@ -79,9 +94,9 @@ def forget_again(graph: Graph, node_ids: Sequence[str]) -> None:
     graph.write("journal/forget_again", ids=node_ids)
 
 
-def overrides(graph: Graph) -> list[Record]:
+def overrides(graph: Graph, *, unmerged_too: bool = False) -> list[Record]:
     """Aliases and retractions, oldest first."""
-    lines = graph.value("journal/overrides", source=journal.OVERRIDES)
+    lines = graph.value("journal/overrides", source=journal.OVERRIDES, unmerged=unmerged_too)
     return records.in_order(records.parse_all(lines))
 
 

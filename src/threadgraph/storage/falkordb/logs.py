@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from threadgraph.domain import records
+from threadgraph.domain import fold, records
+from threadgraph.domain.fold import ThreadState
 from threadgraph.domain.mentions import Edge
 from threadgraph.domain.records import Record
 from threadgraph.domain.union import Log
@@ -26,6 +27,11 @@ class StoredThread:
     log: Log = field(default_factory=dict)
     origins: dict[str, str] = field(default_factory=dict)
     """For each record, the checkout and branch on which the graph first met it."""
+    unmerged: frozenset[str] = frozenset()
+    """The ids of the records that this checkout does not hold, and that change nothing."""
+
+    def state(self) -> ThreadState:
+        return fold.fold(self.topic, (r for r in self.log.values() if r.id not in self.unmerged))
 
 
 class Commit(NamedTuple):
@@ -55,14 +61,15 @@ def load_part(graph: Graph, key: str, entry_keys: Sequence[str]) -> StoredThread
 
 
 def _stored(row: list[Any]) -> StoredThread:
-    _, topic, revision, markdown, entries, bodies, entry_origins, events, event_origins = row
+    _, topic, revision, markdown, unmerged = row[:5]
+    entries, bodies, entry_origins, events, event_origins = row[5:]
     lines = json.loads(f"[{','.join(entries + events)}]")
     for line, body in zip(lines, bodies, strict=False):
         if line["body"] is None:
             line["body"] = body
     log = {record.id: record for record in map(Record.of, lines)}
     origins = dict(zip(log, entry_origins + event_origins, strict=True))
-    return StoredThread(topic, revision, markdown, log, origins)
+    return StoredThread(topic, revision, markdown, log, origins, frozenset(unmerged or ()))
 
 
 def attempts(key: str) -> Iterator[int]:
@@ -103,3 +110,7 @@ def ids_of_other_threads(graph: Graph, key: str, entry_ids: Iterable[str]) -> se
 def links(graph: Graph, key: str) -> dict[Edge, str]:
     """The references and supersessions that start in a thread, each with its target's topic."""
     return {Edge(*edge): topic for *edge, topic in graph.value("sync/thread_links", key=key)}
+
+
+def links_of_entry(graph: Graph, key: str) -> list[Edge]:
+    return [Edge(*edge) for edge in graph.value("sync/entry_links", key=key)]

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from threadgraph.domain import fold, topics
+from threadgraph.domain import topics
 from threadgraph.storage.falkordb import logs, templates
 from threadgraph.storage.falkordb.graph import Graph
 
@@ -42,6 +42,6 @@ def repair(graph: Graph) -> None:
         graph.write("health/repair_strays")
     for topic in graph.value("health/chains"):
         key = topics.topic_key(topic)
-        state = fold.fold(topic, logs.load(graph, [key])[key].log.values())
+        state = logs.load(graph, [key])[key].state()
         entries = [topics.entry_key(key, entry.entry_id) for entry in state.entries]
         graph.write("health/repair_chain", key=key, entries=entries)

@@ -19,6 +19,7 @@ class EntryRow(NamedTuple):
     thread_key: str
     entry_id: str
     position: int
+    is_unmerged: bool
     instant: int
     filter_values: list[str]
     """In the order of `FILTER_FIELDS`."""

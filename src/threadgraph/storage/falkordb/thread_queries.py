@@ -1,5 +1,6 @@
 """Reading threads and entries as callers see them."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from threadgraph.domain import ids, limits, topics
@@ -8,8 +9,9 @@ from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.storage.falkordb.graph import Graph
 
 
-def threads(graph: Graph, keys: Sequence[str]) -> list[Thread]:
-    return [Thread(**row) for row in graph.value("threads/get", keys=keys, checkout=graph.checkout)]
+def threads(graph: Graph, keys: Sequence[str], *, unmerged_too: bool = False) -> list[Thread]:
+    rows = graph.value("threads/get", keys=keys, checkout=graph.checkout, unmerged=unmerged_too)
+    return [Thread(**row) for row in rows]
 
 
 def newest_threads(
@@ -63,3 +65,13 @@ def find_entry_keys(graph: Graph, entry_id: str) -> list[str]:
 
 def find_entry_key(graph: Graph, entry_id: str) -> str | None:
     return next(iter(find_entry_keys(graph, entry_id)), None)
+
+
+def dated_after(graph: Graph, instant: int) -> list[Entry]:
+    return list(entries(graph, graph.value("health/future_entries", instant=instant)).values())
+
+
+def unmerged_counts(graph: Graph) -> Counter[str]:
+    """By label."""
+    counts = graph.row("threads/unmerged_counts")
+    return Counter(dict(zip(("Thread", "Entry", "Record"), counts, strict=True)))

@@ -16,7 +16,7 @@ _LOCAL_DISKS = {"ext4", "xfs", "btrfs", "f2fs", "zfs", "tmpfs", "overlay"}
 # It also misses a write through a link from another folder.
 _TRUSTED_SECONDS = 10
 # Watches are limited for each user, and editors need them too.
-_MOST_FOLDERS = 4000
+_MOST_FOLDERS = 6000
 
 
 class ChangeFeed:

@@ -27,6 +27,8 @@ def render(state: ThreadState, links: Iterable[Edge]) -> bytes:
 
 def _lines(state: ThreadState, links: dict[str, list[Edge]]) -> Iterator[Line]:
     sources = {"contains": f"thread:{state.topic}"}
+    if state.prefix.last_entry_id:
+        sources["followed_by"] = f"entry:{state.prefix.last_entry_id}"
     for entry in state.entries:
         timestamp = entry.fields["timestamp"]
         for kind, source in sources.items():

@@ -79,13 +79,21 @@ def write_if_missing(path: Path, data: bytes) -> None:
         write(path, data)
 
 
-def append(path: Path, data: bytes) -> None:
+def append(path: str | Path, data: bytes, *, durable: bool = True) -> None:
+    """Whole or not at all, short of a crash."""
     with translating_errors(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with open(path, "ab", opener=_without_following_links) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "ab", buffering=0, opener=_without_following_links) as file:
+            size, rest = file.tell(), memoryview(data)
+            try:
+                while rest:
+                    rest = rest[file.write(rest) :]
+            except OSError:
+                file.truncate(size)
+                raise
+            os.utime(file.fileno(), ns=(time.time_ns(),) * 2)
+            if durable:
+                os.fsync(file.fileno())
 
 
 def remove(path: str | Path) -> None:

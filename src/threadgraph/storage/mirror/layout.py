@@ -11,6 +11,8 @@ from threadgraph.domain.settings import DEFAULT_TENANT
 
 SET_ASIDE_FOLDER = "_set-aside"
 
+# No topic starts with an underscore.
+JOURNAL_FOLDER = "_journal"
 META = "meta.json"
 ENTRIES = "entries.jsonl"
 EDGES = "edges.jsonl"
@@ -49,6 +51,8 @@ class ThreadFiles:
     events: list[str] = field(default_factory=list)
     data: list[str] = field(default_factory=list)
     """Those under graph/baseline/threads."""
+    log: str | None = None
+    """The folder of its segments. They never change, so its own stat stands for theirs."""
 
     @property
     def key(self) -> str:
@@ -56,11 +60,12 @@ class ThreadFiles:
 
     @property
     def paths(self) -> list[str]:
-        return [*self.markdown, *self.events, *self.data]
+        return [*self.markdown, *self.events, *self.data, *filter(None, [self.log])]
 
     def joined_with(self, other: "ThreadFiles") -> "ThreadFiles":
         pairs = (self.markdown + other.markdown, self.events + other.events, self.data + other.data)
-        return ThreadFiles(self.topic, *(list(dict.fromkeys(paths)) for paths in pairs))
+        markdown, events, data = (list(dict.fromkeys(paths)) for paths in pairs)
+        return ThreadFiles(self.topic, markdown, events, data, self.log or other.log)
 
     def named(self, name: str) -> list[str]:
         return [path for path in self.data if os.path.basename(path) == name]
@@ -100,6 +105,11 @@ class Layout:
         self.cache = self.state / "cache" / tenant
         self.scrubbed = self.state / "scrubbed" / tenant
         self.set_aside = self.base / SET_ASIDE_FOLDER
+        self.format = 1
+        """`scaffold.read_format` sets it before each command, as it can differ between branches."""
+        self.log = self.base / "log"
+        self.journal_log = self.log / JOURNAL_FOLDER
+        self.logged_ids = root / "graph" / ".logged"
         self.analyses = self.base / "analyses"
         self.format_file = root / "graph" / "threadgraph.json"
         self.events = self.base / "graph" / "events"
@@ -111,7 +121,12 @@ class Layout:
         self.records = self.tenant_folder / "records.jsonl"
         self.evidence = self.tenant_folder / "facts.jsonl"
         self.facts_page = self.tenant_folder / "facts.md"
-        self.journal = [str(self.records), str(self.evidence), str(self.facts_page)]
+        self.journal = [
+            str(self.records),
+            str(self.evidence),
+            str(self.facts_page),
+            str(self.journal_log),
+        ]
         self.knowledge = self.tenant_folder / "knowledge.json"
 
     def all_tenants(self) -> list[str]:
@@ -124,6 +139,9 @@ class Layout:
 
     def events_file(self, topic: str) -> str:
         return f"{self.events}/{topic}.jsonl"
+
+    def log_folder(self, key: str) -> str:
+        return f"{self.log}/{key}"
 
     def data_file(self, topic: str, name: str) -> str:
         return f"{self.thread_folders}/{topic}/{name}"
@@ -142,7 +160,9 @@ class Layout:
         """A known thread's files, found without listing any folder."""
         data = [self.data_file(topic, name) for name in sorted(_FOLDER_FILES)]
         groups = ([markdown], [self.events_file(topic)], data)
-        return ThreadFiles(topic, *([p for p in group if os.path.lexists(p)] for group in groups))
+        pages, events, data = ([p for p in group if os.path.lexists(p)] for group in groups)
+        log = self.log_folder(topics.topic_key(topic))
+        return ThreadFiles(topic, pages, events, data, log if self.is_log(log) else None)
 
     def scan(self, *, only: str | None = None) -> Listing:
         """Find the files of every thread, or of the one whose key is `only`."""
@@ -155,7 +175,15 @@ class Layout:
         for topic, path in self._markdown_files(listing, str(self.base), 0):
             if path != str(self.facts_page):
                 listing.of(topic).markdown.append(path)
+        for found in listing.read(str(self.log)) if self.is_log(str(self.log)) else ():
+            if found.name == topics.topic_key(found.name) and found.is_dir(follow_symlinks=False):
+                listing.of(found.name).log = found.path
         return listing
+
+    def is_log(self, folder: str) -> bool:
+        """A link arrives with a clone, and could lead out of the repository."""
+        is_linked = os.path.islink(folder) or os.path.islink(self.log)
+        return self.format > 1 and os.path.isdir(folder) and not is_linked
 
     def _data_files(
         self, listing: Listing, folder: str, topic: str, only: str | None
@@ -177,6 +205,7 @@ class Layout:
             if found.name.lower().endswith(".md") and not found.is_dir():
                 yield found.name[:-3], found.path
         for found in visible:
-            is_reserved = depth == 0 and found.name in _NOT_THREAD_FOLDERS
+            is_log = self.format > 1 and found.name == self.log.name
+            is_reserved = depth == 0 and (found.name in _NOT_THREAD_FOLDERS or is_log)
             if depth < _DEEPEST_FOLDER and not is_reserved and found.is_dir(follow_symlinks=False):
                 yield from self._markdown_files(listing, found.path, depth + 1)

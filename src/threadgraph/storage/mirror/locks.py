@@ -1,80 +1,132 @@
 """The store's named locks, and Watercooler's lock file. docs/architecture.md has their order."""
 
 import contextlib
+import logging
 import os
 import re
 import time
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from threadgraph.daemon import control
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.domain import ids, times
+from threadgraph.domain.notices import Notify
+from threadgraph.errors import MirrorError
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
 
+IN_HOOK = "THREADGRAPH_IN_HOOK_OF"
+"""Set to the store's folder for git's hooks, while `sync --git` holds locks and waits for them."""
+
+_QUIET_SECONDS = 2.0
+_WRITE_SECONDS = 120.0
+_TASK_SECONDS = 3600.0
 _STALE_SECONDS = 10
 _OUR_MARK = "by=threadgraph"
-_WHOLE_MIRROR = "mirror"
+_log = logging.getLogger("threadgraph")
 
 
-@contextlib.contextmanager
-def held(layout: Layout, name: str, *, shared: bool = False) -> Iterator[None]:
-    path = layout.state / "locks" / name
-    with files.translating_errors(path):
-        try:
-            lock = FileLock(path)
-        except FileNotFoundError:
-            control.prepare_state_folder(layout.state)
-            path.parent.mkdir(exist_ok=True)
-            lock = FileLock(path)
-    with lock:
-        lock.acquire(shared=shared)
-        yield
+def wait_for(
+    lock: FileLock,
+    what: str,
+    notify: Notify = _log.warning,
+    *,
+    shared: bool = False,
+    seconds: float | None = None,
+) -> None:
+    """A wait is announced, and has an end."""
+    seconds = seconds or _WRITE_SECONDS
+    if not lock.acquire(shared=shared, timeout=_QUIET_SECONDS):
+        notify(f"Waiting for another process, which is busy with {what}...")
+        if not lock.acquire(shared=shared, timeout=seconds):
+            raise MirrorError(
+                f"Another process has been busy with {what} for {seconds:,.0f} s. "
+                "Let it finish or end it, and try again."
+            )
 
 
-def tenant_task(layout: Layout, task: str) -> contextlib.AbstractContextManager[None]:
-    return held(layout, ids.digest(layout.tenant, task))
+class Locks:
+    def __init__(self, layout: Layout, notify: Notify) -> None:
+        self._layout, self._notify = layout, notify
 
+    @property
+    def in_hook(self) -> bool:
+        return os.environ.get(IN_HOOK) == str(self._layout.root)
 
-def post_commit(layout: Layout) -> contextlib.AbstractContextManager[None]:
-    return tenant_task(layout, "post-commit")
+    def store(self, name: str) -> AbstractContextManager[None]:
+        """For all tenants."""
+        return self._held(name, name)
 
+    def task(self, name: str) -> AbstractContextManager[None]:
+        """For one tenant's long work."""
+        return self._held(ids.digest(self._layout.tenant, name), name, seconds=_TASK_SECONDS)
 
-def whole_mirror(layout: Layout) -> contextlib.AbstractContextManager[None]:
-    """Keeps every writer out, while git changes the files."""
-    return held(layout, _WHOLE_MIRROR)
+    def post_commit(self) -> AbstractContextManager[None]:
+        return self.task("post-commit tasks")
 
+    def whole_mirror(self) -> AbstractContextManager[None]:
+        """Keeps every writer out, while git changes the files."""
+        return contextlib.nullcontext() if self.in_hook else self._held("mirror", "writing")
 
-@contextlib.contextmanager
-def writing(layout: Layout, key: str) -> Iterator[None]:
-    with held(layout, _WHOLE_MIRROR, shared=True), tenant_task(layout, f"write {key}"):
-        yield
+    def writer(self, key: str) -> AbstractContextManager[None]:
+        return self._held(ids.digest(self._layout.tenant, f"write {key}"), f"writing {key}")
 
-
-@contextlib.contextmanager
-def thread(layout: Layout, topic: str) -> Iterator[None]:
-    """Keeps out our other writers and Watercooler's."""
-    path = layout.base / f".{topic}.lock"
-    with writing(layout, topic.casefold()):
-        is_taken = _take_lock_file(path)
-        try:
+    @contextlib.contextmanager
+    def writing(self, key: str) -> Iterator[None]:
+        with self.mirror(), self.writer(key):
             yield
-        finally:
-            if is_taken:
-                path.unlink(missing_ok=True)
+
+    def mirror(self) -> AbstractContextManager[None]:
+        """Keeps `sync --git` from changing the files. Its own hooks run in its place."""
+        if self.in_hook:
+            return contextlib.nullcontext()
+        return self._held("mirror", "`sync --git`", shared=True)
+
+    @contextlib.contextmanager
+    def thread(self, topic: str) -> Iterator[None]:
+        """Keeps out our other writers and Watercooler's."""
+        path = self._layout.base / f".{topic}.lock"
+        with self.writing(topic.casefold()):
+            is_taken = _take_lock_file(path, self._notify)
+            try:
+                yield
+            finally:
+                if is_taken:
+                    path.unlink(missing_ok=True)
+
+    @contextlib.contextmanager
+    def _held(
+        self, name: str, what: str, *, shared: bool = False, seconds: float | None = None
+    ) -> Iterator[None]:
+        path = self._layout.state / "locks" / name
+        with files.translating_errors(path):
+            try:
+                lock = FileLock(path)
+            except FileNotFoundError:
+                control.prepare_state_folder(self._layout.state)
+                path.parent.mkdir(exist_ok=True)
+                lock = FileLock(path)
+        with lock:
+            wait_for(lock, what, self._notify, shared=shared, seconds=seconds)
+            yield
 
 
-def _take_lock_file(path: Path) -> bool:
+def _take_lock_file(path: Path, notify: Notify) -> bool:
     """False in a read-only or full folder, where the write itself gives the better error."""
-    waiting_since = time.monotonic()
+    waiting_since, has_told = time.monotonic(), False
     while True:
         try:
             with open(path, "x") as file:
                 file.write(f"pid={os.getpid()} time={times.to_text(times.now())} {_OUR_MARK}\n")
             return True
         except FileExistsError:
-            if not _is_stale(path) and time.monotonic() - waiting_since < 3 * _STALE_SECONDS:
+            waited = time.monotonic() - waiting_since
+            if not _is_stale(path) and waited < 3 * _STALE_SECONDS:
+                if waited > _QUIET_SECONDS and not has_told:
+                    notify(f"Waiting for Watercooler, which holds {path}...")
+                    has_told = True
                 time.sleep(0.02)
                 continue
             try:

@@ -52,6 +52,8 @@ class Document:
     strays: list[tuple[int, list[str]]] = field(default_factory=list)
     """Runs of lines that belong to no header or entry, each with where it starts."""
     is_merged: bool = False
+    is_reformatted: bool = False
+    """A formatter has been over it, and may have changed any entry's markup."""
 
     @property
     def is_thread(self) -> bool:
@@ -68,9 +70,17 @@ def parse(text: str) -> list[Document]:
     lines = text.splitlines(keepends=True)
     sides = conflicts.sides_of(lines, _real_conflicts(lines))
     documents = [_Parser(side).document for side in sides]
-    for document in documents:
+    for side, document in zip(sides, documents, strict=True):
+        document.is_reformatted = bool(document.stamps) and _is_reformatted(side, document)
         document.is_merged |= len(sides) > 1 or len(document.stamps) > 1
     return documents
+
+
+def _is_reformatted(lines: list[str], document: Document) -> bool:
+    """Formatters put a blank line under the heading and after each rule, where we put none."""
+    before = [lines[block.start - 1] for block in document.blocks if block.entry_id]
+    is_spaced = bool(before) and not any(line.strip() for line in before)
+    return is_spaced and lines[0].startswith("# ") and not lines[1].strip()
 
 
 def _real_conflicts(lines: list[str]) -> list[conflicts.Hunk]:

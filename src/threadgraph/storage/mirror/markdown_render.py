@@ -4,7 +4,7 @@ import hashlib
 import re
 from typing import NamedTuple
 
-from threadgraph.domain import topics
+from threadgraph.domain import times, topics
 from threadgraph.domain.fold import EntryState, ThreadState
 from threadgraph.storage.mirror.markdown_syntax import escape_body, quote_value
 
@@ -22,20 +22,45 @@ def heading_of(topic: str) -> str:
     return f"{topic} — Thread"
 
 
-def render(state: ThreadState) -> bytes:
-    return stamped(state)[0]
+def render(state: ThreadState, *, exact_times: bool = False) -> bytes:
+    """The first release wrote `exact_times`, and its files still count as ours."""
+    return stamped(state, exact_times=exact_times)[0]
 
 
-def stamped(state: ThreadState) -> tuple[bytes, RenderStamp]:
+def is_rendering(data: bytes, state: ThreadState) -> bool:
+    return data == render(state) or data == render(state, exact_times=True)
+
+
+def is_old(data: bytes, state: ThreadState) -> bool:
+    """Whether it is the first release's rendering, and not also today's."""
+    return bool(data) and data == render(state, exact_times=True) and data != render(state)
+
+
+def has_stamp(state: ThreadState, stamp: RenderStamp) -> bool:
+    return any(stamped(state, exact_times=exact)[1] == stamp for exact in (False, True))
+
+
+def stamped(
+    state: ThreadState, *, exact_times: bool = False, earlier: bytes = b""
+) -> tuple[bytes, RenderStamp]:
+    """`earlier` is the rendering of the state's prefix, whose entries are kept as they are."""
+    time_of = str if exact_times else _to_the_second
     head = [f"# {heading_of(state.topic)}"]
     if state.title != topics.default_title(state.topic):
         head.append(_header("Title", state.title))
     head += [_header("Status", state.status), _header("Ball", state.ball)]
-    head += [f"Topic: {state.topic}", _header("Created", state.created), ""]
-    top, entries = "\n".join(head).encode(), "".join(map(_entry, state.entries)).encode()
-    stamp = RenderStamp(len(state.shown), _digest(top + entries))
+    head += [f"Topic: {state.topic}", _header("Created", time_of(state.created)), ""]
+    top, old_stamp = "\n".join(head).encode(), _STAMP_LINE.search(earlier)
+    kept = memoryview(earlier)[old_stamp.end() if old_stamp else 0 :]
+    new = "".join(_entry(e, time_of(e.fields["timestamp"])) for e in state.entries).encode()
+    stamp = RenderStamp(state.shown_count, _digest(top, kept, new))
     comment = f"<!-- threadgraph: {stamp.records} records, {stamp.digest} -->\n"
-    return top + comment.encode() + entries, stamp
+    return b"".join([top, comment.encode(), kept, new]), stamp
+
+
+def is_untouched(data: bytes) -> bool:
+    """Whether it is byte for byte as we rendered it, and so holds nothing of anyone's own."""
+    return len(_STAMP_LINE.findall(data)) == 1 and not was_edited(data)
 
 
 def was_edited(data: bytes) -> bool:
@@ -44,15 +69,23 @@ def was_edited(data: bytes) -> bool:
     return len(stamps) == 1 and stamps[0].decode() != _digest(_STAMP_LINE.sub(b"", data))
 
 
-def _digest(unstamped: bytes) -> str:
-    return hashlib.sha256(unstamped).hexdigest()[:12]
+def _digest(*unstamped: bytes | memoryview) -> str:
+    digest = hashlib.sha256()
+    for part in unstamped:
+        digest.update(part)
+    return digest.hexdigest()[:12]
 
 
-def _entry(entry: EntryState) -> str:
+def _to_the_second(timestamp: str) -> str:
+    """Another tool's `created` may be any text."""
+    return times.to_the_second(timestamp) if times.STANDARD.fullmatch(timestamp) else timestamp
+
+
+def _entry(entry: EntryState, timestamp: str) -> str:
     fields = entry.fields
     agent = quote_value(fields["agent"]) or '""'
     return (
-        f"\n---\nEntry: {agent} {fields['timestamp']}\n"
+        f"\n---\nEntry: {agent} {timestamp}\n"
         f"{_header('Role', fields['role'])}\n"
         f"{_header('Type', fields['entry_type'])}\n"
         f"{_header('Title', entry.title)}\n\n"

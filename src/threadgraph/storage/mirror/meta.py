@@ -46,7 +46,7 @@ def render(state: ThreadState) -> bytes:
         "id": f"thread:{state.topic}",
         "topic": state.topic,
         **values,
-        "entry_count": len(state.entries),
+        "entry_count": state.entry_count,
         _STAMP: " ".join(_stamp(key, value) for key, value in values.items()),
         "type": "thread",
     }

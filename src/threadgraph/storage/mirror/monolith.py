@@ -9,8 +9,8 @@ from threadgraph.domain.records import Line
 from threadgraph.storage.mirror import edges, jsonl
 from threadgraph.storage.mirror.layout import FileStat, Layout, stat_of
 from threadgraph.storage.mirror.meta import Meta
-from threadgraph.storage.mirror.quarantine import Quarantined
-from threadgraph.storage.mirror.snapshot import MonolithPart, unreadable
+from threadgraph.storage.mirror.quarantine import Quarantined, unreadable
+from threadgraph.storage.mirror.snapshot import MonolithPart
 
 
 @dataclass(slots=True)

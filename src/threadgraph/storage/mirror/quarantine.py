@@ -30,10 +30,8 @@ def damage(path: str, line: int, reason: str, data: bytes | None = b"") -> Quara
     return Quarantined(path, line, reason, data, is_damage=True)
 
 
-def keep(layout: Layout, item: Quarantined) -> Path | None:
+def place_for(layout: Layout, item: Quarantined) -> Path:
     """The copy is named by its content, so that keeping it again adds nothing."""
-    if item.data == b"":
-        return None
     if item.data is None:
         with open(item.path, "rb") as source:
             digest = hashlib.file_digest(source, "sha256")
@@ -41,8 +39,13 @@ def keep(layout: Layout, item: Quarantined) -> Path | None:
         digest = hashlib.sha256(item.data)
     stem, extension = os.path.splitext(layout.relative(item.path))
     name = "-".join(stem.split("/")[-2:]).encode()[-150:].decode(errors="ignore")
-    kept = layout.set_aside / f"{name}.{digest.hexdigest()[:10]}{extension}"
-    if not kept.exists():
+    return layout.set_aside / f"{name}.{digest.hexdigest()[:10]}{extension}"
+
+
+def keep(layout: Layout, item: Quarantined) -> Path | None:
+    if item.data == b"":
+        return None
+    if not (kept := place_for(layout, item)).exists():
         files.write_if_missing(layout.set_aside / ".gitignore", b"*\n")
         with files.replacing(kept, durable=True) as copy:
             if item.data is None:
@@ -61,3 +64,7 @@ def describe(layout: Layout, item: Quarantined, kept: Path | None) -> SetAside:
         kept_in=layout.relative(kept) if kept else None,
         is_damage=item.is_damage,
     )
+
+
+def unreadable(path: str, error: OSError) -> Quarantined:
+    return damage(path, 1, f"cannot be read ({error.strerror}) and was left as it is")

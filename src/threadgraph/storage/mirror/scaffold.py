@@ -1,32 +1,41 @@
 """The mirror's fixed files: its format version, and what git should merge and ignore."""
 
 import json
+import os
 import re
 
 from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.domain.text import decoding
 from threadgraph.errors import FormatError, InputError, MirrorError
+from threadgraph.storage import git
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
 
-FORMAT = 1
+FORMAT = 2
 
+PROJECTIONS = ["*.md", "**/graph/baseline/threads/*/", "**/graph/events/*.jsonl"]
+PROJECTIONS += ["/tenants/*/*.jsonl"]
+"""The paths of format 1, which git ignores in format 2."""
+CACHES = ["search-index.jsonl", "state.json", "knowledge.json"]
+_PRIVATE = [".threadgraph/", "_set-aside/", ".*.lock", ".tmp_*", *CACHES]
+# The code's own rules, such as `build/`, `log/` or `*.jsonl`, must not keep records out of git.
 _RECORD_FOLDERS = ("**/graph/baseline/threads/*/", "**/graph/events/", "/tenants/*/")
+_KEPT_IN_1 = [f"!{folder}{name}" for name in ("", "[!.]*.jsonl") for folder in _RECORD_FOLDERS]
+KEPT_IN_2 = ["!README.md", "!/tenants/*/"]
+KEPT_IN_2 += [f"!{top}/log/{rest}" for top in ("", "/tenants/*") for rest in ("", "*/", "*/[!.]*")]
+# `-text` keeps git from changing line ends, in a body or in a file that we would change back.
+_MERGED = [f"{name} merge=union -text" for name in ("*.jsonl", "*.md", "meta.json")]
+_GENERATED = ["**/log/*/*.jsonl linguist-generated=true"]
+_GENERATED += ["format-1.* merge=union -text linguist-generated=true"]
 _GIT_LINES = {
-    # `-text` keeps git from changing line ends, in a body or in a file that we would change back.
-    ".gitattributes": [f"{name} merge=union -text" for name in ("*.jsonl", "*.md", "meta.json")],
-    ".gitignore": [
-        # The code's own rules, such as `build/` or `*.jsonl`, must not keep records out of git.
-        *(f"!{folder}" for folder in _RECORD_FOLDERS),
-        *(f"!{folder}[!.]*.jsonl" for folder in _RECORD_FOLDERS),
-        *(".threadgraph/", "_set-aside/", ".*.lock", ".tmp_*"),
-        *("search-index.jsonl", "state.json", "knowledge.json"),
-    ],
+    1: {".gitattributes": _MERGED, ".gitignore": _KEPT_IN_1 + _PRIVATE},
+    2: {".gitattributes": _MERGED + _GENERATED, ".gitignore": PROJECTIONS + KEPT_IN_2 + _PRIVATE},
 }
 _MANIFEST = {"version": "2.0", "format": "per-thread"}
 
 
-def check_format(layout: Layout) -> None:
+def read_format(layout: Layout) -> None:
+    """Sets `layout.format`, and refuses a newer one."""
     try:
         data = files.read_if_present(layout.format_file) or b""
     except OSError as error:
@@ -35,11 +44,18 @@ def check_format(layout: Layout) -> None:
     found = re.findall(
         r'"(?:format|version|format_version)"\s*:\s*"?(\d{1,9})', decoding.decode(data)
     )
-    if (newest := max(map(int, found), default=FORMAT)) > FORMAT:
+    newest = max([1, *map(int, found)]) if found else _unstated_format(layout)
+    if newest > FORMAT:
         raise FormatError(
             f"{layout.root} is in mirror format {newest}, newer than the {FORMAT} that this "
             "version reads. Upgrade Threadgraph. Nothing was changed."
         )
+    layout.format = newest
+
+
+def write_format(layout: Layout, number: int) -> None:
+    files.write(layout.format_file, _as_json({"format": number}), durable=True)
+    layout.format = number
 
 
 def check_tenant_spelling(layout: Layout) -> None:
@@ -56,21 +72,20 @@ def check_tenant_spelling(layout: Layout) -> None:
 
 def missing_files(layout: Layout) -> dict[str, bytes]:
     """What to write so that the fixed files are complete. A user's own lines are kept."""
-    wanted: dict[str, bytes] = {}
-    for name, lines in _GIT_LINES.items():
+    constants = {
+        layout.format_file: {"format": layout.format},
+        layout.baseline / "manifest.json": _MANIFEST,
+    }
+    wanted = {str(path): _as_json(value) for path, value in constants.items() if not path.exists()}
+    for name, lines in _GIT_LINES[layout.format].items():
         with files.translating_errors(layout.root / name):
             data = files.read_if_present(layout.root / name) or b""
         present = {line.strip() for line in decoding.decode(data).splitlines()}
         if absent := [line for line in lines if line not in present]:
+            if layout.format > 1 and present.issuperset(_KEPT_IN_1):
+                data, absent = _without(data, _KEPT_IN_1 + lines), lines
             start = data if data.endswith(b"\n") or not data else data + b"\n"
             wanted[str(layout.root / name)] = start + "".join(f"{x}\n" for x in absent).encode()
-    constants = {
-        layout.format_file: {"format": FORMAT},
-        layout.baseline / "manifest.json": _MANIFEST,
-    }
-    for path, content in constants.items():
-        if not path.exists():
-            wanted[str(path)] = json.dumps(content, indent=2).encode() + b"\n"
     return wanted
 
 
@@ -79,3 +94,29 @@ def complete(layout: Layout) -> list[str]:
     for path, data in wanted.items():
         files.write(path, data)
     return list(wanted)
+
+
+def _unstated_format(layout: Layout) -> int:
+    """Another tool's store is format 1, and a new one is the newest."""
+    if layout.logged_ids.exists():
+        # A branch in format 2 left its projections. Only tracked files are this branch's.
+        repository = git.repository_of(layout.root)
+        tracked = repository and repository.ask("ls-files", "-z", "--", str(layout.root))
+        return 1 if re.search(r"baseline/threads/|nodes\.jsonl", tracked or "") else FORMAT
+    signs = (layout.thread_folders, layout.events, *layout.monolith, layout.records)
+    if any(os.path.exists(str(path)) for path in signs):
+        return 1
+    if any(layout.log.glob("*/*Z-*.jsonl")):
+        return FORMAT
+    pages = (path for path in layout.root.rglob("*.[mM][dD]") if path.stem.upper() != "README")
+    has_pages = any(path.relative_to(layout.root).parts[0][0] not in "._" for path in pages)
+    return 1 if has_pages or any(layout.tenants.glob("*/graph")) else FORMAT
+
+
+def _without(data: bytes, lines: list[str]) -> bytes:
+    unwanted = {line.encode() for line in lines}
+    return b"".join(each for each in data.splitlines(keepends=True) if each.strip() not in unwanted)
+
+
+def _as_json(value: object) -> bytes:
+    return json.dumps(value, indent=2).encode() + b"\n"

@@ -3,19 +3,29 @@
 import contextlib
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import TypeVar
 
 from threadgraph.domain import limits, lines
 from threadgraph.domain.mentions import Edge
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.text import decoding
-from threadgraph.storage.mirror import edges, files, jsonl, layout, markdown_parse, meta
+from threadgraph.storage.mirror import (
+    edges,
+    files,
+    jsonl,
+    layout,
+    markdown_parse,
+    meta,
+    quarantine,
+    segments,
+)
 from threadgraph.storage.mirror.layout import FileStat, ThreadFiles
 from threadgraph.storage.mirror.markdown_parse import Document
 from threadgraph.storage.mirror.meta import Meta
-from threadgraph.storage.mirror.quarantine import Quarantined, damage
+from threadgraph.storage.mirror.quarantine import Quarantined
+from threadgraph.storage.mirror.segments import Segments
 
 _T = TypeVar("_T")
 _LAST = b"\xff"
@@ -77,6 +87,13 @@ class Snapshot:
     files: ThreadFiles
     stats: dict[str, FileStat]
     records: list[tuple[str, Record]] = field(default_factory=list)
+    """Those in the files of format 1, each with its path."""
+    segments: Segments = field(default_factory=Segments)
+    logged: set[str] = field(default_factory=set)
+    """The ids that its segments have ever held here."""
+    departed: set[str] = field(default_factory=set)
+    """Of those, the ones that git has since taken away. A projection that has one is just stale."""
+    archived_markdown: list[MarkdownFile] = field(default_factory=list)
     metas: list[Meta] = field(default_factory=list)
     edges: list[tuple[str, Edge]] = field(default_factory=list)
     markdown: list[MarkdownFile] = field(default_factory=list)
@@ -89,9 +106,22 @@ class Snapshot:
     """Of every thread, if its markdown has an id that its records lack."""
 
     @property
+    def all_records(self) -> list[tuple[str, Record]]:
+        in_log = [(path, r) for path, held in self.segments.records.items() for r in held]
+        return self.records + in_log
+
+    def without(self, is_unwanted: Callable[[Record], bool]) -> "Snapshot":
+        logged = {
+            path: [record for record in held if not is_unwanted(record)]
+            for path, held in self.segments.records.items()
+        }
+        kept = [(path, record) for path, record in self.records if not is_unwanted(record)]
+        return replace(self, records=kept, segments=Segments(logged, self.segments.others))
+
+    @property
     def holds_a_thread(self) -> bool:
         parts = (
-            self.records,
+            self.all_records,
             self.metas,
             self.quarantined,
             self.leftovers.entries,
@@ -100,7 +130,7 @@ class Snapshot:
         return any(parts) or any(file.is_thread for file in self.markdown)
 
 
-def read_thread(found: ThreadFiles) -> Snapshot:
+def read_thread(found: ThreadFiles, logged: set[str] | None = None) -> Snapshot:
     # Stats come first: a change during the read then shows as a change later.
     snapshot = Snapshot(found, {path: layout.stat_of(path) for path in found.paths})
 
@@ -121,29 +151,37 @@ def read_thread(found: ThreadFiles) -> Snapshot:
         *lines_of(found.events, lines.event_record),
         *lines_of(found.named(layout.ANNOTATIONS), lines.annotation_record),
     ]
-    snapshot.edges = lines_of(found.named(layout.EDGES), edges.stated_edge, edges.DERIVED_LINE)
-    for path in found.named(layout.META):
+    if found.log:
+        convert = partial(lines.thread_record, topic=found.topic)
+        snapshot.segments = segments.read(found.log, convert, snapshot.quarantined)
+    archived = snapshot.segments.archived
+    snapshot.logged = logged or set()
+    snapshot.departed = snapshot.logged - snapshot.segments.ids()
+    edge_files = found.named(layout.EDGES) + archived(layout.EDGES)
+    snapshot.edges = lines_of(edge_files, edges.stated_edge, edges.DERIVED_LINE)
+    for path in found.named(layout.META) + archived(layout.META):
         with _reporting(snapshot, path):
             snapshot.metas += meta.parse(
                 path, files.read_if_present(path) or b"", snapshot.quarantined
             )
-    for path in found.markdown:
-        with _reporting(snapshot, path):
-            snapshot.markdown.append(MarkdownFile(path, files.read_if_present(path) or b""))
+    for paths, pages in (
+        (found.markdown, snapshot.markdown),
+        (archived(".md"), snapshot.archived_markdown),
+    ):
+        for path in paths:
+            with _reporting(snapshot, path):
+                pages.append(MarkdownFile(path, files.read_if_present(path) or b""))
     return snapshot
 
 
 def first_timestamp(found: ThreadFiles) -> bytes:
     """Roughly when a thread began, from the start of its entries. One without any comes last."""
-    for path in found.named(layout.ENTRIES):
+    first = segments.oldest(found.log) if found.log else []
+    for path in found.named(layout.ENTRIES) + first:
         with contextlib.suppress(OSError), files.open_regular(path) as file:
             if stated := _TIMESTAMP.search(file.read(2048)):
                 return stated[1]
     return _LAST
-
-
-def unreadable(path: str, error: OSError) -> Quarantined:
-    return damage(path, 1, f"cannot be read ({error.strerror}) and was left as it is")
 
 
 @contextlib.contextmanager
@@ -152,4 +190,4 @@ def _reporting(snapshot: Snapshot, path: str) -> Iterator[None]:
         yield
     except OSError as error:
         snapshot.unreadable.add(path)
-        snapshot.quarantined.append(unreadable(path, error))
+        snapshot.quarantined.append(quarantine.unreadable(path, error))

@@ -26,6 +26,12 @@ def same_words(shown: Line, fields: Line) -> bool:
     )
 
 
+def shows_time(block: Block, entry: EntryState) -> bool:
+    """Our markdown gives it to the second. It may be from before a correction."""
+    stated = (times.parse(line["timestamp"]) or 0 for _, line in entry.versions())
+    return any(block.instant in (each, each - each % times.SECOND) for each in stated)
+
+
 def owners_of_ids(blocks: Sequence[Block], known: Mapping[str, EntryState]) -> dict[str, Block]:
     """Of an entry and a copy that someone made as a template, the unchanged one keeps the id."""
     owners: dict[str, Block] = {}
@@ -49,17 +55,18 @@ class Unclaimed:
     """Known entries that no block shows with their id, which a block without an id may be."""
 
     def __init__(self, entries: Iterable[EntryState]) -> None:
-        self._by_header: dict[tuple[int | None, str], list[EntryState]] = {}
+        self._by_header: dict[tuple[int, str], list[EntryState]] = {}
         for entry in entries:
-            header = entry.record.instant, entry.record.line["agent"]
+            header = entry.time // times.SECOND, entry.record.line["agent"]
             self._by_header.setdefault(header, []).append(entry)
 
     def claim(self, block: Block) -> EntryState | None:
-        alike = self._by_header.get((block.instant, block.fields.get("agent", _NOBODY)), [])
+        header = (block.instant or 0) // times.SECOND, block.fields.get("agent", _NOBODY)
+        alike = [entry for entry in self._by_header.get(header, []) if shows_time(block, entry)]
         same = (entry for entry in alike if same_words(block.fields, entry.record.line))
         twin = next(same, alike[0] if alike else None)
         if twin is not None:
-            alike.remove(twin)
+            self._by_header[header].remove(twin)
         return twin
 
     def claim_draft(self, block: Block, rendered: Collection[str]) -> EntryState | None:
@@ -88,7 +95,7 @@ class EntryFactory:
         self._ingest.here.add(record.id)
         self._previous, self._index = record, max(self._index, record.line["index"]) + 1
         is_undated = ids.is_undated(record.line["entry_id"])
-        self._repeats[self._content(None if is_undated else record.instant, record.line)] += 1
+        self._repeats[self._content(None if is_undated else record.time, record.line)] += 1
 
     def make(self, block: Block, entry_id: str | None) -> None:
         fields: Line = {"agent": _NOBODY, "entry_type": "Note", "title": "", **block.fields}
@@ -103,6 +110,8 @@ class EntryFactory:
             self._timestamp(block, is_typed=self._is_ours and entry_id is None),
             **fields,
         )
+        if block.instant is None and self._is_ours:
+            record = record.written_at(self._ingest.now)
         self.made.append(record)
         self.passed(record)
 

@@ -3,29 +3,43 @@
 Apart from finishing a write that died, this changes no file that git tracks.
 """
 
+import contextlib
 import contextvars
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from threadgraph.domain import times
 from threadgraph.domain.batching import batches
+from threadgraph.domain.reports import SetAside
 from threadgraph.errors import MirrorError
-from threadgraph.storage.falkordb import changes, checkpoints, logs
+from threadgraph.storage.falkordb import checkpoints, logs
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.checkpoints import OUT_OF_STEP, Checkpoint
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.falkordb.journal_queries import JOURNAL
 from threadgraph.storage.falkordb.logs import StoredThread
-from threadgraph.storage.mirror import locks, markdown_render, quarantine, scaffold, snapshot
+from threadgraph.storage.mirror import (
+    files,
+    git_exclude,
+    markdown_render,
+    quarantine,
+    snapshot,
+)
 from threadgraph.storage.mirror.layout import ThreadFiles
 from threadgraph.storage.mirror.quarantine import Quarantined
-from threadgraph.storage.mirror.snapshot import MarkdownFile, Snapshot
-from threadgraph.storage.sync import journal_sync, post_commit, projection, reconcile
+from threadgraph.storage.mirror.snapshot import MarkdownFile
+from threadgraph.storage.sync import (
+    journal_sync,
+    mirroring,
+    post_commit,
+    reading,
+    reconcile,
+)
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.file_scan import MONOLITH, FileScan, signature
 from threadgraph.storage.sync.hand_edits import describe_copy
 from threadgraph.storage.sync.store import Store
-from threadgraph.storage.sync.thread_plan import plan_ingest
+from threadgraph.storage.sync.thread_plan import ThreadPlan
 
 _THREADS_A_BATCH = 20
 _BIG_IMPORT_BYTES = 1_000_000
@@ -33,8 +47,7 @@ _BIG_IMPORT_BYTES = 1_000_000
 
 def finish_unfinished(store: Store) -> Head:
     """All that a write needs first, as it looks at no other thread's files."""
-    scaffold.check_format(store.layout)
-    scaffold.check_tenant_spelling(store.layout)
+    store.check_layout()
     head = store.graph.head()
     for topic in head.unmirrored:
         try:
@@ -54,7 +67,7 @@ def catch_up(store: Store) -> tuple[Head, bool]:
     scan = FileScan(store.layout)
     if changed := scan.changed(checkpoints.load_all(store.graph)):
         # One process imports while the others wait, and then find nothing left.
-        with locks.tenant_task(store.layout, "ingest"):
+        with store.locks.mirror(), store.locks.task("importing threads"):
             scan = FileScan(store.layout)
             _take_in(store, scan, scan.changed(checkpoints.load_all(store.graph)))
         head = store.graph.head()
@@ -62,9 +75,19 @@ def catch_up(store: Store) -> tuple[Head, bool]:
     return head, bool(changed)
 
 
+def follow_git(store: Store) -> None:
+    """After a write: if git has moved HEAD, other threads' projections may be another branch's."""
+    if store.layout.format > 1 and (repository := store.repository()):
+        memo, position = store.layout.cache / "position", repository.position().encode()
+        with contextlib.suppress(MirrorError, OSError):
+            if files.read_if_present(memo) != position:
+                catch_up(store)
+                files.write(memo, position)
+
+
 def _finish_write(store: Store, topic: str) -> None:
     # Its writer may be alive and about to finish, and then holds this lock.
-    with locks.tenant_task(store.layout, f"write {topic.casefold()}"):
+    with store.locks.writer(topic.casefold()):
         if topic not in store.graph.head().unmirrored:
             return
     if topic == JOURNAL:
@@ -83,63 +106,79 @@ def _take_in(store: Store, scan: FileScan, changed: set[str]) -> None:
         _warn(store, monolith.quarantined)
         from_monolith = set(monolith.topics)
         found = {key: ThreadFiles(topic) for key, topic in monolith.topics.items()} | found
-    todo, origin = sorted(keys | from_monolith), store.origin()
     # Entries mention what came before them, so this way most find their targets there.
+    todo = sorted(keys | from_monolith)
     todo.sort(key=lambda key: snapshot.first_timestamp(found[key]) if key in found else b"")
-
-    def take(loaded: Mapping[str, StoredThread], key: str) -> Checkpoint:
-        if key not in found:
-            return Checkpoint(key, signature({}))
-        read = reconcile.read_files(store, found[key], with_monolith=key in from_monolith)
-        return _take_thread(store, read, loaded, origin)
-
-    # With two at a time, the engine stores one thread while the next is being planned.
-    with ThreadPoolExecutor(2) as pool:
-        for done, batch in enumerate(batches(todo, _THREADS_A_BATCH)):
-            store.progress("Importing threads", done * _THREADS_A_BATCH, len(todo))
-            loaded = logs.load(graph, batch)
-            # The context carries a thread's warnings to whoever made this call.
-            tasks = [pool.submit(contextvars.copy_context().run, take, loaded, k) for k in batch]
-            checkpoints.save(graph, [task.result() for task in tasks])
-    store.progress("Importing threads", len(todo), len(todo))
+    if todo:
+        git_exclude.update(store.layout)
+    reader = _Reader(store, found, from_monolith)
+    reader.take(todo)
     if MONOLITH in changed:
         checkpoints.save(graph, [Checkpoint(MONOLITH, signature(scan.stats[MONOLITH]))])
     if JOURNAL in changed:
-        _warn(store, journal_sync.take_in(store))
+        _warn(store, journal_sync.take_in(store, reader.scope))
     post_commit.run(store)
-    if scan.size_of(changed) > _BIG_IMPORT_BYTES:
+    if store.layout.format > 1:
+        reader.take(reader.relinked(), is_repeat=True)
+        journal_sync.refresh_pages(store, reader.scope)
+    if max(scan.size_of(changed), reader.size) > _BIG_IMPORT_BYTES:
         graph.shorten_log()
 
 
-def _take_thread(
-    store: Store, read: Snapshot, loaded: Mapping[str, StoredThread], origin: str
-) -> Checkpoint:
-    key = read.files.key
-    for attempt in logs.attempts(key):
-        loaded = logs.load(store.graph, [key]) if attempt else loaded
-        stored = loaded.get(key) or StoredThread(read.files.topic)
-        ingest = plan_ingest(stored, read, times.now(), thorough=False)
-        kept = [(item, quarantine.keep(store.layout, item)) for item in ingest.displaced]
-        if ingest.log == stored.log or logs.commit(
-            store.graph,
-            changes.plan_change(stored, ingest.log, ingest.state, WriteContext(origin=origin)),
+class _Reader:
+    def __init__(self, store: Store, found: Mapping[str, ThreadFiles], from_monolith: set[str]):
+        self._store, self._found, self._from_monolith = store, found, from_monolith
+        self.scope = BranchScope(store, restoring=False)
+        self.size = 0
+
+    def take(self, keys: Sequence[str], *, is_repeat: bool = False) -> None:
+        store = self._store
+        # With two at a time, the engine stores one thread while the next is being planned.
+        with ThreadPoolExecutor(2) as pool:
+            for done, batch in enumerate(batches(keys, _THREADS_A_BATCH)):
+                store.progress("Importing threads", done * _THREADS_A_BATCH, len(keys))
+                take = partial(self._take, logs.load(store.graph, batch), is_repeat=is_repeat)
+                # The context carries a thread's warnings to whoever made this call.
+                tasks = [pool.submit(contextvars.copy_context().run, take, key) for key in batch]
+                checkpoints.save(store.graph, [task.result() for task in tasks])
+        store.progress("Importing threads", len(keys), len(keys))
+
+    def relinked(self) -> list[str]:
+        """The threads whose edges changed after their projections were written."""
+        seen, revisions = checkpoints.load_all(self._store.graph), logs.revisions(self._store.graph)
+        in_step_at = {key: each.in_step_at for key, each in seen.items() if key in revisions}
+        return [k for k, at in in_step_at.items() if at not in (OUT_OF_STEP, revisions[k].number)]
+
+    def _take(self, loaded: Mapping[str, StoredThread], key: str, *, is_repeat: bool) -> Checkpoint:
+        store, known = self._store, loaded.get(key)
+        found = self._found.get(key) or ThreadFiles(known.topic if known else key)
+        context, with_monolith = WriteContext(origin=self.scope.origin), key in self._from_monolith
+        # Under the lock, no writer is between its commit and its files.
+        with (
+            store.locks.thread(found.topic) if store.layout.format > 1 else store.locks.writer(key)
         ):
-            for item, path in kept:
-                store.notify(str(quarantine.describe(store.layout, item, path)))
-            _warn(store, ingest.quarantined)
-            for file in read.markdown:
-                _warn_of_changes(store, file)
-            markdown = _markdown_of(store, read, ingest.state.topic) if ingest.log else None
-            return Checkpoint(key, signature(read.stats), OUT_OF_STEP, markdown)
-    raise AssertionError("attempts end by raising")
+            for attempt in logs.attempts(key):
+                known = logs.load(store.graph, [key]).get(key) if attempt else known
+                stored = known or StoredThread(found.topic)
+                plan = reading.plan_thread(
+                    store, stored, self.scope, found, thorough=False, with_monolith=with_monolith
+                )
+                kept = mirroring.keep_all(plan, plan.ingest.displaced)
+                commit = plan.commit(context)
+                revision = logs.commit(store.graph, commit) if commit else stored.revision
+                if revision is not None:
+                    if not is_repeat:
+                        self._report(plan, kept)
+                    return mirroring.refresh(store, plan, revision)
+        raise AssertionError("attempts end by raising")
 
-
-def _markdown_of(store: Store, read: Snapshot, topic: str) -> str | None:
-    paths: Sequence[str] = read.files.markdown
-    if len(paths) == 1 and paths[0] == store.layout.new_markdown_file(topic):
-        return store.layout.relative(paths[0])
-    path = projection.markdown_path(store.layout, read, topic, None)
-    return store.layout.relative(path) if path in paths else None
+    def _report(self, plan: ThreadPlan, kept: list[SetAside]) -> None:
+        self.size += sum(len(record.line.get("body") or "") for record in plan.came_in)
+        for item in kept:
+            self._store.notify(str(item))
+        _warn(self._store, plan.ingest.quarantined)
+        for file in plan.snapshot.markdown:
+            _warn_of_changes(self._store, file)
 
 
 def _warn(store: Store, found: Iterable[Quarantined]) -> None:

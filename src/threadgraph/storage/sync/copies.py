@@ -12,12 +12,12 @@ from threadgraph.storage.mirror.snapshot import Snapshot
 
 def mark(graph: Graph, places: Layout, read: Snapshot) -> None:
     """Marks the snapshot, so that no entry is doubled, and none that was forgotten comes back."""
-    recorded = {record.entry_id for _, record in read.records}
+    recorded = {record.entry_id for _, record in read.all_records}
     stamped = [file for file in read.markdown if file.is_stamped]
     if not (unrecorded := {each for file in stamped for each in file.entry_ids} - recorded):
         return
     key = read.files.key
-    for file in stamped if not (read.files.data or read.files.events) else ():
+    for file in stamped if not (read.files.data or read.files.events or read.files.log) else ():
         topic = topics.slug(file.stated_topic or key)
         originals = (places.events_file(topic), places.data_file(topic, layout.META))
         if topics.topic_key(topic) != key and any(map(os.path.exists, originals)):

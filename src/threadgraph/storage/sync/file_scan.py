@@ -64,6 +64,10 @@ class FileScan:
         paths = groups if suspects is None else groups.keys() & suspects
         return {groups[p] for p in paths if stat_of(p) != self.stats[groups[p]][p]}
 
+    @property
+    def log_folders(self) -> list[str]:
+        return [found.log for found in self.listing.threads.values() if found.log]
+
     @cached_property
     def group_of(self) -> dict[str, str]:
         return {path: key for key, group in self.stats.items() for path in group}
@@ -75,7 +79,7 @@ class Watcher:
     def __init__(self, graph: Graph, places: Layout) -> None:
         self._graph, self._root = graph, places.root
         # These may be missing, or be moved with a folder above them, which inotify does not report.
-        tops = map(str, (places.base, places.events, places.thread_folders))
+        tops = map(str, (places.base, places.events, places.thread_folders, places.log))
         self._unwatched = {*tops, *places.monolith, *places.journal}
         self._last: tuple[Head, FileScan] | None = None
         self._feed: ChangeFeed | None = None
@@ -86,7 +90,7 @@ class Watcher:
             self.close()
             self._last = head, scan
             if len(scan.stats) > _GROUPS_FOR_INOTIFY:
-                self._feed = ChangeFeed(self._root, scan.listing.folders)
+                self._feed = ChangeFeed(self._root, [*scan.listing.folders, *scan.log_folders])
 
     def is_quiet(self, head: Head) -> bool:
         """Whether the graph has seen the files as they are now."""

@@ -20,6 +20,7 @@ from threadgraph.storage.sync.blocks import (
     owners_of_ids,
     same_words,
     shows_a_merge,
+    shows_time,
 )
 from threadgraph.storage.sync.ingestion import FROM_MARKDOWN, Ingest
 from threadgraph.storage.sync.known_text import ORIGINAL_TOPIC, KnownText, comparable
@@ -29,6 +30,7 @@ _BY_HAND = "hand edit"
 _FITS_NOWHERE = "this text is in no entry and could not be taken as an edit"
 _MERGED = "git merged this file, so this text could not be taken as an edit. Make the edit again"
 _STALE = "was edited from an outdated version, so only new entries were taken. Edit it again"
+_REFORMATTED = "a formatter rewrote this file, so this could not be taken as an edit. Edit it again"
 _TYPED_TWICE = "git merged entries that were typed in two clones, and keeps a shared line once"
 _TYPED_AGAIN = "this entry has the words of a forgotten one. `say` can write them again"
 
@@ -36,8 +38,8 @@ _TYPED_AGAIN = "this entry has the words of a forgotten one. `say` can write the
 def take_markdown(ingest: Ingest, file: MarkdownFile, *, has_meta: bool, thorough: bool) -> None:
     """A read is not `thorough`, and takes no edit: a person may be halfway through one."""
     if thorough:
-        here = fold.fold(ingest.topic, (r for r in ingest.state.shown if r.id in ingest.here))
-        if here.exists and file.data == markdown_render.render(here):
+        shown = fold.fold(ingest.topic, (r for r in ingest.state.shown if r.id in ingest.projected))
+        if shown.exists and markdown_render.is_rendering(file.data, shown):
             return
     elif has_meta and _holds_only_known_entries(ingest, file):
         return
@@ -101,9 +103,10 @@ class _DocumentReader:
         if self._document.is_merged or len(self._document.stamps) != 1:
             return None
         stamp, shown = self._document.stamps[0], self._ingest.state.shown
-        for candidates in ([r for r in shown if r.id in self._ingest.here], shown):
+        held = (self._ingest.projected, self._ingest.here)
+        for candidates in (*([r for r in shown if r.id in each] for each in held), shown):
             base = fold.fold(self._ingest.topic, candidates[: stamp.records])
-            if base.exists and markdown_render.stamped(base)[1] == stamp:
+            if base.exists and markdown_render.has_stamp(base, stamp):
                 return base
         return None
 
@@ -112,12 +115,12 @@ class _DocumentReader:
         known = {entry.entry_id: entry for entry in ingest.state.entries}
         in_base = {entry.entry_id: entry for entry in self._base.entries} if self._base else {}
         # A quoted entry or a merge can put an id under the wrong header, so its time must fit too.
-        placed = {(block.entry_id, block.instant) for block in self._document.blocks}
-        unclaimed = Unclaimed(
-            entry
-            for entry in known.values()
-            if (entry.entry_id, entry.record.instant) not in placed
-        )
+        placed = {
+            block.entry_id
+            for block in self._document.blocks
+            if block.entry_id in known and shows_time(block, known[block.entry_id])
+        }
+        unclaimed = Unclaimed(entry for entry in known.values() if entry.entry_id not in placed)
         factory = EntryFactory(ingest, is_ours=bool(self._document.stamps))
         owners = owners_of_ids(self._document.blocks, known)
         for block in self._document.blocks:
@@ -158,12 +161,18 @@ class _DocumentReader:
         return block.instant is None and bool(opening) and all(map(forgotten.covers_line, opening))
 
     def _continue_draft(self, block: Block, draft: EntryState) -> None:
-        if not same_words(block.fields, draft.fields):
+        if self._document.is_reformatted:
+            self._report_if_reworded(block, draft)
+        elif not same_words(block.fields, draft.fields):
             body = {"body": block.fields["body"]}
             self._add_hand_edit(records.EDIT, body, entry_id=draft.entry_id)
 
     def _compare(self, block: Block, twin: EntryState, base: EntryState | None) -> None:
-        is_in_place = block.follows_rule and block.instant == twin.record.instant
+        if self._document.is_reformatted:
+            self._report_if_reworded(block, base or twin)
+            return
+        is_redated = base is not None and self._is_redated(block, base)
+        is_in_place = block.follows_rule and (is_redated or shows_time(block, twin))
         has_extras = block.other_headers or block.is_tangled
         if base is None or not is_in_place or has_extras:
             if has_extras or not same_words(block.fields, twin.fields):
@@ -173,12 +182,26 @@ class _DocumentReader:
         changes = {
             name: block.fields[name]
             for name in records.EDITABLE
-            if name in block.fields
-            and comparable(block.fields[name]) != comparable(base.fields[name])
+            if name in block.fields and self._differs(block.fields[name], base.fields[name])
         }
+        if is_redated and block.timestamp:
+            changes["timestamp"] = block.timestamp
         if changes:
             edited = {"base": ids.digest(base.body)} if "body" in changes else {}
             self._add_hand_edit(records.EDIT, changes, entry_id=twin.entry_id, **edited)
+
+    def _is_redated(self, block: Block, base: EntryState) -> bool:
+        """Another entry's time is no correction: the text between the two was deleted."""
+        if block.instant is None or block.instant // times.SECOND == base.time // times.SECOND:
+            return False
+        others = self._base.entries if self._base else []
+        return not any(each is not base and shows_time(block, each) for each in others)
+
+    def _report_if_reworded(self, block: Block, entry: EntryState) -> None:
+        """A formatter turns `__init__` into `**init**`, which nobody meant as an edit."""
+        shown = (name for name in records.EDITABLE if name in block.fields)
+        if any(self._differs(block.fields[name], entry.fields[name]) for name in shown):
+            self._report(block, _REFORMATTED)
 
     def _is_forgotten(self, block: Block, entry_id: str | None) -> bool:
         forgotten = self._ingest.forgotten
@@ -212,7 +235,7 @@ class _DocumentReader:
         self._doubtful += [(0, [line]) for line in unread]
         if self._base is not None:
             shown = self._base.values
-            edited = {k: v for k, v in stated.items() if comparable(v) != comparable(shown[k])}
+            edited = {k: v for k, v in stated.items() if self._differs(v, shown[k])}
             # A new heading is the title, unless the title's own line was changed too.
             if heading:
                 edited.setdefault("title", heading)
@@ -228,6 +251,10 @@ class _DocumentReader:
             renaming = {ORIGINAL_TOPIC: topic} if is_renamed else {}
             ingest.take_state(stated | renaming, self._last_instant(), FROM_MARKDOWN)
         self._doubtful += [(0, [f"{key.title()}: {value}\n"]) for key, value in stated.items()]
+
+    def _differs(self, shown: str, known: str) -> bool:
+        form = _letters if self._document.is_reformatted else comparable
+        return form(shown) != form(known)
 
     def _stated_values(self) -> Line:
         stated = {"title": self._heading_title()} | self._document.header
@@ -249,5 +276,12 @@ class _DocumentReader:
 
     def _add_hand_edit(self, kind: str, changes: Line, **fields: str) -> None:
         event_id = ids.digest(self._document.stamps[0], changes, fields)
-        instant = self._ingest.next_instant
-        self._ingest.add_event(event_id, kind, instant, set=changes, source=_BY_HAND, **fields)
+        instant, now = self._ingest.next_instant, self._ingest.now
+        self._ingest.add_event(
+            event_id, kind, instant, at=now, set=changes, source=_BY_HAND, **fields
+        )
+
+
+def _letters(text: str) -> str:
+    """What a formatter leaves alone. It renumbers lists, and changes marks and spaces."""
+    return re.sub(r"(?m)^[\s>]*\d+[.)]|[\W_]", "", text)

@@ -1,6 +1,6 @@
 """Planning what a thread's files add to the graph. Pure: nothing here reads or writes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,7 +24,12 @@ class Ingest:
 
     topic: str
     log: Log
+    """The records that count in this checkout."""
     now: int
+    elsewhere: Log = field(default_factory=dict)
+    """Those of other branches and checkouts."""
+    projected: set[str] = field(default_factory=set)
+    """Those in the files of format 1, from which the markdown was rendered."""
     forgotten: Forgotten = field(default_factory=lambda: Forgotten(()))
     here: set[str] = field(default_factory=set)
     """The records that this checkout's files hold, in any form."""
@@ -46,30 +51,53 @@ class Ingest:
         return self._state
 
     @property
+    def last_instant(self) -> int:
+        """Of any branch, so that a write after it still stands if they are merged."""
+        return max([self.state.last_instant, *(each.instant for each in self.elsewhere.values())])
+
+    @property
     def next_instant(self) -> int:
-        return max(self.now, self.state.last_instant + 1)
+        return max(self.now, self.last_instant + 1)
+
+    def move_away(self, record_ids: set[str]) -> None:
+        if leaving := record_ids & self.log.keys():
+            self.elsewhere |= {key: self.log.pop(key) for key in leaving}
+            self._state = None
 
     def add(self, arrivals: Iterable[Record]) -> None:
         """Records made from a projection or by a caller. One that is already known stands."""
         for record in arrivals:
             if not self.forgotten.covers(record):
-                self.log.setdefault(record.id, record)
+                self.log.setdefault(record.id, self.elsewhere.pop(record.id, record))
                 self.here.add(record.id)
                 self._state = None
 
     def adopt(self, other: "Ingest") -> None:
         """Become another ingest's union, which began with this one's records."""
-        self.log, self.forgotten, self._state = other.log, other.forgotten, None
+        self.log, self._state = other.log, None
+        self.elsewhere = {key: each for key, each in self.elsewhere.items() if key not in self.log}
+        self.drop_forgotten()
         self.here |= other.here
         self.displaced += other.displaced
 
     def add_tombstones(self, tombstones: Iterable[Record]) -> None:
         self.add(tombstones)
-        self.forgotten = Forgotten(self.log.values())
-        self.log = without_forgotten(self.log, self.forgotten)
+        self.drop_forgotten()
 
-    def add_event(self, event_id: str, kind: str, instant: int, **fields: Any) -> None:
-        self.add([records.make_event(event_id, kind, self.state.topic, instant, **fields)])
+    def drop_forgotten(self) -> None:
+        """A tombstone from any branch counts: the text must go."""
+        everything = [*self.log.values(), *self.elsewhere.values()]
+        if forgotten := Forgotten(everything):
+            forgotten.learn(everything)
+        self.forgotten, self.log = forgotten, without_forgotten(self.log, forgotten)
+        self.elsewhere = without_forgotten(self.elsewhere, forgotten)
+
+    def add_event(
+        self, event_id: str, kind: str, instant: int, *, at: int | None = None, **fields: Any
+    ) -> None:
+        """`at` is its true time, if it may have to sort later than that."""
+        event = records.make_event(event_id, kind, self.state.topic, instant, **fields)
+        self.add([event if at is None else event.written_at(at)])
 
     def take_state(self, values: Line, instant: int, source: str) -> Line:
         """Take the values that another tool set later than we did. Returns those left over."""
@@ -81,28 +109,37 @@ class Ingest:
             earlier = (state.set_by[key].instant + 1 for key in newer if key in state.set_by)
             event_id = ids.digest(topics.topic_key(self.topic), instant, newer)
             self.add_event(
-                event_id, records.STATE, max([instant, *earlier]), set=newer, source=source
+                event_id,
+                records.STATE,
+                max([instant, *earlier]),
+                at=instant,
+                set=newer,
+                source=source,
             )
         return {key: value for key, value in values.items() if not was_ever(self.state, key, value)}
 
 
-def take_records(known: Log, snapshot: Snapshot, topic: str, now: int) -> Ingest:
-    log, paths = dict(known), {record.id: path for path, record in snapshot.records}
-    displaced = union.unite(log, (record for _, record in snapshot.records))
+def take_records(known: Log, snapshot: Snapshot, topic: str, now: int, away: Set[str]) -> Ingest:
+    on_disk = snapshot.all_records
+    log, paths = dict(known), {record.id: path for path, record in on_disk}
+    displaced = union.unite(log, (record for _, record in on_disk))
     for stale in snapshot.leftovers.entries:
         log[stale.id] = union.fill_blanks(log[stale.id], stale) if stale.id in log else stale
-    forgotten = Forgotten(log.values())
-    if forgotten:
-        forgotten.learn(log.values())
-    ingest = Ingest(topic, without_forgotten(log, forgotten), now, forgotten)
+    ingest = Ingest(topic, log, now, projected={record.id for _, record in snapshot.records})
+    # A stale projection is read beside the records that it was made from. They leave afterwards.
+    ingest.move_away({*away} - ingest.projected)
+    ingest.drop_forgotten()
     ingest.here = {*paths, *(record.id for record in snapshot.leftovers.entries)}
     ingest.ids_of_others = snapshot.ids_of_others
-    ingest.forgotten_ids = forgotten.entry_ids | Forgotten(snapshot.all_tombstones).entry_ids
+    ingest.forgotten_ids = ingest.forgotten.entry_ids | Forgotten(snapshot.all_tombstones).entry_ids
     ingest.quarantined = list(snapshot.quarantined)
+    # A segment keeps its losing copy for good, so that is news only once.
+    logged = [r for held in snapshot.segments.records.values() for r in held] if displaced else []
     ingest.displaced = [
         describe_displaced(paths[lost.record.id], lost)
         for lost in displaced
-        if not forgotten.covers(lost.record)
+        if not ingest.forgotten.covers(lost.record)
+        and not (lost.record in logged and known.get(lost.record.id) == log.get(lost.record.id))
     ]
     return ingest
 
@@ -165,7 +202,7 @@ def take_edges(ingest: Ingest, stated: Iterable[tuple[str, Edge]]) -> None:
         elif target not in (f"thread:{key}", edge.source) and not _explains(
             entry, edge.type, target
         ):
-            fields = {"relation": edge.type, "target": edge.target, "mention": edge.mention}
+            fields: Line = {"relation": edge.type, "target": edge.target, "mention": edge.mention}
             ingest.add_event(
                 ids.digest(edge.source, edge.type, target),
                 records.LINK,
@@ -178,7 +215,7 @@ def take_edges(ingest: Ingest, stated: Iterable[tuple[str, Edge]]) -> None:
 
 def was_ever(state: ThreadState, key: str, value: Any, *, since: int | None = None) -> bool:
     return (since is None and state.values.get(key) == value) or any(
-        event.line["set"].get(key) == value and (since is None or event.instant >= since)
+        event.line["set"].get(key) == value and (since is None or event.time >= since)
         for event in state.events
         if event.kind == records.STATE
     )
@@ -191,8 +228,8 @@ def _is_news(state: ThreadState, key: str, value: Any, instant: int) -> bool:
         return False
     # A file that has no clock of its own can change and keep its time. Our own events win a tie.
     last = state.set_by[key]
-    return instant > last.instant or (
-        last.line.get("source") == FROM_MARKDOWN and instant == last.instant
+    return instant > last.time or (
+        last.line.get("source") == FROM_MARKDOWN and instant == last.time
     )
 
 
@@ -218,7 +255,7 @@ def _take_summary(ingest: Ingest, summary: str, instant: int) -> bool:
         return True
     if known and instant < known[-1].instant:
         return False
-    fields = {"summary": summary, "of": state.digest, "model": "", "tombstones": 0}
+    fields: Line = {"summary": summary, "of": state.digest, "model": "", "tombstones": 0}
     instant = max([instant, *(event.instant + 1 for event in known)])
     ingest.add_event(
         ids.digest(summary, state.digest), records.SUMMARY, instant, source=FROM_META, **fields

@@ -38,8 +38,8 @@ class Memo:
 
 def of_lines(layout: Layout, head: Head) -> Memo:
     """The version of the journal that the JSONL holds, whole and in order."""
-    watched = [layout.records, layout.evidence]
-    return Memo(layout.cache / "journal.memo", watched, [head.graph_id, head.epoch])
+    watched = [layout.records, layout.evidence, layout.journal_log]
+    return Memo(layout.cache / "journal.memo", watched, [head.graph_id, head.epoch, layout.format])
 
 
 def of_pages(graph: Graph, layout: Layout) -> Memo:

@@ -1,7 +1,7 @@
 """Edges that an old entry gains when its target arrives in the graph from elsewhere.
 
 Like the target's own records, they stay out of the files until git brings it. Writing them first
-would leave a change in edges.jsonl that blocks that very pull.
+would leave a change in format 1's edges.jsonl that blocks that very pull.
 """
 
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from threadgraph.storage.sync.thread_plan import ThreadPlan
 
 def waiting(plan: ThreadPlan, target_topics: Mapping[Edge, str]) -> set[Edge]:
     read = plan.snapshot
-    if not read.files.named(layout.EDGES):
+    if plan.places.format > 1 or not read.files.named(layout.EDGES):
         return set()
     on_disk = {record.id for _, record in read.records}
     written = {edge[:3] for _, edge in read.edges}

@@ -5,14 +5,13 @@ A commit stores its task in the graph, so the next command does it if the writer
 
 from threadgraph.storage.falkordb import changes, logs, task_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.mirror import locks
 from threadgraph.storage.sync import scrub
 from threadgraph.storage.sync.store import Store
 
 
 def run(store: Store) -> None:
     graph = store.graph
-    with locks.post_commit(store.layout):
+    with store.locks.post_commit():
         if not (tasks := task_queries.due(graph)):
             return
         arrived = {node_id for task in tasks for node_id in task.arrived}

@@ -6,21 +6,25 @@ import os
 import re
 import shutil
 import time
+from collections.abc import Callable, Set
 from pathlib import Path
 
 from threadgraph.daemon import embedded
 from threadgraph.domain import ids, records, topics
 from threadgraph.domain.records import Record
+from threadgraph.domain.text import decoding
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.mirror import files, monolith
+from threadgraph.storage.mirror import files, monolith, segments, twins
 from threadgraph.storage.mirror import markdown_syntax as syntax
 from threadgraph.storage.mirror.layout import META, Layout
 from threadgraph.storage.mirror.quarantine import Quarantined
+from threadgraph.storage.mirror.segments import Segments
 
 _DISTINCTIVE_WORDS, _DISTINCTIVE_BYTES = 4, 24
 _OWN_ID = re.compile(rb'"(?:id|entry_id|target_id)": ?"(?:entry:)?([^"]+)"')
+_HAS_SUMMARY = re.compile(rb'"summary": ?"[^"]')
 _ENTRY_ID = re.compile(rb'"entry_id": ?"([^"]+)"')
 
 
@@ -51,6 +55,7 @@ def _scrub_side_files(layout: Layout, tombstones: list[Record]) -> None:
         if (kept := _scrubbed(_scrubbed(data, near), forgotten, _DISTINCTIVE_WORDS)) != data:
             files.write_or_remove(path, kept if kept.strip() else None)
     leftovers = [*layout.baseline.rglob(".tmp_*"), *layout.events.glob(".tmp_*")]
+    leftovers += layout.log.glob("*/.tmp_*")
     abandoned = [path for path in leftovers if _is_abandoned(path)]
     projected = [] if layout.knowledge_is_riptides() else [layout.knowledge]
     for path in [layout.build_state, *abandoned, *projected]:
@@ -157,3 +162,28 @@ def _is_abandoned(path: Path) -> bool:
         return time.time() - path.stat().st_mtime > 5
     except OSError:
         return False
+
+
+def log_repairs(
+    found: Segments, forgotten: Forgotten, is_removed: Callable[[Record], bool], damaged: Set[str]
+) -> dict[str, bytes | None]:
+    """The changes to a folder of segments that leave it with no damage and no forgotten text."""
+    wanted: dict[str, bytes | None] = {path: None for path in found.others if path in damaged}
+    for path in found.others if forgotten else ():
+        data, held = files.read_if_present(path) or b"", found.records.get(twins.segment_of(path))
+        if segments.is_archived(path):
+            if _may_show_forgotten(path, data, forgotten):
+                wanted[path] = None
+        elif data != (whole := held and twins.OPENING + twins.render(held)):
+            # A merge can leave a twin that no longer fits its segment.
+            lines = decoding.decode(data).splitlines()
+            if any(forgotten.covers_line(line.removeprefix("> ")) for line in lines):
+                wanted[path] = whole or None
+    return wanted | segments.repairs(found, is_removed if forgotten else lambda _: False, damaged)
+
+
+def _may_show_forgotten(archived: str, data: bytes, forgotten: Forgotten) -> bool:
+    """An archived projection is deleted, not scrubbed: its records say all that it does."""
+    has_derived_text = archived.endswith("facts.md") or _HAS_SUMMARY.search(data) is not None
+    shows_entry = any(entry_id.encode() in data for entry_id in forgotten.entry_ids)
+    return has_derived_text or shows_entry or forgotten.thread_until is not None

@@ -15,8 +15,9 @@ from threadgraph.errors import InputError
 from threadgraph.storage import git
 from threadgraph.storage.falkordb.connection import Connection
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.mirror import files, locks, scaffold
+from threadgraph.storage.mirror import files, git_exclude, scaffold
 from threadgraph.storage.mirror.layout import Layout
+from threadgraph.storage.mirror.locks import Locks
 from threadgraph.storage.mirror.monolith import MonolithCache
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.sync.file_scan import IdleSync, Watcher
@@ -55,7 +56,10 @@ class Store:
         self._settings, self._daemon = settings, daemon
         self.facts, self.notify, self.progress = facts, notify, progress
         self.layout = Layout(settings.threads_dir, settings.tenant)
-        self.graph = _open_graph(settings, self.layout, daemon)
+        self.locks = Locks(self.layout, notify)
+        self.graph = _open_graph(settings, self.layout, self.locks, daemon)
+        self.decides = not (settings.url and settings.graph)
+        """Whether only this checkout's records count. In a shared graph, everyone's do."""
         self.watcher = Watcher(self.graph, self.layout)
         self.monolith = MonolithCache(self.layout)
         self.idle_sync = IdleSync()
@@ -72,27 +76,35 @@ class Store:
     def origin(self) -> str:
         """The checkout and the branch that new records belong to."""
         repository = self.repository()
-        branch = (repository.branch() or "HEAD") if repository else ""
+        branch = repository.line_of_work() if repository else ""
         return f"{self.graph.checkout}:{branch}"
+
+    def check_layout(self) -> None:
+        scaffold.read_format(self.layout)
+        scaffold.check_tenant_spelling(self.layout)
+
+    def complete_scaffold(self) -> list[str]:
+        git_exclude.update(self.layout)
+        return scaffold.complete(self.layout)
 
     def close(self) -> None:
         self.watcher.close()
         self.graph.connection.close()
 
 
-def _open_graph(settings: Settings, layout: Layout, daemon: DaemonClient) -> Graph:
+def _open_graph(settings: Settings, layout: Layout, locks: Locks, daemon: DaemonClient) -> Graph:
     connection = Connection(daemon, url=settings.url, package=settings.engine)
     # An embedded graph moves with its folder, so it has just the one checkout.
     place = ids.digest(socket.gethostname(), str(settings.threads_dir))[:12]
     checkout = place if settings.url else "local"
-    return Graph(connection, _graph_name(settings, layout, place), checkout, scaffold.FORMAT)
+    return Graph(connection, _graph_name(settings, layout, locks, place), checkout, scaffold.FORMAT)
 
 
-def _graph_name(settings: Settings, layout: Layout, place: str) -> str:
+def _graph_name(settings: Settings, layout: Layout, locks: Locks, place: str) -> str:
     """On a server, checkouts share a graph only by naming the same one."""
     name = "threadgraph"
     if settings.url:
-        name = settings.graph or f"threadgraph-{ids.digest(place, _own_mark(layout))[:12]}"
+        name = settings.graph or f"threadgraph-{ids.digest(place, _own_mark(layout, locks))[:12]}"
     if not re.fullmatch(r"[\w.-]{1,128}", name, re.ASCII):
         raise InputError(
             f"THREADGRAPH_GRAPH is {name!r}. Use up to 128 characters of A-Z, a-z, 0-9, _, . and -."
@@ -100,9 +112,9 @@ def _graph_name(settings: Settings, layout: Layout, place: str) -> str:
     return name if settings.tenant == DEFAULT_TENANT else f"{name}:{settings.tenant}"
 
 
-def _own_mark(layout: Layout) -> str:
+def _own_mark(layout: Layout, locks: Locks) -> str:
     """Tells apart projects that have had the same host name and path, as in containers."""
     path = layout.state / "mark"
-    with locks.held(layout, "mark"):
+    with locks.store("mark"):
         files.write_if_missing(path, ids.new_id().encode())
         return path.read_text(errors="replace")

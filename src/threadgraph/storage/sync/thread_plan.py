@@ -1,6 +1,6 @@
-"""The plan for bringing one thread's graph and files into step. Pure."""
+"""The plan for bringing one thread's graph and files into step. It writes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -9,7 +9,10 @@ from threadgraph.domain import fold, records
 from threadgraph.domain.fold import ThreadState
 from threadgraph.domain.records import Record
 from threadgraph.domain.tombstones import Forgotten
-from threadgraph.storage.falkordb.logs import StoredThread
+from threadgraph.storage.falkordb import changes
+from threadgraph.storage.falkordb.changes import WriteContext
+from threadgraph.storage.falkordb.logs import Commit, StoredThread
+from threadgraph.storage.mirror import markdown_render
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import Snapshot
@@ -21,16 +24,29 @@ from threadgraph.storage.sync.ingestion import Ingest
 _FROM_PROJECTIONS = (ingestion.FROM_META, ingestion.FROM_MARKDOWN, ingestion.FROM_EDGES)
 
 
-def plan_ingest(stored: StoredThread, snapshot: Snapshot, now: int, *, thorough: bool) -> Ingest:
-    ingest = ingestion.take_records(stored.log, snapshot, stored.topic, now)
+def plan_ingest(
+    stored: StoredThread,
+    snapshot: Snapshot,
+    now: int,
+    *,
+    thorough: bool,
+    away: Set[str] = frozenset(),
+) -> Ingest:
+    """`away` has the ids of the stored records that do not belong in this checkout."""
+    ingest = ingestion.take_records(stored.log, snapshot, stored.topic, now, away)
     metas = snapshot.metas or snapshot.leftovers.metas
+    for file in snapshot.archived_markdown:
+        is_edited = thorough and markdown_render.was_edited(file.data)
+        take_markdown(ingest, file, has_meta=True, thorough=is_edited)
     for file in snapshot.markdown:
         take_markdown(ingest, file, has_meta=bool(metas), thorough=thorough)
     for meta in sorted(metas, key=lambda meta: str(meta.values.get("last_updated"))):
         ingestion.take_meta(ingest, meta)
     ingestion.take_edges(ingest, snapshot.edges + snapshot.leftovers.edges)
     set_aside_unknown_text(ingest)
-    ingestion.note_clashes(ingest, stored.log, next(iter(snapshot.files.paths), stored.topic))
+    ingest.move_away(snapshot.departed)
+    known = {key: record for key, record in stored.log.items() if key not in stored.unmerged}
+    ingestion.note_clashes(ingest, known, next(iter(snapshot.files.paths), stored.topic))
     return ingest
 
 
@@ -38,8 +54,11 @@ class ThreadView(NamedTuple):
     """A thread just before a write."""
 
     state: ThreadState
+    """By the records that count."""
     local_state: ThreadState
-    """By this checkout's records alone."""
+    """By this checkout's records alone. It differs only in a shared graph."""
+    whole_state: ThreadState
+    """By the records of every branch."""
     forgotten: Forgotten
     instant: int
     """The earliest that a new record may have."""
@@ -49,7 +68,7 @@ class Change(Protocol):
     """What a caller wants done to one thread."""
 
     def records(self, thread: ThreadView) -> Sequence[Record]:
-        """The records to add. Pure, as it is asked again if another writer commits first."""
+        """The records to add. It is asked again if another writer commits first."""
 
 
 @dataclass
@@ -59,10 +78,7 @@ class ThreadPlan:
     ingest: Ingest
     places: Layout
     scope: BranchScope
-
-    @property
-    def changes_graph(self) -> bool:
-        return self.ingest.log != self.stored.log
+    decides: bool
 
     @property
     def came_in(self) -> list[Record]:
@@ -70,76 +86,87 @@ class ThreadPlan:
 
     @property
     def went_out(self) -> list[Record]:
-        on_disk = {record.id for _, record in self.snapshot.records}
-        return [record for record in self.local if record.id not in on_disk]
+        """What the files that git tracks are still to get."""
+        if self.places.format == 1:
+            return [record for record in self.local if record.id not in self.ingest.projected]
+        logged = self.snapshot.segments.united()
+        return [record for record in self.local if logged.get(record.id) != record]
 
     @property
     def held_back(self) -> int:
-        return len(self.ingest.log) - len(self.local)
+        return len(self.ingest.elsewhere)
 
     @property
     def local(self) -> list[Record]:
         """The records for this checkout's files, in order."""
-        wanted = self.ingest.here | self._restored
-        local = [record for key, record in self.ingest.log.items() if key in wanted]
-        if len(local) < len(self.ingest.log):
-            # A summary quotes entries, so it waits for them.
-            waiting = {r.entry_id for r in self.ingest.state.shown if r.id not in wanted}
-            local = [
-                record
-                for record in local
-                if record.kind != records.SUMMARY
-                or record.id in self.ingest.here
-                or (record.entry_id is not None and record.entry_id not in waiting)
-            ]
-        return records.in_order(local)
+        return records.in_order(self.ingest.log.values())
 
-    @property
-    def local_state(self) -> ThreadState:
-        return fold.fold(self.ingest.topic, self.local) if self.held_back else self.ingest.state
-
-    @property
+    @cached_property
     def markdown(self) -> str:
         topic = self.ingest.state.topic
         return projection.markdown_path(self.places, self.snapshot, topic, self.stored.markdown)
 
+    @cached_property
+    def has_old_markdown(self) -> bool:
+        """Whether a tracked file is current but for the form of its times, and so is left alone."""
+        pages = (file.data for file in self.snapshot.markdown if file.path == self.markdown)
+        page, state = next(pages, b""), self.ingest.state
+        return self.places.format == 1 and state.exists and markdown_render.is_old(page, state)
+
+    @property
+    def counted_state(self) -> ThreadState:
+        return self.ingest.state if self.decides else self._whole_state()
+
     def view(self) -> ThreadView:
-        ingest = self.ingest
-        return ThreadView(ingest.state, self.local_state, ingest.forgotten, ingest.next_instant)
+        ingest, whole = self.ingest, self._whole_state()
+        state = ingest.state if self.decides else whole
+        return ThreadView(state, ingest.state, whole, ingest.forgotten, ingest.next_instant)
 
     def add(self, new: Sequence[Record]) -> None:
+        known = self.ingest.elsewhere
+        dated = [known.get(record.id) or record.written_at(self.ingest.now) for record in new]
         is_forgetting = any(record.kind == records.FORGET for record in new)
-        (self.ingest.add_tombstones if is_forgetting else self.ingest.add)(new)
+        (self.ingest.add_tombstones if is_forgetting else self.ingest.add)(dated)
 
     def take_import(self, source: Snapshot) -> tuple[list[Record], list[Quarantined]]:
         """Add another store's files of this thread. Returns what is new, and what fits nowhere."""
         known = self.ingest.log
-        forgotten = Forgotten(record for _, record in source.records)
+        source = replace(source, departed=source.departed - known.keys())
+        forgotten = Forgotten(record for _, record in source.all_records)
         known_ids = (record.entry_id for record in known.values())
         if self.ingest.state.exists and forgotten.entry_ids.isdisjoint(known_ids):
             # That store forgot a thread of its own, which only shares this one's name.
-            kept = [(p, r) for p, r in source.records if r.kind != records.FORGET or r.entry_id]
-            source = replace(source, records=kept)
+            source = source.without(lambda r: r.kind == records.FORGET and not r.entry_id)
         stored = StoredThread(self.ingest.topic, log=known)
         united = plan_ingest(stored, source, self.ingest.now, thorough=True)
         self.ingest.adopt(united)
-        return [r for key, r in united.log.items() if key not in known], united.quarantined
+        return [r for key, r in self.ingest.log.items() if key not in known], united.quarantined
+
+    def commit(self, context: WriteContext) -> Commit | None:
+        """None if the graph is as it should be."""
+        log = self.ingest.elsewhere | self.ingest.log
+        unmerged = frozenset(self.ingest.elsewhere if self.decides else ())
+        if log == self.stored.log and unmerged == self.stored.unmerged:
+            return None
+        return changes.plan_change(self.stored, log, self.counted_state, context, unmerged)
 
     def quarantined(self, rewritten: set[str]) -> list[Quarantined]:
         at_risk = [a for a in self.ingest.quarantined if a.is_damage or a.path in rewritten]
         return list(dict.fromkeys(at_risk + self.ingest.displaced))
 
-    @cached_property
-    def _restored(self) -> set[str]:
-        missing = [r for key, r in self.ingest.log.items() if key not in self.ingest.here]
-        has_files = bool(self.ingest.here or self.snapshot.metas)
-        # A tombstone goes wherever its thread is. So does what was read from another tool's file.
-        everywhere = {
-            record.id
-            for record in missing
-            if has_files
-            and (record.kind == records.FORGET or record.line.get("source") in _FROM_PROJECTIONS)
-        }
-        doubtful = [record for record in missing if record.id not in everywhere]
-        paths = projection.record_paths(self.places, self.ingest.state.topic)
-        return everywhere | self.scope.belonging_here(doubtful, self.stored.origins, paths)
+    def orphans(self) -> list[Record]:
+        """What someone wrote that only the graph still has."""
+        written = [
+            record
+            for record in records.in_order(self.ingest.elsewhere.values())
+            if record.kind not in (records.SUMMARY, records.FORGET)
+            and record.line.get("source") not in _FROM_PROJECTIONS
+        ]
+        topic, key = self.ingest.state.topic, self.snapshot.files.key
+        paths = [*projection.record_paths(self.places, topic), self.places.log_folder(key)]
+        return self.scope.orphans(written, self.stored.origins, paths)
+
+    def _whole_state(self) -> ThreadState:
+        if not self.ingest.elsewhere:
+            return self.ingest.state
+        return fold.fold(self.ingest.topic, (self.ingest.elsewhere | self.ingest.log).values())

@@ -1,5 +1,6 @@
 """`sync` and `project`: every thread and the journal, brought into step."""
 
+import os
 from collections.abc import Iterable
 
 from threadgraph.domain import records, topics
@@ -10,12 +11,21 @@ from threadgraph.storage.falkordb import checkpoints, logs
 from threadgraph.storage.falkordb.checkpoints import Checkpoint
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.falkordb.journal_queries import JOURNAL
-from threadgraph.storage.mirror import files, quarantine, scaffold
-from threadgraph.storage.sync import catch_up, journal_sync, post_commit, reconcile, scrub
+from threadgraph.storage.mirror import files, jsonl, quarantine, scaffold
+from threadgraph.storage.mirror.layout import JOURNAL_FOLDER
+from threadgraph.storage.mirror.quarantine import Quarantined
+from threadgraph.storage.mirror.segments import SegmentWriter
+from threadgraph.storage.sync import archive, catch_up, journal_sync, post_commit, reconcile, scrub
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.file_scan import MONOLITH, FileScan
 from threadgraph.storage.sync.reconcile import Outcome
 from threadgraph.storage.sync.store import Store
+
+_ORPHANED = (
+    "no file or commit holds {} of its records, as their branch, stash or commit is gone. "
+    "They count for nothing here. `threadgraph project{}` brings them into this checkout"
+)
+_UNTRACKED = "Git tracked {} files of format 1 again. Their move to log/ is staged: commit it."
 
 
 def synchronise(store: Store, *, dry_run: bool = False, everything: bool = False) -> SyncReport:
@@ -51,24 +61,29 @@ class _Run:
 
     def whole(self) -> SyncReport:
         store = self._store
-        scaffold.check_format(store.layout)
-        scaffold.check_tenant_spelling(store.layout)
+        store.check_layout()
         head = store.graph.head()
         idle = store.idle_sync
         scan = None if self._dry_run or self._everything else idle.scan_if_unchanged(head)
-        if scan is None:
+        if scan is None or self._edited_in_place(scan):
+            self._untrack_projections()
             self._bring_into_step(head, scan := FileScan(store.layout))
             if self.finished() == SyncReport():
                 idle.remember(head, scan)
-        if self._report.files or (head.revision and scan.listing.threads):
-            fixed = scaffold.missing_files if self._dry_run else scaffold.complete
-            self._note_files(fixed(store.layout))
+        # Removing another branch's projections is no reason to start a store on this one.
+        files_left = (store.layout.root / path for path in self._report.files)
+        has_files = any(self._dry_run or path.exists() for path in files_left)
+        if has_files or (head.revision and self._has_threads(scan)):
+            if self._dry_run:
+                self._note_files(scaffold.missing_files(store.layout))
+            else:
+                self._note_files(store.complete_scaffold())
         return self.finished()
 
     def _bring_into_step(self, head: Head, scan: FileScan) -> None:
         store = self._store
         seen = checkpoints.load_all(store.graph)
-        changed = scan.changed(seen)
+        changed = scan.changed(seen) | self._edited_in_place(scan)
         todo = self._out_of_step(scan, seen, changed)
         self._threads(scan, todo)
         if not self._dry_run and (todo or head.tasks):
@@ -82,11 +97,16 @@ class _Run:
         self._monolith(scan, has_changed=MONOLITH in changed)
         journal = seen.get(JOURNAL)
         is_in_step = journal is not None and journal.in_step_at == head.revision
-        if self._dry_run or not is_in_step or JOURNAL in changed or head.unmirrored:
+        layout = store.layout
+        is_unlogged = (
+            layout.format > 1 and layout.records.exists() and not layout.journal_log.exists()
+        )
+        if self._dry_run or not is_in_step or is_unlogged or JOURNAL in changed or head.unmirrored:
             self._journal()
 
     def add(self, outcome: Outcome) -> None:
         self._held_back[outcome.plan.snapshot.files.key] = outcome.plan.held_back
+        self._set_aside(outcome.plan.orphans(), outcome.plan.ingest.state.topic)
         self._tally(outcome.plan.came_in, outcome.plan.went_out, outcome.written, outcome.set_aside)
 
     def finished(self) -> SyncReport:
@@ -101,6 +121,9 @@ class _Run:
         revisions = logs.revisions(self._store.graph)
         known = {key: found.topic for key, found in scan.listing.threads.items()}
         known |= {key: topic for key, (topic, _) in revisions.items()}
+        unlogged = {
+            key for key, found in scan.listing.threads.items() if found.data and not found.log
+        }
         monolith = {}
         if MONOLITH in changed or self._dry_run:
             monolith = self._store.monolith.current().topics
@@ -111,6 +134,7 @@ class _Run:
             or self._everything
             or key in changed
             or key not in seen
+            or (self._store.layout.format > 1 and key in unlogged)
             or seen[key].in_step_at != revisions.get(key, ("", 0))[1]
         }
 
@@ -165,10 +189,46 @@ class _Run:
             self._store,
             self.scope,
             dry_run=self._dry_run,
-            threads_wait=any(self._held_back.values()),
+            threads_wait=not self._store.decides and any(self._held_back.values()),
         )
         self._held_back[JOURNAL] = outcome.held_back
+        self._set_aside(outcome.orphans, None)
         self._tally(outcome.came_in, outcome.went_out, outcome.written, outcome.set_aside)
+
+    def _has_threads(self, scan: FileScan) -> bool:
+        return any(
+            os.path.exists(path) for found in scan.listing.threads.values() for path in found.paths
+        )
+
+    def _edited_in_place(self, scan: FileScan) -> set[str]:
+        """A read looks only at each folder of segments. A sync looks at each segment too."""
+        layout = self._store.layout
+        folders = {key: key for key, found in scan.listing.threads.items() if found.log}
+        folders |= {JOURNAL: JOURNAL_FOLDER} if layout.format > 1 else {}
+        return {
+            k for k, name in folders.items() if SegmentWriter(layout, name).has_edited_segment()
+        }
+
+    def _untrack_projections(self) -> None:
+        """A branch from before the upgrade brings files of format 1 back into git."""
+        if self._store.layout.format > 1 and (
+            moves := archive.plan(self._store.layout, self.scope)
+        ):
+            if not self._dry_run:
+                archive.apply(self._store, moves)
+                self.scope = BranchScope(self._store, everything=self._everything)
+                self._store.notify(_UNTRACKED.format(len(moves)))
+            self._note_files(moves.values())
+
+    def _set_aside(self, orphans: list[Record], topic: str | None) -> None:
+        """They count for nothing here, but the graph must not be the only one to have them."""
+        layout = self._store.layout
+        path = layout.events_file(topic) if topic else str(layout.records)
+        reason = _ORPHANED.format(len(orphans), f" {topic}" if topic else "")
+        item = Quarantined(path, 1, reason, jsonl.render(record.line for record in orphans))
+        if orphans and not quarantine.place_for(layout, item).exists():
+            kept = None if self._dry_run else quarantine.keep(layout, item)
+            self._report.set_aside.append(quarantine.describe(layout, item, kept))
 
     def _tally(
         self,

@@ -9,7 +9,9 @@ from threadgraph.domain.reports import SyncReport
 from threadgraph.errors import GitError, InputError
 from threadgraph.storage import git
 from threadgraph.storage.git import Repository
+from threadgraph.storage.mirror import scaffold
 from threadgraph.storage.sync import whole_store
+from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
 
 
@@ -33,6 +35,8 @@ def set_up_worktree(store: Store, branch: str) -> SyncReport:
     # The branch's files will replace those here, so the graph takes these in first.
     before = _sync_every_tenant(store, everything=False)
     _add_worktree(repository, threads_dir, branch)
+    _adopt_format(store)
+    _warn_of_rewrites(store, branch)
     exclude = repository.common_dir / "info" / "exclude"
     exclude.parent.mkdir(exist_ok=True)
     with open(exclude, "a", encoding="utf-8") as file:
@@ -64,6 +68,33 @@ def _release_branch(repository: Repository, branch: str) -> None:
                     f"{branch} is checked out in {marker.parent}. Set THREADGRAPH_DIR to that."
                 )
             shutil.rmtree(folder)
+
+
+def _adopt_format(store: Store) -> None:
+    """Joining a team's branch of format 1 must not upgrade it. The graph has what was here."""
+    layout, worktree = store.layout, store.repository()
+    assert worktree is not None
+    tracked = worktree.run("ls-files", "-z").split("\0")
+    stated = worktree.ask("show", f"HEAD:{layout.relative(layout.format_file)}") or ""
+    has_threads = any("baseline/" in path or path.endswith(".md") for path in tracked)
+    if layout.format > 1 and layout.logged_ids.exists() and has_threads and "2" not in stated:
+        for folder in (layout.logged_ids, layout.root / "log", *layout.tenants.glob("*/log")):
+            shutil.rmtree(folder, ignore_errors=True)
+        for name in (".gitignore", ".gitattributes"):
+            (layout.root / name).unlink(missing_ok=True)
+        _restore_deleted(worktree)
+        scaffold.write_format(layout, 1)
+
+
+def _warn_of_rewrites(store: Store, branch: str) -> None:
+    tracked = BranchScope(store).tracked
+    planned = whole_store.synchronise(store, dry_run=True, everything=True).files if tracked else []
+    if paths := [path for path in planned if f"{store.layout.root}/{path}" in tracked]:
+        store.notify(
+            f"Rewriting {len(paths):,} files of {branch} in Threadgraph's form, such as "
+            f"{paths[0]}. No entry changes, and nothing is committed: `git diff` in the threads "
+            "folder shows it."
+        )
 
 
 def _warn_of_older_branches(store: Store, repository: Repository) -> None:
@@ -115,6 +146,9 @@ def _add_worktree(repository: Repository, folder: Path, branch: str) -> None:
     tracked = worktree.run("ls-files", "-z", "--", "graph", "tenants").split("\0")
     records = "".join(f"{path}\0" for path in tracked if path.endswith(".jsonl"))
     worktree.run("checkout-index", "--force", "-z", "--stdin", stdin=records)
-    worktree.run(
-        "checkout-index", "-z", "--stdin", stdin=worktree.run("ls-files", "--deleted", "-z")
-    )
+    _restore_deleted(worktree)
+
+
+def _restore_deleted(worktree: Repository) -> None:
+    deleted = worktree.run("ls-files", "--deleted", "-z")
+    worktree.run("checkout-index", "-z", "--stdin", stdin=deleted)

@@ -1,0 +1,6 @@
+// The references and supersessions that start at one entry, as thread_links gives them.
+// $key: the entry's key.
+MATCH (entry:Entry {key: $key})
+WITH entry MATCH (entry)-[link:REFERENCES|SUPERSEDES]->(target)
+WHERE coalesce(target.thread_topic, target.topic) IS NOT NULL AND target.id IS NOT NULL
+RETURN collect(DISTINCT [entry.id, target.id, toLower(type(link)), link.mention])

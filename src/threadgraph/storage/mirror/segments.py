@@ -1,0 +1,186 @@
+"""Format 2's log: the segments in one thread's folder, or the journal's.
+
+Git tracks only these, and no two branches ever change the same one. A checkout appends to a
+segment of its own until git has seen it, and then starts another.
+"""
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from threadgraph.domain import ids, times, union
+from threadgraph.domain.records import Line, Record
+from threadgraph.domain.union import Log
+from threadgraph.errors import MirrorError
+from threadgraph.storage import git
+from threadgraph.storage.mirror import files, jsonl, twins
+from threadgraph.storage.mirror.layout import Layout, stat_of
+from threadgraph.storage.mirror.quarantine import Quarantined, unreadable
+
+ARCHIVE = "format-1."
+"""Starts the name of a file that `upgrade` moved here, so that git can merge older branches."""
+
+_LARGEST_OPEN_BYTES = 1 << 20
+
+
+@dataclass(slots=True)
+class Segments:
+    records: dict[str, list[Record]] = field(default_factory=dict)
+    """By path."""
+    others: list[str] = field(default_factory=list)
+    """Twins, and archived projections."""
+
+    def ids(self) -> set[str]:
+        return {record.id for held in self.records.values() for record in held}
+
+    def united(self) -> Log:
+        log: Log = {}
+        union.unite(log, (record for held in self.records.values() for record in held))
+        return log
+
+    def archived(self, ending: str) -> list[str]:
+        return [path for path in self.others if is_archived(path) and path.endswith(ending)]
+
+
+def is_archived(path: str) -> bool:
+    return os.path.basename(path).startswith(ARCHIVE)
+
+
+def read(folder: str, convert: Callable[[Line], Record], problems: list[Quarantined]) -> Segments:
+    found = Segments()
+    for path in _paths_in(folder):
+        if not path.endswith(".jsonl") or path.endswith(".edges.jsonl"):
+            found.others.append(path)
+            continue
+        try:
+            found.records[path] = jsonl.read(path, convert, problems)
+        except OSError as error:
+            problems.append(unreadable(path, error))
+    return found
+
+
+def oldest(folder: str) -> list[str]:
+    """The first segment, if any. Names start with the time."""
+    return [path for path in _paths_in(folder) if path.endswith(".jsonl")][:1]
+
+
+def repairs(
+    found: Segments, is_removed: Callable[[Record], bool], damaged: Collection[str]
+) -> dict[str, bytes | None]:
+    """The only rewrites: without forgotten records, without bad lines, and a twin that is lost.
+
+    An emptied file stays. Git would take it for renamed to a new one, and its folder with it.
+    """
+    wanted: dict[str, bytes | None] = {}
+    present = set(found.others)
+    for path, held in found.records.items():
+        kept = [record for record in held if not is_removed(record)]
+        is_rewritten = len(kept) < len(held) or path in damaged
+        # The twin goes first, as only a forgotten record in the segment brings us back here.
+        if not is_archived(path) and (is_rewritten or twins.path_of(path) not in present):
+            wanted[twins.path_of(path)] = twins.OPENING + twins.render(kept)
+        if is_rewritten:
+            wanted[path] = jsonl.render(record.line for record in kept)
+    return wanted
+
+
+class SegmentWriter:
+    """Use it under the lock of the folder's thread."""
+
+    def __init__(self, layout: Layout, key: str) -> None:
+        self._layout, self.folder = layout, layout.log_folder(key)
+        self._open = layout.state / "segments" / layout.tenant / key
+        self._logged = layout.logged_ids / layout.tenant / key
+
+    def append(self, new: Sequence[Record]) -> str:
+        """Returns the folder, as a report names it."""
+        if os.path.islink(self.folder) or os.path.islink(self._layout.log):
+            raise MirrorError(f"Cannot write {self.folder}, because it is a link.")
+        repository, lines = git.repository_of(self._layout.root), (r.line for r in new)
+        position = repository.position() if repository else ""
+        if path := self._open_segment(repository, position):
+            files.append(path, jsonl.render(lines))
+            files.append(twins.path_of(path), twins.render(new), durable=False)
+        else:
+            stamp = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime(times.now() // times.SECOND))
+            path = f"{self.folder}/{stamp}-{ids.new_id()[-10:].lower()}.jsonl"
+            files.write(path, jsonl.render(lines), durable=True)
+            files.write(twins.path_of(path), twins.OPENING + twins.render(new))
+        # Readers watch the folder, which an append does not change.
+        with files.translating_errors(self.folder):
+            os.utime(self.folder, ns=(time.time_ns(),) * 2)
+        state = [path, _stats(path), position, _index_of(repository)]
+        files.write(self._open, json.dumps(state).encode(), locked=True)
+        return f"{self.folder}/"
+
+    def finish_twin(self, found: Segments) -> None:
+        """A writer that died between a segment and its twin left the twin short."""
+        path = self._state()[0]
+        if path in found.records:
+            whole = twins.OPENING + twins.render(found.records[path])
+            held = files.read_if_present(twins.path_of(path)) or b""
+            if held != whole and whole.startswith(held):
+                files.write(twins.path_of(path), whole)
+
+    def logged_ids(self) -> set[str]:
+        """Those that a segment has ever held here. Any other id in a projection is new."""
+        with contextlib.suppress(OSError):
+            return set((files.read_if_present(self._logged) or b"").decode("latin-1").split())
+        return set()
+
+    def note_logged(self, record_ids: Iterable[str]) -> None:
+        """Call it before the projections show these. It is kept beside them, not with the graph."""
+        files.write_if_missing(self._layout.logged_ids / ".gitignore", b"*\n")
+        data = "".join(f"\n{each}" for each in record_ids).encode()
+        files.append(self._logged, data, durable=False)
+
+    def drop_logged(self) -> None:
+        files.remove(self._logged)
+
+    def has_edited_segment(self) -> bool:
+        """Whether one was written in place since we last looked, which its folder does not show."""
+        looked = stat_of(self._logged)
+        stats = (stat_of(path) for path in _paths_in(self.folder) if path.endswith(".jsonl"))
+        return any(stat and (looked is None or stat[1] > looked[1]) for stat in stats)
+
+    def _open_segment(self, repository: git.Repository | None, position: str) -> str | None:
+        """Not one that git may have committed, staged, stashed or put back, nor a copy."""
+        path, stats, then, index = self._state()
+        if not path or then != position or stats != _stats(path) or None in stats:
+            return None
+        is_unstaged = index == _index_of(repository) or (
+            repository is not None and repository.ask("ls-files", "--", path) == ""
+        )
+        return path if is_unstaged and os.path.getsize(path) < _LARGEST_OPEN_BYTES else None
+
+    def _state(self) -> tuple[str, list[str | None], str, str | None]:
+        try:
+            path, stats, position, index = json.loads(self._open.read_bytes())
+        except (OSError, ValueError):
+            return "", [], "", None
+        return (path if os.path.dirname(path) == self.folder else ""), stats, position, index
+
+
+def _paths_in(folder: str) -> list[str]:
+    try:
+        with os.scandir(folder) as listed:
+            return sorted(
+                each.path for each in listed if each.name[0] != "." and not each.is_symlink()
+            )
+    except OSError:
+        return []
+
+
+def _stats(segment: str) -> list[str | None]:
+    return [_stat_text(segment), _stat_text(twins.path_of(segment))]
+
+
+def _index_of(repository: git.Repository | None) -> str | None:
+    return _stat_text(str(repository.git_dir / "index")) if repository else None
+
+
+def _stat_text(path: str) -> str | None:
+    return str(stat) if (stat := stat_of(path)) else None
