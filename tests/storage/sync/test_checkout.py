@@ -1,6 +1,9 @@
 """What holds in a checkout comes from its own records, whatever other branches did."""
 
+import pytest
+
 from tests.stores import bodies, commit_all, files_holding, git, is_clean, set_aside_text
+from threadgraph.storage.sync import file_scan
 
 FIRST = "The shop uses Redis."
 
@@ -143,3 +146,16 @@ def test_text_that_is_forgotten_on_one_branch_leaves_the_others(on_main, code):
     assert bodies(on_main, "api") == [FIRST]
     on_main.sync()
     assert files_holding(code, "walrus") == []
+
+
+@pytest.mark.parametrize("mirror_format", [1])
+def test_a_graph_of_the_first_release_is_corrected_by_a_read(
+    on_main, code, monkeypatch, open_memory
+):
+    with monkeypatch.context() as as_released:
+        as_released.setattr(file_scan, "_READING_RULES", b"")
+        as_released.setattr(on_main._workspace.store, "decides", False)
+        spike(on_main, code)
+        assert on_main.read("api").thread.status == "CLOSED"
+    (thread,) = open_memory(code / "threads").list().threads
+    assert (thread.topic, thread.status) == ("api", "OPEN")

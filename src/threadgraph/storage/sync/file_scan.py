@@ -13,13 +13,16 @@ from threadgraph.storage.mirror.change_feed import ChangeFeed
 from threadgraph.storage.mirror.layout import FileStat, Layout, names_in, stat_of
 
 MONOLITH = "#monolith"
+_READING_RULES = b"2"
+"""Raise it when the same files would give another graph, so that they are all read again."""
 _FEW_GROUPS = 16
 _GROUPS_FOR_INOTIFY = 20
 
 
 def signature(stats: Mapping[str, FileStat]) -> str:
     present = sorted((path, stamp) for path, stamp in stats.items() if stamp)
-    return hashlib.blake2b(repr(present).encode(errors="replace"), digest_size=8).hexdigest()
+    data = repr(present).encode(errors="replace")
+    return hashlib.blake2b(data, digest_size=8, salt=_READING_RULES).hexdigest()
 
 
 def _inode(stamp: FileStat) -> int | None:
