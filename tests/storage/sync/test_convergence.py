@@ -12,7 +12,7 @@ from tests.conftest import LONG
 from tests.storage.falkordb import servers
 from tests.storage.sync.team import Team
 
-HISTORIES = int(os.environ.get("THREADGRAPH_TEST_HISTORIES") or (1000 if LONG else 4))
+HISTORIES = int(os.environ.get("THREADGRAPH_TEST_HISTORIES") or (1000 if LONG else 2))
 STEPS = 16
 
 

@@ -13,6 +13,7 @@ from tests.stores import (
     mirror_files,
     new_repository,
     start_in_format,
+    write_thread,
 )
 from threadgraph import GitError, InputError
 
@@ -253,3 +254,16 @@ def test_no_other_command_commits_or_makes_a_worktree(tmp_path, open_memory):
     assert memory.threads_dir == tmp_path / "linked/threads"
     assert (git(bare, "for-each-ref"), git(bare, "worktree", "list")) == before
     assert git(tmp_path / "linked", "diff", "--cached") == ""
+
+
+def test_joining_watercoolers_branch_says_what_it_rewrites(code, open_memory, notices):
+    git(code, "switch", "-q", "--orphan", "watercooler/threads")
+    write_thread(code, "api", ["theirs"])
+    commit_all(code)
+    git(code, "switch", "-q", "main")
+    memory = open_memory(code / "threads")
+    memory.say("api", body="ours")
+    memory.setup_worktree(branch="watercooler/threads")
+    assert any("Rewriting 2 files of watercooler/threads" in notice for notice in notices)
+    assert bodies(memory, "api") == ["theirs", "ours"]
+    assert not (code / "threads/log").exists()

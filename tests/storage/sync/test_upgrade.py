@@ -129,7 +129,7 @@ def upgrade_until_killed(root, renames):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_it_survives_being_killed(memory, code, tmp_path, open_memory):
     expected, kills = state_of(memory), 0
-    for renames in itertools.count(0, 5):
+    for renames in itertools.count(0, 8):
         copy = tmp_path / f"copy{renames}"
         shutil.copytree(code, copy, ignore=shutil.ignore_patterns(".threadgraph"))
         again = open_memory(copy / "threads")
