@@ -181,14 +181,19 @@ def _path(places: Layout, key: str) -> Path:
 
 
 def _save(places: Layout, tail: Tail) -> None:
+    # One string is saved and loaded far more quickly than thousands. No id holds a NUL.
+    prefix = tail.prefix._replace(text_ids="\0".join(tail.prefix.text_ids))
+    data = json.dumps(tail._replace(prefix=prefix)).encode()
     with contextlib.suppress(MirrorError):
-        files.write(_path(places, tail.seen.key), json.dumps(tail).encode(), locked=True)
+        files.write(_path(places, tail.seen.key), data, locked=True)
 
 
 def _load_tail(store: Store, key: str) -> Tail | None:
     try:
         tail = Tail(*json.loads(_path(store.layout, key).read_bytes()))
-        tail = tail._replace(seen=Checkpoint(*tail.seen), prefix=Prefix(*tail.prefix))
+        prefix = Prefix(*tail.prefix)
+        prefix = prefix._replace(text_ids=str(prefix.text_ids).split("\0"))
+        tail = tail._replace(seen=Checkpoint(*tail.seen), prefix=prefix)
     except (OSError, ValueError, TypeError):
         return None
     return tail if tail[:2] == (store.graph.epoch, store.layout.format) else None
