@@ -97,6 +97,23 @@ def test_both_clones_end_with_every_entry_and_the_same_bytes(pair, how):
     assert "meta.json" not in events
 
 
+@markdown_in_git
+def test_a_committed_conflict_that_conflicts_again_is_still_read(pair):
+    one, _, first, _ = pair
+    paths = [one / "threads/api.md", thread_folder(one / "threads", "api") / "meta.json"]
+    versions = [[path.read_text() for path in paths]]
+    for status in ("blocked", "closed"):
+        first.set_status("api", status)
+        versions.append([path.read_text() for path in paths])
+    for path, a, b, c in zip(paths, *versions, strict=True):
+        start, end = ("{\n", "}\n") if path.suffix == ".json" else ("", "")
+        a, b, c = (each.removeprefix(start).removesuffix(end) for each in (a, b, c))
+        inner = f"<<<<<<< HEAD\n{b}=======\n{c}>>>>>>> two\n"
+        path.write_text(f"{start}<<<<<<< HEAD\n{a}=======\n{inner}>>>>>>> three\n{end}")
+    assert first.sync().set_aside == []
+    assert (first.read("api").thread.status, bodies(first, "api")) == ("CLOSED", ["start"])
+
+
 def test_a_pull_needs_no_further_step_and_leaves_git_quiet(pair):
     one, other, first, second = pair
     first.say("api", body="one", status="blocked")

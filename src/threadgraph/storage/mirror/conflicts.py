@@ -30,6 +30,10 @@ def hunks_in(lines: list[str]) -> list[Hunk]:
     return hunks
 
 
+def is_marker(line: str) -> bool:
+    return EDGE.match(line) is not None or line.rstrip() == "======="
+
+
 def sides_of(lines: list[str], hunks: list[Hunk]) -> list[list[str]]:
     if not hunks:
         return [lines]

@@ -69,10 +69,14 @@ def parse(text: str) -> list[Document]:
         text = text.replace("\r\n", "\n")
     lines = text.splitlines(keepends=True)
     sides = conflicts.sides_of(lines, _real_conflicts(lines))
+    is_conflicted = len(sides) > 1
+    if is_conflicted and _is_ours(lines) and any(conflicts.EDGE.match(x) for s in sides for x in s):
+        # A conflict was committed and conflicted again. All that is left is git's union.
+        sides = [[line for line in lines if not conflicts.is_marker(line)]]
     documents = [_Parser(side).document for side in sides]
     for side, document in zip(sides, documents, strict=True):
         document.is_reformatted = bool(document.stamps) and _is_reformatted(side, document)
-        document.is_merged |= len(sides) > 1 or len(document.stamps) > 1
+        document.is_merged |= is_conflicted or len(document.stamps) > 1
     return documents
 
 
@@ -83,10 +87,14 @@ def _is_reformatted(lines: list[str], document: Document) -> bool:
     return is_spaced and lines[0].startswith("# ") and not lines[1].strip()
 
 
+def _is_ours(lines: list[str]) -> bool:
+    return any(map(syntax.STAMP.fullmatch, lines))
+
+
 def _real_conflicts(lines: list[str]) -> list[conflicts.Hunk]:
     """Only our own files escape markers. In another tool's, a body may be quoting a conflict."""
     hunks = conflicts.hunks_in(lines)
-    is_ours = bool(hunks) and any(map(syntax.STAMP.fullmatch, lines))
+    is_ours = bool(hunks) and _is_ours(lines)
     disputed = (line for hunk in hunks for line in lines[hunk.start : hunk.end])
     return hunks if is_ours or any(map(_STRUCTURE.match, disputed)) else []
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any
 
 from threadgraph.domain import ids, limits, records
@@ -64,7 +65,9 @@ def parse(path: str, data: bytes, quarantined: list[Quarantined]) -> list[Meta]:
     try:
         lines = text.split("\n")
         sides = conflicts.sides_of(lines, conflicts.hunks_in(lines))
-        pairs = [pair for side in sides for pair in _pairs_in("\n".join(side))]
+        # Markers are left where a conflict was committed and then conflicted again.
+        unmarked = ("\n".join(filterfalse(conflicts.is_marker, side)) for side in sides)
+        pairs = [pair for side in unmarked for pair in _pairs_in(side)]
     except (ValueError, RecursionError) as error:
         reason = "is not a JSON object" if isinstance(error, ValueError) else TOO_DEEP
         quarantined.append(damage(path, getattr(error, "lineno", 1), reason, data))
