@@ -10,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint format test-docker test-lite test-long test-programs bench quality pins reference
 
-demo: $(VENV)/.runs ## Run the main job on a copy of the example threads
+demo: $(VENV)/.runs ## Run the main job on an example repository
 	PATH="$(abspath $(BIN)):$$PATH" examples/demo
 
 test: ## Lint, then run the tests on the embedded engine

@@ -1,4 +1,4 @@
-// Who knows about an entity, a file or a thread: the agents who wrote most about it.
+// Who knows about an entity, a file or a thread: the agents who wrote most about it or changed it.
 // $node: the entity, file or thread.
 CALL {
   MATCH (file:File {id: $node}) WITH file MATCH (file)<-[:CITES]-(entry)
@@ -9,7 +9,9 @@ CALL {
   UNION MATCH (thread:Thread {id: $node}) WITH thread MATCH (thread)-[:CONTAINS]->(entry)
   RETURN entry
 }
-RETURN entry.agent AS agent, count(entry) AS entries,
+WITH entry WHERE entry.source_kind IS NULL OR NOT entry.role IN ['bot', 'sweep', 'merge']
+RETURN entry.agent AS agent, count(entry) - count(entry.file_count) AS entries,
        count(CASE toLower(entry.entry_type) WHEN 'decision' THEN 1 END) AS decisions,
-       count(DISTINCT entry.thread_key) AS threads, left(max(entry.timestamp), 10) AS latest
-ORDER BY entries DESC, decisions DESC, latest DESC, agent
+       count(DISTINCT CASE WHEN entry.file_count IS NULL THEN entry.thread_key END) AS threads,
+       left(max(entry.timestamp), 10) AS latest, count(entry.file_count) AS commits
+ORDER BY entries + commits DESC, decisions DESC, latest DESC, agent

@@ -1,11 +1,10 @@
-// The entries that cite some files, as [key, paths], and how many there are.
-// Standing decisions come first and superseded, then unmerged, entries last, the newest first among each.
-// $paths: the files. $most: how many to give.
+// The entries that cite some files, with what `why` orders them by.
+// $paths: the files.
 UNWIND $paths AS path
 MATCH (file:File {path: path})
 WITH file MATCH (file)<-[:CITES]-(entry)
 WITH entry, collect(file.path) AS paths
-WITH entry, paths, indegree(entry, 'SUPERSEDES') > 0 AS is_superseded
-ORDER BY entry.unmerged IS NOT NULL, is_superseded, toLower(entry.entry_type) <> 'decision', entry.instant DESC, entry.key
-WITH collect([entry.key, paths]) AS found
-RETURN found[0..CASE WHEN $most < size(found) THEN $most ELSE size(found) END], size(found)
+RETURN collect([
+  entry.key, entry.entry_id, paths, entry.instant, coalesce(entry.source_kind, ''), entry.role,
+  coalesce(entry.reason_words, 0), coalesce(entry.file_count, 1), entry.pull IS NOT NULL
+])

@@ -5,4 +5,5 @@ WITH entry, $model IS NOT NULL AND NOT coalesce(entry.vector_model, '') STARTS W
 RETURN count(CASE WHEN entry.vectors <> '' AND NOT unembedded THEN 1 END),
        count(CASE WHEN unembedded OR entry.summary_by IS NULL
          OR ($summariser IS NOT NULL AND entry.unmerged IS NULL AND entry.summary_by = 'extract'
+           AND entry.source_kind IS NULL
            AND coalesce(entry.summary_tried, '') <> $summariser) THEN 1 END)

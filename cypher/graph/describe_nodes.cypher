@@ -15,13 +15,15 @@ RETURN collect([handle, node.id, label,
       .timestamp, .summary, .tags, /*optional_fields*/
     }
     WHEN label = 'Entry' THEN node {
-      .entry_id, .thread_topic, .index, .agent, .entry_type, .timestamp
+      .entry_id, .thread_topic, .index, .agent, .entry_type, .timestamp, .source_kind, .source_ref
     }
     WHEN label = 'Thread' AND $whole THEN node {
       .type, .topic, .title, .status, .ball, .created, .last_updated, .entry_count, .last_agent,
-      .summary, .tags
+      .summary, .tags, .source_kind, .source_ref
     }
-    WHEN label = 'Thread' THEN node { .topic, .status, .ball, .last_updated, .entry_count }
+    WHEN label = 'Thread' THEN node {
+      .topic, .status, .ball, .last_updated, .entry_count, .source_kind
+    }
     WHEN label = 'Record' AND $whole THEN node { .kind, .text, .task, .success, .timestamp }
     WHEN label = 'Record' THEN node { .kind, .timestamp }
     WHEN label = 'Fact' THEN node {

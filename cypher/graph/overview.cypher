@@ -1,7 +1,7 @@
 // The threads, newest first, as [key, internal id]. Then the references and the supersessions
 // that each thread's entries make, as [key, the key of the thread that each points into].
 CALL {
-  MATCH (thread:Thread) WHERE thread.unmerged IS NULL
+  MATCH (thread:Thread) WHERE thread.unmerged IS NULL AND coalesce(thread.source_kind, '') <> 'commit'
   WITH thread ORDER BY thread.instant DESC, thread.key
   RETURN collect([thread.key, id(thread)]) AS threads
 }

@@ -1,5 +1,5 @@
 // The threads whose entries are not one unbroken chain, numbered from 0, of the length on record.
-MATCH (thread:Thread)
+MATCH (thread:Thread) WHERE thread.local IS NULL
 OPTIONAL MATCH (thread)-[:CONTAINS]->(entry:Entry)
 OPTIONAL MATCH (entry)-[link:FOLLOWED_BY]->(next)
 WITH thread, count(DISTINCT entry) AS entries, count(DISTINCT entry.index) AS places,

@@ -5,6 +5,6 @@ CALL {
   CREATE (thread)-[:CONTAINS]->(entry)
 }
 CALL {
-  MATCH (:Entry)-[link:REFERENCES|SUPERSEDES]->(target) WHERE NOT (target:Entry OR target:Thread)
+  MATCH (:Entry)-[link:REFERENCES|SUPERSEDES|AMENDS]->(target) WHERE NOT (target:Entry OR target:Thread)
   DELETE link
 }

@@ -4,4 +4,5 @@ MATCH (store:Store)
 OPTIONAL MATCH (due:Due)
 WITH store, count(due) AS tasks
 OPTIONAL MATCH (pending:Pending {checkout: $checkout})
-RETURN store.id, store.epoch, store.revision, store.schema, tasks, collect(pending.topic)
+RETURN store.id, store.epoch, store.revision, store.schema, tasks, collect(pending.topic),
+       coalesce(store.sources, '{}')

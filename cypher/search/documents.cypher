@@ -2,13 +2,13 @@
 // $keys: entry keys.
 UNWIND $keys AS key
 MATCH (entry:Entry {key: key})
-OPTIONAL MATCH (entry)-[link:REFERENCES|SUPERSEDES]->(target)
+OPTIONAL MATCH (entry)-[link:REFERENCES|SUPERSEDES|AMENDS]->(target)
 WITH entry, collect(CASE WHEN target IS NOT NULL THEN [
   type(link) = 'SUPERSEDES', target.key
 ] END) AS links
 RETURN collect([
   entry.thread_key, entry.entry_id, entry.index, entry.unmerged IS NOT NULL, entry.instant, [/*filter_values*/],
   entry.title, entry.body,
-  CASE entry.summary_by WHEN 'extract' THEN '' ELSE entry.summary END,
+  CASE entry.summary_by WHEN 'extract' THEN '' ELSE coalesce(entry.summary, '') END,
   coalesce(entry.vector_model, ''), coalesce(entry.vectors, ''), links
 ])

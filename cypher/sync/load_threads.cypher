@@ -2,7 +2,7 @@
 // $keys: thread keys. $checkout: whose markdown location to give.
 UNWIND $keys AS key
 MATCH (ledger:Ledger {key: key})
-OPTIONAL MATCH (:Thread {key: key})-[:CONTAINS]->(entry:Entry)
+OPTIONAL MATCH (:Thread {key: key})-[:CONTAINS]->(entry:Entry) WHERE entry.local IS NULL
 WITH key, ledger, collect(entry) AS entries
 CALL {
   WITH key, ledger UNWIND coalesce(ledger.unmerged, []) AS id

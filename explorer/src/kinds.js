@@ -25,6 +25,8 @@ const RELATIONS = {
   FOLLOWED_BY: ["followed by", "follows"],
   REFERENCES: ["references", "referenced by"],
   SUPERSEDES: ["supersedes", "superseded by"],
+  AMENDS: ["amends", "amended by"],
+  REVERTS: ["reverts", "reverted by"],
   CITES: ["cites", "cited by"],
   ASSERTS: ["asserts", "asserted by"],
   SUBJECT: ["has subject", "subject of"],

@@ -46,14 +46,15 @@ class Verbs:
         self.close()
 
     def _catch_up(self) -> Head:
-        """Before a read: bring into the graph everything that the files hold."""
+        """Before a read: bring into the graph everything that the files and sources hold."""
         if not self._has_read and self._store.decides and not self.threads_dir.exists():
             self._store.notify(f"There is no store at {self.threads_dir} yet, so it is empty.")
         self._has_read = True
         head, has_imported = catch_up.catch_up(self._store)
-        if has_imported:
+        followed = self._workspace.sources.follow(head)
+        if has_imported or followed is not head:
             self._workspace.enricher.trigger()
-        return head
+        return followed
 
     def _changed(self, result: _T) -> _T:
         """After a write: tell the enricher that there is work, and pass the result on."""

@@ -6,7 +6,7 @@ from typing import Annotated
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, verb
 from threadgraph.code import staleness, why
-from threadgraph.domain import limits
+from threadgraph.domain import limits, sources
 from threadgraph.domain.answers import Recall, SearchResults, Stale, Why
 from threadgraph.domain.times import Moment
 
@@ -35,6 +35,7 @@ class FindVerbs(Verbs):
         start_time: Moment | None = None,
         end_time: Moment | None = None,
         code_branch: str | None = None,
+        source: Annotated[str | None, Choices(sources.FILTERS)] = None,
         explain: bool = False,
     ) -> SearchResults:
         """Find entries and threads, best first. With no query, the filters alone choose them.
@@ -53,6 +54,7 @@ class FindVerbs(Verbs):
             start_time: Only from then on. A date, a time, or an age such as 7d.
             end_time: Only until then. A date, a time, or an age such as 7d.
             code_branch: Only entries written on this git branch, or on none.
+            source: Only from document, commit, issue, pull, conversation, memory or thread.
             explain: Show each signal's share of the score.
         """
         from threadgraph.search.filters import Filters
@@ -61,6 +63,7 @@ class FindVerbs(Verbs):
         filters = Filters(
             thread_topic=thread_topic,
             thread_status=thread_status,
+            source=source,
             start_time=start_time,
             end_time=end_time,
             fields=dict(role=role, entry_type=entry_type, agent=agent, code_branch=code_branch),
@@ -85,19 +88,19 @@ class FindVerbs(Verbs):
         """
         from threadgraph.search import recall
 
-        searcher, code = self._workspace.searcher, self._workspace.code_repository()
+        searcher, code = self._workspace.searcher, self._store.code_repository()
         return recall.recall(self._graph, searcher, code, self._catch_up(), query, budget)
 
-    @verb("read", "src/auth.py", "src/api --limit 5", paged="entries", tool=True)
+    @verb("read", "src/auth.py", "src/auth.py:42", "src/api --limit 5", paged="entries", tool=True)
     def why(self, path: str | os.PathLike[str], *, limit: int | None = None) -> Why:
-        """Show the decisions and discussion behind a file or a folder.
+        """Show the decisions, discussion and commits behind a file, a line or a folder.
 
         Args:
-            path: A file or a folder. It is looked up in the graph, and never opened.
-            limit: Show at most this many.
+            path: A file, FILE:LINE or a folder.
+            limit: Show at most this many. Without it, only the ten commits that explain most.
         """
         self._catch_up()
-        code, folder = self._workspace.code_repository(), self._workspace.settings.working_dir
+        code, folder = self._store.code_repository(), self._workspace.settings.working_dir
         return why.explain(self._graph, code, folder, os.fspath(path), limit=limit)
 
     @verb("read", "", "--entry-type Plan", paged="entries")
@@ -109,5 +112,5 @@ class FindVerbs(Verbs):
             limit: Show at most this many.
         """
         self._catch_up()
-        code, notify = self._workspace.code_repository(), self._store.notify
+        code, notify = self._store.code_repository(), self._store.notify
         return staleness.stale(self._graph, code, entry_type=entry_type, limit=limit, notify=notify)

@@ -9,7 +9,7 @@ from threadgraph.api.verbs import LOCAL, Choices, LocalPath, verb
 from threadgraph.domain import limits
 from threadgraph.domain.answers import Analysis, AnalysisList, Paths, Related, Subgraph, Table
 from threadgraph.graph import analyses, naming, paths, related, subgraphs
-from threadgraph.graph.export import formats
+from threadgraph.graph.export import formats, privacy
 from threadgraph.storage.falkordb import dump, raw
 from threadgraph.storage.falkordb.dump import FalkorExport
 
@@ -191,6 +191,7 @@ class GraphVerbs(Verbs):
         depth: int = 1,
         overview: bool = False,
         limit: int | None = None,
+        private: Annotated[bool, LOCAL] = False,
     ) -> str:
         """Write the graph, or a part of it, for another tool to draw or analyse.
 
@@ -202,21 +203,23 @@ class GraphVerbs(Verbs):
             depth: How many hops from that node or thread.
             overview: Only threads, and the links between them.
             limit: At most this many nodes, nearest first.
+            private: Also private conversations, and the facts made of them.
         """
         scope = subgraphs.Scope(around, thread, depth, overview, limit)
         self._catch_up()
         path = Path(output) if output else None
-        return formats.export(self._graph, format, scope, path, self._store.notify)
+        return formats.export(self._graph, format, scope, path, self._store.notify, private=private)
 
     @verb("local", "--output falkordb-data")
     def export_falkordb(self, output: LocalPath = None) -> FalkorExport:
-        """Write Cypher that loads the graph into an empty FalkorDB.
+        """Write Cypher that loads the graph, without private conversations, into an empty FalkorDB.
 
         Args:
             output: The folder for import.cypher.
         """
         self._catch_up()
-        made = dump.render(subgraphs.collect(self._graph, subgraphs.Scope(), whole=True))
+        whole = subgraphs.collect(self._graph, subgraphs.Scope(), whole=True)
+        made = dump.render(privacy.without_private(self._graph, whole))
         if output is not None:
             made.save(output)
         return made

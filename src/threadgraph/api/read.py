@@ -1,11 +1,12 @@
 """The verbs that read threads."""
 
 from pathlib import Path
+from typing import Annotated
 
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
-from threadgraph.api.verbs import verb
-from threadgraph.domain import limits
+from threadgraph.api.verbs import Choices, verb
+from threadgraph.domain import limits, sources
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.nodes import Entry, ThreadList, ThreadPage
 from threadgraph.errors import InputError
@@ -20,6 +21,7 @@ class ReadVerbs(Verbs):
         open_only: bool = False,
         closed: bool = False,
         status: str | None = None,
+        source: Annotated[str | None, Choices((*sources.FILTERS, "all"))] = None,
         limit: int | None = None,
     ) -> ThreadList:
         """List threads, newest first.
@@ -28,6 +30,7 @@ class ReadVerbs(Verbs):
             open_only: Only those whose status is OPEN.
             closed: Only those with any other status, as in Watercooler.
             status: Only those with this status.
+            source: Those of this kind of source instead, such as document or issue, or all.
             limit: Show at most this many.
         """
         if open_only and closed:
@@ -35,7 +38,12 @@ class ReadVerbs(Verbs):
             raise InputError(both)
         self._catch_up()
         return lookup.list_threads(
-            self._graph, open_only=open_only, closed=closed, status=status, limit=limit
+            self._graph,
+            open_only=open_only,
+            closed=closed,
+            status=status,
+            source=source,
+            limit=limit,
         )
 
     @verb("read", "--agent Claude", paged="threads", tool=True)

@@ -1,5 +1,6 @@
 """Settings, read once: arguments, `THREADGRAPH_*`, `WATERCOOLER_*`, project file, user's file."""
 
+import dataclasses
 import getpass
 import json
 import math
@@ -20,7 +21,8 @@ from threadgraph.domain.settings import Settings
 from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError
 from threadgraph.storage import git
-from threadgraph.storage.mirror import files
+from threadgraph.storage.mirror import files, private
+from threadgraph.storage.mirror.layout import Layout
 
 _CONFIG = Path(".watercooler/config.toml")
 # A project's file arrives with a clone, so it may not say where text or keys are sent.
@@ -60,6 +62,12 @@ def load(
         model_folder=Path(model_folder).expanduser().resolve() if model_folder else None,
         background=location.is_on("BACKGROUND"),
     )
+
+
+def for_others(settings: Settings) -> Settings:
+    """Raw Cypher can read any node, so private conversations call for a second graph."""
+    has_private = not settings.url and private.exists(Layout(settings.threads_dir, settings.tenant))
+    return dataclasses.replace(settings, without_private=has_private)
 
 
 def roster(settings: Settings, agents_file: str | os.PathLike[str] | None = None) -> Roster:

@@ -1,16 +1,14 @@
 """The verbs that look after a whole store."""
 
-from pathlib import Path
 from typing import Annotated
 
 from threadgraph.api.base import Verbs
-from threadgraph.api.verbs import FILE, LOCAL, verb
+from threadgraph.api.verbs import LOCAL, verb
 from threadgraph.daemon import control
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import (
     BuildReport,
     HealthReport,
-    ImportReport,
     Stats,
     Stopped,
     SyncReport,
@@ -19,7 +17,6 @@ from threadgraph.domain.reports import (
 from threadgraph.enrich import build
 from threadgraph.errors import InputError
 from threadgraph.graph import health, stats
-from threadgraph.sources import importing
 from threadgraph.storage.falkordb import repair
 from threadgraph.storage.sync import git_sync, upgrade, whole_store, worktree
 from threadgraph.threads import lookup
@@ -99,17 +96,8 @@ class StoreVerbs(Verbs):
             skip_embeddings=skip_embeddings,
             extractive_only=extractive_only,
         )
-        return build.build(self._store, self._workspace.enricher, options)
-
-    @verb("local", "../old-project-threads", ".riptide_watergraph")
-    def import_(self, path: Annotated[str | Path, FILE]) -> ImportReport:
-        """Take in another store. It is only read, and importing it again adds nothing.
-
-        Args:
-            path: A threads folder, a thread's markdown, or riptide's data.
-        """
         self._catch_up()
-        return self._changed(importing.import_path(self._store, Path(path)))
+        return build.build(self._store, self._workspace.enricher, options)
 
     @verb("read")
     def check_health(self) -> HealthReport:

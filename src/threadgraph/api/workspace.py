@@ -12,7 +12,7 @@ from threadgraph.enrich.background import Trigger
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.enrich.models import Models
 from threadgraph.facts.projection import Projection
-from threadgraph.storage import git
+from threadgraph.sources.following import Follower
 from threadgraph.storage.sync.store import Store
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ class Workspace:
         )
         self.store = Store(settings, daemon, Projection(), notify=self.notify, progress=progress)
         self.graph, self.layout = self.store.graph, self.store.layout
+        self.sources = Follower(self.store)
         self.models = Models(settings, self.graph, self.layout.state, self.notify)
         trigger = Trigger(settings, self.graph, daemon, "threadgraph.api.worker", self.notify)
         self.enricher = Enricher(self.store, self.models, trigger.send)
@@ -48,9 +49,6 @@ class Workspace:
     def notify(self, message: str) -> None:
         notices.note(message)
         self._notify(message)
-
-    def code_repository(self) -> git.Repository | None:
-        return git.code_repository(self.layout.root, self.settings.working_dir)
 
     def close(self) -> None:
         vars(self).pop("searcher", None)

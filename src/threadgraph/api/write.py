@@ -11,6 +11,7 @@ from threadgraph.domain.agents import Roster
 from threadgraph.domain.nodes import Entry, Link, Thread
 from threadgraph.domain.records import Line
 from threadgraph.domain.reports import ForgetReport
+from threadgraph.domain.times import Moment
 from threadgraph.threads import forgetting, writing
 from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread
 
@@ -61,6 +62,7 @@ class WriteVerbs(Verbs):
         ball: str | None = None,
         agents_file: LocalPath = None,
         entry_id: str | None = None,
+        date: Moment | None = None,
         allow_secrets: bool = False,
     ) -> Entry:
         """Add an entry, starting the thread if need be, and pass the ball to your counterpart.
@@ -76,13 +78,14 @@ class WriteVerbs(Verbs):
             ball: Give the ball to this agent.
             agents_file: JSON that names agents and their counterparts.
             entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
+            date: When it was written, if not now: for loading old notes.
             allow_secrets: Write it even if it looks like a credential.
         """
         roster = self._roster(agent, agents_file)
         author = roster.name(agent)
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
         values = dict(status=status, ball=roster.counterpart(author) if ball is None else ball)
-        return self._append(topic, self._entry(fields, values, entry_id, allow_secrets))
+        return self._append(topic, self._entry(fields, values, entry_id, allow_secrets, date))
 
     @verb("write", "api-design", tool=True)
     def ack(
@@ -223,11 +226,11 @@ class WriteVerbs(Verbs):
         *,
         undo: bool = False,
     ) -> Link:
-        """Record that one entry supersedes or references another.
+        """Record that one entry supersedes, amends or references another.
 
         Args:
             a: An entry's id.
-            relation: supersedes or references.
+            relation: supersedes, amends or references.
             b: An entry's id, or for references also a topic.
             undo: Remove the edge, also one that the entry's text made.
         """
@@ -255,11 +258,16 @@ class WriteVerbs(Verbs):
         return settings.roster(self._workspace.settings, agents_file)
 
     def _entry(
-        self, fields: Line, values: Line, entry_id: str | None, allow_secrets: bool
+        self,
+        fields: Line,
+        values: Line,
+        entry_id: str | None,
+        allow_secrets: bool,
+        date: Moment | None = None,
     ) -> NewEntry:
-        code = self._workspace.code_repository()
+        code = self._store.code_repository()
         return writing.new_entry(
-            fields, values, entry_id=entry_id, code=code, allow_secrets=allow_secrets
+            fields, values, entry_id=entry_id, code=code, allow_secrets=allow_secrets, date=date
         )
 
     def _append(self, topic: str, change: NewEntry | Handoff) -> Entry:

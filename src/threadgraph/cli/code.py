@@ -6,6 +6,7 @@ from typing import Any
 from threadgraph.api.memory import Memory
 from threadgraph.cli import output
 from threadgraph.cli.command import Call, command_for
+from threadgraph.domain import sources
 from threadgraph.domain.answers import FileChange, Stale, Why
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.text import extracts
@@ -18,7 +19,7 @@ _LEAD_IN = 120
 def why(call: Call, path: str, **given: Any) -> None:
     found = call.show(call.memory.why(path, **given), _why_lines)
     if not found.total:
-        output.warn(f"No entry cites {path}.")
+        output.warn(f"No entry cites {path}. `threadgraph init` reads the documents and history.")
     elif found.total > len(found.entries):
         output.warn(f"These are {len(found.entries):,} of {found.total:,}.")
 
@@ -52,6 +53,10 @@ def _under_heading(entry: Entry, details: Iterable[str]) -> list[str]:
 
 
 def _citation_lines(entry: Entry, paths: list[str]) -> Iterator[str]:
+    if entry.source_kind in (sources.COMMIT, sources.PULL) and entry.entry_type != "Note":
+        reason = entry.body.removeprefix(entry.title).strip()
+        yield from [f"> {extracts.shorten(reason, 2 * _LEAD_IN)}"] * bool(reason)
+        return
     more = f" and {len(paths) - _FILES_NAMED} more" if len(paths) > _FILES_NAMED else ""
     yield f"Cites {', '.join(paths[:_FILES_NAMED])}{more}"
     if said := _said_about(max(paths, key=len), entry.body):

@@ -28,6 +28,8 @@ _SETTINGS: dict[str, Any] = {
 }
 app = typer.Typer(help="Shared memory for teams of people and coding agents.", **_SETTINGS)
 baseline_graph = typer.Typer(help="The same commands, as Watercooler spells them.", **_SETTINGS)
+source = typer.Typer(help="Choose the documents and history that are read in place.", **_SETTINGS)
+GROUPS = {"source": source, "baseline-graph": baseline_graph}
 
 progress = output.ProgressBar()
 open_memories: dict[Settings, Memory] = {}
@@ -182,7 +184,7 @@ def _register(
 
     vars(invoke)["__signature__"] = inspect.Signature([*declared, *_COMMON])
     invoke.__annotations__ = {each.name: each.annotation for each in (*declared, *_COMMON)}
-    typed = f"threadgraph {'baseline-graph ' * (group is baseline_graph)}{name}"
+    typed = " ".join(["threadgraph", *(key for key in GROUPS if GROUPS[key] is group), name])
     lines = [f"  {typed} {example}".rstrip() for example in examples or [""]]
     group.command(name, help=help, epilog="\n".join(["\b", "Example:", *lines]))(invoke)
 

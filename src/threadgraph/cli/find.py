@@ -66,7 +66,9 @@ def _numbered(place: int, hit: Hit) -> list[str]:
 
 def _hit_lines(hit: Hit) -> Iterator[str]:
     if hit.entry:
-        yield from entry_heading(hit.entry)
+        title, *about = entry_heading(hit.entry, hit.line)
+        is_named = not hit.section or hit.section in hit.entry.title
+        yield from (title if is_named else one_line(f"{title}: {hit.section}"), *about)
     if hit.thread:
         yield one_line(hit.thread.title)
         size = counted(hit.thread.entry_count, "entry", "entries")

@@ -46,6 +46,8 @@ def _opened(path: str) -> Iterator[Any]:
         ) from error
 
 
-def confirm(question: str) -> bool:
-    print(f"{output.inert(question)} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin is not None and sys.stdin.readline().strip().lower() in ("y", "yes")
+def confirm(question: str, *, default: bool = False) -> bool:
+    choices = "[Y/n]" if default else "[y/N]"
+    print(f"{output.inert(question)} {choices} ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline() if sys.stdin else ""
+    return answer.strip().lower() in ("y", "yes") or (default and answer == "\n")

@@ -17,7 +17,7 @@ from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.version import __version__
 
 # In the order that --help lists them.
-_COMMAND_MODULES = ("write", "read", "find", "code", "facts", "graph", "store", "serve", "mcp")
+_COMMAND_MODULES = "sources write read find code facts graph store serve mcp".split()
 _PIPE_CLOSED = 141
 
 
@@ -46,7 +46,8 @@ def program() -> Any:
     for name in _COMMAND_MODULES:
         import_module(f"threadgraph.cli.{name}")
     command.add_other_verbs()
-    command.app.add_typer(command.baseline_graph, name="baseline-graph")
+    for name, group in command.GROUPS.items():
+        command.app.add_typer(group, name=name)
     command.app.callback()(_root)
     return typer.main.get_command(command.app)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from threadgraph.domain import times
+from threadgraph.domain import sources, standing, times
 from threadgraph.domain.answers import Table
 from threadgraph.domain.nodes import Entry
 
@@ -64,16 +64,24 @@ def paragraphs(blocks: Iterable[Iterable[str]]) -> Iterator[str]:
         yield from block
 
 
-def entry_heading(entry: Entry) -> list[str]:
-    """Its title, then who wrote it, when and where, then any entries that replaced it."""
-    author = f"{entry.agent}, {entry.role}" if entry.role else entry.agent
+def entry_heading(entry: Entry, line: int | None = None) -> list[str]:
+    """Its title, then who wrote it, when and where, then its standing unless it is current."""
+    author = f"{entry.agent}, {entry.role}" if entry.role and not entry.source_kind else entry.agent
     when = times.to_the_minute(entry.timestamp)
-    byline = f"{entry.entry_type} by {author} · {when} · {entry.thread_topic} · {entry.entry_id}"
-    lines = [one_line(entry.title) or "(untitled)", one_line(byline)]
-    if entry.superseded_by:
-        lines.append(f"Superseded by {', '.join(entry.superseded_by)}")
-    if entry.standing == "unmerged":
+    source = sources.location(entry.source_kind, entry.source_ref, line or entry.source_line)
+    place = [source or entry.thread_topic, entry.entry_id]
+    place = [entry.entry_id] if entry.source_kind == sources.COMMIT else place
+    byline = " · ".join(
+        [f"{sources.noun(entry.entry_type, entry.source_kind)} by {author}", when, *place]
+    )
+    lines = [
+        one_line(entry.title) or (f"In {entry.thread_topic}" if source else "(untitled)"),
+        one_line(byline),
+    ]
+    if entry.standing == standing.UNMERGED:
         lines.append(one_line(f"Unmerged: not in this checkout {_written_on(entry)}"))
+    elif mark := standing.in_words(entry.standing, entry.standing_by, entry.source_kind):
+        lines.append(mark[0].upper() + mark[1:])
     return lines
 
 

@@ -78,7 +78,9 @@ def _show_threads(call: Call, found: ThreadList, if_none: str) -> None:
         for each in listed.threads:
             news = "NEW" if each.has_news else ""
             cells = (each.last_updated, each.status, each.ball, news, each.title)
-            yield "\t".join([*map(one_line, cells), f"{root}/{each.path or each.topic + '.md'}"])
+            path = f"{root}/{each.path or each.topic + '.md'}"
+            is_local = each.source_kind and not each.path
+            yield "\t".join([*map(one_line, cells), each.topic if is_local else path])
         if not listed.threads:
             warn(f"{if_none} in {root}, for the tenant {call.memory.tenant}.")
 

@@ -77,7 +77,9 @@ def ui(
     from threadgraph.http import access, app, logs, server
 
     reader = access.Callers(None, Grant(name="local", tenant=call.tenant, cypher=True))
-    service = app.build(call.settings, sites=access.Sites(on_loopback=True), callers=reader)
+    service = app.build(
+        call.settings, sites=access.Sites(on_loopback=True), callers=reader, shows_private=True
+    )
     address = server.Address(_LOOPBACK, _EXPLORER_PORT if port is None else port)
     logs.to_stderr(requests=False)
     listener = address.listen(or_any_port=port is None)

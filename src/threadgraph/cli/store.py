@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -15,7 +14,6 @@ from threadgraph.domain.reports import (
     BuildReport,
     Flow,
     HealthReport,
-    ImportReport,
     SetAside,
     Stats,
     SyncReport,
@@ -35,14 +33,14 @@ def sync(call: Call, **given: Any) -> None:
     report = call.memory.sync(**given)
     if report.git and report.git.code_commits and sys.stdin.isatty() and confirm("Push them too?"):
         report.git = call.memory.sync(git=True, push_code=True).git
-    _report_set_aside(call.show(report, _sync_lines).set_aside)
+    report_set_aside(call.show(report, _sync_lines).set_aside)
     if report.git and report.git.code_commits:
         raise fail()
 
 
 @command_for(Memory.upgrade)
 def upgrade(call: Call, **given: Any) -> None:
-    _report_set_aside(call.show(call.memory.upgrade(**given), _upgrade_lines).set_aside)
+    report_set_aside(call.show(call.memory.upgrade(**given), _upgrade_lines).set_aside)
 
 
 @command_for(Memory.project, baseline="project")
@@ -51,7 +49,7 @@ def project(
     name: Annotated[str | None, Argument(metavar="[TOPIC]", help="Only this thread.")] = None,
     topic: Annotated[str | None, Option(help="The same, as a flag.")] = None,
 ) -> None:
-    _report_set_aside(call.show(call.memory.project(name or topic), _sync_lines).set_aside)
+    report_set_aside(call.show(call.memory.project(name or topic), _sync_lines).set_aside)
 
 
 @command_for(Memory.build, baseline="build")
@@ -59,12 +57,7 @@ def build(call: Call, **given: Any) -> None:
     report = call.memory.build(**given)
     for problem in call.show(report, _build_lines).problems:
         warn(problem)
-    _report_set_aside(report.sync.set_aside)
-
-
-@command_for(Memory.import_)
-def import_(call: Call, path: Path) -> None:
-    _report_set_aside(call.show(call.memory.import_(path), _import_lines).set_aside)
+    report_set_aside(report.sync.set_aside)
 
 
 @command_for(Memory.check_health, baseline="check-health")
@@ -77,7 +70,7 @@ def check_health(call: Call) -> None:
 @command_for(Memory.setup_worktree)
 def setup_worktree(call: Call, branch: str) -> None:
     done = f"{call.memory.threads_dir} is now a worktree of {branch}. `sync --git` shares it."
-    _report_set_aside(
+    report_set_aside(
         call.show(call.memory.setup_worktree(branch=branch), lambda _: [done]).set_aside
     )
 
@@ -90,7 +83,7 @@ def stop(call: Call) -> None:
     )
 
 
-def _report_set_aside(found: list[SetAside]) -> None:
+def report_set_aside(found: list[SetAside]) -> None:
     for item in found:
         warn(f"{'Damage' if item.is_damage else 'Set aside'}: {item}")
     if any(item.is_damage for item in found):
@@ -143,15 +136,6 @@ def _build_lines(report: BuildReport) -> Iterator[str]:
             yield f"{name.title()}: {getattr(report, name)}"
     elif not report.problems:
         yield "Nothing was left to enrich."
-
-
-def _import_lines(report: ImportReport) -> Iterator[str]:
-    parts = (
-        counted(report.entries, "entry", "entries"),
-        counted(report.records, "record"),
-        counted(report.facts, "fact"),
-    )
-    yield f"Imported {', '.join(parts)}. Tenants: {', '.join(report.tenants) or 'none'}."
 
 
 def _health_lines(report: HealthReport) -> Iterator[str]:

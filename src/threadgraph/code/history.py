@@ -13,6 +13,7 @@ MOST_COMMITS = 5000
 """How far back a rename is looked for."""
 _MOST_FORKS = 200
 _COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")
+_BLAMED = re.compile(r"^([0-9a-f]{40,64}) \d+ \d+", re.MULTILINE)
 _RAW = ("-M", "--raw", "--no-abbrev", "-z", "--diff-filter=ADR", "--no-ext-diff")
 
 
@@ -94,6 +95,15 @@ class History:
             hashed = self.repository.run("hash-object", "--stdin-paths", stdin="\n".join(edited))
             known |= dict(zip(edited, hashed.split(), strict=True))
         return known
+
+    def blame(self, path: str, first: int, last: int) -> list[str]:
+        """The commits that last changed these lines, apart from spacing and moves."""
+        span = f"{max(min(first, last), 1)},{max(first, last, 1)}"
+        plain = ("blame", "--porcelain", "-w", "-M", "--no-textconv", "-L", span)
+        ignoring = ("--ignore-revs-file", ".git-blame-ignore-revs")
+        ask = self.repository.ask
+        shown = ask(*plain, *ignoring, "--", path) or ask(*plain, "--", path)
+        return list(dict.fromkeys(_BLAMED.findall(shown or "")))
 
     def is_ancestor(self, earlier: str, later: str) -> bool:
         if (earlier, later) not in self._ancestry:

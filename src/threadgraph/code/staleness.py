@@ -59,6 +59,7 @@ def marks(repository: Repository | None, entries: Sequence[Entry]) -> dict[str, 
             citations.cited_files(f"{entry.title}\n{entry.body}"),
         )
         for entry in entries
+        if not entry.source_kind or entry.entry_type == "Decision"
     ]
     found = {
         entry.entry_id: [f"{UNMERGED} branch {_brief(entry.code_branch or '')}".strip()]

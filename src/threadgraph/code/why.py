@@ -5,42 +5,84 @@ import os
 import posixpath
 import re
 from pathlib import Path
+from typing import NamedTuple
 
+from threadgraph.code import reasons
 from threadgraph.code.history import History
 from threadgraph.code.tree import Tree
-from threadgraph.domain import limits
+from threadgraph.domain import limits, sources
 from threadgraph.domain.answers import Why
 from threadgraph.errors import GitError
-from threadgraph.storage.falkordb import code_queries, thread_queries
+from threadgraph.storage.falkordb import code_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.git import Repository
 
 _LINE_NUMBERS = re.compile(r"(?::\d[\d:,-]*|#L\d[\dL-]*)\Z")
+_FIRST_LINES = re.compile(r"(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
+_USUAL_COMMITS = 10
+
+
+class _Match(NamedTuple):
+    wanted: str
+    is_whole: bool
+    """Whether it is a whole path from the root, and not the end of one."""
+    cited: list[str]
 
 
 def explain(
     graph: Graph, repository: Repository | None, working_dir: Path, path: str, *, limit: int | None
 ) -> Why:
+    """With no limit, only the commits that explain most are given."""
     history = History.of(repository)
     most = limits.check_limit(limit)
-    typed = _LINE_NUMBERS.sub("", limits.check_label("path", path).removeprefix("file:"))
+    given = limits.check_label("path", path).removeprefix("file:")
+    typed = _LINE_NUMBERS.sub("", given)
+    lines = _FIRST_LINES.match(given, len(typed))
     typed = posixpath.normpath(typed.replace("\\", "/"))
-    cited, matching = code_queries.cited_paths(graph), None
+    cited, match = code_queries.cited_paths(graph), None
     if history:
         with contextlib.suppress(GitError):
-            matching = _in_repository(history, working_dir, typed, cited)
-    if matching is None:
-        matching = _by_names_alone(working_dir, typed, cited)
-    paths, total = code_queries.entries_citing(graph, matching, most)
-    entries = thread_queries.entries(graph, list(paths))
+            match = _in_repository(history, working_dir, typed, cited)
+    match = match or _by_names_alone(working_dir, typed, cited)
+    committed = code_queries.committed_paths(graph, match.wanted, is_whole=match.is_whole)
+    citing = code_queries.entries_citing(graph, match.cited + committed)
+    paths = {each.key: sorted(each.paths) for each in citing if each.source_kind != sources.COMMIT}
+    written = thread_queries.entries(graph, list(paths))
+    commits = reasons.best_commits([each for each in citing if each.key not in paths])
+    chosen = {each.key: sorted(each.paths) for each in commits}
+    file = history.files.locate(match.wanted) if history and lines else None
+    blamed = (
+        history.blame(file, int(lines[1]), int(lines[2] or lines[1]))
+        if history and lines and file
+        else []
+    )
+    if located := source_queries.local_entries(graph, blamed):
+        chosen = {located[each].key: [file or typed] for each in blamed if each in located}
+    shown = _with_pulls(graph, chosen, most or _USUAL_COMMITS)
+    loaded = thread_queries.entries(graph, list(shown))
+    ordered = reasons.in_order(written.values(), list(loaded.values()), of_line=bool(located))
+    files = {entry.entry_id: (shown | paths)[key] for key, entry in (written | loaded).items()}
     return Why(
-        entries=list(entries.values()),
-        files={entry.entry_id: paths[key] for key, entry in entries.items()},
-        total=total,
+        entries=ordered[:most],
+        files={entry.entry_id: files[entry.entry_id] for entry in ordered[:most]},
+        total=len(paths.keys() | _with_pulls(graph, chosen, None).keys()),
     )
 
 
-def _in_repository(history: History, working_dir: Path, typed: str, cited: list[str]) -> list[str]:
+def _with_pulls(
+    graph: Graph, commits: dict[str, list[str]], most: int | None
+) -> dict[str, list[str]]:
+    """The first commits, each followed by its pull request, with the paths that made them match."""
+    keys, found = list(commits)[:most], dict[str, list[str]]()
+    pulls = code_queries.pull_requests(graph, keys) if keys else {}
+    for key in keys:
+        found[key] = commits[key]
+        if key in pulls:
+            found.setdefault(pulls[key], commits[key])
+    return found
+
+
+def _in_repository(history: History, working_dir: Path, typed: str, cited: list[str]) -> _Match:
     files, root = history.files, history.repository.root
     wanted = _relative(working_dir / typed, root)
     if not os.path.isabs(typed) and not _exists(wanted, files):
@@ -55,7 +97,7 @@ def _in_repository(history: History, working_dir: Path, typed: str, cited: list[
     return _matching(wanted, meant, is_whole=_exists(wanted, files))
 
 
-def _by_names_alone(working_dir: Path, typed: str, cited: list[str]) -> list[str]:
+def _by_names_alone(working_dir: Path, typed: str, cited: list[str]) -> _Match:
     """With no list of files, a short name means the one longer path that is cited too."""
     everything = Tree(cited)
     longest = Tree(path for path in cited if not everything.ending_in(path))
@@ -64,13 +106,14 @@ def _by_names_alone(working_dir: Path, typed: str, cited: list[str]) -> list[str
     return _matching(wanted, meant, is_whole=_exists(wanted, longest))
 
 
-def _matching(wanted: str, meant: dict[str, str], *, is_whole: bool) -> list[str]:
+def _matching(wanted: str, meant: dict[str, str], *, is_whole: bool) -> _Match:
     """`meant` has the file that each cited path stands for. `is_whole` rules out a short name."""
 
     def fits(path: str) -> bool:
         return f"/{path}/".startswith(f"/{wanted}/") if is_whole else f"/{wanted}/" in f"/{path}/"
 
-    return [path for path, file in meant.items() if wanted == "." or fits(path) or fits(file)]
+    cited = [path for path, file in meant.items() if wanted == "." or fits(path) or fits(file)]
+    return _Match(wanted, is_whole, cited)
 
 
 def _exists(path: str, files: Tree) -> bool:

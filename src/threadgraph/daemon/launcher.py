@@ -20,8 +20,8 @@ ACCEPTED = b"+"
 INTERRUPTED = 130
 # These may want the terminal, as git does for a password, or run for hours.
 _OWN_PROCESS = (
-    "build check-health consolidate create-token export export-falkordb forget import list-tokens "
-    "mcp project revoke-token serve setup-worktree stop ui upgrade"
+    "build check-health consolidate create-token export export-falkordb forget import init "
+    "list-tokens mcp project revoke-token serve setup-worktree source stop ui upgrade"
 )
 # Read once, at import, so a runner cannot change them for a caller.
 _FIXED_AT_START = (

@@ -14,6 +14,10 @@ class Hit(Result):
     thread: Thread | None = None
     passage: str = ""
     """The part of the entry that answers best."""
+    section: str | None = None
+    """In a document, the heading that the passage stands under."""
+    line: int | None = None
+    """In a document, where the passage is."""
     signals: dict[str, float] | None = None
     """Each signal's share of the score, when it was asked for."""
 
@@ -79,7 +83,7 @@ class Paths(Result):
 
 class Why(Result):
     entries: list[Entry]
-    """Standing decisions, then the discussion, then what was superseded. Newest first in each."""
+    """Standing decisions, the discussion, commits and pull requests, and last what is dead."""
     files: dict[str, list[str]] = {}
     """By entry id, the paths that made it match, as the entry wrote them."""
     total: int

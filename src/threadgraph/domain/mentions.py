@@ -13,7 +13,8 @@ from threadgraph.domain.fold import EntryState
 
 REFERENCES = "references"
 SUPERSEDES = "supersedes"
-RELATIONS = (REFERENCES, SUPERSEDES)
+AMENDS = "amends"
+RELATIONS = (REFERENCES, SUPERSEDES, AMENDS)
 
 _MENTION_REACH = 80
 _MOST_CANDIDATES = 2_000

@@ -28,6 +28,8 @@ class Thread(Result):
     tags: list[str] = []
     path: str | None = None
     """Its markdown file, from the threads folder."""
+    source_kind: str | None = None
+    source_ref: str | None = None
 
     @property
     def is_closed(self) -> bool:
@@ -37,7 +39,12 @@ class Thread(Result):
     def has_news(self) -> bool:
         """Whether it is unclosed, and someone other than the ball's holder wrote last."""
         is_own_word = agents.same_agent(self.last_agent, self.ball)
-        return bool(self.last_agent) and not self.is_closed and not is_own_word
+        return (
+            bool(self.last_agent)
+            and not self.source_kind
+            and not self.is_closed
+            and not is_own_word
+        )
 
     def is_waiting_for(self, agent: str) -> bool:
         """Whether it is unclosed, and its ball is this agent's.
@@ -86,10 +93,18 @@ class Entry(Result):
     file_refs: Annotated[list[str], OPTIONAL] = []
     pr_refs: Annotated[list[int], OPTIONAL] = []
     commit_refs: Annotated[list[str], OPTIONAL] = []
+    source_kind: Annotated[str | None, OPTIONAL, Match.EQUAL] = None
+    """document, commit, issue, pull, conversation or memory. None for what the team wrote here."""
+    source_ref: Annotated[str | None, OPTIONAL] = None
+    """A document's path, a commit's hash, an issue's URL, or a conversation's id."""
+    source_line: Annotated[int | None, OPTIONAL] = None
+    """Where in its document it starts."""
+    source_headings: Annotated[list[str], OPTIONAL] = []
+    """Its headings, each as its line, a space and its text."""
     tags: list[str] = []
     superseded_by: list[str] = []
     standing: str = "current"
-    """Or `superseded`, or `unmerged` if it is on another branch or on one that is gone."""
+    """Or `proposed`, `rejected`, `superseded`, `amended` or `unmerged`."""
     standing_by: list[str] = []
     """The ids of the entries that caused that."""
     history: list[Version] | None = None

@@ -124,8 +124,58 @@ class ConsolidationReport(Result):
     dry_run: bool = False
 
 
+class Skipped(Result):
+    """A file, or a part of one, that did not come in."""
+
+    path: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}"
+
+
+class SourceCount(Result):
+    kind: str
+    threads: int
+    entries: int
+    is_local: bool
+    """Whether it is kept out of the mirror."""
+
+
+class Sources(Result):
+    documents: list[str]
+    """The files and folders that are read in place, from the repository's root."""
+    excluded: list[str]
+    git: bool
+    counts: list[SourceCount] = []
+    decisions: int = 0
+    """How many of the documents are decision records."""
+    skipped: list[Skipped] = []
+
+
+class InitReport(Result):
+    dry_run: bool = False
+    store: str
+    repository: str | None
+    documents: int
+    """How many git tracks, apart from vendored ones."""
+    commits: int
+    """How many the history has."""
+    is_shallow: bool = False
+    files: list[str] = []
+    """Those written, or with `dry_run` those to write."""
+    sources: Sources | None = None
+    suggestions: list[str] = []
+    """Commands that have an answer in this project."""
+
+
 class ImportReport(Result):
     entries: int = 0
+    private: int = 0
+    """How many of the entries stay out of git."""
+    masked: int = 0
+    """How many entries had a credential masked."""
+    skipped: list[Skipped] = []
     records: int = 0
     facts: int = 0
     tenants: list[str] = []

@@ -8,6 +8,9 @@ import re
 from threadgraph.domain.messages import Arg, message
 from threadgraph.errors import SecretError
 
+MASK = "[masked]"
+
+_URL_PASSWORD = "a password in a URL"
 _SHAPES = {
     # The header alone is prose. A key's data follows it, perhaps after fields such as `Version:`,
     # and perhaps quoted, indented or escaped.
@@ -28,9 +31,25 @@ _SHAPES = {
     "a Google API key": r"\bAIza[\w-]{35}",
     "a package or model hub token": r"\b(?:(?:npm|hf)_[A-Za-z0-9]{34,}|pypi-AgE[\w-]{50,})",
     "a signed JSON web token": r"(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}",
-    "a password in a URL": r"://[\w.-]{0,64}:(?=[^\s@/]{0,64}\d)[^\s@/$<{*]{8,64}@[\w.-]+",
+    _URL_PASSWORD: r"://[\w.-]{0,64}:(?=[^\s@/]{0,64}\d)[^\s@/$<{*]{8,64}@[\w.-]+",
 }
 _PATTERNS = {kind: re.compile(shape) for kind, shape in _SHAPES.items()}
+_WHOLE_KEY = re.compile(
+    _SHAPES["a private key"] + r"(?:[A-Za-z0-9+/=]|[\s>\\\"',]+[rn]?(?=\S{16}|\S*\W+END ))*"
+    r"(?:\W{0,20}-----END [A-Z0-9 ]{1,60}-----)?"
+)
+
+
+def masked(text: str) -> str:
+    """For text that nobody can be asked to correct, such as a transcript's."""
+    text = _WHOLE_KEY.sub(MASK, text) if "PRIVATE KEY" in text else text
+    for kind, pattern in _PATTERNS.items():
+        text = pattern.sub(_mask_password if kind == _URL_PASSWORD else MASK, text)
+    return text
+
+
+def _mask_password(found: re.Match[str]) -> str:
+    return f"://{found[0][3:].partition(':')[0]}:{MASK}@{found[0].rpartition('@')[2]}"
 
 
 def refuse_secrets(**texts: str | None) -> None:

@@ -27,6 +27,8 @@ class Settings:
     embeddings_on: bool
     model_folder: Path | None
     background: bool
+    without_private: bool = False
+    """Use a second graph, which private conversations never enter."""
 
     def as_json(self) -> dict[str, Any]:
         """For handing to a worker."""

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
-from threadgraph.domain import journal
+from threadgraph.domain import journal, sources
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.facts import FactSummary, Observation
+from threadgraph.domain.records import Record
 from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.facts import beliefs, loading, pipeline, projection
 from threadgraph.facts.extractors import Extractor
 from threadgraph.facts.pipeline import SourceText
-from threadgraph.storage.falkordb import evidence_queries, fact_queries, journal_queries
+from threadgraph.storage.falkordb import (
+    evidence_queries,
+    fact_queries,
+    journal_queries,
+    source_queries,
+)
 from threadgraph.storage.falkordb.evidence_queries import Source
-from threadgraph.storage.sync import journal_sync
+from threadgraph.storage.sync import conversations, journal_sync
 from threadgraph.storage.sync.store import Store
 
 _DECISION = "Decision: "
@@ -44,6 +50,8 @@ class _GraphFactStore:
         self._evidence = journal_sync.JournalWriter(store)
         self._reread: set[str] = set()
         """Sources with facts from another version of the extractor."""
+        self._local: dict[str, Source] = {}
+        """Those of the last texts that are local, by id."""
 
     def unread(self) -> Sequence[str]:
         return evidence_queries.unextracted(self._graph, self._extractor.name)
@@ -51,6 +59,7 @@ class _GraphFactStore:
     def texts(self, keys: Sequence[str]) -> Sequence[SourceText]:
         family, _ = journal.extractor_version(self._extractor.name)
         found = evidence_queries.sources(self._graph, keys)
+        self._local = {each.id: each for each in found if each.local_kind}
         self._reread.update(
             source.key
             for source in found
@@ -68,21 +77,38 @@ class _GraphFactStore:
                 text.id, text.content_hash, text.instant, name, claims
             )
         ]
-        if evidence:
-            self._evidence.add(evidence)
+        if shared := self._keep_local(evidence):
+            self._evidence.add(shared)
         marks = {
             text.key: f"{name}:{text.content_hash}" for text, claims in extracted if not claims
         }
         if marks:
             evidence_queries.mark_extracted(self._graph, marks)
 
+    def _keep_local(self, evidence: Sequence[Record]) -> list[Record]:
+        """Evidence is kept where its entry is. Returns what belongs in the journal."""
+        shared, local = list[Record](), list[Record]()
+        private: dict[str, list[Record]] = {}
+        for line in evidence:
+            place = self._local.get(journal.source_of(line))
+            (local if place else shared).append(line)
+            if place and place.local_kind == sources.CONVERSATION:
+                private.setdefault(place.key.partition("/")[0], []).append(line)
+        for key, lines in private.items():
+            conversations.add_evidence(self._store, key, lines)
+        source_queries.add_evidence(self._graph, local)
+        return shared
+
     def finish(self) -> ConsolidationReport:
         # Runs the post-commit task that calls `deriving.derive_facts`.
         self._evidence.finish()
         report = self._scanned()
         # A mistyped tenant gets no folder.
-        if report.records_scanned or self._store.layout.facts_page.exists():
+        local = sum(each.entries for each in source_queries.counts(self._graph) if each.is_local)
+        if report.records_scanned > local or self._store.layout.facts_page.exists():
             report.triples = report.facts_written = projection.write_pages(self._store)
+        if source_queries.local_ids(self._graph, sources.KINDS, asserting=True):
+            report.triples = report.facts_written = len(loading.current_beliefs(self._graph))
         report.pruned = prune(self._store)
         return report
 

@@ -1,6 +1,6 @@
 """Loading facts from the graph with as much of their evidence as it takes to judge them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from threadgraph.domain.facts import FactSummary
 from threadgraph.facts import beliefs
@@ -23,6 +23,18 @@ def all_beliefs(graph: Graph, as_of: int | None = None, *, quoted: bool = False)
 
 def current_beliefs(graph: Graph) -> list[FactSummary]:
     return beliefs.current(all_beliefs(graph))
+
+
+def beliefs_without(graph: Graph, node_ids: Collection[str]) -> list[Belief]:
+    """As if these sources had said nothing."""
+    if not node_ids:
+        return all_beliefs(graph)
+    facts, observations = fact_queries.all_facts(graph, quoted=True)
+    kept = {
+        key: [s for s in seen if s.source not in node_ids] for key, seen in observations.items()
+    }
+    left = [fact.seen_in(kept[fact.id]) for fact in facts if kept.get(fact.id)]
+    return _judged(graph, Facts(left, kept), None, quoted=True)
 
 
 def beliefs_about(

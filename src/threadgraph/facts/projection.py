@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from threadgraph.domain import sources
 from threadgraph.domain.facts import FactSummary
-from threadgraph.facts import deriving, loading
+from threadgraph.facts import beliefs, deriving, loading
 from threadgraph.facts.identity import NO_OVERRIDES, name_of
-from threadgraph.storage.falkordb import fact_queries
+from threadgraph.storage.falkordb import fact_queries, source_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import facts_files, files, jsonl
 from threadgraph.storage.mirror.layout import Layout
@@ -24,7 +25,9 @@ class Projection:
         deriving.derive_facts(graph, arrived, forgotten)
 
     def pages(self, graph: Graph, layout: Layout) -> FactPages:
-        facts = loading.current_beliefs(graph)
+        # The pages may be in git, and must be the same in every clone.
+        local = source_queries.local_ids(graph, sources.KINDS, asserting=True)
+        facts = beliefs.current(loading.beliefs_without(graph, local))
         page = facts_files.render_page(facts, lambda name: name_of(name).key)
         contents, found = {layout.facts_page: page}, []
         on_disk = _read(layout.facts_page)

@@ -23,6 +23,8 @@ HUB_EDGES = 1000
 _WIDEST_FRONT = 200
 _STRENGTH = {
     "SUPERSEDES": 1.5,
+    "AMENDS": 1.5,
+    "REVERTS": 1.5,
     "REFERENCES": 1.0,
     "CONTAINS": 0.8,
     "FOLLOWED_BY": 0.6,

@@ -20,9 +20,14 @@ _VERSION = "/v1"
 
 
 def build(
-    settings: Settings, *, sites: Sites, callers: Callers, watercooler_names: bool = False
+    settings: Settings,
+    *,
+    sites: Sites,
+    callers: Callers,
+    watercooler_names: bool = False,
+    shows_private: bool = False,
 ) -> FastAPI:
-    tenants = Tenants(settings)
+    tenants = Tenants(settings, shows_private=shows_private)
     mcp = McpEndpoint(tenants, watercooler_names=watercooler_names)
 
     @contextlib.asynccontextmanager

@@ -8,6 +8,7 @@ from anyio.abc import TaskGroup, TaskStatus
 from starlette.applications import Starlette
 from starlette.types import Receive, Scope, Send
 
+from threadgraph.api.memory import Memory
 from threadgraph.domain import limits
 from threadgraph.http.tenants import Tenants
 from threadgraph.http.tokens import Grant
@@ -20,7 +21,7 @@ class McpEndpoint:
 
     def __init__(self, tenants: Tenants, *, watercooler_names: bool) -> None:
         self._tenants, self._watercooler_names = tenants, watercooler_names
-        self._servers: dict[tuple[str, bool, bool], Starlette] = {}
+        self._servers: dict[tuple[Memory, bool, bool], Starlette] = {}
         self._starting = anyio.Lock()
 
     @contextlib.asynccontextmanager
@@ -31,22 +32,23 @@ class McpEndpoint:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         grant: Grant = scope["auth"]
-        key = grant.tenant, grant.write, grant.cypher
+        memory = self._tenants.memory(grant.tenant)
+        key = memory, grant.write, grant.cypher
         async with self._starting:
             if key not in self._servers:
                 # The first one imports the SDK, and other routes must not wait for that.
-                server = await anyio.to_thread.run_sync(self._build, grant)
+                server = await anyio.to_thread.run_sync(self._build, memory, grant)
                 await self._tasks.start(_keep_running, server)
                 self._servers[key] = server
         await self._servers[key](scope, receive, send)
 
-    def _build(self, grant: Grant) -> Starlette:
+    def _build(self, memory: Memory, grant: Grant) -> Starlette:
         from mcp.server.transport_security import TransportSecuritySettings
 
         from threadgraph.mcp.server import build
 
         server = build(
-            self._tenants.memory(grant.tenant),
+            memory,
             read_only=not grant.write,
             allow_cypher=grant.cypher,
             watercooler_names=self._watercooler_names,

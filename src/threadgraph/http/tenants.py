@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from threadgraph.api import settings as reading
 from threadgraph.api.memory import Memory
 from threadgraph.domain.settings import Settings
 from threadgraph.http import logs
@@ -10,19 +11,18 @@ _NOTICE = "A call for the tenant %s gave a warning. `threadgraph check-health` s
 
 
 class Tenants:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._open: dict[str, Memory] = {}
+    def __init__(self, settings: Settings, *, shows_private: bool) -> None:
+        self._settings, self._shows_private = settings, shows_private
+        self._open: dict[Settings, Memory] = {}
 
     def memory(self, tenant: str) -> Memory:
-        if tenant not in self._open:
+        settings = dataclasses.replace(self._settings, tenant=tenant)
+        settings = settings if self._shows_private else reading.for_others(settings)
+        if settings not in self._open:
             # A warning's own words may quote a query or a file's text.
-            memory = Memory(
-                dataclasses.replace(self._settings, tenant=tenant),
-                notify=lambda _: logs.service.warning(_NOTICE, tenant),
-            )
-            self._open.setdefault(tenant, memory)
-        return self._open[tenant]
+            memory = Memory(settings, notify=lambda _: logs.service.warning(_NOTICE, tenant))
+            self._open.setdefault(settings, memory)
+        return self._open[settings]
 
     def close(self) -> None:
         while self._open:

@@ -149,4 +149,5 @@ class Cypher(PagedTool):
 
 def _hit(hit: Hit) -> Json:
     shown = hit.model_dump(include={"node_type", "node_id", "score", "matched_fields", "thread"})
-    return shown | {"entry": hit.entry and render.excerpted(hit.entry.model_dump(), hit.passage)}
+    entry = hit.entry and hit.entry.model_dump() | {"source_line": hit.line}
+    return shown | {"entry": entry and render.excerpted(entry, hit.passage)}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from threadgraph.domain import times
+from threadgraph.domain import sources, standing, times
 
 Json = dict[str, Any]
 
@@ -24,17 +24,20 @@ def thread_line(thread: Json) -> str:
 
 
 def entry_heading(entry: Json) -> str:
+    kind = entry["source_kind"]
     author = ", ".join(filter(None, [entry["agent"], entry["role"]]))
     when = times.to_the_minute(entry["timestamp"])
     lines = [
         f"## {brief(entry['title'], 1000) or '(untitled)'}",
-        f"{brief(entry['entry_type'])} by {brief(author)} · {when} · "
+        f"{brief(sources.noun(entry['entry_type'], kind))} by {brief(author)} · {when} · "
         f"{entry['thread_topic']}[{entry['index']}] · entry_id {entry['entry_id']}",
     ]
-    if entry["superseded_by"]:
-        lines.append(f"Superseded by {', '.join(entry['superseded_by'])}")
+    if source := sources.location(kind, entry["source_ref"], entry["source_line"]):
+        lines.append(f"From {brief(source, 1000)}")
     if entry["standing"] == "unmerged":
         lines.append("Unmerged: it is from another branch, and does not hold in this checkout.")
+    elif mark := standing.in_words(entry["standing"], entry["standing_by"], kind):
+        lines.append(mark[0].upper() + mark[1:])
     return "\n".join(lines)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from threadgraph.domain import sources
 from threadgraph.domain.topics import entry_key
 from threadgraph.search import segment as segments
 from threadgraph.search.segment import LABELS, Array, Segment
@@ -35,7 +36,8 @@ class Corpus:
         self._bases = np.cumsum([0, *map(len, self._parts)])
         self.labels, self._recodings = segments.united_labels(self._parts)
         self._columns: dict[str, Array] = {}
-        alive = np.flatnonzero(np.concatenate(segments.live_masks(self._parts)))
+        is_live = np.concatenate(segments.live_masks(self._parts))
+        alive = np.flatnonzero(is_live & (self._joined("position") != segments.REMOVED_POSITION))
         thread, position = (
             self._joined(name)[alive].astype(np.int64) for name in ("thread", "position")
         )
@@ -83,10 +85,16 @@ class Corpus:
         return np.flatnonzero(np.concatenate([[True], thread[1:] != thread[:-1]]))
 
     @cached_property
+    def stands_alone(self) -> Array:
+        """For each entry, whether its thread says nothing about it, as with a month's commits."""
+        return self.where("source_kind", sources.COMMIT.__eq__)[: self.size]
+
+    @cached_property
     def slots(self) -> Array:
         """Each row's place in a line with gaps between threads, so that a step stays in one."""
         gaps_before = self.thread_of + 1
-        gaps_before[self.size :] += self.rows - self.size
+        gaps_before[: self.size] += np.cumsum(self.stands_alone)
+        gaps_before[self.size :] += self.rows - self.size + self.stands_alone.sum()
         found: Array = np.arange(self.rows) + _GAP * gaps_before
         return found
 
@@ -108,6 +116,17 @@ class Corpus:
     @cached_property
     def mean_length(self) -> float:
         return max(float(self["length"][: self.size].mean()), 1.0) if self.size else 1.0
+
+    @cached_property
+    def relative_lengths(self) -> Array:
+        """Each row's length against those of its source kind: a long commit is a short document."""
+        kinds, lengths = self["source_kind"], self["length"]
+        sizes = np.bincount(kinds[: self.size], minlength=len(self.labels))
+        means = np.bincount(kinds[: self.size], lengths[: self.size], len(sizes)) / np.maximum(
+            sizes, 1
+        )
+        found: Array = lengths / np.maximum(means, 1)[kinds]
+        return found
 
     def postings(self, term: str) -> tuple[Array, Array]:
         """The rows that have a term, and how often."""

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass, field
 
 import numpy as np
 
-from threadgraph.domain import limits, times, topics
+from threadgraph.domain import limits, sources, times, topics
 from threadgraph.domain.nodes import FILTER_FIELDS, Match
 from threadgraph.domain.times import Moment
 from threadgraph.errors import InputError
@@ -17,6 +17,7 @@ from threadgraph.search.segment import Array
 class Filters:
     thread_topic: str | None = None
     thread_status: str | None = None
+    source: str | None = None
     start_time: Moment | None = None
     end_time: Moment | None = None
     fields: Mapping[str, str | None] = field(default_factory=dict)
@@ -46,6 +47,8 @@ class Filters:
             passes &= corpus.where("thread", key.__eq__)
         if self.thread_status:
             passes &= _equal(corpus, "status", self.thread_status)[corpus.size :][corpus.thread_of]
+        if self.source:
+            passes &= corpus.where("source_kind", sources.stored_kind(self.source).__eq__)
         for name, value in self.fields.items():
             if value:
                 passes &= _matching(corpus, name, value)

@@ -11,6 +11,7 @@ from threadgraph.domain.answers import Hit
 from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.text import passages, terms
 from threadgraph.search import question as questions
+from threadgraph.search import sections
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.question import Question
 from threadgraph.search.ranking import LEAST_SIMILARITY, Signals
@@ -110,7 +111,8 @@ def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: 
         hit.thread = node
         return hit
     cosines = _cosines(ranked, row)
-    hit.entry, hit.passage = node, _best_passage(node, ranked.idf, cosines)
+    hit.entry, passage = node, _best_passage(node, ranked.idf, cosines)
+    hit.passage, hit.section, hit.line = sections.place_of(node, passage, ranked.idf)
     if cosines and (max(cosines) >= LEAST_SIMILARITY or not wanted):
         hit.matched_fields.append("embedding")
     if not hit.matched_fields:

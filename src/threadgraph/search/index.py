@@ -14,18 +14,25 @@ from typing import NamedTuple
 
 from threadgraph.domain import ids
 from threadgraph.domain.batching import batches
+from threadgraph.domain.nodes import FILTER_FIELDS
 from threadgraph.domain.notices import Progress
 from threadgraph.domain.text import cues, terms
 from threadgraph.domain.topics import entry_key
 from threadgraph.search import segment as segments
 from threadgraph.search.corpus import Corpus
-from threadgraph.search.segment import THREAD_POSITION, UNMERGED_POSITION, Document, Segment
+from threadgraph.search.segment import (
+    REMOVED_POSITION,
+    THREAD_POSITION,
+    UNMERGED_POSITION,
+    Document,
+    Segment,
+)
 from threadgraph.storage.falkordb import search_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.storage.falkordb.search_queries import EntryRow, ThreadRow
 
 # Names the arrays of a saved segment. Raise the number when their meaning changes.
-_LAYOUT = ids.digest(3, segments.LABELS)[:6]
+_LAYOUT = ids.digest(4, segments.LABELS)[:6]
 _DOCUMENTS_FETCHED = 2000
 _SMALLEST_SAVED = 64
 _GROWTH = 6
@@ -66,10 +73,13 @@ class Index:
 
     def _catch_up(self, folder: Path) -> bool:
         graph = self._graph
-        revision, total, keys, threads = search_queries.changed_since(graph, self._revision)
+        revision, total, keys, threads, removed = search_queries.changed_since(
+            graph, self._revision
+        )
         if revision < self._revision:
             return False
         built, documents = [], [*map(_thread_document, threads)]
+        documents += map(_removal, sorted(removed) if self._spans else ())
         for done, batch in enumerate([*batches(keys, _DOCUMENTS_FETCHED)] or [[]]):
             self._progress("Indexing", done * _DOCUMENTS_FETCHED, len(keys))
             documents += map(_entry_document, search_queries.entries(graph, batch))
@@ -131,15 +141,23 @@ def _saved(folder: Path) -> dict[tuple[int, int], Path]:
 
 def _thread_document(thread: ThreadRow) -> Document:
     spaced = thread.topic.replace("-", " ")
+    title = thread.title if thread.title == spaced else f"{thread.title} {spaced}"
+    # A source's topic is made up, and its title is already in its entries.
+    is_own = not thread.source_kind
     return Document(
         key=thread.key,
         thread=thread.key,
         position=THREAD_POSITION,
         instant=thread.instant,
-        title=thread.title if thread.title == spaced else f"{thread.title} {spaced}",
-        text=f"{thread.topic} {thread.summary or ''}",
+        title=title if is_own else "",
+        text=f"{thread.topic} {thread.summary or ''}" if is_own else "",
         status=thread.status,
+        filter_values=[thread.source_kind * (name == "source_kind") for name in FILTER_FIELDS],
     )
+
+
+def _removal(key: str) -> Document:
+    return Document(key=key, thread="", position=REMOVED_POSITION, instant=0, title="", text="")
 
 
 def _entry_document(entry: EntryRow) -> Document:

@@ -65,6 +65,8 @@ def like_entry(corpus: Corpus, entry: Entry, row: int, model: str | None) -> Ran
 def narrow(ranked: Ranked, passing: Array) -> None:
     """Keep the rows that pass the filters, and rank lower those that do not hold here."""
     ranked.matches &= passing
+    if ranked.mode != "filter" and (lost := ranking.source_discounts(ranked.corpus, WEIGHTS)).any():
+        ranked.signals["source"] = -lost * np.abs(ranked.scores())
     if ranked.mode != "filter" and len(ranked.corpus.supersessions[0]):
         gain = ranking.lift_successors(ranked.corpus, ranked.scores(), ranked.matches)
         ranked.signals["supersedes"] = gain

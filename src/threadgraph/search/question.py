@@ -16,7 +16,10 @@ _SHARE_OF_A_SUBJECT = 0.3
 _SHARE_OF_A_LATER_NAME = 0.5
 _HYPHENATED_PROSE = re.compile(r"[A-Za-z][a-z]*(?:-[a-z]+)+")
 _FRAMING = re.compile(
-    r"\b(?:how (?:many|much|long|often)(?: times)?|wh(?:at|ich) (?:kind|type|sort)s? of)\b",
+    r"\b(?:how (?:many|much|long|often)(?: times)?|wh(?:at|ich) (?:kind|type|sort)s? of"
+    # The answer may put the same choice in any of these words.
+    r"|why (?:did|do|are|have) (?:we|you|they|the team) (?:(?:us|cho?os|pick|adopt|select)\w*"
+    r"|(?:mov|switch|migrat|chang|go|decid|opt)\w* (?:to|with|on|for)))\b",
     re.IGNORECASE,
 )
 

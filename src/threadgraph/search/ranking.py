@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from threadgraph.domain import times
+from threadgraph.domain import sources, times
 from threadgraph.domain.text.cues import Cue
 from threadgraph.search.corpus import Corpus, Similarity
 from threadgraph.search.question import Question
@@ -56,6 +56,10 @@ class Hybrid:
             "references": self._references(),
             "substance": self._substance(),
         }
+        # A long text has most words somewhere, so its title says more of what it is about.
+        found["title"] = (
+            self._weights.title * self._words.in_title()[:size] * (1 - self._context_share)
+        )
         if question.identifiers:
             found["exact"] = self._exact()
         if question.authors:
@@ -115,7 +119,8 @@ class Hybrid:
         best[thread[starts]] = np.maximum.reduceat(self._own[:size], starts)
         titled = self._words.scores[size:] * (weights.thread_title / self._best_words)
         raised = self._words.first_mentions() * (weights.first_mention / self._best_words)
-        found: Array = (weights.thread_best * best + titled)[thread] + self._context_share * raised
+        nearby = np.where(corpus.stands_alone, self._own[:size], best[thread])
+        found: Array = weights.thread_best * nearby + titled[thread] + self._context_share * raised
         return found
 
     def _references(self) -> Array:
@@ -169,6 +174,18 @@ class Hybrid:
 
     def _for_all_rows(self, for_entries: Array) -> Array:
         return np.concatenate([for_entries, np.zeros(self._corpus.rows - self._size)])
+
+
+def source_discounts(corpus: Corpus, weights: Weights) -> Array:
+    """The share of its score that each row loses. Sources are many, so some match by chance."""
+    if not (is_source := corpus.where("source_kind", bool)).any():
+        return np.zeros(1)
+    is_decision = corpus.where("entry_type", lambda kind: kind.casefold() == "decision")
+    is_noise = corpus.where("role", (sources.BOT, sources.MERGE, sources.SWEEP).__contains__)
+    lost: Array = (
+        is_source * ~is_decision * np.where(is_noise, weights.routine_source, weights.source)
+    )
+    return lost
 
 
 def lift_successors(corpus: Corpus, scores: Array, matches: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from threadgraph.code import staleness
-from threadgraph.domain import limits, recall_format, times, topics
+from threadgraph.domain import limits, recall_format, sources, standing, times, topics
 from threadgraph.domain.answers import Hit, Recall, RecallItem
 from threadgraph.domain.facts import FactSummary
 from threadgraph.domain.nodes import Entry
@@ -42,6 +42,7 @@ _STATED_IN_PASSAGE = 0.3
 class _Passage(NamedTuple):
     entry: Entry
     text: str
+    line: int | None
     fact_ids: list[str]
     """The facts that it, or its entry's title, states."""
 
@@ -86,16 +87,15 @@ def _terms_with_aliases(graph: Graph, query: str) -> list[str]:
 
 def _passages(graph: Graph, found: list[Hit]) -> list[_Passage]:
     """Decisions score a little higher. What has been replaced is not current, and is left out."""
-    standing, scores = [], []
+    live, scores = [], []
     for hit in found:
-        if hit.entry and not hit.entry.superseded_by:
+        if hit.entry and hit.entry.standing != standing.SUPERSEDED:
             text = _own_words(hit.entry.body, hit.passage)
             if text or not hit.passage:
-                standing.append((hit.entry, text))
+                live.append(_Passage(hit.entry, text, hit.line, []))
                 scores.append(hit.score * (_DECISION_BOOST if _is_decision(hit.entry) else 1))
-    best = [standing[at] for at in _best(scores)]
-    keys = [entry_key(topics.topic_key(entry.thread_topic), entry.entry_id) for entry, _ in best]
-    passages = {entry.entry_id: _Passage(entry, text, []) for entry, text in best}
+    passages = {live[at].entry.entry_id: live[at] for at in _best(scores)}
+    keys = [entry_key(topics.topic_key(p.entry.thread_topic), key) for key, p in passages.items()]
     for entry_id, fact_id, quote in fact_queries.stated_in(graph, keys):
         passage = passages[entry_id]
         if quote in passage.text or quote in passage.entry.title:
@@ -176,7 +176,10 @@ def _quoted(passage: _Passage, wanted: list[str], marks: list[str]) -> Candidate
     kind = entry.entry_type
     if kind.lower() != "note" and not title.lower().startswith(kind.lower()):
         title = f"{kind}: {title}" if title else kind
-    heading = " ".join(f"{title} ({entry.agent} in {entry.thread_topic})".split())
+    source = sources.location(entry.source_kind, entry.source_ref, passage.line)
+    heading = " ".join(f"{title} ({entry.agent} in {source or entry.thread_topic})".split())
+    if entry.standing not in (standing.CURRENT, standing.UNMERGED):
+        marks = [standing.in_words(entry.standing, entry.standing_by, entry.source_kind), *marks]
     cuts = [excerpts.excerpt(sentences, wanted, length) for length in _PASSAGE_LENGTHS]
     text, *shorter = (f"{heading}\n  {cut}" if cut else heading for cut in cuts)
     date = times.in_utc(entry.timestamp)[:10]

@@ -22,12 +22,16 @@ from threadgraph.enrich import packing
 Array = NDArray[Any]
 
 THREAD_POSITION = -1
+REMOVED_POSITION = -2
+"""Of a document that only hides the earlier ones with its key."""
 UNMERGED_POSITION = 1 << 30
 """Added to an unmerged entry's, so that it comes after those of its thread in this checkout."""
 LABELS = ("thread", "status", *FILTER_FIELDS)
 """Columns of text, each held as places in the segment's list of labels."""
 _COLUMNS = ("key", "entry_id", "position", "instant", "length", "cues", *LABELS)
 _TITLE_REPEATS = 2
+IN_TITLE = " "
+"""Before a term, for the postings of titles alone. No token has a space."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -128,11 +132,11 @@ def build(documents: Sequence[Document]) -> Segment:
 
 def _postings(documents: Sequence[Document]) -> dict[str, Array]:
     """Each distinct token is analysed once. The rest is done on arrays."""
-    tokens = [each.title.split() * _TITLE_REPEATS + each.text.split() for each in documents]
+    tokens = [_tokens(each) for each in documents]
     places: dict[str, int] = defaultdict(count().__next__)
     token_at = np.fromiter(map(places.__getitem__, chain.from_iterable(tokens)), np.int64)
     owner_at = np.repeat(np.arange(len(documents)), [len(each) for each in tokens])
-    analysed = [terms.token_terms(token) for token in places]
+    analysed = [_terms_of(token) for token in places]
     flat = list(chain.from_iterable(analysed))
     sizes = np.array([len(each) for each in analysed], np.int64)
     repeats = sizes[token_at]
@@ -143,7 +147,9 @@ def _postings(documents: Sequence[Document]) -> dict[str, Array]:
         np.array([hash_of(term) for term in flat], np.int64), return_inverse=True
     )
     pairs, counts = np.unique(rank[term_at] * len(documents) + owners, return_counts=True)
-    is_content = np.array([not terms.is_stop(term) for term in flat], np.float64)
+    is_content = np.array(
+        [term[0] != IN_TITLE and not terms.is_stop(term) for term in flat], np.float64
+    )
     return {
         "length": np.bincount(owners, is_content[term_at], len(documents)).astype(np.int32),
         "terms": known,
@@ -151,6 +157,17 @@ def _postings(documents: Sequence[Document]) -> dict[str, Array]:
         "documents": (pairs % len(documents)).astype(np.int32),
         "counts": np.minimum(counts, 255).astype(np.uint8),
     }
+
+
+def _tokens(document: Document) -> list[str]:
+    title = document.title.split()
+    return [IN_TITLE + token for token in title] + title * _TITLE_REPEATS + document.text.split()
+
+
+def _terms_of(token: str) -> Sequence[str]:
+    if token[0] == IN_TITLE:
+        return [IN_TITLE + term for term in terms.token_terms(token[1:])]
+    return terms.token_terms(token)
 
 
 def live_masks(segments: Sequence[Segment]) -> list[Array]:

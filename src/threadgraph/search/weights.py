@@ -16,6 +16,7 @@ class Weights:
     words: float = 4.0
     meaning: float = 5.5
     exact: float = 1.5
+    title: float = 4.0
 
     # Shares of another entry's own match.
     after_question: float = 0.7
@@ -42,6 +43,10 @@ class Weights:
     asking: float = 1.2
     unmerged: float = 0.5
     """The share of its score that an entry of another branch loses. It is chosen, not fitted."""
+    source: float = 0.2
+    """The share that a document, commit, issue or conversation loses, unless it is a decision."""
+    routine_source: float = 0.4
+    """The same for a bot's entry, a merge or a sweeping commit."""
     self_contained_length: float = 60.0
     """In terms. An entry this long depends on its context half as much as the shortest."""
 

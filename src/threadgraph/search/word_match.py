@@ -6,7 +6,7 @@ import numpy as np
 
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.question import Question
-from threadgraph.search.segment import Array
+from threadgraph.search.segment import IN_TITLE, Array
 from threadgraph.search.weights import Weights
 
 _CARRIED = {1: 1.0, -1: 0.7, 2: 0.7, -2: 0.5}
@@ -27,8 +27,7 @@ class WordMatch:
         self.scores = np.zeros(corpus.rows)
         self._shares: list[tuple[Array, Array]] = []
         for term, (rows, counts) in self._postings.items():
-            lengths = corpus["length"][rows] / corpus.mean_length
-            share = self.idf[term] * self._saturated(counts, lengths)
+            share = self.idf[term] * self._saturated(counts, corpus.relative_lengths[rows])
             self.scores[rows] += share
             self._shares.append((rows, share))
 
@@ -36,6 +35,13 @@ class WordMatch:
         has = np.zeros(self._corpus.rows, bool)
         has[(self._postings.get(term) or self._corpus.postings(term))[0]] = True
         return has
+
+    def in_title(self) -> Array:
+        """For each row, the share of the question that its title has."""
+        found, total = np.zeros(self._corpus.rows), sum(self.idf.values())
+        for term, idf in self.idf.items():
+            found[self._corpus.postings(IN_TITLE + term)[0]] += idf / total
+        return found
 
     def nearby(self) -> Array:
         """For each entry, the words that it lacks and its neighbours have. Each counts once."""
@@ -56,11 +62,12 @@ class WordMatch:
         """For each entry, the words that it is the first in its thread to use."""
         corpus = self._corpus
         found = np.zeros(corpus.rows)
+        alone = np.pad(corpus.stands_alone, (0, corpus.rows - corpus.size))
         for rows, share in self._shares:
             threads = corpus.thread_of[rows]
             earliest = np.full(corpus.rows - corpus.size, corpus.rows, rows.dtype)
             np.minimum.at(earliest, threads, rows)
-            is_first = earliest[threads] == rows
+            is_first = (earliest[threads] == rows) | alone[rows]
             found[rows[is_first]] += share[is_first]
         return found[: corpus.size]
 

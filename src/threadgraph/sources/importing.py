@@ -1,57 +1,91 @@
-"""`import`: taking in another Watercooler or Threadgraph store, or riptide's data folder.
+"""`import`: taking in another store, issues, transcripts or documents.
 
 The source is only read. Importing it again adds nothing.
 """
 
 import contextlib
+from collections.abc import Sequence
 from pathlib import Path
 
-from threadgraph.domain import journal, limits, records, union
+from threadgraph.domain import journal, limits, records, sources, union
+from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.records import Record
 from threadgraph.domain.reports import ImportReport
 from threadgraph.domain.settings import DEFAULT_TENANT
+from threadgraph.domain.sources import SourceThread
 from threadgraph.domain.union import Log
 from threadgraph.errors import InputError
 from threadgraph.facts import loading, projection
-from threadgraph.sources.reader import Reader
-from threadgraph.sources.riptide import RiptideFile
-from threadgraph.sources.stores import MarkdownThread, StoreFolder, is_tenant_folder
+from threadgraph.sources import choosing, copying, formats, stores
+from threadgraph.sources.following import Follower
+from threadgraph.sources.reader import Context
+from threadgraph.sources.stores import is_tenant_folder
 from threadgraph.storage.falkordb import journal_queries, logs
+from threadgraph.storage.git import Repository
 from threadgraph.storage.mirror import quarantine
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
-from threadgraph.storage.sync import catch_up, journal_sync
+from threadgraph.storage.mirror.snapshot import Snapshot
+from threadgraph.storage.mirror.source_list import SourceList
+from threadgraph.storage.sync import (
+    catch_up,
+    conversations,
+    issue_links,
+    journal_sync,
+    post_commit,
+    reconcile,
+)
+from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import writing
 
-READERS: list[Reader] = [MarkdownThread(), RiptideFile(), StoreFolder()]
-"""The first that recognises a path reads it."""
+_BIG_IMPORT = 200
 
 
-def import_path(store: Store, path: Path) -> ImportReport:
+def import_path(
+    store: Store, follower: Follower, path: Path, *, share: bool, person: str
+) -> ImportReport:
     """Each tenant goes to its namesake. A named tenant takes its share, or the default's."""
     source, tenant = path.expanduser().resolve(), store.layout.tenant
     if not source.exists():
-        raise InputError(f"{path} does not exist. Give a threads folder or riptide's data folder.")
+        raise InputError(f"{path} does not exist. Give a file or a folder to import.")
     if source == store.layout.root:
         raise InputError(f"{path} is this store. `threadgraph sync` takes in its files.")
-    report, found = ImportReport(), list[Quarantined]()
+    tracked = _tracked_documents(store, follower, source)
+    run = _Import(source, {store.layout.root, *tracked}, share=share, person=person)
+    report, found = run.report, run.problems
+    if tracked:
+        store.notify("Documents that git tracks are read in place, as by `threadgraph source add`.")
+        before = store.graph.counts().nodes["Entry"]
+        choosing.add(store, follower, source, git=False)
+        report.entries, report.tenants = store.graph.counts().nodes["Entry"] - before, [tenant]
+        if source.is_file():
+            return report
     folders = [each for each in sorted((source / "tenants").glob("*")) if each.is_dir()]
     _check_named_tenant(tenant, folders)
     if tenant == DEFAULT_TENANT and is_tenant_folder(source) and source.name != tenant:
         folders = [source]
     else:
-        _import_tenant(store, source, report, found)
+        run.into(store)
     others = [each for each in folders if each.name != tenant]
     for folder in others if tenant == DEFAULT_TENANT else ():
         try:
             with contextlib.closing(store.for_tenant(limits.check_tenant(folder.name))) as other:
                 catch_up.catch_up(other)
-                _import_tenant(other, source, report, found)
+                run.into(other)
         except InputError as error:
             found.append(damage(str(folder), 1, f"was not imported: {error}"))
     if not report.tenants and not found:
-        raise InputError(f"{path} holds no threads and no memory for the tenant {tenant}.")
-    report.set_aside = [
+        first = f" {report.skipped[0]}." if report.skipped else ""
+        raise InputError(
+            f"{path} holds no threads and no memory for the tenant {tenant}, "
+            f"and no issues, transcripts or documents.{first}"
+        )
+    follower.follow(store.graph.head())
+    if report.private and not store.takes_private:
+        store.notify(
+            "Private conversations are kept on this machine, and never enter a server's graph."
+        )
+    report.set_aside += [
         quarantine.describe(store.layout, item, None) for item in dict.fromkeys(found)
     ]
     return report
@@ -67,24 +101,89 @@ def _check_named_tenant(tenant: str, folders: list[Path]) -> None:
         )
 
 
-def _import_tenant(
-    store: Store, source: Path, report: ImportReport, found: list[Quarantined]
-) -> None:
-    if (reader := next((each for each in READERS if each.recognises(source)), None)) is None:
-        return
-    stored = journal_queries.load(store.graph)
-    known = {key: record for key, record in stored.log.items() if key not in stored.unmerged}
-    batch = reader.read(source, store.layout.tenant, known)
-    found += batch.problems
-    for done, thread in enumerate(batch.threads):
-        store.progress("Importing threads", done, len(batch.threads))
-        outcome = writing.write(store, thread.files.topic, thread)
-        report.entries += sum(record.kind == records.ENTRY for record in outcome.added)
-        found += outcome.unimported
-    store.progress("Importing threads", len(batch.threads), len(batch.threads))
-    _add_to_journal(store, batch.journal, known, report)
-    if batch.threads or batch.journal:
-        report.tenants.append(store.layout.tenant)
+class _Import:
+    def __init__(self, source: Path, left_alone: set[Path], *, share: bool, person: str) -> None:
+        self._left_alone = left_alone
+        self._source, self._share, self._person = source, share, person
+        self.report, self.problems = ImportReport(), list[Quarantined]()
+
+    def into(self, store: Store) -> None:
+        stored, tenant = journal_queries.load(store.graph), store.layout.tenant
+        known = {key: record for key, record in stored.log.items() if key not in stored.unmerged}
+        code = store.code_repository()
+        person = (code and code.ask("config", "user.name")) or self._person
+        context = Context(
+            tenant=tenant,
+            known=known,
+            person=person,
+            remotes=issue_links.remotes(code),
+            left_alone=self._left_alone,
+        )
+        shared, lines, has_any = list[SourceThread](), list[Record](), False
+        for batch in formats.read(self._source, context, store.progress):
+            has_any = has_any or bool(batch.threads or batch.sourced or batch.journal)
+            self.problems += batch.problems
+            self.report.skipped += batch.skipped
+            self._add_threads(store, batch.threads)
+            shared += [each for each in batch.sourced if not self._keep_private(store, each, code)]
+            lines += batch.journal
+        self._copy(store, copying.merged(shared))
+        _add_to_journal(store, lines, known, self.report)
+        if has_any and tenant not in self.report.tenants:
+            self.report.tenants.append(tenant)
+
+    def _add_threads(self, store: Store, threads: Sequence[Snapshot]) -> None:
+        for done, thread in enumerate(threads):
+            store.progress("Importing threads", done, len(threads))
+            outcome = writing.write(store, thread.files.topic, thread)
+            self.report.entries += sum(record.kind == records.ENTRY for record in outcome.added)
+            self.problems += outcome.unimported
+        if threads:
+            store.progress("Importing threads", len(threads), len(threads))
+
+    def _keep_private(self, store: Store, thread: SourceThread, code: Repository | None) -> bool:
+        if thread.kind != sources.CONVERSATION:
+            return False
+        conversations.place_files(thread, code)
+        if self._share:
+            return False
+        if thread.key in logs.load(store.graph, [thread.key]):
+            problem = f"The conversation {thread.topic} is shared already. To add to it, pass "
+            store.notify(message(problem, Arg("share", True), "."))
+            return True
+        self.report.masked += copying.make_safe(thread)
+        added = conversations.keep(store, thread)
+        self.report.entries += added
+        self.report.private += added
+        thread.entries.clear()
+        return True
+
+    def _copy(self, store: Store, threads: Sequence[SourceThread]) -> None:
+        """Edges between the threads are made once, at the end."""
+        scope = BranchScope(store)
+        for done, thread in enumerate(threads):
+            store.progress("Importing", done, len(threads))
+            self.report.masked += copying.make_safe(thread)
+            with conversations.sharing(store, thread):
+                outcome = reconcile.reconcile(
+                    store, thread.topic, scope, change=copying.Copy(thread)
+                )
+            self.report.entries += sum(record.kind == records.ENTRY for record in outcome.added)
+            self.report.set_aside += outcome.set_aside
+        store.progress("Importing", len(threads), len(threads))
+        post_commit.run(store)
+        if len(threads) > _BIG_IMPORT:
+            store.graph.shorten_log()
+
+
+def _tracked_documents(store: Store, follower: Follower, source: Path) -> list[Path]:
+    """Those of this repository, which are never copied."""
+    code = store.code_repository()
+    if code is None or not source.is_relative_to(code.root) or stores.is_a_store(source):
+        return []
+    selected = follower.selected(SourceList((choosing.relative(code, source),))).documents
+    found = [code.root / path for pair in selected.items() for path in pair if path]
+    return [] if any(map(stores.is_thread, found)) else found
 
 
 def _add_to_journal(store: Store, lines: list[Record], known: Log, report: ImportReport) -> None:

@@ -1,25 +1,75 @@
 """What a reader of one format offers."""
 
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
 from threadgraph.domain.records import Record
+from threadgraph.domain.reports import Skipped
+from threadgraph.domain.sources import SourceThread
+from threadgraph.domain.text import decoding
 from threadgraph.domain.union import Log
+from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import Snapshot
+
+# Inside a string the closing quote would be escaped, so quoted JSON has no keys.
+_KEY = re.compile(r'"(\w+)"\s*:')
+_OPENING_BYTES = 256 * 1024
 
 
 @dataclass
 class Batch:
     threads: list[Snapshot] = field(default_factory=list)
+    """Of another store."""
+    sourced: list[SourceThread] = field(default_factory=list)
     journal: list[Record] = field(default_factory=list)
     problems: list[Quarantined] = field(default_factory=list)
     """What could not be read. Each is named in the report."""
+    skipped: list[Skipped] = field(default_factory=list)
+    """What is left out on purpose."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    tenant: str
+    known: Log
+    """The tenant's journal, whose ids are taken."""
+    person: str
+    """Who wrote a transcript's prompts."""
+    remotes: Sequence[str]
+    """Of the code's repository, as owner/name."""
+    left_alone: Collection[Path]
+    """This store, and the documents that it reads in place."""
+
+
+class Candidate:
+    """A file or a folder, for a reader to recognise."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def opening(self) -> str:
+        if self.path.is_dir():
+            return ""
+        with files.open_regular(self.path) as file:
+            return decoding.decode(file.read(_OPENING_BYTES)).lstrip()
+
+    def has_keys(self, *wanted: str) -> bool:
+        """Whether it is JSON that has each of these near its start. `a|b` is either."""
+        return all(not self._keys.isdisjoint(each.split("|")) for each in wanted)
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return set(_KEY.findall(self.opening)) if self.opening.startswith(("{", "[")) else set()
 
 
 class Reader(Protocol):
-    def recognises(self, path: Path) -> bool: ...
+    def recognises(self, candidate: Candidate) -> bool: ...
 
-    def read(self, path: Path, tenant: str, known: Log) -> Batch:
-        """It changes nothing. `known` is the tenant's journal, whose ids are taken."""
+    def read(self, path: Path, context: Context) -> Batch:
+        """It changes nothing."""

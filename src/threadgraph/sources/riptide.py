@@ -13,7 +13,7 @@ from threadgraph.domain import ids, journal, limits, lines, times
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.union import Log
-from threadgraph.sources.reader import Batch
+from threadgraph.sources.reader import Batch, Candidate, Context
 from threadgraph.storage.mirror import json_array
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
 
@@ -35,12 +35,12 @@ _STORED_AS = {
 
 
 class RiptideFile:
-    def recognises(self, path: Path) -> bool:
-        return path.is_file() and path.suffix.lower() == ".json"
+    def recognises(self, candidate: Candidate) -> bool:
+        return candidate.path.is_file() and candidate.path.suffix.lower() == ".json"
 
-    def read(self, path: Path, tenant: str, known: Log) -> Batch:
+    def read(self, path: Path, context: Context) -> Batch:
         batch = Batch()
-        batch.journal = read([path], known, batch.problems)
+        batch.journal = read([path], context.known, batch.problems)
         return batch
 
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from threadgraph.domain.reports import Skipped
 from threadgraph.domain.settings import DEFAULT_TENANT
-from threadgraph.domain.union import Log
 from threadgraph.sources import riptide
-from threadgraph.sources.reader import Batch
+from threadgraph.sources.reader import Batch, Candidate, Context
 from threadgraph.storage.mirror import journal_files, monolith, scaffold, snapshot
 from threadgraph.storage.mirror.layout import Layout, ThreadFiles
 from threadgraph.storage.mirror.segments import SegmentWriter
@@ -13,10 +13,10 @@ from threadgraph.storage.mirror.snapshot import Snapshot
 
 
 class MarkdownThread:
-    def recognises(self, path: Path) -> bool:
-        return path.is_file() and path.suffix.lower() == ".md"
+    def recognises(self, candidate: Candidate) -> bool:
+        return candidate.path.is_file() and candidate.path.suffix.lower() == ".md"
 
-    def read(self, path: Path, tenant: str, known: Log) -> Batch:
+    def read(self, path: Path, context: Context) -> Batch:
         scaffold.read_format(Layout(path.parent, DEFAULT_TENANT))
         return Batch(_threads([snapshot.read_thread(ThreadFiles(path.stem, [str(path)]))]))
 
@@ -24,10 +24,11 @@ class MarkdownThread:
 class StoreFolder:
     """riptide's data folder has the same `tenants/`, so it is read here too."""
 
-    def recognises(self, path: Path) -> bool:
-        return path.is_dir()
+    def recognises(self, candidate: Candidate) -> bool:
+        return candidate.path.is_dir()
 
-    def read(self, path: Path, tenant: str, known: Log) -> Batch:
+    def read(self, path: Path, context: Context) -> Batch:
+        tenant = context.tenant
         places = Layout(path, tenant if (path / "tenants" / tenant).is_dir() else DEFAULT_TENANT)
         if is_tenant_folder(path):
             places = Layout(path.parent.parent, path.name)
@@ -41,6 +42,12 @@ class StoreFolder:
         for each in read:
             each.leftovers = leftovers.threads[each.files.key]
         batch = Batch(_threads(read), problems=[*leftovers.quarantined])
+        batch.skipped += [
+            Skipped(path=file.path, reason="is no thread. Import it by itself, as a document")
+            for each in read
+            if not each.holds_a_thread
+            for file in each.markdown
+        ]
         lines = journal_files.read(places)
         departed = lines.departed
         batch.journal = [record for record in lines.all_records if record.id not in departed]
@@ -49,8 +56,20 @@ class StoreFolder:
         # Our own knowledge.json only repeats the evidence beside it.
         if not batch.journal or (folder / "memory.json").exists():
             theirs = [folder / "memory.json", folder / "knowledge.json"]
-            batch.journal += riptide.read(theirs, known, batch.problems)
+            batch.journal += riptide.read(theirs, context.known, batch.problems)
         return batch
+
+
+def is_thread(path: Path) -> bool:
+    is_markdown = path.is_file() and path.suffix.lower() == ".md"
+    return is_markdown and snapshot.read_thread(ThreadFiles(path.stem, [str(path)])).holds_a_thread
+
+
+def is_a_store(path: Path) -> bool:
+    """Even if it has nothing for this tenant, its files are no documents."""
+    signs = ("graph/baseline", "graph/threadgraph.json", "knowledge.json")
+    tenants = [*path.glob("tenants/*/*.json"), *path.glob("tenants/*/*.jsonl")]
+    return bool(tenants) or is_tenant_folder(path) or any((path / each).exists() for each in signs)
 
 
 def is_tenant_folder(path: Path) -> bool:

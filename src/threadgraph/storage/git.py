@@ -52,14 +52,20 @@ class Repository:
         return {f"{self.root}/{path}" for path in (listed or "").split("\0") if path}
 
     def commit(self) -> str | None:
+        return self.loose_commit() or self.ask("rev-parse", "-q", "--verify", "HEAD")
+
+    def loose_commit(self) -> str | None:
+        """HEAD's, if it can be read without running git."""
         head = _text(self.git_dir / "HEAD")
         if head.startswith("ref: "):
             head = _text(self.common_dir / head.removeprefix("ref: "))
-        return head if _COMMIT.fullmatch(head) else self.ask("rev-parse", "-q", "--verify", "HEAD")
+        return head if _COMMIT.fullmatch(head) else None
 
     def run(self, *arguments: str, stdin: str | None = None) -> str:
         """For plumbing: paths are literal, and the output is not translated."""
         plain = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+        if "--no-literal-pathspecs" in arguments:
+            del plain["GIT_LITERAL_PATHSPECS"]
         return self.run_as_user("-c", "core.quotepath=off", *arguments, stdin=stdin, extra=plain)
 
     def run_as_user(

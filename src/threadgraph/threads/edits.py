@@ -46,6 +46,8 @@ class NewEntry:
     """Its agent, role, type, title and body, and any optional fields."""
     values: Line = field(default_factory=dict)
     """The thread's new status and ball."""
+    instant: int | None = None
+    """When it was written, if not now. Its status and ball count from then too."""
     may_create: bool = True
     compared: tuple[str, ...] = ("title", "body")
     """The fields that a repeat must share with the first entry."""
@@ -68,9 +70,11 @@ class NewEntry:
             return [*_state_event(thread, values), earlier.record]
         if not (self.may_create or state.exists):
             raise NoThreadError
+        if self.instant is not None:
+            thread = thread._replace(instant=self.instant)
         events = _state_event(thread, self.values, agent=self.fields["agent"])
         fields = self.fields | citations.watercooler_refs(self.fields["body"])
-        timestamp = times.to_text(thread.instant + len(events))
+        timestamp = times.to_text(thread.instant + len(events) * (self.instant is None))
         return [
             *events,
             records.make_entry(self.entry_id, state.topic, state.next_index, timestamp, **fields),

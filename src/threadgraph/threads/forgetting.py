@@ -1,14 +1,16 @@
 """`forget`: the one way that text leaves the store."""
 
+import shlex
+
 from threadgraph.daemon import embedded
-from threadgraph.domain import ids, journal, records, times, tombstones
+from threadgraph.domain import ids, journal, records, sources, times, tombstones, topics
 from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.records import Record
 from threadgraph.domain.reports import ForgetReport
 from threadgraph.errors import InputError
-from threadgraph.storage.falkordb import journal_queries, thread_queries
+from threadgraph.storage.falkordb import journal_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.sync import journal_sync, whole_store
+from threadgraph.storage.sync import conversations, journal_sync, whole_store
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import lookup, writing
 from threadgraph.threads.edits import Forget
@@ -19,19 +21,23 @@ def describe(graph: Graph, target: str) -> str:
     if record := _episode(graph, target):
         return f"the {record.line['kind']} record {record.line['text'][:60]!r}"
     found = _entry_or_thread(graph, target)
+    _is_private(graph, found)
     if isinstance(found, Entry):
         return f"the entry {found.title[:60]!r} in {found.thread_topic}"
     return f"the thread {found.topic} and all its entries ({found.entry_count})"
 
 
 def forget(store: Store, target: str) -> ForgetReport:
+    note = ForgetReport(forgotten=[]).note
     if record := _episode(store.graph, target):
         fields = tombstones.fields_for([record], ids.new_id()) | {"source": record.id}
         tombstone = journal.make_event(ids.new_id(), records.FORGET, times.now(), **fields)
         journal_sync.add(store, [tombstone])
         forgotten = [record.id]
     else:
-        forgotten = _forget_in_thread(store, _entry_or_thread(store.graph, target))
+        found = _entry_or_thread(store.graph, target)
+        note = _note_on(found, note, is_private=_is_private(store.graph, found))
+        forgotten = _forget_in_thread(store, found)
     # The text may also be in another thread's edges, in the facts, or in monolithic files.
     for item in whole_store.synchronise(store).set_aside:
         store.notify(str(item))
@@ -41,10 +47,40 @@ def forget(store: Store, target: str) -> ForgetReport:
             f"{old} holds data from before the move to a server, perhaps with this text. "
             "To clear it, run `threadgraph sync` once with THREADGRAPH_URL unset."
         )
-    return ForgetReport(forgotten=forgotten)
+    return ForgetReport(forgotten=forgotten, note=note)
+
+
+def _note_on(found: Entry | Thread, usual: str, *, is_private: bool) -> str:
+    if not found.source_kind:
+        return usual
+    origin = f"It was imported from the {found.source_kind} {found.source_ref}, which still has it."
+    return origin if is_private else f"{origin} {usual}"
+
+
+def _is_private(graph: Graph, found: Entry | Thread) -> bool:
+    """Refuses what is read in place, as the next command would only read it again."""
+    topic = found.thread_topic if isinstance(found, Entry) else found.topic
+    local = source_queries.local_thread(graph, topics.topic_key(topic))
+    if local and local.kind == sources.DOCUMENT:
+        raise InputError(
+            f"That text lives in the repository's file {local.ref}, and is only read from there. "
+            "Edit the file, or stop reading it: "
+            f"`threadgraph source remove {shlex.quote(local.ref)}`."
+        )
+    if local and local.kind == sources.COMMIT:
+        raise InputError(
+            f"That text lives in git's history ({found.source_ref}), and is only read from there. "
+            "Rewrite the history, or stop reading it: `threadgraph source remove --git`."
+        )
+    return local is not None
 
 
 def _forget_in_thread(store: Store, found: Entry | Thread) -> list[str]:
+    if _is_private(store.graph, found):
+        if isinstance(found, Entry):
+            conversations.forget(store, found.thread_topic, [found.entry_id])
+            return [found.id]
+        return [found.id, *(f"entry:{e}" for e in conversations.forget(store, found.topic, None))]
     if isinstance(found, Entry):
         writing.write(store, found.thread_topic, Forget(found.entry_id))
         return [found.id]

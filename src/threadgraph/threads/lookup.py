@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from threadgraph.domain import agents, fold, limits, topics
+from threadgraph.domain import agents, fold, limits, sources, topics
 from threadgraph.domain.nodes import Entry, Thread, ThreadList, ThreadPage, Version
 from threadgraph.domain.text.suggestions import did_you_mean
 from threadgraph.errors import NotFoundError
-from threadgraph.storage.falkordb import logs, thread_queries
+from threadgraph.storage.falkordb import logs, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror.layout import Layout
 
@@ -17,6 +17,8 @@ def thread(
     name = topics.check_topic(limits.check_text("topic", topic).removeprefix("thread:"))
     if found := thread_queries.threads(graph, [topics.topic_key(name)], unmerged_too=unmerged_too):
         return found[0]
+    if len(read_from := source_queries.topics_read_from(graph, topic.removeprefix("./"))) == 1:
+        return thread_queries.threads(graph, [topics.topic_key(read_from[0])])[0]
     raise unknown_topic(graph, name, sought)
 
 
@@ -53,7 +55,13 @@ def unknown_topic(
 
 
 def list_threads(
-    graph: Graph, *, open_only: bool, closed: bool, status: str | None, limit: int | None
+    graph: Graph,
+    *,
+    open_only: bool,
+    closed: bool,
+    status: str | None,
+    source: str | None,
+    limit: int | None,
 ) -> ThreadList:
     def is_wanted(spelling: str) -> bool:
         is_open = spelling.upper() == fold.DEFAULT_STATUS
@@ -63,7 +71,9 @@ def list_threads(
 
     most, is_filtered = limits.check_limit(limit), open_only or closed or status is not None
     statuses = _statuses(graph, is_wanted) if is_filtered else None
-    return ThreadList(threads=thread_queries.newest_threads(graph, statuses=statuses, limit=most))
+    kinds = None if source == "all" else [sources.stored_kind(source or sources.THREAD)]
+    found = thread_queries.newest_threads(graph, statuses=statuses, kinds=kinds, limit=most)
+    return ThreadList(threads=found)
 
 
 def inbox(graph: Graph, names: Sequence[str], limit: int | None) -> ThreadList:
@@ -121,5 +131,7 @@ def is_superseded_by(graph: Graph, older: Entry, node_id: str) -> bool:
 def _statuses(graph: Graph, is_wanted: Callable[[str], bool]) -> list[str]:
     """The few spellings in use are compared here, by Python's case rules, and Cypher filters."""
     return [
-        status for status in thread_queries.status_counts(graph) if status and is_wanted(status)
+        status
+        for status in thread_queries.status_counts(graph, None)
+        if status and is_wanted(status)
     ]

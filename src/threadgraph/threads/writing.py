@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
-from threadgraph.domain import ids, limits, mentions, secrets, topics
+from threadgraph.domain import ids, limits, mentions, secrets, sources, times, topics
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.nodes import Entry, Link, Thread
 from threadgraph.domain.records import Line
+from threadgraph.domain.times import Moment
 from threadgraph.errors import InputError
-from threadgraph.storage.falkordb import thread_queries
+from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.git import Repository
 from threadgraph.storage.mirror.snapshot import Snapshot
@@ -49,6 +50,7 @@ def new_entry(
     entry_id: str | None,
     code: Repository | None,
     allow_secrets: bool,
+    date: Moment | None = None,
 ) -> NewEntry:
     """A checked entry, which notes the branch and commit of the `code`."""
     limits.check_short("title", fields["title"])
@@ -59,10 +61,15 @@ def new_entry(
         secrets.refuse_secrets(**fields)
     if entry_id is not None:
         ids.check_own("entry", entry_id)
+    instant = None if date is None else times.parse_bound("date", date, end=False)
+    if instant is not None and instant > times.now() + times.DAY:
+        raise InputError(f"The date {times.to_text(instant)[:10]} is in the future.")
+    code = code if instant is None else None
     place = {"code_branch": code.branch(), "code_commit": code.commit()} if code else {}
     return NewEntry(
         entry_id=entry_id or ids.new_id(),
         is_fresh=entry_id is None,
+        instant=instant,
         fields={name: value for name, value in (fields | place).items() if value is not None},
         values=state_values(allow_secrets=allow_secrets, **values),
     )
@@ -75,7 +82,10 @@ def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
     if not entry.is_fresh:
         _check_unused(store.graph, topic, entry.entry_id)
     fresh_ids = [f"entry:{entry.entry_id}"] * entry.is_fresh
-    _append(store, topic, change, entry_id=entry.entry_id, fresh_ids=fresh_ids)
+    if entry.instant is None:
+        _append(store, topic, change, entry_id=entry.entry_id, fresh_ids=fresh_ids)
+    else:
+        write(store, topic, change, fresh_ids=fresh_ids)
     if written := thread_queries.entries(store.graph, [key]).get(key):
         return written
     # A server that failed over just now has lost it, and the mirror has it.
@@ -86,12 +96,15 @@ def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
 def link(store: Store, source: str, relation: str, target: str, *, undo: bool) -> Link:
     graph, relation = store.graph, relation.strip().lower()
     if relation not in mentions.RELATIONS:
-        raise InputError(f"The relation must be supersedes or references, not {relation[:80]!r}.")
+        raise InputError(
+            f"The relation must be supersedes, amends or references, not {relation[:80]!r}."
+        )
     entry = lookup.entry(graph, source)
     if entry.standing == "unmerged":
         raise InputError(f"The entry {source} is on another branch. Link it there, or merge first.")
     is_supersession = relation == mentions.SUPERSEDES
-    other = (lookup.entry if is_supersession else lookup.entry_or_thread)(graph, target)
+    find = lookup.entry_or_thread if relation == mentions.REFERENCES else lookup.entry
+    other = find(graph, target)
     if other.id in (entry.id, f"thread:{entry.thread_topic}"):
         raise InputError("An entry cannot be linked to itself or to its own thread.")
     if is_supersession and not undo and lookup.is_superseded_by(graph, entry, other.id):
@@ -129,6 +142,11 @@ def _append(
 def _reconcile(
     store: Store, topic: str, change: Change | Snapshot | None, fresh_ids: Collection[str]
 ) -> Outcome:
+    if local := source_queries.local_thread(store.graph, topics.topic_key(topic)):
+        raise InputError(
+            f"{topic} is {sources.whereabouts(local.kind, local.ref)}, and cannot be written to. "
+            f"Write in another thread, and mention it as [[{topic}]]."
+        )
     try:
         outcome = reconcile.reconcile(
             store, topic, BranchScope(store), change=change, fresh_ids=fresh_ids

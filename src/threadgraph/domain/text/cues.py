@@ -29,7 +29,9 @@ _ASKS_TIME = re.compile(
 )
 _ASKS_NAME = re.compile(r"\b(?:which|where|who|names?)\b", re.IGNORECASE)
 _ASKS_DECISION = re.compile(
-    r"\b(?:decid\w+|decisions?|cho(?:ose|sen?|ice)|pick(?:ed)?|settled?|agreed?)\b", re.IGNORECASE
+    r"\b(?:decid\w+|decisions?|cho(?:ose|sen?|ice)|pick(?:ed)?|settled?|agreed?)\b"
+    r"|\bwhy (?:did|do|are|have) (?:we|the team)\b",
+    re.IGNORECASE,
 )
 
 

@@ -8,7 +8,7 @@ from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.notices import Notify
 from threadgraph.errors import InputError
 from threadgraph.graph import subgraphs
-from threadgraph.graph.export import diagrams, graphml, page
+from threadgraph.graph.export import diagrams, graphml, page, privacy
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files
 
@@ -30,13 +30,25 @@ _WITH_BODIES = ("graphml", "json", "html")
 
 
 def export(
-    graph: Graph, named: str | None, scope: subgraphs.Scope, output: Path | None, notify: Notify
+    graph: Graph,
+    named: str | None,
+    scope: subgraphs.Scope,
+    output: Path | None,
+    notify: Notify,
+    *,
+    private: bool,
 ) -> str:
     suffix = output.suffix.lower().lstrip(".") if output else ""
     name = named.lower() if named else _OTHER_SUFFIXES.get(suffix, suffix)
     if name not in RENDERERS:
         raise InputError(f"The format must be one of {', '.join(RENDERERS)}, not {name[:80]!r}.")
     subgraph = subgraphs.collect(graph, scope, whole=name in _WITH_BODIES)
+    if not private:
+        whole, subgraph = subgraph, privacy.without_private(graph, subgraph)
+        if len(subgraph.nodes) < len(whole.nodes):
+            notify(
+                message("Private conversations are left out. ", Arg("private", True), " adds them.")
+            )
     if subgraph.truncated:
         stop = f"The export stops at {scope.limit:,} nodes. Raise "
         notify(message(stop, Arg("limit"), " for the rest."))

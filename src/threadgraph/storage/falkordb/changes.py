@@ -20,13 +20,10 @@ Row = dict[str, Any]
 _LISTS = (
     *("thread", "retired", "created", "updated", "deleted", "rewired", "events", "dropped_events"),
     *("detached", "attached", "hidden"),
-    *("unchain", "chain", "to_threads", "to_entries", "supersedes", "cites", "tasks", "pending"),
+    *("unchain", "chain", "to_threads", "to_entries", "supersedes", "amends", "cites"),
+    *("tasks", "pending"),
 )
 _COPIED = ("id", "type", "entry_id", "timestamp", *records.EDITABLE)
-_ITEM_TYPES = {
-    name: get_args(kind)[0] if get_origin(kind) is list else None
-    for name, kind in OPTIONAL_FIELDS.items()
-}
 _NO_VECTORS = {"vectors": None, "vector_model": None}
 
 
@@ -84,12 +81,11 @@ def _plan_edges(change: Row, entry: EntryState, *, is_unmerged: bool = False) ->
     for relation, target, mention in references:
         kind, _, name = target.partition(":")
         edges = "to_threads" if kind == "thread" else "to_entries"
-        change["supersedes" if relation == mentions.SUPERSEDES else edges].append(
-            [key, name, mention]
-        )
-    change["cites"] += [
-        [key, path] for path in citations.cited_files(f"{entry.title}\n{entry.body}")
-    ]
+        change[edges if relation == mentions.REFERENCES else relation].append([key, name, mention])
+    paths = citations.cited_files(f"{entry.title}\n{entry.body}")
+    if entry.fields.get("source_kind"):
+        paths += _typed(entry.fields.get("file_refs"), str) or []
+    change["cites"] += [[key, path] for path in dict.fromkeys(paths) if path.strip()]
     return list(dict.fromkeys(reference.target for reference in references))
 
 
@@ -147,6 +143,9 @@ class _Planner:
             "unmerged": is_hidden or None,
             "digest": state.digest,
         }
+        row |= {
+            name: _single(state.values.get(name), str) for name in ("source_kind", "source_ref")
+        }
         summary = state.summary()
         if summary != self._before.summary() or has_lost_text or not self._before.exists:
             line = summary.line if summary else {"summary": "", "model": "", "of": ""}
@@ -194,12 +193,8 @@ class _Planner:
         key, fields = entry_key(self._key, entry.entry_id), entry.fields
         is_unmerged = entry.record.id in self._unmerged
         row = {name: fields[name] for name in _COPIED}
-        for name, item_type in _ITEM_TYPES.items():
-            value = fields.get(name)
-            if item_type:
-                row[name] = _typed(value, item_type) if value else None
-            else:
-                row[name] = value if isinstance(value, str) else None
+        for name, (convert, item_type) in _CONVERSIONS.items():
+            row[name] = convert(fields[name], item_type) if name in fields else None
         return row | {
             "key": key,
             "thread_key": self._key,
@@ -257,3 +252,13 @@ def _typed(values: object, kind: type) -> list[Any] | None:
     items = values if isinstance(values, list) else []
     too_big = [item for item in items if isinstance(item, int) and abs(item) >= 2**53]
     return [item for item in items if type(item) is kind and item not in too_big] or None
+
+
+def _single(value: object, kind: type) -> Any:
+    return (_typed([value], kind) or [None])[0]
+
+
+_CONVERSIONS = {
+    name: (_typed if get_origin(kind) is list else _single, get_args(kind)[0])
+    for name, kind in OPTIONAL_FIELDS.items()
+}

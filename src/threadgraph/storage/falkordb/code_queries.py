@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import limits
 from threadgraph.storage.falkordb.graph import Graph
 
 
@@ -15,10 +14,17 @@ class Citing(NamedTuple):
     paths: list[str]
 
 
-class Citations(NamedTuple):
-    paths: dict[str, list[str]]
-    """By entry key, in the order of `why`."""
-    total: int
+class Citation(NamedTuple):
+    key: str
+    entry_id: str
+    paths: list[str]
+    instant: int
+    source_kind: str
+    role: str
+    reason_words: int
+    """In a commit's message, after its subject and apart from trailers."""
+    file_count: int
+    has_pull: bool
 
 
 class WrittenOn(NamedTuple):
@@ -31,9 +37,25 @@ def cited_paths(graph: Graph) -> list[str]:
     return list(graph.value("code/files"))
 
 
-def entries_citing(graph: Graph, paths: Sequence[str], limit: int | None) -> Citations:
-    rows, total = graph.row("code/citing", paths=paths, most=limit or limits.LARGEST_COUNT)
-    return Citations({key: sorted(cited) for key, cited in rows}, total)
+def committed_paths(graph: Graph, path: str, *, is_whole: bool) -> list[str]:
+    return list(graph.value("code/committed_files", path=path, is_whole=is_whole))
+
+
+def entries_citing(graph: Graph, paths: Sequence[str]) -> list[Citation]:
+    return [Citation(*row) for row in graph.value("code/citing", paths=paths)]
+
+
+def pull_requests(graph: Graph, commit_keys: Sequence[str]) -> dict[str, str]:
+    """By commit, the key of its pull request's entry."""
+    return dict(reversed(graph.value("code/pulls", keys=commit_keys)))
+
+
+def worth_asking(graph: Graph, most: int) -> list[str]:
+    return list(graph.value("code/worth_asking", most=most))
+
+
+def best_explained_file(graph: Graph) -> str | None:
+    return next(iter(graph.value("code/best_explained")), None)
 
 
 def standing_citations(graph: Graph, entry_type: str | None) -> list[Citing]:

@@ -21,6 +21,8 @@ class Source(NamedTuple):
     entry_type: str
     marks: list[str]
     """`<extractor>:<content hash>` for each extraction, if the source asserts anything."""
+    local_kind: str | None
+    """Its source kind, if it is a local entry."""
 
 
 class Evidence(NamedTuple):

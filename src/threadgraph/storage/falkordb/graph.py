@@ -16,7 +16,7 @@ from threadgraph.storage.falkordb import templates
 from threadgraph.storage.falkordb.connection import Connection, QueryError
 
 SCHEMA = 2
-"""2 adds the mark `unmerged`. A graph of schema 1 becomes 2 when it first gets one."""
+"""2 adds the marks `unmerged` and `local`. A graph of schema 1 becomes 2 when it first gets one."""
 _INDEX_WAIT_SECONDS = _REWRITE_SECONDS = 600
 
 
@@ -30,6 +30,8 @@ class Head(NamedTuple):
     """How many commits have post-commit tasks left."""
     unmirrored: list[str]
     """Topics whose last write from this checkout may not have reached the mirror."""
+    sources: str
+    """JSON that says how far each local source has been read."""
 
 
 class Counts(NamedTuple):
@@ -111,6 +113,10 @@ class Graph:
 
     def counts(self) -> Counts:
         return Counts(*map(Counter, self.row("threads/counts")))
+
+    def delete(self) -> None:
+        with contextlib.suppress(QueryError):  # There may be none.
+            self.command("GRAPH.DELETE", self.name)
 
     def new_epoch(self) -> str:
         """Invalidate every cache, in every checkout."""

@@ -13,6 +13,7 @@ class ThreadRow(NamedTuple):
     summary: str | None
     status: str
     instant: int
+    source_kind: str
 
 
 class EntryRow(NamedTuple):
@@ -38,11 +39,15 @@ class Changed(NamedTuple):
     """Of the whole graph."""
     entry_keys: list[str]
     threads: list[ThreadRow]
+    removed: set[str]
+    """The keys of entries and threads."""
 
 
 def changed_since(graph: Graph, revision: int) -> Changed:
-    now, total, keys, threads = graph.row("search/changed", since=revision)
-    return Changed(now, total, keys, [ThreadRow(*row) for row in threads])
+    now, total, keys, rows, gone = graph.row("search/changed", since=revision)
+    threads = [ThreadRow(*row) for row in rows]
+    removed = set(gone).difference(keys, (thread.key for thread in threads))
+    return Changed(now, total, keys, threads, removed)
 
 
 def entries(graph: Graph, keys: Sequence[str]) -> list[EntryRow]:

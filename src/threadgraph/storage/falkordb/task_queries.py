@@ -14,6 +14,10 @@ class Task(NamedTuple):
     arrived: list[str]
     """The ids of new and reworded nodes."""
     forgotten: list[str]
+    removed: list[str]
+    """Local entries whose source no longer has them."""
+    keeps_files: bool
+    """Whether no file can have lost a citation."""
 
 
 def due(graph: Graph) -> list[Task]:

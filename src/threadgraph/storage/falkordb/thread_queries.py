@@ -2,11 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
-from threadgraph.domain import ids, limits, topics
+from threadgraph.domain import ids, limits, standing, topics
 from threadgraph.domain.batching import batches
 from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.storage.falkordb.graph import Graph
+
+OWN = ("",)
+"""As source kinds: only the threads that the team wrote here."""
 
 
 def threads(graph: Graph, keys: Sequence[str], *, unmerged_too: bool = False) -> list[Thread]:
@@ -19,10 +23,12 @@ def newest_threads(
     *,
     statuses: Sequence[str] | None = None,
     balls: Sequence[str] | None = None,
+    kinds: Sequence[str] | None = None,
     limit: int | None = None,
 ) -> list[Thread]:
-    """Those with one of these statuses and one of these balls, as they are spelt. None is any."""
-    chosen = {"statuses": statuses, "balls": balls, "most": limit or limits.LARGEST_COUNT}
+    """Those with one of these statuses, balls and source kinds, as they are spelt. None is any."""
+    most = limit or limits.LARGEST_COUNT
+    chosen = {"statuses": statuses, "balls": balls, "kinds": kinds, "most": most}
     return [Thread(**row) for row in graph.value("threads/list", checkout=graph.checkout, **chosen)]
 
 
@@ -30,8 +36,8 @@ def all_topics(graph: Graph) -> list[str]:
     return list(graph.value("threads/topics"))
 
 
-def status_counts(graph: Graph) -> dict[str, int]:
-    return dict(graph.value("threads/statuses"))
+def status_counts(graph: Graph, kinds: Sequence[str] | None = OWN) -> dict[str, int]:
+    return dict(graph.value("threads/statuses", kinds=kinds))
 
 
 def ball_holders(graph: Graph) -> list[str]:
@@ -49,9 +55,9 @@ def entry_keys(
 def entries(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
     """By key, in the order asked for. One that has just been forgotten is left out."""
     found = {
-        key: Entry(**{name: value for name, value in row.items() if value is not None})
+        key: _entry(graph, *row)
         for batch in batches(keys, 1000)
-        for key, row in graph.value("threads/entries", keys=batch)
+        for key, *row in graph.value("threads/entries", keys=batch)
     }
     return {key: found[key] for key in keys if key in found}
 
@@ -75,3 +81,24 @@ def unmerged_counts(graph: Graph) -> Counter[str]:
     """By label."""
     counts = graph.row("threads/unmerged_counts")
     return Counter(dict(zip(("Thread", "Entry", "Record"), counts, strict=True)))
+
+
+def _entry(
+    graph: Graph, row: dict[str, Any], status: str, is_unmerged: bool, links: list[list[str]]
+) -> Entry:
+    fields = {name: value for name, value in row.items() if value is not None}
+    superseded_by, amended_by, reverted_by = (
+        sorted(entry_id for kind, entry_id in links if kind == wanted)
+        for wanted in ("SUPERSEDES", "AMENDS", "REVERTS")
+    )
+    reverted_by = [each for each in reverted_by if not _is_reverted(graph, each)]
+    kind = fields.get("source_kind")
+    causes = standing.Causes(status, kind, is_unmerged, superseded_by, amended_by, reverted_by)
+    fields["standing"], fields["standing_by"] = standing.judge(causes)
+    return Entry(**fields, superseded_by=superseded_by)
+
+
+def _is_reverted(graph: Graph, commit: str) -> bool:
+    """A revert that was itself reverted undoes nothing."""
+    found = entries(graph, find_entry_keys(graph, commit)).values()
+    return any(entry.standing == standing.REJECTED for entry in found)

@@ -11,6 +11,8 @@ from threadgraph.storage.falkordb.graph import Graph
 
 EDGE_TYPES = (
     "SUPERSEDES",
+    "AMENDS",
+    "REVERTS",
     "REFERENCES",
     "CONTAINS",
     "FOLLOWED_BY",

@@ -96,14 +96,16 @@ class Listing:
 
 
 class Layout:
-    def __init__(self, root: Path, tenant: str) -> None:
+    def __init__(self, root: Path, tenant: str, *, served: bool = False) -> None:
+        """The `served` graph, which has no private conversations, has caches of its own."""
         self.root, self.tenant = root, tenant
         self.tenants = root / "tenants"
         self.tenant_folder = self.tenants / tenant
         self.base = root if tenant == DEFAULT_TENANT else self.tenant_folder
         self.state = root / STATE_FOLDER
-        self.cache = self.state / "cache" / tenant
-        self.scrubbed = self.state / "scrubbed" / tenant
+        self.cache = self.state / "cache" / (tenant + ".served" * served)
+        self.scrubbed = self.state / "scrubbed" / self.cache.name
+        self.source_list = self.base / "sources.json"
         self.set_aside = self.base / SET_ASIDE_FOLDER
         self.format = 1
         """`scaffold.read_format` sets it before each command, as it can differ between branches."""

@@ -63,6 +63,10 @@ class Locks:
         """For one tenant's long work."""
         return self._held(ids.digest(self._layout.tenant, name), name, seconds=_TASK_SECONDS)
 
+    def sources(self) -> AbstractContextManager[None]:
+        """For changing local threads, and the private mirror."""
+        return self.task("reading sources")
+
     def post_commit(self) -> AbstractContextManager[None]:
         return self.task("post-commit tasks")
 

@@ -22,7 +22,7 @@ _ATTEMPTS = 8
 _MESSAGE = "Sync threads"
 _OUR_ENDINGS = (
     *(".md", ".jsonl", ".cypher", ".gitattributes", ".gitignore"),
-    *("/meta.json", ".meta.json", "/manifest.json", "/threadgraph.json"),
+    *("/meta.json", ".meta.json", "/manifest.json", "/threadgraph.json", "sources.json"),
 )
 _PATHS_ON_INPUT = ("--pathspec-from-file=-", "--pathspec-file-nul")
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")

@@ -3,9 +3,10 @@
 A commit stores its task in the graph, so the next command does it if the writer dies.
 """
 
-from threadgraph.storage.falkordb import changes, logs, task_queries
+from threadgraph.domain import sources
+from threadgraph.storage.falkordb import changes, local_threads, logs, task_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.sync import scrub
+from threadgraph.storage.sync import issue_links, scrub
 from threadgraph.storage.sync.store import Store
 
 
@@ -19,8 +20,13 @@ def run(store: Store) -> None:
         # An entry whose target is gone has lost an edge, so its thread needs a new revision too.
         targets = arrived.union(forgotten)
         _link_to(graph, {each for each in targets if each.startswith(("thread:", "entry:"))})
-        store.facts.update(graph, arrived, forgotten)
-        task_queries.drop_uncited_files(graph)
+        if any(each.startswith(f"entry:{sources.ISSUE_PREFIX}") for each in arrived):
+            issue_links.link(graph, store.code_repository())
+        # A renamed document leaves and arrives again under the same id.
+        removed = {node_id for task in tasks for node_id in task.removed} - arrived
+        store.facts.update(graph, arrived, sorted(removed.union(forgotten)))
+        if not all(task.keeps_files for task in tasks):
+            task_queries.drop_uncited_files(graph)
         if forgotten:
             _erase_traces(store)
         task_queries.finish(graph, tasks)
@@ -29,6 +35,8 @@ def run(store: Store) -> None:
 def _link_to(graph: Graph, targets: set[str]) -> None:
     """Give entries their edges to threads and entries that arrived after them."""
     for key, entry_keys in task_queries.waiting_for(graph, targets).items() if targets else ():
+        if waiting := local_threads.links(graph, entry_keys):
+            local_threads.set_links(graph, waiting)
         for _ in logs.attempts(key):
             part = logs.load_part(graph, key, entry_keys)
             if part is None or logs.commit(graph, changes.plan_relinking(part)):
@@ -37,6 +45,7 @@ def _link_to(graph: Graph, targets: set[str]) -> None:
 
 def _erase_traces(store: Store) -> None:
     epoch = store.graph.new_epoch()
+    store.drop_served_graph()
     if not store.graph.rewrite_log():
         store.notify(
             "The engine did not rewrite its log, which may still hold the forgotten text. "

@@ -1,6 +1,7 @@
 """One tenant's graph and mirror together, which is what syncing and writing work on."""
 
 import re
+import shutil
 import socket
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -21,6 +22,8 @@ from threadgraph.storage.mirror.locks import Locks
 from threadgraph.storage.mirror.monolith import MonolithCache
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.sync.file_scan import IdleSync, Watcher
+
+_SERVED = ".served"
 
 
 class FactPages(NamedTuple):
@@ -55,11 +58,13 @@ class Store:
     ) -> None:
         self._settings, self._daemon = settings, daemon
         self.facts, self.notify, self.progress = facts, notify, progress
-        self.layout = Layout(settings.threads_dir, settings.tenant)
+        self.layout = Layout(settings.threads_dir, settings.tenant, served=settings.without_private)
         self.locks = Locks(self.layout, notify)
         self.graph = _open_graph(settings, self.layout, self.locks, daemon)
         self.decides = not (settings.url and settings.graph)
         """Whether only this checkout's records count. In a shared graph, everyone's do."""
+        self.takes_private = not (settings.url or settings.without_private)
+        """Whether private conversations may enter this graph. Others can read a server."""
         self.watcher = Watcher(self.graph, self.layout)
         self.monolith = MonolithCache(self.layout)
         self.idle_sync = IdleSync()
@@ -72,6 +77,17 @@ class Store:
     def repository(self) -> git.Repository | None:
         """The one that holds the mirror, which need not be the code's."""
         return git.repository_of(self.layout.root)
+
+    def code_repository(self) -> git.Repository | None:
+        return git.code_repository(self.layout.root, self._settings.working_dir)
+
+    def drop_served_graph(self) -> None:
+        """It would keep forgotten text until its next request. That builds it again."""
+        if self.takes_private:
+            served = Graph(self.graph.connection, self.graph.name + _SERVED, "", scaffold.FORMAT)
+            served.delete()
+            cache = Layout(self.layout.root, self.layout.tenant, served=True).cache
+            shutil.rmtree(cache, ignore_errors=True)
 
     def origin(self) -> str:
         """The checkout and the branch that new records belong to."""
@@ -109,7 +125,8 @@ def _graph_name(settings: Settings, layout: Layout, locks: Locks, place: str) ->
         raise InputError(
             f"THREADGRAPH_GRAPH is {name!r}. Use up to 128 characters of A-Z, a-z, 0-9, _, . and -."
         )
-    return name if settings.tenant == DEFAULT_TENANT else f"{name}:{settings.tenant}"
+    name = name if settings.tenant == DEFAULT_TENANT else f"{name}:{settings.tenant}"
+    return name + _SERVED * settings.without_private
 
 
 def _own_mark(layout: Layout, locks: Locks) -> str:

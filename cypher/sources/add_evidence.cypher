@@ -1,0 +1,7 @@
+// Keep the evidence of local entries beside the journal, and leave the task of deriving facts.
+// $notes: properties. $arrived: their sources.
+MATCH (store:Store)
+SET store.revision = store.revision + 1, store.has_local_facts = true
+WITH store.revision AS revision
+CALL { UNWIND $notes AS row MERGE (note:Note {id: row.id}) SET note += row, note.local = true }
+CREATE (:Due {revision: revision, arrived: $arrived, forgotten: []})

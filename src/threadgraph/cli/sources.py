@@ -1,0 +1,119 @@
+"""The commands that bring in what a team has already written."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
+
+from typer import Option
+
+from threadgraph.api.memory import Memory
+from threadgraph.api.verbs import verb_of
+from threadgraph.cli.command import Call, add_verb, command_for, fail, source
+from threadgraph.cli.inputs import confirm
+from threadgraph.cli.output import counted, print_lines, warn
+from threadgraph.cli.store import report_set_aside
+from threadgraph.domain import sources
+from threadgraph.domain.reports import ImportReport, InitReport, SourceCount, Sources
+
+_EXPECTED = ("vendored", "generated", "is empty", "is a symbolic link")
+_NOUNS = {sources.PULL: "pull request", sources.MEMORY: "memory entity"}
+
+
+@command_for(Memory.init)
+def init(
+    call: Call,
+    dry_run: bool,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    if dry_run:
+        call.show(call.memory.init(dry_run=True), _plan_lines)
+        return
+    if not call.as_json:
+        print_lines(_plan_lines(plan := call.memory.init(dry_run=True)))
+        sys.stdout.flush()
+        if plan.files and not yes and sys.stdin.isatty() and not confirm("Go on?", default=True):
+            warn("Nothing was changed.")
+            raise fail()
+    call.show(call.memory.init(), _init_lines)
+
+
+@command_for(Memory.import_)
+def import_(call: Call, **given: Any) -> None:
+    report = call.show(call.memory.import_(**given), _import_lines)
+    for each in report.skipped:
+        warn(f"Skipped {each}")
+    report_set_aside(report.set_aside)
+
+
+def _source_command(name: str, method: Callable[..., Sources]) -> None:
+    def run(call: Call, **given: Any) -> None:
+        call.show(method(call.memory, **given), lambda found: _source_lines(found, name == "list"))
+
+    add_verb(source, name, verb_of(method), run)
+
+
+_source_command("add", Memory.source_add)
+_source_command("list", Memory.source_list)
+_source_command("remove", Memory.source_remove)
+
+
+def _plan_lines(plan: InitReport) -> Iterator[str]:
+    yield f"Store: {plan.store}"
+    if plan.files:
+        yield f"Files to write there: {', '.join(plan.files)}"
+    if plan.repository is None:
+        yield "This is no git repository, so there are no documents or commits to read yet."
+    else:
+        documents, commits = counted(plan.documents, "document"), counted(plan.commits, "commit")
+        yield f"To read in place: {documents} and {commits}."
+    if plan.is_shallow:
+        yield "The clone is shallow. After `git fetch --unshallow`, the rest is read by itself."
+
+
+def _init_lines(report: InitReport) -> Iterator[str]:
+    if report.sources and report.repository:
+        yield from ("", *_found_lines(report.sources, everything=False))
+    if report.files and report.repository:
+        yield "Commit the store's folder, and a teammate's clone needs no step."
+    first = "threadgraph say first-steps --title 'Hello' --body 'Our first note.'"
+    yield from ("", "Try:", *(f"  {each}" for each in report.suggestions or [first]))
+
+
+def _source_lines(found: Sources, everything: bool) -> Iterator[str]:
+    apart = f", apart from {', '.join(found.excluded)}" if found.excluded else ""
+    yield f"Documents: {', '.join(found.documents) or 'none'}{apart}"
+    yield f"History: {'yes' if found.git else 'no'}"
+    yield from _found_lines(found, everything=everything)
+
+
+def _found_lines(found: Sources, *, everything: bool) -> Iterator[str]:
+    yield f"Found {', '.join(_count(each, found) for each in found.counts) or 'nothing'}."
+    brief = [each for each in found.skipped if each.reason in _EXPECTED and not everything]
+    if reasons := Counter(each.reason.split()[-1] for each in brief):
+        listed = ", ".join(f"{reason} {count:,}" for reason, count in reasons.items())
+        yield f"Left out: {listed}. `threadgraph source list` names them."
+    yield from (f"  {each}" for each in found.skipped if everything or each.reason not in _EXPECTED)
+
+
+def _count(count: SourceCount, found: Sources) -> str:
+    noun = _NOUNS.get(count.kind, count.kind)
+    if count.kind == sources.COMMIT:
+        return counted(count.entries, "commit") + " that say something"
+    if count.kind == sources.DOCUMENT and count.is_local:
+        return f"{counted(count.threads, noun)} ({counted(found.decisions, 'decision record')})"
+    noun = f"{'private' if count.is_local else 'imported'} {noun}"
+    return counted(count.threads, noun, noun.replace("entity", "entities") * ("entity" in noun))
+
+
+def _import_lines(report: ImportReport) -> Iterator[str]:
+    parts = (
+        counted(report.entries, "entry", "entries"),
+        counted(report.records, "record"),
+        counted(report.facts, "fact"),
+    )
+    yield f"Imported {', '.join(parts)}. Tenants: {', '.join(report.tenants) or 'none'}."
+    if report.private:
+        yield f"Private, and kept out of git: {report.private:,}. --share puts them in the mirror."
+    if report.masked:
+        yield f"Credentials were masked in {counted(report.masked, 'entry', 'entries')}."

@@ -1,0 +1,109 @@
+"""Text from outside the threads, in the one shape that every reader gives it.
+
+Documents and commits that are read in place, and private conversations, are **local**: they are
+in this checkout's graph and not in the mirror. What `import` shares becomes ordinary records.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from threadgraph.domain import ids, limits, topics
+from threadgraph.domain.mentions import Reference
+from threadgraph.errors import InputError
+
+DOCUMENT, COMMIT, ISSUE, PULL = "document", "commit", "issue", "pull"
+CONVERSATION, MEMORY = "conversation", "memory"
+KINDS = (DOCUMENT, COMMIT, ISSUE, PULL, CONVERSATION, MEMORY)
+THREAD = "thread"
+"""In a filter: what the team wrote here, which has no source kind."""
+FILTERS = (*KINDS, THREAD)
+
+NO_BALL = "nobody"
+NO_STATUS = "UNSTATED"
+BOT, MERGE, SWEEP = "bot", "merge", "sweep"
+"""The roles of entries that seldom give a reason."""
+REVERTS = "reverts"
+ISSUE_PREFIX = "gh-"
+_NAME_BYTES = 100
+_NOUNS = {DOCUMENT: "Document", ISSUE: "Issue", PULL: "Comment", CONVERSATION: "Turn"}
+
+
+@dataclass(slots=True, kw_only=True)
+class SourceEntry:
+    entry_id: str
+    instant: int
+    agent: str
+    title: str
+    body: str
+    role: str = "author"
+    entry_type: str = "Note"
+    fields: dict[str, Any] = field(default_factory=dict)
+    """More of an entry's optional fields, such as `source_line`."""
+    files: list[str] = field(default_factory=list)
+    """Those that it changed or links to, beyond those that its text cites."""
+    links: list[Reference] = field(default_factory=list)
+
+    @property
+    def digest(self) -> str:
+        return ids.content_hash(self.title, self.body)
+
+
+@dataclass(slots=True, kw_only=True)
+class SourceThread:
+    kind: str
+    ref: str
+    topic: str
+    title: str | None
+    """None if only a part of the thread was read, such as its comments."""
+    status: str | None = NO_STATUS
+    entries: list[SourceEntry] = field(default_factory=list)
+    status_at: int | None = None
+    """When it got its status, if later than its first entry."""
+    as_of: int | None = None
+    """When it was last changed, if its format says. An older export changes nothing."""
+
+    @property
+    def key(self) -> str:
+        return topics.topic_key(self.topic)
+
+
+def stored_kind(name: str) -> str:
+    """The source kind that a filter names, as the graph has it."""
+    kind = limits.check_short("source", name).strip().lower()
+    kind = kind if kind in FILTERS else kind.removesuffix("s")
+    if kind not in FILTERS:
+        raise InputError(f"The source must be one of {', '.join(FILTERS)}, not {name[:80]!r}.")
+    return "" if kind == THREAD else kind
+
+
+def topic_for(name: str, *identity: object) -> str:
+    """The digest keeps it apart from namesakes, and from any topic that a person would choose."""
+    short = topics.slug(topics.slug(name).encode()[:_NAME_BYTES].decode(errors="ignore"))
+    return f"{short}.{ids.digest(*identity)[:6]}"
+
+
+def issue_name(repository: str, number: int) -> str:
+    """The topic of an issue or a pull request, and the id of its first entry."""
+    name = re.sub(r"[^a-z0-9._]+", "-", repository.lower())[:_NAME_BYTES]
+    return f"{ISSUE_PREFIX}{name}-{number}" if name else f"{ISSUE_PREFIX}{number}"
+
+
+def whereabouts(kind: str, ref: str) -> str:
+    """Where a local thread's text really is."""
+    places = {DOCUMENT: f"read in place from {ref}", COMMIT: "read in place from git's history"}
+    return places.get(kind, "a private conversation")
+
+
+def location(kind: str | None, ref: str | None, line: int | None) -> str:
+    """Where to open an entry's original. Empty for the team's own."""
+    if kind == COMMIT:
+        return f"commit {(ref or '')[:12]}"
+    if kind in (CONVERSATION, MEMORY):
+        return f"{kind} {ref}"
+    return f"{ref}:{line}" if ref and line else ref or ""
+
+
+def noun(entry_type: str, kind: str | None) -> str:
+    """What to call an entry. A source's plain note goes by its kind."""
+    return _NOUNS.get(kind, entry_type) if kind and entry_type == "Note" else entry_type

@@ -1,0 +1,151 @@
+"""What commits mean: entries, pull requests, reverts, and each file's name today. Pure."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from threadgraph.domain import limits, mentions, sources, times
+from threadgraph.domain.mentions import Reference
+from threadgraph.domain.sources import SourceEntry
+from threadgraph.domain.text import extracts
+from threadgraph.sources.git_log import Commit
+
+SWEEPING_FILES = 50
+MOST_FILES = 300
+"""A commit that changes more is tied to none of them."""
+
+_BOT = re.compile(
+    r"\[bot\]|(?:^|[\W_])(?:ro)?bot(?:$|[\W_])|dependabot|renovate|greenkeeper|github-actions", re.I
+)
+# A coding agent's commits give reasons like anyone's.
+_AGENT = re.compile(r"claude|copilot|codex|cursor|devin|gemini|jules", re.IGNORECASE)
+_MERGED = re.compile(
+    r"(?:Merge pull request|Merged? PR|Auto merge of|Rollup merge of|Merge) "
+    r"(?:[\w./-]+(?=#))?#?(\d{1,9})\b"
+)
+_SQUASHED = re.compile(r"\(#(\d{1,9})\)\s*\Z")
+_ROUTINE_MERGE = re.compile(
+    r"Merge (?:pull request|(?:remote-tracking )?branch|tag|commit|[0-9a-f]{7}|\S+ into)"
+)
+_NUMBER = re.compile(r"(?<![\w/&])#(\d{1,9})\b")
+_REVERT = re.compile(r"\b[Rr]everts? (?:commit )?([0-9a-f]{7,64})\b")
+_STATED_REVERT = re.compile(r"^This reverts commit\s+([0-9a-f]{7,64})\b", re.MULTILINE)
+_IN_PART = re.compile(r"\bpart(?:ial|ially|ly)?\b", re.IGNORECASE)
+_NO_REASON = re.compile(
+    r"^(?:[A-Z][\w]*-[\w-]+: .*|#? ?Conflicts:\n(?:#?\s+\S+\n?)*|This reverts commit.*"
+    r"|git-svn-id:.*|\(cherry picked from.*|[* ]*Merge .*)$",
+    re.MULTILINE,
+)
+_LONGEST_MESSAGE = limits.BODY_BYTES // 4
+
+
+class Read(NamedTuple):
+    entry: SourceEntry
+    properties: dict[str, Any]
+    """What `why` and the analyses weigh a commit by."""
+
+    @property
+    def topic(self) -> str:
+        return f"commits.{times.to_text(self.entry.instant)[:7]}"
+
+
+def interpret(commits: Sequence[Commit], cut_off: Collection[str], own: str | None) -> list[Read]:
+    """`commits` is newest first. Those `cut_off` seem to add every file. `own` is the store."""
+    pulls, members = _pull_requests(commits)
+    paths, found = _paths_today(commits), []
+    by_prefix = {commit.hash[:7]: commit for commit in commits}
+    for commit in commits:
+        changed = [] if commit.hash in cut_off else paths[commit.hash]
+        files = [path for path in changed if not (own and path.startswith(f"{own}/"))]
+        read = _read(commit, files, pulls.get(commit.hash), members.get(commit.hash, []))
+        if read and (files or not changed):
+            read.entry.links += _reverts(commit, by_prefix)
+            found.append(read)
+    return found
+
+
+def deletions(commits: Sequence[Commit]) -> dict[str, bool]:
+    """For each file that was added or deleted, whether it is gone in the end."""
+    changes = (change for commit in reversed(commits) for change in commit.changes)
+    return {each.path: each.status == "D" for each in changes if each.status in "ADR"}
+
+
+def _read(commit: Commit, files: list[str], pull: int | None, members: list[Commit]) -> Read | None:
+    message = commit.message.strip()[:_LONGEST_MESSAGE]
+    subject, _, rest = message.partition("\n")
+    reason, role = _NO_REASON.sub("", rest).strip(), "author"
+    if len(commit.parents) > 1:
+        role = sources.MERGE
+        if _ROUTINE_MERGE.match(subject):
+            subject, _, reason = reason.partition("\n")
+            titles = {each.message.partition("\n")[0].strip() for each in members}
+            if not subject or (subject.strip() in titles and not reason):
+                return None
+    elif _BOT.search(commit.author) and not _AGENT.search(commit.author):
+        role = sources.BOT
+    elif len(files) > SWEEPING_FILES:
+        role = sources.SWEEP
+    numbers = sorted({*map(int, _NUMBER.findall(message)[:50]), *filter(None, [pull])})
+    entry = SourceEntry(
+        entry_id=commit.hash,
+        instant=commit.instant,
+        agent=commit.author or commit.email,
+        role=role,
+        entry_type="Commit",
+        title=extracts.shorten(subject, 200),
+        body=message,
+        fields={"source_ref": commit.hash, "pr_refs": numbers or None},
+        files=files if len(files) <= MOST_FILES else [],
+        links=[Reference(mentions.REFERENCES, f"entry:{e.hash}", "merges") for e in members[:250]],
+    )
+    properties = {"pull": pull, "file_count": len(files), "reason_words": len(reason.split())}
+    return Read(entry, properties | {"summary_by": "extract"})
+
+
+def _reverts(commit: Commit, by_prefix: dict[str, Commit]) -> list[Reference]:
+    subject = commit.message.partition("\n")[0]
+    named = _STATED_REVERT.findall(commit.message) + _REVERT.findall(subject)
+    whole = (by_prefix[n[:7]].hash if len(n) < 40 and n[:7] in by_prefix else n for n in named)
+    is_partial = _IN_PART.search(subject.partition('"')[0]) is not None
+    relation = mentions.AMENDS if is_partial else sources.REVERTS
+    mention = extracts.shorten(subject, 200)
+    return [Reference(relation, f"entry:{each}", mention) for each in dict.fromkeys(whole)]
+
+
+def _pull_requests(commits: Sequence[Commit]) -> tuple[dict[str, int], dict[str, list[Commit]]]:
+    """Each commit's pull request, and the commits that each pull request's merge brought in."""
+    by_hash = {commit.hash: commit for commit in commits}
+    pulls, members = dict[str, int](), defaultdict[str, list[Commit]](list)
+    seen = set[str]()
+    # A line of first parents is claimed whole before its branches are, oldest merge first.
+    waiting: list[tuple[str, Commit | None]] = [(commit.hash, None) for commit in commits[:1]]
+    while waiting:
+        name, merge = waiting.pop()
+        while (commit := by_hash.get(name)) and name not in seen:
+            seen.add(name)
+            subject = commit.message.partition("\n")[0]
+            own = _MERGED.match(subject) if len(commit.parents) > 1 else _SQUASHED.search(subject)
+            if own or merge:
+                pulls[name] = int(own[1]) if own else pulls[merge.hash if merge else ""]
+            if merge and len(commit.parents) < 2:
+                members[merge.hash].append(commit)
+            waiting += [(parent, commit if own else merge) for parent in commit.parents[1:]]
+            name = commit.parents[0] if commit.parents else ""
+    return pulls, members
+
+
+def _paths_today(commits: Sequence[Commit]) -> dict[str, list[str]]:
+    renamed, found = dict[str, str](), dict[str, list[str]]()
+    is_given_up: dict[str, bool] = {}
+    for commit in commits:
+        found[commit.hash] = [renamed.get(each.path, each.path) for each in commit.changes]
+        for change, today in zip(commit.changes, found[commit.hash], strict=True):
+            if change.old:
+                renamed[change.old] = today
+                is_given_up.setdefault(change.old, True)
+            if change.status in "AR":
+                is_given_up.setdefault(change.path, False)
+    # A branch can go on changing a file under its old name after the rename.
+    late = {old: new for old, new in renamed.items() if is_given_up[old]}
+    return {key: list(dict.fromkeys(late.get(p, p) for p in paths)) for key, paths in found.items()}

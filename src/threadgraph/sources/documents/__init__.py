@@ -1,0 +1,1 @@
+"""Markdown, reStructuredText and AsciiDoc: parsing them, and telling decision records."""

@@ -1,0 +1,51 @@
+"""AsciiDoc's outline, line by line. Python has no maintained parser that gives positions."""
+
+import re
+
+from threadgraph.sources.documents.outline import Block, Outline
+
+_HEADING = re.compile(r"(={1,6}|#{1,6}) +(\S.*)")
+_ATTRIBUTE = re.compile(r":([\w-]+): *(.*)")
+_DESCRIPTION = re.compile(r"(\w[\w -]{0,30}):: +(.+)")
+_VERBATIM = re.compile(r"-{4,}|\.{4,}|/{4,}|\+{4,}|```")
+_ANCHOR = re.compile(r"\[(?:\[|#|id=)([\w-]+)")
+_NO_PROSE = re.compile(r"//.*|\[.*\]|[=*_]{4,}|--|\+")
+_ITEM = re.compile(r"[*.-]+ +")
+
+
+def parse(text: str) -> Outline:
+    found, closing, is_open = Outline(), "", False
+    rows: list[list[str]] | None = None
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        was_open, is_open = is_open, False
+        if closing:
+            closing = "" if line == closing else closing
+        elif _VERBATIM.fullmatch(line) or line.startswith("```"):
+            closing = "```" if line.startswith("```") else line
+        elif line.startswith("|==="):
+            found.add_table(number, _paired(rows or []))
+            rows = [] if rows is None else None
+        elif rows is not None:
+            rows += [[cell.strip() for cell in line.split("|")[1:]]] * ("|" in line)
+        elif heading := _HEADING.fullmatch(line):
+            found.blocks.append(Block(number, heading[2], len(heading[1])))
+        elif labelled := _ATTRIBUTE.fullmatch(line) or _DESCRIPTION.fullmatch(line):
+            found.blocks.append(Block(number, labelled[2], label=labelled[1]))
+        elif not line or _NO_PROSE.fullmatch(line):
+            found.anchors += _ANCHOR.findall(line)
+        else:
+            item, is_open = _ITEM.match(line), True
+            if was_open and not item:
+                found.blocks[-1] = found.blocks[-1]._replace(
+                    text=f"{found.blocks[-1].text}\n{line}"
+                )
+            else:
+                found.blocks.append(Block(number, line[item.end() :] if item else line))
+    return found
+
+
+def _paired(rows: list[list[str]]) -> list[list[str]]:
+    """A header table may have each cell on a line of its own."""
+    if any(len(row) != 1 for row in rows):
+        return rows
+    return [label + value for label, value in zip(rows[::2], rows[1::2], strict=False)]

@@ -1,0 +1,35 @@
+"""Documents from outside the repository, which `import` copies into the mirror."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from threadgraph.domain.reports import Skipped
+from threadgraph.errors import InputError
+from threadgraph.sources import json_values
+from threadgraph.sources.documents import reading, resolving
+from threadgraph.sources.documents.reading import Birth
+from threadgraph.sources.reader import Batch
+from threadgraph.storage.mirror.quarantine import damage
+
+
+def read(folder: Path, documents: Mapping[str, str | None]) -> Batch:
+    """They are read together, as they link to each other. Paths are from the folder."""
+    batch, profiles = Batch(), []
+    for path, sidecar in documents.items():
+        name, file = f"{folder.name}/{path}", folder / path
+        try:
+            birth = Birth(f"imported {name}", json_values.saved_at(file), "Unknown")
+            found = reading.read(file, name, folder / sidecar if sidecar else None, birth)
+        except (OSError, InputError) as error:
+            batch.problems.append(damage(str(file), 1, f"was not imported: {error}"))
+            continue
+        for reason in found.profile.problems if found else ["is empty"]:
+            batch.skipped.append(Skipped(path=str(file), reason=reason))
+        if found:
+            found.thread.as_of = birth.instant
+            batch.sourced.append(found.thread)
+            profiles.append(found.profile)
+    links = resolving.links(profiles)
+    for entry in (each for thread in batch.sourced for each in thread.entries):
+        entry.links, entry.files = links.get(entry.entry_id, []), []
+    return batch

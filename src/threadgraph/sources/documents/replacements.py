@@ -1,0 +1,142 @@
+"""Reading where a document says that it replaces another, or is replaced.
+
+That retires a decision, so only a plain statement about the document itself counts.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from threadgraph.domain.mentions import AMENDS, SUPERSEDES
+from threadgraph.domain.text import extracts
+from threadgraph.sources.documents import references
+from threadgraph.sources.documents.outline import Block
+from threadgraph.sources.documents.references import MARK, Target
+
+_PARTLY = r"(?:partly|partially|in part|mostly|largely)"
+_ONLY_A_PART = f"amend|overrid|{_PARTLY}"
+_ACTIVE = r"super[sc]edes|replaces|obsoletes|reverses|overrides|amends"
+_PASSIVE = r"super[sc]e+ded|replaced|obsoleted|deprecated|reversed|overridden|amended"
+_LABEL = re.compile(rf"(?:{_PARTLY} )?(?:{_ACTIVE}|updates|(?:{_PASSIVE}|updated) by)")
+_VERB = re.compile(
+    rf"\b(?:(?P<active>{_ACTIVE})|(?:{_PASSIVE})(?: \(?{_PARTLY}\)?| on [\d-]+)?"
+    r"[ *_-]+(?:by|with|in favou?r of))(?![^\W_])[*_:\s]*",
+    re.IGNORECASE,
+)
+HAS_VERB = re.compile(rf"{_ACTIVE}|{_PASSIVE}", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\d\.)(?<!\bNo\.)[*_]*\s+")
+_DOUBT = re.compile(
+    r"\b(?:not|no|never|nor|neither|nothing|if|unless|whether|once|until|when|will|would|should|"
+    r"could|can|may|might|must|to be|e\.g|example)\b|n['’]t\b|[\"“]",
+    re.IGNORECASE,
+)
+_FILLER = re.compile(
+    rf"\b(?:is|are|was|were|has|have|been|now|also|hereby|since|later|then|fully|completely|entirely"
+    rf"|effectively|{_PARTLY}|\w+s and|{_PASSIVE}|accepted|and|but)\b|[\W_\d]+",
+    re.IGNORECASE,
+)
+_KIND = r"(?:adr|rfc|\w{1,2}[ei]p|document|doc|decision|proposal|record|design|spec\w*|page|plan)"
+_SELF = re.compile(rf"(?:^| )(?:this|the present) {_KIND}(?: record)?\Z", re.IGNORECASE)
+_PART_OF_SELF = re.compile(
+    r"(?:^| )(?:this|these|(?:parts?|some|sections?) of this)(?: \w+){1,4}\Z", re.IGNORECASE
+)
+_BY_SELF = re.compile(rf"this {_KIND}\b", re.IGNORECASE)
+_ONLY_A_MARK = re.compile(rf"{MARK.pattern} (?:is|was|has been) (?:now |hereby |{_PARTLY} )?")
+_BARE_SUBJECTS = ("", "it", "this", "note", "warning", "status", "note this", "update")
+_LEAD = re.compile(
+    rf"(?:[\W_]|the |(?:earlier|previous|older|original|newer) |{_KIND}s? |no\. )*", re.IGNORECASE
+)
+_NUMBER_OR_MARK = re.compile(r"\ue000(\d+)\ue001|#?(\d{1,6})(?![\w-]|\.\d)")
+_JOINT = re.compile(
+    rf"[^\ue000]{{0,80}}?(?:,? and|,|&) (?:{_KIND} )?(?=\ue000)|(?:,? and|,) ", re.I
+)
+_A_PART = re.compile(r"(?:[\w'’-]+ ){1,8}?(?:of|in|from) (?:the )?(?=\ue000)", re.IGNORECASE)
+_LIMITED = re.compile(
+    rf"[\s*_(,]*(?:['’]s |{_PARTLY}|with respect to|regarding|as regards"
+    r"|for the|only|sections? |§)",
+    re.IGNORECASE,
+)
+_LONGEST_MENTION = 200
+
+
+class Statement(NamedTuple):
+    relation: str
+    is_reversed: bool
+    """Whether the target replaces this document."""
+    target: Target
+    mention: str
+
+
+def in_field(field: Block, definitions: Mapping[str, str]) -> Iterator[Statement]:
+    """Such as `Superseded-By: 12, 14`. A value that names no document gives nothing."""
+    if not _LABEL.fullmatch(field.label):
+        return
+    text, targets = references.mark(field.text, definitions)
+    is_whole = not re.search(f"update|{_ONLY_A_PART}", f"{field.label} {text}", re.IGNORECASE)
+    mention = _mention(f"{field.label.capitalize()}: {text}", targets)
+    for item in re.split(r",|\band\b", text) if not _DOUBT.search(text) else ():
+        named = [targets[int(at)] for at in MARK.findall(item)[:1]]
+        bare = item.strip(" \"'#*_")
+        kind = references.NUMBER if bare.isdecimal() else references.NAME
+        for target in named or [Target(kind, f" {bare}" if bare.isdecimal() else bare)]:
+            relation = SUPERSEDES if is_whole else AMENDS
+            yield Statement(relation, field.label.endswith(" by"), target, mention)
+
+
+def in_status(text: str, definitions: Mapping[str, str]) -> Iterator[Statement]:
+    """Of a record that is replaced, as in "Replaced (see ADR-12)"."""
+    marked, targets = references.mark(text, definitions)
+    for found in re.finditer(rf"\bsee:? {MARK.pattern}", marked, re.IGNORECASE):
+        yield Statement(SUPERSEDES, True, targets[int(found[1])], _mention(marked, targets))
+
+
+def in_prose(text: str, targets: list[Target], *, is_record: bool) -> Iterator[Statement]:
+    """`text` is marked. Outside a decision record, a bare "Replaces" is about something else."""
+    for sentence in _SENTENCE_END.split(text):
+        start, subject = 0, ""
+        for verb in _VERB.finditer(sentence) if not sentence.endswith("?") else ():
+            before, after = sentence[start : verb.start()], sentence[verb.end() :]
+            named, is_part, end = _named(after, targets)
+            if _DOUBT.search(sentence[: verb.start()]):
+                break
+            clause = re.split(r"[:;]\s|--|—|, (?=this\b)", before)[-1]
+            words = " ".join(_FILLER.sub(" ", MARK.sub(" other ", clause)).split())
+            subject, start = words or subject, verb.end() + end
+            is_self = _SELF.search(subject) and not re.search(r"\b(?:of|in) this\b", subject, re.I)
+            is_whole = is_self or (is_record and subject.casefold() in _BARE_SUBJECTS)
+            if (
+                _BY_SELF.match(after)
+                and not verb["active"]
+                and (other := _ONLY_A_MARK.fullmatch(clause))
+            ):
+                is_part = re.search(_ONLY_A_PART, clause + verb[0], re.IGNORECASE) is not None
+                target, mention = targets[int(other[1])], _mention(sentence, targets)
+                yield Statement(AMENDS if is_part else SUPERSEDES, False, target, mention)
+            elif is_whole or (is_record and _PART_OF_SELF.search(subject)):
+                is_part = is_part or bool(re.search(_ONLY_A_PART, clause + verb[0], re.I))
+                relation = SUPERSEDES if is_whole and not is_part else AMENDS
+                mention = _mention(sentence, targets)
+                yield from (Statement(relation, not verb["active"], t, mention) for t in named)
+
+
+def _named(text: str, targets: list[Target]) -> tuple[list[Target], bool, int]:
+    """The documents that a text starts with, whether only a part is meant, and where they end."""
+    lead = _LEAD.match(text.replace("\ue000", "x"))
+    at, named = lead.end() if lead else 0, list[Target]()
+    part = None if _NUMBER_OR_MARK.match(text, at) else _A_PART.match(text, at)
+    at = end = part.end() if part else at
+    while found := _NUMBER_OR_MARK.match(text, at):
+        end = found.end()
+        if found[1]:
+            named.append(targets[int(found[1])])
+        elif found[2][0] == "0" or not re.match(r" (?!and\b)[a-z]", text[end:]):
+            named.append(Target(references.NUMBER, f" {found[2]}"))  # Not "replaces 3 scripts".
+        joint = _JOINT.match(text, end)
+        if not joint or re.search(r"\b(?:see|which|as|per)\b|;", joint[0], re.IGNORECASE):
+            break
+        at = joint.end()
+    return named, bool(part or _LIMITED.match(text, end)), end if named else 0
+
+
+def _mention(marked: str, targets: list[Target]) -> str:
+    return extracts.shorten(references.unmarked(marked, targets).strip("*_> "), _LONGEST_MENTION)

@@ -1,0 +1,136 @@
+"""Before each read: bringing local sources up to date with the work tree, HEAD and private files.
+
+The graph notes a signature for each kind. While those still fit, this costs a `stat` for each file.
+"""
+
+import contextlib
+import json
+from collections.abc import Mapping
+from functools import partial
+
+from threadgraph.domain import ids, sources
+from threadgraph.domain.reports import Skipped
+from threadgraph.errors import GitError, InputError
+from threadgraph.sources import git_log, history
+from threadgraph.sources.documents import selection
+from threadgraph.sources.documents.selection import Selection
+from threadgraph.storage.falkordb import local_threads, source_queries
+from threadgraph.storage.falkordb.graph import Head
+from threadgraph.storage.falkordb.local_threads import Change
+from threadgraph.storage.git import Repository
+from threadgraph.storage.mirror import private, source_list
+from threadgraph.storage.mirror.layout import stat_of
+from threadgraph.storage.mirror.source_list import SourceList
+from threadgraph.storage.sync import conversations, post_commit
+from threadgraph.storage.sync.store import Store
+
+_READING_RULES = 1
+"""Raise it when the same files and commits would give another graph."""
+_BIG_CHANGE = 20
+"""In revisions."""
+
+
+class Follower:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._listed: tuple[object, Selection] | None = None
+        self._head: tuple[object, str | None] | None = None
+
+    def follow(self, head: Head) -> Head:
+        """On a shared graph checkouts would undo each other's work, so only `update` reads."""
+        store = self._store
+        try:
+            if store.decides and self._wanted(source_list.read(store.layout)) != json.loads(
+                head.sources
+            ):
+                for each in self.update():
+                    if each.reason != selection.GENERATED:
+                        store.notify(str(each))
+                return store.graph.head()
+        except (GitError, InputError) as error:
+            store.notify(f"Documents and commits may be out of date. {error}")
+        return head
+
+    def update(self) -> list[Skipped]:
+        """Returns the files that were due and could not be read."""
+        store, graph, skipped = self._store, self._store.graph, []
+        with store.locks.sources(), contextlib.ExitStack() as afterwards:
+            afterwards.callback(git_log.read.cache_clear)
+            chosen, before = source_list.read(store.layout), graph.head()
+            state, wanted = json.loads(before.sources), self._wanted(chosen)
+            steps = {
+                sources.DOCUMENT: partial(self._documents, chosen),
+                sources.COMMIT: partial(self._history, state.get(sources.COMMIT), wanted),
+                sources.CONVERSATION: partial(conversations.update, store),
+            }
+            for kind, step in steps.items():
+                if state.get(kind) != wanted.get(kind):
+                    # If this process dies halfway, the next must not trust the old state.
+                    source_queries.note_state(graph, state | {kind: "unfinished"})
+                    skipped += step()
+                    state = {k: v for k, v in (state | {kind: wanted.get(kind)}).items() if v}
+                    source_queries.note_state(graph, state)
+            post_commit.run(store)
+            source_queries.drop_old_removals(graph)
+            if graph.head().revision - before.revision > _BIG_CHANGE:
+                graph.shorten_log()
+        return skipped
+
+    def selected(self, chosen: SourceList) -> Selection:
+        """Git is asked again only when its index changes."""
+        if (repository := self._store.code_repository()) is None:
+            return Selection({}, {})
+        key = chosen, repository, stat_of(repository.git_dir / "index")
+        if self._listed is None or self._listed[0] != key:
+            self._listed = key, selection.tracked(repository, chosen, self._store.layout.root)
+        return self._listed[1]
+
+    def _wanted(self, chosen: SourceList) -> dict[str, str]:
+        store, wanted = self._store, {}
+        repository = store.code_repository() if chosen.documents or chosen.git else None
+        if repository and (signatures := self._signatures(repository, chosen)):
+            wanted[sources.DOCUMENT] = ids.digest(signatures)
+        if repository and chosen.git and (commit := self._commit(repository)):
+            wanted[sources.COMMIT] = f"{commit} {_READING_RULES} {git_log.rewrites(repository)}"
+        stamps = [*map(stat_of, private.folders(store.layout))] if store.takes_private else []
+        return wanted | ({sources.CONVERSATION: ids.digest(stamps)} if any(stamps) else {})
+
+    def _commit(self, repository: Repository) -> str | None:
+        """With packed refs, only git knows."""
+        if (loose := repository.loose_commit()) is not None:
+            return loose
+        key = repository, repository.position(), stat_of(repository.common_dir / "packed-refs")
+        if self._head is None or self._head[0] != key:
+            self._head = key, repository.commit()
+        return self._head[1]
+
+    def _signatures(self, repository: Repository, chosen: SourceList) -> dict[str, str]:
+        root, found = repository.root, {}
+        for path, sidecar in self.selected(chosen).documents.items():
+            if stamp := stat_of(f"{root}/{path}"):
+                beside = sidecar and stat_of(f"{root}/{sidecar}")
+                found[path] = f"{_READING_RULES} {stamp} {beside} {path in chosen.documents}"
+        return found
+
+    def _documents(self, chosen: SourceList) -> list[Skipped]:
+        store = self._store
+        if (repository := store.code_repository()) is None:
+            Change(store.graph).remove_threads(local_threads.origins(store.graph, sources.DOCUMENT))
+            return []
+        from threadgraph.sources.documents import in_place
+
+        documents, signatures = (
+            self.selected(chosen).documents,
+            self._signatures(repository, chosen),
+        )
+        return in_place.update(store, repository, documents, signatures, chosen.documents)
+
+    def _history(self, was: str | None, wanted: Mapping[str, str]) -> list[Skipped]:
+        repository = self._store.code_repository()
+        if repository is None or sources.COMMIT not in wanted:
+            history.clear(self._store.graph)
+            return []
+        head, _, rules = wanted[sources.COMMIT].partition(" ")
+        seen, _, old_rules = (was or "").partition(" ")
+        history.update(self._store, repository, head, seen if old_rules == rules else None)
+        return []

@@ -1,0 +1,103 @@
+"""Finding the reader for a file by its content, and reading a folder of such files."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from threadgraph.domain.notices import Progress
+from threadgraph.domain.reports import Skipped
+from threadgraph.errors import InputError, LimitError
+from threadgraph.sources import stores
+from threadgraph.sources.documents import copies, selection
+from threadgraph.sources.github import GitHubExport
+from threadgraph.sources.memory_server import MemoryServerFile
+from threadgraph.sources.reader import Batch, Candidate, Context, Reader
+from threadgraph.sources.riptide import RiptideFile
+from threadgraph.sources.stores import MarkdownThread, StoreFolder
+from threadgraph.sources.transcripts.claude import ClaudeTranscript
+from threadgraph.sources.transcripts.codex import CodexRollout
+from threadgraph.sources.transcripts.cursor import CursorTranscript
+from threadgraph.sources.transcripts.gemini import GeminiSession
+from threadgraph.storage.mirror.quarantine import damage
+
+READERS: list[Reader] = [
+    CodexRollout(),
+    ClaudeTranscript(),
+    GeminiSession(),
+    CursorTranscript(),
+    MemoryServerFile(),
+    GitHubExport(),
+]
+"""The first that recognises a file reads it. Transcripts go first, as they can quote any other."""
+_STORE_READERS: list[Reader] = [MarkdownThread(), RiptideFile(), StoreFolder()]
+_MOST_FILES = 200_000
+
+
+def read(path: Path, context: Context, progress: Progress) -> Iterator[Batch]:
+    """A batch for each file, so that a folder of transcripts is never in memory at once."""
+    candidate = Candidate(path)
+    if reader := _reader_of(candidate, READERS):
+        try:
+            yield reader.read(path, context)
+        except LimitError as error:
+            raise LimitError(f"{path} {error}.") from None
+        return
+    reader = _reader_of(candidate, _STORE_READERS)
+    store = reader.read(path, context) if reader else Batch()
+    if store.threads or store.journal or (path.is_dir() and stores.is_a_store(path)):
+        yield store
+    elif path.is_dir():
+        yield from _read_folder(path, context, progress)
+    else:
+        names = [path.name, *(path.stem + ending for ending in selection.YAML)]
+        documents = selection.with_sidecars([n for n in names if (path.parent / n).is_file()])
+        yield copies.read(path.parent, documents) if documents else store
+
+
+def _read_folder(folder: Path, context: Context, progress: Progress) -> Iterator[Batch]:
+    paths, left_out = _files_in(folder, context.left_alone)
+    documents = selection.with_sidecars(paths)
+    others = sorted(set(paths).difference(documents, documents.values()))
+    for done, name in enumerate(others):
+        progress("Reading files", done, len(others))
+        try:
+            if reader := _reader_of(Candidate(folder / name), READERS):
+                yield reader.read(folder / name, context)
+            else:
+                left_out.append(Skipped(path=str(folder / name), reason="is in no known format"))
+        except (OSError, InputError) as error:
+            cause = f"cannot be read ({error.strerror})" if isinstance(error, OSError) else error
+            yield Batch(problems=[damage(str(folder / name), 1, f"{cause}, and was left out")])
+    progress("Reading files", len(others), len(others))
+    yield copies.read(folder, documents)
+    yield Batch(skipped=left_out)
+
+
+def _files_in(folder: Path, left_alone: Collection[Path]) -> tuple[list[str], list[Skipped]]:
+    paths, left_out = list[str](), list[Skipped]()
+
+    def leave_out(path: object, reason: str) -> None:
+        left_out.append(Skipped(path=str(path), reason=reason))
+
+    for top, folders, names in os.walk(
+        folder, onerror=lambda e: leave_out(e.filename, "cannot be read")
+    ):
+        for name in sorted([*folders, *names]):
+            path = Path(top, name)
+            inner = str(path.relative_to(folder))
+            if path in left_alone:
+                folders[:] = [each for each in folders if each != name]
+            elif path.is_symlink():
+                leave_out(path, "is a symbolic link")
+            elif name[0] == "." or selection.is_vendored(f"{inner}/"):
+                leave_out(path, "is hidden or vendored")
+                folders[:] = [each for each in folders if each != name]
+            elif not path.is_dir():
+                paths.append(inner)
+        if len(paths) > _MOST_FILES:
+            raise LimitError(f"{folder} has more than {_MOST_FILES:,} files. Import a part of it.")
+    return paths, left_out
+
+
+def _reader_of(candidate: Candidate, readers: list[Reader]) -> Reader | None:
+    return next((each for each in readers if each.recognises(candidate)), None)

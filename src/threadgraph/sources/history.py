@@ -1,0 +1,118 @@
+"""Bringing the graph's commits up to date with HEAD. Each month's are one thread."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from threadgraph.domain import limits, sources, topics
+from threadgraph.domain.sources import SourceThread
+from threadgraph.errors import GitError
+from threadgraph.sources import commits, git_log
+from threadgraph.sources.commits import Read
+from threadgraph.sources.git_log import Commit
+from threadgraph.storage.falkordb import history_queries, local_threads, source_queries
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.local_threads import Change
+from threadgraph.storage.git import Repository
+from threadgraph.storage.sync import issue_links
+from threadgraph.storage.sync.store import Store
+
+# Past this many renames, reading everything again is quicker than moving each file.
+_MOST_MOVES = 500
+
+
+def update(store: Store, repository: Repository, head: str, seen: str | None) -> None:
+    """`seen` is the commit that the graph is at. Running it twice does no harm."""
+    graph = store.graph
+    try:
+        both = git_log.read(repository, f"{seen}...{head}") if seen else []
+    except GitError:  # That commit has been pruned.
+        both, seen = [], None
+    gone, new = ([each for each in both if each.is_left is side] for side in (True, False))
+    moves = [(c.path, c.old) for each in gone for c in each.changes if c.old]
+    moves += [(c.old, c.path) for each in reversed(new) for c in each.changes if c.old]
+    if is_first := seen is None or len(moves) > _MOST_MOVES:
+        clear(graph)
+        store.progress("Reading history", 0, 1)
+        gone, moves, new = [], [], git_log.read(repository, head)
+    else:
+        new = _with_merged_branches(repository, head, new)
+    if len(new) == limits.COMMITS:
+        store.notify(f"Only the newest {limits.COMMITS:,} commits were read, which is the limit.")
+    months = _remove(graph, gone)
+    for old, path in moves:
+        history_queries.move_file(graph, old, path)
+    root = store.layout.root
+    own = str(root.relative_to(repository.root)) if root.is_relative_to(repository.root) else None
+    read = commits.interpret(new, git_log.boundaries(repository), own)
+    months |= _add(store, read, is_first=is_first)
+    history_queries.renumber(graph, months)
+    revived = {c.path: False for each in gone for c in each.changes if c.status == "D"}
+    deleted = commits.deletions(new)
+    history_queries.mark_deleted(
+        graph, revived | {p: g for p, g in deleted.items() if g or not is_first}
+    )
+    if numbered := [_key(each) for each in read if each.entry.fields["pr_refs"]]:
+        issue_links.link(graph, repository, numbered)
+
+
+def clear(graph: Graph) -> None:
+    Change(graph).remove_threads(local_threads.origins(graph, sources.COMMIT))
+
+
+def _with_merged_branches(repository: Repository, head: str, new: list[Commit]) -> list[Commit]:
+    """A merge gives its number to commits that were read while their branch was checked out."""
+    parents = {each.hash: each.parents for each in new}
+    if all(len(each) < 2 for each in parents.values()):
+        return new
+    base = [head]
+    while base and base[0] in parents:
+        base = parents[base[0]][:1]
+    return git_log.read(repository, head, *(f"^{each}" for each in base))
+
+
+def _remove(graph: Graph, gone: Sequence[Commit]) -> set[str]:
+    """Returns the keys of the threads that lost any."""
+    keys = [
+        each.key for each in source_queries.local_entries(graph, (c.hash for c in gone)).values()
+    ]
+    months = {key.partition("/")[0] for key in keys}
+    Change(graph, deleted=keys, retired=sorted(months)).send()
+    return months
+
+
+def _add(store: Store, read: Sequence[Read], *, is_first: bool) -> set[str]:
+    graph = store.graph
+    known = (
+        {} if is_first else source_queries.local_entries(graph, (r.entry.entry_id for r in read))
+    )
+    by_month: dict[str, list[Read]] = defaultdict(list)
+    for each in sorted(read, key=lambda each: (each.entry.instant, each.entry.entry_id)):
+        if each.entry.entry_id not in known:
+            by_month[each.topic].append(each)
+    change, done = Change(graph, is_history=True), 0
+    for topic, month in by_month.items():
+        store.progress("Reading history", done, len(read))
+        thread = SourceThread(
+            kind=sources.COMMIT,
+            ref=topic.partition(".")[2],
+            topic=topic,
+            title=f"Commits of {topic.partition('.')[2]}",
+            entries=[each.entry for each in month],
+        )
+        change.add(thread, {each.entry.entry_id: each.properties for each in month})
+        done += len(month)
+    change.send()
+    merged = [each for each in read if each.entry.entry_id in known and each.properties["pull"]]
+    history_queries.set_pulls(
+        graph,
+        [(_key(each), each.entry.fields["pr_refs"], each.properties["pull"]) for each in merged],
+    )
+    local_threads.set_links(
+        graph, {_key(each): each.entry.links for each in read if each.entry.links}
+    )
+    store.progress("Reading history", len(read), len(read))
+    return set() if is_first else set(by_month)
+
+
+def _key(read: Read) -> str:
+    return topics.entry_key(read.topic, read.entry.entry_id)

@@ -1,0 +1,86 @@
+"""The JSON in a file: one value, one on each line, or several run together."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from threadgraph.domain import limits, lines, times
+from threadgraph.domain.text import decoding
+from threadgraph.errors import LimitError
+from threadgraph.storage.mirror import files
+from threadgraph.storage.mirror.quarantine import Quarantined, damage
+
+Json = dict[str, Any]
+
+_START = re.compile(r"\S")
+_NEXT_VALUE = re.compile(r"^[{\[]", re.MULTILINE)
+
+
+def whole(path: Path, problems: list[Quarantined]) -> Iterator[Json]:
+    """The objects, also from inside arrays. `gh api --paginate` writes one array after another."""
+    _check_size(path, limits.EXPORT_BYTES)
+    with files.open_regular(path) as file:
+        text, at, decoder = decoding.decode(file.read()), 0, json.JSONDecoder()
+    while start := _START.search(text, at):
+        try:
+            value, at = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            line = getattr(error, "lineno", 1)
+            problems.append(damage(str(path), line, "is not valid JSON, and a value was left out"))
+            following = _NEXT_VALUE.search(text, start.end())
+            at = following.start() if following else len(text)
+        else:
+            yield from objects_in(value)
+
+
+def by_line(path: Path, problems: list[Quarantined]) -> Iterator[Json]:
+    """Without loading the file. Lines that cannot be read are reported together."""
+    _check_size(path, limits.TRANSCRIPT_BYTES)
+    bad: dict[str, list[int]] = {}
+    with files.open_regular(path) as file:
+        for number, line in enumerate(decoding.lines_of(file, limits.LINE_BYTES), 1):
+            if line is None:
+                bad.setdefault("is over the limit of 16 MiB", []).append(number)
+            elif line.strip():
+                try:
+                    yield from objects_in(json.loads(line))
+                except (ValueError, RecursionError):
+                    bad.setdefault("is not valid JSON", []).append(number)
+    for cause, (first, *others) in bad.items():
+        more = f", as were {len(others):,} more lines" if others else ""
+        problems.append(damage(str(path), first, f"{cause}, and was left out{more}"))
+
+
+def objects_in(value: object) -> list[Json]:
+    items = value if isinstance(value, list) else [value]
+    inner = (each for item in items for each in (item if isinstance(item, list) else [item]))
+    return [each for each in inner if isinstance(each, dict)]
+
+
+def object_at(item: Json, key: str) -> Json:
+    found = item.get(key)
+    return found if isinstance(found, dict) else {}
+
+
+def text_at(item: Json, *keys: str) -> str:
+    """The first of these that is text and not empty."""
+    values = (item.get(key) for key in keys)
+    return limits.replace_unstorable(next((v for v in values if isinstance(v, str) and v), ""))
+
+
+def instant_at(item: Json, *keys: str) -> int | None:
+    stated = filter(None, (lines.standard_timestamp(item.get(key)) for key in keys))
+    return next(
+        (instant for each in stated if (instant := times.parse(each)) and instant > 0), None
+    )
+
+
+def saved_at(path: Path) -> int:
+    return path.stat().st_mtime_ns // 1000
+
+
+def _check_size(path: Path, most: int) -> None:
+    if path.stat().st_size > most:
+        raise LimitError(f"is over the limit of {most // 2**20:,} MiB for its format")

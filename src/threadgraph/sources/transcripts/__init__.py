@@ -1,0 +1,1 @@
+"""Coding agents' transcripts: a reader for each client."""

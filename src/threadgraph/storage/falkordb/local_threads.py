@@ -1,0 +1,198 @@
+"""Writing local threads: documents, commits and private conversations. They have no records."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from threadgraph.domain import citations, ids, mentions, records, sources, times
+from threadgraph.domain.batching import batches
+from threadgraph.domain.mentions import Reference
+from threadgraph.domain.nodes import OPTIONAL_FIELDS
+from threadgraph.domain.sources import SourceEntry, SourceThread
+from threadgraph.domain.topics import entry_key
+from threadgraph.storage.falkordb.graph import Graph
+
+Row = dict[str, Any]
+
+_CHARACTERS_A_QUERY = 1_500_000
+_ROW_CHARACTERS = 600
+_REWORDED = {"vectors": None, "vector_model": None, "summary": "", "summary_by": None}
+
+
+class Origin(NamedTuple):
+    """What a thread was read from."""
+
+    signature: str
+    outline: str = ""
+    """What its reader wants to know again without reading it."""
+
+
+class _Stored(NamedTuple):
+    digest: str
+    signature: str | None
+
+
+@dataclass
+class Change:
+    """Collects rows, and sends them whenever they are enough for one query."""
+
+    graph: Graph
+    is_history: bool = False
+    is_forgetting: bool = False
+    threads: dict[str, tuple[Row, list[tuple[Row, list[str]]]]] = field(default_factory=dict)
+    updated: list[tuple[Row, list[str]]] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)
+    retired: list[str] = field(default_factory=list)
+    chain: list[tuple[str, str]] = field(default_factory=list)
+    size: int = 0
+
+    def replace(self, thread: SourceThread, origin: Origin, *, is_new: bool) -> None:
+        """The origin goes last, so that a thread that was stored in part is read again."""
+        known, row = {} if is_new else _stored(self.graph, [thread.key]), _thread_row(thread)
+        keys = [entry_key(thread.key, entry.entry_id) for entry in thread.entries]
+        self.deleted += sorted(known.keys() - keys)
+        for index, (key, entry) in enumerate(zip(keys, thread.entries, strict=True)):
+            new = dict.fromkeys(OPTIONAL_FIELDS) | _entry_row(thread, index, entry)
+            new["signature"] = ids.digest(new | {"body": None}, entry.files)
+            if key in known and known[key].signature == new["signature"]:
+                continue
+            paths = [*citations.cited_files(f"{entry.title}\n{entry.body}"), *entry.files]
+            if key in known:
+                new |= _REWORDED if known[key].digest != entry.digest else {}
+                self.updated.append((new, list(dict.fromkeys(paths))))
+            else:
+                self._create(row, new, list(dict.fromkeys(paths)))
+            self._grown(entry)
+        self.threads.setdefault(thread.key, (row, []))[0].update(origin._asdict())
+        self.chain += pairwise(keys)
+
+    def add(self, thread: SourceThread, extra: Mapping[str, Row]) -> None:
+        """Entries that the graph lacks. `extra` has more properties, by entry id."""
+        row = _thread_row(thread)
+        for index, entry in enumerate(thread.entries):
+            self._create(row, _entry_row(thread, index, entry) | extra[entry.entry_id], entry.files)
+            self._grown(entry)
+
+    def remove_threads(self, keys: Iterable[str]) -> None:
+        for batch in batches(sorted(keys), 50):
+            self.deleted += _stored(self.graph, batch)
+            self.retired += batch
+            self.send()
+
+    def send(self) -> None:
+        if not (self.threads or self.updated or self.deleted or self.retired):
+            return
+        rows = [*(pair for _, pairs in self.threads.values() for pair in pairs), *self.updated]
+        gone = [f"entry:{key.rpartition('/')[2]}" for key in self.deleted]
+        task = {
+            "arrived": [row["id"] for row, _ in rows],
+            "forgotten": gone if self.is_forgetting else [],
+            "removed": gone,
+            "keeps_files": not (gone or self.updated),
+        }
+        self.graph.write(
+            "sources/save",
+            token=ids.new_id(),
+            deleted=self.deleted,
+            retired=self.retired,
+            paths=sorted({path for _, paths in rows for path in paths}),
+            only_committed=self.is_history or None,
+            threads=list(self.threads.values()),
+            updated=self.updated,
+            chain=self.chain,
+            tasks=[task],
+        )
+        self.threads, self.updated, self.deleted, self.retired, self.chain = {}, [], [], [], []
+        self.size = 0
+
+    def _create(self, thread: Row, entry: Row, paths: list[str]) -> None:
+        stored = {name: value for name, value in entry.items() if value is not None}
+        self.threads.setdefault(thread["key"], (thread, []))[1].append((stored, paths))
+
+    def _grown(self, entry: SourceEntry) -> None:
+        self.size += len(entry.body) + _ROW_CHARACTERS + 50 * len(entry.files)
+        if self.size > _CHARACTERS_A_QUERY:
+            self.send()
+
+
+def origins(graph: Graph, kind: str) -> dict[str, Origin]:
+    """By thread key."""
+    return {key: Origin(*rest) for key, *rest in graph.value("sources/threads", kind=kind)}
+
+
+def links(graph: Graph, keys: Sequence[str]) -> dict[str, list[Reference]]:
+    """As they were last set, by entry key."""
+    rows = (
+        row for batch in batches(keys, 5000) for row in graph.value("sources/links", keys=batch)
+    )
+    return {key: [Reference(*each) for each in json.loads(text)] for key, text in rows}
+
+
+def set_links(graph: Graph, wanted: Mapping[str, Sequence[Reference]]) -> None:
+    """A link to an entry that is not there becomes an edge when that entry arrives."""
+    for batch in batches(list(wanted), 2000):
+        edges: dict[str, list[list[str]]] = {
+            name: [] for name in (*mentions.RELATIONS, sources.REVERTS)
+        }
+        for key in batch:
+            for relation, target, mention in wanted[key]:
+                edges[relation].append([key, target.removeprefix("entry:"), mention])
+        entries = [
+            [key, records.encode(found), [each.target for each in found]]
+            if (found := wanted[key])
+            else [key, None, None]
+            for key in batch
+        ]
+        graph.write("sources/link", entries=entries, **edges)
+
+
+def _stored(graph: Graph, thread_keys: Sequence[str]) -> dict[str, _Stored]:
+    return {key: _Stored(*rest) for key, *rest in graph.value("sources/entries", keys=thread_keys)}
+
+
+def _thread_row(thread: SourceThread) -> Row:
+    first, last = thread.entries[0], thread.entries[-1]
+    return {
+        "key": thread.key,
+        "id": f"thread:{thread.topic}",
+        "type": "thread",
+        "topic": thread.topic,
+        "title": thread.title,
+        "status": thread.status,
+        "ball": sources.NO_BALL,
+        "created": times.to_text(first.instant),
+        "last_updated": times.to_text(last.instant),
+        "instant": last.instant,
+        "entry_count": len(thread.entries),
+        "last_agent": last.agent,
+        "tags": [],
+        "summary": "",
+        "source_kind": thread.kind,
+        "source_ref": thread.ref,
+        "local": True,
+    }
+
+
+def _entry_row(thread: SourceThread, index: int, entry: SourceEntry) -> Row:
+    return {
+        "key": entry_key(thread.key, entry.entry_id),
+        "id": f"entry:{entry.entry_id}",
+        "type": "entry",
+        "entry_id": entry.entry_id,
+        "thread_key": thread.key,
+        "thread_topic": thread.topic,
+        "index": index,
+        "agent": entry.agent,
+        "role": entry.role,
+        "entry_type": entry.entry_type,
+        "title": entry.title,
+        "body": entry.body,
+        "timestamp": times.to_text(entry.instant),
+        "instant": entry.instant,
+        "digest": entry.digest,
+        "source_kind": thread.kind,
+        "source_ref": thread.ref,
+        "local": True,
+    } | entry.fields

@@ -1,0 +1,71 @@
+"""What the graph holds of its sources, and how far each has been read."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from threadgraph.domain import journal, records
+from threadgraph.domain.batching import batches
+from threadgraph.domain.records import Record
+from threadgraph.storage.falkordb.graph import Graph
+
+_MOST_REMOVALS = 5000
+
+
+class Located(NamedTuple):
+    key: str
+    kind: str
+    ref: str
+
+
+class Count(NamedTuple):
+    kind: str
+    is_local: bool
+    threads: int
+    entries: int
+
+
+def note_state(graph: Graph, state: Mapping[str, str]) -> None:
+    graph.write("sources/note_state", state=json.dumps(state))
+
+
+def drop_old_removals(graph: Graph) -> None:
+    if graph.counts().nodes["Gone"] > _MOST_REMOVALS:
+        graph.write("sources/drop_removals")
+
+
+def local_entries(graph: Graph, entry_ids: Iterable[str]) -> dict[str, Located]:
+    """Those of them that are local, by entry id."""
+    found = (graph.value("sources/locate", ids=batch) for batch in batches(list(entry_ids), 5000))
+    return {entry_id: Located(*rest) for rows in found for entry_id, *rest in rows}
+
+
+def local_thread(graph: Graph, key: str) -> Located | None:
+    row = graph.row("sources/thread", key=key)
+    return Located(key, *row) if row else None
+
+
+def topics_read_from(graph: Graph, ref: str) -> list[str]:
+    return list(graph.value("sources/topic_of", ref=ref))
+
+
+def counts(graph: Graph) -> list[Count]:
+    return [Count(*row) for row in graph.value("sources/counts")]
+
+
+def local_ids(graph: Graph, kinds: Sequence[str], *, asserting: bool = False) -> set[str]:
+    """The node ids of local threads and entries, or only of the entries that assert a fact."""
+    if asserting and not graph.value("sources/has_facts"):
+        return set()
+    return set(graph.value("sources/local_ids", kinds=kinds, asserting=asserting))
+
+
+def add_evidence(graph: Graph, evidence: Sequence[Record]) -> None:
+    for batch in batches(evidence, 500):
+        notes = [
+            {"id": e.id, "kind": e.kind, "source": journal.source_of(e)}
+            | {"record": records.encode(e.line)}
+            for e in batch
+        ]
+        arrived = sorted({note["source"] for note in notes})
+        graph.write("sources/add_evidence", notes=notes, arrived=arrived)

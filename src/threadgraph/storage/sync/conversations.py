@@ -1,0 +1,138 @@
+"""Private conversations: their files come first, and the graph follows them."""
+
+import contextlib
+import os
+import re
+import shutil
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from threadgraph.domain import journal, sources, topics
+from threadgraph.domain.records import Record
+from threadgraph.domain.reports import Skipped
+from threadgraph.domain.sources import SourceEntry, SourceThread
+from threadgraph.errors import MirrorError
+from threadgraph.storage.falkordb import local_threads, logs, source_queries
+from threadgraph.storage.falkordb.local_threads import Change, Origin
+from threadgraph.storage.git import Repository
+from threadgraph.storage.mirror import private
+from threadgraph.storage.mirror.layout import stat_of
+from threadgraph.storage.mirror.private import Conversation
+from threadgraph.storage.sync import post_commit
+from threadgraph.storage.sync.store import Store
+
+
+def keep(store: Store, thread: SourceThread) -> int:
+    """Returns how many entries are new."""
+    with store.locks.sources():
+        path = private.path_of(store.layout, thread.key)
+        kept = private.read(path) if path.exists() else Conversation(thread.topic, thread.ref)
+        before = len(kept.entries)
+        if _take(kept, thread.entries):
+            private.write(path, kept)
+        return len(kept.entries) - before
+
+
+def _take(kept: Conversation, entries: Sequence[SourceEntry]) -> bool:
+    """Whether any was news. An answer may grow, but an old copy removes nothing."""
+    has_changed = False
+    for entry in entries:
+        old = kept.entries.get(entry.entry_id)
+        is_news = not old or (len(entry.body), len(entry.files)) > (len(old.body), len(old.files))
+        if is_news and entry.entry_id not in kept.forgotten:
+            kept.entries[entry.entry_id] = replace(entry, instant=(old or entry).instant)
+            has_changed = True
+    return has_changed
+
+
+def place_files(thread: SourceThread, code: Repository | None) -> None:
+    """A full path, perhaps of another machine, becomes one from the repository's root."""
+    for entry in thread.entries:
+        entry.files = list(
+            dict.fromkeys(filter(None, (_placed(path, code) for path in entry.files)))
+        )
+
+
+def _placed(path: str, code: Repository | None) -> str | None:
+    if not re.match(r"/|\w:/", path):
+        return path
+    if code is None:
+        return None
+    if path.startswith(f"{code.root}/"):
+        return path.removeprefix(f"{code.root}/")
+    endings = (path[slash.end() :] for slash in re.finditer("/", path))
+    return next((each for each in endings if os.path.isfile(f"{code.root}/{each}")), None)
+
+
+@contextlib.contextmanager
+def sharing(store: Store, thread: SourceThread) -> Iterator[None]:
+    """While a thread enters the mirror, in place of a private copy. What was forgotten stays so."""
+    path = private.path_of(store.layout, thread.key)
+    if thread.kind != sources.CONVERSATION or not path.exists():
+        yield
+        return
+    with store.locks.sources():
+        kept = private.read(path)
+        _take(kept, thread.entries)
+        thread.entries = list(kept.entries.values())
+        thread.title = kept.as_thread().title if kept.forgotten else thread.title
+        os.utime(path.parent)  # If this process dies, the next reads the private copy again.
+        Change(store.graph).remove_threads([thread.key])
+        post_commit.run(store)
+        yield
+        private.write(path, Conversation(kept.topic, kept.ref, forgotten=kept.forgotten))
+
+
+def add_evidence(store: Store, key: str, evidence: Sequence[Record]) -> None:
+    """That of an entry which was forgotten meanwhile is dropped."""
+    with store.locks.sources():
+        kept = private.read(path := private.path_of(store.layout, key))
+        kept.evidence |= {each.id: each for each in evidence}
+        kept.forget(kept.forgotten)
+        private.write(path, kept)
+
+
+def forget(store: Store, topic: str, entry_ids: Collection[str] | None) -> list[str]:
+    """None is every entry. Returns their ids. Importing the transcript again does not undo it."""
+    with store.locks.sources():
+        path = private.path_of(store.layout, topics.topic_key(topic))
+        kept = private.read(path)
+        gone = sorted(kept.entries if entry_ids is None else entry_ids)
+        kept.forget(set(gone))
+        private.write(path, kept)
+        update(store)
+        post_commit.run(store)
+    return gone
+
+
+def update(store: Store) -> list[Skipped]:
+    graph, skipped = store.graph, []
+    stored = local_threads.origins(graph, sources.CONVERSATION)
+    paths = private.listed(store.layout) if store.takes_private else {}
+    for key, path in paths.items():
+        origin = Origin(str(stat_of(path)))
+        if stored.get(key) != origin and not logs.load(graph, [key]):  # Or it has been shared.
+            try:
+                _load(store, private.read(path), origin, is_known=key in stored)
+            except MirrorError as error:
+                skipped.append(Skipped(path=str(path), reason=str(error).removeprefix(f"{path} ")))
+    Change(graph).remove_threads(stored.keys() - paths.keys())
+    return skipped
+
+
+def _load(store: Store, kept: Conversation, origin: Origin, *, is_known: bool) -> None:
+    graph, thread = store.graph, kept.as_thread()
+    is_forgetting = is_known and bool(source_queries.local_entries(graph, kept.forgotten))
+    if is_forgetting:
+        shutil.rmtree(store.layout.cache, ignore_errors=True)
+    current = {(f"entry:{key}", entry.digest) for key, entry in kept.entries.items()}
+    evidence = [
+        e for e in kept.evidence.values() if (journal.source_of(e), e.line["of"]) in current
+    ]
+    source_queries.add_evidence(graph, evidence)
+    change = Change(graph, is_forgetting=is_forgetting)
+    if thread.entries:
+        change.replace(thread, origin, is_new=not is_known)
+        change.send()
+    elif is_known:
+        change.remove_threads([thread.key])

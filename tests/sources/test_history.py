@@ -1,0 +1,124 @@
+"""Commits as entries, and `why` with them."""
+
+from tests.sources.conftest import record
+from tests.stores import git
+
+REASON = (
+    "Retry twice\n\nThe gateway drops one call in fifty under load, and a third try never helped."
+)
+
+
+def titles(why):
+    return [entry.title for entry in why.entries]
+
+
+def graph_of(memory):
+    query = """MATCH (t:Thread)-[:CONTAINS]->(e:Entry) OPTIONAL MATCH (e)-[r]->(o)
+        RETURN t.topic, t.entry_count, e.entry_id, e.index, e.pr_refs, type(r), o.id"""
+    return sorted(memory.cypher(query).rows, key=str)
+
+
+def test_why_gives_decisions_and_then_the_commits_that_explain_most(project):
+    project.commit("Add the client", {"old.py": "a\nb\nc\nd\n" * 5})
+    retry = project.commit(
+        REASON, {"old.py": "a\nb\nc\nd\n" * 5 + "retry\n"}, by="bo <b@old.invalid>"
+    )
+    project.git("mv", "old.py", "net.py")
+    project.commit("Rename", {".mailmap": "Bo Li <b@new.invalid> <b@old.invalid>\n"})
+    text = (project.root / "net.py").read_text()
+    project.commit(
+        f"Bump x\n\n{'Notes. ' * 99}", {"net.py": f"#\n{text}"}, by="dependabot[bot] <d@x.invalid>"
+    )
+    many = {f"m/{n}.py": "" for n in range(60)} | {"net.py": f"##\n{text}"}
+    project.commit(f"Reformat\n\n{'Style. ' * 99}", many)
+    project.commit("Decide", {"0001-net.md": record("Own client", text="It is [here](net.py).")})
+    project.memory.init()
+    found = project.memory.why("net.py")
+    assert titles(found)[:4] == ["Own client", "Retry twice", "Add the client", "Rename"]
+    assert set(titles(found)[4:]) == {"Bump x", "Reformat"}
+    assert (found.entries[1].source_ref, found.entries[1].agent) == (retry, "Bo Li")
+    assert titles(project.memory.why("net.py:22")) == ["Own client", "Retry twice"]
+    assert titles(project.memory.why("net.py:999")) == titles(found)
+    experts = project.memory.analyze("experts", params={"node": "net.py"})
+    assert {row[0]: row[experts.columns.index("commits")] for row in experts.rows} == {
+        "Ada": 2,
+        "Bo Li": 1,
+    }
+
+
+def test_a_revert_rejects_a_commit_until_it_is_reverted_itself(project):
+    project.memory.init()
+    cache = project.commit("Add a cache", {"cache.py": "x"})
+    project.git("revert", "--no-edit", "HEAD")
+    entry = project.memory.read_entry(cache)
+    assert (entry.standing, entry.standing_by) == ("rejected", [project.git("rev-parse", "HEAD")])
+    project.git("revert", "--no-edit", "HEAD")
+    assert project.memory.read_entry(cache).standing == "current"
+
+
+def test_step_by_step_gives_the_same_graph_as_reading_afresh(project, tmp_path, open_memory):
+    memory = project.memory
+    memory.init()
+    project.commit("Add the store")
+    project.git("checkout", "-qb", "feature")
+    project.commit("Add a", {"a.py": "one\ntwo\n"}, on="2019-01-01")
+    assert project.found("add", source="commit")
+    project.git("commit", "-q", "--amend", "-m", "Create a")
+    project.git("mv", "a.py", "b.py")
+    moved = project.commit("Move a")
+    assert [e.title for e in project.found("add create", source="commit")] == ["Create a"]
+    project.git("checkout", "-q", "main")
+    project.commit("Unrelated (#3)", {"c.py": ""})
+    project.git("merge", "-q", "--no-ff", "feature", "-m", "Merge pull request #7 from x/feature")
+    assert memory.read_entry(moved).pr_refs == [7]
+    assert sorted(titles(memory.why("b.py"))) == ["Create a", "Move a"]
+    assert project.found("merge") == []
+    git(tmp_path, "clone", "-q", project.root, "clone")
+    assert graph_of(memory) == graph_of(open_memory(tmp_path / "clone/threads"))
+    project.git("reset", "-q", "--hard", "feature~")
+    assert titles(memory.why("a.py")) == ["Create a"]
+    assert memory.check_health().healthy
+
+
+def test_a_shallow_clone_blames_no_file_on_its_first_commit(project, tmp_path, open_memory):
+    project.commit("Second", {"b.py": ""})
+    project.commit("Third", {"c.py": ""})
+    git(tmp_path, "clone", "-q", "--depth", "2", f"file://{project.root}", "shallow")
+    memory = open_memory(tmp_path / "shallow/threads", code_path=tmp_path / "shallow")
+    assert memory.init().is_shallow
+    assert (titles(memory.why("app.py")), titles(memory.why("c.py"))) == ([], ["Third"])
+    git(tmp_path / "shallow", "fetch", "-q", "--unshallow")
+    assert titles(memory.why("app.py")) == ["start"]
+
+
+def test_any_message_path_and_git_setting_is_read(project):
+    for setting in (
+        "log.showSignature=true",
+        "log.showRoot=false",
+        "color.ui=always",
+        "diff.renames=copies",
+    ):
+        project.git("config", *setting.split("="))
+    name, message = "dir/\"ü\n\t'.py", f'>{"a" * 40}\n\nM\n\\ " }}) ☕'
+    commit = project.commit(message, {name: ""})
+    project.memory.init()
+    found = project.memory.why("dir")
+    assert (found.entries[0].body, found.files) == (message, {commit: [name]})
+    assert titles(project.memory.why("app.py")) == ["start"]
+
+
+def test_co_changes_and_hotspots(project):
+    for turn in "123":
+        project.commit("Change", dict.fromkeys(["api.py", "schema.py", "gone.py"], turn))
+    project.git("rm", "-q", "gone.py")
+    project.commit("Alone", {"api.py": "4"})
+    project.memory.init()
+    assert project.memory.analyze("co-changes").rows == [["api.py", "schema.py", 3, 0.75]]
+    project.memory.say("api", body="We keep `api.py` thin.", entry_type="Decision")
+    assert [row[:2] for row in project.memory.analyze("hotspots").rows] == [["schema.py", 3]]
+
+
+def test_commits_of_one_month_are_not_connected_by_it(project):
+    first, second = project.commit("One", {"a.py": ""}), project.commit("Two", {"b.py": ""})
+    project.memory.init()
+    assert project.memory.path(first, second).paths == []
