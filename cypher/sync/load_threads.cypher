@@ -2,8 +2,8 @@
 // $keys: thread keys. $checkout: whose markdown location to give.
 UNWIND $keys AS key
 MATCH (ledger:Ledger {key: key})
-OPTIONAL MATCH (:Thread {key: key})-[:CONTAINS]->(entry:Entry) WHERE entry.local IS NULL
-WITH key, ledger, collect(entry) AS entries
+OPTIONAL MATCH (:Thread {key: key})-[:CONTAINS]->(entry)
+WITH key, ledger, [entry IN collect(entry) WHERE entry.local IS NULL] AS entries
 CALL {
   WITH key, ledger UNWIND coalesce(ledger.unmerged, []) AS id
   MATCH (entry:Entry {key: key + '/' + substring(id, size('entry:'))}) WHERE entry.id = id

@@ -8,7 +8,8 @@ import pytest
 from tests.graph.conftest import ANA, BOT, KIM
 from threadgraph.errors import InputError, NotFoundError
 
-BUILT_IN = "clusters conflicts decisions experts handoffs influence lineage stalled themes".split()
+BUILT_IN = """clusters co-changes conflicts decisions experts handoffs hotspots influence lineage
+stalled themes""".split()
 
 
 def columns(table, *names):
@@ -104,12 +105,12 @@ def test_stalled_threads_are_unclosed_and_quiet(project):
 
 def test_who_knows_about_a_file_or_an_entity(project):
     assert project.analyze("experts", params={"node": "src/auth.py"}).rows == [
-        [ANA, 2, 2, 1, "2020-03-03"],
-        [BOT, 1, 1, 1, "2020-03-02"],
+        [ANA, 2, 2, 1, "2020-03-03", 0],
+        [BOT, 1, 1, 1, "2020-03-02", 0],
     ]
     assert project.analyze("experts", params={"node": "redis"}).rows == [
-        [BOT, 2, 1, 2, "2020-03-09"],
-        [KIM, 1, 0, 1, "2020-03-07"],
+        [BOT, 2, 1, 2, "2020-03-09", 0],
+        [KIM, 1, 0, 1, "2020-03-07", 0],
     ]
 
 
