@@ -83,6 +83,8 @@ def main(repository: str) -> None:
         subprocess.run(["git", "reset", "-q"], check=True)
         # A partial copy of a repository may lack some files' contents.
         subprocess.run(["git", "checkout-index", "-aq"], check=False, stderr=subprocess.DEVNULL)
+        subprocess.run(["git", "add", "--update"], check=True)
+        subprocess.run([*COMMIT, "--allow-empty", "-m", "Start the benchmark"], check=True)
         try:
             time_history()
             for name, share in (("usual", 0.05), ("wordy", 1.0)):

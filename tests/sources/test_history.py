@@ -91,6 +91,23 @@ def test_a_shallow_clone_blames_no_file_on_its_first_commit(project, tmp_path, o
     assert titles(memory.why("app.py")) == ["start"]
 
 
+def test_history_is_read_without_old_contents(project, tmp_path, open_memory):
+    lines = "".join(f"line {number}\n" for number in range(30))
+    project.commit("Add", {"old.py": lines})
+    lost = git(project.root, "rev-parse", "HEAD:old.py").strip()
+    project.git("mv", "old.py", "new.py")
+    project.commit("Rename and edit", {"new.py": lines + "more\n"})
+    project.git("config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "-q", "--filter=blob:none", f"file://{project.root}", "partial")
+    partial = open_memory(tmp_path / "partial/threads", code_path=tmp_path / "partial")
+    partial.init()
+    assert f"?{lost}" in git(tmp_path / "partial", "rev-list", "--objects", "--missing=print", "@")
+    (project.root / ".git/objects" / lost[:2] / lost[2:]).unlink()
+    project.memory.init()
+    for memory in (partial, project.memory):
+        assert memory.search("rename").results[0].entry.title == "Rename and edit"
+
+
 def test_any_message_path_and_git_setting_is_read(project):
     for setting in (
         "log.showSignature=true",

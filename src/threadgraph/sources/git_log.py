@@ -43,9 +43,14 @@ def read(repository: Repository, *revisions: str) -> list[Commit]:
 
     Documents and history both need the whole log at first. Clear the cache after them.
     """
-    most = f"--max-count={limits.COMMITS}"
-    fields = repository.run(*_LOG, *_DIFF, *_PLAIN, _FORMAT, most, *revisions, "--").split("\0")
-    commits, rest = list[Commit](), iter(fields)
+    log = (*_LOG, *_DIFF, *_PLAIN, _FORMAT, f"--max-count={limits.COMMITS}")
+    # Finding a file that was renamed and edited takes its old contents. A partial clone would
+    # download them one by one, and a damaged one has lost some.
+    is_partial = repository.ask("config", "--get-regexp", r"^remote\..*\.promisor$", "true")
+    listed = None if is_partial else repository.ask(*log, *revisions, "--")
+    if listed is None:
+        listed = repository.run(*log, "-M100%", *revisions, "--")
+    commits, rest = list[Commit](), iter(listed.split("\0"))
     for field in rest:
         if _OPENING.fullmatch(field):
             parents, seconds, author, email, message = (next(rest) for _ in range(5))

@@ -12,6 +12,7 @@ from threadgraph.errors import GitError
 # Set inside hooks, where they would send our commands to the wrong repository or index.
 _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _COMMIT = re.compile(r"[0-9a-f]{40,64}")
+_LONGEST_EXPLANATION = 4000
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,9 @@ class Repository:
         except OSError as error:
             raise GitError(f"Cannot run git: {error.strerror}. Install it.") from error
         if done.returncode:
-            said = " ".join((done.stderr + done.stdout).decode(errors="replace").split())
+            # A merge explains itself on stdout, where a log leaves all that it had listed.
+            printed = done.stdout if len(done.stdout) < _LONGEST_EXPLANATION else b""
+            said = " ".join((done.stderr + printed).decode(errors="replace").split())
             verb = next(word for word in arguments if word[0] != "-" and "=" not in word)
             cause = said or "it gave no reason, as when a hook refuses."
             raise GitError(f"`git {verb}` failed in {self.root}: {cause}")
