@@ -147,6 +147,8 @@ def test_a_status_gives_a_standing(read, status, expected):
         ("Superseded by [B](0002-b.md)", "", "supersedes"),
         ("Superceded by ADR-2", "", "supersedes"),
         ("Replaced by 0002", "", "supersedes"),
+        ("⌛️ Superseded [0002](0002-b.md)", "", "supersedes"),
+        ("Superseded by [ADR 1](0001-b.html)", "", "supersedes"),
         ("Replaced (see [B](./0002-b.md#decision))", "", "supersedes"),
         ("Accepted\n\nSuperseded-By: 2", "", "supersedes"),
         ("Deprecated in favour of `0002-b.md`", "", "supersedes"),
@@ -236,3 +238,9 @@ def test_rst_includes_no_file_and_bad_yaml_is_named(read, tmp_path):
     )
     assert rst.profile.standing == "current"
     assert (bad.profile.standing, "not valid YAML" in bad.profile.problems[0]) == ("rejected", True)
+
+
+def test_a_proposal_named_for_its_series_needs_no_status(read):
+    page = "# Drop the proxy\n\n## Problem\n\nIt is slow.\n"
+    found = read({"rfc-031-proxy.md": page, "031-notes.md": page})
+    assert {each.profile.path for each in found if each.profile.is_decision} == {"rfc-031-proxy.md"}

@@ -13,6 +13,7 @@ _DATES = ("date", "decision date", "decided", "created", "creation date", "start
 _AUTHORS = ("author", "authors", "author(s)", "deciders", "decision makers", "owner", "owners")
 STATUS = ("status", "state", "adr status", "decision status")
 _SERIES = ("adr", "rfc", "pep", "oep", "kep", "eip", "bip", "jep", "nep", "sep", "dep", "cep")
+_SERIAL = re.compile(rf"(?:{'|'.join(_SERIES)})[-_]?\d")
 _PROPOSAL_LABELS = {f"{name}{rest}" for name in _SERIES for rest in ("", " number", " pr")}
 _SECTION_LABELS = re.compile(r"(?:super[sc]ede[sd]|replace[sd]|amend(?:s|ed))(?: by)?")
 _INDEX_NAMES = ("readme", "index", "_index", "proposal")
@@ -155,6 +156,7 @@ class Header:
             or (has_status and is_filed and self._is_among_records(reasons + proposes))
             or (labels & _PROPOSAL_LABELS and (has_status or is_filed))
             or (self.number is not None and proposes >= 2)
+            or (bool(_SERIAL.match(name_of(self._path).casefold())) and reasons + proposes > 0)
         )
 
     def _is_among_records(self, typical_headings: int) -> bool:

@@ -84,9 +84,9 @@ def in_field(field: Block, definitions: Mapping[str, str]) -> Iterator[Statement
 
 
 def in_status(text: str, definitions: Mapping[str, str]) -> Iterator[Statement]:
-    """Of a record that is replaced, as in "Replaced (see ADR-12)"."""
+    """Of a record that is replaced, as in "Replaced (see ADR-12)" or "Superseded ADR-12"."""
     marked, targets = references.mark(text, definitions)
-    for found in re.finditer(rf"\bsee:? {MARK.pattern}", marked, re.IGNORECASE):
+    for found in re.finditer(rf"\b(?:see|{_PASSIVE}):? {MARK.pattern}", marked, re.IGNORECASE):
         yield Statement(SUPERSEDES, True, targets[int(found[1])], _mention(marked, targets))
 
 

@@ -140,7 +140,10 @@ class _Catalogue:
         moved = (
             self._index.get((references.NAME, _folded(name)), []) if re.search(r"\d", name) else []
         )
-        return _nearest(moved, source)
+        # Records that were written at once get one number, and later one is given another.
+        title = re.sub(r"^\d+[_-]", "", name)
+        renumbered = self._index.get((references.NAME, _folded(title)), []) if title != name else []
+        return _nearest(moved or renumbered, source)
 
     def _hosted(self, url: str, text: str, source: Profile) -> Profile | None:
         """Another repository may have the same path, so only a record's own name is trusted."""
