@@ -1,7 +1,8 @@
-// The decision log, oldest first, with what superseded what.
+// The decision log, oldest first, with what superseded what. A note that states a decision counts.
 // $thread = null: only this topic.
+// then: add the standing of entry_id
 MATCH (entry:Entry)
-WHERE toLower(entry.entry_type) = 'decision' AND entry.unmerged IS NULL
+WHERE entry.decides IS NOT NULL AND entry.unmerged IS NULL
   AND ($thread IS NULL OR toLower(entry.thread_topic) = toLower(toString($thread)))
 OPTIONAL MATCH (entry)-[:SUPERSEDES]->(older)
 WITH entry, older ORDER BY older.instant

@@ -11,7 +11,7 @@ CALL {
 }
 WITH entry WHERE entry.source_kind IS NULL OR NOT entry.role IN ['bot', 'sweep', 'merge']
 RETURN entry.agent AS agent, count(entry) - count(entry.file_count) AS entries,
-       count(CASE toLower(entry.entry_type) WHEN 'decision' THEN 1 END) AS decisions,
+       count(entry.decides) AS decisions,
        count(DISTINCT CASE WHEN entry.file_count IS NULL THEN entry.thread_key END) AS threads,
        left(max(entry.timestamp), 10) AS latest, count(entry.file_count) AS commits
 ORDER BY entries + commits DESC, decisions DESC, latest DESC, agent

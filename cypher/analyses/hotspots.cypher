@@ -1,7 +1,7 @@
 // Much-changed files, other than documents, that no decision cites.
 // $limit = 20: how many.
 // $days = null: only commits of the last so many days.
-OPTIONAL MATCH (decision:Entry)-[:CITES]->(cited) WHERE toLower(decision.entry_type) = 'decision'
+OPTIONAL MATCH (decision:Entry)-[:CITES]->(cited) WHERE decision.decides IS NOT NULL
   AND decision.unmerged IS NULL
 WITH collect(DISTINCT '/' + cited.path) AS decided
 CALL {

@@ -1,5 +1,6 @@
 // The most influential entries, by PageRank over the references between entries.
 // $limit = 20: how many.
+// then: add the standing of entry_id
 // The engine gives nodes of other labels a share too, so the scores are scaled to add up to 1.
 CALL algo.pageRank('Entry', 'REFERENCES') YIELD node, score
 WITH sum(score) AS total,

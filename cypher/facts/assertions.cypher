@@ -5,5 +5,5 @@ MATCH (fact:Fact {id: id})
 WITH id, fact MATCH (fact)<-[asserts:ASSERTS]-(source)
 RETURN collect([
   id, source.instant, source.id, asserts.quote, asserts.subject, asserts.predicate, asserts.object,
-  asserts.stated
+  asserts.stated, coalesce(asserts.is_given, false)
 ])

@@ -1,7 +1,8 @@
 // The edges that start at some nodes: [source, type, target, mention or quote].
+// Offers are left out. An open one shows in its entry's standing.
 // $nodes: internal ids.
 UNWIND $nodes AS handle
 MATCH (source) WHERE id(source) = handle
 WITH source
-MATCH (source)-[edge]->(target)
+MATCH (source)-[edge]->(target) WHERE NOT type(edge) IN ['MAY_REPLACE', 'DISMISSES']
 RETURN collect([id(source), type(edge), id(target), coalesce(edge.mention, edge.quote, '')])

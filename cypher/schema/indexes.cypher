@@ -6,6 +6,8 @@ CREATE INDEX FOR (n:Pending) ON (n.checkout);
 CREATE INDEX FOR (n:Model) ON (n.name);
 CREATE INDEX FOR (n:Thread) ON (n.key, n.revision);
 CREATE INDEX FOR (n:Entry) ON (n.key, n.entry_id, n.revision);
+CREATE INDEX FOR (n:Entry) ON (n.decides, n.states);
+CREATE INDEX FOR (n:Fact) ON (n.ends_others, n.is_given);
 CREATE INDEX FOR (n:Event) ON (n.thread_key);
 CREATE INDEX FOR (n:Ledger) ON (n.key);
 CREATE INDEX FOR (n:Seen) ON (n.slot);

@@ -2,9 +2,9 @@
 // $keys: entry keys.
 UNWIND $keys AS key
 MATCH (entry:Entry {key: key})
-OPTIONAL MATCH (entry)-[link:REFERENCES|SUPERSEDES|AMENDS]->(target)
+OPTIONAL MATCH (entry)-[link:REFERENCES|SUPERSEDES|AMENDS|REVERTS|MAY_REPLACE|DISMISSES]->(target)
 WITH entry, collect(CASE WHEN target IS NOT NULL THEN [
-  type(link) = 'SUPERSEDES', target.key
+  type(link), target.key
 ] END) AS links
 RETURN collect([
   entry.thread_key, entry.entry_id, entry.index, entry.unmerged IS NOT NULL, entry.instant, [/*filter_values*/],

@@ -5,7 +5,7 @@
 // $created, $updated: entry properties. $deleted, $rewired: entry keys.
 // $events: event properties. $dropped_events: event ids.
 // $unchain, $chain: [earlier key, later key]. $cites: [entry key, path].
-// $to_threads, $to_entries, $supersedes, $amends: [entry key, target, mention].
+// $to_threads, $to_entries, $supersedes, $amends, $may_replace: [entry key, target, mention].
 // $unmerged: the ids of the records that the checkout lacks, or null if those are as before.
 // $detached, $attached: the keys of entries that leave or join it. $hidden: [$key] if the thread leaves.
 // $tasks: properties of the work that this change leaves. $pending: [checkout] or [].
@@ -22,7 +22,8 @@ WITH revision
 CALL { UNWIND $unchain AS pair MATCH (:Entry {key: pair[0]})-[next:FOLLOWED_BY]->() DELETE next }
 CALL {
   UNWIND $rewired AS key
-  MATCH (:Entry {key: key})-[old:REFERENCES|SUPERSEDES|AMENDS|CITES]->()
+  MATCH (:Entry {key: key})-[old:REFERENCES|SUPERSEDES|AMENDS|MAY_REPLACE|CITES]->()
+  WHERE old.derived IS NULL
   DELETE old
 }
 CALL { UNWIND $deleted AS key MATCH (entry:Entry {key: key}) DETACH DELETE entry }
@@ -43,7 +44,7 @@ CALL {
 CALL {
   UNWIND $detached AS key
   MATCH (entry:Entry {key: key})
-  WITH entry MATCH (entry)<-[old:CONTAINS|REFERENCES|SUPERSEDES|AMENDS]-()
+  WITH entry MATCH (entry)<-[old:CONTAINS|REFERENCES|SUPERSEDES|AMENDS|MAY_REPLACE]-()
   DELETE old
 }
 CALL { UNWIND $hidden AS key MATCH (:Thread {key: key})<-[old:REFERENCES]-() DELETE old }
@@ -86,6 +87,12 @@ CALL {
   MATCH (target:Entry {entry_id: link[1]})
   WITH link, target WHERE target.unmerged IS NULL MATCH (entry:Entry {key: link[0]})
   CREATE (entry)-[:AMENDS {mention: link[2]}]->(target)
+}
+CALL {
+  UNWIND $may_replace AS link
+  MATCH (target:Entry {entry_id: link[1]})
+  WITH link, target WHERE target.unmerged IS NULL MATCH (entry:Entry {key: link[0]})
+  CREATE (entry)-[:MAY_REPLACE]->(target)
 }
 CALL {
   UNWIND $cites AS cite

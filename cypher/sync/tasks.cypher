@@ -3,4 +3,4 @@
 // `removed` lists local entries that are gone. `keeps_files`: no file can have lost a citation.
 MATCH (due:Due)
 RETURN collect([due.revision, due.arrived, due.forgotten, coalesce(due.removed, []),
-                coalesce(due.keeps_files, false)])
+                coalesce(due.keeps_files, false), coalesce(due.has_given, false)])

@@ -3,7 +3,7 @@
 MATCH (entry:Entry)
 WHERE entry.mentions IS NOT NULL
   AND ($targets IS NULL OR any(target IN entry.mentions WHERE target IN $targets))
-OPTIONAL MATCH (entry)-[:REFERENCES|SUPERSEDES|AMENDS|REVERTS]->(linked)
+OPTIONAL MATCH (entry)-[:REFERENCES|SUPERSEDES|AMENDS|REVERTS|MAY_REPLACE]->(linked)
 WITH entry, collect(CASE WHEN linked:Thread THEN 'thread:' + linked.key ELSE linked.id END) AS made
 WITH entry, [target IN entry.mentions WHERE NOT target IN made] AS waiting
 WHERE size(waiting) > 0

@@ -197,8 +197,65 @@ def test_why_and_stale_at_the_terminal(repo, cold_cli, open_memory, monkeypatch)
     write(repo, "src/auth.py", "changed")
     assert "  > Tokens expire in `src/auth.py:7`." in cold_cli("why", "src", cwd=repo).stdout
     done = cold_cli("stale", cwd=repo)
-    assert done.stdout.splitlines()[::2] == ["Hourly", "  changed   src/auth.py"]
+    assert done.stdout.splitlines()[::3] == ["Hourly", "  changed   src/auth.py: line 7"]
     assert "1 stale, of 1 entry checked." in done.stderr
     monkeypatch.setenv("PATH", "")
     assert (memory.why("src/auth.py").total, memory.stale().total) == (1, 0)
     assert marks(memory, "tokens") == {"Hourly": []}
+
+
+MODULE = """TOKEN_TTL = 3600
+
+
+def rotate_keys(store):
+    for key in store.keys_that_have_expired_by_now():
+        store.replace(key)
+
+
+def helper():
+""" + "".join(f"    step({number})\n" for number in range(20))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "flagged"),
+    [
+        ("step(3)", "step(33)", {}),
+        ("TOKEN_TTL", "import os\n\nTOKEN_TTL", {}),
+        (" = 3600", "=3600", {}),
+        ("3600", "60", {"line": "line 1", "constant": "TOKEN_TTL"}),
+        ("rotate_keys", "renew_keys", {"function": "rotate_keys"}),
+        ("store.replace(key)", "store.revoke(key)", {"function": "rotate_keys"}),
+        ("step", "stride", {"file": ""}),
+    ],
+)
+def test_only_what_was_cited_counts(repo, open_memory, old, new, flagged):
+    write(repo, "src/keys.py", MODULE)
+    commit_all(repo)
+    memory = open_memory()
+    decide(memory, "line", "An hour, in src/keys.py:1.")
+    decide(memory, "constant", "`TOKEN_TTL` in src/keys.py is an hour.")
+    decide(memory, "function", "`rotate_keys()` of src/keys.py runs daily.")
+    decide(memory, "file", "All is in src/keys.py.")
+    write(repo, "src/keys.py", MODULE.replace(old, new))
+    commit_all(repo, "The cause")
+    write(repo, "src/keys.py", MODULE.replace(old, new) + "# Later.\n")
+    commit_all(repo, "A later commit")
+    found = memory.stale().changes
+    assert {name: each.detail for name, (each,) in found.items()} == flagged
+    assert all(each.commit_title == "The cause" for (each,) in found.values())
+
+
+def test_code_that_moved_holds_and_the_most_outdated_comes_first(repo, open_memory):
+    write(repo, "src/keys.py", MODULE)
+    commit_all(repo)
+    memory = open_memory()
+    decide(memory, "whole", "In src/old.py.")
+    decide(memory, "half", "In src/old.py and src/auth.py.")
+    decide(memory, "moved", "`rotate_keys` in src/keys.py:4-6.")
+    write(repo, "src/keys.py", MODULE[MODULE.index("def helper") :])
+    write(repo, "src/rotation.py", MODULE[: MODULE.index("def helper")])
+    git(repo, "rm", "-q", "src/old.py")
+    commit_all(repo, "Tidy")
+    found = memory.stale()
+    assert list(found.scores.items()) == [("whole", 1), ("half", 0.5)]
+    assert found.changes["whole"][0].commit == git(repo, "rev-parse", "HEAD")

@@ -159,7 +159,7 @@ def test_a_subgraph_of_a_thread_or_a_neighbourhood(project):
 
 def test_path_and_related_at_the_terminal(run):
     assert run("path", "a1", "a2").splitlines() == [
-        "entry:a1  Sessions in cookies  (auth-redesign)",
+        "entry:a1  Sessions in cookies [superseded]  (auth-redesign)",
         '    <-SUPERSEDES-  "Supersedes [[a1]]"',
         "entry:a2  Tokens for login  (auth-redesign)",
     ]

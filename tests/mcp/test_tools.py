@@ -11,7 +11,7 @@ from tests.mcp.client import connected
 from threadgraph.api.memory import Memory
 from threadgraph.mcp import server
 
-WRITERS = {"say", "ack", "handoff", "set_status", "remember", "consolidate"}
+WRITERS = {"say", "ack", "handoff", "set_status", "remember", "consolidate", "link", "dismiss"}
 DOCS = Path(__file__).parents[2] / "docs" / "mcp.md"
 
 

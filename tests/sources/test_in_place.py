@@ -15,7 +15,9 @@ RECORDS = {
     "adr/0001-poll.md": record(
         "Use polling", "Superseded by [push](0002-push.md)", "Poll the kiosk."
     ),
-    "adr/0002-push.md": record("Use push", text="The kiosk uses websockets. See `app.py`."),
+    "adr/0002-push.md": record(
+        "Use push", text="The kiosk uses WebRTC. Or websockets? See `app.py`."
+    ),
 }
 
 
@@ -152,8 +154,8 @@ def test_a_documents_facts_add_nothing_to_git_and_go_with_it(project, mirror_for
     memory.say("shop", body="The shop uses Redis.")
     memory.consolidate()
     memory.sync()
-    assert {fact.object for fact in memory.facts().facts} == {"Redis", "websockets"}
-    assert not any(b"websockets" in data for data in mirror_files(memory.threads_dir).values())
+    assert {fact.object for fact in memory.facts().facts} == {"Redis", "WebRTC"}
+    assert not any(b"WebRTC" in data for data in mirror_files(memory.threads_dir).values())
     assert memory.check_health().healthy
     shutil.rmtree(project.root / "adr")
     assert [fact.object for fact in memory.facts(retired=True).facts] == ["Redis"]

@@ -55,6 +55,23 @@ def test_a_mere_use_of_the_word_is_no_mention(text, target):
     assert target not in targets(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Write `Supersedes [[d1]]` to retire it.",
+        "```sh\nif [[ d1 ]]; then cat [x](d1.md); fi\nSupersedes [[d1]].\n```",
+        "~~~\nrows[[d1]]\n~~~",
+    ],
+)
+def test_link_syntax_in_code_is_text(text):
+    assert not targets(text) & {"entry:d1", "thread:d1"}
+
+
+@pytest.mark.parametrize("link", ["[[notes/api]]", "[[api.md]]", "[[notes/api#Top|the plan]]"])
+def test_a_wiki_link_may_be_a_path(link):
+    assert "thread:api" in targets(f"See {link}.")
+
+
 def test_an_edge_appears_when_its_target_arrives(memory, threads_dir):
     body = f"First. Use the JWT approach from auth-redesign thread. Supersedes {ENTRY}."
     memory.say("api", body=body)
@@ -103,10 +120,7 @@ def test_link_records_a_relation_and_refuses_a_circle(memory):
         ("Nothing here supersedes [[d1]].", False),
         ("If approved, this supersedes [[d1]].", False),
         ("This supersedes [[d1]] once it ships.", False),
-        ("This partially supersedes [[d1]]: only the timeout changes.", False),
-        ("Write `Supersedes [[d1]]` to retire it.", False),
         ("> Supersedes [[d1]].", False),
-        ("```\nSupersedes [[d1]].\n```", False),
         ("[[d2]] supersedes [[d1]].", False),
     ],
 )

@@ -52,7 +52,11 @@ function File({ address, path }) {
             title={entry.title || entry.summary}
           >
             <span class="meta">
-              {entry.superseded_by.length > 0 && <span class="badge warning">superseded</span>}
+              {entry && entry.standing !== "current" && (
+                <span class="badge warning" title={entry.standing_note}>
+                  {entry.standing}
+                </span>
+              )}
               <span class="cut">{entry.thread_topic}</span>
               <When at={entry.timestamp} />
             </span>

@@ -56,9 +56,14 @@ function Entry({ address, graph, entry }) {
         <span>{entry.agent}</span>
         <span>{entry.role}</span>
         <When at={entry.timestamp} withTime />
-        {entry.superseded_by.map((id) => (
+        {entry.standing !== "current" && !entry.standing_by.length && (
+          <span class="badge warning">{entry.standing}</span>
+        )}
+        {entry.standing_by.map((id) => (
           <NodeLink address={address} id={`entry:${id}`}>
-            <span class="badge warning">superseded →</span>
+            <span class="badge warning" title={entry.standing_note}>
+              {entry.standing} →
+            </span>
           </NodeLink>
         ))}
       </p>

@@ -101,7 +101,11 @@ function Hit({ address, hit: { entry, thread, passage } }) {
         {marked(passage || summary, address.query ?? "")}
       </span>
       <span class="meta">
-        {entry?.superseded_by.length > 0 && <span class="badge warning">superseded</span>}
+        {entry && entry.standing !== "current" && (
+          <span class="badge warning" title={entry.standing_note}>
+            {entry.standing}
+          </span>
+        )}
         <span class="cut">{entry?.thread_topic ?? thread.topic}</span>
         <When at={entry?.timestamp ?? thread.last_updated} />
       </span>

@@ -45,9 +45,13 @@ class Verbs:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _catch_up(self) -> Head:
+    def _catch_up(self, *, quietly: bool = False) -> Head:
         """Before a read: bring into the graph everything that the files and sources hold."""
-        if not self._has_read and self._store.decides and not self.threads_dir.exists():
+        if (
+            not (self._has_read or quietly)
+            and self._store.decides
+            and not self.threads_dir.exists()
+        ):
             self._store.notify(f"There is no store at {self.threads_dir} yet, so it is empty.")
         self._has_read = True
         head, has_imported = catch_up.catch_up(self._store)

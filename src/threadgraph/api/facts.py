@@ -62,6 +62,7 @@ class FactVerbs(Verbs):
         *,
         extractor: Annotated[str | TripleExtractor, Choices(("rules", "llm"))] = "rules",
         dry_run: bool = False,
+        again: bool = False,
         data_dir: LocalPath = None,
     ) -> ConsolidationReport:
         """Distil new entries and episodes into facts.
@@ -69,6 +70,7 @@ class FactVerbs(Verbs):
         Args:
             extractor: rules, or llm for the configured chat model.
             dry_run: Say what would happen, and change nothing.
+            again: Read everything again, as with another model, in place of this extractor's facts.
             data_dir: Work on riptide's data folder instead.
         """
         chosen = extractors.chosen(self._workspace.models, extractor)
@@ -78,7 +80,7 @@ class FactVerbs(Verbs):
             folder, progress = Path(data_dir).expanduser(), self._store.progress
             return consolidate_tenant(folder, self.tenant, chosen, progress, dry_run=dry_run)
         self._catch_up()
-        return consolidation.consolidate(self._store, chosen, dry_run=dry_run)
+        return consolidation.consolidate(self._store, chosen, dry_run=dry_run, again=again)
 
     @verb("read", "", "kiosk --as-of 2026-03-01 --quotes", paged="facts", tool=True)
     def facts(
@@ -89,19 +91,23 @@ class FactVerbs(Verbs):
         retired: bool = False,
         limit: int | None = None,
     ) -> FactList:
-        """List what is believed, heaviest first.
+        """List what is believed: what writers gave, and then the heaviest.
 
         Args:
-            entity: Only facts about this.
+            entity: Only facts about this. If there are none, the entries about it.
             as_of: What was believed on this date.
             retired: Also what is no longer believed.
             limit: Show at most this many.
         """
-        self._catch_up()
-        notify = self._store.notify
-        return listing.list_facts(
+        head, notify = self._catch_up(), self._store.notify
+        found = listing.list_facts(
             self._graph, entity, as_of=as_of, retired=retired, limit=limit, notify=notify
         )
+        if entity is not None and not found.facts:
+            found.entries = self._workspace.searcher.about(
+                head, entity.removeprefix("entity:"), until=as_of
+            )
+        return found
 
     @verb("read", "--limit 20", paged="entities")
     def entities(self, *, limit: int | None = None) -> EntityList:

@@ -8,6 +8,7 @@ from threadgraph.api.verbs import Choices, verb
 from threadgraph.code import staleness, why
 from threadgraph.domain import limits, sources
 from threadgraph.domain.answers import Recall, SearchResults, Stale, Why
+from threadgraph.domain.standing import ALL as STANDINGS
 from threadgraph.domain.times import Moment
 
 
@@ -36,6 +37,7 @@ class FindVerbs(Verbs):
         end_time: Moment | None = None,
         code_branch: str | None = None,
         source: Annotated[str | None, Choices(sources.FILTERS)] = None,
+        standing: Annotated[str | None, Choices(STANDINGS)] = None,
         explain: bool = False,
     ) -> SearchResults:
         """Find entries and threads, best first. With no query, the filters alone choose them.
@@ -55,6 +57,7 @@ class FindVerbs(Verbs):
             end_time: Only until then. A date, a time, or an age such as 7d.
             code_branch: Only entries written on this git branch, or on none.
             source: Only from document, commit, issue, pull, conversation, memory or thread.
+            standing: Only current, proposed, rejected, superseded, amended, questioned or unmerged.
             explain: Show each signal's share of the score.
         """
         from threadgraph.search.filters import Filters
@@ -64,6 +67,7 @@ class FindVerbs(Verbs):
             thread_topic=thread_topic,
             thread_status=thread_status,
             source=source,
+            standing=standing,
             start_time=start_time,
             end_time=end_time,
             fields=dict(role=role, entry_type=entry_type, agent=agent, code_branch=code_branch),
@@ -105,7 +109,7 @@ class FindVerbs(Verbs):
 
     @verb("read", "", "--entry-type Plan", paged="entries")
     def stale(self, *, entry_type: str = "Decision", limit: int | None = None) -> Stale:
-        """List decisions whose cited files have changed or vanished since they were written.
+        """List the decisions whose cited lines, names or files are gone, the most outdated first.
 
         Args:
             entry_type: Check this type of entry, or with '*' all.

@@ -5,12 +5,15 @@ from threadgraph.api.find import FindVerbs
 from threadgraph.api.graph import GraphVerbs
 from threadgraph.api.read import ReadVerbs
 from threadgraph.api.sources import SourceVerbs
+from threadgraph.api.standing import StandingVerbs
 from threadgraph.api.store import StoreVerbs
 from threadgraph.api.verbs import Verb, declared_in
 from threadgraph.api.write import WriteVerbs
 
 
-class Memory(WriteVerbs, ReadVerbs, FindVerbs, FactVerbs, GraphVerbs, SourceVerbs, StoreVerbs):
+class Memory(
+    WriteVerbs, ReadVerbs, FindVerbs, StandingVerbs, FactVerbs, GraphVerbs, SourceVerbs, StoreVerbs
+):
     """One tenant of one store, for life. Get one from `threadgraph.open`.
 
     Methods are named as the commands and their keyword arguments as the flags. They return the

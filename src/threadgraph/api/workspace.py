@@ -16,6 +16,7 @@ from threadgraph.sources.following import Follower
 from threadgraph.storage.sync.store import Store
 
 if TYPE_CHECKING:
+    from threadgraph.decisions.matching import Matcher
     from threadgraph.search.searching import Searcher
 
 
@@ -46,11 +47,18 @@ class Workspace:
         index = Index(self.graph, self.layout.cache, self.store.progress)
         return Searcher(self.graph, index, self.enricher, self.notify)
 
+    @cached_property
+    def decisions(self) -> "Matcher":
+        from threadgraph.decisions.matching import Matcher
+
+        return Matcher(self.graph, self.models, self.store.progress)
+
     def notify(self, message: str) -> None:
         notices.note(message)
         self._notify(message)
 
     def close(self) -> None:
         vars(self).pop("searcher", None)
+        vars(self).pop("decisions", None)
         self.models.close()
         self.store.close()

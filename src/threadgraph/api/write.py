@@ -1,18 +1,18 @@
 """The verbs that write to threads."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated
 
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
-from threadgraph.api.verbs import Choices, LocalPath, verb
-from threadgraph.domain import limits, mentions, secrets
+from threadgraph.api.verbs import LocalPath, verb
+from threadgraph.domain import decisions, limits, mentions, secrets, supersessions
 from threadgraph.domain.agents import Roster
-from threadgraph.domain.nodes import Entry, Link, Thread
+from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.records import Line
 from threadgraph.domain.reports import ForgetReport
 from threadgraph.domain.times import Moment
-from threadgraph.threads import forgetting, writing
+from threadgraph.threads import forgetting, linking, writing
 from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread
 
 _DEFAULT_ROLE = "implementer"
@@ -63,6 +63,9 @@ class WriteVerbs(Verbs):
         agents_file: LocalPath = None,
         entry_id: str | None = None,
         date: Moment | None = None,
+        supersedes: Sequence[str] = (),
+        amends: Sequence[str] = (),
+        facts: Sequence[str] = (),
         allow_secrets: bool = False,
     ) -> Entry:
         """Add an entry, starting the thread if need be, and pass the ball to your counterpart.
@@ -79,13 +82,18 @@ class WriteVerbs(Verbs):
             agents_file: JSON that names agents and their counterparts.
             entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
             date: When it was written, if not now: for loading old notes.
+            supersedes: A decision that this replaces: its id, or its topic, path or number.
+            amends: A decision of which this replaces a part.
+            facts: What it establishes, as 'subject|predicate|object'.
             allow_secrets: Write it even if it looks like a credential.
         """
         roster = self._roster(agent, agents_file)
         author = roster.name(agent)
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
         values = dict(status=status, ball=roster.counterpart(author) if ball is None else ball)
-        return self._append(topic, self._entry(fields, values, entry_id, allow_secrets, date))
+        entry = self._entry(fields, values, entry_id, allow_secrets, date)
+        links = {mentions.SUPERSEDES: supersedes, mentions.AMENDS: amends}
+        return self._append_with(topic, entry, facts, links, allow_secrets)
 
     @verb("write", "api-design", tool=True)
     def ack(
@@ -138,6 +146,7 @@ class WriteVerbs(Verbs):
         ball: str | None = None,
         agents_file: LocalPath = None,
         entry_id: str | None = None,
+        facts: Sequence[str] = (),
         allow_secrets: bool = False,
     ) -> Entry:
         """Add an entry, and leave the ball where it is.
@@ -153,12 +162,13 @@ class WriteVerbs(Verbs):
             ball: Give the ball to this agent.
             agents_file: JSON that names agents and their counterparts.
             entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
+            facts: What it establishes, as 'subject|predicate|object'.
             allow_secrets: Write it even if it looks like a credential.
         """
         author = self._roster(agent, agents_file).name(agent)
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
         entry = self._entry(fields, dict(status=status, ball=ball), entry_id, allow_secrets)
-        return self._append(topic, entry)
+        return self._append_with(topic, entry, facts, {}, allow_secrets)
 
     @verb("write", "api-design --note 'Ready for review.'", "api-design --to Claude", tool=True)
     def handoff(
@@ -217,26 +227,6 @@ class WriteVerbs(Verbs):
         values = writing.state_values(ball=ball, allow_secrets=allow_secrets)
         return writing.set_state(self._store, topic, NewState(values))
 
-    @verb("write", "01KD2NEW0000000000000000AA supersedes 01KD1PAST000000000000000AA")
-    def link(
-        self,
-        a: str,
-        relation: Annotated[str, Choices(mentions.RELATIONS)],
-        b: str,
-        *,
-        undo: bool = False,
-    ) -> Link:
-        """Record that one entry supersedes, amends or references another.
-
-        Args:
-            a: An entry's id.
-            relation: supersedes, amends or references.
-            b: An entry's id, or for references also a topic.
-            undo: Remove the edge, also one that the entry's text made.
-        """
-        self._catch_up()
-        return self._changed(writing.link(self._store, a, relation, b, undo=undo))
-
     @verb("write", "01KD1PAST000000000000000AA", "thread:old-credentials --yes")
     def forget(self, target: str, *, yes: bool = True) -> ForgetReport:
         """Remove text for good: from graph, mirror, summaries, facts and caches.
@@ -271,4 +261,34 @@ class WriteVerbs(Verbs):
         )
 
     def _append(self, topic: str, change: NewEntry | Handoff) -> Entry:
-        return self._changed(writing.append(self._store, topic, change))
+        entry = writing.append(self._store, topic, change)
+        if supersessions.statements_in(f"{entry.title}\n\n{entry.body}"):
+            self._catch_up()
+            linking.warn_of_missing_targets(self._graph, entry, self._store.notify)
+        return self._changed(entry)
+
+    def _append_with(
+        self,
+        topic: str,
+        entry: NewEntry,
+        facts: Sequence[str],
+        replaced: Mapping[str, Sequence[str]],
+        allow_secrets: bool,
+    ) -> Entry:
+        """With its writer's facts and links and, for a decision, what it may replace."""
+        fields, named = (
+            entry.fields,
+            {k: [v] if isinstance(v, str) else v for k, v in replaced.items()},
+        )
+        more: Line = {"facts": writing.given_facts(facts, allow_secrets=allow_secrets)}
+        decided = decisions.stated_by(fields["entry_type"], fields["title"], fields["body"], None)
+        if decided is not None or any(named.values()):
+            self._catch_up(quietly=True)
+        links = tuple(
+            (k, linking.decision(self._graph, name).id) for k in named for name in named[k]
+        )
+        if decided is not None:
+            matcher = self._workspace.decisions
+            more[mentions.MAY_REPLACE] = matcher.offers(fields["title"], decided, entry.instant)
+        fields = fields | {name: value for name, value in more.items() if value}
+        return self._append(topic, replace(entry, fields=fields, links=links))

@@ -42,7 +42,9 @@ def _why_lines(found: Why) -> Iterator[str]:
 
 def _stale_lines(found: Stale) -> Iterator[str]:
     return output.paragraphs(
-        _under_heading(entry, map(_change_line, found.changes[entry.entry_id]))
+        _under_heading(
+            entry, _loss_lines(found.scores[entry.entry_id], found.changes[entry.entry_id])
+        )
         for entry in found.entries
     )
 
@@ -63,8 +65,17 @@ def _citation_lines(entry: Entry, paths: list[str]) -> Iterator[str]:
         yield f"> {said}"
 
 
+def _loss_lines(score: float, files: list[FileChange]) -> Iterator[str]:
+    yield f"{score:.0%} of what it cites is gone or rewritten"
+    yield from map(_change_line, files[:_FILES_NAMED])
+    if len(files) > _FILES_NAMED:
+        yield f"and {output.counted(len(files) - _FILES_NAMED, 'more file')}"
+
+
 def _change_line(file: FileChange) -> str:
-    return f"{file.change:8}  {file.path}" + (f", now {file.now}" if file.now else "")
+    now, detail = f", now {file.now}" * bool(file.now), f": {file.detail}" * bool(file.detail)
+    by = f" (by {file.commit[:8]} {extracts.shorten(file.commit_title, 60)})" if file.commit else ""
+    return f"{file.change:8}  {file.path}{now}{detail}{by}"
 
 
 def _said_about(path: str, body: str) -> str:

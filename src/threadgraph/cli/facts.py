@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command_for, fail
-from threadgraph.cli.output import counted, one_line, warn
+from threadgraph.cli.output import counted, entry_heading, one_line, paragraphs, warn
 from threadgraph.domain.nodes import Entity, Fact, FactList
 from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.facts import beliefs
@@ -50,7 +50,10 @@ def facts(
             yield _fact_line(fact)
             for source in fact.sources if quotes else ():
                 yield f"    {source.timestamp[:10]} {source.id}: {one_line(source.quote)}"
-        if not found.facts and entity is None and as_of is None:
+        if found.entries:
+            warn(f"No current fact is about {entity}. These entries are:")
+            yield from paragraphs(map(entry_heading, found.entries))
+        elif not found.facts and entity is None and as_of is None:
             warn("No facts. `threadgraph consolidate` finds them in new entries and episodes.")
         elif not found.facts:
             warn(
@@ -81,8 +84,8 @@ def retract(call: Call, fact: list[str], **given: Any) -> None:
 
 def _fact_line(fact: Fact) -> str:
     notes = [counted(fact.weight, "source"), fact.last_seen[:10], fact.id]
-    if fact.status != beliefs.CURRENT:
-        notes.append(fact.status)
+    if fact.status != beliefs.CURRENT or fact.standing != beliefs.CURRENT:
+        notes.append(fact.standing if fact.status == beliefs.CURRENT else fact.status)
     return f"{one_line(fact.text)}  ({', '.join(notes)})"
 
 

@@ -14,7 +14,7 @@ from threadgraph.cli import output
 from threadgraph.cli.command import Call, command_for
 from threadgraph.cli.inputs import text_argument
 from threadgraph.cli.parameters import FROM_FILE_HELP
-from threadgraph.domain import limits
+from threadgraph.domain import limits, standing
 from threadgraph.domain.answers import AnalysisList, Exported, GraphNode, GraphPath, Related, Table
 from threadgraph.domain.text import extracts
 from threadgraph.errors import InputError, LimitError, NotFoundError
@@ -206,6 +206,7 @@ def _named(node: GraphNode) -> str:
     """With its label, unless that only repeats the id."""
     label, name = node.label.casefold(), node.id.partition(":")[2].casefold()
     named = node.id if label in (name, name.replace("-", " ")) else f"{node.id}  {node.label}"
+    named += standing.mark_of(node.properties)
     topic = node.properties.get("thread_topic")
     return f"{named}  ({topic})" if topic else named
 

@@ -80,7 +80,7 @@ def entry_heading(entry: Entry, line: int | None = None) -> list[str]:
     ]
     if entry.standing == standing.UNMERGED:
         lines.append(one_line(f"Unmerged: not in this checkout {_written_on(entry)}"))
-    elif mark := standing.in_words(entry.standing, entry.standing_by, entry.source_kind):
+    elif mark := one_line(entry.standing_note):
         lines.append(mark[0].upper() + mark[1:])
     return lines
 

@@ -23,6 +23,7 @@ _NAME_A_THREAD = ("topic", "a", "b")
 # Where the argument's own name is not its only flag.
 _FLAGS = {
     "entry_type": ("--entry-type", "--type"),
+    "facts": ("--fact",),
     "output": ("--output", "-o"),
     "params": ("--param",),
     "retired": ("--retired", "--all"),

@@ -1,7 +1,7 @@
 """The commands that write to threads."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 from typer import Option
@@ -10,6 +10,7 @@ from threadgraph.api.memory import Memory
 from threadgraph.cli import output
 from threadgraph.cli.command import Call, command_for, fail
 from threadgraph.cli.inputs import confirm
+from threadgraph.domain.answers import Pair
 from threadgraph.domain.nodes import Entry, Thread
 
 
@@ -24,6 +25,17 @@ def _show_written(call: Call, result: Entry | Thread) -> None:
         return [str(call.memory.markdown_path(topic))]
 
     call.show(result, path)
+    for older in result.may_replace if isinstance(result, Entry) and not call.as_json else ():
+        title = output.one_line(call.memory.read_entry(older).title)
+        output.warn("\n".join([f"This may replace {older}: {title}", *_choices(result.id, older)]))
+
+
+def _choices(newer: str, older: str) -> list[str]:
+    newer = newer.removeprefix("entry:")
+    return [
+        f"  If so:   threadgraph link {newer} supersedes {older}",
+        f"  If not:  threadgraph dismiss {newer} {older}",
+    ]
 
 
 def _writing(method: Callable[..., Entry | Thread], *needs: str) -> None:
@@ -46,6 +58,29 @@ def link(call: Call, undo: bool, **given: Any) -> None:
     call.show(
         call.memory.link(undo=undo, **given),
         lambda made: [f"{made.source} {'no longer ' * undo}{made.type.lower()} {made.target}"],
+    )
+
+
+@command_for(Memory.dismiss)
+def dismiss(call: Call, undo: bool, **given: Any) -> None:
+    words = "may replace" if undo else "does not replace"
+    made = call.memory.dismiss(undo=undo, **given)
+    call.show(made, lambda _: [f"{made.source} {words} {made.target}"])
+
+
+@command_for(Memory.review)
+def review(call: Call, **given: Any) -> None:
+    def lines(pair: Pair) -> Iterator[str]:
+        for label, entry in (("Newer", pair.newer), ("Older", pair.older)):
+            title, byline, *_ = output.entry_heading(entry)
+            yield from (f"{label}: {title}", f"       {byline}")
+        yield from _choices(pair.newer.entry_id, pair.older.entry_id)
+
+    found = call.show(
+        call.memory.review(**given), lambda all: output.paragraphs(map(lines, all.pairs))
+    )
+    output.warn(
+        f"{output.counted(found.total, 'open pair')}." if found.total else "Nothing to review."
     )
 
 

@@ -2,7 +2,8 @@
 
 import bisect
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import uuid
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from threadgraph.storage.git import Repository
 MOST_COMMITS = 5000
 """How far back a rename is looked for."""
 _MOST_FORKS = 200
+_LARGEST_TEXT = 2_000_000
 _COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")
 _BLAMED = re.compile(r"^([0-9a-f]{40,64}) \d+ \d+", re.MULTILINE)
 _RAW = ("-M", "--raw", "--no-abbrev", "-z", "--diff-filter=ADR", "--no-ext-diff")
@@ -95,6 +97,65 @@ class History:
             hashed = self.repository.run("hash-object", "--stdin-paths", stdin="\n".join(edited))
             known |= dict(zip(edited, hashed.split(), strict=True))
         return known
+
+    def texts(self, contents: Collection[str]) -> dict[str, str]:
+        """By content id, apart from very large ones."""
+        if not contents:
+            return {}
+        run, marker = self.repository.run, f"{uuid.uuid4()} "
+        sizes = run(
+            "cat-file", "--batch-check=%(objectname) %(objectsize)", stdin="\n".join(contents)
+        )
+        pairs = (line.split() for line in sizes.split("\n"))
+        small = [name for name, size in pairs if size.isdecimal() and int(size) <= _LARGEST_TEXT]
+        listed = run("cat-file", f"--batch={marker}%(objectname)", stdin="\n".join(small))
+        return {
+            name: text for name, _, text in (e.partition("\n") for e in listed.split(marker)[1:])
+        }
+
+    def text_now(self, path: str) -> str:
+        file = self.repository.root / path
+        if file.is_symlink() or not file.is_file():
+            return ""
+        with file.open("rb") as source:
+            return source.read(2 * _LARGEST_TEXT).decode(errors="replace")
+
+    def still_in_code(self, texts: Collection[str]) -> set[str]:
+        """The names and lines that a tracked file has. Prose speaks of dead code too."""
+        if not texts:
+            return set()
+        grep = (
+            "--no-literal-pathspecs",
+            "grep",
+            "-IohwE",
+            "--no-color",
+            "--no-line-number",
+            "--no-column",
+        )
+        prose = (f":!*.{ending}" for ending in ("md", "rst", "adoc", "txt", "jsonl"))
+        # One pattern is many times quicker than a list of them.
+        pattern = "|".join(re.sub(r"[][\\.*+?(){}|^$]", r"\\\g<0>", text) for text in sorted(texts))
+        found = self.repository.ask(*grep, "-f", "-", "--", *prose, stdin=pattern)
+        return set((found or "").split("\n"))
+
+    def removed_by(
+        self, since: str, paths: Collection[str], text: str | None
+    ) -> tuple[str, str] | None:
+        """The id and subject of the commit that took this text out, or with None the file."""
+        what = "--diff-filter=D" if text is None else f"-S{text.partition(chr(0))[0]}"
+        log = (
+            "-c",
+            "log.follow=false",
+            "log",
+            "-1",
+            "-M",
+            "-s",
+            "--no-show-signature",
+            "--format=%H %s",
+        )
+        found = self.repository.ask(*log, what, f"{since}..{self.head}", "--", *sorted(paths))
+        commit, _, subject = (found or "").partition(" ")
+        return (commit, subject) if commit else None
 
     def blame(self, path: str, first: int, last: int) -> list[str]:
         """The commits that last changed these lines, apart from spacing and moves."""

@@ -34,11 +34,11 @@ def in_order(written: Iterable[Entry], history: Sequence[Entry], *, of_line: boo
         if entry.id in places:
             is_noise = entry.role in (sources.BOT, sources.SWEEP) and not of_line
             group = 0.5 if of_line else _SELDOM_A_REASON if is_noise else _GROUPS[sources.COMMIT]
-        elif entry.entry_type.lower() == "decision":
+        elif entry.is_decision:
             group = 0
         place = places.get(entry.id, -(times.parse(entry.timestamp) or 0))
         is_unmerged, is_dead = entry.standing == standing.UNMERGED, entry.standing in standing.DEAD
-        is_proposed = group == 0 and entry.standing == standing.PROPOSED
-        return is_unmerged, is_dead, group, is_proposed, place, entry.id
+        is_doubtful = group == 0 and entry.standing in (standing.PROPOSED, standing.QUESTIONED)
+        return is_unmerged, is_dead, group, is_doubtful, place, entry.id
 
     return sorted([*(each for each in written if each.id not in places), *history], key=rank)

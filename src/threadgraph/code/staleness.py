@@ -1,12 +1,13 @@
-"""`stale`, and recall's marks: entries whose cited files are no longer as they were."""
+"""`stale`, and recall's marks: entries of whose cited lines, names and files much is gone."""
 
 import contextlib
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from threadgraph.code import comparing
 from threadgraph.code.branches import UNMERGED, Branches
+from threadgraph.code.comparing import CitedFile, Outdated
 from threadgraph.code.history import History
-from threadgraph.code.tree import Tree
 from threadgraph.domain import citations, limits, times
 from threadgraph.domain.answers import FileChange, Stale
 from threadgraph.domain.nodes import Entry
@@ -18,8 +19,9 @@ from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.git import Repository
 
 CHANGED, VANISHED = "changed", "vanished"
-# In microseconds. A file's time comes from a coarser clock than an entry's.
-_CLOCK_TICK = 10_000
+_MOST_NAMED = 4
+# Each takes a walk through the file's history.
+_MOST_TRACED = 3
 
 
 def stale(
@@ -38,11 +40,12 @@ def stale(
         )
         return Stale(entries=[], changes={}, total=0, checked=0)
     citing = code_queries.standing_citations(graph, None if wanted == "*" else wanted)
-    changes = _changes(history, Branches(history), citing)
+    changes = comparing.outdated(history, Branches(history), citing)
     entries = thread_queries.entries(graph, list(changes)[:most])
     return Stale(
         entries=list(entries.values()),
-        changes={entry.entry_id: changes[key] for key, entry in entries.items()},
+        changes={e.entry_id: _described(history, changes[key]) for key, e in entries.items()},
+        scores={e.entry_id: round(changes[key].score, 2) for key, e in entries.items()},
         total=len(changes),
         checked=len(citing),
     )
@@ -57,6 +60,7 @@ def marks(repository: Repository | None, entries: Sequence[Entry]) -> dict[str, 
             entry.code_branch,
             entry.code_commit,
             citations.cited_files(f"{entry.title}\n{entry.body}"),
+            f"{entry.title}\n{entry.body}",
         )
         for entry in entries
         if not entry.source_kind or entry.entry_type == "Decision"
@@ -72,9 +76,10 @@ def marks(repository: Repository | None, entries: Sequence[Entry]) -> dict[str, 
     with contextlib.suppress(GitError):
         branches = Branches(history)
         found = _unmerged(branches, ((e.key, e.branch, e.commit) for e in citing)) | found
-        for key, (first, *others) in _changes(history, branches, citing).items():
+        for key, outdated in comparing.outdated(history, branches, citing).items():
+            first, *others = outdated.files
             more = f" and {len(others)} more" if others else ""
-            found.setdefault(key, []).append(f"stale: {_brief(first.path)} {first.change}{more}")
+            found.setdefault(key, []).append(f"stale: {_brief(first.path)} {_kind(first)}{more}")
     return found
 
 
@@ -105,77 +110,24 @@ def _brief(name: str) -> str:
     return re.sub(r"[\[\]\s]", "_", name)[-80:]
 
 
-def _changes(
-    history: History, branches: Branches, citing: Sequence[Citing]
-) -> dict[str, list[FileChange]]:
-    # On an unmerged branch the files differ because the work has not arrived here yet.
-    citing = [each for each in citing if each.paths and not branches.is_unmerged(each.branch)]
-    known = history.commits(each.commit for each in citing)
-    based = [
-        (each, base)
-        for each in citing
-        if (base := known.get(each.commit or "") or history.commit_at(each.instant))
-    ]
-    if not based:
-        return {}
-    comparison = _Comparison(history, based)
-    return {each.key: found for each, base in based if (found := comparison.changes(each, base))}
-
-
-class _Comparison:
-    """Cited files as they were in their entries' commits and as they are, asked for in bulk."""
-
-    def __init__(self, history: History, based: list[tuple[Citing, str]]) -> None:
-        self._history = history
-        self._moves = history.moves(sorted({base for _, base in based}))
-        files, former = history.files, Tree(self._moves.gone)
-        self._meanings = {
-            cited: {cited, *files.ending_in(cited), *former.ending_in(cited)}
-            for cited in {path for each, _ in based for path in each.paths}
-        }
-        self._name_today = {
-            path: self._moves.follow(path, files)
-            for paths in self._meanings.values()
-            for path in paths
-        }
-        self._now = history.contents(filter(None, self._name_today.values()))
-        self._then = history.objects(
-            f"{base}:{path}"
-            for each, base in based
-            for cited in each.paths
-            for path in self._meanings[cited]
+def _described(history: History, found: Outdated) -> list[FileChange]:
+    changes = []
+    for place, file in enumerate(found.files):
+        lost = [each for each in file.lost if each.label or file.now]
+        labels = [each.label for each in lost if each.label]
+        more = f" and {len(labels) - _MOST_NAMED} more" if len(labels) > _MOST_NAMED else ""
+        change = FileChange(
+            path=file.path,
+            change=_kind(file),
+            now=file.now if file.now != file.path else None,
+            detail=", ".join(labels[:_MOST_NAMED]) + more,
         )
+        paths, evidence = {file.path, file.now or file.path}, lost[0].evidence if file.now else None
+        if place < _MOST_TRACED and (commit := history.removed_by(found.base, paths, evidence)):
+            change.commit, change.commit_title = commit
+        changes.append(change)
+    return changes
 
-    def changes(self, entry: Citing, base: str) -> list[FileChange]:
-        found = []
-        files = {file for cited in entry.paths if (file := self._file_then(cited, base))}
-        for path, content in sorted(files):
-            name = self._name_today[path]
-            if name is None:
-                found.append(FileChange(path=path, change=VANISHED))
-            elif self._now.get(name, content) != content and self._is_newer(name, entry.instant):
-                renamed = name if name != path else None
-                found.append(FileChange(path=path, change=CHANGED, now=renamed))
-        return found
 
-    def _file_then(self, cited: str, base: str) -> tuple[str, str] | None:
-        """The one file that was meant, and its content's id then or when it was first committed."""
-        paths = self._meanings[cited]
-        contents = {path: held for path in paths if (held := self._then.get(f"{base}:{path}"))}
-        if not contents:
-            added = {path: self._moves.added[path] for path in paths if path in self._moves.added}
-            contents = {
-                path: content
-                for path, (commit, content) in added.items()
-                if not self._history.is_ancestor(commit, base)
-            }
-        path = Tree(contents).locate(cited)
-        return (path, contents[path]) if path else None
-
-    def _is_newer(self, path: str, instant: int) -> bool:
-        """An edit that was made before the entry, and committed after it, is not news."""
-        try:
-            written = (self._history.repository.root / path).lstat().st_mtime_ns // 1000
-        except OSError:
-            return True
-        return written > instant - _CLOCK_TICK
+def _kind(file: CitedFile) -> str:
+    return CHANGED if file.now else VANISHED

@@ -89,19 +89,37 @@ class Why(Result):
     total: int
 
 
+class Pair(Result):
+    newer: Entry
+    older: Entry
+
+
+class Review(Result):
+    pairs: list[Pair]
+    """Newest first."""
+    total: int
+
+
 class FileChange(Result):
     path: str
     change: str
     """`changed` or `vanished`."""
     now: str | None = None
     """Its name today, if it was also renamed."""
+    detail: str = ""
+    """What of it is gone, such as `lines 10-20` or an identifier."""
+    commit: str | None = None
+    """The commit that did it, unless that is not committed yet."""
+    commit_title: str = ""
 
 
 class Stale(Result):
     entries: list[Entry]
-    """Newest first."""
+    """The most outdated first."""
     changes: dict[str, list[FileChange]]
     """By entry id."""
+    scores: dict[str, float] = {}
+    """By entry id, the share of what it cites that is gone."""
     total: int
     checked: int
     """How many entries of the type cite any file."""

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+DOCUMENT_LABEL, DECISION_LABEL = "Document: ", "Decision: "
+"""Put before a text, in this order, to tell an extractor what it is reading."""
+
 
 class Claim(NamedTuple):
     """One statement. A negation is part of the predicate: (API, does not use, Redis)."""

@@ -19,6 +19,9 @@ class Observation(NamedTuple):
 
     "Uses Redis", said "for sessions", names "does not use Redis for sessions", and the reverse.
     """
+    ends: str = ""
+    """What its words say has ended, such as an earlier value. `facts/endings.py` names these."""
+    is_given: bool = False
 
 
 class FactSummary(NamedTuple):
@@ -35,6 +38,8 @@ class FactSummary(NamedTuple):
     last_at: int = 0
     last_source: str = ""
     rivals: Sequence[str] = ()
+    is_given: bool = False
+    """Whether a writer gave it. Those outrank the extracted ones."""
 
     @property
     def text(self) -> str:
@@ -47,4 +52,5 @@ class FactSummary(NamedTuple):
     def seen_in(self, observations: Sequence[Observation]) -> "FactSummary":
         first, last = observations[0], observations[-1]
         rivals = sorted({each.rival for each in observations[-_MOST_RIVALS:]} - {""})
-        return FactSummary(*self[:5], len(observations), *first[:2], *last[:2], rivals)
+        is_given = any(each.is_given for each in observations)
+        return FactSummary(*self[:5], len(observations), *first[:2], *last[:2], rivals, is_given)

@@ -120,6 +120,14 @@ class ThreadState:
         return str(self.values["ball"])
 
     @property
+    def status_entry(self) -> str | None:
+        """The id of the entry that was written with the status, and so may give its reason."""
+        instant = self.set_by["status"].instant
+        return next(
+            (e.entry_id for e in self.entries if 0 <= e.record.instant - instant <= 1), None
+        )
+
+    @property
     def created(self) -> str:
         if self.prefix.shown:
             return self.prefix.created

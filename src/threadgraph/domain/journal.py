@@ -25,13 +25,17 @@ RETRACT, REINSTATE = "retract", "reinstate"
 ALIAS, UNALIAS = "alias", "unalias"
 """`alias` is another name for `entity`, or no longer is."""
 NAMINGS = (ALIAS, UNALIAS)
+RELATE, UNRELATE = "relate", "unrelate"
+"""The entry `newer` has a `relation` to the entry `older`, or has none. For a link that no thread
+can hold, as from a document, and for dismissing an offer, whose relation is `may_replace`."""
 
 OVERRIDES = "rulings"
-"""The stored `source` of aliases and retractions, by which they are found together."""
+"""The stored `source` of aliases, retractions and links, by which they are found together."""
 
 _CLAIMS_A_LINE = 2000
 _TEXT_FIELDS = {
     EVIDENCE: ("source", "of", "extractor"),
+    **dict.fromkeys((RELATE, UNRELATE), ("newer", "relation", "older")),
     **dict.fromkeys(NAMINGS, ("alias", "entity")),
 }
 
@@ -71,9 +75,13 @@ def make_evidence(
 
 
 def extractor_version(name: str) -> tuple[str, str]:
-    """The family and the version in a name such as `rules/2`, so that newer sorts later."""
-    family, _, version = name.partition("/")
-    return family, version.zfill(9)
+    """The family and the version in a name such as `rules/2`, so that newer sorts later.
+
+    Evidence from reading a source again has the time of that after an `@`.
+    """
+    plain, at, time = name.partition("@")
+    family, _, version = plain.partition("/")
+    return family, version.zfill(9) + at + time
 
 
 def claims_in(evidence: Record) -> list[Claim]:

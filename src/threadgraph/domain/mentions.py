@@ -6,15 +6,19 @@ target exists, so a mention may come before what it mentions.
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from threadgraph.domain import ids, limits, records, supersessions, topics
 from threadgraph.domain.fold import EntryState
+from threadgraph.domain.supersessions import Statement
+from threadgraph.domain.text import code_spans
 
 REFERENCES = "references"
-SUPERSEDES = "supersedes"
-AMENDS = "amends"
+SUPERSEDES, AMENDS = supersessions.SUPERSEDES, supersessions.AMENDS
 RELATIONS = (REFERENCES, SUPERSEDES, AMENDS)
+MAY_REPLACE = "may_replace"
+"""An offer that nobody has confirmed. It retires nothing."""
 
 _MENTION_REACH = 80
 _MOST_CANDIDATES = 2_000
@@ -25,6 +29,10 @@ _BARE_ID = re.compile(rf"0(?<!\w0){ids.ULID_SHAPE[1:]}\b")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]")
 _PREFIXED = re.compile(rf"\b(thread|entry):({_WORD})")
 _FILE_LINK = re.compile(r"\]\(<?(?!\w+://)(?:[^()\s]{0,200}/)?([^()/\s]{1,200})\.md[>#)\s]")
+_LINK_DEFINITION = re.compile(r"\]: *<?(?!\w+://)(?:\S{0,200}/)?([^/\s]{1,200})\.md(?:[>#\s]|\Z)")
+_LINK_SYNTAX = re.compile(
+    r"\[\[[^\[\]\n]{1,400}\]\]|\[[^\[\]\n]{0,200}\](?:\([^()\n]{1,400}\)|: *\S+)"
+)
 _BACKTICKED = re.compile(rf"`({_WORD})`")
 # Starts at the hyphen, which is rare, and looks back for the word only on a hit.
 _JOINT = re.compile(r"-(?<=[^\W_]-)[\w.-]{0,200}[^\W_]")
@@ -63,6 +71,16 @@ def references_of(entry: EntryState, thread_key: str) -> list[Reference]:
     return [reference for key, reference in found.items() if key not in undone]
 
 
+def indirect_statements(entry: EntryState) -> list[tuple[Statement, str]]:
+    """Those whose edge depends on what else the graph holds, each with its sentence."""
+    return [
+        (said, _phrase(text, *said.span))
+        for text in (entry.body, entry.title)
+        for said in supersessions.statements_in(text)
+        if said.is_reversed or not all(name.startswith("entry:") for name in said.names)
+    ]
+
+
 def unlinked(entry: EntryState) -> set[tuple[str, str | None]]:
     """The relations and targets that were taken back, and not linked again since."""
     last = {
@@ -73,9 +91,9 @@ def unlinked(entry: EntryState) -> set[tuple[str, str | None]]:
     return {key for key, kind in last.items() if kind == records.UNLINK}
 
 
-def references_in(text: str) -> list[Reference]:
+def references_in(text: str, *, in_code_too: bool = False) -> list[Reference]:
     spans: dict[tuple[str, str], tuple[int, int]] = {}
-    for relation, target, span in _candidates(text):
+    for relation, target, span in _candidates(text, in_code_too):
         if len(spans) == _MOST_CANDIDATES:
             break
         if len(target.encode()) <= limits.TOPIC_BYTES + len("thread:"):
@@ -102,23 +120,27 @@ def linked(entry: EntryState) -> Iterator[Reference]:
                 yield Reference(REFERENCES, target, "cross-reference annotation")
 
 
-def _candidates(text: str) -> Iterator[tuple[str, str, tuple[int, int]]]:
+def _candidates(text: str, in_code_too: bool) -> Iterator[tuple[str, str, tuple[int, int]]]:
     """Surest forms first, as the cap on candidates cuts off the last."""
-    for entry_id, span in supersessions.superseded_in(text):
-        yield SUPERSEDES, f"entry:{entry_id}", span
-    for target, span in _references(text):
+    for said in supersessions.statements_in(text):
+        direct = (name for name in said.names if name.startswith("entry:"))
+        yield from (
+            (said.relation, name, said.span) for name in islice(direct, not said.is_reversed)
+        )
+    for target, span in _references(text if in_code_too else _without_links_in_code(text)):
         yield REFERENCES, target, span
 
 
 def _references(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
     for found in _WIKI_LINK.finditer(text):
-        yield from ((target, found.span()) for target in _either(found[1].strip()))
+        names = dict.fromkeys([found[1].strip(), _page(found[1])])
+        yield from ((target, found.span()) for name in names for target in _either(name))
     for found in _BARE_ID.finditer(text):
         yield f"entry:{found[0]}", found.span()
     if "thread:" in text or "entry:" in text:
         for found in _PREFIXED.finditer(text):
             yield from ((target, found.span()) for target in _either(found[0]))
-    for found in _FILE_LINK.finditer(text):
+    for found in chain(_FILE_LINK.finditer(text), _LINK_DEFINITION.finditer(text)):
         yield _thread(found[1].replace("%20", " ")), found.span()
     for found in _THREAD_WORD.finditer(text) if "hread" in text else ():
         yield from ((_thread(name), found.span()) for name in _named_beside(text, found))
@@ -128,6 +150,17 @@ def _references(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
     for found in _JOINT.finditer(text):
         if head := _WORD_END.search(text, max(found.start() - 40, 0), found.start()):
             yield _thread(head[0] + found[0]), (head.start(), found.end())
+
+
+def _without_links_in_code(text: str) -> str:
+    if "]" not in text or not ("`" in text or "~~~" in text):
+        return text
+    return code_spans.CODE.sub(lambda code: _LINK_SYNTAX.sub(code_spans.blank, code[0]), text)
+
+
+def _page(wiki_link: str) -> str:
+    """Without its folder and its ending, which editors such as Obsidian add."""
+    return re.sub(r"(?i)\.md\Z", "", wiki_link.strip().rpartition("/")[2])
 
 
 def _named_beside(text: str, word: re.Match[str]) -> Iterator[str]:

@@ -104,9 +104,15 @@ class Entry(Result):
     tags: list[str] = []
     superseded_by: list[str] = []
     standing: str = "current"
-    """Or `proposed`, `rejected`, `superseded`, `amended` or `unmerged`."""
+    """Or `proposed`, `rejected`, `superseded`, `amended`, `questioned` or `unmerged`."""
     standing_by: list[str] = []
     """The ids of the entries that caused that."""
+    standing_note: str = ""
+    """The same in words, with their titles or the reason. Empty if it is current."""
+    is_decision: bool = False
+    """Whether it is of the type Decision, or states one under a heading or a label."""
+    may_replace: list[str] = []
+    """The ids of earlier decisions that seem to be about the same choice, until that is settled."""
     history: list[Version] | None = None
     """Every version, oldest first, when it was asked for."""
 
@@ -167,7 +173,11 @@ class Fact(Result):
     first_seen: str
     last_seen: str
     status: str = "current"
-    """Or `contradicted`, `superseded` or `retracted`."""
+    """Or `contradicted`, `superseded`, `rejected`, `proposed` or `retracted`."""
+    standing: str = "current"
+    """Of its latest source. A current fact may come from a `questioned` or `amended` entry."""
+    is_given: bool = False
+    """Whether a writer gave it, and it was not only extracted."""
 
     @property
     def text(self) -> str:
@@ -176,6 +186,8 @@ class Fact(Result):
 
 class FactList(Result):
     facts: list[Fact]
+    entries: list[Entry] = []
+    """If no fact is about the name that was asked for, the entries that are."""
 
 
 class Entity(Result):

@@ -1,13 +1,17 @@
 """Whether an entry still holds. One rule, from its edges and its thread's status."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from threadgraph.domain import sources
+from threadgraph.errors import InputError
 
 CURRENT, PROPOSED, REJECTED = "current", "proposed", "rejected"
 SUPERSEDED, AMENDED, UNMERGED = "superseded", "amended", "unmerged"
+QUESTIONED = "questioned"
+ALL = (CURRENT, PROPOSED, REJECTED, SUPERSEDED, AMENDED, QUESTIONED, UNMERGED)
 DEAD = (REJECTED, SUPERSEDED)
+IN_FORCE = (CURRENT, AMENDED, QUESTIONED)
 
 _STATUSES = {
     CURRENT: "accepted approved active adopted agreed decided done final implementable implemented "
@@ -37,13 +41,15 @@ _BY_PULL_STATUS = {"open": PROPOSED, "closed": REJECTED}
 
 
 class Causes(NamedTuple):
-    status: str
-    """Of its thread."""
-    source_kind: str | None
-    is_unmerged: bool
-    superseded_by: Sequence[str]
-    amended_by: Sequence[str]
-    reverted_by: Sequence[str]
+    stated: str
+    """What its thread's status says."""
+    stated_by: Sequence[str] = ()
+    """The entry that came with that status."""
+    is_unmerged: bool = False
+    superseded_by: Sequence[str] = ()
+    amended_by: Sequence[str] = ()
+    reverted_by: Sequence[str] = ()
+    questioned_by: Sequence[str] = ()
 
 
 def of_status(status: str, source_kind: str | None) -> str:
@@ -56,20 +62,27 @@ def of_status(status: str, source_kind: str | None) -> str:
 
 def judge(causes: Causes) -> tuple[str, Sequence[str]]:
     """The standing, and the ids of the entries that caused it."""
-    stated = of_status(causes.status, causes.source_kind)
     if causes.is_unmerged:
         return UNMERGED, ()
     if causes.superseded_by:
         return SUPERSEDED, causes.superseded_by
     if causes.reverted_by:
         return REJECTED, causes.reverted_by
-    if causes.amended_by and stated not in DEAD:
+    if causes.stated in DEAD:
+        return causes.stated, causes.stated_by
+    if causes.questioned_by and causes.stated != PROPOSED:
+        return QUESTIONED, causes.questioned_by
+    if causes.amended_by:
         return AMENDED, causes.amended_by
-    return stated, ()
+    return causes.stated, ()
 
 
-def in_words(standing: str, caused_by: Sequence[str], source_kind: str | None) -> str:
-    """Such as `superseded by ID`. Empty for a current entry."""
-    word = "reverted" if (standing, source_kind) == (REJECTED, sources.COMMIT) else standing
-    by = f" by {', '.join(caused_by)}" if caused_by else ""
-    return "" if standing == CURRENT else word + by
+def check(name: str) -> str:
+    if (standing := name.strip().lower()) not in ALL:
+        raise InputError(f"The standing must be one of {', '.join(ALL)}, not {name[:80]!r}.")
+    return standing
+
+
+def mark_of(properties: Mapping[str, Any]) -> str:
+    """To put after the name of an entry or a fact that is not current."""
+    return "" if (name := properties.get("standing", CURRENT)) == CURRENT else f" [{name}]"

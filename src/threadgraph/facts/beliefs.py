@@ -3,11 +3,26 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import times
+from threadgraph.domain import standing, times
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.nodes import Fact, Source
 
-CURRENT, CONTRADICTED, SUPERSEDED, RETRACTED = "current", "contradicted", "superseded", "retracted"
+CURRENT, CONTRADICTED, RETRACTED = standing.CURRENT, "contradicted", "retracted"
+
+
+class Doubt(NamedTuple):
+    """Of a source that is not current."""
+
+    standing: str
+    since: int
+
+
+class Ending(NamedTuple):
+    """A statement that ends the earlier facts with some keys."""
+
+    instant: int
+    source: str
+    fact_id: str
 
 
 class Belief(NamedTuple):
@@ -15,12 +30,14 @@ class Belief(NamedTuple):
     status: str
     observations: Sequence[Observation]
     """Empty unless they were asked for."""
+    standing: str = CURRENT
+    """Of the source that its status rests on."""
 
     def as_result(self) -> Fact:
         fact = self.fact
         sources = [
             Source(id=node_id.removeprefix("entry:"), quote=quote, timestamp=times.to_text(instant))
-            for instant, node_id, quote, _ in self.observations
+            for instant, node_id, quote, *_ in self.observations
         ]
         return Fact(
             id=fact.id,
@@ -32,6 +49,8 @@ class Belief(NamedTuple):
             first_seen=times.to_text(fact.first_at),
             last_seen=times.to_text(fact.last_at),
             status=self.status,
+            standing=self.standing,
+            is_given=fact.is_given,
         )
 
 
@@ -51,35 +70,45 @@ def opposite(fact_id: str) -> str:
 def believed(
     facts: Iterable[FactSummary],
     observations: Mapping[str, Sequence[Observation]],
-    superseded_at: Mapping[str, int],
+    doubts: Mapping[str, Doubt],
     as_of: int | None = None,
+    endings: Mapping[str, Sequence[Ending]] | None = None,
 ) -> list[Belief]:
-    """Heaviest first. A fact must come with its opposite and its rivals, if it has any.
+    """Given ones first, and then the heaviest. A fact must come with its opposite and its rivals.
 
-    It must also come with its observations if it has a rival, if its last source is superseded,
-    or if `as_of` is given. Only a later denial of the very same claim contradicts a fact: "uses
-    Redis" and "uses Postgres" both stand.
+    It must also come with its observations if it has a rival, if its last source is in doubt, or
+    if `as_of` is given. `endings` is by fact. Only a later denial of the very same claim, or an
+    ending, contradicts a fact: "uses Redis" and "uses Postgres" both stand.
     """
 
     def had_happened(instant: int | None) -> bool:
         return instant is not None and (as_of is None or instant <= as_of)
 
-    def standing(fact: FactSummary) -> list[Observation]:
+    def standing_of(source: str) -> str:
+        doubt = doubts.get(source)
+        return doubt.standing if doubt and had_happened(doubt.since) else CURRENT
+
+    def in_force(fact: FactSummary) -> list[Observation]:
         seen = observations.get(fact.id) or [Observation(fact.last_at, fact.last_source)]
-        return [each for each in seen if not had_happened(superseded_at.get(each.source))]
+        return [each for each in seen if standing_of(each.source) in standing.IN_FORCE]
 
     def is_answered(fact_id: str, said: Observation) -> bool:
         in_scope = statements.get(said.rival, [])
         if is_denial(fact_id):
             in_scope = [each for each in in_scope if each.rival == fact_id]
         replies = statements.get(opposite(fact_id), [])[-1:] + in_scope[-1:]
-        return any(reply[:2] > said[:2] for reply in replies)
+        ended = [
+            each[:2]
+            for each in (endings or {}).get(fact_id, ())
+            if had_happened(each.instant) and standing_of(each.source) in standing.IN_FORCE
+        ]
+        return any(reply > said[:2] for reply in [*(each[:2] for each in replies), *ended])
 
     def status(fact: FactSummary) -> str:
         if fact.id not in statements:
             return RETRACTED
         if not (said := statements[fact.id]):
-            return SUPERSEDED
+            return standing_of(fact.last_source)
         is_denied = all(is_answered(fact.id, each) for each in reversed(said))
         return CONTRADICTED if is_denied else CURRENT
 
@@ -88,9 +117,16 @@ def believed(
             key: [s for s in seen if s.instant <= as_of] for key, seen in observations.items()
         }
         facts = (fact.seen_in(observations[fact.id]) for fact in facts if observations[fact.id])
-    ordered = sorted(facts, key=lambda fact: (-fact.weight, fact.first_at, fact.id))
-    statements = {f.id: standing(f) for f in ordered if not had_happened(f.retracted_at)}
-    return [Belief(fact, status(fact), observations.get(fact.id, ())) for fact in ordered]
+    ordered = sorted(
+        facts, key=lambda fact: (not fact.is_given, -fact.weight, fact.first_at, fact.id)
+    )
+    statements = {f.id: in_force(f) for f in ordered if not had_happened(f.retracted_at)}
+    last = {
+        f.id: said[-1].source if (said := statements.get(f.id)) else f.last_source for f in ordered
+    }
+    return [
+        Belief(f, status(f), observations.get(f.id, ()), standing_of(last[f.id])) for f in ordered
+    ]
 
 
 def current(found: Iterable[Belief]) -> list[FactSummary]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from threadgraph.domain import journal, sources
-from threadgraph.domain.claims import Claim
+from threadgraph.domain import journal, sources, times
+from threadgraph.domain.claims import DECISION_LABEL, DOCUMENT_LABEL, Claim
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.records import Record
 from threadgraph.domain.reports import ConsolidationReport
-from threadgraph.facts import beliefs, loading, pipeline, projection
+from threadgraph.facts import beliefs, endings, loading, pipeline, projection
+from threadgraph.facts.beliefs import Doubt
 from threadgraph.facts.extractors import Extractor
 from threadgraph.facts.pipeline import SourceText
 from threadgraph.storage.falkordb import (
@@ -15,20 +16,23 @@ from threadgraph.storage.falkordb import (
     fact_queries,
     journal_queries,
     source_queries,
+    standings,
 )
 from threadgraph.storage.falkordb.evidence_queries import Source
+from threadgraph.storage.falkordb.fact_queries import Facts
 from threadgraph.storage.sync import conversations, journal_sync
 from threadgraph.storage.sync.store import Store
 
-_DECISION = "Decision: "
 _BIG_RUN = 500
 
 
-def consolidate(store: Store, extractor: Extractor, *, dry_run: bool) -> ConsolidationReport:
+def consolidate(
+    store: Store, extractor: Extractor, *, dry_run: bool, again: bool
+) -> ConsolidationReport:
     graph = store.graph
     with store.locks.task("consolidation"):
         revision = graph.head().revision
-        fact_store = (_DryRun if dry_run else _GraphFactStore)(store, extractor)
+        fact_store = (_DryRun if dry_run else _GraphFactStore)(store, extractor, again)
         report = pipeline.consolidate(fact_store, extractor, store.progress)
         if not dry_run and not report.failed:
             evidence_queries.mark_extracted_until(graph, extractor.name, revision)
@@ -45,7 +49,10 @@ def prune(store: Store) -> int:
 
 
 class _GraphFactStore:
-    def __init__(self, store: Store, extractor: Extractor) -> None:
+    def __init__(self, store: Store, extractor: Extractor, again: bool) -> None:
+        self._again = again
+        # A model may answer otherwise, and its new evidence must take the place of the old.
+        self._run = f"@{times.now()}" if again and extractor.is_costly else ""
         self._store, self._graph, self._extractor = store, store.graph, extractor
         self._evidence = journal_sync.JournalWriter(store)
         self._reread: set[str] = set()
@@ -54,7 +61,7 @@ class _GraphFactStore:
         """Those of the last texts that are local, by id."""
 
     def unread(self) -> Sequence[str]:
-        return evidence_queries.unextracted(self._graph, self._extractor.name)
+        return evidence_queries.unextracted(self._graph, self._extractor.name, again=self._again)
 
     def texts(self, keys: Sequence[str]) -> Sequence[SourceText]:
         family, _ = journal.extractor_version(self._extractor.name)
@@ -74,7 +81,7 @@ class _GraphFactStore:
             for text, claims in extracted
             if claims or self._extractor.is_costly or text.key in self._reread
             for line in journal.make_evidence(
-                text.id, text.content_hash, text.instant, name, claims
+                text.id, text.content_hash, text.instant, name + self._run, claims
             )
         ]
         if shared := self._keep_local(evidence):
@@ -122,8 +129,8 @@ class _GraphFactStore:
 class _DryRun(_GraphFactStore):
     """Counts what would be believed, and keeps none of it."""
 
-    def __init__(self, store: Store, extractor: Extractor) -> None:
-        super().__init__(store, extractor)
+    def __init__(self, store: Store, extractor: Extractor, again: bool) -> None:
+        super().__init__(store, extractor, again)
         self._overrides = loading.overrides(store.graph)
         self._facts: dict[str, FactSummary] = {}
         self._observations: dict[str, list[Observation]] = {}
@@ -135,17 +142,21 @@ class _DryRun(_GraphFactStore):
                 self._facts[found.fact_id] = FactSummary(found.fact_id, *claim[:3], retracted_at)
                 seen = self._observations.setdefault(found.fact_id, [])
                 rival = self._overrides.rival_of(found.fact_id, claim)
-                seen.append(Observation(text.instant, text.id, claim.quote, rival))
+                ends = endings.ended_by(claim, self._overrides)
+                seen.append(Observation(text.instant, text.id, claim.quote, rival, ends))
 
     def finish(self) -> ConsolidationReport:
-        for fact, _, observations in loading.all_beliefs(self._graph, quoted=True):
+        for fact, _, observations, _ in loading.all_beliefs(self._graph, quoted=True):
             self._facts[fact.id] = fact
             self._observations.setdefault(fact.id, []).extend(observations)
         seen = {key: sorted(observations) for key, observations in self._observations.items()}
         facts = [fact.seen_in(seen[key]) for key, fact in self._facts.items()]
-        superseded_at = fact_queries.superseded_at(self._graph)
+        said_by = {each.source for observations in seen.values() for each in observations}
+        judged = standings.not_current(self._graph, (s.removeprefix("entry:") for s in said_by))
+        doubts = {key: Doubt(each.standing, each.since) for key, each in judged.items()}
+        ended = loading.endings_of(facts, Facts(facts, seen))
         report = self._scanned()
-        report.triples = len(beliefs.current(beliefs.believed(facts, seen, superseded_at)))
+        report.triples = len(beliefs.current(beliefs.believed(facts, seen, doubts, None, ended)))
         report.facts_written = report.triples
         report.pruned = len(fact_queries.without_evidence(self._graph) - seen.keys())
         return report
@@ -154,6 +165,8 @@ class _DryRun(_GraphFactStore):
 def _text_of(source: Source) -> SourceText:
     title, is_decision = source.title, source.entry_type.lower() == "decision"
     # The type is what makes a bare title such as "Use Opus" a choice and not a task.
-    label = _DECISION if is_decision and not title.lower().startswith("decision") else ""
+    label = DECISION_LABEL if is_decision and not title.lower().startswith("decision") else ""
+    if source.local_kind == sources.DOCUMENT:
+        label = DOCUMENT_LABEL + DECISION_LABEL * is_decision
     text = f"{title}\n\n{source.body}" if title else source.body
     return SourceText(source.key, source.id, source.content_hash, source.instant, text, label)

@@ -1,5 +1,6 @@
 """Where facts are made: Fact and Entity nodes, derived from the journal's evidence."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
@@ -9,6 +10,7 @@ from threadgraph.domain.claims import Claim
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.records import Record
 from threadgraph.domain.text import terms
+from threadgraph.facts import beliefs, endings
 from threadgraph.facts.identity import Name, Overrides, name_of
 from threadgraph.storage.falkordb import evidence_queries, journal_queries
 from threadgraph.storage.falkordb.evidence_queries import (
@@ -21,9 +23,15 @@ from threadgraph.storage.falkordb.evidence_queries import (
 from threadgraph.storage.falkordb.graph import Graph
 
 
-def derive_facts(graph: Graph, arrived: Collection[str], forgotten: Sequence[str]) -> None:
-    """Bring the facts up to date with these new, reworded and forgotten nodes."""
-    if not graph.counts().nodes["Note"]:
+def derive_facts(
+    graph: Graph, arrived: Collection[str], forgotten: Sequence[str], *, has_given: bool
+) -> None:
+    """Bring the facts up to date with these new, reworded and forgotten nodes.
+
+    `has_given` says that one may come with its writer's facts.
+    """
+    counts = graph.counts().nodes
+    if not (counts["Note"] or counts["Fact"] or has_given):
         return
     if forgotten:
         evidence_queries.drop_sources(graph, forgotten)
@@ -66,15 +74,24 @@ def _plan_assertions(
     """Each source's extraction marks, the entities that it names, and what it asserts."""
     marks, assertions = {}, []
     names: dict[str, Name] = {}
-    for key, content_hash, events in found:
+    for key, content_hash, events, given in found:
         current = [event for event in events if event.line["of"] == content_hash]
-        marks[key] = sorted({f"{event.line['extractor']}:{content_hash}" for event in current})
+        marks[key] = sorted(
+            {f"{event.line['extractor'].partition('@')[0]}:{content_hash}" for event in current}
+        )
         claims = (claim for event in _newest(current) for claim in journal.claims_in(event))
-        for fact, claim in overrides.final_claims(claims):
+        own = {fact.fact_id: (fact, claim) for fact, claim in overrides.final_claims(given)}
+        taken = {*own, *map(beliefs.opposite, own)}
+        extracted = (
+            each for each in overrides.final_claims(claims) if each[0].fact_id not in taken
+        )
+        for fact, claim in [*own.values(), *extracted]:
             ends = fact.subject.index_key, fact.object.index_key
             names.update(zip(ends, (fact.subject, fact.object), strict=True))
             said = claim._replace(subject=fact.subject.label, object=fact.object.label)
-            assertions.append(NewAssertion(key, fact.fact_id, *ends, said, fact.stated))
+            assertions.append(
+                NewAssertion(key, fact.fact_id, *ends, said, fact.stated, fact.fact_id in own)
+            )
     entities = [
         NewEntity(key, name.node_id, terms.query_terms(name.label)) for key, name in names.items()
     ]
@@ -94,12 +111,12 @@ def _weigh(fact_id: str, found: list[Assertion], overrides: Overrides) -> Weight
     first = found[0]
     observations = list({each.source: _observation(each, overrides) for each in found}.values())
     retracted_at = overrides.retracted_at([fact_id, *(each.stated for each in found)])
-    fact = FactSummary(fact_id, first.subject, first.predicate, first.object, retracted_at)
+    predicate = re.sub(r"\bnow | now\b", "", first.predicate)
+    fact = FactSummary(fact_id, first.subject, predicate, first.object, retracted_at)
     return Weight(fact_id, len(found), fact.seen_in(observations), observations)
 
 
 def _observation(said: Assertion, overrides: Overrides) -> Observation:
     claim = Claim(said.subject, said.predicate, said.object, said.quote)
-    return Observation(
-        said.instant, said.source, said.quote, overrides.rival_of(said.fact_id, claim)
-    )
+    rival, ends = overrides.rival_of(said.fact_id, claim), endings.ended_by(claim, overrides)
+    return Observation(said.instant, said.source, said.quote, rival, ends, said.is_given)

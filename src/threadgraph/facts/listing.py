@@ -75,7 +75,7 @@ def _heaviest(graph: Graph, most: int) -> list[Belief]:
     for least in (2, 1):
         if len(fact_ids := fact_queries.heaviest(graph, least=least, most=most)) == most:
             break
-    return loading.beliefs_by_id(graph, fact_ids)
+    return loading.beliefs_by_id(graph, [*fact_queries.given(graph, most), *fact_ids])
 
 
 def _spellings(facts: Iterable[FactSummary]) -> dict[str, Counter[str]]:

@@ -1,14 +1,17 @@
 """Loading facts from the graph with as much of their evidence as it takes to judge them."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from threadgraph.domain.facts import FactSummary
-from threadgraph.facts import beliefs
-from threadgraph.facts.beliefs import Belief
+from threadgraph.facts import beliefs, endings
+from threadgraph.facts.beliefs import Belief, Doubt, Ending
 from threadgraph.facts.identity import Overrides
-from threadgraph.storage.falkordb import fact_queries, journal_queries
+from threadgraph.storage.falkordb import fact_queries, journal_queries, standings
 from threadgraph.storage.falkordb.fact_queries import Facts
 from threadgraph.storage.falkordb.graph import Graph
+
+_MANY_ENTRIES = 2000
 
 
 def overrides(graph: Graph) -> Overrides:
@@ -34,7 +37,7 @@ def beliefs_without(graph: Graph, node_ids: Collection[str]) -> list[Belief]:
         key: [s for s in seen if s.source not in node_ids] for key, seen in observations.items()
     }
     left = [fact.seen_in(kept[fact.id]) for fact in facts if kept.get(fact.id)]
-    return _judged(graph, Facts(left, kept), None, quoted=True)
+    return _judged(graph, Facts(left, kept), None, quoted=True, ignoring=node_ids)
 
 
 def beliefs_about(
@@ -59,18 +62,47 @@ def _among_rivals(graph: Graph, found: Facts, as_of: int | None, quoted: bool) -
     return [belief for belief in _judged(graph, found, as_of, quoted) if belief.fact.id in asked]
 
 
-def _judged(graph: Graph, found: Facts, as_of: int | None, quoted: bool) -> list[Belief]:
+def doubts(graph: Graph, sources: Collection[str] | None = None) -> dict[str, Doubt]:
+    """By node id: at least among these, or with None among all."""
+    entries = [each.removeprefix("entry:") for each in sources or () if each.startswith("entry:")]
+    among = None if sources is None or len(entries) > _MANY_ENTRIES else entries
+    judged = standings.not_current(graph, among)
+    return {node_id: Doubt(each.standing, each.since) for node_id, each in judged.items()}
+
+
+def endings_of(facts: Iterable[FactSummary], enders: Facts) -> dict[str, list[Ending]]:
+    """By fact id. `enders` has the facts that end others, with their observations."""
+    by_key: dict[str, list[Ending]] = defaultdict(list)
+    for fact in enders.summaries:
+        for each in enders.observations[fact.id] if fact.retracted_at is None else ():
+            by_key[each.ends] += [Ending(each.instant, each.source, fact.id)] * bool(each.ends)
+    found = {
+        fact.id: [
+            e for key in endings.keys_of(fact) for e in by_key.get(key, ()) if e.fact_id != fact.id
+        ]
+        for fact in (facts if by_key else ())
+    }
+    return {fact_id: ended for fact_id, ended in found.items() if ended}
+
+
+def _judged(
+    graph: Graph, found: Facts, as_of: int | None, quoted: bool, ignoring: Collection[str] = ()
+) -> list[Belief]:
     facts, observations = found
-    superseded_at = fact_queries.superseded_at(graph, {fact.last_source for fact in facts})
+    ended = endings_of(facts, fact_queries.enders(graph)) if facts else {}
+    ended = {key: [each for each in ended[key] if each.source not in ignoring] for key in ended}
+    sources = {each.source for listed in ended.values() for each in listed}
+    doubted = doubts(graph, sources | {fact.last_source for fact in facts})
     present = {fact.id for fact in facts}
-    # A fact's last source settles it, unless that is superseded, after `as_of`, or has a rival.
+    # A fact's last source settles it, unless that is in doubt, after `as_of`, or has a rival.
     doubtful = [
         f.id
         for f in facts
-        if as_of is not None or f.last_source in superseded_at or not present.isdisjoint(f.rivals)
+        if as_of is not None or f.last_source in doubted or not present.isdisjoint(f.rivals)
     ]
     if doubtful and not quoted:
         observations = fact_queries.by_id(graph, doubtful, quoted=True).observations
-    earlier = {each.source for key in doubtful for each in observations.get(key, ())}
-    superseded_at |= fact_queries.superseded_at(graph, earlier)
-    return beliefs.believed(facts, observations, superseded_at, as_of)
+    doubted |= doubts(
+        graph, {each.source for key in doubtful for each in observations.get(key, ())}
+    )
+    return beliefs.believed(facts, observations, doubted, as_of, ended)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from threadgraph.domain import recall_format
 from threadgraph.domain.batching import batches
-from threadgraph.domain.claims import Claim
+from threadgraph.domain.claims import DOCUMENT_LABEL, Claim
 from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.enrich.inference.failures import ModelUnavailableError
 from threadgraph.errors import ModelError
@@ -51,10 +51,7 @@ def consolidate(
         found = extractor.read([e.label + recall_format.without_recalled(e.text) for e in texts])
         pairs = list(zip(texts, found, strict=True))
         successes = [
-            (
-                text,
-                [each._replace(quote=each.quote.removeprefix(text.label)) for each in said],
-            )
+            (text, [each._replace(quote=_unlabelled(each.quote, text.label)) for each in said])
             for text, said in pairs
             if isinstance(said, list)
         ]
@@ -65,3 +62,7 @@ def consolidate(
             break
     progress("Consolidating", len(unread), len(unread))
     return fact_store.finish().model_copy(update={"extracted": extracted, "failed": failed})
+
+
+def _unlabelled(quote: str, label: str) -> str:
+    return quote.removeprefix(label).removeprefix(label.removeprefix(DOCUMENT_LABEL))

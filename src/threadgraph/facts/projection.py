@@ -21,8 +21,10 @@ _REWRITTEN = "and is rewritten from the facts"
 class Projection:
     """The store calls this whenever the journal or a source of facts has changed."""
 
-    def update(self, graph: Graph, arrived: Collection[str], forgotten: Sequence[str]) -> None:
-        deriving.derive_facts(graph, arrived, forgotten)
+    def update(
+        self, graph: Graph, arrived: Collection[str], forgotten: Sequence[str], *, has_given: bool
+    ) -> None:
+        deriving.derive_facts(graph, arrived, forgotten, has_given=has_given)
 
     def pages(self, graph: Graph, layout: Layout) -> FactPages:
         # The pages may be in git, and must be the same in every clone.

@@ -6,6 +6,7 @@ A template's opening comments describe it:
     // $days = 14: a parameter with a default, in JSON.
     // $node: a parameter that must be given. `node` and `entry` take a name, as `path` does.
     // then: cluster by links
+    // then: add the standing of entry_id
 """
 
 import json
@@ -15,7 +16,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from threadgraph.domain import limits
+from threadgraph.domain import ids, limits, standing
 from threadgraph.domain.answers import Analysis, AnalysisParameter, Table
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.notices import Notify
@@ -24,10 +25,11 @@ from threadgraph.domain.text.suggestions import did_you_mean
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.graph import naming
-from threadgraph.storage.falkordb import raw
+from threadgraph.storage.falkordb import raw, standings
 from threadgraph.storage.falkordb.graph import Graph
 
 _PARAMETER = re.compile(r"\$([A-Za-z_]\w*)\s*(?:=\s*(.*)|:(.*)|)", re.ASCII)
+_STANDING = re.compile(r"then:\s*add the standing of (\w+)", re.IGNORECASE)
 _LAST_STEP = re.compile(r"then:\s*cluster by (links|meaning)", re.IGNORECASE)
 # Enough to be over the limit on a query's length, in any encoding.
 _MOST_BYTES = 4 * limits.QUERY_CHARACTERS + 8
@@ -95,7 +97,28 @@ def run(
         else:
             model = similarity.vector_model(graph, enricher, notify)
             table = clusters.by_meaning(graph, table, model)
-    return Table(columns=table.columns, rows=table.rows[:most])
+    table = Table(columns=table.columns, rows=table.rows[:most])
+    if found := next(
+        filter(None, map(_STANDING.fullmatch, _opening_comments(analysis.source))), None
+    ):
+        return _with_standing(graph, table, found[1])
+    return table
+
+
+def _with_standing(graph: Graph, table: Table, column: str) -> Table:
+    if column not in table.columns:
+        raise InputError(f"The analysis has no column {column} to take the standing of.")
+    names = [str(row[table.columns.index(column)]) for row in table.rows]
+    names = [name if name.startswith(("entry:", "thread:")) else f"entry:{name}" for name in names]
+    judged = standings.not_current(
+        graph, filter(ids.is_usable, (n.partition(":")[2] for n in names))
+    )
+    cells = (judged[name].standing if name in judged else standing.CURRENT for name in names)
+    rows = [
+        [*row, cell if name.startswith("entry:") else None]
+        for row, name, cell in zip(table.rows, names, cells, strict=True)
+    ]
+    return Table(columns=[*table.columns, "standing"], rows=rows)
 
 
 def _values(analysis: Analysis, given: Mapping[str, Any]) -> dict[str, Any]:

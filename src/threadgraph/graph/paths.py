@@ -14,7 +14,7 @@ from threadgraph.domain.answers import GraphEdge, GraphPath, Paths
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.notices import Notify
 from threadgraph.errors import InputError, LimitError
-from threadgraph.graph import naming
+from threadgraph.graph import describing, naming
 from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import EDGE_TYPES, Node, Step
@@ -48,9 +48,7 @@ def find_paths(
             message(f"These are the first {MOST_PATHS} paths. ", Arg("via"), " narrows the search.")
         )
         del found[MOST_PATHS:]
-    nodes = walking.describe_nodes(
-        graph, {start.handle, *(s.far for steps in found for s in steps)}
-    )
+    nodes = describing.nodes(graph, {start.handle, *(s.far for steps in found for s in steps)})
     why = walking.reasons(graph, {step.edge for steps in found for step in steps})
 
     def described(steps: list[Step]) -> GraphPath:

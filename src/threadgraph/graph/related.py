@@ -13,7 +13,7 @@ from typing import NamedTuple
 from threadgraph.domain.answers import GraphEdge, Neighbour, Related
 from threadgraph.domain.batching import batches
 from threadgraph.errors import InputError
-from threadgraph.graph import naming
+from threadgraph.graph import describing, naming
 from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import Step
@@ -57,7 +57,7 @@ def neighbourhood(
     ranked = sorted(reached, key=lambda node: (-reached[node].score, node))
     best = _of_kind(graph, ranked, kind, limit)
     steps = [reached[node].strongest for node in best]
-    nodes = walking.describe_nodes(graph, {start.handle, *best, *(step.near for step in steps)})
+    nodes = describing.nodes(graph, {start.handle, *best, *(step.near for step in steps)})
     reasons = walking.reasons(graph, {step.edge for step in steps})
     results = []
     for step in steps:
@@ -106,7 +106,7 @@ def _of_kind(graph: Graph, ranked: list[int], kind: str | None, limit: int) -> l
         return ranked[:limit]
     found: list[int] = []
     for batch in batches(ranked, 500):
-        described = walking.describe_nodes(graph, batch)
+        described = describing.nodes(graph, batch)
         found += [handle for handle, node in described.items() if node.kind == kind]
         if len(found) >= limit:
             break

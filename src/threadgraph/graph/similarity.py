@@ -18,7 +18,7 @@ from threadgraph.domain.text import terms
 from threadgraph.enrich import packing
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError
-from threadgraph.graph import naming
+from threadgraph.graph import describing, naming
 from threadgraph.storage.falkordb import thread_queries, walking
 from threadgraph.storage.falkordb.graph import Graph
 
@@ -106,7 +106,7 @@ class Profiles:
 def suggest(graph: Graph, enricher: Enricher, name: str, *, limit: int, notify: Notify) -> Related:
     """Threads that are like this thread, or like this entry's, and have no link to or from it."""
     start = naming.resolve(graph, name)
-    node = walking.describe_nodes(graph, [start.handle])[start.handle]
+    node = describing.nodes(graph, [start.handle])[start.handle]
     topic = node.properties.get("topic") or node.properties.get("thread_topic")
     if topic is None:
         raise InputError(
@@ -121,7 +121,7 @@ def suggest(graph: Graph, enricher: Enricher, name: str, *, limit: int, notify: 
     alike = profiles.similarity(slice(own, own + 1))[0]
     alike[[each in linked for each in profiles.topics]] = 0
     best = nearest(alike, limit)
-    nodes = walking.describe_nodes(graph, (profiles.handles[at] for at in best))
+    nodes = describing.nodes(graph, (profiles.handles[at] for at in best))
     results = [
         Neighbour(
             **dict(nodes[profiles.handles[at]]),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threadgraph.domain import limits
 from threadgraph.domain.answers import GraphEdge, GraphNode, Subgraph
 from threadgraph.errors import InputError
-from threadgraph.graph import naming, paths
+from threadgraph.graph import describing, naming, paths
 from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import EDGE_TYPES
@@ -36,7 +36,7 @@ def collect(graph: Graph, scope: Scope, *, whole: bool = False) -> Subgraph:
     if scope.overview:
         return _overview(graph, scope.limit, whole)
     handles = _chosen(graph, scope)
-    nodes = walking.describe_nodes(graph, handles[: scope.limit], whole=whole)
+    nodes = describing.nodes(graph, handles[: scope.limit], whole=whole)
     edges = (
         GraphEdge(type=kind, source=nodes[source].id, target=nodes[target].id, why=why)
         for (source, kind, target), why in walking.edges_among(graph, nodes)
@@ -69,7 +69,7 @@ def _chosen(graph: Graph, scope: Scope) -> list[int]:
 
 def _overview(graph: Graph, limit: int | None, whole: bool) -> Subgraph:
     threads, links = walking.overview(graph)
-    nodes = walking.describe_nodes(graph, list(threads.values())[:limit], whole=whole)
+    nodes = describing.nodes(graph, list(threads.values())[:limit], whole=whole)
     ids = {key: nodes[handle].id for key, handle in threads.items() if handle in nodes}
     edges = (
         GraphEdge(type=kind, source=ids[source], target=ids[target], weight=count)

@@ -5,6 +5,7 @@ from pydantic import Field
 from threadgraph.api.memory import Memory
 from threadgraph.api.verbs import verb_of
 from threadgraph.domain.answers import Hit
+from threadgraph.domain.nodes import Entry
 from threadgraph.mcp import pages, render
 from threadgraph.mcp.pages import Listing, PagedTool
 from threadgraph.mcp.render import Json
@@ -74,7 +75,14 @@ class Facts(PagedTool):
     listed = "entity offset"
 
     def run(self, caller: Caller) -> str:
-        found = caller.memory.facts(**self.given()).facts
+        answer = caller.memory.facts(**self.given())
+        if not (found := answer.facts) and answer.entries:
+            return self.page(
+                caller,
+                _excerpts(
+                    answer.entries[self.offset :], "No fact is about that. These entries are:"
+                ),
+            )
         facts = (fact.model_dump() for fact in found[self.offset :])
         listing = Listing(
             key="facts",
@@ -96,15 +104,7 @@ class Why(PagedTool):
 
     def run(self, caller: Caller) -> str:
         entries = caller.memory.why(self.file).entries[self.offset :]
-        listing = Listing(
-            key="entries",
-            items=(render.excerpted(entry.model_dump()) for entry in entries),
-            show=render.entry_excerpt,
-            empty="No entry cites that file. Try `search` with its name.",
-            gap="\n\n",
-            footing=_EXCERPTS,
-        )
-        return self.page(caller, listing)
+        return self.page(caller, _excerpts(entries))
 
 
 class Path(PagedTool):
@@ -145,6 +145,19 @@ class Cypher(PagedTool):
             beside={"columns": table["columns"]},
         )
         return self.page(caller, listing)
+
+
+def _excerpts(entries: list[Entry], heading: str = "") -> Listing:
+    return Listing(
+        key="entries",
+        items=(render.excerpted(entry.model_dump()) for entry in entries),
+        show=render.entry_excerpt,
+        empty="No entry cites that file. Try `search` with its name.",
+        heading=heading,
+        beside={"facts": []} if heading else {},
+        gap="\n\n",
+        footing=_EXCERPTS,
+    )
 
 
 def _hit(hit: Hit) -> Json:

@@ -36,7 +36,7 @@ def entry_heading(entry: Json) -> str:
         lines.append(f"From {brief(source, 1000)}")
     if entry["standing"] == "unmerged":
         lines.append("Unmerged: it is from another branch, and does not hold in this checkout.")
-    elif mark := standing.in_words(entry["standing"], entry["standing_by"], kind):
+    elif mark := brief(entry["standing_note"], 500):
         lines.append(mark[0].upper() + mark[1:])
     return "\n".join(lines)
 
@@ -63,17 +63,20 @@ def hit(found: Json) -> str:
 
 def fact_line(fact: Json) -> str:
     latest = fact["sources"][-1]
-    standing = "" if fact["status"] == "current" else f", {fact['status']}"
+    marks = dict.fromkeys(each for each in (fact["status"], fact["standing"]) if each != "current")
+    noted = "".join(f", {mark}" for mark in marks)
     return (
         f"- {fact['subject']} {fact['predicate']} {fact['object']} (weight {fact['weight']}"
-        f'{standing}): "{brief(latest["quote"])}" [{latest["id"]}, {latest["timestamp"][:10]}]'
+        f'{noted}): "{brief(latest["quote"])}" [{latest["id"]}, {latest["timestamp"][:10]}]'
     )
 
 
 def path_lines(path: Json) -> str:
     lines = []
     for node, edge in zip(path["nodes"], [*path["edges"], None], strict=False):
-        lines.append(f"{node['id']}  {brief(node['label'])}".rstrip())
+        lines.append(
+            f"{node['id']}  {brief(node['label'])}{standing.mark_of(node['properties'])}".rstrip()
+        )
         if edge:
             arrow = f"-{edge['type']}->" if edge["source"] == node["id"] else f"<-{edge['type']}-"
             lines.append(f"  {arrow} {brief(edge['why'])}".rstrip())

@@ -11,6 +11,7 @@ _WORDED: list[type[Tool]] = [
     *(write_tools.Say, write_tools.Ack, write_tools.Handoff, write_tools.SetStatus),
     *(read_tools.Inbox, read_tools.ListThreads, read_tools.Read, read_tools.ReadEntry),
     *(find_tools.Search, find_tools.Recall, find_tools.Why),
+    *(write_tools.Link, write_tools.Dismiss),
     *(write_tools.Remember, write_tools.Consolidate),
     *(find_tools.Facts, find_tools.Path, find_tools.Cypher),
 ]

@@ -16,22 +16,34 @@ class _EntryTool(AgentTool):
         saved = f"Saved entry_id {entry.entry_id} as {entry.agent}."
         try:
             thread = caller.memory.read(entry.thread_topic, offset=entry.index, limit=1).thread
+            offers = [_offer(entry, caller.memory.read_entry(each)) for each in entry.may_replace]
         except ThreadgraphError:
             # An error would have the agent write the entry again.
             return saved
-        return f"{saved}\n{render.thread_line(thread.model_dump())}"
+        return "\n".join([saved, render.thread_line(thread.model_dump()), *offers])
+
+
+def _offer(newer: Entry, older: Entry) -> str:
+    return (
+        f'It may replace "{render.brief(older.title or older.body)}" in {older.thread_topic}. '
+        "If so, "
+        f"call `link` with a={newer.entry_id}, relation=supersedes, b={older.entry_id}. "
+        f"If not, call `dismiss` with newer={newer.entry_id}, older={older.entry_id}."
+    )
 
 
 class Say(_EntryTool):
     """Add an entry to a thread, starting it if new, and pass the ball (the turn to act)."""
 
     verb = verb_of(Memory.say)
-    listed = "topic title body entry_type role agent ball"
+    listed = "topic title body entry_type role agent ball supersedes facts"
     hints = {
         **AgentTool.hints,
         "body": "Markdown. Cite files by path and entries by id.",
         "entry_type": "Note, Plan, Decision, PR or Closure",
         "role": "Or planner, critic, tester, pm, scribe",
+        "supersedes": "Ids of decisions that this replaces",
+        "facts": "Each 'subject|predicate|object'",
         "ball": "Who acts next; else your counterpart",
     }
 
@@ -60,6 +72,20 @@ class SetStatus(Tool):
 
     def run(self, caller: Caller) -> str:
         return render.thread_line(caller.memory.set_status(**self.given()).model_dump())
+
+
+class Link(Tool):
+    """Record that entry a supersedes, amends or references entry b."""
+
+    verb = verb_of(Memory.link)
+    listed = "a relation b"
+
+
+class Dismiss(Tool):
+    """Record that a newer decision does not replace an older one."""
+
+    verb = verb_of(Memory.dismiss)
+    listed = "newer older"
 
 
 class Remember(Tool):

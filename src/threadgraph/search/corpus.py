@@ -169,25 +169,27 @@ class Corpus:
 
     def links(self, rows: Array) -> tuple[Array, Array]:
         """The references that start or end at some rows, as their sources and their targets."""
-        sources, targets, _ = self._links
+        sources, targets, kinds = self._links
         is_seed = np.zeros(self.rows, bool)
         is_seed[rows] = True
         touching = is_seed[sources] | segments.is_among(targets, np.sort(self["key"][rows]))
+        touching &= kinds < segments.LINK_TYPES.index("MAY_REPLACE")
         return self._resolved(sources[touching], targets[touching])
 
-    @cached_property
-    def supersessions(self) -> tuple[Array, Array]:
-        """The rows that replace, and the rows that they replace."""
-        sources, targets, supersedes = self._links
-        return self._resolved(sources[supersedes], targets[supersedes])
+    def edges(self, kind: str) -> list[tuple[int, int]]:
+        """Those of one type, each as its source's row and its target's."""
+        sources, targets, kinds = self._links
+        is_wanted = kinds == segments.LINK_TYPES.index(kind)
+        found = self._resolved(sources[is_wanted], targets[is_wanted])
+        return list(zip(*(each.tolist() for each in found), strict=True))
 
     @cached_property
     def _links(self) -> tuple[Array, Array, Array]:
         pairs = list(zip(self._parts, self._bases, strict=False))
         sources = np.concatenate([self._row_of[base:][part["links"][:, 0]] for part, base in pairs])
-        _, targets, supersedes = np.concatenate([part["links"] for part in self._parts]).T
+        _, targets, kinds = np.concatenate([part["links"] for part in self._parts]).T
         alive = sources >= 0
-        return sources[alive], targets[alive], supersedes[alive].astype(bool)
+        return sources[alive], targets[alive], kinds[alive]
 
     def _resolved(self, sources: Array, target_keys: Array) -> tuple[Array, Array]:
         if not len(sources):

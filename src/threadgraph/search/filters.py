@@ -5,10 +5,11 @@ from dataclasses import astuple, dataclass, field
 
 import numpy as np
 
-from threadgraph.domain import limits, sources, times, topics
+from threadgraph.domain import limits, sources, standing, times, topics
 from threadgraph.domain.nodes import FILTER_FIELDS, Match
 from threadgraph.domain.times import Moment
 from threadgraph.errors import InputError
+from threadgraph.search import standings
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import Array
 
@@ -18,6 +19,7 @@ class Filters:
     thread_topic: str | None = None
     thread_status: str | None = None
     source: str | None = None
+    standing: str | None = None
     start_time: Moment | None = None
     end_time: Moment | None = None
     fields: Mapping[str, str | None] = field(default_factory=dict)
@@ -47,6 +49,8 @@ class Filters:
             passes &= corpus.where("thread", key.__eq__)
         if self.thread_status:
             passes &= _equal(corpus, "status", self.thread_status)[corpus.size :][corpus.thread_of]
+        if self.standing:
+            passes &= standings.of(corpus).are(standing.check(self.standing))
         if self.source:
             passes &= corpus.where("source_kind", sources.stored_kind(self.source).__eq__)
         for name, value in self.fields.items():

@@ -32,7 +32,7 @@ from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.storage.falkordb.search_queries import EntryRow, ThreadRow
 
 # Names the arrays of a saved segment. Raise the number when their meaning changes.
-_LAYOUT = ids.digest(4, segments.LABELS)[:6]
+_LAYOUT = ids.digest(5, segments.LABELS)[:6]
 _DOCUMENTS_FETCHED = 2000
 _SMALLEST_SAVED = 64
 _GROWTH = 6

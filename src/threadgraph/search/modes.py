@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from threadgraph.domain import standing
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.text import terms
 from threadgraph.enrich import packing
 from threadgraph.search import question as questions
-from threadgraph.search import ranking
+from threadgraph.search import ranking, standings
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.hits import Ranked
 from threadgraph.search.question import Question
@@ -67,10 +68,16 @@ def narrow(ranked: Ranked, passing: Array) -> None:
     ranked.matches &= passing
     if ranked.mode != "filter" and (lost := ranking.source_discounts(ranked.corpus, WEIGHTS)).any():
         ranked.signals["source"] = -lost * np.abs(ranked.scores())
-    if ranked.mode != "filter" and len(ranked.corpus.supersessions[0]):
-        gain = ranking.lift_successors(ranked.corpus, ranked.scores(), ranked.matches)
+    judged = standings.of(ranked.corpus)
+    if ranked.mode != "filter" and len(judged.newer):
+        gain = ranking.lift_successors(judged.newer, judged.older, ranked.scores(), ranked.matches)
         ranked.signals["supersedes"] = gain
         ranked.matches |= (gain > 0) & passing
+    lost = WEIGHTS.dead * judged.are(*standing.DEAD) + WEIGHTS.proposed * judged.are(
+        standing.PROPOSED
+    )
+    if ranked.mode != "filter" and lost.any():
+        ranked.signals["standing"] = -lost * np.abs(ranked.scores())
     if (is_unmerged := ranked.corpus["position"] >= UNMERGED_POSITION).any():
         ranked.signals["unmerged"] = -WEIGHTS.unmerged * np.abs(ranked.scores()) * is_unmerged
 

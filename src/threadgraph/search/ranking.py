@@ -188,9 +188,8 @@ def source_discounts(corpus: Corpus, weights: Weights) -> Array:
     return lost
 
 
-def lift_successors(corpus: Corpus, scores: Array, matches: Array) -> Array:
+def lift_successors(newer: Array, older: Array, scores: Array, matches: Array) -> Array:
     """What to add so that each replaced match ranks just below what replaced it."""
-    newer, older = corpus.supersessions
     before = np.where(matches, np.maximum(scores, 1e-3), 0.0)
     lifted = before.copy()
     for _ in range(min(len(newer), _LONGEST_SUPERSESSION_CHAIN)):

@@ -35,6 +35,7 @@ _PASSAGE_LENGTHS = (600, 400, 250, 150)
 _LESSON_LENGTHS = (1200, 600, 300, 150)
 _LEAST_LESSON_SIMILARITY = 0.35
 _FAR_BEHIND = 0.4
+_GIVEN_BOOST = 1.5
 _DECISION_BOOST = 1.15
 _STATED_IN_PASSAGE = 0.3
 
@@ -65,7 +66,7 @@ def recall(
     facts = _relevant(wanted, beliefs.current(believed.values()), passages[:_BEST_ENTRIES])
     marks = staleness.marks(code, [passage.entry for passage in passages])
     found = {
-        "fact": _stated(graph, code, facts),
+        "fact": _stated(graph, code, facts, believed),
         "lesson": _lessons(graph, wanted, ranked),
         "entry": [
             _quoted(each, wanted, _retirements(each, believed) + marks.get(each.entry.entry_id, []))
@@ -104,7 +105,7 @@ def _passages(graph: Graph, found: list[Hit]) -> list[_Passage]:
 
 
 def _is_decision(entry: Entry) -> bool:
-    return entry.entry_type.lower() == "decision"
+    return entry.is_decision
 
 
 def _own_words(body: str, passage: str) -> str:
@@ -128,14 +129,18 @@ def _relevant(
         named = max(_share_of(name, wanted) for name in (fact.subject, fact.object))
         is_backed = fact.id in stated and (stated[fact.id] or named > 0)
         relevance = overlap * math.sqrt(named) + _STATED_IN_PASSAGE * is_backed
-        return relevance * (1 + 0.2 * math.log(fact.weight))
+        return (
+            relevance * (1 + 0.2 * math.log(fact.weight)) * (_GIVEN_BOOST if fact.is_given else 1)
+        )
 
     facts = sorted(facts, key=lambda fact: -fact.last_at)
     overlaps = _overlaps(wanted, [fact.text for fact in facts])
     return [facts[at] for at in _best(list(map(score, facts, overlaps)))]
 
 
-def _stated(graph: Graph, code: Repository | None, facts: list[FactSummary]) -> list[Candidate]:
+def _stated(
+    graph: Graph, code: Repository | None, facts: list[FactSummary], believed: dict[str, Belief]
+) -> list[Candidate]:
     """A fact is marked if both its first and its last source are from an unmerged branch."""
     ends = [
         [source.removeprefix("entry:") for source in (fact.first_source, fact.last_source)]
@@ -145,6 +150,8 @@ def _stated(graph: Graph, code: Repository | None, facts: list[FactSummary]) -> 
     found = []
     for fact, (first, last) in zip(facts, ends, strict=True):
         text, marks = " ".join(fact.text.split()), unmerged.get(last, []) * (first in unmerged)
+        if (doubt := believed[fact.id].standing) != standing.CURRENT:
+            marks = [*marks, f"its source is {doubt}"]
         item = RecallItem(id=fact.id, kind="fact", text=text, date=fact.last_date, marks=marks)
         found.append(Candidate(item, text))
     return found
@@ -179,7 +186,7 @@ def _quoted(passage: _Passage, wanted: list[str], marks: list[str]) -> Candidate
     source = sources.location(entry.source_kind, entry.source_ref, passage.line)
     heading = " ".join(f"{title} ({entry.agent} in {source or entry.thread_topic})".split())
     if entry.standing not in (standing.CURRENT, standing.UNMERGED):
-        marks = [standing.in_words(entry.standing, entry.standing_by, entry.source_kind), *marks]
+        marks = [entry.standing_note, *marks]
     cuts = [excerpts.excerpt(sentences, wanted, length) for length in _PASSAGE_LENGTHS]
     text, *shorter = (f"{heading}\n  {cut}" if cut else heading for cut in cuts)
     date = times.in_utc(entry.timestamp)[:10]
@@ -190,6 +197,7 @@ def _quoted(passage: _Passage, wanted: list[str], marks: list[str]) -> Candidate
 
 def _retirements(passage: _Passage, believed: dict[str, Belief]) -> list[str]:
     statuses = {believed[key].status for key in passage.fact_ids if key in believed}
+    statuses -= {passage.entry.standing}
     return [f"states a {status} fact" for status in sorted(statuses - {beliefs.CURRENT})]
 
 

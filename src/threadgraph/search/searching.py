@@ -8,6 +8,7 @@ from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.notices import Notify
 from threadgraph.domain.text import terms
+from threadgraph.domain.times import Moment
 from threadgraph.domain.topics import entry_key
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
@@ -25,6 +26,7 @@ from threadgraph.threads import lookup
 # A small store's first search waits for its vectors. A larger backlog is left to the background.
 _WAIT_FOR_ENTRIES = 200
 _WAIT_FOR_TERMS = 20_000
+_ABOUT = 5
 _TOLERATED_GAP = 0.05
 _NO_MODEL = "There is no embedding model. `threadgraph build` fetches it, or says why not."
 _SWITCHED_OFF = "Embeddings are switched off. Unset THREADGRAPH_EMBEDDINGS."
@@ -73,6 +75,14 @@ class Searcher:
                 self._notify("Nothing has the exact phrase. These match without the quotes.")
             return loose
         return SearchResults(results=found, total=len(found), mode=ranked.mode)
+
+    def about(self, head: Head, name: str, *, until: Moment | None) -> list[Entry]:
+        """The entries that have a name, best first."""
+        phrase = '"' + name.replace('"', " ") + '"'
+        request = Request(
+            query=phrase, mode="keyword", filters=Filters(end_time=until), limit=_ABOUT
+        )
+        return [hit.entry for hit in self.search(head, request).results if hit.entry]
 
     def rank(self, head: Head, request: Request) -> Ranked:
         """Score every row. `ranking` has the signals, and `hits` picks the best."""

@@ -28,6 +28,7 @@ UNMERGED_POSITION = 1 << 30
 """Added to an unmerged entry's, so that it comes after those of its thread in this checkout."""
 LABELS = ("thread", "status", *FILTER_FIELDS)
 """Columns of text, each held as places in the segment's list of labels."""
+LINK_TYPES = ("REFERENCES", "SUPERSEDES", "AMENDS", "REVERTS", "MAY_REPLACE", "DISMISSES")
 _COLUMNS = ("key", "entry_id", "position", "instant", "length", "cues", *LABELS)
 _TITLE_REPEATS = 2
 IN_TITLE = " "
@@ -50,8 +51,8 @@ class Document:
     cues: int = 0
     vector_model: str = ""
     vectors: str = ""
-    links: Sequence[tuple[bool, str]] = ()
-    """Whether it supersedes, and the target's key."""
+    links: Sequence[tuple[str, str]] = ()
+    """The edge's type, and the target's key."""
 
 
 @lru_cache(maxsize=1 << 17)
@@ -116,7 +117,11 @@ def build(documents: Sequence[Document]) -> Segment:
     arrays["entry_id"] = np.array([each.entry_id.encode() for each in documents], np.bytes_)
     for name, kind in (("position", np.int32), ("instant", np.int64), ("cues", np.uint8)):
         arrays[name] = np.array([getattr(each, name) for each in documents], kind)
-    links = [(at, hash_of(key), kind) for at, d in enumerate(documents) for kind, key in d.links]
+    links = [
+        (at, hash_of(key), LINK_TYPES.index(kind))
+        for at, d in enumerate(documents)
+        for kind, key in d.links
+    ]
     arrays["links"] = np.array(links, np.int64).reshape(-1, 3)
     segment = Segment(arrays | _postings(documents), list(codes))
     for model in dict.fromkeys(each.vector_model for each in documents if each.vectors):

@@ -43,6 +43,9 @@ class Weights:
     asking: float = 1.2
     unmerged: float = 0.5
     """The share of its score that an entry of another branch loses. It is chosen, not fitted."""
+    dead: float = 0.3
+    """The same for one that is rejected or superseded. It still leads if little else matches."""
+    proposed: float = 0.1
     source: float = 0.2
     """The share that a document, commit, issue or conversation loses, unless it is a decision."""
     routine_source: float = 0.4

@@ -48,6 +48,8 @@ class NewEntry:
     """The thread's new status and ball."""
     instant: int | None = None
     """When it was written, if not now. Its status and ball count from then too."""
+    links: tuple[tuple[str, str], ...] = ()
+    """Each is a relation and a node id."""
     may_create: bool = True
     compared: tuple[str, ...] = ("title", "body")
     """The fields that a repeat must share with the first entry."""
@@ -75,10 +77,15 @@ class NewEntry:
         events = _state_event(thread, self.values, agent=self.fields["agent"])
         fields = self.fields | citations.watercooler_refs(self.fields["body"])
         timestamp = times.to_text(thread.instant + len(events) * (self.instant is None))
-        return [
-            *events,
-            records.make_entry(self.entry_id, state.topic, state.next_index, timestamp, **fields),
+        entry = records.make_entry(
+            self.entry_id, state.topic, state.next_index, timestamp, **fields
+        )
+        after = thread._replace(instant=entry.instant + 1)
+        links = [
+            _event(after, records.LINK, entry_id=self.entry_id, relation=relation, target=target)
+            for relation, target in self.links
         ]
+        return [*events, entry, *links]
 
 
 @dataclass(frozen=True, kw_only=True)

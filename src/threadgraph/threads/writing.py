@@ -1,13 +1,12 @@
 """Writing to a thread: checking what the caller gave, and committing it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from threadgraph.domain import ids, limits, mentions, secrets, sources, times, topics
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.nodes import Entry, Link, Thread
+from threadgraph.domain import ids, limits, secrets, sources, times, topics
+from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.records import Line
 from threadgraph.domain.times import Moment
-from threadgraph.errors import InputError
+from threadgraph.errors import InputError, LimitError
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.git import Repository
@@ -18,7 +17,7 @@ from threadgraph.storage.sync.reconcile import Outcome
 from threadgraph.storage.sync.store import Store
 from threadgraph.storage.sync.thread_plan import Change
 from threadgraph.threads import lookup
-from threadgraph.threads.edits import Handoff, NewEntry, NewLink, NewState, NewThread, NoThreadError
+from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread, NoThreadError
 
 
 def write(
@@ -75,6 +74,27 @@ def new_entry(
     )
 
 
+def given_facts(facts: Sequence[str | Sequence[str]], *, allow_secrets: bool) -> list[list[str]]:
+    """Each is `subject|predicate|object`, or those three apart."""
+    triples = []
+    for fact in [facts] if isinstance(facts, str) else facts:
+        parts = [
+            limits.check_short("fact", part).strip()
+            for part in (fact.split("|", 2) if isinstance(fact, str) else fact)
+        ]
+        if len(parts) != 3 or not all(any(map(str.isalnum, part)) for part in parts):
+            raise InputError(
+                f"A fact is 'subject|predicate|object', such as 'API|uses|Redis', "
+                f"not {str(fact)[:80]!r}."
+            )
+        if not allow_secrets:
+            secrets.refuse_secrets(fact=" ".join(parts))
+        triples.append(parts)
+    if len(triples) > limits.GIVEN_FACTS:
+        raise LimitError(f"An entry can have at most {limits.GIVEN_FACTS} facts. Split it.")
+    return triples
+
+
 def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
     """A repeat returns the first entry."""
     entry = change.entry if isinstance(change, Handoff) else change
@@ -82,7 +102,7 @@ def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
     if not entry.is_fresh:
         _check_unused(store.graph, topic, entry.entry_id)
     fresh_ids = [f"entry:{entry.entry_id}"] * entry.is_fresh
-    if entry.instant is None:
+    if entry.instant is None and not entry.links:
         _append(store, topic, change, entry_id=entry.entry_id, fresh_ids=fresh_ids)
     else:
         write(store, topic, change, fresh_ids=fresh_ids)
@@ -91,28 +111,6 @@ def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
     # A server that failed over just now has lost it, and the mirror has it.
     catch_up.catch_up(store)
     return lookup.entry(store.graph, entry.entry_id)
-
-
-def link(store: Store, source: str, relation: str, target: str, *, undo: bool) -> Link:
-    graph, relation = store.graph, relation.strip().lower()
-    if relation not in mentions.RELATIONS:
-        raise InputError(
-            f"The relation must be supersedes, amends or references, not {relation[:80]!r}."
-        )
-    entry = lookup.entry(graph, source)
-    if entry.standing == "unmerged":
-        raise InputError(f"The entry {source} is on another branch. Link it there, or merge first.")
-    is_supersession = relation == mentions.SUPERSEDES
-    find = lookup.entry_or_thread if relation == mentions.REFERENCES else lookup.entry
-    other = find(graph, target)
-    if other.id in (entry.id, f"thread:{entry.thread_topic}"):
-        raise InputError("An entry cannot be linked to itself or to its own thread.")
-    if is_supersession and not undo and lookup.is_superseded_by(graph, entry, other.id):
-        problem = f"{target} already supersedes {source}, so the reverse would be a circle. "
-        raise InputError(message(problem, Arg("undo", True), " takes a mistaken link back."))
-    change = NewLink(entry_id=entry.entry_id, relation=relation, target=other.id, undo=undo)
-    write(store, entry.thread_topic, change)
-    return Link(type=relation.upper(), source=entry.id, target=other.id)
 
 
 def _check_unused(graph: Graph, topic: str, entry_id: str) -> None:

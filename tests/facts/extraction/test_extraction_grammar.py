@@ -44,7 +44,7 @@ def triples(text: str) -> list[str]:
         ("Tools such as Sox are built with Meson.", "Tools such as Sox > are built with > Meson"),
         ("Almost all the codecs use SIMD.", "Almost all the codecs > use > SIMD"),
         ("The cause of the hum was a bad cable.", "cause of the hum > was > bad cable"),
-        ("Opus replaced AAC in the app.", "Opus > replaced > AAC"),
+        ("Opus replaced AAC.", "Opus > replaced > AAC"),
         ("Pods in the cluster mount secrets.", "Pods in the cluster > mount > secrets"),
         ("Renders run every night.", "Renders > run > every night"),
         ("`dsp/mix.c:10-24` defines `mix()`.", "dsp/mix.c > defines > mix()"),

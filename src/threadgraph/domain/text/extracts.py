@@ -26,13 +26,13 @@ _OUTCOMES = {"decision": "Decided", "closure": "Closed"}
 
 def entry_extract(title: str, body: str) -> str:
     """The one or two sentences that open the entry, state a conclusion, or echo its title."""
-    sentences = list(_sentences(body))[:_SENTENCES_WEIGHED]
-    if len(sentences) > 2:
+    found = list(sentences(body))[:_SENTENCES_WEIGHED]
+    if len(found) > 2:
         about = set(terms.query_terms(title))
-        best = sorted(range(len(sentences)), key=lambda at: -_worth(sentences[at], at, about))
-        sentences = [sentences[at] for at in sorted(best[:2])]
-    fits = sum(map(len, sentences)) < _ENTRY_LENGTH
-    return shorten(" ".join(sentences if fits else sentences[:1]) or title or body, _ENTRY_LENGTH)
+        best = sorted(range(len(found)), key=lambda at: -_worth(found[at], at, about))
+        found = [found[at] for at in sorted(best[:2])]
+    fits = sum(map(len, found)) < _ENTRY_LENGTH
+    return shorten(" ".join(found if fits else found[:1]) or title or body, _ENTRY_LENGTH)
 
 
 def thread_extract(outline: Sequence[tuple[str, str, str]]) -> str:
@@ -65,7 +65,7 @@ def _headline(title: str, summary: str) -> str:
     return summary if not title or summary.startswith(title) else f"{title.rstrip('.')}. {summary}"
 
 
-def _sentences(body: str) -> Iterator[str]:
+def sentences(body: str) -> Iterator[str]:
     paragraphs = [""]
     for line in _FENCED.sub("", body[:_READ_AT_MOST]).splitlines():
         if item := _ITEM.match(line):

@@ -15,6 +15,9 @@ from threadgraph.facts.extraction.tokens import tokenize
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[\w-]+:.*\n)(?:.*\n){0,50}?---\r?\n")
 _DECISION_LABEL = re.compile(r"\W*(?:final )?(?:decisions?|decided|resolution)\W*", re.IGNORECASE)
+DECIDING = re.compile(
+    r"[\W\d]*(?:the )?(?:decision(?: outcome)?|proposal|solution)\W*\Z", re.IGNORECASE
+)
 _BOLD_LINE = re.compile(r"\*\*[^*\n]{1,80}\*\*:?")
 _TICKED = re.compile(r"\[[xX]\] ")
 _NO_SECTION = 7
@@ -29,10 +32,17 @@ class Paragraph(NamedTuple):
     """It stands under 'Decision', so an imperative in it records a choice."""
     items: tuple[tuple[int, int], ...]
     """If it ends in a colon, the spans of the items in the flat list that follows."""
+    section: str = ""
+    """The heading of its part of the text, one level below the title."""
+    is_step: bool = False
+    """It is in a numbered list."""
 
 
-def paragraphs(text: str) -> Iterator[Paragraph]:
-    """Skips code, tables, quotations, unticked tasks, and sections or lists of plans."""
+def paragraphs(text: str, *, is_record: bool = False) -> Iterator[Paragraph]:
+    """Skips code, tables, quotations, unticked tasks, and sections or lists of plans.
+
+    A record's proposal is read: its status says whether that holds.
+    """
     front_matter = _FRONT_MATTER.match(text)
     body_start = front_matter.end() if front_matter else 0
     line_starts = [body_start, *(m.end() for m in _LINE_BREAK.finditer(text, body_start))]
@@ -41,8 +51,10 @@ def paragraphs(text: str) -> Iterator[Paragraph]:
     tentative_section = _NO_SECTION
     under_decision = False
     skipping: Block | None = None
-    lead_in = ""
+    lead_in = section = ""
+    steps = 0
     for index, block in enumerate(blocks):
+        steps += block.nesting if block.type.startswith("ordered_list") else 0
         if skipping:
             skipping = None if block.level == skipping.level else skipping
         elif block.type in ("blockquote_open", "table_open") or (
@@ -56,8 +68,12 @@ def paragraphs(text: str) -> Iterator[Paragraph]:
             is_heading = opener.type == "heading_open"
             if is_heading:
                 depth = int(opener.tag[1])
+                section = content if depth <= 2 or DECIDING.match(content) else section
                 if depth <= tentative_section:
-                    tentative_section = depth if _is_tentative(content) else _NO_SECTION
+                    is_tentative = _is_tentative(content) and not (
+                        is_record and DECIDING.match(content)
+                    )
+                    tentative_section = depth if is_tentative else _NO_SECTION
             is_lead_in = content.rstrip("*").endswith(":") or _BOLD_LINE.fullmatch(content)
             lead_in = re.split(r"\n|\. ", content)[-1] if is_lead_in else ""
             if is_heading or is_lead_in:
@@ -65,7 +81,7 @@ def paragraphs(text: str) -> Iterator[Paragraph]:
             if tentative_section == _NO_SECTION and not content.startswith("[ ]"):
                 items = _listed_after(blocks, index) if content.endswith(":") else []
                 own, *spans = (_content_span(text, line_starts, b) for b in (block, *items))
-                yield Paragraph(*own, under_decision, tuple(spans))
+                yield Paragraph(*own, under_decision, tuple(spans), section, steps > 0)
 
 
 def _listed_after(blocks: list[Block], index: int) -> list[Block]:

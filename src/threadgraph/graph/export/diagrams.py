@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from threadgraph.domain import standing
 from threadgraph.domain.answers import GraphEdge, GraphNode, Subgraph
 from threadgraph.domain.text import extracts
 
@@ -29,7 +30,12 @@ _LOOKS = {
     "fact": _Look("#fef08a", "box", "({})"),
     "entity": _Look("#ddd6fe", "ellipse", "([{}])"),
 }
-_EDGE_COLOURS = {"SUPERSEDES": "#dc2626", "REFERENCES": "#2563eb", "CITES": "#16a34a"}
+_EDGE_COLOURS = {
+    "SUPERSEDES": "#dc2626",
+    "AMENDS": "#d97706",
+    "REFERENCES": "#2563eb",
+    "CITES": "#16a34a",
+}
 
 
 def dot(subgraph: Subgraph) -> str:
@@ -94,7 +100,9 @@ def _mermaid_text(text: str) -> str:
 
 
 def _name(node: GraphNode) -> str:
-    return _printable(extracts.shorten(node.label or node.id, 80))
+    return _printable(
+        extracts.shorten(node.label or node.id, 80) + standing.mark_of(node.properties)
+    )
 
 
 def _caption(edge: GraphEdge) -> str:

@@ -77,8 +77,9 @@ def _export(memory: Memory, **given: Any) -> ExportedText:
     return ExportedText(text=memory.export(**given))
 
 
-def _of_shown_entries(field: str, page: _Values) -> _Values:
-    return {field: {entry.entry_id: page[field][entry.entry_id] for entry in page["entries"]}}
+def _of_shown_entries(fields: tuple[str, ...], page: _Values) -> _Values:
+    shown = [entry.entry_id for entry in page["entries"]]
+    return {field: {each: page[field][each] for each in shown} for field in fields}
 
 
 DIFFERENCES = {
@@ -94,7 +95,7 @@ DIFFERENCES = {
     "search": Difference(
         own=_Hits, omit=["semantic"], trim=lambda page: {"total": len(page["results"])}
     ),
-    "stale": Difference(trim=partial(_of_shown_entries, "changes")),
+    "stale": Difference(trim=partial(_of_shown_entries, ("changes", "scores"))),
     "subgraph": Difference(own=_Nodes, name="PartOrNodes", is_post=True),
-    "why": Difference(trim=partial(_of_shown_entries, "files")),
+    "why": Difference(trim=partial(_of_shown_entries, ("files",))),
 }

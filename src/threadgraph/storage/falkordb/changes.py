@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, get_args, get_origin
 
-from threadgraph.domain import citations, fold, mentions, records, times, topics
+from threadgraph.domain import citations, decisions, fold, ids, mentions, records, times, topics
 from threadgraph.domain.fold import EntryState, ThreadState
+from threadgraph.domain.mentions import Reference
 from threadgraph.domain.nodes import OPTIONAL_FIELDS
 from threadgraph.domain.records import Record
 from threadgraph.domain.tombstones import Forgotten
@@ -21,7 +22,7 @@ _LISTS = (
     *("thread", "retired", "created", "updated", "deleted", "rewired", "events", "dropped_events"),
     *("detached", "attached", "hidden"),
     *("unchain", "chain", "to_threads", "to_entries", "supersedes", "amends", "cites"),
-    *("tasks", "pending"),
+    *("may_replace", "tasks", "pending"),
 )
 _COPIED = ("id", "type", "entry_id", "timestamp", *records.EDITABLE)
 _NO_VECTORS = {"vectors": None, "vector_model": None}
@@ -61,10 +62,10 @@ def plan_relinking(part: StoredThread) -> Commit:
     """Make the edges of some entries again, as a target of theirs has come or gone."""
     change = _no_change(part, part.topic)
     for entry in part.state().entries:
-        _plan_edges(change, entry)
+        row = _plan_edges(change, entry)
         key = entry_key(change["key"], entry.entry_id)
         change["rewired"].append(key)
-        change["updated"].append({"key": key})
+        change["updated"].append({"key": key} | row)
     return Commit(change)
 
 
@@ -74,10 +75,14 @@ def _no_change(stored: StoredThread, topic: str) -> Row:
     return {name: [] for name in _LISTS} | named | unchanged
 
 
-def _plan_edges(change: Row, entry: EntryState, *, is_unmerged: bool = False) -> list[str]:
-    """Adds the edges that start at the entry. Returns their targets, which need not exist yet."""
+def _plan_edges(change: Row, entry: EntryState, *, is_unmerged: bool = False) -> Row:
+    """Adds the edges that start at the entry. Returns the properties that follow from its words."""
     key = entry_key(change["key"], entry.entry_id)
     references = [] if is_unmerged else mentions.references_of(entry, change["key"])
+    offered = () if is_unmerged else _typed(entry.fields.get(mentions.MAY_REPLACE), str) or ()
+    references += [
+        Reference(mentions.MAY_REPLACE, f"entry:{e}", "") for e in offered if ids.is_usable(e)
+    ]
     for relation, target, mention in references:
         kind, _, name = target.partition(":")
         edges = "to_threads" if kind == "thread" else "to_entries"
@@ -86,7 +91,16 @@ def _plan_edges(change: Row, entry: EntryState, *, is_unmerged: bool = False) ->
     if entry.fields.get("source_kind"):
         paths += _typed(entry.fields.get("file_refs"), str) or []
     change["cites"] += [[key, path] for path in dict.fromkeys(paths) if path.strip()]
-    return list(dict.fromkeys(reference.target for reference in references))
+    said = [] if is_unmerged else mentions.indirect_statements(entry)
+    source, given = entry.fields.get("source_kind"), entry.fields.get("facts")
+    decided = decisions.stated_by(entry.fields["entry_type"], entry.title, entry.body, source)
+    return {
+        "mentions": list(dict.fromkeys(reference.target for reference in references)) or None,
+        "statements": records.encode(said) if said else None,
+        "states": bool(said) or None,
+        "decides": decided is not None or None,
+        "given_facts": records.encode(given) if given else None,
+    }
 
 
 class _Planner:
@@ -114,7 +128,10 @@ class _Planner:
         self._plan_events(log)
         self._plan_chain()
         if self._arrived or forgotten:
-            self.parameters["tasks"] = [{"arrived": self._arrived, "forgotten": forgotten}]
+            rows = self.parameters["created"] + self.parameters["updated"]
+            has_given = any(row.get("given_facts") for row in rows)
+            task = {"arrived": self._arrived, "forgotten": forgotten, "has_given": has_given}
+            self.parameters["tasks"] = [task]
 
     def _newly_forgotten(self, log: Log) -> list[str]:
         new = Forgotten(record for key, record in log.items() if key not in self._stored.log)
@@ -146,6 +163,8 @@ class _Planner:
         row |= {
             name: _single(state.values.get(name), str) for name in ("source_kind", "source_ref")
         }
+        if "status" in state.set_by:
+            row["status_by"] = state.status_entry
         summary = state.summary()
         if summary != self._before.summary() or has_lost_text or not self._before.exists:
             line = summary.line if summary else {"summary": "", "model": "", "of": ""}
@@ -169,13 +188,14 @@ class _Planner:
             if has_moved:
                 self.parameters["detached" if is_unmerged else "attached"].append(key)
             if old is None:
-                is_news = entry.record.id not in self._context.fresh_ids
+                row = self._entry_row(entry) | _summary_row(entry) | {"home": self._context.origin}
+                leaves_work = bool(row["states"] or row["given_facts"])
+                is_news = leaves_work or entry.record.id not in self._context.fresh_ids
             else:
                 is_news = is_reworded or has_moved or old.time != entry.time
             if is_news:
                 self._arrived.append(entry.record.id)
             if old is None:
-                row = self._entry_row(entry) | _summary_row(entry) | {"home": self._context.origin}
                 self.parameters["created"].append({k: v for k, v in row.items() if v is not None})
             elif has_moved or (old.record, old.events) != (entry.record, entry.events):
                 row = self._entry_row(entry) | (_NO_VECTORS if is_reworded else {})
@@ -204,7 +224,7 @@ class _Planner:
             "unmerged": is_unmerged or None,
             "tags": fold.tags_of(entry.events) or None,
             "digest": entry.digest,
-            "mentions": _plan_edges(self.parameters, entry, is_unmerged=is_unmerged) or None,
+            **_plan_edges(self.parameters, entry, is_unmerged=is_unmerged),
             "record": logs.packed(entry.record, entry.body),
         }
 

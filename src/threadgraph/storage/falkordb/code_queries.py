@@ -12,6 +12,7 @@ class Citing(NamedTuple):
     branch: str | None
     commit: str | None
     paths: list[str]
+    text: str
 
 
 class Citation(NamedTuple):

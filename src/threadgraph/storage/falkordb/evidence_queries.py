@@ -1,5 +1,6 @@
 """The steps from a source's text to Fact nodes: what to extract, its evidence, and the facts."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -30,6 +31,8 @@ class Evidence(NamedTuple):
     content_hash: str
     """Of the source as it is now. Some of the events may be about an earlier text."""
     events: list[Record]
+    given: list[Claim]
+    """By its writer. They outlast an edit of its text."""
 
 
 class NewEntity(NamedTuple):
@@ -46,6 +49,7 @@ class NewAssertion(NamedTuple):
     claim: Claim
     stated: str
     """The id that the fact would have without any alias."""
+    is_given: bool
 
 
 class Assertion(NamedTuple):
@@ -59,6 +63,7 @@ class Assertion(NamedTuple):
     predicate: str
     object: str
     stated: str
+    is_given: bool
 
 
 class Weight(NamedTuple):
@@ -71,9 +76,10 @@ class Weight(NamedTuple):
     observations: Sequence[Observation] = ()
 
 
-def unextracted(graph: Graph, extractor: str) -> list[str]:
+def unextracted(graph: Graph, extractor: str, *, again: bool) -> list[str]:
     """The keys of the sources that an extractor has not read as they are now, oldest first."""
     since = graph.value("facts/extracted_until", extractor=extractor)
+    since, extractor = (0, "") if again else (since, extractor)
     kinds = journal.SOURCE_KINDS
     return list(graph.value("facts/unextracted", extractor=extractor, since=since, kinds=kinds))
 
@@ -93,8 +99,8 @@ def mark_extracted_until(graph: Graph, extractor: str, revision: int) -> None:
 
 def evidence(graph: Graph, node_ids: Sequence[str]) -> list[Evidence]:
     return [
-        Evidence(key, content_hash, records.parse_all(lines))
-        for _, key, content_hash, lines in graph.value("facts/evidence", ids=node_ids)
+        Evidence(key, content_hash, records.parse_all(lines), _given(given))
+        for key, content_hash, lines, given in graph.value("facts/evidence", ids=node_ids)
     ]
 
 
@@ -111,7 +117,11 @@ def replace_assertions(
         entities=list(entities),
         facts=list({a.fact_id: [a.fact_id, a.subject_key, a.object_key] for a in new}.values()),
         assertions=[
-            [each.source_key, each.fact_id, each.claim._asdict() | {"stated": each.stated}]
+            [
+                each.source_key,
+                each.fact_id,
+                each.claim._asdict() | {"stated": each.stated, "is_given": each.is_given},
+            ]
             for each in new
         ],
     )
@@ -151,10 +161,23 @@ def name_entities(graph: Graph) -> None:
     graph.write("facts/name_entities")
 
 
+def _given(stored: str | None) -> list[Claim]:
+    """The line may have been edited by hand."""
+    listed = json.loads(stored or "[]")
+    triples = (
+        (each for each in listed if isinstance(each, list)) if isinstance(listed, list) else ()
+    )
+    return [
+        Claim(each[0], each[1], each[2], " ".join(each))
+        for each in triples
+        if len(each) == 3 and all(isinstance(part, str) for part in each)
+    ]
+
+
 def _weight_row(weight: Weight) -> dict[str, Any]:
     row = {"id": weight.fact_id, "asserted": weight.assertions}
     if (fact := weight.summary) is None:
-        return row | {"weight": 0, "packed": None, "sightings": None}
+        return row | {"weight": 0, "packed": None, "sightings": None, "ends_others": None}
     return {
         **row,
         **{name: getattr(fact, name) for name in ("subject", "predicate", "object", "weight")},
@@ -163,6 +186,8 @@ def _weight_row(weight: Weight) -> dict[str, Any]:
         "last_seen": times.to_text(fact.last_at),
         "retracted_at": fact.retracted_at,
         "rivals": fact.rivals or None,
+        "ends_others": any(each.ends for each in weight.observations) or None,
+        "is_given": fact.is_given or None,
         "packed": records.encode(fact),
         "sightings": records.encode(weight.observations),
     }

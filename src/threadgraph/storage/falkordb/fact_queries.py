@@ -1,13 +1,11 @@
 """Reading facts and entities from the graph."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.storage.falkordb.graph import Graph
-
-_MANY_ENTRIES = 2000
 
 
 class Facts(NamedTuple):
@@ -34,12 +32,9 @@ def by_id(graph: Graph, fact_ids: Sequence[str], *, quoted: bool) -> Facts:
     return _facts(*graph.row("facts/facts_by_id", ids=fact_ids, quoted=quoted))
 
 
-def superseded_at(graph: Graph, sources: Collection[str] | None = None) -> dict[str, int]:
-    """When entries were first replaced, by node id: at least these, or with None all."""
-    entries = [each.removeprefix("entry:") for each in sources or () if each.startswith("entry:")]
-    if sources is None or len(entries) > _MANY_ENTRIES:
-        return dict(graph.value("facts/all_supersessions"))
-    return dict(graph.value("facts/supersessions", ids=entries)) if entries else {}
+def enders(graph: Graph) -> Facts:
+    """Those of which some source says that they end others."""
+    return _facts(*graph.row("facts/enders"))
 
 
 def existing(graph: Graph, fact_ids: Sequence[str]) -> set[str]:
@@ -53,6 +48,10 @@ def without_evidence(graph: Graph) -> set[str]:
 
 def heaviest(graph: Graph, *, least: int, most: int) -> list[str]:
     return list(graph.value("facts/heaviest_facts", least=least, most=most))
+
+
+def given(graph: Graph, most: int) -> list[str]:
+    return list(graph.value("facts/given_facts", most=most))
 
 
 def candidates(graph: Graph, terms: Sequence[str], most: int) -> list[str]:

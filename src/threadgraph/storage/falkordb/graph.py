@@ -17,6 +17,8 @@ from threadgraph.storage.falkordb.connection import Connection, QueryError
 
 SCHEMA = 2
 """2 adds the marks `unmerged` and `local`. A graph of schema 1 becomes 2 when it first gets one."""
+EDGE_RULES = 2
+"""Raise it when the same words would make other edges, so that older graphs make theirs again."""
 _INDEX_WAIT_SECONDS = _REWRITE_SECONDS = 600
 
 
@@ -32,6 +34,7 @@ class Head(NamedTuple):
     """Topics whose last write from this checkout may not have reached the mirror."""
     sources: str
     """JSON that says how far each local source has been read."""
+    edge_rules: int
 
 
 class Counts(NamedTuple):
@@ -114,6 +117,9 @@ class Graph:
     def counts(self) -> Counts:
         return Counts(*map(Counter, self.row("threads/counts")))
 
+    def note_edge_rules(self) -> None:
+        self.write("schema/note_edge_rules", version=EDGE_RULES)
+
     def delete(self) -> None:
         with contextlib.suppress(QueryError):  # There may be none.
             self.command("GRAPH.DELETE", self.name)
@@ -162,6 +168,7 @@ class Graph:
         self.create_indexes()
         versions = {
             "schema": SCHEMA,
+            "edge_rules": EDGE_RULES,
             "format": self._mirror_format,
             "engine": self.engine_version(),
         }

@@ -192,6 +192,7 @@ def _entry_row(thread: SourceThread, index: int, entry: SourceEntry) -> Row:
         "timestamp": times.to_text(entry.instant),
         "instant": entry.instant,
         "digest": entry.digest,
+        "decides": entry.entry_type == "Decision" or None,
         "source_kind": thread.kind,
         "source_ref": thread.ref,
         "local": True,

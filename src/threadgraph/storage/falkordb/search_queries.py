@@ -29,8 +29,8 @@ class EntryRow(NamedTuple):
     summary: str
     vector_model: str
     vectors: str
-    links: list[tuple[bool, str]]
-    """Whether it supersedes, and the target's key."""
+    links: list[tuple[str, str]]
+    """The edge's type, and the target's key."""
 
 
 class Changed(NamedTuple):

@@ -18,6 +18,8 @@ class Task(NamedTuple):
     """Local entries whose source no longer has them."""
     keeps_files: bool
     """Whether no file can have lost a citation."""
+    has_given: bool
+    """Whether an entry that arrived has facts of its writer's."""
 
 
 def due(graph: Graph) -> list[Task]:

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from threadgraph.domain import standing
 from threadgraph.domain.fold import CLOSED_STATUSES
 from threadgraph.domain.nodes import FILTER_FIELDS, OPTIONAL_FIELDS
 
@@ -15,6 +16,11 @@ _SLOT = re.compile(r"/\*(\w+)\*/")
 _DECLARED = {
     "optional_fields": ", ".join(f".{name}" for name in OPTIONAL_FIELDS),
     "filter_values": ", ".join(f"coalesce(entry.{name}, '')" for name in FILTER_FIELDS),
+    "statuses_out_of_force": ", ".join(
+        f"'{status}'"
+        for status, name in standing.BY_STATUS.items()
+        if name not in standing.IN_FORCE
+    ),
     "closed_statuses": ", ".join(f"'{status}'" for status in CLOSED_STATUSES),
 }
 

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from threadgraph.domain import ids, limits, standing, topics
+from threadgraph.domain import ids, limits, topics
 from threadgraph.domain.batching import batches
 from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.storage.falkordb import standings
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.standings import Judged
 
 OWN = ("",)
 """As source kinds: only the threads that the team wrote here."""
@@ -54,12 +56,11 @@ def entry_keys(
 
 def entries(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
     """By key, in the order asked for. One that has just been forgotten is left out."""
-    found = {
-        key: _entry(graph, *row)
-        for batch in batches(keys, 1000)
-        for key, *row in graph.value("threads/entries", keys=batch)
-    }
-    return {key: found[key] for key in keys if key in found}
+    found = dict(
+        row for part in batches(keys, 1000) for row in graph.value("threads/entries", keys=part)
+    )
+    judged = standings.by_key(graph, (row["entry_id"] for row in found.values()))
+    return {key: _entry(found[key], judged[key]) for key in keys if key in found and key in judged}
 
 
 def find_entry_keys(graph: Graph, entry_id: str) -> list[str]:
@@ -83,22 +84,12 @@ def unmerged_counts(graph: Graph) -> Counter[str]:
     return Counter(dict(zip(("Thread", "Entry", "Record"), counts, strict=True)))
 
 
-def _entry(
-    graph: Graph, row: dict[str, Any], status: str, is_unmerged: bool, links: list[list[str]]
-) -> Entry:
-    fields = {name: value for name, value in row.items() if value is not None}
-    superseded_by, amended_by, reverted_by = (
-        sorted(entry_id for kind, entry_id in links if kind == wanted)
-        for wanted in ("SUPERSEDES", "AMENDS", "REVERTS")
+def _entry(row: dict[str, Any], judged: Judged) -> Entry:
+    return Entry(
+        **{name: value for name, value in row.items() if value is not None},
+        standing=judged.standing,
+        standing_by=list(judged.by),
+        standing_note=judged.note,
+        superseded_by=judged.superseded_by,
+        may_replace=judged.may_replace,
     )
-    reverted_by = [each for each in reverted_by if not _is_reverted(graph, each)]
-    kind = fields.get("source_kind")
-    causes = standing.Causes(status, kind, is_unmerged, superseded_by, amended_by, reverted_by)
-    fields["standing"], fields["standing_by"] = standing.judge(causes)
-    return Entry(**fields, superseded_by=superseded_by)
-
-
-def _is_reverted(graph: Graph, commit: str) -> bool:
-    """A revert that was itself reverted undoes nothing."""
-    found = entries(graph, find_entry_keys(graph, commit)).values()
-    return any(entry.standing == standing.REJECTED for entry in found)

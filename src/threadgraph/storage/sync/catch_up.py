@@ -15,7 +15,7 @@ from threadgraph.errors import MirrorError
 from threadgraph.storage.falkordb import checkpoints, logs
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.checkpoints import OUT_OF_STEP, Checkpoint
-from threadgraph.storage.falkordb.graph import Head
+from threadgraph.storage.falkordb.graph import EDGE_RULES, Head
 from threadgraph.storage.falkordb.journal_queries import JOURNAL
 from threadgraph.storage.falkordb.logs import StoredThread
 from threadgraph.storage.mirror import (
@@ -30,6 +30,7 @@ from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import MarkdownFile
 from threadgraph.storage.sync import (
     journal_sync,
+    migration,
     mirroring,
     post_commit,
     reading,
@@ -49,6 +50,8 @@ def finish_unfinished(store: Store) -> Head:
     """All that a write needs first, as it looks at no other thread's files."""
     store.check_layout()
     head = store.graph.head()
+    if is_outdated := head.edge_rules < EDGE_RULES:
+        migration.remake_edges(store)
     for topic in head.unmirrored:
         try:
             _finish_write(store, topic)
@@ -56,7 +59,7 @@ def finish_unfinished(store: Store) -> Head:
             store.notify(f"An earlier write is in the graph but not yet in the mirror. {error}")
     if head.tasks:
         post_commit.run(store)
-    return store.graph.head() if head.unmirrored or head.tasks else head
+    return store.graph.head() if head.unmirrored or head.tasks or is_outdated else head
 
 
 def catch_up(store: Store) -> tuple[Head, bool]:

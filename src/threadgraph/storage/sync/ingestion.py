@@ -267,5 +267,8 @@ def _explains(entry: EntryState, relation: str, target: str) -> bool:
     texts = (line[name] for _, line in reversed(entry.versions()) for name in ("body", "title"))
     wanted = (relation, target)
     return any(reference[:2] == wanted for reference in mentions.linked(entry)) or any(
-        reference[:2] == wanted for text in texts for reference in mentions.references_in(text)
+        # The first release made edges of links in code, and they must not become lasting ones.
+        reference[:2] == wanted
+        for text in texts
+        for reference in mentions.references_in(text, in_code_too=True)
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from threadgraph.domain import ids
 from threadgraph.errors import MirrorError
-from threadgraph.storage.falkordb import fact_queries, journal_queries
+from threadgraph.storage.falkordb import journal_queries, standings
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout, stat_of
@@ -45,7 +45,8 @@ def of_lines(layout: Layout, head: Head) -> Memo:
 def of_pages(graph: Graph, layout: Layout) -> Memo:
     """How many facts there are in facts.md and knowledge.json, if those are up to date."""
     head, version = graph.head(), journal_queries.versions(graph).facts
-    # A supersession retires facts without touching them.
-    replaced = sorted(fact_queries.superseded_at(graph).items()) if version else []
+    # A supersession or a status retires facts without touching them.
+    judged = standings.not_current(graph) if version else {}
+    replaced = sorted((key, each.standing) for key, each in judged.items())
     made_from = [head.graph_id, head.epoch, version, replaced]
     return Memo(layout.cache / "facts.memo", [layout.facts_page, layout.knowledge], made_from)

@@ -6,7 +6,7 @@ A commit stores its task in the graph, so the next command does it if the writer
 from threadgraph.domain import sources
 from threadgraph.storage.falkordb import changes, local_threads, logs, task_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.sync import issue_links, scrub
+from threadgraph.storage.sync import derived_links, issue_links, scrub
 from threadgraph.storage.sync.store import Store
 
 
@@ -22,9 +22,15 @@ def run(store: Store) -> None:
         _link_to(graph, {each for each in targets if each.startswith(("thread:", "entry:"))})
         if any(each.startswith(f"entry:{sources.ISSUE_PREFIX}") for each in arrived):
             issue_links.link(graph, store.code_repository())
+        derived_links.update(graph)
         # A renamed document leaves and arrives again under the same id.
         removed = {node_id for task in tasks for node_id in task.removed} - arrived
-        store.facts.update(graph, arrived, sorted(removed.union(forgotten)))
+        store.facts.update(
+            graph,
+            arrived,
+            sorted(removed.union(forgotten)),
+            has_given=any(task.has_given for task in tasks),
+        )
         if not all(task.keeps_files for task in tasks):
             task_queries.drop_uncited_files(graph)
         if forgotten:

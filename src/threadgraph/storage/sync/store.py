@@ -36,7 +36,9 @@ class FactPages(NamedTuple):
 class FactProjection(Protocol):
     """What follows from the journal. `facts` implements it, and sync says when it is due."""
 
-    def update(self, graph: Graph, arrived: Collection[str], forgotten: Sequence[str]) -> None:
+    def update(
+        self, graph: Graph, arrived: Collection[str], forgotten: Sequence[str], *, has_given: bool
+    ) -> None:
         """Bring the graph's facts up to date with these new, reworded and forgotten nodes."""
 
     def pages(self, graph: Graph, layout: Layout) -> FactPages:

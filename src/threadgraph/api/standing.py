@@ -1,0 +1,57 @@
+"""The verbs that settle which decisions still hold."""
+
+from typing import Annotated
+
+from threadgraph.api.base import Verbs
+from threadgraph.api.verbs import Choices, verb
+from threadgraph.domain import limits, mentions
+from threadgraph.domain.answers import Review
+from threadgraph.domain.nodes import Link
+from threadgraph.threads import linking
+
+
+class StandingVerbs(Verbs):
+    @verb("write", "01KD2NEW0000000000000000AA supersedes 01KD1PAST000000000000000AA", tool=True)
+    def link(
+        self,
+        a: str,
+        relation: Annotated[str, Choices(mentions.RELATIONS)],
+        b: str,
+        *,
+        undo: bool = False,
+    ) -> Link:
+        """Record that one entry supersedes, amends or references another.
+
+        Args:
+            a: An entry's id, or a topic, path or number that has one decision.
+            relation: supersedes, amends or references.
+            b: The same. For references, a topic means the thread.
+            undo: Remove the edge, also one that the entry's text made.
+        """
+        self._catch_up()
+        return self._changed(linking.link(self._store, a, relation, b, undo=undo))
+
+    @verb("read", "", "--limit 5", paged="pairs")
+    def review(self, *, limit: int | None = None) -> Review:
+        """List the decisions that a later one may replace, to confirm with link or to dismiss.
+
+        Args:
+            limit: Show at most this many.
+        """
+        from threadgraph.decisions import review
+
+        most = limits.check_limit(limit)
+        self._catch_up()
+        return review.open_pairs(self._graph, self._workspace.decisions, most)
+
+    @verb("write", "01KD2NEW0000000000000000AA 01KD1PAST000000000000000AA", tool=True)
+    def dismiss(self, newer: str, older: str, *, undo: bool = False) -> Link:
+        """Record that a decision does not replace an earlier one, so that both stand.
+
+        Args:
+            newer: The later decision's id.
+            older: The id of the one that it was thought to replace.
+            undo: Open the question again.
+        """
+        self._catch_up()
+        return linking.dismiss(self._store, newer, older, undo=undo)

@@ -1,0 +1,128 @@
+"""What an entry points at in a file, and how much of that is gone. Pure."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+_CODE = re.compile(r"`([^`\n]{2,200})`")
+_NAME = re.compile(r"[A-Za-z_]\w{2,}")
+_LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]")
+_DEFINES = r"\b(?:def|fn|func|function|class|struct|enum|trait|interface|type|const|let|var|module)"
+_LINES = r"(?::|#L)(\d{1,6}(?:[-–]L?\d{1,6})?(?:, ?\d{1,6}[-–]\d{1,6}|,\d{1,6})*)"
+_MOST_NAMES = 200
+_DISTINCT_LINE = 30
+# Code of which half is rewritten is other code. A whole file is cited loosely, so more may change.
+_SPAN_REWRITTEN, _FILE_REWRITTEN = 0.5, 0.8
+
+
+class Version:
+    """A file's text at one time."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        self.definition = cache(self._definition)
+
+    @cached_property
+    def plain_lines(self) -> set[str]:
+        return set(map(_plain, self.lines))
+
+    @cached_property
+    def names(self) -> set[str]:
+        return set(_NAME.findall("\n".join(self.lines)))
+
+    def _definition(self, name: str) -> list[str]:
+        """Its first line and those indented under it, which serves in most languages."""
+        opens = re.compile(
+            rf"{_DEFINES} (?:\([^)]*\) )?{name}\b|^\s*[\"']?{name}[\"']?\s*[:=](?![:=])"
+        )
+        start = next(
+            (at for at, line in enumerate(self.lines) if name in line and opens.search(line)), None
+        )
+        if start is None:
+            return []
+        depth, end = _indent(self.lines[start]), start + 1
+        while end < len(self.lines) and (
+            _indent(self.lines[end]) > depth or self.lines[end].strip()[:1] in ("", ")", "{")
+        ):
+            end += 1
+        return self.lines[start:end]
+
+
+@lru_cache(maxsize=256)
+def version(text: str) -> Version:
+    """Each recall asks about much the same files."""
+    return Version(text)
+
+
+class Anchor(NamedTuple):
+    label: str
+    """Such as `lines 10-20` or a name. Empty for the whole file."""
+    loss: float
+    """From 0, as it was, to 1."""
+    evidence: str = ""
+    """Some text that is gone, by which the commit can be found."""
+
+    @property
+    def is_distinct(self) -> bool:
+        """If the evidence is in another file now, then this has moved there."""
+        return bool(self.label) and (
+            self.evidence == self.label or len(self.evidence) >= _DISTINCT_LINE
+        )
+
+
+def names_in(text: str) -> list[str]:
+    """The identifiers in backticks. A plain word counts only if it stands alone there."""
+    found = (
+        name
+        for code in _CODE.findall(text)
+        if "/" not in code
+        for name in _NAME.findall(code)
+        if _LOOKS_LIKE_CODE.search(name) or code.removesuffix("()") == name
+    )
+    return list(dict.fromkeys(found))[:_MOST_NAMES]
+
+
+def in_file(
+    text: str, cited: Collection[str], names: Sequence[str], then: Version, now: Version
+) -> list[Anchor]:
+    """`cited` has the ways in which the text spells the file's path."""
+    found = [
+        _compared(f"line {first}" if first == last else f"lines {first}-{last}", lines, now)
+        for first, last in dict.fromkeys(span for path in cited for span in _spans(text, path))
+        if any(map(_plain, lines := then.lines[max(first - 1, 0) : last]))
+    ]
+    for name in filter(then.names.__contains__, names):
+        lines = then.definition(name)
+        if name in now.names:
+            found += [_compared(name, lines, now)] if lines else []
+        elif lines or _LOOKS_LIKE_CODE.search(name):
+            found.append(Anchor(name, 1, name))
+    return found or [_compared("", then.lines, now, _FILE_REWRITTEN)]
+
+
+def _spans(text: str, path: str) -> Iterator[tuple[int, int]]:
+    for listed in re.findall(rf"(?<![\w/]){re.escape(path)}{_LINES}", text):
+        for span in listed.split(","):
+            numbers = [int(number) for number in re.findall(r"\d+", span)]
+            yield min(numbers), max(numbers)
+
+
+def _compared(
+    label: str, lines: Sequence[str], now: Version, rewritten: float = _SPAN_REWRITTEN
+) -> Anchor:
+    """Lines that only moved or were spaced anew are still there."""
+    telling = [line for line in lines if _plain(line)]
+    gone = [line for line in telling if _plain(line) not in now.plain_lines]
+    loss = min(len(gone) / max(len(telling), 1) / rewritten, 1)
+    return Anchor(label, loss, max(gone, key=len, default="").strip()[:200])
+
+
+@lru_cache(maxsize=1 << 17)
+def _plain(line: str) -> str:
+    """Empty for a line that has only brackets."""
+    return "".join(line.split()) if any(map(str.isalnum, line)) else ""
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

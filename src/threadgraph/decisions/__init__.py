@@ -1,0 +1,1 @@
+"""Noticing that a decision may replace an earlier one."""

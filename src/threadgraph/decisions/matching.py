@@ -1,0 +1,141 @@
+"""Finding the standing decisions that a new one may replace."""
+
+import contextlib
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threadgraph.decisions import reading, scoring
+from threadgraph.decisions.pool import Pool, Vector
+from threadgraph.decisions.reading import Reading
+from threadgraph.domain import decisions, standing
+from threadgraph.domain.batching import batches
+from threadgraph.domain.notices import Progress
+from threadgraph.enrich import packing
+from threadgraph.enrich.inference.embedder import Embedder
+from threadgraph.enrich.models import Models
+from threadgraph.errors import ModelError
+from threadgraph.storage.falkordb import decision_queries, standings
+from threadgraph.storage.falkordb.decision_queries import Decision
+from threadgraph.storage.falkordb.graph import Graph
+
+# The background embeds every entry in time. A write makes up for no more than this many.
+_EMBEDDED_AT_A_WRITE = 48
+
+
+class Matcher:
+    """Keeps the decisions in memory, and asks the graph only for those that changed."""
+
+    def __init__(self, graph: Graph, models: Models, progress: Progress) -> None:
+        self._graph, self._models, self._progress = graph, models, progress
+        self._last: tuple[str, Vector | None] = "", None
+        """The passage that was embedded for the last write, which the next finds in the graph."""
+        self._start_again()
+
+    def offers(self, title: str, text: str, instant: int | None) -> list[str]:
+        """Entry ids. With an `instant`, only decisions from before it."""
+        self._refresh()
+        if not (allowed := self._before(instant)).any():
+            return []
+        new = reading.read(title, text)
+        if missing := [row for row in self._rows.values() if row not in self._pool.embedded]:
+            likely = {each.row for each in self._pool.nearest(new, None, allowed)}
+            missing.sort(key=lambda row: (row not in likely, -self._known[row].instant))
+            self._embed_rows(missing[:_EMBEDDED_AT_A_WRITE])
+        vector = next(iter(self._embed([new])), None)
+        self._last = new.passage, vector
+        return [self._known[row].entry_id for row in self._offered(new, vector, allowed)]
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """The keys of each decision in force and of one that it may replace."""
+        self._refresh()
+        missing = [row for row in self._rows.values() if row not in self._pool.embedded]
+        for done, batch in enumerate(batches(missing, _EMBEDDED_AT_A_WRITE)):
+            self._progress("Embedding decisions", done * _EMBEDDED_AT_A_WRITE, len(missing))
+            self._embed_rows(batch)
+        found, rows = [], self._in_force(list(self._rows.values()))
+        for done, row in enumerate(rows):
+            self._progress("Comparing decisions", done, len(rows))
+            newer, pool = self._known[row], self._pool
+            vector = pool.vector(row) if self._models.embeddings_on else None
+            older = self._offered(pool.readings[row], vector, self._before(newer.instant))
+            found += [(newer.key, self._known[each].key) for each in older]
+        self._progress("Comparing decisions", len(rows), len(rows))
+        return found
+
+    def _offered(
+        self, new: Reading, vector: Vector | None, allowed: NDArray[np.bool_]
+    ) -> list[int]:
+        """A decision that is out of force is as if it were not there."""
+        while True:
+            near = self._pool.nearest(new, vector, allowed)
+            rows = [each.row for each in near]
+            if not (dead := set(rows).difference(self._in_force(rows))):
+                return scoring.chosen(scoring.ranked(scoring.fitted(), new, vector, near))
+            allowed[list(dead)] = False
+
+    def _in_force(self, rows: Sequence[int]) -> list[int]:
+        if unknown := [row for row in rows if row not in self._holds]:
+            judged = standings.by_key(self._graph, (self._known[row].entry_id for row in unknown))
+            holding = {key for key, each in judged.items() if each.standing in standing.IN_FORCE}
+            self._holds |= {row: self._known[row].key in holding for row in unknown}
+        return [row for row in rows if self._holds[row]]
+
+    def _before(self, instant: int | None) -> NDArray[np.bool_]:
+        allowed = np.zeros(len(self._known), np.bool_)
+        rows = self._rows.values()
+        allowed[[r for r in rows if instant is None or self._known[r].instant < instant]] = True
+        return allowed
+
+    def _start_again(self) -> None:
+        self._pool, self._revision = Pool(), -1
+        self._known: list[Decision] = []
+        self._rows: dict[str, int] = {}
+        """By key. An edited decision gets a new row."""
+        self._holds: dict[int, bool] = {}
+
+    def _refresh(self) -> None:
+        self._holds = {}
+        changed = decision_queries.changed_since(self._graph, self._revision)
+        for each in changed.decisions:
+            self._add(each)
+        if self._revision >= 0 and (
+            changed.total != len(self._rows) or changed.revision < self._revision
+        ):
+            self._start_again()
+            self._refresh()
+        else:
+            self._revision = changed.revision
+
+    def _add(self, each: Decision) -> None:
+        stated = decisions.stated_by(each.entry_type, each.title, each.opening, each.source_kind)
+        row, kept = self._rows.get(each.key), each._replace(opening="", vectors=None)
+        if row is None or self._known[row].content_hash != each.content_hash:
+            row = self._rows[each.key] = self._pool.add(
+                reading.read(each.title, stated or each.opening)
+            )
+            self._known.append(kept)
+        self._known[row] = kept
+        passage, vector = self._last
+        is_ours = stated == each.opening and (each.vector_model or "").startswith(
+            f"{scoring.fitted().model}#"
+        )
+        if each.vectors and is_ours:
+            self._pool.set_vector(row, packing.unpack(each.vectors)[0].astype(np.float32))
+        elif vector is not None and passage == self._pool.readings[row].passage:
+            self._pool.set_vector(row, vector)
+
+    def _embed_rows(self, rows: Sequence[int]) -> None:
+        for row, vector in zip(
+            rows, self._embed([self._pool.readings[r] for r in rows]), strict=False
+        ):
+            self._pool.set_vector(row, vector)
+
+    def _embed(self, readings: Sequence[Reading]) -> list[Vector]:
+        """None of them, unless the model is at hand: a write waits for no server or download."""
+        with contextlib.suppress(ModelError):
+            embedder: Embedder | None = self._models.embedder()
+            if embedder and readings and embedder.name == scoring.fitted().model:
+                return list(embedder.embed([each.passage for each in readings]))
+        return []

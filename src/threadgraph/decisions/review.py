@@ -1,0 +1,21 @@
+"""`review`: the pairs of decisions that nobody has confirmed or dismissed."""
+
+from threadgraph.decisions.matching import Matcher
+from threadgraph.domain.answers import Pair, Review
+from threadgraph.storage.falkordb import decision_queries, standings, thread_queries
+from threadgraph.storage.falkordb.graph import Graph
+
+
+def open_pairs(graph: Graph, matcher: Matcher, limit: int | None) -> Review:
+    """Decisions that were imported, read in place or merged met no writer, so all are compared."""
+    decision_queries.replace_found_offers(graph, matcher.pairs())
+    offers = standings.offers(graph)
+    entries = thread_queries.entries(graph, sorted({key for pair in offers for key in pair}))
+    pairs = [
+        Pair(newer=entries[newer], older=entries[older])
+        for newer, older in offers
+        if newer in entries
+        and older in entries
+        and entries[older].entry_id in entries[newer].may_replace
+    ]
+    return Review(pairs=pairs[:limit], total=len(pairs))

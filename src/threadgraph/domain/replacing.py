@@ -1,0 +1,110 @@
+"""Which entries a statement such as "Superseded by [[billing]]" is about. Pure."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from threadgraph.domain import journal
+from threadgraph.domain.mentions import MAY_REPLACE, SUPERSEDES
+from threadgraph.domain.records import Record
+from threadgraph.domain.supersessions import Statement
+
+DISMISSES = "dismisses"
+_NUMBERED = re.compile(r"(?:(?:adr|rfc|decision)[-_]?(\d{1,6})|(0\d{1,5}))(?![\d])")
+
+
+class Known(NamedTuple):
+    """An entry that a statement could mean."""
+
+    entry_id: str
+    thread_key: str
+    instant: int
+    path: str | None
+    """If it is a document."""
+    decides: bool
+    is_superseded: bool
+    """By an edge that is not itself derived."""
+
+
+class Derived(NamedTuple):
+    newer: str
+    relation: str
+    older: str
+    mention: str
+
+
+class Directory:
+    """`known` has every decision, the named entries, and the only entry of each named thread."""
+
+    def __init__(self, known: Iterable[Known]) -> None:
+        self._by_name: dict[str, list[Known]] = defaultdict(list)
+        for each in sorted(set(known), key=lambda each: (each.instant, each.entry_id)):
+            names = [f"entry:{each.entry_id}"]
+            numbered = _NUMBERED.match(each.thread_key) if each.decides else None
+            names += [f"number:{int(numbered[1] or numbered[2])}"] if numbered else []
+            parts = (each.path or "").split("/") if each.decides and each.path else []
+            names += [f"file:{'/'.join(parts[at:])}" for at in range(len(parts))]
+            for name in [*names, f"thread:{each.thread_key}"]:
+                self._by_name[name].append(each)
+
+    def meant(self, names: Sequence[str], speaker: str | None, instant: int) -> list[Known]:
+        """More than one means that it is not clear which. A thread stands for its decision."""
+        for name in names:
+            found = [each for each in self._by_name.get(name, ()) if each.entry_id != speaker]
+            if found and not name.startswith("entry:"):
+                found = [each for each in found if each.decides] or found
+                found = [each for each in found if each.instant <= instant] or found[:1]
+                found = [each for each in found if not each.is_superseded] or found
+            if found:
+                return found
+        return []
+
+    def speaks_for(self, speaker: Known) -> Known:
+        """A note that says "superseded by" means its thread's one decision, or else itself."""
+        found = self.meant([f"thread:{speaker.thread_key}"], speaker.entry_id, speaker.instant)
+        is_clear = len(found) == 1 and found[0].decides and found[0].instant <= speaker.instant
+        return found[0] if is_clear and not speaker.decides else speaker
+
+
+def derive(
+    said: Mapping[Known, Sequence[tuple[Statement, str]]],
+    directory: Directory,
+    rulings: Iterable[Record],
+) -> set[Derived]:
+    """`rulings` are the journal's, oldest first. They have the last word on their pairs."""
+    found = {each[:3]: each for speaker in said for each in _of(speaker, said[speaker], directory)}
+    for event in rulings:
+        if event.kind in (journal.RELATE, journal.UNRELATE):
+            newer, relation, older = (event.line[name] for name in ("newer", "relation", "older"))
+            holds = event.kind == journal.RELATE
+            relation, holds = (
+                (DISMISSES, not holds) if relation == MAY_REPLACE else (relation, holds)
+            )
+            found.pop((newer, relation, older), None)
+            found |= (
+                {(newer, relation, older): Derived(newer, relation, older, "linked")}
+                if holds
+                else {}
+            )
+    # Two entries that each claim to replace the other would both be retired.
+    return {
+        e
+        for e in found.values()
+        if e.relation != SUPERSEDES or (e.older, SUPERSEDES, e.newer) not in found
+    }
+
+
+def _of(
+    speaker: Known, said: Sequence[tuple[Statement, str]], directory: Directory
+) -> Iterator[Derived]:
+    for statement, mention in said:
+        found = directory.meant(statement.names, speaker.entry_id, speaker.instant)
+        if len(found) != 1:
+            continue
+        other = found[0].entry_id
+        if statement.is_reversed:
+            if (own := directory.speaks_for(speaker).entry_id) != other:
+                yield Derived(other, statement.relation, own, mention)
+        elif f"entry:{other}" not in statement.names and found[0].instant <= speaker.instant:
+            yield Derived(speaker.entry_id, statement.relation, other, mention)

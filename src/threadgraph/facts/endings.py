@@ -1,0 +1,71 @@
+"""Statements that end other facts without naming each: a new value, or a tool that is gone. Pure.
+
+"The timeout is now 45 minutes" ends the timeout's earlier values. "We removed Celery" ends every
+use of it. Both sides get the same key here, and `beliefs` compares their dates.
+"""
+
+import re
+
+from threadgraph.domain.claims import Claim
+from threadgraph.domain.facts import FactSummary
+from threadgraph.facts.extraction import names
+from threadgraph.facts.identity import Overrides
+
+_TEAM = "team"
+_USES = {names.stance(verb)[0] for verb in ("uses", "needs", "depends on", "relies on", "runs on")}
+_REPLACES = {names.stance(verb)[0] for verb in ("replaced", "replaces")}
+_VALUES = {names.stance(verb)[0] for verb in ("is", "is set to", "defaults to")}
+_CHANGED = (
+    r"\b(?:(?:is|are) now(?: set to)?|now defaults to|(?:changed|raised|lowered|increased|decreased"
+    r"|reduced|bumped|extended|shortened|cut|updated|went|gone|set)\b.{0,150}\bto) (?:the |an? )?"
+)
+_AMOUNT = re.compile(r"[~<>$€£v]? ?\d|(?:about|one|two|three|four|five|six|ten|twelve)\b", re.I)
+_LONGEST_NAME = 3
+_SETTINGS = frozenset(
+    "branch default format host level mode name owner path policy region strategy url".split()
+)
+
+
+def ended_by(claim: Claim, overrides: Overrides) -> str:
+    """Empty if it ends nothing."""
+    relation, is_denial = names.stance(claim.predicate)
+    subject = overrides.entity(claim.subject).key
+    if is_denial:
+        has_ended = relation in _USES and "no longer" in claim.predicate
+        return _use(subject, overrides.entity(claim.object).key) if has_ended else ""
+    if relation in _REPLACES:
+        old = names.entity_key(claim.object)
+        # "In the worker" or "for mail" leaves it in use elsewhere.
+        is_limited = re.search(
+            rf"\b(?:in|for|on|from) (?!{re.escape(subject)})",
+            names.entity_key(claim.quote).partition(old)[2],
+        )
+        return "" if is_limited else _use(_TEAM, overrides.entity(claim.object).key)
+    said = _CHANGED + re.escape(names.entity_key(claim.object))
+    if relation in _VALUES and re.search(said, names.entity_key(claim.quote)):
+        return _value(subject, claim.object)
+    return ""
+
+
+def keys_of(fact: FactSummary) -> list[str]:
+    """By which a later statement can end it. Its names are the main ones already."""
+    relation, is_denial = names.stance(fact.predicate)
+    subject, other = names.entity_key(fact.subject), names.entity_key(fact.object)
+    if is_denial:
+        return []
+    if relation in _USES:
+        return [_use(subject, other), _use(_TEAM, other)]
+    return [_value(subject, fact.object)] if relation in _VALUES else []
+
+
+def _use(subject: str, tool: str) -> str:
+    return f"use|{subject}|{tool}"
+
+
+def _value(subject: str, value: str) -> str:
+    """A thing has one amount and one name, but can have any number of qualities."""
+    if _AMOUNT.match(value):
+        return f"amount|{subject}"
+    is_a_setting = subject.rpartition(" ")[2] in _SETTINGS or subject.startswith("default ")
+    is_a_name = len(value.split()) <= _LONGEST_NAME and (is_a_setting or not value.islower())
+    return f"name|{subject}" if is_a_name else ""

@@ -1,0 +1,24 @@
+"""Nodes as callers see them, with the standing of each entry and fact."""
+
+from collections.abc import Iterable
+
+from threadgraph.domain import standing
+from threadgraph.domain.answers import GraphNode
+from threadgraph.facts import loading
+from threadgraph.storage.falkordb import standings, walking
+from threadgraph.storage.falkordb.graph import Graph
+
+
+def nodes(graph: Graph, handles: Iterable[int], *, whole: bool = False) -> dict[int, GraphNode]:
+    """In the order given. `whole` adds the long properties, such as an entry's body."""
+    found = walking.describe_nodes(graph, handles, whole=whole)
+    entries = [node for node in found.values() if node.kind == "entry"]
+    judged = standings.not_current(graph, (node.id.removeprefix("entry:") for node in entries))
+    for node in entries:
+        each = judged.get(node.id)
+        node.properties["standing"] = each.standing if each else standing.CURRENT
+        node.properties["standing_by"] = list(each.by) if each else []
+    if facts := {node.id: node for node in found.values() if node.kind == "fact"}:
+        for belief in loading.beliefs_by_id(graph, facts):
+            facts[belief.fact.id].properties["standing"] = belief.status
+    return found

@@ -1,0 +1,75 @@
+"""Each row's standing, from the index alone, by the rule that the graph's entries are judged by."""
+
+from collections import defaultdict
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from threadgraph.domain import standing
+from threadgraph.search.corpus import Corpus
+from threadgraph.search.segment import LINK_TYPES, UNMERGED_POSITION, Array
+
+_CODES = {name: code for code, name in enumerate(standing.ALL)}
+
+
+class Standings(NamedTuple):
+    codes: Array
+    newer: Array
+    older: Array
+    """With `newer`, the pairs of rows of which one replaces the other, or may."""
+
+    def are(self, *names: str) -> Array:
+        wanted: Array = np.array([name in names for name in standing.ALL])[self.codes]
+        return wanted
+
+
+_KNOWN: WeakKeyDictionary[Corpus, Standings] = WeakKeyDictionary()
+
+
+def of(corpus: Corpus) -> Standings:
+    if corpus not in _KNOWN:
+        _KNOWN[corpus] = _judged(corpus)
+    return _KNOWN[corpus]
+
+
+def _judged(corpus: Corpus) -> Standings:
+    codes = _stated(corpus)
+    is_unmerged = corpus["position"] >= UNMERGED_POSITION
+    sources: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for kind in LINK_TYPES[1:]:
+        for source, target in corpus.edges(kind):
+            sources[target][kind] += [source] * (not is_unmerged[target])
+
+    def causes(row: int) -> standing.Causes:
+        by = sources.get(row) or defaultdict(list)
+        settled = {*by["SUPERSEDES"], *by["AMENDS"], *by["DISMISSES"]}
+        offers = [
+            e for e in by["MAY_REPLACE"] if e not in settled and stated[e] not in standing.DEAD
+        ]
+        reverts = [each for each in by["REVERTS"] if not causes(each).reverted_by]
+        named = (by["SUPERSEDES"], by["AMENDS"], reverts, offers)
+        return standing.Causes(stated[row], (), False, *([*map(str, each)] for each in named))
+
+    involved = {*sources, *(row for by in sources.values() for rows in by.values() for row in rows)}
+    stated, pairs = {row: standing.ALL[codes[row]] for row in involved}, []
+    for row in sources:
+        verdict, by = standing.judge(causes(row))
+        codes[row] = _CODES[verdict]
+        pairs += [(int(each), row) for each in by if verdict != standing.AMENDED]
+    codes[is_unmerged] = _CODES[standing.UNMERGED]
+    newer, older = np.array(pairs, np.intp).reshape(-1, 2).T
+    return Standings(codes, newer, older)
+
+
+def _stated(corpus: Corpus) -> Array:
+    """By its thread's status."""
+    labels, size = corpus.labels, corpus.size
+    pairs = corpus["status"][size:].astype(np.int64) * len(labels) + corpus["source_kind"][size:]
+    distinct, places = np.unique(pairs, return_inverse=True)
+    split = (divmod(int(each), len(labels)) for each in distinct)
+    codes = [
+        _CODES[standing.of_status(labels[status], labels[kind] or None)] for status, kind in split
+    ]
+    found: Array = np.array(codes, np.int8)[places][corpus.thread_of]
+    return found

@@ -1,0 +1,70 @@
+"""Decisions, and the edges between them that are derived and are in no thread's records."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from threadgraph.domain import mentions, replacing
+from threadgraph.domain.replacing import Derived, Directory, Known
+from threadgraph.domain.supersessions import Statement
+from threadgraph.storage.falkordb.graph import Graph
+
+_OPENING_CHARACTERS = 6000
+
+
+class Stated(NamedTuple):
+    said: dict[Known, list[tuple[Statement, str]]]
+    derived: set[Derived]
+
+
+class Decision(NamedTuple):
+    key: str
+    entry_id: str
+    instant: int
+    entry_type: str
+    title: str
+    opening: str
+    source_kind: str | None
+    content_hash: str
+    vector_model: str | None
+    vectors: str | None
+
+
+class Changed(NamedTuple):
+    revision: int
+    total: int
+    decisions: list[Decision]
+
+
+def stated(graph: Graph) -> Stated:
+    rows, derived = graph.row("standing/statements")
+    said = {
+        Known(*speaker): [(Statement(*each), mention) for each, mention in json.loads(text)]
+        for speaker, text in rows
+    }
+    return Stated(said, {Derived(*row) for row in derived})
+
+
+def directory(graph: Graph, names: Iterable[str]) -> Directory:
+    pairs = [name.partition(":") for name in set(names)]
+    entry_ids, keys = ([name for kind, _, name in pairs if kind == k] for k in ("entry", "thread"))
+    return Directory(
+        Known(*row) for row in graph.value("standing/known", ids=entry_ids, threads=keys)
+    )
+
+
+def change_derived(graph: Graph, stale: Collection[Derived], new: Collection[Derived]) -> None:
+    relations = (mentions.SUPERSEDES, mentions.AMENDS, replacing.DISMISSES)
+    by_relation = {
+        name: sorted(each for each in new if each.relation == name) for name in relations
+    }
+    graph.write("standing/derive", stale=sorted(stale), **by_relation)
+
+
+def changed_since(graph: Graph, revision: int) -> Changed:
+    now, total, rows = graph.row("standing/decisions", since=revision, most=_OPENING_CHARACTERS)
+    return Changed(now, total, [Decision(*row) for row in rows])
+
+
+def replace_found_offers(graph: Graph, pairs: Sequence[tuple[str, str]]) -> None:
+    graph.write("standing/offer", pairs=pairs)

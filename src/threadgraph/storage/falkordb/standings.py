@@ -1,0 +1,142 @@
+"""Loading what an entry's standing follows from, and judging it by the one rule."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from threadgraph.domain import sources, standing
+from threadgraph.domain.batching import batches
+from threadgraph.domain.text import extracts
+from threadgraph.storage.falkordb.graph import Graph
+
+_SETTLING = ("SUPERSEDES", "AMENDS", "DISMISSES")
+_TITLE_LENGTH, _REASON_LENGTH, _MOST_NAMED = 80, 160, 3
+
+
+class Judged(NamedTuple):
+    entry_id: str
+    standing: str
+    by: Sequence[str]
+    note: str
+    since: int
+    """When it was superseded, or else 0."""
+    superseded_by: list[str]
+    may_replace: list[str]
+
+
+class _Link(NamedTuple):
+    type: str
+    is_inward: bool
+    entry_id: str
+    instant: int
+    title: str
+
+
+class _Row(NamedTuple):
+    key: str
+    entry_id: str
+    status: str
+    source_kind: str | None
+    status_by: str | None
+    is_unmerged: bool
+    links: list[_Link]
+
+    @property
+    def stated(self) -> str:
+        return standing.of_status(self.status, self.source_kind)
+
+    def others(self, kind: str, *, inward: bool = True) -> list[str]:
+        return sorted({e.entry_id for e in self.links if (e.type, e.is_inward) == (kind, inward)})
+
+    def offers(self, *, inward: bool) -> list[str]:
+        """Those that nobody has confirmed or dismissed."""
+        settled = {each.entry_id for each in self.links if each.type in _SETTLING}
+        return [each for each in self.others("MAY_REPLACE", inward=inward) if each not in settled]
+
+
+def by_key(graph: Graph, entry_ids: Iterable[str]) -> dict[str, Judged]:
+    rows = _rows(graph, entry_ids)
+    named = {each for row in rows for each in (*row.offers(inward=True), *row.offers(inward=False))}
+    others = {row.entry_id: row for row in _rows(graph, named)}
+    closing = sorted(
+        {row.status_by for row in rows if row.status_by and row.stated in standing.DEAD}
+    )
+    found = graph.value("standing/reasons", ids=closing) if closing else []
+    reasons = {entry_id: body or title for entry_id, title, body in found}
+    return {row.key: _judge(graph, row, others, reasons) for row in rows}
+
+
+def not_current(graph: Graph, entry_ids: Iterable[str] | None = None) -> dict[str, Judged]:
+    """By node id: among these, or with None at least all that assert a fact."""
+    if entry_ids is None:
+        kinds = (None, sources.DOCUMENT, sources.PULL)
+        spelt = (status for status, _ in graph.value("threads/statuses", kinds=None) if status)
+        marked = [
+            s for s in spelt if any(standing.of_status(s, k) != standing.CURRENT for k in kinds)
+        ]
+        entry_ids = {
+            *graph.value("standing/contested"),
+            *graph.value("standing/asserting", statuses=marked),
+        }
+    judged = by_key(graph, entry_ids).values()
+    return {f"entry:{each.entry_id}": each for each in judged if each.standing != standing.CURRENT}
+
+
+def offers(graph: Graph) -> list[tuple[str, str]]:
+    """The keys of each newer and older entry, whether or not the offer is settled."""
+    return [(newer, older) for newer, older in graph.value("standing/open_pairs")]
+
+
+def _rows(graph: Graph, entry_ids: Iterable[str]) -> list[_Row]:
+    found = (
+        graph.value("standing/causes", ids=batch) for batch in batches(sorted({*entry_ids}), 2000)
+    )
+    return [
+        _Row(*row)._replace(links=[_Link(*e) for e in row[-1]]) for rows in found for row in rows
+    ]
+
+
+def _judge(
+    graph: Graph, row: _Row, others: Mapping[str, _Row], reasons: Mapping[str, str]
+) -> Judged:
+    def is_dead(entry_id: str) -> bool:
+        other = others.get(entry_id)
+        return other is None or other.stated in standing.DEAD or other.is_unmerged
+
+    causes = standing.Causes(
+        stated=row.stated,
+        stated_by=[row.status_by] if row.status_by in reasons and row.status_by else [],
+        is_unmerged=row.is_unmerged,
+        superseded_by=row.others("SUPERSEDES"),
+        amended_by=row.others("AMENDS"),
+        # A revert that was itself reverted undoes nothing.
+        reverted_by=[each for each in row.others("REVERTS") if not not_current(graph, [each])],
+        questioned_by=[each for each in row.offers(inward=True) if not is_dead(each)],
+    )
+    verdict, by = standing.judge(causes)
+    offered = () if row.stated in standing.DEAD else row.offers(inward=False)
+    return Judged(
+        entry_id=row.entry_id,
+        standing=verdict,
+        by=by,
+        note=_note(row, verdict, by, reasons),
+        since=min(
+            (e.instant for e in row.links if e.type == "SUPERSEDES" and e.is_inward), default=0
+        ),
+        superseded_by=list(causes.superseded_by),
+        may_replace=[e for e in offered if not is_dead(e) and not others[e].others("SUPERSEDES")],
+    )
+
+
+def _note(row: _Row, verdict: str, by: Sequence[str], reasons: Mapping[str, str]) -> str:
+    if verdict == standing.CURRENT:
+        return ""
+    if by and by[0] == row.status_by and by[0] in reasons:
+        reason = (
+            "" if by[0] == row.entry_id else f": {extracts.shorten(reasons[by[0]], _REASON_LENGTH)}"
+        )
+        return verdict + reason
+    word = "reverted" if row.others("REVERTS") else verdict
+    titles = {each.entry_id: extracts.shorten(each.title, _TITLE_LENGTH) for each in row.links}
+    named = [f"{each} ({titles[each]})" if titles.get(each) else each for each in by[:_MOST_NAMED]]
+    more = f" and {len(by) - _MOST_NAMED} more" if len(by) > _MOST_NAMED else ""
+    return f"{word} by {', '.join(named)}{more}" if by else word

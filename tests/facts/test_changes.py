@@ -1,0 +1,154 @@
+"""Facts that a writer gives, and words that retire a fact."""
+
+import pytest
+
+from threadgraph import InputError, SecretError
+from threadgraph.facts.extraction.rules import extract_claims
+from threadgraph.memory import Triple, TripleExtractor
+
+TOOLS = "The worker uses Celery. The mailer uses Celery."
+VALUES = "The session timeout is 15 minutes. The log format is text."
+
+
+def current(memory):
+    memory.consolidate()
+    return {fact.text for fact in memory.facts().facts}
+
+
+def claims(text):
+    return [" | ".join(claim[:3]) for claim in extract_claims(text)]
+
+
+def test_a_change_of_tool_retires_its_use_where_it_says(memory):
+    for change, users in {
+        "We replaced Celery with Dramatiq in the worker.": {"mailer"},
+        "Celery was replaced by Dramatiq in the worker.": {"mailer"},
+        "Dramatiq replaced Celery in the worker.": {"mailer"},
+        "The worker swapped Celery for Dramatiq.": {"mailer"},
+        "We removed Celery from the worker.": {"mailer"},
+        "The worker dropped Celery.": {"mailer"},
+        "We dropped Celery.": set(),
+        "Celery has been removed.": set(),
+        "We swapped out Celery for Dramatiq.": set(),
+        "We have not removed Celery from the worker.": {"mailer", "worker"},
+        "We might replace Celery with Dramatiq.": {"mailer", "worker"},
+        "We dropped Celery tasks that time out.": {"mailer", "worker"},
+    }.items():
+        memory.say("jobs", body=TOOLS)
+        memory.say("jobs", body=change)
+        found = {each for each in ("worker", "mailer") if f"{each} uses Celery" in current(memory)}
+        assert found == users, change
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ("We changed the session timeout from 15 minutes to 45 minutes.", ("45 minutes", "text")),
+        ("The session timeout is now 45 minutes.", ("45 minutes", "text")),
+        ("The session timeout was raised to 45 minutes.", ("45 minutes", "text")),
+        ("We changed the log format from text to JSON.", ("15 minutes", "JSON")),
+    ],
+)
+def test_a_new_value_retires_the_old(memory, change, expected):
+    memory.say("config", body=VALUES)
+    memory.say("config", body=change)
+    held = {each for each in current(memory) if "no longer" not in each}
+    assert held == {f"session timeout is {expected[0]}", f"log format is {expected[1]}"}
+
+
+def test_a_change_that_is_only_proposed_retires_nothing(memory):
+    memory.say("jobs", body=TOOLS)
+    memory.say("idea", body="We dropped Celery.", status="PROPOSED")
+    assert current(memory) == {"worker uses Celery", "mailer uses Celery"}
+
+
+def test_a_given_fact_needs_no_consolidation_and_comes_first(memory, open_memory, tmp_path):
+    memory.say("jobs", body=TOOLS)
+    memory.say("jobs", body=TOOLS)
+    entry = memory.say("jobs", body="Settled.", facts=["worker|retries|x | y, twice"])
+    (fact,) = memory.facts("worker").facts
+    assert (fact.object, fact.is_given, fact.sources[0].id) == (
+        "x | y, twice",
+        True,
+        entry.entry_id,
+    )
+    memory.consolidate()
+    assert [each.predicate for each in memory.facts("worker").facts] == ["retries", "uses"]
+    copy = open_memory(tmp_path / "copy")
+    copy.import_(memory.threads_dir)
+    assert copy.facts("worker").facts[0].is_given
+    memory.forget(entry.entry_id)
+    assert [each.predicate for each in memory.facts("worker", retired=True).facts] == ["uses"]
+
+
+@pytest.mark.parametrize("fact", ["worker uses Celery", "worker||Celery", "a|b|--"])
+def test_a_bad_fact_is_refused_with_its_entry(memory, fact):
+    with pytest.raises(InputError, match="subject"):
+        memory.say("jobs", body="Text.", facts=[fact])
+    assert memory.list().threads == []
+
+
+def test_a_given_fact_holds_no_credential(memory):
+    with pytest.raises(SecretError):
+        memory.say("jobs", body="Text.", facts=["bot|has|ghp_" + "a1B2" * 9])
+
+
+def test_facts_of_a_name_fall_back_on_entries(memory):
+    memory.say("db", title="RDS", body="Move to it soon?", entry_id="rds")
+    memory.consolidate()
+    assert [entry.entry_id for entry in memory.facts("RDS").entries] == ["rds"]
+    assert memory.facts("Kafka").entries == []
+
+
+def test_again_replaces_what_a_model_said(memory):
+    class Model(TripleExtractor):
+        answer = "Redis"
+
+        async def extract(self, text):
+            return [Triple(subject="cache", predicate="uses", object=self.answer, quote=text)]
+
+    memory.say("cache", body="Redis, or Valkey.")
+    memory.consolidate(extractor=Model())
+    Model.answer = "Valkey"
+    assert memory.consolidate(extractor=Model()).extracted == 0
+    assert memory.consolidate(extractor=Model(), again=True).extracted == 1
+    assert [fact.object for fact in memory.facts().facts] == ["Valkey"]
+    assert memory.check_health().healthy
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Los viernes no hay guardia.",
+        "Le service utilise Redis pour les sessions.",
+        "Der Server ist nicht schnell.",
+        "The PEP was accepted by Guido.",
+    ],
+)
+def test_no_fact_is_made_of(text):
+    assert claims(text) == []
+
+
+def test_the_title_stands_in_for_the_proposal():
+    assert claims("Lazy imports\n\nThis PEP was accepted by Guido.") == [
+        "Lazy imports | was accepted by | Guido"
+    ]
+
+
+def test_a_record_gives_what_it_decides_and_not_what_went_before():
+    text = """Document: Decision: 4. Store logs in S3
+
+## Context
+
+Currently Logstash uses NFS. We use Syslog.
+
+## Decision
+
+We will keep build logs for 30 days, because disks fill. We will review it.
+
+1. Logstash reads Kafka.
+"""
+    assert claims(text) == [
+        "team | decided to | store logs in S3",
+        "team | decided to | keep build logs for 30 days",
+    ]
