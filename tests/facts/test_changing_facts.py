@@ -209,7 +209,7 @@ def test_forgetting_leaves_no_word_in_facts_caches_or_mirror(memory):
     for target in (entry.entry_id, episode.id, lesson.id):
         assert "Git history" in memory.forget(target).note
     assert weights(memory, retired=True) == {"API uses Redis": 1}
-    assert memory.recall("Zorblatt").text == ""
+    assert memory.recall("Zorblatt").items == []
     for word in ("Zorblatt", "zorblatt"):
         assert stores.files_holding(memory.threads_dir, word) == []
     assert memory.remember(lesson.text, kind="procedural").id != lesson.id

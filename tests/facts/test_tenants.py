@@ -15,6 +15,8 @@ WORDS = {"default": "Quokka", "my-group": "Wombat"}
 def everything_readable(memory, other_word):
     """The result of every read, asked about the other tenant's word where it takes a question."""
     entry_id = memory.read("plans").entries[0].entry_id
+    recalled = memory.recall(f"service {other_word}")
+    assert recalled.unknown_words == [other_word]
     results = [
         *(memory.list(), memory.read("plans"), memory.stats(), memory.check_health()),
         *(memory.facts(retired=True), memory.facts(other_word), memory.entities()),
@@ -22,7 +24,7 @@ def everything_readable(memory, other_word):
             memory.search(f"service {other_word}", mode=m)
             for m in ("keyword", "semantic", "hybrid")
         ),
-        *(memory.search(similar_to=entry_id), memory.recall(f"service {other_word}")),
+        *(memory.search(similar_to=entry_id), *recalled.items),
         *(memory.cypher("MATCH (n) RETURN n"), memory.subgraph(), memory.why("src/app.py")),
         *(memory.related("plans"), memory.path("plans", "src/app.py"), memory.export_falkordb()),
         *(memory.inbox(agent="codex"), memory.read_entry(entry_id), memory.sync()),

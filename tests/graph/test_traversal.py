@@ -161,7 +161,7 @@ def test_path_and_related_at_the_terminal(run):
     assert run("path", "a1", "a2").splitlines() == [
         "entry:a1  Sessions in cookies [superseded]  (auth-redesign)",
         '    <-SUPERSEDES-  "Supersedes [[a1]]"',
-        "entry:a2  Tokens for login  (auth-redesign)",
+        "entry:a2  Tokens for login [superseded]  (auth-redesign)",
     ]
     assert json.loads(run("path", "a1", "p1", "--json")) == {"paths": []}
     assert "1 hop · SUPERSEDES to entry:a1" in run("related", "a1")

@@ -143,8 +143,9 @@ def test_an_excerpt_is_plain_and_keeps_the_sentences_that_match():
     passage = (
         "# Plan\n\nFirst we wait.\n\n```sh\nmake **/*.c\n```\n| a | b |\n|---|---|\n1. Ship it"
     )
-    sentences = excerpts.sentences_of(passage)
-    assert sentences == ["Plan:", "First we wait.", "make **/*.c;", "a | b.", "Ship it"]
-    assert excerpts.excerpt(sentences, ["wait"], 15) == "… First we wait. …"
-    assert excerpts.excerpt(sentences, ["absent"], 25) == "Plan: First we wait. …"
-    assert excerpts.excerpt([], ["wait"], 25) == ""
+    units = excerpts.units_of(passage)
+    whole = "Plan: First we wait.\n  make **/*.c\n  | a | b |\n  Ship it"
+    assert excerpts.excerpt(units, {"absent": 1}, 200) == whole
+    assert excerpts.excerpt(units, {"ship": 1}, 15) == "Plan: … Ship it"
+    assert excerpts.excerpt(units, {"absent": 1}, 25) == "Plan: First we wait. …"
+    assert excerpts.excerpt([], {"wait": 1}, 25) == ""

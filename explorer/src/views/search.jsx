@@ -92,7 +92,19 @@ export function Panel({ address, results }) {
   );
 }
 
-function Hit({ address, hit: { entry, thread, passage } }) {
+function Hit({ address, hit: { entry, thread, record, passage } }) {
+  if (record) {
+    return (
+      <NodeRow address={address} id={record.id} kind="record" title={record.task || "Remembered"}>
+        <span class="passage" dir="auto">
+          {marked(passage, address.query ?? "")}
+        </span>
+        <span class="meta">
+          <When at={record.timestamp} />
+        </span>
+      </NodeRow>
+    );
+  }
   const kind = entry ? entryKind(entry.entry_type) : "thread";
   const { id, title, summary } = entry ?? thread;
   return (

@@ -49,8 +49,8 @@ def recall(
 ) -> None:
     found = call.memory.recall(" ".join(words), **given)
     call.show(found, lambda _: [found.text] if found.text else [])
-    if not found.items and not call.as_json:
-        warn("Nothing is known about that, or none of it fits the budget.")
+    if not (found.text or call.as_json):
+        warn("Nothing fits the budget.")
 
 
 def _result_lines(found: SearchResults) -> Iterator[str]:
@@ -73,6 +73,10 @@ def _hit_lines(hit: Hit) -> Iterator[str]:
         yield one_line(hit.thread.title)
         size = counted(hit.thread.entry_count, "entry", "entries")
         yield one_line(f"Thread {hit.thread.topic} · {hit.thread.status} · {size}")
+    if hit.record:
+        kind = "Lesson" if hit.record.kind == "procedural" else "Episode"
+        yield one_line(f"{kind}: {hit.record.task}" if hit.record.task else kind)
+        yield f"{hit.record.timestamp[:10]} · {hit.record.id}"
     text = one_line(hit.thread.summary if hit.thread else hit.passage)
     yield from textwrap.wrap(text, _TEXT_WIDTH, break_long_words=False, break_on_hyphens=False)
     if hit.signals:

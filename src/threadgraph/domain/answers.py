@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from threadgraph.domain.nodes import Entry, Result, Thread
+from threadgraph.domain.nodes import Entry, Remembered, Result, Thread
 
 
 class Hit(Result):
@@ -12,6 +12,8 @@ class Hit(Result):
     matched_fields: list[str]
     entry: Entry | None = None
     thread: Thread | None = None
+    record: Remembered | None = None
+    """An episode or a lesson."""
     passage: str = ""
     """The part of the entry that answers best."""
     section: str | None = None
@@ -40,6 +42,10 @@ class Recall(Result):
     text: str
     tokens: int
     items: list[RecallItem]
+    confidence: str = "good"
+    """`none`, `weak` or `good`: how well the best of it matches. With `none` there are no items."""
+    unknown_words: list[str] = []
+    """The query's words that appear nowhere in the store."""
 
 
 class Table(Result):

@@ -6,7 +6,12 @@ from collections.abc import Sequence
 
 from threadgraph.domain.answers import RecallItem
 
-HEADINGS = {"fact": "Facts:", "lesson": "Lessons:", "entry": "From the threads:"}
+HEADINGS = {
+    "fact": "Facts:",
+    "lesson": "Lessons:",
+    "episode": "Episodes:",
+    "entry": "From the threads:",
+}
 
 _DATE = r"\d{4}-\d\d-\d\d"
 # A line may have been wrapped, and quoted, at any space.

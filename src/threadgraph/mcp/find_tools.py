@@ -50,7 +50,7 @@ class Search(PagedTool):
         needed = asked = self.offset + self.limit + 1
         while True:
             hits = caller.memory.search(mode=mode, limit=asked, **self.given()).results
-            kept = [h for h in hits if (self.include_entries if h.entry else self.include_threads)]
+            kept = [h for h in hits if (self.include_threads if h.thread else self.include_entries)]
             if len(kept) >= needed or len(hits) < asked:
                 return kept
             asked *= 4
@@ -163,4 +163,6 @@ def _excerpts(entries: list[Entry], heading: str = "") -> Listing:
 def _hit(hit: Hit) -> Json:
     shown = hit.model_dump(include={"node_type", "node_id", "score", "matched_fields", "thread"})
     entry = hit.entry and hit.entry.model_dump() | {"source_line": hit.line}
+    if hit.record:
+        shown["record"] = hit.record.model_dump() | {"text": hit.passage}
     return shown | {"entry": entry and render.excerpted(entry, hit.passage)}

@@ -58,6 +58,8 @@ def excerpted(entry: Json, passage: str = "") -> Json:
 def hit(found: Json) -> str:
     if found["entry"]:
         return entry_excerpt(found["entry"])
+    if record := found.get("record"):
+        return f"## Remembered {record['timestamp'][:10]} [{record['id']}]\n{record['text']}"
     return f"## Thread {thread_line(found['thread'])}"
 
 

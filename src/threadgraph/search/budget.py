@@ -8,7 +8,7 @@ from threadgraph.domain.answers import RecallItem
 from threadgraph.domain.text import terms
 
 # Each kind first gets its share of the budget. What is left then goes to them in this order.
-_SHARES = {"entry": 0.5, "lesson": 0.2, "fact": 0.3}
+_SHARES = {"entry": 0.5, "lesson": 0.15, "episode": 0.1, "fact": 0.25}
 _ALIKE = 0.9
 
 
@@ -58,7 +58,7 @@ def _without_repeats(found: Mapping[str, Sequence[Candidate]]) -> dict[str, list
     kept: dict[str, list[Candidate]] = {kind: [] for kind in recall_format.HEADINGS}
     said: list[frozenset[str]] = []
     for kind, distinct in kept.items():
-        for candidate in found[kind]:
+        for candidate in found.get(kind, ()):
             words = frozenset(terms.terms(candidate.gist))
             if kind == "fact" or not any(_are_alike(words, earlier) for earlier in said):
                 distinct.append(candidate)

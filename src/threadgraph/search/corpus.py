@@ -102,6 +102,46 @@ class Corpus:
     def slot_count(self) -> int:
         return int(self.slots[-1]) + _GAP + 1
 
+    def shifted(self, values: Array, step: int) -> Array:
+        """For each entry, the value of the one up to two places before it in its thread."""
+        slots, laid_out = self.slots[: self.size], np.zeros(self.slot_count)
+        laid_out[slots] = values
+        found: Array = laid_out[slots - step]
+        return found
+
+    def beside(self, flags: Array) -> Array:
+        """For each entry, whether one within two places of it in its thread is flagged."""
+        slots, laid_out = self.slots[: self.size], np.zeros(self.slot_count + _GAP, bool)
+        for step in (-2, -1, 1, 2):
+            laid_out[slots[flags] + step] = True
+        found: Array = laid_out[slots]
+        return found
+
+    def around(self, values: Array, before: int, after: int) -> Array:
+        """For each entry, a sum over those near it in its thread. The nearer count for more."""
+        first, last = self._thread_bounds
+        rows = np.arange(self.size)
+        start, end = np.maximum(rows - before, first), np.minimum(rows + after, last) + 1
+        for _ in range(2):
+            sums = np.concatenate([[0], np.cumsum(values)])
+            values = sums[end] - sums[start]
+        return values
+
+    @cached_property
+    def thread_sizes(self) -> Array:
+        """For each entry, how many others are its context."""
+        first, last = self._thread_bounds
+        sizes: Array = last - first
+        return sizes
+
+    @cached_property
+    def _thread_bounds(self) -> tuple[Array, Array]:
+        """For each entry, the first and the last row that are its context."""
+        starts, rows = self.thread_starts, np.arange(self.size)
+        sizes = np.diff(starts, append=self.size)
+        first, last = np.repeat(starts, sizes), np.repeat(starts + sizes - 1, sizes)
+        return np.where(self.stands_alone, rows, first), np.where(self.stands_alone, rows, last)
+
     @cached_property
     def agents(self) -> list[str]:
         used = np.bincount(self["agent"][: self.size], minlength=len(self.labels))
@@ -139,6 +179,21 @@ class Corpus:
         )
         alive = rows >= 0
         return rows[alive], np.concatenate([counts for _, counts in found])[alive]
+
+    def count(self, term: str) -> int:
+        """How many rows have a term."""
+        hashed = segments.hash_of(term)
+        is_anywhere = any(len(part.postings(hashed)[0]) for part in self._parts)
+        return len(self.postings(term)[0]) if is_anywhere else 0
+
+    def with_id(self, name: str, *, as_prefix: bool) -> Array:
+        """For each row, whether it is the entry of that id."""
+        wanted, found = name.encode(), []
+        for part in self._parts:
+            held = part["entry_id"]
+            found.append(np.strings.startswith(held, wanted) if as_prefix else held == wanted)
+        named: Array = np.concatenate(found)[self._source]
+        return named
 
     def similarity(self, model: str, query: Array) -> Similarity:
         best, overall = np.full((2, self._bases[-1]), np.nan)

@@ -1,10 +1,13 @@
-"""A passage of markdown as one readable line, cut down to the sentences that bear on a query."""
+"""A passage of markdown, cut down to what bears on a query. Tables and code keep their lines."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from threadgraph.domain.text import extracts, terms
 
+_DIGIT = re.compile(r"\d")
+_HAS_A_FIGURE = 0.15
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,})")
 _NO_WORDS = re.compile(r"[-=*_|:\s]*|\s*<!--.*-->\s*|\s*Spec: [\w-]+\s*")
 _HEADING = re.compile(r"\s*#{1,6}\s+")
@@ -13,45 +16,122 @@ _BOLD = re.compile(r"(?<![\w*/])\*\*(?=[^\s*/])(.+?)(?<=[^\s*/])\*\*(?![\w*])")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+(?![a-z])|(?<=。)")
 
 
-def sentences_of(passage: str) -> list[str]:
-    """Headings, items, rows and lines of code each count as one, and end in a mark."""
-    blocks, is_code = [""], False
+class Unit(NamedTuple):
+    """A sentence, a heading, an item, a table's row or a line of code."""
+
+    text: str
+    is_a_line: bool = False
+    above: str = ""
+    """What it cannot be read without: its table's header, or its heading."""
+
+
+def units_of(passage: str, before: str = "", heading: str = "") -> list[Unit]:
+    """`before` is the text up to the passage, which may have opened a table or a block of code."""
+    earlier = before.splitlines()
+    is_code = sum(bool(_FENCE.match(line)) for line in earlier) % 2 == 1
+    header, units, prose = "", list[Unit](), ""
+    for line in earlier:
+        header = (header or _row(line)) if line.lstrip().startswith("|") else ""
+    heading = _ended(heading, ":") if heading else ""
+
+    def end_prose() -> None:
+        if text := _BOLD.sub(r"\1", " ".join(prose.split())):
+            units.extend(
+                Unit(e, above=heading) for e in _SENTENCE_END.split(_ended(text, ".")) if e
+            )
+
     for line in passage.splitlines():
+        is_row, item, titled = (
+            line.lstrip().startswith("|"),
+            _ITEM.match(line),
+            _HEADING.match(line),
+        )
+        if not (
+            is_code or is_row or item or titled or _FENCE.match(line) or _NO_WORDS.fullmatch(line)
+        ):
+            prose += f" {line}"
+            continue
+        end_prose()
+        prose, header = "", header if is_row else ""
         if _FENCE.match(line):
             is_code = not is_code
-            blocks.append("")
-        elif _NO_WORDS.fullmatch(line):
-            blocks.append("")
         elif is_code:
-            blocks += [_ended(line, ";"), ""]
-        elif heading := _HEADING.match(line):
-            blocks += [_ended(line[heading.end() :], ":"), ""]
-        elif line.lstrip().startswith("|"):
-            blocks += [line.strip("| \t"), ""]
-        elif item := _ITEM.match(line):
-            blocks.append(line[item.end() :])
-        else:
-            blocks[-1] += f" {line}"
-    plain = [text for block in blocks if (text := _BOLD.sub(r"\1", " ".join(block.split())))]
-    ended = [_ended(text, ".") for text in plain[:-1]] + plain[-1:]
-    return [sentence for text in ended for sentence in _SENTENCE_END.split(text) if sentence]
+            units += [Unit(line.rstrip(), is_a_line=True)] * bool(line.strip())
+        elif _NO_WORDS.fullmatch(line):
+            continue
+        elif titled:
+            heading = _ended(line[titled.end() :], ":")
+            units.append(Unit(heading))
+        elif is_row:
+            units.append(Unit(_row(line), is_a_line=True, above=header))
+            header = header or _row(line)
+        elif item:
+            prose = line[item.end() :]
+    count = len(units)
+    end_prose()
+    # The passage may stop in the middle of its last sentence.
+    if len(units) > count and not prose.rstrip().endswith("."):
+        units[-1] = units[-1]._replace(text=units[-1].text.removesuffix("."))
+    return units
 
 
-def excerpt(sentences: list[str], wanted: Collection[str], length: int) -> str:
-    """The run of sentences within `length` that has most of the wanted terms, or else the first."""
-    shared = [set(wanted).intersection(terms.terms(sentence)) for sentence in sentences]
-    best, most = (0, 0), (-1, False)
-    for start in range(len(sentences)):
-        end = start + 1
-        while end < len(sentences) and len(" ".join(sentences[start : end + 1])) <= length:
+def excerpt(
+    units: list[Unit], idf: Mapping[str, float], length: int, *, wants_a_figure: bool = False
+) -> str:
+    """The run within `length` that has most of the question, or else the first."""
+    shared = [idf.keys() & terms.terms(f"{unit.above} {unit.text}") for unit in units]
+    total = sum(idf.values()) or 1
+    own = [
+        sum(idf[term] for term in sorted(found)) / total
+        + _HAS_A_FIGURE * bool(wants_a_figure and found and _DIGIT.search(unit.text))
+        for unit, found in zip(units, shared, strict=True)
+    ]
+    best, most = (0, 0), (-1.0, False)
+    for start in range(len(units)):
+        end, size = start + 1, len(units[start].above) + len(units[start].text)
+        while end < len(units) and (size := size + 1 + len(units[end].text)) <= length:
             end += 1
+        together = sum(idf[term] for term in sorted(set().union(*shared[start:end]))) / total
         # Among equals, start at the top, or else at a sentence that matches.
-        score = len(set().union(*shared[start:end])), start == 0 or bool(shared[start])
+        score = round(together + max(own[start:end]), 6), start == 0 or bool(shared[start])
         if score > most:
             best, most = (start, end), score
-    text = extracts.shorten(" ".join(sentences[slice(*best)]), length)
-    is_cut = best[1] < len(sentences) and not text.endswith("…")
-    return ("… " if best[0] > 0 else "") + text + (" …" if is_cut else "")
+    return _joined(units, *best, idf, length) if units else ""
+
+
+def _joined(units: list[Unit], start: int, end: int, idf: Mapping[str, float], length: int) -> str:
+    first, *rest = units[start:end]
+    if len(first.text) > length:
+        first = first._replace(text=_middle(first.text, idf, length))
+    lead = [Unit(first.above, first.is_a_line)] * bool(first.above)
+    lead += [Unit("…")] * (
+        start > 0
+        and not first.is_a_line
+        and units[start - 1].text != first.above
+        and not first.text.startswith("…")
+    )
+    is_cut = end < len(units) and not (rest or [first])[-1].text.endswith("…")
+    text, was_a_line = "", False
+    for unit in [*lead, first, *rest, *[Unit("…")] * is_cut]:
+        text += ("\n  " if unit.is_a_line or was_a_line else " ") * bool(text) + unit.text
+        was_a_line = unit.is_a_line
+    return text
+
+
+def _middle(sentence: str, idf: Mapping[str, float], length: int) -> str:
+    """The part of a very long sentence that has most of the question."""
+    starts = [0, *(found.end() for found in re.finditer(", ", sentence[: -length // 2]))][:100]
+    start = max(
+        starts,
+        key=lambda at: sum(
+            idf[t] for t in sorted(idf.keys() & terms.terms(sentence[at : at + length]))
+        ),
+    )
+    return "… " * bool(start) + extracts.shorten(sentence[start:], length)
+
+
+def _row(line: str) -> str:
+    return " ".join(line.split())
 
 
 def _ended(text: str, mark: str) -> str:

@@ -1,7 +1,7 @@
 """Search filters. They apply before the cut to the limit, in every mode."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 
 import numpy as np
 
@@ -27,6 +27,11 @@ class Filters:
 
     def __bool__(self) -> bool:
         return any((*astuple(self)[:-1], *self.fields.values()))
+
+    @property
+    def are_for_entries(self) -> bool:
+        """Whether they ask for anything but a time, which is all that an episode has."""
+        return bool(replace(self, start_time=None, end_time=None))
 
     def span(self) -> tuple[int | None, int | None]:
         start = (

@@ -9,9 +9,9 @@ import numpy as np
 from threadgraph.domain import topics
 from threadgraph.domain.answers import Hit
 from threadgraph.domain.nodes import Entry, Thread
-from threadgraph.domain.text import passages, terms
+from threadgraph.domain.text import terms
+from threadgraph.search import passage_choice, sections
 from threadgraph.search import question as questions
-from threadgraph.search import sections
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.question import Question
 from threadgraph.search.ranking import LEAST_SIMILARITY, Signals
@@ -34,6 +34,8 @@ class Ranked:
     """For each of the question's terms."""
     model: str | None = None
     vector: Array | None = None
+    best_cosine: float | None = None
+    """Of the nearest passage in the store."""
 
     def scores(self) -> Array:
         return sum(self.signals.values(), np.zeros(self.corpus.rows))
@@ -110,32 +112,23 @@ def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: 
     if isinstance(node, Thread):
         hit.thread = node
         return hit
-    cosines = _cosines(ranked, row)
-    hit.entry, passage = node, _best_passage(node, ranked.idf, cosines)
+    cosines = cosines_of(ranked, row)
+    hit.entry, passage = node, passage_choice.best_first(node.body, ranked.idf, cosines)[0]
     hit.passage, hit.section, hit.line = sections.place_of(node, passage, ranked.idf)
     if cosines and (max(cosines) >= LEAST_SIMILARITY or not wanted):
         hit.matched_fields.append("embedding")
     if not hit.matched_fields:
         hit.matched_fields += [
-            name for name in ("supersedes", "neighbours", "date", "author") if name in shares
+            name
+            for name in ("id", "supersedes", "neighbours", "discussion", "date", "author")
+            if name in shares
         ]
     return hit
 
 
-def _cosines(ranked: Ranked, row: int) -> list[float]:
+def cosines_of(ranked: Ranked, row: int) -> list[float]:
     if ranked.model is None or ranked.vector is None:
         return []
     vectors = ranked.corpus.passage_vectors(row, ranked.model)
     unit = ranked.vector / np.linalg.norm(ranked.vector)
     return [] if vectors is None else (vectors @ unit).tolist()
-
-
-def _best_passage(entry: Entry, idf: Mapping[str, float], cosines: list[float]) -> str:
-    found = passages.split(entry.body)
-    if len(found) == 1:
-        return found[0]
-    total = sum(idf.values()) or 1.0
-    scores = [sum(idf[t] for t in sorted(idf.keys() & terms.terms(text))) / total for text in found]
-    if len(cosines) == len(found):
-        scores = [score + 1.5 * cosine for score, cosine in zip(scores, cosines, strict=True)]
-    return found[scores.index(max(scores))]

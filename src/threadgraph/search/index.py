@@ -32,7 +32,7 @@ from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.storage.falkordb.search_queries import EntryRow, ThreadRow
 
 # Names the arrays of a saved segment. Raise the number when their meaning changes.
-_LAYOUT = ids.digest(5, segments.LABELS)[:6]
+_LAYOUT = ids.digest(6, segments.LABELS)[:6]
 _DOCUMENTS_FETCHED = 2000
 _SMALLEST_SAVED = 64
 _GROWTH = 6
@@ -54,6 +54,10 @@ class Index:
         self._spans: list[_Span] = []
         self._revision = 0
         self._corpus = Corpus([])
+
+    @property
+    def latest(self) -> Corpus:
+        return self._corpus
 
     def corpus(self, head: Head) -> Corpus:
         """The store as it is at that revision or a later one."""

@@ -36,8 +36,7 @@ def by_query(
     if mode == "semantic" and similarity is not None:
         signals, matches = _by_meaning(corpus, similarity.best)
     elif mode == "hybrid" and corpus.size:
-        hybrid = ranking.Hybrid(corpus, question, words, similarity, passing, WEIGHTS)
-        signals, matches = hybrid.scored()
+        signals, matches = ranking.hybrid(corpus, question, words, similarity, passing, WEIGHTS)
     else:
         mode, signals, matches = "keyword", {"words": words.scores}, words.scores > 0
     required = questions.phrase_terms(question)
@@ -48,7 +47,11 @@ def by_query(
         ]
     for term in dict.fromkeys(required):
         matches &= words.having(term)
-    return Ranked(mode, corpus, question, signals, matches, words.idf, model, vector)
+    if (named := questions.named_entries(question, corpus)) is not None and named.any():
+        signals["id"] = named * (1 + np.ptp(sum(signals.values())))
+        matches |= named
+    nearest = None if similarity is None else float(np.nanmax(similarity.best, initial=-1))
+    return Ranked(mode, corpus, question, signals, matches, words.idf, model, vector, nearest)
 
 
 def like_entry(corpus: Corpus, entry: Entry, row: int, model: str | None) -> Ranked:

@@ -1,13 +1,16 @@
 """Reading a query: its terms, its quoted phrases, and any author or date that it names."""
 
-import calendar
 import re
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 
-from threadgraph.domain import agents, times
+import numpy as np
+
+from threadgraph.domain import agents, ids, times
 from threadgraph.domain.text import cues, terms
+from threadgraph.domain.text.cues import Asks
+from threadgraph.search import periods, spelling
 from threadgraph.search.corpus import Corpus
+from threadgraph.search.segment import Array
 
 _PHRASE = re.compile(r'"([^"]+)"|“([^”]+)”')
 _NOBODY_IN_PARTICULAR = {"team", "unknown", "user", "agent", "system", "bot", "dashboard"}
@@ -23,26 +26,20 @@ _FRAMING = re.compile(
     re.IGNORECASE,
 )
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
-    r"sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
+_MANNER = re.compile(
+    r"\b(?:(?:can|could) you|(?:give|tell|walk) me(?: through)?|provide|list"
+    r"|(?:comprehensive |clear |brief )?(?:summar\w+|overview|recap)|in order|order in which"
+    r"|discuss\w*|talk\w*|think|thought|say|said|opinions?|brought up|mention\w*"
+    r"|(?:the )?(?:team|group|meeting)|(?:our|my) (?:conversations?|sessions|chats)"
+    r"|across|throughout|over time)\b",
+    re.IGNORECASE,
 )
-_DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
-_YEAR = r"(?P<year>(?:19|20)\d\d)\b"
-_DATES = [
-    re.compile(pattern, re.IGNORECASE | re.ASCII)
-    for pattern in (
-        rf"\b{_YEAR}-(?P<month>[01]\d)(?:-(?P<day>[0-3]\d))?\b",
-        rf"\b{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?",
-        rf"\b{_MONTH} {_DAY}(?:,? ?{_YEAR})?",
-        rf"\b{_MONTH},? (?:of )?{_YEAR}",
-        rf"\b(?:in|during|of|last|early|late|mid|since)[ -]{_MONTH}",
-        rf"\b(?:in|during|of|from) {_YEAR}",
-    )
-]
-_RECENT = re.compile(r"\b(today|yesterday|(?:last|this|past) (?:week|month))\b", re.IGNORECASE)
-_DAYS_BACK = {"today": 0, "yesterday": 1, "week": 7, "month": 31}
+# In "what happened last week", only the time says what is wanted.
+_ONLY_DOING = set(
+    terms.terms("happen change work new done decide write say ship update news anything go")
+)
+_AN_ID = re.compile(r"(?=.*\d)[\w:.-]{6,200}")
+_MOST_IDS = 5
 
 
 @dataclass
@@ -56,17 +53,23 @@ class Question:
     identifiers: list[str] = field(default_factory=list)
     """The terms that stand for its identifiers as wholes."""
     is_several_words: bool = False
+    is_a_sentence: bool = False
+    """Rather than a few words to look up."""
     authors: dict[str, float] = field(default_factory=dict)
     """The agents that it names, and how sure it is that their entries are wanted."""
     name_terms: list[str] = field(default_factory=list)
     is_only_a_name: bool = False
     periods: list[tuple[int, int]] = field(default_factory=list)
+    is_only_a_time: bool = False
+    asks: cues.Asks = field(default_factory=lambda: cues.Asks(0))
+    respelt: dict[str, str] = field(default_factory=dict)
+    """For a word that the store lacks, the one that is matched in its place."""
     wanted_cue: cues.Cue | None = None
     wants_decision: bool = False
 
 
 def plain(query: str) -> Question:
-    words = terms.words(query)
+    words = terms.words(terms.respelt(query))
     is_several_words = len(words) > 1
     # In a sentence, `third-party` is no identifier.
     coded = [word for word in words if not (is_several_words and _HYPHENATED_PROSE.fullmatch(word))]
@@ -78,6 +81,7 @@ def plain(query: str) -> Question:
         has_more_than_phrases=bool(phrases and terms.words(_PHRASE.sub(" ", query))),
         identifiers=list(dict.fromkeys(filter(None, map(terms.identifier_term, coded)))),
         is_several_words=is_several_words,
+        is_a_sentence=len(words) > 3,
     )
 
 
@@ -86,11 +90,54 @@ def in_context(query: str, corpus: Corpus, now: int) -> Question:
     question = plain(query)
     instants = corpus["instant"][: corpus.size]
     first, last = (times.to_datetime(int(each)).year for each in (instants.min(), instants.max()))
-    question.periods = _periods(query, range(first, last + 1), now)
+    question.periods, undated = periods.named_in(query, range(first, last + 1), now)
+    question.asks = cues.manner_of(query)
     question.wanted_cue = cues.asked_for(query)
     question.wants_decision = cues.asks_for_decision(query)
     _read_authors(question, corpus)
+    _without_manner(question)
+    about = set(terms.terms(undated)) - _ONLY_DOING - set(question.name_terms)
+    question.is_only_a_time = bool(question.periods) and all(map(terms.is_stop, about))
     return question
+
+
+def respell(question: Question, count: spelling.Count) -> None:
+    if not question.phrases:
+        question.respelt = spelling.corrections(question.text, count)
+        for typed, meant in question.respelt.items():
+            question.terms = [
+                *(t for t in question.terms if t not in terms.terms(typed)),
+                *terms.query_terms(meant),
+            ]
+            question.text = re.sub(rf"\b{typed}\b", meant, question.text)
+        question.terms = list(
+            dict.fromkeys(question.terms + spelling.joined_terms(question.text, count))
+        )
+
+
+def named_entries(question: Question, corpus: Corpus) -> Array | None:
+    """For each row, whether the query has its id, or the start of a commit's."""
+    words = [
+        word
+        for word in terms.words(question.text)
+        if _AN_ID.fullmatch(word) or word == question.text
+    ]
+    found = [
+        corpus.with_id(name, as_prefix=re.fullmatch("[0-9a-f]{7,}", name) is not None)
+        for word in words[:_MOST_IDS]
+        for name in ids.spellings(word)
+        if re.search(r"\d", name)
+    ]
+    return np.logical_or.reduce(found) if found else None
+
+
+def _without_manner(question: Question) -> None:
+    """ "Summarise the discussion of X" is about X, and not about summaries or discussions."""
+    rest = _MANNER.sub(" ", question.text)
+    if Asks.FOR_MANY in question.asks and not all(map(terms.is_stop, terms.terms(rest))):
+        dropped = set(terms.terms(question.text)) - set(terms.terms(rest))
+        question.terms = [term for term in question.terms if term not in dropped]
+        question.text = " ".join(rest.split())
 
 
 def _read_authors(question: Question, corpus: Corpus) -> None:
@@ -142,7 +189,7 @@ def unquoted(query: str) -> str:
 
 def phrase_terms(question: Question) -> list[str]:
     """Terms that any text with the phrases must have, whatever its case and punctuation."""
-    found = terms.terms(terms.fold(" ".join(question.phrases)))
+    found = terms.terms(" ".join(_exact_words(" ".join(question.phrases))))
     return [term for term in found if not terms.is_exact(term)]
 
 
@@ -157,32 +204,4 @@ def has_phrases(question: Question, text: str) -> bool:
 
 
 def _exact_words(text: str) -> list[str]:
-    return re.findall(r"\w+(?:\+\+|#)?", terms.fold(text))
-
-
-def _periods(query: str, years: range, now: int) -> list[tuple[int, int]]:
-    """The stretches of time that a query names. A date without a year is in any of the store's."""
-    for pattern in _DATES:
-        if found := pattern.search(query):
-            parts = found.groupdict()
-            candidates = [int(parts["year"])] if parts.get("year") else years[-20:]
-            spans = (_span(year, parts.get("month"), parts.get("day")) for year in candidates)
-            return [span for span in spans if span]
-    if recent := _RECENT.search(query):
-        *which, unit = recent[1].lower().split()
-        days = _DAYS_BACK[unit] * (2 if which == ["last"] else 1)
-        start = (now // times.DAY - days) * times.DAY
-        return [(start, start + times.DAY if unit == "yesterday" else now)]
-    return []
-
-
-def _span(year: int, month: str | None, day: str | None) -> tuple[int, int] | None:
-    number = None
-    if month is not None:
-        number = int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1
-    try:
-        start = times.from_datetime(datetime(year, number or 1, int(day or 1), tzinfo=UTC))
-    except ValueError:
-        return None
-    days = 1 if day else calendar.monthrange(year, number)[1] if number else 366
-    return start, start + days * times.DAY
+    return re.findall(r"\w+(?:\+\+|#)?", terms.fold(terms.respelt(text)))

@@ -12,7 +12,7 @@ from threadgraph.domain.times import Moment
 from threadgraph.domain.topics import entry_key
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
-from threadgraph.search import hits, modes
+from threadgraph.search import episodes, hits, modes
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.filters import Filters
@@ -64,10 +64,14 @@ class Searcher:
     def __init__(self, graph: Graph, index: Index, enricher: Enricher, notify: Notify) -> None:
         self._graph, self._index, self._notify = graph, index, notify
         self._enricher, self._models = enricher, enricher.models
+        self.episodes = episodes.Episodes(graph)
 
     def search(self, head: Head, request: Request) -> SearchResults:
         ranked = self.rank(head, request)
         found = hits.best_hits(self._graph, ranked, request.limit, explain=request.explain)
+        if ranked.mode in ("hybrid", "keyword") and not request.filters.are_for_entries:
+            remembered = self.episodes.matching(ranked, request.filters.span(), request.limit)
+            found = episodes.among(found, remembered)[: request.limit]
         if not found and ranked.mode == "hybrid" and ranked.question.has_more_than_phrases:
             # Quotation marks also come with a pasted title or error message.
             loose = self.search(head, replace(request, query=questions.unquoted(request.query)))
@@ -75,6 +79,10 @@ class Searcher:
                 self._notify("Nothing has the exact phrase. These match without the quotes.")
             return loose
         return SearchResults(results=found, total=len(found), mode=ranked.mode)
+
+    def count(self, term: str) -> int:
+        """How many entries, threads and episodes had a term at the last search."""
+        return self._index.latest.count(term) + self.episodes.count(term)
 
     def about(self, head: Head, name: str, *, until: Moment | None) -> list[Entry]:
         """The entries that have a name, best first."""
@@ -91,16 +99,23 @@ class Searcher:
         like = lookup.entry(self._graph, request.similar_to) if request.similar_to else None
         head, model = self._prepare_vectors(head, request)
         corpus = self._index.corpus(head)
+        self.episodes.catch_up(head)
         passing = request.filters.passing(corpus)
         if like:
             ranked = modes.like_entry(corpus, like, row := _row_of(corpus, like), model)
-        elif request.query.strip():
+        elif request.query.strip() not in ("", "*"):
             question = _question(corpus, request)
+            if request.mode != "semantic":
+                questions.respell(question, self.count)
+            for typed, meant in question.respelt.items():
+                self._notify(f"Nothing has {typed!r}. Searching for {meant!r}.")
             vector = self._embedded(question.text, request) if model else None
             model = None if vector is None else model
             ranked = modes.by_query(corpus, question, request.mode, passing, model, vector)
         else:
-            ranked = modes.by_filters(corpus, has_filters=bool(request.filters))
+            ranked = modes.by_filters(
+                corpus, has_filters=bool(request.filters or request.query.strip())
+            )
         modes.narrow(ranked, passing)
         if like:
             ranked.matches[row] = False

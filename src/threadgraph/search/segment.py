@@ -31,6 +31,7 @@ LABELS = ("thread", "status", *FILTER_FIELDS)
 LINK_TYPES = ("REFERENCES", "SUPERSEDES", "AMENDS", "REVERTS", "MAY_REPLACE", "DISMISSES")
 _COLUMNS = ("key", "entry_id", "position", "instant", "length", "cues", *LABELS)
 _TITLE_REPEATS = 2
+_OPENING = 30
 IN_TITLE = " "
 """Before a term, for the postings of titles alone. No token has a space."""
 
@@ -166,7 +167,10 @@ def _postings(documents: Sequence[Document]) -> dict[str, Array]:
 
 def _tokens(document: Document) -> list[str]:
     title = document.title.split()
-    return [IN_TITLE + token for token in title] + title * _TITLE_REPEATS + document.text.split()
+    text = document.text.split()
+    # A long text without a title says at its start what it is about.
+    heading = title or text[:_OPENING] * (len(text) > 5 * _OPENING)
+    return [IN_TITLE + token for token in heading] + title * _TITLE_REPEATS + text
 
 
 def _terms_of(token: str) -> Sequence[str]:

@@ -1,6 +1,41 @@
 """How much each signal counts. One set for every store; docs/search.md says how it was chosen."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+# `benchmarks/fit_weights.py` prints these.
+FITTED = {
+    "after_question": 1.2,
+    "asked_for_name": 2.5,
+    "asked_for_time": 2.7,
+    "asking": -0.5,
+    "author": 0.9,
+    "author_match": 1.1,
+    "before_answer": 0.8,
+    "date": 5.3,
+    "event": 0.7,
+    "first_person": 1.7,
+    "longer_than_usual": -1.2,
+    "meaning": 2.3,
+    "meaning_if_long": 2.4,
+    "mere_mention": -2.2,
+    "short": 1.7,
+    "speaking": 3.4,
+    "stretch": 2.9,
+    "thread_best": 5.0,
+    "title": 1.1,
+    "words": 3.4,
+    "words_if_long": -0.8,
+    "words_nearby": 1.8,
+}
+# No evaluation set tests these, or can tell the first from `words`.
+JUDGED = {
+    "first_mention": 1.5,
+    "exact": 1.0,
+    "references": 0.15,
+    "thread_title": 0.4,
+    "asked_for_decision": 0.5,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,35 +47,14 @@ class Weights:
     presence: float = 0.8
     """The least share of its IDF that a word has, so that a very long entry can be found."""
 
-    # An entry's own match, which the best entry gets about this much for.
-    words: float = 4.0
-    meaning: float = 5.5
-    exact: float = 1.5
-    title: float = 4.0
-
-    # Shares of another entry's own match.
-    after_question: float = 0.7
-    adjacent: float = 0.1
-    two_away: float = 0.1
-    thread_best: float = 0.6
-    references: float = 0.03
-
-    words_nearby: float = 5.0
-    first_mention: float = 2.0
-    thread_title: float = 0.5
-
-    author: float = 2.5
-    author_match: float = 0.4
-    date: float = 10.0
+    of: Mapping[str, float]
+    """Each of `features.Features`, by its name."""
+    meaning_in_own: float = 0.58
     date_reach_days: float = 7.0
+    later: float = 1.5
+    later_and_changed: float = 2.0
+    """Both chosen on BEAM's twenty questions about updates."""
 
-    asked_for_time: float = 5.0
-    asked_for_name: float = 3.0
-    asked_for_decision: float = 0.1
-
-    length: float = 0.8
-    event: float = 1.0
-    asking: float = 1.2
     unmerged: float = 0.5
     """The share of its score that an entry of another branch loses. It is chosen, not fitted."""
     dead: float = 0.3
@@ -54,4 +68,4 @@ class Weights:
     """In terms. An entry this long depends on its context half as much as the shortest."""
 
 
-WEIGHTS = Weights()
+WEIGHTS = Weights(of=FITTED | JUDGED)

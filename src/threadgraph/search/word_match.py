@@ -20,7 +20,7 @@ class WordMatch:
         self._corpus, self._weights = corpus, weights
         self._postings = {term: corpus.postings(term) for term in question.terms}
         self.idf = {
-            term: _idf(int((rows < corpus.size).sum()), corpus.size)
+            term: idf_of(int((rows < corpus.size).sum()), corpus.size)
             * (weights.name_as_word if term in question.name_terms else 1)
             for term, (rows, _) in self._postings.items()
         }
@@ -78,5 +78,5 @@ class WordMatch:
         return floored
 
 
-def _idf(having: int, among: int) -> float:
+def idf_of(having: int, among: int) -> float:
     return math.log(1 + (among - having + 0.5) / (having + 0.5))

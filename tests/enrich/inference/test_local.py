@@ -52,11 +52,10 @@ def test_odd_texts_get_unit_rows(embedder: LocalEmbedder) -> None:
     assert embedder.embed([]).shape == (0, 0)
 
 
-def test_256_tokens_are_read(embedder: LocalEmbedder) -> None:
-    inside = embedder.embed(["word " * 253 + ending for ending in ("cat", "dog")])
-    outside = embedder.embed(["word " * 254 + ending for ending in ("cat", "dog")])
-    assert not np.array_equal(*inside)
-    assert np.array_equal(*outside)
+def test_text_past_the_models_window_is_read(embedder: LocalEmbedder) -> None:
+    start = "x1 " * 130
+    cats, taxes, asked = embedder.embed([start + "cats purr " * 9, start + "tax law " * 9, "cats"])
+    assert cats @ asked > taxes @ asked + 0.02
 
 
 def test_a_vector_depends_on_neither_batch_nor_thread(embedder: LocalEmbedder) -> None:

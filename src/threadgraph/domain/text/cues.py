@@ -9,11 +9,25 @@ class Cue(Flag):
     TIME = auto()
     NAME = auto()
     """A proper name, a quoted title or a number."""
+    FIRST_PERSON = auto()
+    UPDATE = auto()
+    """It says that something is now otherwise."""
+
+
+class Asks(Flag):
+    """What a question wants, apart from its subject."""
+
+    OF_ONESELF = auto()
+    FOR_MANY = auto()
+    """A summary, an order of events, or a whole discussion."""
+    FOR_THE_PRESENT = auto()
+    """A value as it is now."""
 
 
 # Cues only tell short entries apart: a long one has them all.
 _READ_AT_MOST = 600
 _ENDING = 200
+_LONGEST_UNMARKED = 10
 _WORD = re.compile(r"[a-z]+")
 _TIME_WORDS = frozenset(
     """yesterday today tomorrow tonight ago recently last next week weeks weekend weekends month
@@ -21,7 +35,26 @@ _TIME_WORDS = frozenset(
 )
 _YEAR = re.compile(r"20\d\d\b")
 _NAME = re.compile(r'[A-Z](?<=[a-z] .)|["“\d]')
+_FIRST_PERSON = re.compile(r"\bI\b|\b[Mm]y\b")
+_UPDATE = re.compile(
+    r"\b(?:now|recently|no longer|instead|new|updated|changed|moved|switched|raised|lowered"
+    r"|increased|decreased|reduced|extended|improved|adjusted|rescheduled|postponed|revised"
+    r"|reached)\b",
+    re.IGNORECASE,
+)
 
+_ASKS_MANY = re.compile(
+    r"\b(?:summar\w+|overview|recap|discuss\w*|talk\w* about|present\w*|opinions?"
+    r"|(?:think|say|said|thought) (?:about|of)"
+    r"|order in which|in order|timeline|history of|over time|across|throughout)\b",
+    re.IGNORECASE,
+)
+_ASKS_VALUE = re.compile(
+    r"\b(?:(?:what|when|which|where|who)(?:['’]s|(?: \w+){0,4} (?:is|are|do|does|am|should))"
+    r"|how (?:many|much|long|often)|current\w*|now|today|latest|still)\b",
+    re.IGNORECASE,
+)
+_ASKS_PAST = re.compile(r"\b(?:did|was|were|first|original\w*|between|before)\b", re.IGNORECASE)
 _ASKS_TIME = re.compile(
     r"(?:^|[,.:;] |\b(?:and|since) )\W*when\b|\bhow long\b"
     r"|\b(?:which|what) (?:year|month|week|day|date)\b",
@@ -43,7 +76,21 @@ def held_by(body: str) -> Cue:
         found |= Cue.TIME
     if _NAME.search(start):
         found |= Cue.NAME
+    if _FIRST_PERSON.search(start):
+        found |= Cue.FIRST_PERSON
+    if _UPDATE.search(start):
+        found |= Cue.UPDATE
     return found
+
+
+def manner_of(question: str) -> Asks:
+    found = Asks.OF_ONESELF if _FIRST_PERSON.search(question) else Asks(0)
+    if _ASKS_MANY.search(question):
+        return found | Asks.FOR_MANY
+    # A pasted statement has such words too.
+    is_asked = question.rstrip().endswith("?") or len(question.split()) <= _LONGEST_UNMARKED
+    is_present = is_asked and _ASKS_VALUE.search(question) and not _ASKS_PAST.search(question)
+    return found | Asks.FOR_THE_PRESENT if is_present else found
 
 
 def asked_for(question: str) -> Cue | None:

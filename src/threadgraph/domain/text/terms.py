@@ -2,7 +2,7 @@
 
 Case and accents are folded and English is stemmed. `getUserName` and `src/app.py` give their parts
 and also themselves, so an exact identifier outranks its parts. Scripts written without spaces give
-each character and each pair.
+each character and each pair. `re-index` also gives `reindex`, and a hash its short form.
 """
 
 import re
@@ -13,7 +13,7 @@ from itertools import chain
 
 import Stemmer
 
-VERSION = 2
+VERSION = 3
 """Changes with any rule here, so that indexes made by the old rules are rebuilt."""
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -28,6 +28,14 @@ _PLAIN_LETTERS = str.maketrans(
 _CAMEL_JOINT = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CONTRACTION = re.compile(r"(?:n['’]t|['’](?:s|d|m|re|ve|ll))$", re.IGNORECASE)
 _LONGEST_WORD = 200
+_RESPELT = re.compile(r"(?<![\w.])[vV](?=\d+\.\d)|(?<![\w.,])\d{1,3}(?:[,_]\d{3})+(?![\d,]\d|\w)")
+_HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}")
+_SHORT_HASH = 7
+_HYPHENATED = re.compile(r"[A-Za-z][a-z]*-[a-z]+")
+# The article, "and" and short prepositions are written as part of the next word.
+_ARABIC_PREFIX = re.compile("[وف]?(?:[بك]?ال|لل)|[وفبلك]")
+_HEBREW_PREFIX = re.compile("ו?(?:כ?ש)?[בכלמ]?ה?")
+_SHORTEST_BARE = 3
 
 STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be because been before being both but by can
@@ -74,7 +82,12 @@ def token_terms(token: str) -> tuple[str, ...]:
     """The terms of a run of text without spaces. Most runs recur, so this is mostly a look-up."""
     if token.isascii() and token.isalpha() and token[1:].islower():
         return (_stem(token[:_LONGEST_WORD]),)
-    return tuple(term for word in words(token) for term in _word_terms(word))
+    return tuple(term for word in words(respelt(token)) for term in _word_terms(word))
+
+
+def respelt(text: str) -> str:
+    """With v3.8 as 3.8, and 25,000 as 25000."""
+    return _RESPELT.sub(lambda found: "".join(filter(str.isdecimal, found[0])), text)
 
 
 def query_terms(text: str) -> list[str]:
@@ -100,7 +113,11 @@ def fold(text: str) -> str:
 
 def identifier_term(word: str) -> str | None:
     """The term that only this identifier has, in any case. None for an ordinary word."""
-    if _exact_term(word) is None:
+    if _HASH.fullmatch(word.lower()):
+        return _EXACT_MARK + word[:_SHORT_HASH].lower()
+    if _HYPHENATED.fullmatch(word):
+        return _stem(word.replace("-", ""))
+    if _exact_term(word := respelt(word)) is None:
         return None
     return _exact_term(fold(word)) or _stem(_CONTRACTION.sub("", word))
 
@@ -120,12 +137,27 @@ def _word_terms(word: str) -> tuple[str, ...]:
             return (*spaced, *pairs, *"".join(runs[1::2]))
     if len(word) > _LONGEST_WORD:
         return tuple(_stem(part[:_LONGEST_WORD]) for part in _parts(word))
+    if _HASH.fullmatch(word.lower()):
+        return word.lower(), _EXACT_MARK + word[:_SHORT_HASH].lower()
     found = [_stem(part) for part in _parts(word)]
+    if _HYPHENATED.fullmatch(word):
+        return (*found, _stem(word.replace("-", "")))
+    found += [] if word.isascii() else _without_prefixes(fold(word))
     names = re.split(r"[-./\\:]", word)
     # `GraphQL` must also match `graphql`, and `src/main.py` must match `main.py`.
     whole_names = [_stem(piece) for piece in _pieces(word) if _CAMEL_JOINT.search(piece)]
     wholes = map(_exact_term, {word: None, **dict.fromkeys([*re.split(r"[/\\:]", word), *names])})
     return (*found, *whole_names, *dict.fromkeys(filter(None, wholes)))
+
+
+def _without_prefixes(word: str) -> list[str]:
+    """The same letters also begin whole words, so every reading is kept."""
+    ends = range(1, min(len(word) - _SHORTEST_BARE, 5) + 1)
+    return [
+        word[end:]
+        for end in ends
+        if _ARABIC_PREFIX.fullmatch(word, 0, end) or _HEBREW_PREFIX.fullmatch(word, 0, end)
+    ]
 
 
 def _pieces(word: str) -> list[str]:

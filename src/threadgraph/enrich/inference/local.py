@@ -48,7 +48,7 @@ class LocalEmbedder:
         self._files()
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """Return a unit vector for the first 256 tokens of each text. Never uses the network."""
+        """Return a unit vector for each text, of up to 2,048 tokens. Never uses the network."""
         if not texts:
             import numpy as np
 

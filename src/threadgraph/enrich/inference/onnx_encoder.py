@@ -1,5 +1,6 @@
 """Runs a sentence embedding model with onnxruntime."""
 
+import math
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,7 @@ from threadgraph.errors import ModelError
 MAX_TOKENS = 256
 # Tokenisers read the whole text before they truncate it.
 _MAX_CHARACTERS = MAX_TOKENS * 64
+_MOST_WINDOWS = 8
 _MAX_WORKERS = 8
 _TEXTS_PER_WORKER = 2
 
@@ -63,6 +65,16 @@ class OnnxEncoder:
         readable = storable(text.strip()[:_MAX_CHARACTERS])
         # A tokenizer that adds no special tokens leaves nothing of an empty text.
         tokens = self._tokenizer.encode(readable).ids or [0]
+        if len(tokens) <= MAX_TOKENS:
+            return self._run(tokens)
+        # Code and Chinese take many tokens. Each window is read between the text's two end marks.
+        first, *inner, last = tokens
+        size = math.ceil(len(inner) / math.ceil(len(inner) / (MAX_TOKENS - 2)))
+        windows = [[first, *inner[at : at + size], last] for at in range(0, len(inner), size)]
+        mean: NDArray[np.float32] = np.mean([*map(self._run, windows)], axis=0)
+        return mean
+
+    def _run(self, tokens: list[int]) -> NDArray[np.float32]:
         ids = np.array([tokens], dtype=np.int64)
         known = {
             "input_ids": ids,
@@ -80,7 +92,7 @@ def _load_tokenizer(files: ModelFiles) -> Any:
 
     tokenizer = Tokenizer.from_file(files.tokenizer)
     tokenizer.padding = None
-    tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
+    tokenizer.truncation = Truncation(max_length=MAX_TOKENS * _MOST_WINDOWS)
     return tokenizer.compile()
 
 

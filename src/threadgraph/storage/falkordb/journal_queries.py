@@ -106,6 +106,14 @@ def lessons(graph: Graph, model: str | None) -> list[Lesson]:
     return [Lesson(record, vectors) for record, (_, vectors) in zip(parsed, rows, strict=True)]
 
 
+def episodes(graph: Graph, ids: Sequence[str]) -> list[Record]:
+    return records.parse_all(graph.value("journal/episodes", ids=ids)) if ids else []
+
+
+def episodes_since(graph: Graph, revision: int) -> list[Record]:
+    return records.parse_all(graph.value("journal/episodes_since", since=revision))
+
+
 def count_non_episodic(graph: Graph) -> int:
     return int(graph.value("journal/count_others", kind=journal.EPISODIC))
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from threadgraph.domain import ids, limits, topics
+from threadgraph.domain import ids, limits, standing, topics
 from threadgraph.domain.batching import batches
 from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.storage.falkordb import standings
@@ -56,11 +56,24 @@ def entry_keys(
 
 def entries(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
     """By key, in the order asked for. One that has just been forgotten is left out."""
-    found = dict(
+    rows = [
         row for part in batches(keys, 1000) for row in graph.value("threads/entries", keys=part)
+    ]
+    # Most entries are plainly current, and are spared a second query.
+    doubtful = {
+        key: entry["entry_id"]
+        for key, entry, status, is_linked in rows
+        if is_linked or standing.of_status(status, entry.get("source_kind")) != standing.CURRENT
+    }
+    found, judged = (
+        {key: entry for key, entry, *_ in rows},
+        standings.by_key(graph, doubtful.values()),
     )
-    judged = standings.by_key(graph, (row["entry_id"] for row in found.values()))
-    return {key: _entry(found[key], judged[key]) for key in keys if key in found and key in judged}
+    return {
+        key: _entry(found[key], judged.get(key, _CURRENT))
+        for key in keys
+        if key in found and (key in judged or key not in doubtful)
+    }
 
 
 def find_entry_keys(graph: Graph, entry_id: str) -> list[str]:
@@ -82,6 +95,9 @@ def unmerged_counts(graph: Graph) -> Counter[str]:
     """By label."""
     counts = graph.row("threads/unmerged_counts")
     return Counter(dict(zip(("Thread", "Entry", "Record"), counts, strict=True)))
+
+
+_CURRENT = Judged("", standing.CURRENT, (), "", 0, [], [])
 
 
 def _entry(row: dict[str, Any], judged: Judged) -> Entry:

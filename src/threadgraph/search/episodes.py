@@ -1,0 +1,116 @@
+"""Finding what `remember` stored, by its words."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from threadgraph.domain import times
+from threadgraph.domain.answers import Hit
+from threadgraph.domain.nodes import Remembered
+from threadgraph.domain.text import passages, terms
+from threadgraph.facts import remembering
+from threadgraph.search import question as questions
+from threadgraph.search.hits import Ranked
+from threadgraph.search.passage_choice import share_of
+from threadgraph.search.word_match import idf_of
+from threadgraph.storage.falkordb import journal_queries
+from threadgraph.storage.falkordb.graph import Graph, Head
+
+_LEAST_SHARE = 0.3
+
+
+class Match(NamedTuple):
+    record: Remembered
+    share: float
+    """Of the question's words, by their rarity."""
+    rarities: Mapping[str, float]
+
+
+class Episodes:
+    """Holds only terms and ids. A match is read from the graph, so nothing forgotten is shown."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._lock = graph, threading.Lock()
+        self._epoch, self._revision = "", 0
+        self._postings: dict[str, set[str]] = defaultdict(set)
+        self._instants: dict[str, int] = {}
+
+    def count(self, term: str) -> int:
+        return len(self._postings.get(term, ()))
+
+    def matching(
+        self, ranked: Ranked, span: tuple[int | None, int | None], most: int
+    ) -> list[Match]:
+        question, corpus = ranked.question, ranked.corpus
+        with self._lock:
+            if not self._instants:
+                return []
+            counts = {term: corpus.count(term) + self.count(term) for term in question.terms}
+            size = corpus.rows + len(self._instants)
+            rarities = {term: idf_of(max(count, 1), size) for term, count in counts.items()}
+            shares: dict[str, float] = defaultdict(float)
+            for term, rarity in rarities.items():
+                for each in self._postings.get(term, ()):
+                    shares[each] += rarity / sum(rarities.values())
+            instants = {each: self._instants[each] for each in shares}
+        start, end = span
+        near = [
+            each
+            for each, at in instants.items()
+            if shares[each] >= _LEAST_SHARE and (start or at) <= at <= (end or at)
+        ]
+        near.sort(key=lambda each: (-round(shares[each], 6), -instants[each]))
+        found = map(remembering.as_result, journal_queries.episodes(self._graph, near[: 4 * most]))
+        return [
+            Match(each, shares[each.id], rarities)
+            for each in found
+            if questions.has_phrases(question, each.text)
+        ][:most]
+
+    def catch_up(self, head: Head) -> None:
+        with self._lock:
+            if head.epoch != self._epoch or head.revision < self._revision:
+                self._epoch, self._revision = head.epoch, 0
+                self._postings, self._instants = defaultdict(set), {}
+            if head.revision != self._revision:
+                for each in map(
+                    remembering.as_result,
+                    journal_queries.episodes_since(self._graph, self._revision),
+                ):
+                    self._instants[each.id] = times.parse(each.timestamp) or 0
+                    for term in terms.terms(" ".join([each.text, each.task, *each.tags])):
+                        self._postings[term].add(each.id)
+                self._revision = head.revision
+
+
+def among(hits: Sequence[Hit], matches: Sequence[Match]) -> list[Hit]:
+    """Each goes before the first hit that has less of the question, and takes its score."""
+    found = list(hits)
+    for match in matches:
+        shares = [_share(hit, match.rarities) for hit in found]
+        at = next((at for at, share in enumerate(shares) if share < match.share - 1e-6), len(found))
+        score = found[min(at, len(found) - 1)].score if found else round(match.share, 4)
+        record, text = (
+            match.record,
+            max(passages.split(match.record.text), key=lambda p: share_of(p, match.rarities)),
+        )
+        found.insert(
+            at,
+            Hit(
+                node_type="record",
+                node_id=record.id,
+                score=score,
+                matched_fields=["text"],
+                record=record,
+                passage=text,
+            ),
+        )
+    return found
+
+
+def _share(hit: Hit, rarities: Mapping[str, float]) -> float:
+    if hit.record:
+        return 1
+    node = hit.entry or hit.thread
+    return share_of(f"{node.title if node else ''} {hit.passage}", rarities)

@@ -1,0 +1,170 @@
+"""Which entries `recall` quotes, and which of their words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from threadgraph.code import staleness
+from threadgraph.domain import recall_format, sources, standing, times, topics
+from threadgraph.domain.answers import Hit, RecallItem
+from threadgraph.domain.nodes import Entry
+from threadgraph.domain.text import extracts
+from threadgraph.domain.topics import entry_key
+from threadgraph.facts import beliefs
+from threadgraph.facts.beliefs import Belief
+from threadgraph.search import excerpts, hits, passage_choice
+from threadgraph.search.budget import Candidate
+from threadgraph.search.hits import Ranked
+from threadgraph.storage.falkordb import fact_queries
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.git import Repository
+
+_ENTRIES = 20
+_TITLE_LENGTH = 90
+_LENGTHS = (600, 400, 250, 150)
+_WHOLE = 3
+"""How many are quoted at full length. The rest are shorter, so that more of them fit."""
+# A score is the logarithm of a chance, so this is about a hundredth as likely as the best.
+_FAR_BEHIND = 4.5
+_DECISION_GAIN = 1.0
+_LONGEST_CONVERSATION = 60
+_CONCLUSIONS = 2
+_ASKS_A_FIGURE = re.compile(r"\b(?:how (?:many|much|long|often)|when|what (?:is|was|are))\b", re.I)
+
+
+class Passage(NamedTuple):
+    entry: Entry
+    text: str
+    line: int | None
+    fact_ids: list[str]
+    """The facts that it, or its entry's title, states."""
+    marks: Sequence[str] = ()
+
+
+def best(graph: Graph, ranked: Ranked) -> list[Passage]:
+    """Decisions score a little higher. What has been replaced is not current, and is left out."""
+    scored = [
+        (hit.score + _DECISION_GAIN * passage.entry.is_decision, passage)
+        for hit in hits.best_hits(graph, ranked, _ENTRIES, explain=False)
+        if (passage := _passage(hit))
+    ]
+    scored.sort(key=lambda pair: -pair[0])
+    kept = [passage for score, passage in scored if score >= scored[0][0] - _FAR_BEHIND]
+    passages: dict[str, Passage] = {}
+    for each in _with_conclusions(graph, ranked, kept):
+        passages.setdefault(each.entry.entry_id, each)
+    keys = [_key(each.entry) for each in passages.values()]
+    for entry_id, fact_id, quote in fact_queries.stated_in(graph, keys):
+        passage = passages[entry_id]
+        if quote in passage.text or quote in passage.entry.title:
+            passage.fact_ids.append(fact_id)
+    return list(passages.values())
+
+
+def candidates(
+    code: Repository | None,
+    ranked: Ranked,
+    passages: Sequence[Passage],
+    believed: dict[str, Belief],
+) -> list[Candidate]:
+    marks = staleness.marks(code, [passage.entry for passage in passages])
+    return [
+        _quoted(
+            each,
+            ranked,
+            [*each.marks, *_retirements(each, believed), *marks.get(each.entry.entry_id, [])],
+            _LENGTHS[at >= _WHOLE :],
+        )
+        for at, each in enumerate(passages)
+    ]
+
+
+def _passage(hit: Hit) -> Passage | None:
+    if hit.entry is None or hit.entry.standing == standing.SUPERSEDED:
+        return None
+    text = _own_words(hit.entry.body, hit.passage)
+    return Passage(hit.entry, text, hit.line, []) if text or not hit.passage else None
+
+
+def _with_conclusions(graph: Graph, ranked: Ranked, passages: list[Passage]) -> list[Passage]:
+    """A question is most like the start of a conversation, and its first attempt is often wrong."""
+    found: list[Passage] = []
+    threads: set[str] = set()
+    for passage in passages:
+        found.append(passage)
+        if len(threads) < _CONCLUSIONS and passage.entry.thread_topic not in threads:
+            threads.add(passage.entry.thread_topic)
+            found += _conclusion(graph, ranked, passage.entry)
+    return found
+
+
+def _conclusion(graph: Graph, ranked: Ranked, entry: Entry) -> list[Passage]:
+    """The best match in the last third of its thread, if that is one talk of several writers."""
+    corpus = ranked.corpus
+    if (row := corpus.row(_key(entry))) is None or entry.source_kind in (
+        sources.DOCUMENT,
+        sources.COMMIT,
+    ):
+        return []
+    rows = np.flatnonzero(corpus.thread_of[: corpus.size] == corpus.thread_of[row])
+    ending = rows[len(rows) * 2 // 3 :]
+    is_a_talk = 3 < len(rows) <= _LONGEST_CONVERSATION and len({*corpus["agent"][rows]}) > 1
+    if not is_a_talk or row in ending or np.ptp(corpus["instant"][rows]) > times.DAY:
+        return []
+    matches = np.zeros(corpus.rows, bool)
+    matches[ending] = ranked.matches[ending]
+    direct = {name: each for name, each in ranked.signals.items() if name in ("words", "meaning")}
+    found = hits.best_hits(
+        graph, replace(ranked, matches=matches, signals=direct), 1, explain=False
+    )
+    return [each._replace(marks=["later in that thread"]) for each in map(_passage, found) if each]
+
+
+def _quoted(
+    passage: Passage, ranked: Ranked, marks: list[str], lengths: Sequence[int]
+) -> Candidate:
+    entry = passage.entry
+    title, kind = extracts.shorten(entry.title, _TITLE_LENGTH), entry.entry_type
+    if kind.lower() != "note" and not title.lower().startswith(kind.lower()):
+        title = f"{kind}: {title}" if title else kind
+    source = sources.location(entry.source_kind, entry.source_ref, passage.line)
+    heading = " ".join(f"{title} ({entry.agent} in {source or entry.thread_topic})".split())
+    if entry.standing not in (standing.CURRENT, standing.UNMERGED):
+        marks = [entry.standing_note, *marks]
+    before = entry.body[: max(entry.body.find(passage.text), 0)]
+    section = passage_choice.heading_before(entry.body, passage.text)
+    units = excerpts.units_of(
+        passage.text,
+        before,
+        "" if section in entry.title else extracts.shorten(section, _TITLE_LENGTH),
+    )
+    asks = _ASKS_A_FIGURE.search(ranked.question.text) is not None
+    cuts = [excerpts.excerpt(units, ranked.idf, length, wants_a_figure=asks) for length in lengths]
+    text, *shorter = (f"{heading}\n  {cut}" if cut else heading for cut in cuts)
+    date = times.in_utc(entry.timestamp)[:10]
+    item = RecallItem(id=entry.entry_id, kind="entry", text=text, date=date, marks=marks)
+    # A short body such as "Done." says little without its title.
+    return Candidate(item, cuts[0] if len(cuts[0].split()) > 2 else f"{title} {cuts[0]}", shorter)
+
+
+def _key(entry: Entry) -> str:
+    return entry_key(topics.topic_key(entry.thread_topic), entry.entry_id)
+
+
+def _own_words(body: str, passage: str) -> str:
+    """A passage can end inside a pasted recall, so its lines are held against the whole body."""
+    own = recall_format.without_recalled(body)
+    if own == body:
+        return passage
+    lines = (line for line in passage.splitlines() if line.strip() in own)
+    headings = recall_format.HEADINGS.values()
+    return "\n".join(line for line in lines if line.strip("> ") not in headings).strip()
+
+
+def _retirements(passage: Passage, believed: dict[str, Belief]) -> list[str]:
+    statuses = {believed[key].status for key in passage.fact_ids if key in believed}
+    statuses -= {passage.entry.standing}
+    return [f"states a {status} fact" for status in sorted(statuses - {beliefs.CURRENT})]

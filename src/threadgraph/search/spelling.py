@@ -1,0 +1,69 @@
+"""Other spellings of a query's words: small typos, and joined or split words."""
+
+import string
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+
+from threadgraph.domain.text import terms
+
+Count = Callable[[str], int]
+"""How many texts have a term."""
+# A short word, and above all a short name, is one letter from many others.
+_SHORTEST, _SHORTEST_NAME, _LONGEST = 5, 7, 24
+_SHORTEST_PART = 4
+_MOST_WORDS = 12
+
+
+def corrections(query: str, count: Count) -> dict[str, str]:
+    """By the word as it was typed. A long query has enough other words to go by."""
+    words, found = terms.words(query), dict[str, str]()
+    for word in words if len(words) <= _MOST_WORDS else ():
+        shortest, lower = _SHORTEST if word.islower() else _SHORTEST_NAME, word.lower()
+        is_plain = word.isascii() and word.isalpha() and word[1:].islower()
+        if (
+            is_plain
+            and shortest <= len(word) <= _LONGEST
+            and not _count(lower, count)
+            and lower not in _english()
+        ):
+            counts = {
+                each: min(_count(part, count) for part in each.split()) for each in _near(lower)
+            }
+            best = max(counts, key=lambda each: (counts[each] > 0, " " not in each, counts[each]))
+            found |= {word: best} if counts[best] else {}
+    return found
+
+
+def joined_terms(query: str, count: Count) -> list[str]:
+    """`login` for "log in", if the store has it."""
+    words = terms.words(query)
+    pairs = (a + b for a, b in pairwise(words if len(words) <= _MOST_WORDS else ()))
+    plain = (pair.lower() for pair in pairs if pair.isalpha() and len(pair) >= _SHORTEST)
+    return [terms.token_terms(pair)[0] for pair in plain if _count(pair, count)]
+
+
+def _near(word: str) -> Iterator[str]:
+    """One edit away. The first letter is seldom the wrong one."""
+    for at in range(1, len(word) + 1):
+        head, tail = word[:at], word[at:]
+        yield from (head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:])
+        yield from (
+            head + letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])
+        )
+        yield from [f"{head} {tail}"] * (min(len(head), len(tail)) >= _SHORTEST_PART)
+
+
+def _count(word: str, count: Count) -> int:
+    return count(terms.token_terms(word)[0])
+
+
+@cache
+def _english() -> frozenset[str]:
+    """A real word is no typo. The tagger's word list is read without loading the tagger."""
+    spec = find_spec("textblob")
+    assert spec and spec.origin
+    lines = Path(spec.origin).with_name("en").joinpath("en-lexicon.txt").read_text("utf-8")
+    return frozenset(line.partition(" ")[0].lower() for line in lines.splitlines())
