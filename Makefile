@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest $(IN_PARALLEL)
 # The tests start hundreds of processes, and each would compile the sources again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format test-docker test-lite test-long test-programs bench quality pins reference
+.PHONY: demo test lint format test-agents test-docker test-lite test-long test-programs bench quality pins reference
 
 demo: $(VENV)/.runs ## Run the main job on an example repository
 	PATH="$(abspath $(BIN)):$$PATH" examples/demo
@@ -38,6 +38,9 @@ test-lite: test-programs ## Run the tests on the newer engine, which may compile
 test-long: $(VENV)/.tests ## 1,000 kills, 1,000 histories of three clones, and more fuzzing
 	THREADGRAPH_TEST_LONG=1 $(PYTEST) --override-ini faulthandler_timeout=0 \
 		$(addprefix tests/storage/,sync/test_crashes.py sync/test_convergence.py mirror/test_fuzzing.py)
+
+test-agents: $(VENV)/.tests ## Run the real coding agents against a scripted model
+	scripts/test-agents
 
 bench: $(VENV)/.runs ## Measure speed and memory beside the baselines
 	$(BIN)/python benchmarks/speed

@@ -13,7 +13,7 @@ import re
 import shutil
 import tempfile
 from collections import Counter, defaultdict
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
@@ -25,7 +25,7 @@ from question_sets import Collection, Query
 import threadgraph
 from threadgraph.domain.text import terms
 
-LIMIT, BUDGET, OFF_TOPIC, QUOTED_WORDS = 10, 1000, 30, 8
+LIMIT, BUDGET, OFF_TOPIC = 10, 1000, 30
 
 
 class Bm25:
@@ -99,45 +99,6 @@ def score_set(name, collections, stores, off_topic, *, baselines):
     )
 
 
-def score_first_prompts(data, stores):
-    """Whether a bug report recalls the commit, or the end of the chat, that decided it."""
-    tasks = question_sets.read_lines(data / "questions/sde-tasks.jsonl.gz")
-    chats = [
-        each["turns"] for each in question_sets.read_lines(data / "questions/sde-decoys.jsonl.gz")
-    ]
-    start, wanted = datetime(2025, 1, 1, tzinfo=UTC), {}
-    collection = Collection("first-prompts")
-    for number, task in enumerate(tasks):
-        if turns := task.get("conversations"):
-            turns = turns[-1] if isinstance(turns[0], list) else turns
-            chats.append(turns)
-            wanted[task["bug_report"], number] = " ".join(
-                e["text"] for e in turns[len(turns) * 2 // 3 :]
-            )
-        elif body := task.get("decision_rationale"):
-            collection.add(
-                f"commit-{number}", f"c{number}", start, title=task["decision_subject"], body=body
-            )
-            wanted[task["bug_report"], number] = body
-    for number, turns in enumerate(chats):
-        for at, turn in enumerate(turns):
-            when = start + timedelta(days=number, minutes=at)
-            collection.add(
-                f"chat-{number}", f"t{number}-{at}", when, agent=turn["role"], body=turn["text"]
-            )
-    with question_sets.opened(collection, stores) as memory:
-        quoted = [
-            not runs(text).isdisjoint(runs(memory.recall(report, budget=BUDGET).text))
-            for (report, _), text in wanted.items()
-        ]
-    print(f"first prompts: quoted {sum(quoted)} of {len(quoted)}")
-
-
-def runs(text):
-    words = re.findall(r"\w+", text.lower())
-    return {tuple(words[at : at + QUOTED_WORDS]) for at in range(len(words) - QUOTED_WORDS + 1)}
-
-
 def score_questions(store, questions, stores):
     lines = [json.loads(line) for line in questions.read_text("utf-8-sig").splitlines() if line]
     if not (copy := stores / "own").exists():
@@ -159,7 +120,7 @@ def main():
     parser.add_argument(
         "--stores", type=Path, help="keep the embedded stores here, for another run"
     )
-    parser.add_argument("--only", choices=[*question_sets.MEASURES, "prompts"])
+    parser.add_argument("--only", choices=question_sets.MEASURES)
     parser.add_argument("--baselines", action="store_true", help="also BM25, and with no model")
     parser.add_argument("--store", type=Path, help="a threads folder, which is copied")
     parser.add_argument("--questions", type=Path, help="JSONL: question, answers (entry ids)")
@@ -179,8 +140,6 @@ def main():
             for name in sets:
                 if given.only in (None, name):
                     score_set(name, sets[name], stores, off_topic, baselines=given.baselines)
-            if given.only in (None, "prompts"):
-                score_first_prompts(given.data, stores)
 
 
 if __name__ == "__main__":

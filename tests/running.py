@@ -1,5 +1,6 @@
 """Running the installed `threadgraph` command."""
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -24,6 +25,16 @@ def is_running(pid):
     """A process that has ended, and that nothing has reaped yet, does not count."""
     status = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
     return status.strip()[:1] not in (b"", b"Z")
+
+
+def processes_of(tmp_path):
+    """The command lines of the processes that have a test's home folder."""
+    found = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if f"HOME={tmp_path}/home\0".encode() in (folder / "environ").read_bytes():
+                found.append((folder / "cmdline").read_text().replace("\0", " "))
+    return found
 
 
 class Cli:

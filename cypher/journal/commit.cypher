@@ -12,8 +12,9 @@ CALL {
 }
 CALL {
   UNWIND $notes AS row
-  MERGE (note:Note {id: row.id}) ON CREATE SET note.home = $home
-  SET note += row, note.unmerged = null
+  MERGE (note:Note {id: row.id})
+  SET note += row, note.home = coalesce(note.home, $home),
+      note.unmerged = null, note.local = null, note.unshared = null
 }
 CALL { UNWIND $pending AS checkout MERGE (:Pending {checkout: checkout, key: $key, topic: $key}) }
 WITH revision WHERE size($arrived) + size($forgotten) > 0

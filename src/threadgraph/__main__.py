@@ -10,6 +10,11 @@ def main() -> None:
     from threadgraph.daemon import launcher
 
     arguments = sys.argv[1:]
+    if arguments[:1] == [launcher.HOOK] and not {"-h", "--help"}.intersection(arguments):
+        from threadgraph.daemon import hooking
+
+        hooking.run(arguments)
+        os._exit(0)
     if (status := launcher.run_warm(arguments)) is not None:
         os._exit(status)
     from threadgraph.cli.main import run_here

@@ -1,5 +1,6 @@
 """`Memory`. Its verbs are grouped by area, a module for each."""
 
+from threadgraph.api.agents import AgentVerbs
 from threadgraph.api.facts import FactVerbs
 from threadgraph.api.find import FindVerbs
 from threadgraph.api.graph import GraphVerbs
@@ -12,7 +13,15 @@ from threadgraph.api.write import WriteVerbs
 
 
 class Memory(
-    WriteVerbs, ReadVerbs, FindVerbs, StandingVerbs, FactVerbs, GraphVerbs, SourceVerbs, StoreVerbs
+    AgentVerbs,
+    WriteVerbs,
+    ReadVerbs,
+    FindVerbs,
+    StandingVerbs,
+    FactVerbs,
+    GraphVerbs,
+    SourceVerbs,
+    StoreVerbs,
 ):
     """One tenant of one store, for life. Get one from `threadgraph.open`.
 

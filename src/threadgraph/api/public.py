@@ -42,6 +42,7 @@ from threadgraph.domain.nodes import (
 )
 from threadgraph.domain.notices import Notify, Progress
 from threadgraph.domain.reports import (
+    AgentSetup,
     BuildReport,
     ConsolidationReport,
     Finding,
@@ -49,6 +50,9 @@ from threadgraph.domain.reports import (
     ForgetReport,
     GitOutcome,
     HealthReport,
+    HookFailure,
+    Hooks,
+    HookUse,
     ImportReport,
     InitReport,
     SetAside,
@@ -56,8 +60,10 @@ from threadgraph.domain.reports import (
     SourceCount,
     Sources,
     Stats,
+    Status,
     Stopped,
     SyncReport,
+    Unshared,
     UpgradeReport,
 )
 from threadgraph.errors import (
@@ -75,6 +81,7 @@ from threadgraph.errors import (
 from threadgraph.storage.falkordb.dump import FalkorExport
 
 __all__ = [
+    "AgentSetup",
     "Analysis",
     "AnalysisList",
     "AnalysisParameter",
@@ -99,6 +106,9 @@ __all__ = [
     "GraphPath",
     "HealthReport",
     "Hit",
+    "HookFailure",
+    "HookUse",
+    "Hooks",
     "ImportReport",
     "InitReport",
     "InputError",
@@ -125,6 +135,7 @@ __all__ = [
     "Sources",
     "Stale",
     "Stats",
+    "Status",
     "Stopped",
     "Subgraph",
     "SyncReport",
@@ -133,6 +144,7 @@ __all__ = [
     "ThreadList",
     "ThreadPage",
     "ThreadgraphError",
+    "Unshared",
     "UpgradeReport",
     "Version",
     "Why",

@@ -55,11 +55,7 @@ class ReadVerbs(Verbs):
             limit: Show at most this many.
         """
         roster = settings.roster(self._workspace.settings)
-        if agent is None:
-            # The tag is the user's own name, and a ball may be given to a person.
-            names = [roster.name(None), roster.tag]
-        else:
-            names = [limits.check_label("agent", agent)]
+        names = roster.own_names() if agent is None else [limits.check_label("agent", agent)]
         self._catch_up()
         return lookup.inbox(self._graph, names, limit)
 
@@ -94,6 +90,14 @@ class ReadVerbs(Verbs):
         self._catch_up()
         entry = lookup.entry(self._graph, entry_id)
         return lookup.with_history(self._graph, entry) if history else entry
+
+    def signature(self, agent: str | None = None) -> str:
+        """The full name, with its tag, that an agent's entries get.
+
+        Args:
+            agent: A name. By default, yours.
+        """
+        return settings.roster(self._workspace.settings).name(agent)
 
     def markdown_path(self, topic: str) -> Path:
         """Where a thread's markdown is.

@@ -6,7 +6,7 @@ import json
 import math
 import os
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,7 +17,7 @@ from threadgraph.domain import limits
 from threadgraph.domain.agents import Roster
 from threadgraph.domain.endpoints import Endpoint
 from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.settings import Settings
+from threadgraph.domain.settings import DEFAULT_TENANT, Settings
 from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError
 from threadgraph.storage import git
@@ -27,6 +27,7 @@ from threadgraph.storage.mirror.layout import Layout
 _CONFIG = Path(".watercooler/config.toml")
 # A project's file arrives with a clone, so it may not say where text or keys are sent.
 _USER_ONLY = ("api_base", "api_key", "folder")
+_NO_PROJECTS = "/ /home /Users /root /tmp /private/tmp /usr /usr/bin /var /opt /etc".split()
 _DEFAULT_MODELS = {"llm": "default", "embedding": "text-embedding-3-small"}
 
 
@@ -61,6 +62,7 @@ def load(
         embeddings_on=location.is_on("EMBEDDINGS"),
         model_folder=Path(model_folder).expanduser().resolve() if model_folder else None,
         background=location.is_on("BACKGROUND"),
+        captures=location.is_on("CAPTURE"),
     )
 
 
@@ -89,6 +91,38 @@ def find_threads_dir(given: str | os.PathLike[str] | None, working_dir: Path) ->
             message(f"{folder} is a file. Give the threads folder with ", Arg("threads_dir"), ".")
         )
     return folder
+
+
+def project_among(roots: Sequence[Path]) -> Path:
+    """An MCP client's project. A client may start its servers anywhere, such as in / or ~."""
+    variables = (
+        os.environ.get(f"{client}_PROJECT_DIR") for client in ("CLAUDE", "CURSOR", "GEMINI")
+    )
+    named = [each for each in (*roots, *map(Path, filter(None, variables))) if each.is_dir()]
+    home, here = Path(os.path.expanduser("~")).resolve(), _current_folder()
+
+    def has_a_store(folder: Path) -> bool:
+        return Layout(find_threads_dir(None, folder), DEFAULT_TENANT).is_a_store()
+
+    def may_be_a_project(folder: Path) -> bool:
+        code = git.repository_of(folder.resolve())
+        top = code.root if code else folder.resolve()
+        is_a_programs = not code and top.is_relative_to(home) and f"{home}/." in str(top)
+        return top != home and str(top) not in _NO_PROJECTS and not is_a_programs
+
+    # A worktree that the agent works in is nearer the truth than where its session began.
+    inside = [here] * any(here.is_relative_to(each.resolve()) for each in named)
+    fitting = (
+        *filter(has_a_store, [*inside, *named]),
+        *filter(may_be_a_project, named),
+        *[here] * (has_a_store(here) or may_be_a_project(here)),
+    )
+    if not fitting:
+        raise InputError(
+            f"The server was started in {here}, which is no project, and the client names none. "
+            "Nothing was read or saved. Tell the user to run `threadgraph init` in the project."
+        )
+    return fitting[0]
 
 
 def _current_folder() -> Path:

@@ -1,29 +1,57 @@
 """The verbs that bring in what a team has already written."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
+from threadgraph.agents import setup as agent_setup
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import FILE, LocalPath, verb
+from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import ImportReport, InitReport, Sources
+from threadgraph.errors import InputError
 from threadgraph.sources import choosing, setup
 
 
 class SourceVerbs(Verbs):
-    @verb("local", "", "--dry-run")
-    def init(self, *, yes: bool = True, dry_run: bool = False) -> InitReport:
-        """Make the store, and read the repository's documents and history. It is safe to repeat.
+    @verb("local", "", "--dry-run", "--yes --agent claude", "--remove")
+    def init(
+        self,
+        *,
+        yes: bool = True,
+        dry_run: bool = False,
+        agent: Sequence[str] = (),
+        no_agents: bool = False,
+        remove: bool = False,
+    ) -> InitReport:
+        """Make the store, read the documents and history, and set up the coding agents.
+
+        It is safe to repeat.
 
         Args:
             yes: If false, it is a dry run. On a terminal, the command asks first.
             dry_run: Say what would happen, and change nothing.
+            agent: claude, codex, cursor or gemini. By default, those that are found.
+            no_agents: Leave the agents' settings alone.
+            remove: Only take Threadgraph out of the agents' settings. The store stays.
         """
-        if dry_run or not yes:
-            return setup.plan(self._store, self._workspace.sources)
-        report = setup.init(self._store, self._workspace.sources)
-        self._workspace.models.fetched_embedder(required=False)
-        return self._changed(report)
+        if no_agents and (agent or remove):
+            other = Arg("remove" if remove else "agent")
+            raise InputError(message("Give ", Arg("no_agents"), " or ", other, ", not both."))
+        root, is_dry = self._workspace.project_root(), dry_run or not yes
+        agents = [] if no_agents else agent_setup.chosen(root, agent, remove=remove)
+        planned = agent_setup.plan(root, agents, remove=remove)
+        if is_dry or remove:
+            report = setup.plan(self._store, self._workspace.sources)
+            report.dry_run, report.files = is_dry, [] if remove else report.files
+        else:
+            report = setup.init(self._store, self._workspace.sources)
+        if not is_dry:
+            agent_setup.apply(planned)
+        if not (is_dry or remove):
+            self._changed(self._workspace.models.fetched_embedder(required=False))
+        return report.model_copy(update={"setup": planned.report})
 
     @verb("local", "docs/decisions", "--git", command=False)
     def source_add(self, path: LocalPath = None, *, git: bool = False) -> Sources:

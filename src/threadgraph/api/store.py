@@ -2,23 +2,28 @@
 
 from typing import Annotated
 
+from threadgraph.agents import activity
+from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, verb
-from threadgraph.daemon import control
+from threadgraph.daemon import control, hook_log
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import (
     BuildReport,
     HealthReport,
+    SourceCount,
     Stats,
+    Status,
     Stopped,
     SyncReport,
     UpgradeReport,
 )
 from threadgraph.enrich import build
 from threadgraph.errors import InputError
+from threadgraph.facts import consolidation
 from threadgraph.graph import health, stats
-from threadgraph.storage.falkordb import repair
-from threadgraph.storage.sync import git_sync, upgrade, whole_store, worktree
+from threadgraph.storage.falkordb import repair, source_queries, thread_queries
+from threadgraph.storage.sync import git_sync, unshared, upgrade, whole_store, worktree
 from threadgraph.threads import lookup
 
 
@@ -28,6 +33,37 @@ class StoreVerbs(Verbs):
         """Count what the store holds."""
         self._catch_up()
         return stats.collect(self._graph, self._store.layout, self._workspace.enricher)
+
+    @verb("local")
+    def status(self) -> Status:
+        """Show the store, its sources, your inbox, open reviews, and what runs by itself."""
+        from threadgraph.decisions import review
+
+        workspace, graph, layout = self._workspace, self._graph, self._store.layout
+        names = settings.roster(workspace.settings).own_names()
+        self._catch_up()
+        counts, repository = source_queries.counts(graph), self._store.repository()
+        nodes = graph.counts().nodes - thread_queries.unmerged_counts(graph)
+        backlog = workspace.enricher.counts().waiting
+        is_working = any(name.startswith("enrich") for name in control.running_pids(layout.state))
+        return Status(
+            store=str(layout.root),
+            format=layout.format,
+            threads=nodes["Thread"] - sum(each.threads for each in counts),
+            entries=nodes["Entry"] - sum(each.entries for each in counts),
+            sources=[SourceCount(**each._asdict()) for each in counts],
+            agent=names[0],
+            inbox=lookup.inbox(graph, names, None).threads,
+            reviews=review.open_pairs(graph, workspace.decisions, 0).total,
+            unshared=unshared.count(repository, layout.root) if repository else None,
+            backlog=backlog,
+            background=("working" if is_working and backlog else "idle")
+            if workspace.settings.background
+            else "off",
+            hooks=activity.summary(
+                layout.state, workspace.project_root(), captures=workspace.settings.captures
+            ),
+        )
 
     @verb("write", "--dry-run", "--git")
     def sync(
@@ -47,6 +83,8 @@ class StoreVerbs(Verbs):
         if dry_run and git:
             problem = " cannot show what a pull would bring. Leave out "
             raise InputError(message(Arg("dry_run"), problem, Arg("git"), "."))
+        if not dry_run and hook_log.exists(self._store.layout.state):
+            consolidation.share_evidence(self._store)
         if git:
             report = git_sync.sync_with_git(self._store, push_code=push_code)
         else:

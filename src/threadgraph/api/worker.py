@@ -1,16 +1,27 @@
-"""What the daemon's background worker runs: enrichment, for one tenant."""
+"""What the daemon's background worker runs: enrichment and consolidation, for one tenant."""
 
 import threading
 
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import background as worker
+from threadgraph.daemon import hook_log
 from threadgraph.domain.settings import Settings
 from threadgraph.enrich import background
+from threadgraph.facts import consolidation, extractors
 
 
 def _enrich(settings: Settings, triggered: threading.Event) -> None:
     workspace = Workspace(settings, notify=print, progress=lambda *_: None, may_start=False)
-    background.keep_up(workspace.graph, workspace.enricher, triggered, settings.idle_seconds)
+
+    def consolidate() -> bool:
+        """Only where agents are at work, as nobody there is going to ask for it."""
+        if settings.url or not hook_log.exists(workspace.layout.state):
+            return False
+        rules = extractors.chosen(workspace.models, "rules")
+        return consolidation.in_background(workspace.store, rules)
+
+    graph, enricher = workspace.graph, workspace.enricher
+    background.keep_up(graph, enricher, consolidate, triggered, settings.idle_seconds)
 
 
 if __name__ == "__main__":

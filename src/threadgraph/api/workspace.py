@@ -1,6 +1,7 @@
 """Putting one tenant's parts together. Each verb hands on only the parts that it needs."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from threadgraph.daemon.address import STATE_FOLDER
@@ -52,6 +53,10 @@ class Workspace:
         from threadgraph.decisions.matching import Matcher
 
         return Matcher(self.graph, self.models, self.store.progress)
+
+    def project_root(self) -> Path:
+        code = self.store.code_repository()
+        return code.root.resolve() if code else self.layout.root.parent
 
     def notify(self, message: str) -> None:
         notices.note(message)

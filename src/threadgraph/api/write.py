@@ -188,7 +188,7 @@ class WriteVerbs(Verbs):
         Args:
             topic: The thread's name.
             note: The note's text.
-            to: Who gets the ball. By default, its holder's counterpart.
+            to: Who gets the ball. By default its holder's counterpart, but never you.
             agent: Who writes, as Name or 'Name (tag)'. THREADGRAPH_AGENT sets the default.
             role: Usually planner, critic, implementer, tester, pm or scribe.
             agents_file: JSON that names agents and their counterparts.

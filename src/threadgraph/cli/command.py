@@ -42,10 +42,14 @@ _Handler = Callable[..., None]
 class Call:
     def __init__(self, threads_dir: Path | None, tenant: str, as_json: bool) -> None:
         self.threads_dir, self.tenant, self.as_json = threads_dir, tenant, as_json
+        self.folder: str | None = None
+        """To work in, if not the current one."""
 
     @cached_property
     def settings(self) -> Settings:
-        return settings.load(self.threads_dir, tenant=self.tenant, notify=_warn)
+        return settings.load(
+            self.threads_dir, tenant=self.tenant, notify=_warn, code_path=self.folder
+        )
 
     @cached_property
     def memory(self) -> Memory:

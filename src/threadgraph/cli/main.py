@@ -17,7 +17,7 @@ from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.version import __version__
 
 # In the order that --help lists them.
-_COMMAND_MODULES = "sources write read find code facts graph store serve mcp".split()
+_COMMAND_MODULES = "sources status write read find agents code facts graph store serve mcp".split()
 _PIPE_CLOSED = 141
 
 

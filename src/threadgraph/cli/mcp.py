@@ -1,10 +1,14 @@
 """The command that serves MCP."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from threadgraph.api import settings
+from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command
+from threadgraph.daemon import location
 from threadgraph.domain import limits
 
 
@@ -27,8 +31,13 @@ def mcp(
     """Serve an agent over MCP, on standard input and output."""
     from threadgraph.mcp import server
 
+    def in_project(roots: list[Path]) -> Memory:
+        call.folder = str(settings.project_among(roots))
+        return call.memory
+
+    limits.check_tenant(call.tenant)
     built = server.build(
-        call.memory,
+        call.memory if call.threads_dir or location.named_dir() else in_project,
         read_only=read_only,
         allow_cypher=not no_cypher,
         watercooler_names=watercooler_names,

@@ -25,17 +25,29 @@ def init(
     call: Call,
     dry_run: bool,
     yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    **given: Any,
 ) -> None:
+    plan = call.memory.init(dry_run=True, **given)
     if dry_run:
-        call.show(call.memory.init(dry_run=True), _plan_lines)
+        lines = [] if given["remove"] else _plan_lines(plan)
+        call.show(plan, lambda _: [*lines, *plan.setup.diffs.values()] or ["Nothing to remove."])
         return
+    if given["remove"]:
+        call.show(call.memory.init(**given), _removal_lines)
+        return
+    can_ask = not (yes or call.as_json) and sys.stdin.isatty()
     if not call.as_json:
-        print_lines(_plan_lines(plan := call.memory.init(dry_run=True)))
+        print_lines(_plan_lines(plan))
         sys.stdout.flush()
-        if plan.files and not yes and sys.stdin.isatty() and not confirm("Go on?", default=True):
-            warn("Nothing was changed.")
-            raise fail()
-    call.show(call.memory.init(), _init_lines)
+    if plan.files and can_ask and not confirm("Go on?", default=True):
+        warn("Nothing was changed.")
+        raise fail()
+    if plan.setup.diffs and not (yes or given["agent"]):
+        names = ", ".join(plan.setup.agents)
+        if not (can_ask and confirm(f"Set up the agents ({names})?", default=True)):
+            warn(f"The agents ({names}) were not set up. `threadgraph init --yes` does that.")
+            given["no_agents"] = True
+    call.show(call.memory.init(**given), _init_lines)
 
 
 @command_for(Memory.import_)
@@ -67,6 +79,9 @@ def _plan_lines(plan: InitReport) -> Iterator[str]:
     else:
         documents, commits = counted(plan.documents, "document"), counted(plan.commits, "commit")
         yield f"To read in place: {documents} and {commits}."
+    if plan.setup.diffs:
+        yield f"For {', '.join(plan.setup.agents)}, to add to: {', '.join(plan.setup.diffs)}"
+        yield "Hooks will brief each agent, and keep your conversations on this machine."
     if plan.is_shallow:
         yield "The clone is shallow. After `git fetch --unshallow`, the rest is read by itself."
 
@@ -76,8 +91,17 @@ def _init_lines(report: InitReport) -> Iterator[str]:
         yield from ("", *_found_lines(report.sources, everything=False))
     if report.files and report.repository:
         yield "Commit the store's folder, and a teammate's clone needs no step."
+    if report.setup.diffs:
+        yield from ("", f"Set up: {', '.join(report.setup.diffs)}. Commit these too. Then:")
+        yield from (f"  {each}" for each in report.setup.notes)
     first = "threadgraph say first-steps --title 'Hello' --body 'Our first note.'"
     yield from ("", "Try:", *(f"  {each}" for each in report.suggestions or [first]))
+
+
+def _removal_lines(report: InitReport) -> list[str]:
+    if not report.setup.diffs:
+        return ["Nothing to remove."]
+    return [f"Took Threadgraph out of {', '.join(report.setup.diffs)}. The store is untouched."]
 
 
 def _source_lines(found: Sources, everything: bool) -> Iterator[str]:
@@ -88,7 +112,8 @@ def _source_lines(found: Sources, everything: bool) -> Iterator[str]:
 
 
 def _found_lines(found: Sources, *, everything: bool) -> Iterator[str]:
-    yield f"Found {', '.join(_count(each, found) for each in found.counts) or 'nothing'}."
+    counts = ", ".join(described(each, found.decisions) for each in found.counts)
+    yield f"Found {counts or 'nothing'}."
     brief = [each for each in found.skipped if each.reason in _EXPECTED and not everything]
     if reasons := Counter(each.reason.split()[-1] for each in brief):
         listed = ", ".join(f"{reason} {count:,}" for reason, count in reasons.items())
@@ -96,12 +121,13 @@ def _found_lines(found: Sources, *, everything: bool) -> Iterator[str]:
     yield from (f"  {each}" for each in found.skipped if everything or each.reason not in _EXPECTED)
 
 
-def _count(count: SourceCount, found: Sources) -> str:
+def described(count: SourceCount, decisions: int | None = None) -> str:
     noun = _NOUNS.get(count.kind, count.kind)
     if count.kind == sources.COMMIT:
         return counted(count.entries, "commit") + " that say something"
     if count.kind == sources.DOCUMENT and count.is_local:
-        return f"{counted(count.threads, noun)} ({counted(found.decisions, 'decision record')})"
+        records = "" if decisions is None else f" ({counted(decisions, 'decision record')})"
+        return counted(count.threads, noun) + records
     noun = f"{'private' if count.is_local else 'imported'} {noun}"
     return counted(count.threads, noun, noun.replace("entity", "entities") * ("entity" in noun))
 

@@ -14,7 +14,7 @@ from threadgraph.domain.answers import Pair
 from threadgraph.domain.nodes import Entry, Thread
 
 
-def _show_written(call: Call, result: Entry | Thread) -> None:
+def show_written(call: Call, result: Entry | Thread) -> None:
     """As in Watercooler, the text is the path of the thread's markdown."""
 
     def path(written: Entry | Thread) -> list[str]:
@@ -41,7 +41,7 @@ def _choices(newer: str, older: str) -> list[str]:
 def _writing(method: Callable[..., Entry | Thread], *needs: str) -> None:
     @command_for(method, needs=needs)
     def write(call: Call, **given: Any) -> None:
-        _show_written(call, method(call.memory, **given))
+        show_written(call, method(call.memory, **given))
 
 
 _writing(Memory.init_thread)

@@ -1,6 +1,7 @@
 """Whether the branch that an entry was written on has been merged."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from threadgraph.code.history import History
@@ -36,6 +37,19 @@ class Branches:
             return None
         known = self._history.commits([commit]).get(commit)
         return None if known and self._is_merged(known) else UNTRACEABLE
+
+    def changed_files(self, threads_dir: Path) -> list[str]:
+        """Since this branch left the trunk, committed or not. On the trunk, since the last push."""
+        repository, head, (tips, trunks) = self._history.repository, self._history.head, self._refs
+        bases = [tip for name in trunks for tip in tips.get(name, ())]
+        bases = [tip for tip in bases if tip != head or self._current not in trunks] or [head]
+        fork = head if head in bases else repository.ask("merge-base", head, *bases) or head
+        changed = repository.ask("diff", "--name-only", "--no-renames", "-z", fork, "--") or ""
+        new = repository.ask("ls-files", "-z", "--others", "--exclude-standard") or ""
+        paths = filter(None, f"{changed}\0{new}".split("\0"))
+        return [
+            each for each in paths if not f"{repository.root}/{each}".startswith(f"{threads_dir}/")
+        ]
 
     def _is_another(self, branch: str | None) -> bool:
         return branch not in (None, "", "*", self._current) and branch not in self._refs.trunks

@@ -3,6 +3,7 @@
 import bisect
 import re
 import uuid
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -16,6 +17,8 @@ _MOST_FORKS = 200
 _LARGEST_TEXT = 2_000_000
 _COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")
 _BLAMED = re.compile(r"^([0-9a-f]{40,64}) \d+ \d+", re.MULTILINE)
+_BLAMED_PART = re.compile(r"^[0-9a-f]{40,64} \d+ \d+ (\d+)$.*?^filename ([^\n]+)", re.M | re.DOTALL)
+_MANY_LINES = 20
 _RAW = ("-M", "--raw", "--no-abbrev", "-z", "--diff-filter=ADR", "--no-ext-diff")
 
 
@@ -48,7 +51,7 @@ class History:
     @classmethod
     def of(cls, repository: Repository | None) -> "History | None":
         """None outside a repository, before its first commit, and without git."""
-        head = repository and repository.ask("rev-parse", "--quiet", "--verify", "HEAD")
+        head = repository and repository.commit()
         return cls(repository, head) if repository and head else None
 
     @cached_property
@@ -66,6 +69,22 @@ class History:
         committed = _committed_moves(self.repository, self.head, fork)
         pending = _parse_moves(self.repository.run("diff", *_RAW, self.head, "--"))
         return Moves(committed.gone | pending.gone, committed.added)
+
+    def names_today(self, cited: Collection[str]) -> dict[str, str]:
+        """The file that each path stands for, though it may be a short name or an old one."""
+        files = self.files
+        meant = {path: files.locate(path) or path for path in cited}
+        if lost := [path for path in cited if meant[path] not in files]:
+            moves = self.moves()
+            former = Tree(moves.gone)
+            for path in lost:
+                if not files.ending_in(path) and (old := former.locate(path)):
+                    meant[path] = moves.follow(old, files) or old
+        return meant
+
+    def moved_from(self, path: str) -> set[str]:
+        """The files that a good part of this one's lines were moved or copied out of."""
+        return _moved_from(self.repository, self.head, path)
 
     def commits(self, names: Iterable[str | None]) -> dict[str, str]:
         """The full id of each of these commits that this clone has."""
@@ -186,6 +205,16 @@ def _committed_moves(repository: Repository, head: str, fork: str | None) -> Mov
     order = ("--topo-order", "--reverse", f"--max-count={MOST_COMMITS}")
     commits = repository.run("rev-list", *order, *span, "--")
     return _parse_moves(repository.run("diff-tree", "--stdin", "-r", *_RAW, stdin=f"{commits}\n"))
+
+
+@lru_cache(maxsize=64)
+def _moved_from(repository: Repository, head: str, path: str) -> set[str]:
+    blame = ("blame", "--incremental", "-w", "-C", "--no-textconv", head, "--", path)
+    lines = Counter[str]()
+    for count, origin in _BLAMED_PART.findall(repository.ask(*blame) or ""):
+        lines[origin] += int(count)
+    least = min(max(lines.total() // 5, 1), _MANY_LINES)
+    return {origin for origin, count in lines.items() if count >= least} - {path}
 
 
 def _parse_moves(raw: str) -> Moves:

@@ -87,14 +87,12 @@ def _in_repository(history: History, working_dir: Path, typed: str, cited: list[
     wanted = _relative(working_dir / typed, root)
     if not os.path.isabs(typed) and not _exists(wanted, files):
         wanted = typed
-    meant = {path: files.locate(path) or path for path in cited}
-    if lost := [path for path in cited if meant[path] not in files]:
-        moves = history.moves()
-        former = Tree(moves.gone)
-        for path in lost:
-            if not files.ending_in(path) and (old := former.locate(path)):
-                meant[path] = moves.follow(old, files) or old
-    return _matching(wanted, meant, is_whole=_exists(wanted, files))
+    meant = history.names_today(cited)
+    match = _matching(wanted, meant, is_whole=_exists(wanted, files))
+    if cited and (file := files.locate(wanted)):
+        origins = history.moved_from(file)
+        match.cited.extend(path for path in cited if meant[path] in origins or path in origins)
+    return match._replace(cited=list(dict.fromkeys(match.cited)))
 
 
 def _by_names_alone(working_dir: Path, typed: str, cited: list[str]) -> _Match:

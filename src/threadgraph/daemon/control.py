@@ -1,6 +1,7 @@
 """Starting, asking and stopping a store's daemon."""
 
 import contextlib
+import errno
 import json
 import os
 import re
@@ -89,6 +90,7 @@ class DaemonClient:
     def _spawn(self) -> None:
         if not self._may_start:
             raise EngineError("The daemon has stopped.")
+        _check_sockets_are_allowed()
         prepare_state_folder(self.state)
         module = "threadgraph.daemon.process"
         started = subprocess.run(
@@ -101,6 +103,19 @@ class DaemonClient:
         if started.returncode > 0:
             cause = started.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise EngineError(f"Cannot start the daemon for {self.state}: {cause}.")
+
+
+def _check_sockets_are_allowed() -> None:
+    try:
+        with socket.socket(socket.AF_UNIX) as probe:
+            probe.connect(os.devnull)
+    except OSError as error:
+        if error.errno in (errno.EPERM, errno.EACCES, errno.EAFNOSUPPORT):
+            raise EngineError(
+                "This process may not use unix sockets, so it cannot reach the graph. An agent's "
+                "sandbox, such as Codex's, does that. Nothing was saved. Use Threadgraph's MCP "
+                "tools, which run outside the sandbox, or run the command outside it."
+            ) from error
 
 
 def is_listening(state: Path) -> bool:

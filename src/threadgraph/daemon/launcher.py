@@ -10,6 +10,7 @@ import marshal
 import os
 import resource
 import sys
+import time
 
 from threadgraph.daemon import address, location
 from threadgraph.daemon.filelock import FileLock
@@ -18,6 +19,8 @@ from threadgraph.version import __version__
 SLOTS = 3
 ACCEPTED = b"+"
 INTERRUPTED = 130
+HOOK = "hook"
+_PAUSE_SECONDS = 0.005
 # These may want the terminal, as git does for a password, or run for hours.
 _OWN_PROCESS = (
     "build check-health consolidate create-token export export-falkordb forget import init "
@@ -40,16 +43,41 @@ _FIXED_AT_START = (
 
 def run_warm(arguments: list[str]) -> int | None:
     """The exit code, or None if no runner took the command and the caller must run it."""
-    state = _state_folder(arguments) if is_quick(arguments) else None
-    if found := address.look_up(state) if state else None:
-        return _hand_over(found.sockets, arguments)
-    if state and not {"-h", "--help"}.intersection(arguments):
+    if connection := start_warm(arguments, [0, 1, 2]):
+        return _wait(connection)
+    prewarm(arguments)
+    return None
+
+
+def start_warm(
+    arguments: list[str], streams: list[int], *, until: float = 0
+) -> _socket.socket | None:
+    """The connection to a runner that took the command. While all are busy, it waits `until`."""
+    state = state_folder(arguments) if is_quick(arguments) else None
+    found = address.look_up(state) if state else None
+    while found:
+        is_any_busy = False
+        for slot in range(SLOTS):
+            try:
+                if connection := _offer(runner_socket(found.sockets, slot), arguments, streams):
+                    return connection
+            except OSError as error:
+                is_any_busy |= isinstance(error, BlockingIOError)
+        if not is_any_busy or time.monotonic() >= until:
+            break
+        time.sleep(_PAUSE_SECONDS)
+    return None
+
+
+def prewarm(arguments: list[str]) -> None:
+    """For a command that runs in its own process."""
+    state = state_folder(arguments) if is_quick(arguments) else None
+    if state and not {"-h", "--help"}.intersection(arguments) and not address.look_up(state):
         from pathlib import Path
 
         from threadgraph.daemon import prewarm
 
         prewarm.start(Path(state))
-    return None
 
 
 def is_quick(arguments: list[str]) -> bool:
@@ -87,11 +115,11 @@ def runner_socket(sockets: str, slot: int) -> str:
 
 
 def slot_lock(socket: str) -> FileLock:
-    """A caller holds it for as long as the runner at that socket works for it."""
+    """It is held for as long as the runner at that socket works for a caller."""
     return FileLock(f"{socket}.turn")
 
 
-def _state_folder(arguments: list[str]) -> str | None:
+def state_folder(arguments: list[str]) -> str | None:
     """Only a guess is needed: a runner reads the arguments properly, and can serve any store."""
     given = None
     for flag, value in zip(arguments, [*arguments[1:], ""], strict=True):
@@ -103,35 +131,24 @@ def _state_folder(arguments: list[str]) -> str | None:
         return None
 
 
-def _hand_over(sockets: str, arguments: list[str]) -> int | None:
-    """The command's exit code, or None if no runner took it."""
-    for slot in range(SLOTS):
-        path, connection = runner_socket(sockets, slot), _socket.socket(_socket.AF_UNIX)
-        try:
-            for stream in range(3):
-                os.fstat(stream)
-            with slot_lock(path) as lock:
-                if lock.acquire(timeout=0):
-                    connection.connect(path)
-                    if _offer(connection, arguments):
-                        return _wait(connection)
-        except OSError:
-            continue
-        finally:
-            connection.close()
-    return None
-
-
-def _offer(connection: _socket.socket, arguments: list[str]) -> bool:
+def _offer(path: str, arguments: list[str], streams: list[int]) -> _socket.socket | None:
     umask = os.umask(0)
     os.umask(umask)
     request = marshal.dumps((kind_of_process(), arguments, os.getcwd(), dict(os.environ), umask))
-    streams = b"".join(stream.to_bytes(4, sys.byteorder) for stream in range(3))
-    connection.sendmsg(
-        [len(request).to_bytes(4)], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)]
-    )
-    connection.sendall(request)
-    return connection.recv(1) == ACCEPTED
+    for stream in streams:
+        os.fstat(stream)
+    with slot_lock(path) as lock:
+        if not lock.acquire(timeout=0):
+            raise BlockingIOError
+        # The runner gets the lock too, and so stays taken even if we leave first.
+        passed = b"".join(each.to_bytes(4, sys.byteorder) for each in (*streams, lock.descriptor))
+        connection = _socket.socket(_socket.AF_UNIX)
+        connection.connect(path)
+        connection.sendmsg(
+            [len(request).to_bytes(4)], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, passed)]
+        )
+        connection.sendall(request)
+        return connection if connection.recv(1) == ACCEPTED else None
 
 
 def _wait(connection: _socket.socket) -> int:

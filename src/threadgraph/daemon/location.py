@@ -5,10 +5,7 @@ import os
 
 def threads_dir(given: str | None, working_dir: str) -> str:
     """The flag, else the environment, else threads/ at the git root or in the current folder."""
-    variables = (
-        os.environ.get(f"{owner}_DIR", "").strip() for owner in ("THREADGRAPH", "WATERCOOLER")
-    )
-    if named := given or next(filter(None, variables), None):
+    if named := given or named_dir():
         return os.path.realpath(os.path.join(working_dir, os.path.expanduser(named)))
     top = working_dir
     while not os.path.exists(f"{top}/.git") and top != os.path.dirname(top):
@@ -19,6 +16,10 @@ def threads_dir(given: str | None, working_dir: str) -> str:
         f"{top}/graph/baseline"
     )
     return os.path.realpath(top if is_a_store else _shared_threads(top) or f"{top}/threads")
+
+
+def named_dir() -> str | None:
+    return own_variable("DIR") or os.environ.get("WATERCOOLER_DIR", "").strip() or None
 
 
 def _shared_threads(top: str) -> str | None:

@@ -74,14 +74,14 @@ class _Runner:
 
     def _answer(self, caller: socket.socket) -> bool:
         """False if this runner is no longer fit to serve, and should make room for another."""
-        size, streams, _, _ = socket.recv_fds(caller, 4, 3)
+        size, streams, _, _ = socket.recv_fds(caller, 4, 4)
         try:
             with caller.makefile("rb") as reader:
                 offer = reader.read(int.from_bytes(size))
             kind, arguments, folder, environment, umask = marshal.loads(offer)
             if kind != self._kind or self._is_outdated():
                 return False
-            with self._as_caller(streams, folder, environment, umask):
+            with self._as_caller(streams[:3], folder, environment, umask):
                 caller.sendall(launcher.ACCEPTED)
                 status = self._run(arguments, caller)
         finally:
@@ -107,7 +107,8 @@ class _Runner:
 
         try:
             is_running.set()
-            self._interruptible = True
+            # A hook's caller may give up, and the turn must be kept all the same.
+            self._interruptible = arguments[0] != launcher.HOOK
             threading.Thread(target=interrupt_when_caller_stops, daemon=True).start()
             return self._run_command(arguments)
         except KeyboardInterrupt:

@@ -37,6 +37,10 @@ class Roster:
         base, tag = split_name(agent or self.default_author)
         return f"{self._spelling(base)} ({tag or self.tag})"
 
+    def own_names(self) -> list[str]:
+        """The tag is the user's own name, and a ball may be given to a person."""
+        return [self.name(None), self.tag]
+
     def counterpart(self, agent: str) -> str:
         base, tag = split_name(agent)
         other = {**_COUNTERPARTS, **self.counterparts}.get(self._spelling(base).lower(), base)

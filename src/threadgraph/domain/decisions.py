@@ -38,3 +38,9 @@ def stated_by(entry_type: str, title: str, body: str, source_kind: str | None) -
     return next(
         (each.partition("\n#")[0].strip() for each in said if not _UNDECIDED.match(each)), None
     )
+
+
+def gist(body: str) -> str:
+    """From where a decision's text says what was decided, or else all of it."""
+    found = _STATED.search(code_spans.without_fences(body))
+    return found["text"].partition("\n#")[0].strip() or body if found else body

@@ -17,7 +17,7 @@ _DATE = r"\d{4}-\d\d-\d\d"
 # A line may have been wrapped, and quoted, at any space.
 _SPACE = r"[\s>]+"
 _TAG = re.compile(
-    rf"\[(?:fact|record|entry):[\w.:-]{{1,200}},{_SPACE}{_DATE}[^\[\]]{{0,1000}}\]"
+    rf"\[(?:fact|record|entry|thread):[\w.:-]{{1,200}},{_SPACE}{_DATE}[^\[\]]{{0,1000}}\]"
     # As `facts` and facts.md end a line.
     rf"|\(\d+{_SPACE}sources?,{_SPACE}{_DATE},{_SPACE}fact:\w+[\w,\s]{{0,30}}\)"
 )

@@ -1,6 +1,6 @@
 """What the verbs that change or inspect a whole store report."""
 
-from threadgraph.domain.nodes import Result
+from threadgraph.domain.nodes import Result, Thread
 
 
 class Stats(Result):
@@ -153,6 +153,14 @@ class Sources(Result):
     skipped: list[Skipped] = []
 
 
+class AgentSetup(Result):
+    agents: list[str] = []
+    diffs: dict[str, str] = {}
+    """By path from the project's root, the change to each of their files."""
+    notes: list[str] = []
+    """What the user must still do."""
+
+
 class InitReport(Result):
     dry_run: bool = False
     store: str
@@ -167,6 +175,7 @@ class InitReport(Result):
     sources: Sources | None = None
     suggestions: list[str] = []
     """Commands that have an answer in this project."""
+    setup: AgentSetup = AgentSetup()
 
 
 class ImportReport(Result):
@@ -180,6 +189,56 @@ class ImportReport(Result):
     facts: int = 0
     tenants: list[str] = []
     set_aside: list[SetAside] = []
+
+
+class HookUse(Result):
+    client: str
+    last_ran: str
+    last_event: str
+    calls: int
+    tokens: int
+    """How many its calls added to conversations."""
+
+
+class HookFailure(Result):
+    timestamp: str
+    problem: str
+
+
+class Hooks(Result):
+    """Over the last seven days."""
+
+    set_up: list[str]
+    captures: bool
+    uses: list[HookUse]
+    failures: int
+    last_failures: list[HookFailure]
+
+
+class Unshared(Result):
+    """Records of the mirror that teammates do not have yet."""
+
+    uncommitted: int = 0
+    unpushed: int = 0
+
+
+class Status(Result):
+    store: str
+    format: int
+    threads: int
+    entries: int
+    """The team's own, apart from sources."""
+    sources: list[SourceCount]
+    agent: str
+    inbox: list[Thread]
+    reviews: int
+    unshared: Unshared | None
+    """None outside git."""
+    backlog: int
+    """Entries that await a summary or an embedding."""
+    background: str
+    """`working`, `idle`, `paused` or `off`."""
+    hooks: Hooks
 
 
 class Stopped(Result):

@@ -27,6 +27,8 @@ class Settings:
     embeddings_on: bool
     model_folder: Path | None
     background: bool
+    captures: bool = True
+    """Whether hooks keep conversations."""
     without_private: bool = False
     """Use a second graph, which private conversations never enter."""
 

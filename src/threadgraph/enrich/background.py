@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 
 from threadgraph.daemon.control import DaemonClient
 from threadgraph.domain import ids
@@ -15,7 +16,7 @@ _POLL_SECONDS = 0.5
 _QUIET_SECONDS = 15
 _PAUSE_AFTER_FAILURE_SECONDS = 2
 _TRIGGER_SECONDS = 5
-_OF_THE_CALLER = ("working_dir", "agent", "agent_tag", "agents_file")
+_OF_THE_CALLER = ("working_dir", "agent", "agent_tag", "agents_file", "captures")
 
 
 class Trigger:
@@ -44,9 +45,14 @@ class Trigger:
 
 
 def keep_up(
-    graph: Graph, enricher: Enricher, triggered: threading.Event, idle_seconds: float
+    graph: Graph,
+    enricher: Enricher,
+    then: Callable[[], bool],
+    triggered: threading.Event,
+    idle_seconds: float,
 ) -> None:
-    """Work for as long as the graph keeps changing."""
+    """Work for as long as the graph keeps changing. `then` does a share of other work, and says
+    whether there is more."""
     # The caller may be about to do the same work itself, as `build` does.
     time.sleep(_POLL_SECONDS)
     setting, seen, since, last_work = None, 0, 0, time.monotonic()
@@ -59,6 +65,8 @@ def keep_up(
         if triggered.is_set() or head.revision != seen:
             triggered.clear()
             work = enricher.work_off(Scope(in_background=True, since=since))
+            if then():
+                triggered.set()
             seen, last_work = head.revision, time.monotonic()
             if work.problems:
                 print(*work.problems, sep="\n", flush=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from threadgraph.domain import journal, sources, times
+from threadgraph.domain import journal, records, sources, times
 from threadgraph.domain.claims import DECISION_LABEL, DOCUMENT_LABEL, Claim
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.records import Record
@@ -20,16 +20,19 @@ from threadgraph.storage.falkordb import (
 )
 from threadgraph.storage.falkordb.evidence_queries import Source
 from threadgraph.storage.falkordb.fact_queries import Facts
-from threadgraph.storage.sync import conversations, journal_sync
+from threadgraph.storage.sync import conversations, journal_sync, post_commit
 from threadgraph.storage.sync.store import Store
 
 _BIG_RUN = 500
+_BACKGROUND_SHARE = 100
 
 
 def consolidate(
     store: Store, extractor: Extractor, *, dry_run: bool, again: bool
 ) -> ConsolidationReport:
     graph = store.graph
+    if not dry_run:
+        share_evidence(store)
     with store.locks.task("consolidation"):
         revision = graph.head().revision
         fact_store = (_DryRun if dry_run else _GraphFactStore)(store, extractor, again)
@@ -39,6 +42,24 @@ def consolidate(
         if not dry_run and report.extracted > _BIG_RUN:
             graph.shorten_log()
     return report.model_copy(update={"dry_run": dry_run})
+
+
+def in_background(store: Store, extractor: Extractor) -> bool:
+    """Read a few sources, changing no file that git tracks. Returns whether more are waiting."""
+    with store.locks.task("consolidation"):
+        revision, fact_store = store.graph.head().revision, _InBackground(store, extractor, False)
+        report = pipeline.consolidate(fact_store, extractor, store.progress)
+        if not (report.failed or fact_store.has_more):
+            evidence_queries.mark_extracted_until(store.graph, extractor.name, revision)
+    return fact_store.has_more and len(report.failed) < _BACKGROUND_SHARE
+
+
+def share_evidence(store: Store) -> None:
+    """Put what was found in the background into the journal, and so into the mirror."""
+    if evidence := source_queries.unshared_evidence(store.graph):
+        writer = journal_sync.JournalWriter(store)
+        writer.add(records.in_order(evidence))
+        writer.finish()
 
 
 def prune(store: Store) -> int:
@@ -85,12 +106,15 @@ class _GraphFactStore:
             )
         ]
         if shared := self._keep_local(evidence):
-            self._evidence.add(shared)
+            self._add_shared(shared)
         marks = {
             text.key: f"{name}:{text.content_hash}" for text, claims in extracted if not claims
         }
         if marks:
             evidence_queries.mark_extracted(self._graph, marks)
+
+    def _add_shared(self, evidence: Sequence[Record]) -> None:
+        self._evidence.add(evidence)
 
     def _keep_local(self, evidence: Sequence[Record]) -> list[Record]:
         """Evidence is kept where its entry is. Returns what belongs in the journal."""
@@ -124,6 +148,22 @@ class _GraphFactStore:
         scanned = counts["Entry"] + counts["Record"]
         others = journal_queries.count_non_episodic(self._graph)
         return ConsolidationReport(records_scanned=scanned, episodic_scanned=scanned - others)
+
+
+class _InBackground(_GraphFactStore):
+    has_more = False
+
+    def unread(self) -> Sequence[str]:
+        keys = super().unread()
+        self.has_more = len(keys) > _BACKGROUND_SHARE
+        return keys[-_BACKGROUND_SHARE:]
+
+    def _add_shared(self, evidence: Sequence[Record]) -> None:
+        source_queries.add_evidence(self._graph, evidence, is_unshared=True)
+
+    def finish(self) -> ConsolidationReport:
+        post_commit.run(self._store)
+        return ConsolidationReport()
 
 
 class _DryRun(_GraphFactStore):

@@ -63,8 +63,7 @@ class Recall(Tool):
     listed = "query budget"
 
     def run(self, caller: Caller) -> str:
-        given = self.given()
-        found = caller.memory.recall(given["query"], budget=min(given["budget"], pages.MOST_BUDGET))
+        found = caller.memory.recall(**self.given())
         return found.text or "Nothing on that was found within `budget`."
 
 

@@ -36,9 +36,19 @@ class Inbox(PagedTool, AgentTool):
     listed = "agent offset"
 
     def run(self, caller: Caller) -> str:
-        agent = self.author(caller)
+        # Signed as its entries are, or it would get the threads of every teammate's Claude.
+        agent = (name := self.author(caller)) and caller.memory.signature(name)
         empty = f"No thread waits for {agent or 'you'}. `list` shows who has each ball."
         return self.page(caller, _threads(caller.memory.inbox(agent=agent), self.offset, empty))
+
+
+class Brief(AgentTool):
+    """What to know before starting on this branch: inbox, decisions, news."""
+
+    verb = verb_of(Memory.brief)
+
+    def run(self, caller: Caller) -> str:
+        return caller.memory.brief(agent=self.author(caller), **self.given()).text
 
 
 class Read(PagedTool):

@@ -22,6 +22,9 @@ _OTHER_NAMES = {
     "entry_id": "similar_to",
     "path": "file",
 }
+_NULLS = ("null", "None", "undefined")
+_FREE_TEXT = ("query", "title", "body", "note")
+"""Where "null" may be just what was meant."""
 
 
 def _as_list(value: object) -> object:
@@ -53,7 +56,11 @@ class Caller:
     """What this caller's tool list calls our tools, where that differs."""
 
     def in_own_terms(self, advice: str) -> str:
-        return re.sub(r"(?<=`)\w+(?=`)", lambda name: self.renamed.get(name[0], name[0]), advice)
+        return in_terms_of(self.renamed, advice)
+
+
+def in_terms_of(renamed: Mapping[str, str], advice: str) -> str:
+    return re.sub(r"(?<=`)\w+(?=`)", lambda name: renamed.get(name[0], name[0]), advice)
 
 
 class Tool(BaseModel):
@@ -68,6 +75,10 @@ class Tool(BaseModel):
     """Descriptions of listed arguments. The verb's own help would cost too many tokens."""
     ignored: ClassVar[tuple[str, ...]] = ()
     """Watercooler's arguments that have no meaning here."""
+
+    def within(self, tokens: int) -> Self:
+        budget = getattr(self, "budget", 0)
+        return self.model_copy(update={"budget": tokens}) if budget > tokens else self
 
     def run(self, caller: Caller) -> str:
         return str(self.verb.method(caller.memory, **self.given()).model_dump_json())
@@ -125,9 +136,11 @@ class Tool(BaseModel):
 
     @classmethod
     def _is_blank(cls, name: str, value: object) -> bool:
-        """Models fill optional arguments with null or "" when they mean to leave them out."""
+        """Models fill optional arguments with null, "null" or "" to leave them out."""
         field = cls.model_fields.get(name)
-        return value is None or (value == "" and not (field and field.is_required()))
+        is_optional = not (field and field.is_required())
+        is_null = isinstance(value, str) and value in _NULLS and name not in _FREE_TEXT
+        return value is None or (is_optional and (value == "" or is_null))
 
 
 class AgentTool(Tool):

@@ -9,6 +9,7 @@ from threadgraph.mcp.tool import Caller, Tool
 # In the order of the tool list.
 _WORDED: list[type[Tool]] = [
     *(write_tools.Say, write_tools.Ack, write_tools.Handoff, write_tools.SetStatus),
+    read_tools.Brief,
     *(read_tools.Inbox, read_tools.ListThreads, read_tools.Read, read_tools.ReadEntry),
     *(find_tools.Search, find_tools.Recall, find_tools.Why),
     *(write_tools.Link, write_tools.Dismiss),

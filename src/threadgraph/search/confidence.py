@@ -65,8 +65,8 @@ def judge(ranked: Ranked, found: Evidence, unknown: Sequence[str]) -> str:
     if question.is_only_a_time or question.is_only_a_name or "id" in ranked.signals:
         return GOOD
     # What is said of other tools is near in meaning to "why Kafka?", and is no answer.
-    lacks_a_name = not set(_NAME.findall(question.text)).isdisjoint(unknown)
-    if lacks_a_name and not found.together:
+    is_unknown = lacks_a_name(question.text, unknown)
+    if is_unknown and not found.together:
         return NONE
     model = WITH_MEANING if found.cosine > 0 else BY_WORDS
     score = float(np.dot(model.weights, found))
@@ -77,9 +77,13 @@ def judge(ranked: Ranked, found: Evidence, unknown: Sequence[str]) -> str:
         return NONE
     return (
         GOOD
-        if (score >= model.good_from or (has_all and not found.cosine)) and not lacks_a_name
+        if (score >= model.good_from or (has_all and not found.cosine)) and not is_unknown
         else WEAK
     )
+
+
+def lacks_a_name(question: str, unknown: Sequence[str]) -> bool:
+    return not set(_NAME.findall(question)).isdisjoint(unknown)
 
 
 def unknown_words(ranked: Ranked, count: Count) -> list[str]:

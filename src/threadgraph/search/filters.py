@@ -22,6 +22,7 @@ class Filters:
     standing: str | None = None
     start_time: Moment | None = None
     end_time: Moment | None = None
+    outside_topic: str | None = None
     fields: Mapping[str, str | None] = field(default_factory=dict)
     """By the names in `FILTER_FIELDS`."""
 
@@ -31,7 +32,7 @@ class Filters:
     @property
     def are_for_entries(self) -> bool:
         """Whether they ask for anything but a time, which is all that an episode has."""
-        return bool(replace(self, start_time=None, end_time=None))
+        return bool(replace(self, start_time=None, end_time=None, outside_topic=None))
 
     def span(self) -> tuple[int | None, int | None]:
         start = (
@@ -52,6 +53,8 @@ class Filters:
         if self.thread_topic:
             key = topics.topic_key(topics.check_topic(self.thread_topic))
             passes &= corpus.where("thread", key.__eq__)
+        if self.outside_topic:
+            passes &= ~corpus.where("thread", topics.topic_key(self.outside_topic).__eq__)
         if self.thread_status:
             passes &= _equal(corpus, "status", self.thread_status)[corpus.size :][corpus.thread_of]
         if self.standing:

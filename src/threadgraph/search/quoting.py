@@ -56,7 +56,7 @@ def best(graph: Graph, ranked: Ranked) -> list[Passage]:
     passages: dict[str, Passage] = {}
     for each in _with_conclusions(graph, ranked, kept):
         passages.setdefault(each.entry.entry_id, each)
-    keys = [_key(each.entry) for each in passages.values()]
+    keys = [key_of(each.entry) for each in passages.values()]
     for entry_id, fact_id, quote in fact_queries.stated_in(graph, keys):
         passage = passages[entry_id]
         if quote in passage.text or quote in passage.entry.title:
@@ -104,7 +104,7 @@ def _with_conclusions(graph: Graph, ranked: Ranked, passages: list[Passage]) -> 
 def _conclusion(graph: Graph, ranked: Ranked, entry: Entry) -> list[Passage]:
     """The best match in the last third of its thread, if that is one talk of several writers."""
     corpus = ranked.corpus
-    if (row := corpus.row(_key(entry))) is None or entry.source_kind in (
+    if (row := corpus.row(key_of(entry))) is None or entry.source_kind in (
         sources.DOCUMENT,
         sources.COMMIT,
     ):
@@ -150,7 +150,7 @@ def _quoted(
     return Candidate(item, cuts[0] if len(cuts[0].split()) > 2 else f"{title} {cuts[0]}", shorter)
 
 
-def _key(entry: Entry) -> str:
+def key_of(entry: Entry) -> str:
     return entry_key(topics.topic_key(entry.thread_topic), entry.entry_id)
 
 

@@ -85,7 +85,7 @@ def recall(
         "fact": _stated(graph, code, facts, believed),
         "lesson": lessons,
         "episode": [
-            _remembered(e.record, "episode")
+            as_candidate(e.record, "episode")
             for e in remembered
             if e.record.kind == journal.EPISODIC
         ],
@@ -164,17 +164,21 @@ def _lessons(graph: Graph, wanted: list[str], ranked: Ranked) -> tuple[list[Cand
     lessons = [remembering.as_result(each.record) for each in stored]
     scores = _overlaps(wanted, [" ".join([each.text, each.task, *each.tags]) for each in lessons])
     for at, lesson_row in enumerate(stored):
-        if lesson_row.vectors and ranked.vector is not None:
-            vector = packing.unpack(lesson_row.vectors)[0].astype(np.float32)
-            lengths = np.linalg.norm(vector) * np.linalg.norm(ranked.vector)
-            cosine = float(vector @ ranked.vector / lengths)
-            nearest = max(nearest, cosine)
-            scores[at] += cosine if cosine >= _LEAST_LESSON_SIMILARITY else 0
+        cosine = cosine_of(lesson_row.vectors, ranked) or 0
+        nearest = max(nearest, cosine)
+        scores[at] += cosine if cosine >= _LEAST_LESSON_SIMILARITY else 0
     best = (lessons[at] for at in _best(scores)[:_FACT_CANDIDATES])
-    return [_remembered(each, "lesson") for each in best], nearest
+    return [as_candidate(each, "lesson") for each in best], nearest
 
 
-def _remembered(record: Remembered, kind: str) -> Candidate:
+def cosine_of(vectors: str | None, ranked: Ranked) -> float | None:
+    if not vectors or ranked.vector is None:
+        return None
+    vector = packing.unpack(vectors)[0].astype(np.float32)
+    return float(vector @ ranked.vector / np.linalg.norm(vector) / np.linalg.norm(ranked.vector))
+
+
+def as_candidate(record: Remembered, kind: str) -> Candidate:
     text, *shorter = (extracts.shorten(record.text, length) for length in _LESSON_LENGTHS)
     marks = ["from a failure"] if record.success is False else []
     date = times.in_utc(record.timestamp)[:10]

@@ -50,9 +50,9 @@ def _near(word: str) -> Iterator[str]:
     for at in range(1, len(word) + 1):
         head, tail = word[:at], word[at:]
         yield from (head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:])
-        yield from (
-            head + letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])
-        )
+        # In a short word another letter makes another word, as in "login" and "logic".
+        rests = (tail, tail[1:]) if len(word) >= _SHORTEST_NAME else (tail,)
+        yield from (head + letter + rest for letter in string.ascii_lowercase for rest in rests)
         yield from [f"{head} {tail}"] * (min(len(head), len(tail)) >= _SHORTEST_PART)
 
 

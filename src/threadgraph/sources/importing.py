@@ -111,7 +111,7 @@ class _Import:
         stored, tenant = journal_queries.load(store.graph), store.layout.tenant
         known = {key: record for key, record in stored.log.items() if key not in stored.unmerged}
         code = store.code_repository()
-        person = (code and code.ask("config", "user.name")) or self._person
+        person = (code and code.user_name()) or self._person
         context = Context(
             tenant=tenant,
             known=known,

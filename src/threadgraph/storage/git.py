@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from threadgraph.errors import GitError
@@ -101,6 +102,14 @@ class Repository:
         except GitError:
             return None
 
+    def user_name(self) -> str | None:
+        """Git is asked again only when one of its usual settings files changes."""
+        home = os.path.expanduser("~")
+        usual = (self.common_dir / "config", f"{home}/.gitconfig", f"{home}/.config/git/config")
+        stamps = tuple(os.path.exists(each) and os.stat(each).st_ctime_ns for each in usual)
+        overrides = tuple(pair for pair in os.environ.items() if pair[0].startswith("GIT_CONFIG"))
+        return _user_name(self, (home, stamps, overrides))
+
     def identity(self) -> tuple[str, ...]:
         """Options for a commit. An agent's machine often has no git identity."""
         if self.succeeds("var", "GIT_COMMITTER_IDENT"):
@@ -109,6 +118,11 @@ class Repository:
 
     def succeeds(self, *arguments: str) -> bool:
         return self.ask(*arguments) is not None
+
+
+@lru_cache(maxsize=16)
+def _user_name(repository: Repository, _settings: object) -> str | None:
+    return " ".join((repository.ask("config", "user.name") or "").split()) or None
 
 
 def repository_of(path: Path) -> Repository | None:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 from threadgraph.domain import citations, fold, ids, limits, mentions, records, times, tombstones
-from threadgraph.domain.agents import Roster
+from threadgraph.domain.agents import Roster, same_agent
+from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.records import Line, Record
 from threadgraph.errors import InputError
 from threadgraph.storage.sync.thread_plan import ThreadView
@@ -97,7 +98,7 @@ class Handoff:
     roster: Roster
 
     def records(self, thread: ThreadView) -> list[Record]:
-        ball = self.roster.name(self.to) if self.to else self.roster.counterpart(thread.state.ball)
+        ball = self.roster.name(self.to) if self.to else self._next_holder(thread)
         note = self.entry.fields["body"]
         words = {
             "title": limits.check_short("title", f"Handoff to {ball}"),
@@ -109,6 +110,17 @@ class Handoff:
             values={"ball": ball},
             compared=("title",) * bool(self.to) + ("body",) * bool(note),
         ).records(thread)
+
+    def _next_holder(self, thread: ThreadView) -> str:
+        """The holder's counterpart, unless that is the writer."""
+        author, holder = self.entry.fields["agent"], thread.state.ball
+        others = (self.roster.counterpart(holder), holder, self.roster.counterpart(author))
+        if ball := next((each for each in others if not same_agent(each, author)), None):
+            return ball
+        if not thread.state.exists:
+            raise NoThreadError
+        problem = f"{author} has the ball and no counterpart. Say who gets it, with "
+        raise InputError(message(problem, Arg("to"), "."))
 
 
 @dataclass(frozen=True, kw_only=True)

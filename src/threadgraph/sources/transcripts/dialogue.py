@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,14 +14,15 @@ from threadgraph.sources.json_values import Json, objects_in, text_at
 from threadgraph.sources.reader import Batch
 
 # What a client, a hook or Threadgraph wraps around or adds to the person's words.
-_ADDED = (
+ADDED_TAGS = (
     "system[-_]reminder|threadgraph[\\w-]*|hook_context|[\\w-]+-hook|environment_context|user_instructions"
     "|local-command-\\w+|command-(?:name|message|contents)|bash-(?:input|stdout|stderr)|task-notification"
     "|ide_\\w+|turn_aborted|user_shell_command|session_context|permissions|skill|subagent_notification"
 )
 _ADDED_TEXT = re.compile(
-    rf"<({_ADDED})(?: [^<>]*)?>.*?</\1>|\A\s*<(?:{_ADDED})(?: [^<>]*)?>.*", re.DOTALL
+    rf"<({ADDED_TAGS})(?: [^<>]*)?>.*?</\1>|\A\s*<(?:{ADDED_TAGS})(?: [^<>]*)?>.*", re.DOTALL
 )
+_OUR_CONTEXT = re.compile(r"<threadgraph>.*?</threadgraph>", re.DOTALL)
 _WRAPPER = re.compile(r"</?command-args>")
 _PRIVATE_TAG = re.compile(r"<(/?)private(?:\s[^<>]*)?>", re.IGNORECASE)
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
@@ -48,26 +48,16 @@ class Dialogue:
         self.session = self.folder = ""
 
     def person(self, text: str, instant: int | None) -> None:
-        spoken = _WRAPPER.sub("", _ADDED_TEXT.sub("", without_private(text)))
-        if spoken := recall_format.without_recalled(spoken).strip():
-            self._turns.append(_Turn(True, instant, [spoken]))
+        if words := spoken(text):
+            self._turns.append(_Turn(True, instant, [words]))
 
     def agent(self, text: str, instant: int | None) -> None:
-        if answer := recall_format.without_recalled(without_private(text)).strip():
+        if answer := answered(text):
             self._answer(instant).texts.append(answer)
 
     def tool(self, call_id: str, name: str, arguments: Json, instant: int | None) -> None:
         """Only the names of the files that it changes are kept."""
-        values = [
-            each
-            for value in arguments.values()
-            for each in (value if isinstance(value, list) else [value])
-        ]
-        patches = (each for each in values if isinstance(each, str) and "*** Begin Patch" in each)
-        is_edit = _EDITING_TOOL.fullmatch(name) is not None
-        paths = [] if is_edit else [path for patch in patches for path in _PATCHED.findall(patch)]
-        paths += [text_at(arguments, "file_path", "notebook_path", "path", "target_file")] * is_edit
-        if inside := [path for each in paths if (path := self._inside(each.strip()))]:
+        if inside := [path for each in changed_by(name, arguments) if (path := self._inside(each))]:
             self._answer(instant).files.setdefault(call_id, []).extend(inside)
 
     def failed(self, call_id: str) -> None:
@@ -83,17 +73,15 @@ class Dialogue:
         opening = "".join(turns[0].texts[:1])
         session = self.session or path.stem
         identity = self.session or ids.digest(session, opening)
-        entries, seen, prompt = list[SourceEntry](), Counter[str](), ""
+        entries, seen, prompt = list[SourceEntry](), dict[str, int](), ""
         instant = turns[0].instant or json_values.saved_at(path)
         for turn in turns:
             instant, body = max(turn.instant or instant + 1, instant), "\n\n".join(turn.texts)
             turn.texts.clear()
             if turn.is_person:
-                # Named by its words, so that a turn keeps its id when an earlier one is rewound.
-                seen[digest := ids.content_hash("", body)] += 1
-                prompt = f"{digest} {seen[digest]}"
+                prompt = name_prompt(body, seen)
             entry = SourceEntry(
-                entry_id=f"chat-{ids.digest(identity, prompt, turn.is_person)[:16]}",
+                entry_id=turn_id(identity, prompt, is_person=turn.is_person),
                 instant=instant,
                 agent=person if turn.is_person else self._client,
                 role="user" if turn.is_person else "assistant",
@@ -102,7 +90,7 @@ class Dialogue:
                 files=list(dict.fromkeys(each for paths in turn.files.values() for each in paths)),
             )
             entries.append(entry)
-        topic = sources.topic_for(f"{self._client.lower()}-{session[:8]}", identity)
+        topic = topic_of(self._client, session, identity)
         title = extracts.shorten(opening, _TITLE_LENGTH)
         thread = SourceThread(
             kind=sources.CONVERSATION, ref=session, topic=topic, title=title, entries=entries
@@ -123,6 +111,45 @@ class Dialogue:
         short = posixpath.normpath(path.removeprefix(folder.rstrip("/") + "/") if folder else path)
         is_outside = short.startswith("..") or (bool(folder) and short.startswith("/"))
         return "" if is_outside or not path else short
+
+
+def spoken(text: str) -> str:
+    """The person's own words in a prompt."""
+    words = _WRAPPER.sub("", _ADDED_TEXT.sub("", without_private(text)))
+    return recall_format.without_recalled(words).strip()
+
+
+def answered(text: str) -> str:
+    return recall_format.without_recalled(_OUR_CONTEXT.sub("", without_private(text))).strip()
+
+
+def changed_by(tool: str, arguments: Json) -> list[str]:
+    """The files that a tool's call changes, as it names them."""
+    if _EDITING_TOOL.fullmatch(tool):
+        return [path] if (path := named_file(arguments)) else []
+    values = (each for v in arguments.values() for each in (v if isinstance(v, list) else [v]))
+    patches = (each for each in values if isinstance(each, str) and "*** Begin Patch" in each)
+    return [path.strip() for patch in patches for path in _PATCHED.findall(patch)]
+
+
+def named_file(arguments: Json) -> str:
+    keys = ("file_path", "notebook_path", "absolute_path", "path", "target_file")
+    return text_at(arguments, *keys).strip()
+
+
+def name_prompt(words: str, seen: dict[str, int]) -> str:
+    """By its words, so that a turn keeps its id when an earlier one is rewound."""
+    digest = ids.content_hash("", words)
+    seen[digest] = seen.get(digest, 0) + 1
+    return f"{digest} {seen[digest]}"
+
+
+def turn_id(identity: str, prompt: str, *, is_person: bool) -> str:
+    return f"chat-{ids.digest(identity, prompt, is_person)[:16]}"
+
+
+def topic_of(client: str, session: str, identity: str) -> str:
+    return sources.topic_for(f"{client.lower()}-{session[:8]}", identity)
 
 
 def without_private(text: str) -> str:

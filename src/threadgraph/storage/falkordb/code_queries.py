@@ -38,6 +38,11 @@ def cited_paths(graph: Graph) -> list[str]:
     return list(graph.value("code/files"))
 
 
+def decided_paths(graph: Graph) -> dict[str, list[str]]:
+    """By cited path, the keys of the decisions that cite it."""
+    return dict(graph.value("code/decided_files"))
+
+
 def committed_paths(graph: Graph, path: str, *, is_whole: bool) -> list[str]:
     return list(graph.value("code/committed_files", path=path, is_whole=is_whole))
 

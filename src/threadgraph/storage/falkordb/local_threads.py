@@ -196,4 +196,5 @@ def _entry_row(thread: SourceThread, index: int, entry: SourceEntry) -> Row:
         "source_kind": thread.kind,
         "source_ref": thread.ref,
         "local": True,
+        "file_refs": entry.files if thread.kind == sources.CONVERSATION else None,
     } | entry.fields

@@ -60,11 +60,18 @@ def local_ids(graph: Graph, kinds: Sequence[str], *, asserting: bool = False) ->
     return set(graph.value("sources/local_ids", kinds=kinds, asserting=asserting))
 
 
-def add_evidence(graph: Graph, evidence: Sequence[Record]) -> None:
+def unshared_evidence(graph: Graph) -> list[Record]:
+    return [
+        journal.event_from(json.loads(each)) for each in graph.value("sources/unshared_evidence")
+    ]
+
+
+def add_evidence(graph: Graph, evidence: Sequence[Record], *, is_unshared: bool = False) -> None:
     for batch in batches(evidence, 500):
         notes = [
             {"id": e.id, "kind": e.kind, "source": journal.source_of(e)}
             | {"record": records.encode(e.line)}
+            | ({"unshared": True} if is_unshared else {})
             for e in batch
         ]
         arrived = sorted({note["source"] for note in notes})

@@ -155,6 +155,11 @@ class Layout:
         is_taken = path.casefold() == str(self.facts_page).casefold()
         return f"{self.base}/topics/{topic}.md" if is_taken else path
 
+    def is_a_store(self) -> bool:
+        """Ours or Watercooler's. A project may have another folder that is called threads."""
+        marks = (self.format_file, self.root / "graph" / "baseline", self.state)
+        return any(each.exists() for each in marks)
+
     def relative(self, path: str | Path) -> str:
         return str(path).removeprefix(f"{self.root}/")
 

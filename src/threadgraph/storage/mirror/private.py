@@ -79,11 +79,15 @@ def read(path: Path) -> Conversation:
 
 
 def write(path: Path, conversation: Conversation) -> None:
-    with files.translating_errors(path):
-        os.makedirs(path.parent.parent, mode=0o700, exist_ok=True)
-    files.write_if_missing(path.parent.parent / ".gitignore", b"*\n")
+    prepare_folder(path.parent)
     with files.replacing(path, durable=True, locked=True) as file:
         file.writelines(f"{records.encode(line)}\n".encode() for line in _lines(conversation))
+
+
+def prepare_folder(folder: Path) -> None:
+    with files.translating_errors(folder):
+        os.makedirs(folder.parent, mode=0o700, exist_ok=True)
+    files.write_if_missing(folder.parent / ".gitignore", b"*\n")
 
 
 def _is_linked(path: Path) -> bool:

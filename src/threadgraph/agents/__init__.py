@@ -1,0 +1,1 @@
+"""Coding agents: setting them up, briefing them, and keeping their turns."""

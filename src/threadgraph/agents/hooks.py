@@ -1,0 +1,103 @@
+"""Answering one event of a client: keep what it tells, then give the context that is due."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from threadgraph.agents import briefing, capture, events, quoting, relevance, sessions
+from threadgraph.agents.events import Event, Kind
+from threadgraph.agents.quoting import Section
+from threadgraph.agents.sessions import Session
+from threadgraph.code import governing
+from threadgraph.domain import recall_format, secrets
+from threadgraph.domain.agents import Roster
+from threadgraph.domain.answers import Recall, RecallItem
+from threadgraph.storage.falkordb.graph import Head
+from threadgraph.storage.sync.store import Store
+
+PROMPT_BUDGET, FILE_BUDGET = 1000, 600
+_FOR_QUOTING = 250
+# Codex takes about 2,500 tokens, and Claude Code 10,000 characters.
+_CAP = 2300
+_DOUBLED_WITHIN_SECONDS = 1.0
+_DECISION_LENGTH = 400
+_ON_THE_PROMPT = "Records that may bear on the prompt, newest first:"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hook:
+    store: Store
+    roster: Roster
+    captures: bool
+    root: Path
+    """Of the project."""
+    catch_up: Callable[[], Head]
+    recall: Callable[[Head, str, str], list[RecallItem]]
+    """By a question, leaving out a topic."""
+
+    def answer(self, event: Event, send: Callable[[str], None]) -> Recall:
+        """An item counts as given only once `send` has returned."""
+        store, new = self.store, Session(event.agent, event.session)
+        path = sessions.path_of(store, event.agent, event.session)
+        with sessions.editing(store, path, new) as session:
+            self._note(session, event)
+        if event.kind is Kind.ANSWER:
+            capture.save(store, path)
+        if not event.takes_context:
+            send(events.reply(event, ""))
+            return quoting.within(0, [])
+        sections, budget = self._in_the_flow(self.catch_up(), event, session)
+        name = self.roster.name(event.agent)
+        # A briefing that came too late for its own event goes with the next.
+        is_due = not event.subagent and (event.kind is Kind.START or not session.is_briefed)
+        own = capture.topic_of(session)
+        brief = briefing.gather(store, [name], own_topic=own) if is_due else None
+        with sessions.editing(store, path, new) as session:
+            ending = briefing.HOW_TO_RECORD * (is_due and not session.is_briefed)
+            if brief and (ending or event.kind is Kind.START):
+                sections, budget = [*sections, *brief.sections], min(budget + briefing.BUDGET, _CAP)
+            prefix = f"{event.subagent}/"
+            shown = {each.removeprefix(prefix) for each in session.shown if each.startswith(prefix)}
+            context = quoting.within(budget, sections, shown=shown, ending=ending)
+            send(events.reply(event, context.text))
+            session.shown += [prefix + item.id for item in context.items]
+            session.is_briefed |= is_due
+            session.question *= bool(event.subagent)
+        for left in sessions.left_unsaved(store) if event.kind is Kind.START else ():
+            capture.save(store, left)
+        if brief:
+            briefing.note_visit(store, name, brief.visit)
+        return context
+
+    def _note(self, session: Session, event: Event) -> None:
+        # The same event comes twice when two settings files have the hook.
+        if event.forgets and time.time() - session.last_reset > _DOUBLED_WITHIN_SECONDS:
+            session.is_briefed, session.shown, session.last_reset = False, [], time.time()
+        if event.kind is Kind.PROMPT and not event.takes_context and self.captures:
+            session.question = secrets.masked(relevance.question_in(event.prompt))
+        session.question *= event.kind is not Kind.ANSWER
+        if self.captures:
+            changed = relevance.changed_files(event, self.root)
+            capture.note(session, event, changed, self.store.code_repository(), self.roster.tag)
+
+    def _in_the_flow(self, head: Head, event: Event, session: Session) -> tuple[list[Section], int]:
+        """The sections that a prompt or a file calls for, and their budget."""
+        sections, budget = list[Section](), 0
+        question = relevance.question_in(event.prompt) or session.question * (not event.subagent)
+        if question:
+            found = self.recall(head, question, capture.topic_of(session))
+            items = [*map(quoting.with_standing, found)]
+            headings = recall_format.HEADINGS | {"entry": _ON_THE_PROMPT}
+            sections += [
+                Section(headings[kind], [item for item in items if item.kind == kind])
+                for kind in reversed(headings)
+            ]
+            budget += PROMPT_BUDGET + _FOR_QUOTING
+        if event.kind is Kind.TOOL:
+            paths = relevance.touched_files(event, self.root)
+            decided = governing.decisions(self.store.graph, self.store.code_repository(), paths)
+            items = [quoting.of_entry(e, _DECISION_LENGTH, [f"about {p}"]) for e, p in decided]
+            sections.insert(0, Section("Standing decisions about this file:", items))
+            budget += FILE_BUDGET
+        return sections, budget

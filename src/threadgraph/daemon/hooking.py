@@ -1,0 +1,79 @@
+"""Running `threadgraph hook`, which must never fail or hold up the agent that calls it.
+
+This process only passes the event on and waits for one line. The work is done by a warm runner
+or a detached child, so a turn is still kept when time runs out or the client is killed.
+"""
+
+import _socket
+import os
+import select
+import sys
+import time
+
+from threadgraph.daemon import hook_log, launcher
+
+_SECONDS = 1.8
+_SECONDS_FOR_INPUT = 1.0
+_SECONDS_FOR_A_RUNNER = 1.0
+_SECONDS_FOR_THE_CHILD = 300
+_LARGEST_EVENT = 64 * 1024 * 1024
+
+
+def run(arguments: list[str]) -> None:
+    started = time.monotonic()
+    try:
+        event = _read(0, started + _SECONDS_FOR_INPUT, is_line=False)
+        if len(event) > _LARGEST_EVENT:
+            raise ValueError("The event is larger than 64 MiB.")
+        reply = _ask(arguments, event, started)
+        if not reply.endswith(b"\n") and time.monotonic() >= started + _SECONDS:
+            raise TimeoutError("No answer within two seconds. The work went on in the background.")
+        if reply.startswith(b"{") and reply.endswith(b"\n"):
+            sys.stdout.buffer.write(reply)
+            sys.stdout.flush()
+    except BaseException as error:
+        hook_log.add(launcher.state_folder(arguments) or os.devnull, "", "", problem=str(error))
+
+
+def _ask(arguments: list[str], event: bytes, started: float) -> bytes:
+    ours, theirs = _socket.socketpair()
+    streams = [theirs.fileno(), theirs.fileno(), os.open(os.devnull, os.O_WRONLY)]
+    if launcher.start_warm(arguments, streams, until=started + _SECONDS_FOR_A_RUNNER):
+        ours.settimeout(_SECONDS)
+        ours.sendall(event)
+        ours.shutdown(_socket.SHUT_WR)
+    elif not os.fork():
+        ours.close()
+        _run_detached(arguments, event, streams)
+    theirs.close()
+    return _read(ours.fileno(), started + _SECONDS, is_line=True)
+
+
+def _run_detached(arguments: list[str], event: bytes, streams: list[int]) -> None:
+    try:
+        os.setsid()
+        for number, stream in enumerate(streams):
+            os.dup2(stream, number)
+        # The client waits for every pipe that it gave us to close.
+        os.closerange(3, 1024)
+        import io
+        import signal
+
+        signal.alarm(_SECONDS_FOR_THE_CHILD)
+        sys.stdin = io.TextIOWrapper(io.BytesIO(event))
+        launcher.prewarm(arguments)
+        from threadgraph.cli.main import run_here
+
+        run_here(arguments)
+    finally:
+        os._exit(0)
+
+
+def _read(descriptor: int, deadline: float, *, is_line: bool) -> bytes:
+    data = bytearray()
+    while len(data) <= _LARGEST_EVENT and not (is_line and data.endswith(b"\n")):
+        is_ready = select.select([descriptor], [], [], max(deadline - time.monotonic(), 0))[0]
+        if not is_ready or not (more := os.read(descriptor, 1 << 20)):
+            break
+        data += more
+    return bytes(data)

@@ -1,0 +1,126 @@
+"""The real clients, after nothing but `init`. `make test-agents` runs these, with no network.
+
+With THREADGRAPH_TEST_RECORD=1 it renews the events in `sent/`, which `test_replay.py` replays.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.agents.scripted_model import ANSWER, ScriptedModel
+from tests.running import PROGRAM, Cli, wait_until
+
+CLIENTS = os.environ.get("THREADGRAPH_TEST_CLIENTS")
+RECORDS = os.environ.get("THREADGRAPH_TEST_RECORD")
+PROMPT = "Make the sender wait longer between its attempts."
+SAY = {"topic": "retries", "title": "Double the delay", "body": "For the gateway."}
+
+pytestmark = pytest.mark.skipif(not CLIENTS, reason="`make test-agents` installs the clients")
+
+
+def claude(project, home, url):
+    # What answering yes to the trust dialog saves.
+    trusted = {"projects": {str(project): {"hasTrustDialogAccepted": True}}}
+    (home / ".claude.json").write_text(json.dumps(trusted))
+    variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none"}
+    variables["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
+    calls = [
+        ("Read", {"file_path": f"{project}/src/cache.py"}),
+        ("Write", {"file_path": f"{project}/src/retry.py", "content": "DELAY = 2\n"}),
+        ("mcp__threadgraph__say", SAY),
+    ]
+    return ["claude", "-p", PROMPT, "--permission-mode", "acceptEdits"], variables, calls
+
+
+def codex(project, home, url):
+    (home / ".codex").mkdir()
+    (home / ".codex/config.toml").write_text(
+        f'model = "m"\nmodel_provider = "scripted"\n[model_providers.scripted]\nname = "s"\n'
+        f'base_url = "{url}/v1"\nwire_api = "responses"\n'
+        f'[projects."{project}"]\ntrust_level = "trusted"\n'
+    )
+    patch = "*** Begin Patch\n*** Add File: src/retry.py\n+DELAY = 2\n*** End Patch"
+    calls = [
+        ("exec_command", {"cmd": "sed -n 1,80p src/cache.py"}),
+        ("exec_command", {"cmd": f"apply_patch <<'EOF'\n{patch}\nEOF"}),
+        ("mcp__threadgraph.say", SAY),
+    ]
+    # The flag stands in for the user's yes under /hooks.
+    flags = ["--dangerously-bypass-hook-trust", "--sandbox", "workspace-write"]
+    return ["codex", "exec", *flags, PROMPT], {}, calls
+
+
+def gemini(project, home, url):
+    (home / ".gemini").mkdir()
+    own = {"security": {"auth": {"selectedType": "gemini-api-key"}}}
+    own["privacy"] = {"usageStatisticsEnabled": False}
+    (home / ".gemini/settings.json").write_text(json.dumps(own))
+    (home / ".gemini/trustedFolders.json").write_text(json.dumps({str(project): "TRUST_FOLDER"}))
+    calls = [
+        ("read_file", {"file_path": "src/cache.py"}),
+        ("write_file", {"file_path": "src/retry.py", "content": "DELAY = 2\n"}),
+        ("mcp_threadgraph_say", SAY),
+    ]
+    command = ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "auto_edit", "-p", PROMPT]
+    return command, {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "none"}, calls
+
+
+@pytest.mark.parametrize("client", [claude, codex, gemini])
+def test_a_client_is_briefed_and_leaves_a_record(client, project, memory, tmp_path):
+    name, home, cli = client.__name__, tmp_path / "home", Cli(project)
+    # Five newer decisions keep the one about the file out of the briefing.
+    for each in ("Postgres", "Kafka", "Stripe", "Sentry", "Terraform"):
+        memory.say(each, title=f"Adopt {each}", body="Agreed.", entry_type="Decision")
+    cli("init", "--yes", "--agent", name)
+
+    sent, programs = tmp_path / "sent.jsonl", tmp_path / "bin"
+    programs.mkdir()
+    (programs / "node").symlink_to(shutil.which("node"))
+    (programs / "threadgraph").write_text(
+        f'#!/bin/sh\n[ "$1" = hook ] || exec {PROGRAM} "$@"\ntee -a {sent} | {PROGRAM} "$@"\n'
+        f"echo >> {sent}\n"
+    )
+    (programs / "threadgraph").chmod(0o755)
+    with ScriptedModel([]) as model:
+        command, variables, model.calls = client(project, home, model.url)
+        variables |= {"HOME": str(home), "PATH": f"{programs}:{CLIENTS}:/usr/bin:/bin"}
+        done = subprocess.run(
+            command,
+            cwd=project,
+            env=variables | {"THREADGRAPH_EMBEDDINGS": "off"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=150,
+        )
+        model.shutdown()
+    assert ANSWER in done.stdout, done.stdout + done.stderr
+
+    first, second, *_, last = model.requests
+    assert "Adopt Terraform" in first
+    assert "origin ignores case" not in first
+    assert "origin ignores case" in second
+    assert last.count("origin ignores case") == 1
+    assert "Saved entry_id" in last
+    assert memory.read("retries").entries[0].agent.startswith(name.title())
+    (hit, *_) = wait_until(lambda: memory.search("quokka gateway", source="conversation").results)
+    assert [each.body for each in memory.read(hit.entry.thread_topic).entries] == [PROMPT, ANSWER]
+    assert hit.entry.entry_id in [each.entry_id for each in memory.why("src/retry.py").entries]
+    assert memory.status().hooks.failures == 0
+
+    for transcript in {json.loads(line)["transcript_path"] for line in _lines(sent)} - {"", None}:
+        assert memory.import_(transcript).entries == 0
+    if RECORDS:
+        text = "\n".join(_lines(sent)).replace(str(project), "$PROJECT").replace(str(home), "$HOME")
+        scratch = str(project).replace("/", "-").replace("_", "-")
+        Path(__file__).with_name("sent").joinpath(f"{name}.jsonl").write_text(
+            text.replace(scratch, "project") + "\n"
+        )
+
+
+def _lines(path):
+    return [line for line in path.read_text().splitlines() if line]
