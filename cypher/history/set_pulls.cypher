@@ -2,4 +2,5 @@
 // $commits: [entry key, the numbers that it names, its pull request].
 UNWIND $commits AS row
 MATCH (entry:Entry {key: row[0]})
-SET entry.pr_refs = row[1], entry.pull = row[2]
+SET entry.pr_refs = row[1]
+WITH entry, row SET entry.pull = row[2]

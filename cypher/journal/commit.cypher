@@ -13,8 +13,8 @@ CALL {
 CALL {
   UNWIND $notes AS row
   MERGE (note:Note {id: row.id})
-  SET note += row, note.home = coalesce(note.home, $home),
-      note.unmerged = null, note.local = null, note.unshared = null
+  SET note += row, note.home = coalesce(note.home, $home)
+  FOREACH (step IN [{unmerged: null}, {local: null}, {unshared: null}] | SET note += step)
 }
 CALL { UNWIND $pending AS checkout MERGE (:Pending {checkout: checkout, key: $key, topic: $key}) }
 WITH revision WHERE size($arrived) + size($forgotten) > 0

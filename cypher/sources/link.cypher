@@ -7,7 +7,8 @@ WITH store.revision AS revision
 CALL {
   WITH revision UNWIND $entries AS row
   MATCH (entry:Entry {key: row[0]})
-  SET entry.links = row[1], entry.mentions = row[2], entry.revision = revision
+  SET entry.links = row[1], entry.revision = revision
+  WITH entry, row SET entry.mentions = row[2]
   WITH entry MATCH (entry)-[old:REFERENCES|SUPERSEDES|AMENDS|REVERTS]->() 
   WHERE old.is_own IS NULL AND old.derived IS NULL
   DELETE old

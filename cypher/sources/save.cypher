@@ -2,7 +2,8 @@
 // $token: names this change, so that sending it twice is safe.
 // $deleted, $retired: the keys of entries and of threads to remove. The index learns of each by a Gone.
 // $paths: the files that the entries cite. $only_committed: true for history, else null.
-// $threads: [properties, [properties, paths] of each new entry]. $updated: [properties, paths].
+// $threads: [properties in steps, [properties, paths] of each new entry].
+// $updated: [properties in steps, paths].
 // $chain: [earlier key, later key], which replace the earlier one's link. $tasks: the work left.
 MATCH (store:Store) WHERE coalesce(store.last_save, '') <> $token
 SET store.revision = store.revision + 1, store.last_save = $token, store.schema = 2
@@ -25,12 +26,13 @@ CALL {
   ON CREATE SET file.id = 'file:' + path, file.only_committed = $only_committed
   ON MATCH SET file.only_committed = CASE WHEN $only_committed THEN file.only_committed END
 }
-CALL { UNWIND $updated AS row MATCH (:Entry {key: row[0].key})-[old:CITES|FOLLOWED_BY]->() DELETE old }
+CALL { UNWIND $updated AS row MATCH (:Entry {key: row[0][0].key})-[old:CITES|FOLLOWED_BY]->() DELETE old }
 CALL { UNWIND $chain AS pair MATCH (:Entry {key: pair[0]})-[old:FOLLOWED_BY]->() DELETE old }
 CALL {
   WITH revision UNWIND $threads AS pair
-  MERGE (thread:Thread {key: pair[0].key})
-  SET thread += pair[0], thread.revision = revision
+  MERGE (thread:Thread {key: pair[0][0].key})
+  SET thread.revision = revision
+  FOREACH (step IN pair[0] | SET thread += step)
   WITH thread, revision, pair[1] AS rows UNWIND rows AS row
   CREATE (thread)-[:CONTAINS]->(entry:Entry)
   SET entry = row[0], entry.revision = revision
@@ -40,8 +42,9 @@ CALL {
 }
 CALL {
   WITH revision UNWIND $updated AS row
-  MATCH (entry:Entry {key: row[0].key})
-  SET entry += row[0], entry.revision = revision
+  MATCH (entry:Entry {key: row[0][0].key})
+  SET entry.revision = revision
+  FOREACH (step IN row[0] | SET entry += step)
   WITH entry, row[1] AS paths UNWIND paths AS path
   MATCH (file:File {path: path})
   CREATE (entry)-[:CITES]->(file)

@@ -2,10 +2,13 @@
 // It returns no row if the thread's revision is not the expected one, so sending it twice is safe.
 // $key, $topic, $expected: the thread and its revision.
 // $thread: a list of its properties, empty if it has none. $retired: [$key] if it is forgotten.
-// $created, $updated: entry properties. $deleted, $rewired: entry keys.
+// $created: entry properties. $updated: the same, in steps, as are those of $thread.
+// $deleted, $rewired: entry keys.
 // $events: event properties. $dropped_events: event ids.
 // $unchain, $chain: [earlier key, later key]. $cites: [entry key, path].
 // $to_threads, $to_entries, $supersedes, $amends, $may_replace: [entry key, target, mention].
+// A link to a thread by an old name also has the node id of that name.
+// $reroutes: whether other threads must follow. $gone: the keys of what leaves for another thread.
 // $unmerged: the ids of the records that the checkout lacks, or null if those are as before.
 // $detached, $attached: the keys of entries that leave or join it. $hidden: [$key] if the thread leaves.
 // $tasks: properties of the work that this change leaves. $pending: [checkout] or [].
@@ -14,7 +17,9 @@ OPTIONAL MATCH (current:Ledger {key: $key})
 WITH store, current WHERE coalesce(current.revision, 0) = $expected
 SET store.revision = store.revision + 1,
     store.schema = CASE WHEN size($unmerged) > 0 THEN 2 ELSE store.schema END
-WITH store.revision AS revision
+WITH store, store.revision AS revision
+SET store.reroute_at = CASE WHEN $reroutes THEN revision ELSE store.reroute_at END
+WITH revision
 MERGE (ledger:Ledger {key: $key})
 SET ledger.revision = revision, ledger.topic = $topic,
     ledger.unmerged = coalesce($unmerged, ledger.unmerged)
@@ -27,19 +32,22 @@ CALL {
   DELETE old
 }
 CALL { UNWIND $deleted AS key MATCH (entry:Entry {key: key}) DETACH DELETE entry }
+CALL { WITH revision UNWIND $gone AS key CREATE (:Gone {key: key, revision: revision}) }
 CALL { UNWIND $retired AS key MATCH (thread:Thread {key: key}) DETACH DELETE thread }
 CALL {
-  WITH revision UNWIND $thread AS properties
+  WITH revision UNWIND $thread AS steps
   MERGE (thread:Thread {key: $key})
-  SET thread += properties, thread.revision = revision
+  SET thread.revision = revision
+  FOREACH (step IN steps | SET thread += step)
   WITH thread, revision UNWIND $created AS row
   CREATE (thread)-[:CONTAINS]->(entry:Entry)
   SET entry = row, entry.revision = revision
 }
 CALL {
-  WITH revision UNWIND $updated AS row
-  MATCH (entry:Entry {key: row.key})
-  SET entry += row, entry.revision = revision
+  WITH revision UNWIND $updated AS steps
+  MATCH (entry:Entry {key: steps[0].key})
+  SET entry.revision = revision
+  FOREACH (step IN steps | SET entry += step)
 }
 CALL {
   UNWIND $detached AS key
@@ -68,7 +76,7 @@ CALL {
   UNWIND $to_threads AS link
   MATCH (target:Thread {key: link[1]})
   WITH link, target WHERE target.unmerged IS NULL MATCH (entry:Entry {key: link[0]})
-  CREATE (entry)-[:REFERENCES {mention: link[2]}]->(target)
+  CREATE (entry)-[:REFERENCES {mention: link[2], named: link[3]}]->(target)
 }
 CALL {
   UNWIND $to_entries AS link

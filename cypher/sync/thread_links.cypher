@@ -5,4 +5,4 @@
 MATCH (:Thread {key: $key})-[:CONTAINS]->(entry:Entry)-[link:REFERENCES|SUPERSEDES|AMENDS]->(target)
 WITH entry, link, target, coalesce(target.thread_topic, target.topic) AS topic
 WHERE topic IS NOT NULL AND target.id IS NOT NULL AND target.local IS NULL AND link.derived IS NULL
-RETURN collect(DISTINCT [entry.id, target.id, toLower(type(link)), link.mention, topic])
+RETURN collect(DISTINCT [entry.id, coalesce(link.named, target.id), toLower(type(link)), link.mention, topic])

@@ -7,5 +7,6 @@ WITH thread WHERE $unmerged OR thread.unmerged IS NULL
 OPTIONAL MATCH (seen:Seen {slot: $checkout + thread.key})
 RETURN collect(thread {
   .id, .topic, .title, .status, .ball, .created, .last_updated, .entry_count, .summary,
-  .last_agent, .tags, .source_kind, .source_ref, path: seen.markdown
+  .last_agent, .tags, .source_kind, .source_ref,
+  archived: thread.archived IS NOT NULL, path: seen.markdown
 })

@@ -1,6 +1,7 @@
 // The served page.
-import { go, href, question, useAddress } from "./address.js";
-import { get, hasToken, keepToken, storeGraph } from "./api.js";
+import { ask, href, question, useAddress } from "./address.js";
+import { dropToken, get, hasToken, keepToken, storeGraph } from "./api.js";
+import { useFollowing } from "./following.js";
 import { Frame } from "./Frame.jsx";
 import { useShownGraph } from "./graph/shown.js";
 import { useLoaded } from "./loading.js";
@@ -9,26 +10,39 @@ import { Reader } from "./reader/Reader.jsx";
 import { Stored } from "./reader/Stored.jsx";
 import { useTheme } from "./theme.js";
 import * as cypher from "./views/cypher.jsx";
+import * as decisions from "./views/decisions.jsx";
+import * as files from "./views/files.jsx";
 import * as facts from "./views/facts.jsx";
 import * as path from "./views/path.jsx";
 import * as search from "./views/search.jsx";
 import * as threads from "./views/threads.jsx";
+import { Caller } from "./writing.jsx";
 
-// Each has a `name`, a `load` that gives its results with their `graph`, and a `Panel`.
-const VIEWS = { threads, search, facts, path, cypher };
+// Each has a `name`, a `load` that gives its results with their `graph`, a `Panel` and maybe a `layout`.
+const VIEWS = { decisions, files, threads, search, facts, path, cypher };
 
 export function Explorer() {
-  const caller = useLoaded("caller", () => get("whoami"));
-  if (caller.data) return <Views caller={caller.data} />;
-  return caller.error ? <Entrance error={caller.error} /> : null;
+  const { data, error } = useLoaded("caller", () => Promise.all([get("whoami"), get("revision")]));
+  if (!data) return error ? <Entrance error={error} /> : null;
+  return (
+    <Caller.Provider value={data[0]}>
+      <Views caller={data[0]} revision={data[1].revision} />
+    </Caller.Provider>
+  );
 }
 
-function Views({ caller }) {
+function signOut() {
+  dropToken();
+  location.reload();
+}
+
+function Views({ caller, revision }) {
   const address = useAddress();
-  const view = Object.hasOwn(VIEWS, address.view) ? VIEWS[address.view] : threads;
+  const lost = useFollowing(revision);
+  const view = Object.hasOwn(VIEWS, address.view) ? VIEWS[address.view] : decisions;
   const asked = href(question(address));
   const results = useLoaded(asked, () => view.load(address));
-  const shown = useShownGraph(storeGraph, address, results);
+  const shown = useShownGraph(storeGraph, view.layout === "list" ? { open: [] } : address, results);
   const offered = Object.entries(VIEWS).filter(([, each]) => each !== cypher || caller.cypher);
   const filters = view === search ? question(address) : {};
 
@@ -44,7 +58,7 @@ function Views({ caller }) {
       <Form
         role="search"
         shows={filters.query}
-        submit={({ query }) => go({ ...filters, view: "search", query, from: address.from })}
+        submit={({ query }) => ask({ ...filters, view: "search", query, from: address.from })}
       >
         <input
           type="search"
@@ -56,11 +70,17 @@ function Views({ caller }) {
         <kbd>/</kbd>
       </Form>
       {caller.tenant !== "default" && <span class="badge">{caller.tenant}</span>}
+      {lost && <span class="badge warning">Not connected</span>}
+      {caller.name !== "local" && (
+        <button class="link" onClick={signOut}>
+          Sign out
+        </button>
+      )}
     </>
   );
   const panel = (
     <>
-      <view.Panel address={address} results={results.data} />
+      <view.Panel address={address} results={results.data} loaded={results} />
       <Progress {...results} />
     </>
   );
@@ -69,7 +89,8 @@ function Views({ caller }) {
       <Stored address={address} shown={shown} />
     </Reader>
   );
-  return <Frame {...{ address, bar, panel, shown, reader }} />;
+  if (lost?.code === "token") return <Entrance error={lost} />;
+  return <Frame {...{ address, bar, panel, shown, reader }} layout={view.layout} />;
 }
 
 function Entrance({ error }) {
@@ -90,6 +111,11 @@ function Entrance({ error }) {
       <input type="password" name="token" aria-label="Token" placeholder="tg_…" autofocus />
       <button class="primary">Open</button>
       {hasToken() && <Progress error={error} />}
+      {hasToken() && (
+        <button type="button" class="link" onClick={signOut}>
+          Sign out
+        </button>
+      )}
     </Form>
   );
 }

@@ -1,27 +1,51 @@
 // The page: a bar, a panel of results, the graph, and a reader for the picked node.
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import { go } from "./address.js";
+import { go, href, question } from "./address.js";
 import { GraphView } from "./graph/GraphView.jsx";
+import { usePlace } from "./scrolling.js";
 import { useTheme } from "./theme.js";
 
-function focusGraph() {
-  document.querySelector(".canvas").focus();
+function focusFirstShown(...selectors) {
+  const found = selectors.flatMap((each) => [...document.querySelectorAll(each)]);
+  found.find((each) => each.checkVisibility({ visibilityProperty: true }))?.focus();
 }
 
-export function Frame({ address, bar, panel, shown, reader }) {
+const focusList = () =>
+  focusFirstShown(".panel [aria-current=true]", ".panel a", ".panel :is(input, textarea, summary)");
+
+/** `layout` is `list` for a view that has no graph, and `table` for one that needs the width. */
+export function Frame({ address, bar, panel, shown, reader, layout = "graph" }) {
   const [theme, toggleTheme] = useTheme();
+  const [showsGraph, setShowsGraph] = useState(false);
+  const [list, opener] = [useRef(), useRef()];
+  const { limit, ...asked } = question(address);
+  usePlace(list, href(asked));
+
+  // When the reader closes, the keyboard goes back to what opened it.
+  const hadReader = useRef(false);
+  useLayoutEffect(() => {
+    if (hadReader.current && !reader && document.activeElement === document.body) {
+      if (opener.current?.checkVisibility()) opener.current.focus();
+      else focusList();
+    }
+    hadReader.current = Boolean(reader);
+  });
 
   useEffect(() => {
     function onKey(event) {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.target.matches("input, textarea, select")) return;
+      if (event.target.matches("input, textarea, select")) {
+        if (event.key === "Escape") focusFirstShown(".reader", ".panel a", ".brand");
+        return;
+      }
+      const close = () => go({ ...address, [address.from ? "from" : "node"]: "" });
       const actions = {
         "/": () => document.querySelector("input[type=search]")?.select(),
-        g: focusGraph,
-        l: () => document.querySelector(".panel :is(input, textarea, a)")?.focus(),
-        r: () => document.querySelector(".reader")?.focus(),
-        Escape: () => go({ ...address, [address.from ? "from" : "node"]: "" }),
+        g: () => focusFirstShown(".canvas"),
+        l: list.current.checkVisibility() ? focusList : close,
+        r: () => focusFirstShown(".reader"),
+        Escape: close,
       };
       if (Object.hasOwn(actions, event.key)) {
         event.preventDefault();
@@ -32,6 +56,7 @@ export function Frame({ address, bar, panel, shown, reader }) {
     return () => removeEventListener("keydown", onKey);
   }, [address]);
 
+  const noteOpener = ({ target }) => target.closest(".panel, .graph") && (opener.current = target);
   return (
     <>
       <header class="bar">
@@ -45,6 +70,15 @@ export function Frame({ address, bar, panel, shown, reader }) {
           Threadgraph
         </a>
         {bar}
+        {layout !== "list" && (
+          <button
+            class="link on-phones"
+            aria-pressed={showsGraph}
+            onClick={() => setShowsGraph(!showsGraph)}
+          >
+            Graph
+          </button>
+        )}
         <button class="icon theme" onClick={toggleTheme} aria-label="Switch light and dark">
           <svg viewBox="0 0 16 16" aria-hidden="true">
             <circle cx="8" cy="8" r="6" />
@@ -52,11 +86,11 @@ export function Frame({ address, bar, panel, shown, reader }) {
           </svg>
         </button>
       </header>
-      <main class={`view-${address.view ?? "threads"}`}>
-        <section class="panel" aria-label="Results">
+      <main class={`as-${layout} ${showsGraph ? "with-graph" : ""}`} onFocusIn={noteOpener}>
+        <section ref={list} class="panel" aria-label="Results">
           {panel}
         </section>
-        <GraphView address={address} shown={shown} theme={theme} />
+        {layout !== "list" && <GraphView address={address} shown={shown} theme={theme} />}
         {reader}
       </main>
     </>

@@ -1,6 +1,8 @@
 // All that a view shows is in the URL's fragment, so links, reloads and Back work.
 import { useEffect, useState } from "preact/hooks";
 
+import { reload } from "./loading.js";
+
 const LISTS = ["open", "hide"];
 const MOST_OPEN = 12;
 
@@ -19,6 +21,12 @@ export function href(address) {
 
 export function go(address) {
   location.hash = href(address);
+}
+
+/** For a form. Asking the same again sends a new request. */
+export function ask(address) {
+  if (href(question(address)) === href(question(current()))) reload();
+  go(address);
 }
 
 export function useAddress() {

@@ -11,6 +11,26 @@ export function keepToken(token) {
   sessionStorage.setItem(TOKEN, token.replace(/[^\w-]/g, ""));
 }
 
+export function dropToken() {
+  sessionStorage.removeItem(TOKEN);
+}
+
+/** `ui` puts its secret in the address. It must not stay there, to be copied with a link. */
+export function takeSecret() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  if (!given.has("secret")) return false;
+  keepToken(given.get("secret"));
+  given.delete("secret");
+  history.replaceState(null, "", `#${given}`);
+  return true;
+}
+
+// An integer that a JavaScript number would round keeps its digits.
+function exactly(_, value, { source } = {}) {
+  const isRounded = Number.isInteger(value) && !Number.isSafeInteger(value) && source;
+  return isRounded && JSON.rawJSON ? JSON.rawJSON(source) : value;
+}
+
 export function hasToken() {
   return Boolean(sessionStorage.getItem(TOKEN));
 }
@@ -20,7 +40,7 @@ async function send(path, { headers, ...options } = {}) {
   let response, body;
   try {
     response = await fetch(`v1/${path}`, { ...options, headers: { ...bearer, ...headers } });
-    body = await response.json();
+    body = JSON.parse(await response.text(), path === "cypher" ? exactly : undefined);
   } catch {
     throw new Refusal({ message: "The server does not answer. Is Threadgraph still running?" });
   }
@@ -39,6 +59,13 @@ export function post(verb, given) {
 }
 
 export const MOST_NODES = 1000;
+
+/** A list, with all its pages. */
+export async function everything(verb, field, given, offset = 0) {
+  const page = await get(verb, { ...given, offset, limit: MOST_NODES });
+  const rest = page.next_offset ? await everything(verb, field, given, page.next_offset) : [];
+  return [...page[field], ...rest];
+}
 
 /** The store's graph, as `useShownGraph` reads it. */
 export const storeGraph = {

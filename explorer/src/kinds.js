@@ -20,6 +20,11 @@ export function kindOf(node) {
   return node.kind === "entry" ? entryKind(node.properties.entry_type) : node.kind;
 }
 
+/** With its standing, unless that is current. */
+export function labelOf({ id, label, properties: { standing = "current" } }) {
+  return standing === "current" ? label || id : `[${standing}] ${label || id}`;
+}
+
 const RELATIONS = {
   CONTAINS: ["contains", "in thread"],
   FOLLOWED_BY: ["followed by", "follows"],

@@ -1,10 +1,17 @@
 import { render } from "preact";
 
+import { storeGraph, takeSecret } from "./api.js";
 import { Explorer } from "./Explorer.jsx";
 import { Exported } from "./Exported.jsx";
+import { findTitlesIn } from "./titles.js";
 
 // An exported page carries its graph. A served one asks the API.
 const carried = document.getElementById("subgraph");
 const root = document.getElementById("app");
 root.replaceChildren();
+if (!carried) {
+  findTitlesIn(storeGraph);
+  takeSecret();
+  addEventListener("hashchange", () => takeSecret() && location.reload());
+}
 render(carried ? <Exported whole={JSON.parse(carried.textContent)} /> : <Explorer />, root);

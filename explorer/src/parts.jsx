@@ -2,8 +2,10 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { href, picking } from "./address.js";
-import { isClosed, KINDS } from "./kinds.js";
-import { toHtml } from "./markdown.js";
+import { entryKind, isClosed, KINDS } from "./kinds.js";
+import { reload, useKept } from "./loading.js";
+import { toHtml, wordsOf } from "./markdown.js";
+import { ENTRY_ID, useTitles } from "./titles.js";
 
 export function counted(number, noun, plural = `${noun}s`) {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
@@ -19,10 +21,13 @@ export function Status({ status }) {
   return <span class={`badge ${isClosed(status) ? "" : "live"}`}>{status}</span>;
 }
 
-export function When({ at, withTime }) {
+export function When({ at, withTime, of: { source_kind } = {} }) {
   const moment = new Date(at);
   if (Number.isNaN(moment.getTime())) return <span>{at}</span>;
-  const style = { dateStyle: "medium", timeStyle: withTime ? "short" : undefined };
+  // A document that states only a day means that day in every zone.
+  const isADay = source_kind === "document" && moment.getTime() % 86_400_000 === 0;
+  const exact = isADay ? { timeZone: "UTC" } : withTime && { timeStyle: "short" };
+  const style = { dateStyle: "medium", ...exact };
   return (
     <time dateTime={at} title={at}>
       {moment.toLocaleString(undefined, style)}
@@ -30,12 +35,45 @@ export function When({ at, withTime }) {
   );
 }
 
-export function Markdown({ text, address, graph }) {
-  function linkTo(id) {
-    const node = graph?.nodes.find((each) => each.id === id);
-    return node && { href: href(picking(address, id)), label: node.label };
+export function Standing({ of: { standing = "current", standing_note } }) {
+  return standing === "current" ? null : (
+    <span class="badge warning" title={standing_note}>
+      {standing}
+    </span>
+  );
+}
+
+/** Where an entry or a thread comes from. */
+export function Origin({ of: { source_kind, source_ref, thread_topic } }) {
+  const place = source_kind === "commit" ? source_ref?.slice(0, 8) : (source_ref ?? thread_topic);
+  return (
+    <>
+      {source_kind && <span class="badge">{source_kind}</span>}
+      {place && <span class="cut">{place}</span>}
+    </>
+  );
+}
+
+/** Plain text in which an entry's id is its title, and a link if there is an `address`. */
+export function Quoted({ text, address }) {
+  const titles = useTitles(text);
+  const parts = [];
+  let at = 0;
+  for (const found of text.matchAll(ENTRY_ID)) {
+    const id = `entry:${found[1] ?? found[2]}`;
+    if (!titles?.has(id)) continue;
+    const link = <NodeLink {...{ address, id }}>{titles.get(id)}</NodeLink>;
+    parts.push(text.slice(at, found.index), address ? link : <b>{titles.get(id)}</b>);
+    at = found.index + found[0].length;
   }
-  const html = useMemo(() => toHtml(text, linkTo), [text, address, graph]);
+  return [...parts, text.slice(at)];
+}
+
+export function Markdown({ text, address, query }) {
+  const titles = useTitles(text);
+  const linkTo = (id) =>
+    address && titles?.has(id) && { href: href(picking(address, id)), label: titles.get(id) };
+  const html = useMemo(() => toHtml(text, linkTo, wordsOf(query)), [text, address, titles, query]);
   const [isSource, setSource] = useState(false);
   if (!text) return null;
   // Rendering swallows some characters, as in `__init__` or `a*b*c`, so the source is at hand.
@@ -57,6 +95,23 @@ export function NodeLink({ address, id, children }) {
   return <a href={href(picking(address, id))}>{children}</a>;
 }
 
+/** An entry as a row of a list. */
+export function EntryRow({ address, entry, children }) {
+  const title = entry.title || entry.summary || `${entry.entry_type} by ${entry.agent}`;
+  const kind = entry.is_decision ? "decision" : entryKind(entry.entry_type);
+  return (
+    <NodeRow {...{ address, kind, title }} id={entry.id}>
+      {children}
+      <span class="meta">
+        <Standing of={entry} />
+        <When at={entry.timestamp} of={entry} />
+        <span>{entry.agent}</span>
+        <Origin of={entry} />
+      </span>
+    </NodeRow>
+  );
+}
+
 /** A row of a list that leads to a node. */
 export function NodeRow({ address, id, kind, title, children }) {
   return (
@@ -75,8 +130,8 @@ export function NodeRow({ address, id, kind, title, children }) {
 const ROWS_AT_A_TIME = 100;
 
 /** A long list, drawn a part at a time. */
-export function Rows({ items, row }) {
-  const [count, setCount] = useState(ROWS_AT_A_TIME);
+export function Rows({ name, items, row }) {
+  const [count, setCount] = useKept(`rows ${name}`, ROWS_AT_A_TIME);
   return (
     <>
       <ul class="rows">{items.slice(0, count).map(row)}</ul>
@@ -90,7 +145,12 @@ export function Progress({ isLoading, error, more }) {
   if (error) {
     return (
       <p class="problem" role="alert">
-        {error.message}
+        {error.message}{" "}
+        {!error.code && (
+          <button class="link" onClick={reload}>
+            Try again
+          </button>
+        )}
       </p>
     );
   }
@@ -128,8 +188,8 @@ export function Field({ label, name, address, ...attributes }) {
 }
 
 /** A list that typing narrows. */
-export function Narrowed({ label, items, text, row }) {
-  const [typed, setTyped] = useState("");
+export function Narrowed({ name, label, items, text, row }) {
+  const [typed, setTyped] = useKept(`typed ${name}`, "");
   const words = typed.toLowerCase().split(/\s+/);
   const kept = items.filter((item) => words.every((w) => text(item).toLowerCase().includes(w)));
   return (
@@ -139,9 +199,10 @@ export function Narrowed({ label, items, text, row }) {
         type="search"
         placeholder={label}
         aria-label={label}
+        value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
-      <Rows items={kept} row={row} />
+      <Rows name={name} items={kept} row={row} />
       {!kept.length && <p class="note">Nothing here has those words.</p>}
     </>
   );

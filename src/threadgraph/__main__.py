@@ -13,13 +13,17 @@ def main() -> None:
     if arguments[:1] == [launcher.HOOK] and not {"-h", "--help"}.intersection(arguments):
         from threadgraph.daemon import hooking
 
-        hooking.run(arguments)
+        hooking.run(arguments, _run_here)
         os._exit(0)
     if (status := launcher.run_warm(arguments)) is not None:
         os._exit(status)
+    sys.exit(_run_here(arguments))
+
+
+def _run_here(arguments: list[str]) -> int:
     from threadgraph.cli.main import run_here
 
-    sys.exit(run_here(arguments))
+    return run_here(arguments)
 
 
 if __name__ == "__main__":

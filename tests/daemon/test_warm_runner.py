@@ -11,7 +11,7 @@ import pytest
 
 from tests.running import PROGRAM, Cli, wait_until
 from tests.stores import bodies, git, new_repository
-from threadgraph.daemon import address, control, launcher
+from threadgraph.daemon import control, launcher
 
 pytestmark = pytest.mark.embedded
 SAY = ("say", "api", "--title", "T", "--body")
@@ -54,7 +54,7 @@ def test_each_command_has_its_callers_folder_environment_and_umask(warm, tmp_pat
     assert entry["body"] == "from the caller's folder"
 
     monkeypatch.delenv("THREADGRAPH_AGENT")
-    assert warm.json(*SAY, "b")["agent"] == "Team (dev)"
+    assert warm.json(*SAY, "b")["agent"] == "Test (dev)"
     assert warm.start("init-thread", "private", umask=0o077).wait() == 0
     assert stat.S_IMODE((tmp_path / "threads/private.md").stat().st_mode) == 0o600
 
@@ -96,7 +96,6 @@ def test_the_first_command_after_idling_still_tells_of_a_rebuild(warm, memory, t
 
 def test_another_version_is_not_served_and_the_runner_makes_way(warm, threads_dir, monkeypatch):
     state = threads_dir / ".threadgraph"
-    sockets = address.look_up(str(state)).sockets
     monkeypatch.setattr(launcher, "__version__", "99.0")
-    assert launcher._hand_over(sockets, ["list"]) is None
+    assert launcher.start_warm(["list"], [0, 1, 2]) is None
     wait_until(lambda: "runner 0" not in control.running_pids(state))

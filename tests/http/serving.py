@@ -77,9 +77,10 @@ class Site:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
-        printed = b"".join(process.stdout.readline() for _ in range(3))
+        printed = b"".join(process.stdout.readline() for _ in range(4))
         assert printed, log.read_text()
         self._servers.append(Server(process, json.loads(printed)["url"], log))
+        self._servers[-1].page = json.loads(printed)["page"]
         return self._servers[-1]
 
     def serve_with_tokens(self, *arguments, **variables):

@@ -25,12 +25,26 @@ READS = {
     "related": {"a": "first"},
     "stale": {},
     "review": {},
+    "brief": {},
+    "decisions": {},
+    "files": {},
+    "revision": {},
     "export": {"format": "graphml"},
     "analyses": {},
     "analyze": {"name": "decisions"},
 }
 GETS = READS.keys() - {"subgraph", "analyze"}
-WITHOUT_TEXT = {"whoami", "stats", "check-health", "list", "inbox", "stale", "analyses"}
+WITHOUT_TEXT = {
+    "whoami",
+    "stats",
+    "check-health",
+    "list",
+    "inbox",
+    "stale",
+    "analyses",
+    "files",
+    "revision",
+}
 WRITES = {
     "init-thread": {"topic": "fresh"},
     "say": {"topic": "said", "body": "hello"},
@@ -46,6 +60,10 @@ WRITES = {
     "consolidate": {},
     "alias": {"alias": "the cache", "entity": "Redis"},
     "retract": {"fact": ["worker", "uses", "Postgres"]},
+    "rename": {"old": "misnamed", "new": "renamed"},
+    "move": {"entry_id": "stray", "topic": "said"},
+    "edit": {"entry_id": "stray", "title": "Found"},
+    "archive": {"topic": "plan", "undo": True},
     "sync": {},
     "project": {},
     "build": {},
@@ -64,6 +82,7 @@ def acme(team):
     for entry_id, topic in (("first", "plan"), ("second", "plan"), ("third", "spare")):
         entry = {"title": PRIVATE, "body": body, "agent": "Claude", "entry_id": entry_id}
         server.post("say", writer, topic=topic, entry_type="Decision", **entry)
+    server.post("say", writer, topic="misnamed", body="Astray.", entry_id="stray")
     server.post("consolidate", writer)
     return SimpleNamespace(
         writer=writer,

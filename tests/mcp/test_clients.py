@@ -10,7 +10,6 @@ from mcp import Client, StdioServerParameters, types
 
 from tests.mcp.client import connected
 from tests.running import PROGRAM
-from threadgraph import InputError
 from threadgraph.domain.recall_format import count_tokens
 from threadgraph.mcp import server
 
@@ -49,9 +48,8 @@ def test_a_handoff_never_goes_to_its_author_unasked(memory):
     for _ in range(2):
         assert memory.handoff("a", agent="Claude").title == "Handoff to Codex (dev)"
     assert memory.handoff("a", agent="Claude", to="Claude").title == "Handoff to Claude (dev)"
-    memory.say("b", body="Mine.", agent="Ann")
-    with pytest.raises(InputError, match="Say who gets it"):
-        memory.handoff("b", agent="Ann")
+    memory.say("b", body="Yours.", agent="Bob", ball="Ann")
+    assert memory.handoff("b", agent="Ann").title == "Handoff to Bob (dev)"
 
 
 def test_inbox_is_not_a_teammates_and_null_is_no_value(memory):

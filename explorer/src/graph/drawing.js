@@ -1,7 +1,7 @@
 // The one place that talks to Cytoscape.
 import cytoscape from "cytoscape";
 
-import { isClosed, kindOf, KINDS, relation } from "../kinds.js";
+import { isClosed, kindOf, KINDS, labelOf, relation } from "../kinds.js";
 import { Labels } from "./labels.js";
 import { inLine, settle, starts } from "./layout.js";
 import { edgeKey } from "./shown.js";
@@ -18,7 +18,7 @@ function nodeData(node, degree) {
   const kind = kindOf(node);
   const { size, rank } = KINDS[kind] ?? KINDS.entry;
   const growth = Math.min(4 * Math.log2(node.properties.entry_count || 1), 24);
-  const label = node.label || node.id;
+  const label = labelOf(node);
   const isDone = kind === "thread" && isClosed(node.properties.status);
   return {
     id: node.id,

@@ -59,7 +59,7 @@ async function expanded(source, own, { open, alone }, around) {
 
 /** `source` has `around(id, depth, limit)` and `among(ids)`. `results` is from `useLoaded`. */
 export function useShownGraph(source, address, results) {
-  const known = useMemo(() => new Map(), [results.key]);
+  const known = useMemo(() => new Map(), [results.key, results.round]);
 
   async function around(id) {
     // An entity's neighbours are facts, which say little without what else they join.
@@ -73,7 +73,7 @@ export function useShownGraph(source, address, results) {
     }
   }
 
-  const key = JSON.stringify([results.key, address.open, address.alone]);
+  const key = JSON.stringify([results.key, results.round, address.open, address.alone]);
   const loaded = useLoaded(key, async () => {
     if (results.isLoading) return loaded.latest;
     const graph = await expanded(source, results.data?.graph ?? NOTHING, address, around);

@@ -1,6 +1,6 @@
-import { Markdown } from "../parts.jsx";
+import { Markdown, Standing } from "../parts.jsx";
 
-const SHOWN_ELSEWHERE = ["id", "title", "body", "text", "name"];
+const SHOWN_ELSEWHERE = ["id", "title", "body", "text", "name", "standing"];
 
 /** A node as the graph gives it, for where there is no better way to read it. */
 export function Properties({ node: { label, properties } }) {
@@ -10,6 +10,7 @@ export function Properties({ node: { label, properties } }) {
   return (
     <>
       <h2 dir="auto">{properties.title || (properties.text ? properties.task : label)}</h2>
+      <Standing of={properties} />
       <dl>
         {listed.map(([name, value]) => (
           <>

@@ -2,8 +2,9 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { href } from "../address.js";
-import { kindOf, kindOfId, KINDS, relation } from "../kinds.js";
-import { Mark, NodeRow, Rows } from "../parts.jsx";
+import { kindOf, kindOfId, KINDS, labelOf, relation } from "../kinds.js";
+import { Mark, NodeRow, Quoted, Rows } from "../parts.jsx";
+import { usePlace } from "../scrolling.js";
 
 export function Reader({ address, shown, offersPath, children }) {
   const id = address.node;
@@ -12,15 +13,20 @@ export function Reader({ address, shown, offersPath, children }) {
   const pane = useRef();
   // A link in the last reader went away with it, and took the keyboard's place along.
   useLayoutEffect(() => {
-    if (document.activeElement === document.body) pane.current.focus();
+    if (!document.activeElement.checkVisibility() || document.activeElement === document.body) {
+      pane.current.focus();
+    }
   }, []);
+  usePlace(pane, `${id} ${address.query}`, address.view === "search" && "[aria-current=true] mark");
   return (
     <aside ref={pane} class="reader" aria-label="Reader" tabIndex={0}>
       <div class="actions">
         <span class="kind">
           <Mark kind={kind} /> {KINDS[kind]?.name}
         </span>
-        <a href={href({ ...address, alone: "1", open: [id] })}>Show alone</a>
+        <a class="of-graph" href={href({ ...address, alone: "1", open: [id] })}>
+          Show alone
+        </a>
         {offersPath && <a href={href({ ...address, from: id, node: "" })}>Path from here</a>}
         <a class="icon" href={href({ ...address, node: "" })} aria-label="Close">
           <svg viewBox="0 0 16 16" aria-hidden="true">
@@ -36,6 +42,14 @@ export function Reader({ address, shown, offersPath, children }) {
   );
 }
 
+export function NotFound({ id }) {
+  return (
+    <p class="problem" role="alert">
+      Not found: {id}
+    </p>
+  );
+}
+
 function Connections({ address, graph }) {
   const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
   const edges = graph.edges.filter((edge) => [edge.source, edge.target].includes(address.node));
@@ -43,9 +57,14 @@ function Connections({ address, graph }) {
   function row(edge) {
     const other = nodes.get(edge.source === address.node ? edge.target : edge.source);
     return (
-      <NodeRow address={address} id={other.id} kind={kindOf(other)} title={other.label}>
+      <NodeRow address={address} id={other.id} kind={kindOf(other)} title={labelOf(other)}>
         <span class="passage">
-          {relation(edge, address.node)} {edge.why && <q>{edge.why}</q>}
+          {relation(edge, address.node)}{" "}
+          {edge.why && (
+            <q>
+              <Quoted text={edge.why} />
+            </q>
+          )}
         </span>
       </NodeRow>
     );
@@ -53,7 +72,7 @@ function Connections({ address, graph }) {
   return edges.length > 0 ? (
     <section class="connections">
       <h3>Connections</h3>
-      <Rows items={edges} row={row} />
+      <Rows name={address.node} items={edges} row={row} />
     </section>
   ) : null;
 }

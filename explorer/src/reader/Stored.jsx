@@ -1,68 +1,86 @@
 // Reading a node of each kind from the store.
 import { get } from "../api.js";
-import { bare, entryKind, kindOfId } from "../kinds.js";
+import { bare, kindOfId } from "../kinds.js";
 import { useLoaded, usePages } from "../loading.js";
-import { counted, NodeLink, NodeRow, Progress, When } from "../parts.jsx";
+import { counted, EntryRow, NodeLink, Progress, Quoted, When } from "../parts.jsx";
+import { Reply, StatusChoice } from "../writing.jsx";
 import { Properties } from "./Properties.jsx";
-import { Timeline } from "./Timeline.jsx";
+import { NotFound } from "./Reader.jsx";
+import { Heading, Timeline } from "./Timeline.jsx";
 
 const QUOTES_SHOWN = 3;
+const PAGE = 20;
+// These are read from elsewhere, and cannot be written to.
+const READ_ONLY = ["document", "commit", "conversation"];
 
 const isRetired = (fact) => fact.status !== "current";
 
 export function Stored({ address, shown }) {
   const id = address.node;
-  const kind = kindOfId(id);
+  const kind = id.includes(":") && kindOfId(id);
   const node = shown.graph.nodes.find((each) => each.id === id);
-  if (kind === "thread") return <Timeline address={address} graph={shown.graph} topic={bare(id)} />;
-  if (kind === "entry") return <EntryInThread address={address} graph={shown.graph} />;
+  if (kind === "thread") return <Thread address={address} topic={bare(id)} />;
+  if (kind === "entry") return <EntryInThread address={address} />;
   if (kind === "file") return <File address={address} path={bare(id)} />;
   if (kind === "entity") return <Entity address={address} name={node?.label ?? bare(id)} />;
-  if (kind === "record") return <Record id={id} />;
-  return node ? <Properties node={node} /> : <Progress {...shown} />;
+  return kind === "record" || kind === "fact" ? <Other id={id} /> : <NotFound id={id} />;
 }
 
-function EntryInThread({ address, graph }) {
-  const entry = useLoaded(address.node, () => get("read-entry", { entry_id: address.node }));
-  if (!entry.data) return <Progress {...entry} />;
-  const { thread_topic: topic, index: start } = entry.data;
-  return <Timeline {...{ address, graph, topic, start }} />;
+function Thread({ address, topic, start = 0 }) {
+  const load = (offset) => get("read", { topic, offset, limit: PAGE });
+  const pages = usePages(`${topic} ${start}`, "entries", load, start);
+  const thread = pages.latest?.thread;
+  if (!thread) return <Progress {...pages} />;
+  const isWritable = !READ_ONLY.includes(thread.source_kind);
+  return (
+    <>
+      <Heading thread={thread} />
+      {isWritable && <StatusChoice thread={thread} />}
+      {start > 0 && (
+        <p class="earlier">
+          <NodeLink address={address} id={thread.id}>
+            {counted(start, "earlier entry", "earlier entries")}
+          </NodeLink>
+        </p>
+      )}
+      <Timeline address={address} items={pages.items} />
+      <Progress {...pages} />
+      {isWritable && <Reply thread={thread} onSaved={() => pages.more?.()} />}
+    </>
+  );
 }
 
-function Record({ id }) {
+function EntryInThread({ address }) {
+  const found = useLoaded(address.node, () => get("read-entry", { entry_id: address.node }));
+  const entry = found.data;
+  if (!entry) return <Progress {...found} />;
+  // A commit's neighbours have nothing to do with it, and another branch's entry has none here.
+  if (entry.source_kind === "commit" || entry.standing === "unmerged") {
+    return <Timeline address={address} items={[entry]} />;
+  }
+  return <Thread address={address} topic={entry.thread_topic} start={entry.index} />;
+}
+
+function Other({ id }) {
   // Of the routes that find a node by its id, only this one gives its whole text.
   const found = useLoaded(id, () => get("export", { around: id, depth: 0 }));
   if (!found.data) return <Progress {...found} />;
   const [node] = JSON.parse(found.data.text).nodes;
-  return <Properties node={node} />;
+  return node ? <Properties node={node} /> : <NotFound id={id} />;
 }
 
 function File({ address, path }) {
-  const pages = usePages("entries", (offset) => get("why", { path, offset, limit: 30 }));
+  const pages = usePages(path, "entries", (offset) => get("why", { path, offset, limit: 30 }));
   return (
     <>
       <h2 class="path">{path}</h2>
       <h3>Why it is as it is</h3>
       <ul class="rows">
         {pages.items.map((entry) => (
-          <NodeRow
-            address={address}
-            id={entry.id}
-            kind={entryKind(entry.entry_type)}
-            title={entry.title || entry.summary}
-          >
-            <span class="meta">
-              {entry && entry.standing !== "current" && (
-                <span class="badge warning" title={entry.standing_note}>
-                  {entry.standing}
-                </span>
-              )}
-              <span class="cut">{entry.thread_topic}</span>
-              <When at={entry.timestamp} />
-            </span>
-          </NodeRow>
+          <EntryRow key={entry.id} {...{ address, entry }} />
         ))}
       </ul>
+      {pages.data?.total === 0 && <p class="note">Nothing on record cites this file.</p>}
       <Progress {...pages} />
     </>
   );
@@ -70,7 +88,7 @@ function File({ address, path }) {
 
 function Entity({ address, name }) {
   const asked = { entity: address.node, retired: true, limit: 30 };
-  const pages = usePages("facts", (offset) => get("facts", { ...asked, offset }));
+  const pages = usePages(address.node, "facts", (offset) => get("facts", { ...asked, offset }));
   return (
     <>
       <h2 dir="auto">{name}</h2>
@@ -90,7 +108,7 @@ function Fact({ address, fact }) {
   const unshown = fact.sources.length - QUOTES_SHOWN;
   const quote = (source) => (
     <blockquote dir="auto">
-      {source.quote}{" "}
+      <Quoted text={source.quote} address={address} />{" "}
       <NodeLink
         address={address}
         id={kindOfId(source.id) === "record" ? source.id : `entry:${source.id}`}

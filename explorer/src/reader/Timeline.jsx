@@ -1,50 +1,51 @@
-// A thread's entries in order, from its first or from the one that was picked.
-import { useState } from "preact/hooks";
+// A thread's entries in order.
+import { useRef } from "preact/hooks";
 
-import { get } from "../api.js";
 import { entryKind } from "../kinds.js";
-import { usePages } from "../loading.js";
-import { counted, entries, Mark, Markdown, NodeLink, Progress, Status, When } from "../parts.jsx";
+import { useKept } from "../loading.js";
+import { entries, Mark, Markdown, NodeLink, Origin, Standing, Status, When } from "../parts.jsx";
 
-const PAGE = 20;
 const LONG = { characters: 900, lines: 16 };
 
-export function Timeline({ address, graph, topic, start = 0 }) {
-  const pages = usePages("entries", (offset) => get("read", { topic, offset, limit: PAGE }), start);
-  const thread = pages.latest?.thread;
-  if (!thread) return <Progress {...pages} />;
+export function Heading({ thread }) {
   return (
     <>
       <h2 dir="auto">{thread.title}</h2>
       <p class="meta">
-        <Status status={thread.status} />
+        {thread.status !== "UNSTATED" && <Status status={thread.status} />}
         <span>{entries(thread.entry_count)}</span>
-        <span>Ball: {thread.ball}</span>
-        <code class="cut">{thread.topic}</code>
+        {thread.source_kind ? <Origin of={thread} /> : <span>Ball: {thread.ball}</span>}
+        {!thread.source_kind && <code class="cut">{thread.topic}</code>}
       </p>
-      {start > 0 && (
-        <p class="earlier">
-          <NodeLink address={address} id={thread.id}>
-            {counted(start, "earlier entry", "earlier entries")}
-          </NodeLink>
-        </p>
-      )}
-      <ol class="timeline">
-        {pages.items.map((entry) => (
-          <Entry key={entry.id} {...{ address, graph, entry }} />
-        ))}
-      </ol>
-      <Progress {...pages} />
     </>
   );
 }
 
-function Entry({ address, graph, entry }) {
-  const isPicked = entry.id === address.node;
-  const isLong = entry.body.length > LONG.characters || entry.body.split("\n").length > LONG.lines;
-  const [isWhole, setWhole] = useState(isPicked || !isLong);
+export function Timeline({ address, items, folds = true }) {
   return (
-    <li aria-current={isPicked}>
+    <ol class="timeline">
+      {items.map((entry) => (
+        <Entry key={entry.id} {...{ address, entry, folds }} />
+      ))}
+    </ol>
+  );
+}
+
+function Entry({ address, entry, folds }) {
+  const [isPicked, item] = [entry.id === address.node, useRef()];
+  const { body = "", standing_by: causes = [] } = entry;
+  const isLong = folds && (body.length > LONG.characters || body.split("\n").length > LONG.lines);
+  const [isUnfolded, setWhole] = useKept(`whole ${entry.id} ${isPicked}`, isPicked);
+  const isWhole = isUnfolded || !isLong;
+
+  function toggle() {
+    setWhole(!isWhole);
+    if (isWhole) requestAnimationFrame(() => item.current.scrollIntoView({ block: "nearest" }));
+  }
+  // The keyboard must not stop at a link that the fold hides.
+  const unfold = ({ target }) => target.matches("a:focus-visible, pre, table") && setWhole(true);
+  return (
+    <li ref={item} aria-current={isPicked}>
       <Mark kind={entryKind(entry.entry_type)} />
       <h3 dir="auto">
         <NodeLink address={address} id={entry.id}>
@@ -54,12 +55,10 @@ function Entry({ address, graph, entry }) {
       <p class="meta">
         <span class={`badge ${entryKind(entry.entry_type)}`}>{entry.entry_type}</span>
         <span>{entry.agent}</span>
-        <span>{entry.role}</span>
-        <When at={entry.timestamp} withTime />
-        {entry.standing !== "current" && !entry.standing_by.length && (
-          <span class="badge warning">{entry.standing}</span>
-        )}
-        {entry.standing_by.map((id) => (
+        {entry.source_kind === "commit" ? <Origin of={entry} /> : <span>{entry.role}</span>}
+        <When at={entry.timestamp} of={entry} withTime />
+        {!causes.length && <Standing of={entry} />}
+        {causes.map((id) => (
           <NodeLink address={address} id={`entry:${id}`}>
             <span class="badge warning" title={entry.standing_note}>
               {entry.standing} →
@@ -67,11 +66,15 @@ function Entry({ address, graph, entry }) {
           </NodeLink>
         ))}
       </p>
-      <div class={isWhole ? "" : "folded"}>
-        <Markdown text={entry.body} address={address} graph={graph} />
+      <div class={isWhole ? "" : "folded"} onFocusIn={unfold}>
+        <Markdown
+          text={body}
+          address={address}
+          query={isPicked && address.view === "search" ? address.query : ""}
+        />
       </div>
       {isLong && (
-        <button class="unfold" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+        <button class="unfold" aria-expanded={isWhole} onClick={toggle}>
           {isWhole ? "Show less" : "Show all"}
         </button>
       )}

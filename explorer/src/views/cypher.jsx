@@ -1,11 +1,15 @@
 // A read-only query. Every node in its result, or node id, is drawn with the edges among them.
-import { go, href } from "../address.js";
+import { ask, href } from "../address.js";
 import { post, storeGraph } from "../api.js";
+import { labelOf } from "../kinds.js";
 import { counted, Form, NodeLink } from "../parts.jsx";
+import { submitOnControlEnter } from "../writing.jsx";
 
 export const name = "Cypher";
+export const layout = "table";
 
 const MOST_ROWS = 300;
+const LONG_VALUE = 300;
 const NODE_ID = /^(thread|entry|entity|fact|file|record):\S/;
 const EXAMPLES = {
   "What superseded what": "MATCH (new:Entry)-[:SUPERSEDES]->(old)\nRETURN new, old",
@@ -27,26 +31,22 @@ export async function load({ query }) {
   return { ...table, graph: await storeGraph.among(idsIn(table.rows)) };
 }
 
-function runOnControlEnter(event) {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
-}
-
 export function Panel({ address, results }) {
   return (
     <>
       <Form
         shows={address.query}
         class="stack"
-        submit={({ query }) => go({ view: "cypher", query })}
+        submit={({ query }) => ask({ view: "cypher", query })}
       >
         <textarea
           name="query"
           aria-label="Cypher query"
-          rows={6}
+          rows={4}
           spellcheck={false}
           placeholder="MATCH (thread:Thread) RETURN thread LIMIT 25"
           defaultValue={address.query ?? ""}
-          onKeyDown={runOnControlEnter}
+          onKeyDown={submitOnControlEnter}
         />
         <button class="primary" title="Ctrl+Enter">
           Run
@@ -68,21 +68,34 @@ export function Panel({ address, results }) {
 }
 
 function Table({ address, columns, rows, next_offset, graph }) {
-  const labels = new Map(graph.nodes.map((node) => [node.id, node.label]));
+  const labels = new Map(graph.nodes.map((node) => [node.id, labelOf(node)]));
 
   function cell(value) {
     const id = value?.labels ? value.id : value;
-    if (labels.has(id)) return <NodeLink {...{ address, id }}>{labels.get(id)}</NodeLink>;
-    if (Array.isArray(value)) return value.map((item) => <div>{cell(item)}</div>);
-    if (Array.isArray(value?.nodes)) return cell(value.nodes);
+    // A node goes by its title. Any other value is shown as it is.
+    if (labels.has(id)) {
+      return <NodeLink {...{ address, id }}>{value.labels ? labels.get(id) : id}</NodeLink>;
+    }
+    if (Array.isArray(value) && idsIn(value).length)
+      return value.map((item) => <div>{cell(item)}</div>);
+    if (Array.isArray(value?.nodes) && value.nodes[0]?.labels) return cell(value.nodes);
     const text = typeof value === "string" ? value : JSON.stringify(value);
-    return text.length > 300 ? `${text.slice(0, 300)}…` : text;
+    return text.length <= LONG_VALUE ? (
+      text
+    ) : (
+      <details>
+        <summary>
+          {text.slice(0, LONG_VALUE)}… ({counted(text.length, "character")})
+        </summary>
+        {text}
+      </details>
+    );
   }
   return (
     <>
       <p class="note">
         {next_offset ? "The first " : ""}
-        {counted(rows.length, "row")}.
+        {counted(rows.length, "row")}.{next_offset && " There are more: use SKIP for those."}
         {rows.length > 0 && !labels.size && " Return nodes or their ids to have them drawn."}
       </p>
       <div class="table" tabIndex={0}>

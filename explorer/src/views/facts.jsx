@@ -1,6 +1,7 @@
 // The entities, and a drawing of the heaviest facts.
 import { get, MOST_NODES, storeGraph } from "../api.js";
-import { counted, Narrowed, NodeRow } from "../parts.jsx";
+import { useKept, useLoaded } from "../loading.js";
+import { counted, NodeRow, Progress, Rows } from "../parts.jsx";
 
 export const name = "Facts";
 
@@ -21,7 +22,13 @@ export async function load() {
 }
 
 export function Panel({ address, results }) {
+  const [containing, setTyped] = useKept("typed entities", "");
+  const found = useLoaded(
+    containing,
+    () => containing && get("entities", { containing, limit: MOST_NODES }),
+  );
   if (!results) return null;
+  const entities = (containing && found.latest?.entities) || results.entities;
   if (!results.entities.length) {
     return (
       <p class="note">
@@ -36,14 +43,19 @@ export function Panel({ address, results }) {
   );
   return (
     <>
-      <Narrowed
-        label={`Filter ${counted(results.entities.length, "entity", "entities")}`}
-        items={results.entities}
-        text={(entity) => [entity.name, ...entity.aliases].join(" ")}
-        row={row}
+      <input
+        class="narrow"
+        type="search"
+        placeholder="Filter entities"
+        aria-label="Filter entities"
+        value={containing}
+        onInput={(event) => setTyped(event.currentTarget.value)}
       />
-      {results.hasMore && (
-        <p class="note">These have the most facts. Entries lead to the others.</p>
+      <Rows name="entities" items={entities} row={row} />
+      <Progress error={found.error} />
+      {!entities.length && <p class="note">No entity has those words.</p>}
+      {results.hasMore && !containing && (
+        <p class="note">These have the most facts. The filter finds the others.</p>
       )}
     </>
   );

@@ -1,7 +1,8 @@
-import { go } from "../address.js";
+import { ask } from "../address.js";
 import { get } from "../api.js";
-import { kindOf, relation } from "../kinds.js";
-import { counted, Field, Form, NodeRow } from "../parts.jsx";
+import { kindOf, labelOf, relation } from "../kinds.js";
+import { counted, Field, Form, NodeRow, Origin, Quoted } from "../parts.jsx";
+import { Suggestions } from "./threads.jsx";
 
 export const name = "Path";
 
@@ -12,18 +13,19 @@ export async function load({ a, b }) {
 }
 
 export function Panel({ address, results }) {
-  const hint = "A topic, entry id, entity or file";
+  const hint = "A thread, entry id, entity or file";
   return (
     <>
       <Form
         shows={`${address.a} ${address.b}`}
         class="stack"
-        submit={(ends) => go({ view: "path", ...ends })}
+        submit={(ends) => ask({ view: "path", ...ends })}
       >
-        <Field label="From" name="a" address={address} placeholder={hint} required />
-        <Field label="To" name="b" address={address} placeholder={hint} required />
+        <Field label="From" name="a" list="threads" address={address} placeholder={hint} required />
+        <Field label="To" name="b" list="threads" address={address} placeholder={hint} required />
         <button class="primary">Find the path</button>
       </Form>
+      <Suggestions />
       {results === null && <p class="note">Or open any node and choose “Path from here”.</p>}
       {results && !results.path && <p class="note">There is no path between them.</p>}
       {results?.path && <Hops address={address} {...results.path} />}
@@ -38,11 +40,21 @@ function Hops({ address, nodes, edges }) {
       <ol class="rows hops">
         {nodes.map((node, at) => (
           <>
-            <NodeRow address={address} id={node.id} kind={kindOf(node)} title={node.label} />
+            <NodeRow address={address} id={node.id} kind={kindOf(node)} title={labelOf(node)}>
+              {node.properties.source_kind && (
+                <span class="meta">
+                  <Origin of={node.properties} />
+                </span>
+              )}
+            </NodeRow>
             {edges[at] && (
               <li class="hop">
                 {relation(edges[at], node.id)}
-                {edges[at].why && <q>{edges[at].why}</q>}
+                {edges[at].why && (
+                  <q>
+                    <Quoted text={edges[at].why} address={address} />
+                  </q>
+                )}
               </li>
             )}
           </>

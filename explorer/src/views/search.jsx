@@ -1,50 +1,70 @@
-import { go, href, question } from "../address.js";
+import { ask, go, href, question } from "../address.js";
 import { get, storeGraph } from "../api.js";
-import { entryKind } from "../kinds.js";
-import { counted, Field, Form, NodeRow, Progress, When } from "../parts.jsx";
+import { wordsOf } from "../markdown.js";
+import { counted, EntryRow, Field, Form, NodeRow, Origin, Progress, When } from "../parts.jsx";
+import { Suggestions } from "./threads.jsx";
 
 export const name = "Search";
 
 const FILTERS = {
   entry_type: { label: "Type", list: "types" },
   agent: { label: "Agent" },
-  thread_topic: { label: "Thread" },
+  thread_topic: { label: "Thread", list: "threads" },
   thread_status: { label: "Status", list: "statuses" },
   role: { label: "Role", list: "roles" },
   code_branch: { label: "Branch" },
+  source: { label: "Source", list: "sources" },
+  standing: { label: "Standing", list: "standings" },
   start_time: { label: "From", placeholder: "2026-03-01" },
   end_time: { label: "Until", placeholder: "today, 7d" },
 };
 const USUAL = {
   types: ["Decision", "Plan", "Note", "PR", "Closure"],
   statuses: ["OPEN", "IN_REVIEW", "BLOCKED", "CLOSED"],
+  sources: ["thread", "document", "commit", "issue", "pull", "conversation"],
+  standings: ["current", "proposed", "questioned", "amended", "superseded", "rejected"],
   roles: ["planner", "critic", "implementer", "tester", "pm", "scribe"],
 };
 const PAGE = 20;
 
 const setFilters = (address) => Object.keys(FILTERS).filter((key) => address[key]);
 
+/** The rows show days in the reader's zone, so a typed day is one of those. */
+function inOwnZone(filter, value) {
+  const time = { start_time: "00:00:00", end_time: "23:59:59.999" }[filter];
+  const moment =
+    time && /^\d{4}-\d\d-\d\d$/.test(value.trim()) && new Date(`${value.trim()}T${time}`);
+  return moment && !Number.isNaN(moment.getTime()) ? moment.toISOString() : value;
+}
+
+const withoutLimit = ({ limit, ...asked }) => href(question(asked));
+
 export async function load(address) {
   if (!address.query && !setFilters(address).length) return null;
-  const asked = ["query", "mode", ...setFilters(address)].map((key) => [key, address[key]]);
+  const asked = ["query", "mode", ...setFilters(address)].map((key) => [
+    key,
+    inOwnZone(key, address[key]),
+  ]);
   const found = await get("search", { ...Object.fromEntries(asked), limit: address.limit ?? PAGE });
   const ids = found.results.flatMap(({ entry, thread }) =>
     entry ? [entry.id, `thread:${entry.thread_topic}`] : [thread.id],
   );
-  return { ...found, graph: await storeGraph.among(ids) };
+  return { ...found, asked: withoutLimit(address), graph: await storeGraph.among(ids) };
 }
 
-export function Panel({ address, results }) {
+export function Panel({ address, loaded: { data, latest } }) {
+  // While more are loaded, the first ones stay.
+  const results = data === undefined && latest?.asked === withoutLimit(address) ? latest : data;
   const count = setFilters(address).length;
   const typed = () => document.querySelector("[role=search] input").value;
   const submit = (filters) =>
-    go({ view: "search", query: typed(), from: address.from, ...filters });
+    ask({ view: "search", query: typed(), from: address.from, ...filters });
   const more = () => go({ ...address, limit: Math.min(results.next_offset + PAGE, 1000) });
   return (
     <>
       <details class="filters" open={count > 0 || !address.query}>
         <summary>Filters{count > 0 && <span class="badge live">{count}</span>}</summary>
-        <Form shows={href(question(address))} class="pairs" submit={submit}>
+        <Form shows={withoutLimit(address)} class="pairs" submit={submit}>
           {Object.entries(FILTERS).map(([key, field]) => (
             <Field name={key} address={address} {...field} />
           ))}
@@ -71,6 +91,7 @@ export function Panel({ address, results }) {
             ))}
           </datalist>
         ))}
+        <Suggestions />
       </details>
       {results === null && <p class="note">Type words or a question above, or set a filter.</p>}
       {results && (
@@ -105,21 +126,18 @@ function Hit({ address, hit: { entry, thread, record, passage } }) {
       </NodeRow>
     );
   }
-  const kind = entry ? entryKind(entry.entry_type) : "thread";
-  const { id, title, summary } = entry ?? thread;
+  const quote = (
+    <span class="passage" dir="auto">
+      {marked(passage || (entry ?? thread).summary, address.query ?? "")}
+    </span>
+  );
+  if (entry) return <EntryRow {...{ address, entry }}>{quote}</EntryRow>;
   return (
-    <NodeRow {...{ address, id, kind }} title={title || `${entry.entry_type} by ${entry.agent}`}>
-      <span class="passage" dir="auto">
-        {marked(passage || summary, address.query ?? "")}
-      </span>
+    <NodeRow address={address} id={thread.id} kind="thread" title={thread.title}>
+      {quote}
       <span class="meta">
-        {entry && entry.standing !== "current" && (
-          <span class="badge warning" title={entry.standing_note}>
-            {entry.standing}
-          </span>
-        )}
-        <span class="cut">{entry?.thread_topic ?? thread.topic}</span>
-        <When at={entry?.timestamp ?? thread.last_updated} />
+        <When at={thread.last_updated} />
+        <Origin of={{ ...thread, thread_topic: thread.topic }} />
       </span>
     </NodeRow>
   );
@@ -127,10 +145,8 @@ function Hit({ address, hit: { entry, thread, record, passage } }) {
 
 /** The text from just before the first of the query's longer words, with each of them marked. */
 function marked(text, query) {
-  const words = query.match(/[\p{L}\p{N}]{4,}/gu) ?? query.match(/[\p{L}\p{N}]+/gu);
-  const plain = text.replace(/\*\*|`|^#+ /gm, "");
-  if (!words) return plain;
-  const pattern = new RegExp(`(${words.join("|")})`, "iu");
+  const [pattern, plain] = [wordsOf(query), text.replace(/\*\*|`|^#+ /gm, "")];
+  if (!pattern) return plain;
   const start = plain.lastIndexOf(" ", plain.search(pattern) - 50);
   const parts = (start > 20 ? `…${plain.slice(start + 1)}` : plain).split(pattern);
   return parts.map((part, at) => (at % 2 ? <mark>{part}</mark> : part));

@@ -1,7 +1,8 @@
-// The opening view: every thread, joined by the links between their entries.
-import { MOST_NODES, post } from "../api.js";
+// Every thread, joined by the links between their entries.
+import { get, MOST_NODES, post } from "../api.js";
 import { isClosed } from "../kinds.js";
-import { counted, entries, Narrowed, NodeRow, Status, When } from "../parts.jsx";
+import { useLoaded } from "../loading.js";
+import { counted, entries, Narrowed, NodeRow, Origin, Status, When } from "../parts.jsx";
 
 export const name = "Threads";
 
@@ -9,6 +10,18 @@ export async function load() {
   const graph = await post("subgraph", { overview: true, limit: MOST_NODES });
   const updated = (node) => Date.parse(node.properties.last_updated);
   return { graph, threads: graph.nodes.toSorted((a, b) => updated(b) - updated(a)) };
+}
+
+/** For a field that takes a thread. The server accepts a title as well as a topic. */
+export function Suggestions() {
+  const found = useLoaded("threads", () => get("list", { limit: MOST_NODES }));
+  return (
+    <datalist id="threads">
+      {found.data?.threads.map(({ topic, title }) => (
+        <option key={topic} value={topic} label={title} />
+      ))}
+    </datalist>
+  );
 }
 
 export function Panel({ address, results }) {
@@ -30,9 +43,11 @@ export function Panel({ address, results }) {
       kind={isClosed(thread.status) ? "closed" : "thread"}
     >
       <span class="meta">
-        <Status status={thread.status} />
+        {thread.status !== "UNSTATED" && <Status status={thread.status} />}
+        {thread.archived && <span class="badge">archived</span>}
         <span>{entries(thread.entry_count)}</span>
-        <When at={thread.last_updated} />
+        <When at={thread.last_updated} of={thread} />
+        <Origin of={thread} />
       </span>
     </NodeRow>
   );
@@ -41,6 +56,7 @@ export function Panel({ address, results }) {
   return (
     <>
       <Narrowed
+        name="threads"
         label={`Filter ${counted(threads.length, "thread")}`}
         items={threads}
         {...{ text, row }}

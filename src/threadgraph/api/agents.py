@@ -64,7 +64,7 @@ class AgentVerbs(WriteVerbs):
         event: Mapping[str, Any],
         *,
         client: str,
-        send: Callable[[str], None] = lambda _: None,
+        send: Callable[[str], None] | None = None,
     ) -> Recall:
         """Take one event of a coding agent, and return the context to give it, if any.
 
@@ -90,7 +90,7 @@ class AgentVerbs(WriteVerbs):
         )
         try:
             with contextlib.suppress(BrokenPipeError, ConnectionResetError):
-                found = hook.answer(parsed, send)
+                found = hook.answer(parsed, send or (lambda _: None))
             if parsed.kind in (events.Kind.START, events.Kind.ANSWER):
                 # The client has its reply, and the next prompt is spared this work.
                 self._changed(self._catch_up())

@@ -1,6 +1,7 @@
 """What all of Memory's verbs share."""
 
 import logging
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -31,6 +32,11 @@ class Verbs:
         return self._workspace.layout.root
 
     @property
+    def project_root(self) -> Path:
+        """The code's repository, or else the folder that holds the store."""
+        return self._workspace.project_root()
+
+    @property
     def tenant(self) -> str:
         """Whose memory this is."""
         return self._workspace.settings.tenant
@@ -59,6 +65,10 @@ class Verbs:
         if has_imported or followed is not head:
             self._workspace.enricher.trigger()
         return followed
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        for each in warnings:
+            self._store.notify(each)
 
     def _changed(self, result: _T) -> _T:
         """After a write: tell the enricher that there is work, and pass the result on."""

@@ -110,14 +110,15 @@ class FactVerbs(Verbs):
         return found
 
     @verb("read", "--limit 20", paged="entities")
-    def entities(self, *, limit: int | None = None) -> EntityList:
+    def entities(self, *, containing: str = "", limit: int | None = None) -> EntityList:
         """List the things that facts are about.
 
         Args:
+            containing: Only those with these words in a name.
             limit: Show at most this many.
         """
         self._catch_up()
-        return listing.list_entities(self._graph, limit)
+        return listing.list_entities(self._graph, limit, containing)
 
     @verb("write", "pg Postgres")
     def alias(self, alias: str, entity: str, *, undo: bool = False) -> Entity:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, verb
-from threadgraph.code import staleness, why
+from threadgraph.code import folders, staleness, why
 from threadgraph.domain import limits, sources
-from threadgraph.domain.answers import Recall, SearchResults, Stale, Why
+from threadgraph.domain.answers import FileTree, Recall, SearchResults, Stale, Why
 from threadgraph.domain.standing import ALL as STANDINGS
 from threadgraph.domain.times import Moment
 
@@ -106,6 +106,16 @@ class FindVerbs(Verbs):
         self._catch_up()
         code, folder = self._store.code_repository(), self._workspace.settings.working_dir
         return why.explain(self._graph, code, folder, os.fspath(path), limit=limit)
+
+    @verb("read", "", "src/api", paged="items")
+    def files(self, folder: str = "") -> FileTree:
+        """List a folder's files and folders, each with its decisions, commits and people.
+
+        Args:
+            folder: From the repository's root.
+        """
+        self._catch_up()
+        return folders.listed(self._graph, self._store.code_repository(), folder)
 
     @verb("read", "", "--entry-type Plan", paged="entries")
     def stale(self, *, entry_type: str = "Decision", limit: int | None = None) -> Stale:

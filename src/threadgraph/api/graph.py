@@ -6,8 +6,11 @@ from typing import Annotated, Any
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, Choices, LocalPath, verb
+from threadgraph.decisions import log
 from threadgraph.domain import limits
 from threadgraph.domain.answers import Analysis, AnalysisList, Paths, Related, Subgraph, Table
+from threadgraph.domain.messages import Arg, message
+from threadgraph.errors import InputError
 from threadgraph.graph import analyses, naming, paths, related, subgraphs
 from threadgraph.graph.export import formats, privacy
 from threadgraph.storage.falkordb import dump, raw
@@ -192,6 +195,7 @@ class GraphVerbs(Verbs):
         overview: bool = False,
         limit: int | None = None,
         private: Annotated[bool, LOCAL] = False,
+        decisions: bool = False,
     ) -> str:
         """Write the graph, or a part of it, for another tool to draw or analyse.
 
@@ -204,10 +208,18 @@ class GraphVerbs(Verbs):
             overview: Only threads, and the links between them.
             limit: At most this many nodes, nearest first.
             private: Also private conversations, and the facts made of them.
+            decisions: The decision log instead, as one page of HTML.
         """
         scope = subgraphs.Scope(around, thread, depth, overview, limit)
         self._catch_up()
         path = Path(output) if output else None
+        if decisions:
+            from threadgraph.graph.export import decision_log
+
+            if scope != subgraphs.Scope() or (format or "html").lower() != "html":
+                raise InputError(message(Arg("decisions"), " gives all of them, as HTML only."))
+            project = self._workspace.project_root().name
+            return formats.saved(decision_log.render([*log.whole(self._graph)], project), path)
         return formats.export(self._graph, format, scope, path, self._store.notify, private=private)
 
     @verb("local", "--output falkordb-data")

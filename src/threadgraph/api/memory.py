@@ -4,6 +4,7 @@ from threadgraph.api.agents import AgentVerbs
 from threadgraph.api.facts import FactVerbs
 from threadgraph.api.find import FindVerbs
 from threadgraph.api.graph import GraphVerbs
+from threadgraph.api.housekeeping import HousekeepingVerbs
 from threadgraph.api.read import ReadVerbs
 from threadgraph.api.sources import SourceVerbs
 from threadgraph.api.standing import StandingVerbs
@@ -15,6 +16,7 @@ from threadgraph.api.write import WriteVerbs
 class Memory(
     AgentVerbs,
     WriteVerbs,
+    HousekeepingVerbs,
     ReadVerbs,
     FindVerbs,
     StandingVerbs,

@@ -22,6 +22,7 @@ class ReadVerbs(Verbs):
         closed: bool = False,
         status: str | None = None,
         source: Annotated[str | None, Choices((*sources.FILTERS, "all"))] = None,
+        archived: bool = False,
         limit: int | None = None,
     ) -> ThreadList:
         """List threads, newest first.
@@ -31,6 +32,7 @@ class ReadVerbs(Verbs):
             closed: Only those with any other status, as in Watercooler.
             status: Only those with this status.
             source: Those of this kind of source instead, such as document or issue, or all.
+            archived: The archived ones instead.
             limit: Show at most this many.
         """
         if open_only and closed:
@@ -43,6 +45,7 @@ class ReadVerbs(Verbs):
             closed=closed,
             status=status,
             source=source,
+            archived=archived,
             limit=limit,
         )
 

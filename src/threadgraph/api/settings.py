@@ -69,15 +69,18 @@ def load(
 def for_others(settings: Settings) -> Settings:
     """Raw Cypher can read any node, so private conversations call for a second graph."""
     has_private = not settings.url and private.exists(Layout(settings.threads_dir, settings.tenant))
-    return dataclasses.replace(settings, without_private=has_private)
+    return dataclasses.replace(settings, without_private=has_private, is_a_person=False)
 
 
 def roster(settings: Settings, agents_file: str | os.PathLike[str] | None = None) -> Roster:
     path = Path(agents_file) if agents_file else settings.agents_file
     listed = _read_agents(path) if path else {}
+    named = settings.agent or listed.get("default_ball")
+    person = None if named or not settings.is_a_person else git.user_name(settings.working_dir)
     return Roster(
         tag=settings.agent_tag,
-        default_author=settings.agent or listed.get("default_ball") or "Team",
+        default_author=named or person or "Team",
+        person=person,
         canonical=_by_lower_name(listed.get("canonical", {})),
         counterparts=_by_lower_name(listed.get("counterpart", {})),
     )

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, verb
+from threadgraph.decisions import log
 from threadgraph.domain import limits, mentions
-from threadgraph.domain.answers import Review
+from threadgraph.domain.answers import DecisionLog, Review
 from threadgraph.domain.nodes import Link
 from threadgraph.threads import linking
 
@@ -30,6 +31,18 @@ class StandingVerbs(Verbs):
         """
         self._catch_up()
         return self._changed(linking.link(self._store, a, relation, b, undo=undo))
+
+    @verb("read", "", "--retired --limit 20", paged="decisions")
+    def decisions(self, *, retired: bool = False, limit: int | None = None) -> DecisionLog:
+        """List the decisions that stand or are proposed, newest first, with what each replaced.
+
+        Args:
+            retired: Also those that are superseded or rejected.
+            limit: Show at most this many.
+        """
+        most = limits.check_limit(limit)
+        self._catch_up()
+        return log.listed(self._graph, retired=retired, limit=most)
 
     @verb("read", "", "--limit 5", paged="pairs")
     def review(self, *, limit: int | None = None) -> Review:

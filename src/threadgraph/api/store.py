@@ -7,6 +7,7 @@ from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, verb
 from threadgraph.daemon import control, hook_log
+from threadgraph.domain.answers import Revision
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import (
     BuildReport,
@@ -33,6 +34,12 @@ class StoreVerbs(Verbs):
         """Count what the store holds."""
         self._catch_up()
         return stats.collect(self._graph, self._store.layout, self._workspace.enricher)
+
+    @verb("read", command=False)
+    def revision(self) -> Revision:
+        """Give a value that changes whenever what the store shows does. It is cheap to poll."""
+        self._catch_up(quietly=True)
+        return Revision(revision=thread_queries.contents_digest(self._graph))
 
     @verb("local")
     def status(self) -> Status:

@@ -12,7 +12,7 @@ from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.records import Line
 from threadgraph.domain.reports import ForgetReport
 from threadgraph.domain.times import Moment
-from threadgraph.threads import forgetting, linking, writing
+from threadgraph.threads import forgetting, linking, typos, writing
 from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread
 
 _DEFAULT_ROLE = "implementer"
@@ -41,7 +41,10 @@ class WriteVerbs(Verbs):
         values = writing.state_values(
             title=title, status=status, ball=ball, allow_secrets=allow_secrets
         )
-        return writing.set_state(self._store, topic, NewThread(values))
+        thread = writing.set_state(self._store, topic, NewThread(values))
+        self._warn(typos.in_values(status, None))
+        self._warn(typos.in_topic(self._graph, topic, thread.topic, is_new=not thread.entry_count))
+        return thread
 
     @verb(
         "write",
@@ -213,7 +216,9 @@ class WriteVerbs(Verbs):
             allow_secrets: Write it even if it looks like a credential.
         """
         values = writing.state_values(status=status, allow_secrets=allow_secrets)
-        return writing.set_state(self._store, topic, NewState(values))
+        thread = writing.set_state(self._store, topic, NewState(values))
+        self._warn(typos.in_values(status, None))
+        return thread
 
     @verb("write", "api-design Claude")
     def set_ball(self, topic: str, ball: str, *, allow_secrets: bool = False) -> Thread:
@@ -262,6 +267,9 @@ class WriteVerbs(Verbs):
 
     def _append(self, topic: str, change: NewEntry | Handoff) -> Entry:
         entry = writing.append(self._store, topic, change)
+        status = change.values.get("status") if isinstance(change, NewEntry) else None
+        self._warn(typos.in_values(status, entry.entry_type))
+        self._warn(typos.in_topic(self._graph, topic, entry.thread_topic, is_new=not entry.index))
         if supersessions.statements_in(f"{entry.title}\n\n{entry.body}"):
             self._catch_up()
             linking.warn_of_missing_targets(self._graph, entry, self._store.notify)
@@ -291,4 +299,4 @@ class WriteVerbs(Verbs):
             matcher = self._workspace.decisions
             more[mentions.MAY_REPLACE] = matcher.offers(fields["title"], decided, entry.instant)
         fields = fields | {name: value for name, value in more.items() if value}
-        return self._append(topic, replace(entry, fields=fields, links=links))
+        return self._append(topic, replace(entry, fields=fields, links=links, typed_topic=topic))

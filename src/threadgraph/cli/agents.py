@@ -25,7 +25,7 @@ def share(call: Call, **given: Any) -> None:
     show_written(call, call.memory.share(**given))
 
 
-@command("hook", "--client claude < event.json")
+@command("hook", "--client claude")
 def hook(
     call: Call, client: Annotated[str, Option(help="claude, codex, cursor or gemini.")] = ""
 ) -> None:

@@ -1,10 +1,10 @@
 """The commands that tie memory to the code."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from threadgraph.api.memory import Memory
-from threadgraph.cli import output
+from threadgraph.cli import output, views
 from threadgraph.cli.command import Call, command_for
 from threadgraph.domain import sources
 from threadgraph.domain.answers import FileChange, Stale, Why
@@ -17,35 +17,39 @@ _LEAD_IN = 120
 
 @command_for(Memory.why)
 def why(call: Call, path: str, **given: Any) -> None:
-    found = call.show(call.memory.why(path, **given), _why_lines)
+    found = call.memory.why(path, **given)
+    _show(call, found, lambda entry: _citation_lines(entry, found.files[entry.entry_id]))
     if not found.total:
         output.warn(f"No entry cites {path}. `threadgraph init` reads the documents and history.")
     elif found.total > len(found.entries):
         output.warn(f"These are {len(found.entries):,} of {found.total:,}.")
 
 
+@command_for(Memory.files)
+def files(call: Call, **given: Any) -> None:
+    found = call.memory.files(**given)
+    rows = (
+        (e.path + "/" * e.is_folder, e.decisions, e.commits, ", ".join(p.name for p in e.people))
+        for e in found.items
+    )
+    call.show(found, lambda _: ("\t".join(map(str, row)) for row in rows), views.files)
+
+
 @command_for(Memory.stale)
 def stale(call: Call, **given: Any) -> None:
-    found = call.show(call.memory.stale(**given), _stale_lines)
+    found = call.memory.stale(**given)
+    _show(call, found, lambda e: _loss_lines(found.scores[e.entry_id], found.changes[e.entry_id]))
     checked = output.counted(found.checked, "entry", "entries")
     output.warn(
         f"{found.total:,} stale, of {checked} checked." if found.checked else "Nothing to check."
     )
 
 
-def _why_lines(found: Why) -> Iterator[str]:
-    return output.paragraphs(
-        _under_heading(entry, _citation_lines(entry, found.files[entry.entry_id]))
-        for entry in found.entries
-    )
-
-
-def _stale_lines(found: Stale) -> Iterator[str]:
-    return output.paragraphs(
-        _under_heading(
-            entry, _loss_lines(found.scores[entry.entry_id], found.changes[entry.entry_id])
-        )
-        for entry in found.entries
+def _show(call: Call, found: Why | Stale, details: Callable[[Entry], Iterable[str]]) -> None:
+    call.show(
+        found,
+        lambda _: output.paragraphs(_under_heading(each, details(each)) for each in found.entries),
+        lambda screen, _: views.entries(screen, found.entries, details),
     )
 
 

@@ -1,7 +1,10 @@
 """Registering commands, and what each gets: its options, a Memory, and a way to show results."""
 
+import contextlib
 import inspect
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_origin
@@ -13,7 +16,9 @@ from threadgraph.api import settings
 from threadgraph.api.memory import VERBS, Memory
 from threadgraph.api.verbs import REQUIRED, Verb, verb_of
 from threadgraph.cli import output, parameters
+from threadgraph.cli.grouping import GroupedHelp
 from threadgraph.cli.inputs import text_argument
+from threadgraph.cli.screen import Screen
 from threadgraph.domain.messages import spelled
 from threadgraph.domain.settings import DEFAULT_TENANT, Settings
 from threadgraph.errors import InputError
@@ -26,7 +31,9 @@ _SETTINGS: dict[str, Any] = {
     "pretty_exceptions_enable": False,
     "context_settings": {"help_option_names": ["-h", "--help"]},
 }
-app = typer.Typer(help="Shared memory for teams of people and coding agents.", **_SETTINGS)
+app = typer.Typer(
+    cls=GroupedHelp, help="Shared memory for teams of people and coding agents.", **_SETTINGS
+)
 baseline_graph = typer.Typer(help="The same commands, as Watercooler spells them.", **_SETTINGS)
 source = typer.Typer(help="Choose the documents and history that are read in place.", **_SETTINGS)
 GROUPS = {"source": source, "baseline-graph": baseline_graph}
@@ -42,14 +49,16 @@ _Handler = Callable[..., None]
 class Call:
     def __init__(self, threads_dir: Path | None, tenant: str, as_json: bool) -> None:
         self.threads_dir, self.tenant, self.as_json = threads_dir, tenant, as_json
+        self.is_a_person = True
         self.folder: str | None = None
         """To work in, if not the current one."""
 
     @cached_property
     def settings(self) -> Settings:
-        return settings.load(
+        found = settings.load(
             self.threads_dir, tenant=self.tenant, notify=_warn, code_path=self.folder
         )
+        return replace(found, is_a_person=self.is_a_person)
 
     @cached_property
     def memory(self) -> Memory:
@@ -60,13 +69,27 @@ class Call:
             open_memories.pop(next(iter(open_memories))).close()
         return memory
 
-    def show(self, result: _R, as_text: Callable[[_R], Iterable[str]]) -> _R:
+    def show(
+        self,
+        result: _R,
+        as_text: Callable[[_R], Iterable[str]],
+        on_screen: Callable[[Screen, _R], None] | None = None,
+    ) -> _R:
+        """`as_text` is for a pipe, and for a terminal too if there is no `on_screen`."""
         progress.close()
         if self.as_json:
             output.print_json(result)
-        else:
+        elif not sys.stdout.isatty():
             output.print_lines(as_text(result))
+        else:
+            with self.screen() as screen:
+                on_screen(screen, result) if on_screen else screen.plain(as_text(result))
         return result
+
+    @contextlib.contextmanager
+    def screen(self) -> Iterator[Screen]:
+        yield (screen := Screen(self.memory.project_root))
+        screen.show()
 
 
 _COMMON = [

@@ -2,12 +2,14 @@
 
 import textwrap
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from threadgraph.api.memory import Memory
 from threadgraph.api.verbs import verb_of
+from threadgraph.cli import views
 from threadgraph.cli.command import Call, add_verb, baseline_graph, command_for
 from threadgraph.cli.output import counted, entry_heading, one_line, paragraphs, warn
 from threadgraph.domain.answers import Hit, SearchResults
@@ -27,7 +29,9 @@ def search(call: Call, words: _Words = None, query: _Query = None, **given: Any)
     if query is None and not (words or chooses):
         raise InputError("Give a query, --similar-to, or a filter such as --entry-type Decision.")
     text = " ".join([*(words or ()), *filter(None, [query])])
-    call.show(call.memory.search(text, **given), _result_lines)
+    found = call.memory.search(text, **given)
+    is_plain = given["explain"] or not found.results
+    call.show(found, _result_lines, None if is_plain else partial(views.hits, query=text))
 
 
 def baseline_search(call: Call, words: _Words = None, query: _Query = None, **given: Any) -> None:

@@ -143,7 +143,13 @@ def _file_text(name: str) -> str | None:
 
 def _table_printer(call: Call, table_format: str) -> Callable[[Table], None]:
     printers: dict[str, Callable[[Table], None]]
-    printers = {"table": output.print_table, "json": output.print_json, "csv": output.print_csv}
+
+    def on_screen(table: Table) -> None:
+        with call.screen() as screen:
+            screen.table(table.columns, ([*map(output.cell, row)] for row in table.rows))
+
+    as_table = on_screen if sys.stdout.isatty() else output.print_table
+    printers = {"table": as_table, "json": output.print_json, "csv": output.print_csv}
     if table_format.lower() not in printers:
         raise InputError(f"The format must be table, json or csv, not {table_format!r}.")
     return printers["json" if call.as_json else table_format.lower()]

@@ -11,13 +11,14 @@ from typing import Annotated, Any
 import typer
 
 from threadgraph.cli import command, output, parameters
-from threadgraph.daemon import launcher
+from threadgraph.daemon import launcher, paging
 from threadgraph.domain.messages import spelled
 from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.version import __version__
 
-# In the order that --help lists them.
-_COMMAND_MODULES = "sources status write read find agents code facts graph store serve mcp".split()
+_COMMAND_MODULES = (
+    "sources status write housekeeping read find agents code facts graph store serve mcp".split()
+)
 _PIPE_CLOSED = 141
 
 
@@ -91,6 +92,8 @@ def run_here(arguments: list[str]) -> int:
 
         with contextlib.suppress(ThreadgraphError, KeyboardInterrupt):
             runner.request(next(reversed(command.open_memories)), "threadgraph.cli.worker")
+    if paged := paging.take():
+        paging.show(paged)
     return status
 
 

@@ -36,6 +36,7 @@ def mcp(
         return call.memory
 
     limits.check_tenant(call.tenant)
+    call.is_a_person = False
     built = server.build(
         call.memory if call.threads_dir or location.named_dir() else in_project,
         read_only=read_only,

@@ -101,11 +101,11 @@ def _outline(values: dict[str, Any], indent: str) -> Iterator[str]:
             yield f"{indent}{name}:"
             yield from paragraphs(_outline(item, f"{indent}  ") for item in items)
         elif value not in (None, "", []):
-            yield f"{indent}{name}: {one_line(', '.join(map(_cell, items)))}"
+            yield f"{indent}{name}: {one_line(', '.join(map(cell, items)))}"
 
 
 def print_table(table: Table) -> None:
-    rows = [table.columns, *([_shortened(_cell(value)) for value in row] for row in table.rows)]
+    rows = [table.columns, *([_shortened(cell(value)) for value in row] for row in table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     print_lines("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
@@ -114,13 +114,13 @@ def print_table(table: Table) -> None:
 def print_csv(table: Table) -> None:
     def safe(row: Sequence[Any]) -> list[str]:
         """A quote mark keeps a spreadsheet from running text that starts like a formula."""
-        cells = [f"'{v}" if isinstance(v, str) and _FORMULA.match(v) else _cell(v) for v in row]
-        return [inert(cell) for cell in cells] if sys.stdout.isatty() else cells
+        cells = [f"'{v}" if isinstance(v, str) and _FORMULA.match(v) else cell(v) for v in row]
+        return [*map(inert, cells)] if sys.stdout.isatty() else cells
 
     csv.writer(sys.stdout).writerows(map(safe, [table.columns, *table.rows]))
 
 
-def _cell(value: Any) -> str:
+def cell(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return json.dumps(value, ensure_ascii=False)

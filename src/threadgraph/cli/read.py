@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from threadgraph.api.memory import Memory
 from threadgraph.api.verbs import verb_of
+from threadgraph.cli import views
 from threadgraph.cli.command import Call, add_verb, baseline_graph, command_for
 from threadgraph.cli.output import entry_heading, one_line, warn
 from threadgraph.domain.nodes import Entry, ThreadList, ThreadPage
@@ -25,9 +26,21 @@ def inbox(call: Call, agent: str | None, **given: Any) -> None:
     _show_threads(call, found, f"Nothing waits for {agent or 'you'}")
 
 
+@command_for(Memory.decisions)
+def decisions(call: Call, **given: Any) -> None:
+    found = call.memory.decisions(**given)
+    rows = (
+        (e.entry.entry_id, e.entry.timestamp, e.entry.standing, e.area, e.entry.title or e.gist)
+        for e in found.decisions
+    )
+    call.show(found, lambda _: ("\t".join(map(one_line, row)) for row in rows), views.decisions)
+    if not (found.total or call.as_json):
+        warn("No decision is on record. `threadgraph say TOPIC --type Decision` writes one.")
+
+
 @command_for(Memory.read)
 def read(call: Call, **given: Any) -> None:
-    call.show(call.memory.read(**given), _thread_lines)
+    call.show(call.memory.read(**given), _thread_lines, views.thread)
 
 
 def list_entries(call: Call, **given: Any) -> None:
@@ -52,7 +65,7 @@ def read_entry(
 ) -> None:
     if not (wanted := entry or entry_id):
         raise InputError("Give the entry's id. `threadgraph search` and `read` show ids.")
-    call.show(call.memory.read_entry(wanted, **given), _entry_lines)
+    call.show(call.memory.read_entry(wanted, **given), _entry_lines, views.entry)
 
 
 def _entry_lines(entry: Entry) -> Iterator[str]:
@@ -81,7 +94,7 @@ def _show_threads(call: Call, found: ThreadList, if_none: str) -> None:
             path = f"{root}/{each.path or each.topic + '.md'}"
             is_local = each.source_kind and not each.path
             yield "\t".join([*map(one_line, cells), each.topic if is_local else path])
-        if not listed.threads:
-            warn(f"{if_none} in {root}, for the tenant {call.memory.tenant}.")
 
-    call.show(found, lines)
+    call.show(found, lines, views.threads)
+    if not (found.threads or call.as_json):
+        warn(f"{if_none} in {root}, for the tenant {call.memory.tenant}.")

@@ -1,6 +1,9 @@
 """The commands that serve HTTP, and look after its tokens."""
 
+import secrets
 import sys
+import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +12,7 @@ from typer import Argument, Option
 
 from threadgraph.cli import output
 from threadgraph.cli.command import Call, command
+from threadgraph.daemon.address import STATE_FOLDER
 from threadgraph.domain.nodes import Result
 from threadgraph.http.tokens import Grant, TokenFile, TokenList
 
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
 
 _LOOPBACK = "127.0.0.1"
 _SERVICE_PORT, _EXPLORER_PORT = 8765, 8766
+_SECONDS_TO_OPEN = 30
 
 TokensFile = Annotated[
     Path | None,
@@ -31,6 +36,8 @@ TokensFile = Annotated[
 
 class Listening(Result):
     url: str
+    page: str
+    """The explorer's address. Under `ui` it has the secret that lets the page write."""
 
 
 @command("serve", "", "--host 0.0.0.0 --port 8765 --allow-host memory.example.com")
@@ -73,17 +80,18 @@ def ui(
         bool, Option("--open/--no-open", help="Open the page in a browser, from a terminal.")
     ] = True,
 ) -> None:
-    """Explore the graph in a browser. The page only reads, and only this machine can reach it."""
+    """Explore decisions, files and threads in a browser. Only this machine can reach the page."""
     from threadgraph.http import access, app, logs, server
 
-    reader = access.Callers(None, Grant(name="local", tenant=call.tenant, cypher=True))
+    secret, anyone = secrets.token_urlsafe(), Grant(name="local", tenant=call.tenant, cypher=True)
+    reader = access.Callers(None, anyone, secret=secret)
     service = app.build(
         call.settings, sites=access.Sites(on_loopback=True), callers=reader, shows_private=True
     )
     address = server.Address(_LOOPBACK, _EXPLORER_PORT if port is None else port)
     logs.to_stderr(requests=False)
     listener = address.listen(or_any_port=port is None)
-    _run(call, service, listener, browse=browse and sys.stdout.isatty())
+    _run(call, service, listener, browse=browse and sys.stdout.isatty(), secret=secret)
 
 
 @command("create-token", "planner --write", "analyst --cypher --tenant acme")
@@ -118,20 +126,38 @@ def revoke_token(
     call.show(tokens.revoke(name), lambda token: [f"Revoked {token.name}."])
 
 
-def _run(call: Call, service: "ASGIApp", listener: "socket.socket", *, browse: bool) -> None:
+def _run(
+    call: Call, service: "ASGIApp", listener: "socket.socket", *, browse: bool, secret: str = ""
+) -> None:
     import threading
-    import webbrowser
 
     from threadgraph.http import server
 
     running = server.Server(service)
     running.stop_on_signals()
     url = server.url_of(listener)
-    call.show(Listening(url=url), lambda _: [f"Serving at {url} (Ctrl-C stops it)"])
+    page = f"{url}/#secret={secret}" if secret else url
+    call.show(Listening(url=url, page=page), lambda _: [f"Serving at {page} (Ctrl-C stops it)"])
     sys.stdout.flush()
     if browse:
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        threading.Thread(
+            target=_browse, args=[page, call.settings.threads_dir], daemon=True
+        ).start()
     running.run([listener])
+
+
+def _browse(page: str, threads_dir: Path) -> None:
+    """By way of a private file, as other users can read a browser's command line."""
+    import webbrowser
+
+    state = threads_dir / STATE_FOLDER
+    with tempfile.NamedTemporaryFile(
+        "w", suffix=".html", dir=state if state.is_dir() else None
+    ) as file:
+        file.write(f'<meta http-equiv="refresh" content="0;url={page}">')
+        file.flush()
+        webbrowser.open(Path(file.name).as_uri())
+        time.sleep(_SECONDS_TO_OPEN)
 
 
 def _token_lines(found: TokenList) -> Iterator[str]:

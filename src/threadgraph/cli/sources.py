@@ -124,7 +124,12 @@ def _found_lines(found: Sources, *, everything: bool) -> Iterator[str]:
 def described(count: SourceCount, decisions: int | None = None) -> str:
     noun = _NOUNS.get(count.kind, count.kind)
     if count.kind == sources.COMMIT:
-        return counted(count.entries, "commit") + " that say something"
+        return (
+            counted(count.entries, "commit")
+            + " that say"
+            + "s" * (count.entries == 1)
+            + " something"
+        )
     if count.kind == sources.DOCUMENT and count.is_local:
         records = "" if decisions is None else f" ({counted(decisions, 'decision record')})"
         return counted(count.threads, noun) + records

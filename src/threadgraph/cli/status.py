@@ -1,10 +1,11 @@
 """The command that shows how things stand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command_for
 from threadgraph.cli.output import counted, one_line
+from threadgraph.cli.screen import Screen, ago
 from threadgraph.cli.sources import described
 from threadgraph.domain import times
 from threadgraph.domain.reports import Hooks, Status, Unshared
@@ -14,14 +15,27 @@ _MOST_THREADS = 5
 
 @command_for(Memory.status)
 def status(call: Call) -> None:
-    call.show(call.memory.status(), _lines)
+    call.show(call.memory.status(), _lines, _on_screen)
+
+
+def _on_screen(screen: Screen, found: Status) -> None:
+    for name, values in _rows(found, ago).items():
+        screen.prose(name, "bold")
+        for value in values:
+            screen.prose(value, indent=2)
 
 
 def _lines(found: Status) -> Iterator[str]:
+    for name, values in _rows(found, times.to_the_minute).items():
+        for place, value in enumerate(values):
+            yield f"{'' if place else name:<12}{one_line(value)}"
+
+
+def _rows(found: Status, when: Callable[[str], str]) -> dict[str, list[str]]:
     size = f"{counted(found.threads, 'thread')}, {counted(found.entries, 'entry', 'entries')}"
     waiting = [f"{each.topic}: {each.title}" for each in found.inbox[:_MOST_THREADS]]
     backlog = f", {counted(found.backlog, 'entry', 'entries')} to summarise or embed"
-    rows = {
+    return {
         "Store": [f"{found.store} (format {found.format}): {size}"],
         "Sources": [
             ", ".join(map(described, found.sources)) or "none. `threadgraph init` reads them"
@@ -34,11 +48,8 @@ def _lines(found: Status) -> Iterator[str]:
         ],
         "Unshared": [_unshared(found.unshared)],
         "Background": [found.background + backlog * bool(found.backlog)],
-        "Hooks": list(_hooks(found.hooks)),
+        "Hooks": list(_hooks(found.hooks, when)),
     }
-    for name, values in rows.items():
-        for place, value in enumerate(values):
-            yield f"{'' if place else name:<12}{one_line(value)}"
 
 
 def _unshared(found: Unshared | None) -> str:
@@ -48,12 +59,12 @@ def _unshared(found: Unshared | None) -> str:
     return ", ".join(f"{counted(n, 'record')} {how}" for how, n in counts.items() if n) or "nothing"
 
 
-def _hooks(hooks: Hooks) -> Iterator[str]:
+def _hooks(hooks: Hooks, when: Callable[[str], str]) -> Iterator[str]:
     if not (hooks.set_up or hooks.uses or hooks.failures):
         yield "not set up. `threadgraph init` does that"
     for use in hooks.uses:
         week = f"{counted(use.calls, 'call')} added {counted(use.tokens, 'token')} in 7 days"
-        last = f"{times.to_the_minute(use.last_ran)} ({use.last_event})"
+        last = f"{when(use.last_ran)} ({use.last_event})"
         yield f"{use.client}: last ran {last}; {week}"
     if idle := [name for name in hooks.set_up if all(use.client != name for use in hooks.uses)]:
         yield f"{', '.join(idle)}: set up, and never ran here"
@@ -62,4 +73,4 @@ def _hooks(hooks: Hooks) -> Iterator[str]:
     if hooks.failures:
         yield f"{counted(hooks.failures, 'failure')} in 7 days. The latest:"
     for each in hooks.last_failures:
-        yield f"{times.to_the_minute(each.timestamp)} {each.problem}"
+        yield f"{when(each.timestamp)} {each.problem}"

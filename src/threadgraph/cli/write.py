@@ -7,11 +7,14 @@ from typing import Annotated, Any
 from typer import Option
 
 from threadgraph.api.memory import Memory
-from threadgraph.cli import output
+from threadgraph.cli import editor, output
 from threadgraph.cli.command import Call, command_for, fail
-from threadgraph.cli.inputs import confirm
-from threadgraph.domain.answers import Pair
+from threadgraph.cli.inputs import confirm, text_argument
+from threadgraph.cli.parameters import FROM_FILE_HELP
+from threadgraph.cli.screen import Screen
+from threadgraph.domain.answers import Pair, Review
 from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.errors import InputError
 
 
 def show_written(call: Call, result: Entry | Thread) -> None:
@@ -45,12 +48,36 @@ def _writing(method: Callable[..., Entry | Thread], *needs: str) -> None:
 
 
 _writing(Memory.init_thread)
-_writing(Memory.say, "title")
 _writing(Memory.ack)
 _writing(Memory.append_entry, "title")
 _writing(Memory.handoff)
 _writing(Memory.set_status)
 _writing(Memory.set_ball)
+
+
+@command_for(Memory.say, omit=["title"])
+def say(
+    call: Call,
+    title: Annotated[str | None, Option(help="One line that says what it is about.")] = None,
+    body: Annotated[str | None, Option(help=f"The text, in markdown. {FROM_FILE_HELP}")] = None,
+    **given: Any,
+) -> None:
+    """Add an entry, starting the thread if need be, and pass the ball to your counterpart.
+
+    Without --body it opens $EDITOR. There the first line is the title, unless --title gives one.
+    """
+    if body is None and editor.is_available():
+        with editor.edited("") as text:
+            if title is None:
+                title, _, rest = text.strip().partition("\n")
+                title, text = title.lstrip("# ").strip(), rest.lstrip("\r\n") or title
+            entry = call.memory.say(title=title, body=text, **given)
+    elif title is None or body is None:
+        missing = (flag for flag, value in (("--title", title), ("--body", body)) if value is None)
+        raise InputError(f"say needs {' and '.join(missing)}. See `threadgraph say --help`.")
+    else:
+        entry = call.memory.say(title=title, body=text_argument(body), **given)
+    show_written(call, entry)
 
 
 @command_for(Memory.link)
@@ -76,9 +103,14 @@ def review(call: Call, **given: Any) -> None:
             yield from (f"{label}: {title}", f"       {byline}")
         yield from _choices(pair.newer.entry_id, pair.older.entry_id)
 
-    found = call.show(
-        call.memory.review(**given), lambda all: output.paragraphs(map(lines, all.pairs))
-    )
+    def on_screen(screen: Screen, found: Review) -> None:
+        for pair in found.pairs:
+            screen.heading(pair.newer)
+            screen.heading(pair.older, title=f"It may replace: {pair.older.title}")
+            screen.plain(_choices(pair.newer.entry_id, pair.older.entry_id))
+
+    found = call.memory.review(**given)
+    call.show(found, lambda _: output.paragraphs(map(lines, found.pairs)), on_screen)
     output.warn(
         f"{output.counted(found.total, 'open pair')}." if found.total else "Nothing to review."
     )

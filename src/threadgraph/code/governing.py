@@ -18,23 +18,27 @@ def decisions(
     graph: Graph, code: Repository | None, paths: Sequence[str]
 ) -> list[tuple[Entry, str]]:
     """Each with one of the paths, which are from the root. The newest come first."""
-    cited = code_queries.decided_paths(graph) if paths else {}
-    today = _names_today(code, code.position(), tuple(cited)) if code and cited else {}
     # A decision about a top folder such as src/ says little of any one file.
     wanted = {f: path for path in paths for f in _folders(path) if "/" in f}
     wanted |= {path: path for path in paths}
-    about = {
-        key: wanted[name]
-        for path, keys in cited.items()
-        if (name := today.get(path, path).rstrip("/")) in wanted
-        for key in keys
-    }
-    found = [
-        (entry, about[key])
-        for key, entry in thread_queries.entries(graph, list(about)).items()
-        if entry.standing in standing.IN_FORCE
-    ]
+    cited = by_path(graph, code) if paths else {}
+    about = {key: wanted[path] for path, keys in cited.items() if path in wanted for key in keys}
+    found = [(entry, about[key]) for key, entry in in_force(graph, list(about)).items()]
     return sorted(found, key=lambda pair: -(times.parse(pair[0].timestamp) or 0))
+
+
+def by_path(graph: Graph, code: Repository | None) -> dict[str, list[str]]:
+    """By today's path, the keys of the decisions that cite it, whatever their standing."""
+    cited, found = code_queries.decided_paths(graph), dict[str, list[str]]()
+    today = _names_today(code, code.position(), tuple(cited)) if code and cited else {}
+    for path, keys in cited.items():
+        found.setdefault(today.get(path, path).rstrip("/"), []).extend(keys)
+    return found
+
+
+def in_force(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
+    found = thread_queries.entries(graph, keys)
+    return {key: entry for key, entry in found.items() if entry.standing in standing.IN_FORCE}
 
 
 @lru_cache(maxsize=16)

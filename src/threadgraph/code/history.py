@@ -2,6 +2,7 @@
 
 import bisect
 import re
+import shutil
 import uuid
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -51,7 +52,7 @@ class History:
     @classmethod
     def of(cls, repository: Repository | None) -> "History | None":
         """None outside a repository, before its first commit, and without git."""
-        head = repository and repository.commit()
+        head = repository and shutil.which("git") and repository.commit()
         return cls(repository, head) if repository and head else None
 
     @cached_property

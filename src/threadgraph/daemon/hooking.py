@@ -12,6 +12,12 @@ import time
 
 from threadgraph.daemon import hook_log, launcher
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Run = Callable[[list[str]], int]
+
 _SECONDS = 1.8
 _SECONDS_FOR_INPUT = 1.0
 _SECONDS_FOR_A_RUNNER = 1.0
@@ -19,13 +25,13 @@ _SECONDS_FOR_THE_CHILD = 300
 _LARGEST_EVENT = 64 * 1024 * 1024
 
 
-def run(arguments: list[str]) -> None:
+def run(arguments: list[str], run_here: "Run") -> None:
     started = time.monotonic()
     try:
         event = _read(0, started + _SECONDS_FOR_INPUT, is_line=False)
         if len(event) > _LARGEST_EVENT:
             raise ValueError("The event is larger than 64 MiB.")
-        reply = _ask(arguments, event, started)
+        reply = _ask(arguments, event, started, run_here)
         if not reply.endswith(b"\n") and time.monotonic() >= started + _SECONDS:
             raise TimeoutError("No answer within two seconds. The work went on in the background.")
         if reply.startswith(b"{") and reply.endswith(b"\n"):
@@ -35,7 +41,7 @@ def run(arguments: list[str]) -> None:
         hook_log.add(launcher.state_folder(arguments) or os.devnull, "", "", problem=str(error))
 
 
-def _ask(arguments: list[str], event: bytes, started: float) -> bytes:
+def _ask(arguments: list[str], event: bytes, started: float, run_here: "Run") -> bytes:
     ours, theirs = _socket.socketpair()
     streams = [theirs.fileno(), theirs.fileno(), os.open(os.devnull, os.O_WRONLY)]
     if launcher.start_warm(arguments, streams, until=started + _SECONDS_FOR_A_RUNNER):
@@ -44,12 +50,12 @@ def _ask(arguments: list[str], event: bytes, started: float) -> bytes:
         ours.shutdown(_socket.SHUT_WR)
     elif not os.fork():
         ours.close()
-        _run_detached(arguments, event, streams)
+        _run_detached(arguments, event, streams, run_here)
     theirs.close()
     return _read(ours.fileno(), started + _SECONDS, is_line=True)
 
 
-def _run_detached(arguments: list[str], event: bytes, streams: list[int]) -> None:
+def _run_detached(arguments: list[str], event: bytes, streams: list[int], run_here: "Run") -> None:
     try:
         os.setsid()
         for number, stream in enumerate(streams):
@@ -62,8 +68,6 @@ def _run_detached(arguments: list[str], event: bytes, streams: list[int]) -> Non
         signal.alarm(_SECONDS_FOR_THE_CHILD)
         sys.stdin = io.TextIOWrapper(io.BytesIO(event))
         launcher.prewarm(arguments)
-        from threadgraph.cli.main import run_here
-
         run_here(arguments)
     finally:
         os._exit(0)

@@ -12,7 +12,7 @@ import resource
 import sys
 import time
 
-from threadgraph.daemon import address, location
+from threadgraph.daemon import address, location, paging
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.version import __version__
 
@@ -90,8 +90,15 @@ def is_quick(arguments: list[str]) -> bool:
         and words[0] not in _OWN_PROCESS.split()
         and not names_a_descriptor
         and "--git" not in words
+        and not opens_an_editor(words)
         and location.is_on("WARM")
     )
+
+
+def opens_an_editor(words: list[str]) -> bool:
+    flags = {word.partition("=")[0] for word in words}
+    others = ("--title", "--type", "--entry-type") if words[0] == "edit" else ()
+    return words[0] in ("say", "edit") and flags.isdisjoint(("--body", *others))
 
 
 def kind_of_process() -> list[object]:
@@ -169,4 +176,6 @@ def _wait(connection: _socket.socket) -> int:
             2,
             b"Error: the command's process was killed. `threadgraph read` shows what was saved.\n",
         )
+    elif paged := b"".join(iter(lambda: connection.recv(1 << 20), b"")):
+        paging.show(paged)
     return status[0] if status else 1

@@ -17,7 +17,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from threadgraph.daemon import address, launcher
+from threadgraph.daemon import address, launcher, paging
 from threadgraph.daemon.control import DaemonClient
 from threadgraph.domain.settings import Settings
 
@@ -83,12 +83,12 @@ class _Runner:
                 return False
             with self._as_caller(streams[:3], folder, environment, umask):
                 caller.sendall(launcher.ACCEPTED)
-                status = self._run(arguments, caller)
+                status, paged = self._run(arguments, caller), paging.take()
         finally:
             for stream in streams:
                 os.close(stream)
         with contextlib.suppress(OSError):
-            caller.sendall(bytes([status]))
+            caller.sendall(bytes([status]) + paged)
             caller.shutdown(socket.SHUT_RDWR)
         # An interrupted command may have left a connection or a cache halfway.
         return status != launcher.INTERRUPTED

@@ -30,6 +30,8 @@ class Roster:
 
     tag: str
     default_author: str = "Team"
+    person: str | None = None
+    """The user's own name, by git."""
     canonical: Mapping[str, str] = field(default_factory=dict)
     counterparts: Mapping[str, str] = field(default_factory=dict)
 
@@ -38,8 +40,12 @@ class Roster:
         return f"{self._spelling(base)} ({tag or self.tag})"
 
     def own_names(self) -> list[str]:
-        """The tag is the user's own name, and a ball may be given to a person."""
-        return [self.name(None), self.tag]
+        """The tag is the user's own name, and a ball may be given to a person.
+
+        A person who is named by git wrote as Team in the first release.
+        """
+        before = [self.name("Team")] * (self.default_author == self.person)
+        return [self.name(None), self.tag, *filter(None, [self.person]), *before]
 
     def counterpart(self, agent: str) -> str:
         base, tag = split_name(agent)

@@ -106,6 +106,51 @@ class Review(Result):
     total: int
 
 
+class Replaced(Result):
+    id: str
+    title: str
+    relation: str
+    """`supersedes` or `amends`."""
+
+
+class LoggedDecision(Result):
+    entry: Entry
+    """Its body is left out."""
+    gist: str
+    area: str
+    """The top folder that it cites most, or else its thread or its document's folder."""
+    replaced: list[Replaced]
+
+
+class DecisionLog(Result):
+    decisions: list[LoggedDecision]
+    """Newest first."""
+    total: int
+
+
+class Person(Result):
+    name: str
+    commits: int
+
+
+class TreeItem(Result):
+    path: str
+    is_folder: bool
+    decisions: int
+    """Those in force."""
+    commits: int
+    people: list[Person]
+    """The three with the most commits."""
+
+
+class FileTree(Result):
+    items: list[TreeItem]
+
+
+class Revision(Result):
+    revision: str
+
+
 class FileChange(Result):
     path: str
     change: str

@@ -19,6 +19,10 @@ _UNDECIDED = re.compile(
     r"(?! [a-z]+ (?:is|are|stays?|for)\b)|[^.\n]*\?)",
     re.IGNORECASE,
 )
+_NOT_PROSE = re.compile(r"\A---\n.*?\n---\n|<!--.*?-->|!\[[^\]\n]*\]\([^)\n]*\)", re.DOTALL)
+_OPENING = re.compile(r"^#+ +(?:proposal|summary|abstract|context)\b.*\n", re.I | re.MULTILINE)
+_HEADING = re.compile(r"^#{1,6} .*\n?", re.MULTILINE)
+_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^)\n]{1,500}\)")
 _MAY_STATE_ONE = ("note", "closure")
 
 
@@ -41,6 +45,10 @@ def stated_by(entry_type: str, title: str, body: str, source_kind: str | None) -
 
 
 def gist(body: str) -> str:
-    """From where a decision's text says what was decided, or else all of it."""
-    found = _STATED.search(code_spans.without_fences(body))
-    return found["text"].partition("\n#")[0].strip() or body if found else body
+    """From where a decision's text says what was decided, or else from its first prose."""
+    text = _NOT_PROSE.sub("", code_spans.without_fences(body))
+    if found := _STATED.search(text):
+        text = found["text"].partition("\n#")[0].strip() or text
+    elif opening := _OPENING.search(text):
+        text = text[opening.end() :]
+    return _LINK.sub(r"\1", _HEADING.sub("", text)).strip() or body

@@ -11,6 +11,7 @@ CLOSED_STATUSES = ("DONE", "CLOSED", "MERGED", "RESOLVED", "ABANDONED", "OBSOLET
 DEFAULT_STATUS = "OPEN"
 DEFAULT_BALL = "codex"
 STATE_FIELDS = ("title", "status", "ball")
+ARCHIVED = "archived"
 
 SHOWN = (records.ENTRY, records.STATE, records.EDIT)
 """The kinds of record that markdown shows and that count as activity."""
@@ -118,6 +119,10 @@ class ThreadState:
     @property
     def ball(self) -> str:
         return str(self.values["ball"])
+
+    @property
+    def is_archived(self) -> bool:
+        return self.values.get(ARCHIVED) is True
 
     @property
     def status_entry(self) -> str | None:

@@ -11,6 +11,8 @@ _EVENT_FIELDS: dict[str, dict[str, type]] = {
     records.LINK: {"entry_id": str, "relation": str, "target": str},
     records.UNLINK: {"entry_id": str, "relation": str, "target": str},
     records.SUMMARY: {"summary": str, "of": str, "model": str},
+    records.RENAME: {"thread_topic": str, "to": str},
+    records.MOVE: {"thread_topic": str, "entry": str, "to": str},
     records.FORGET: {"salt": str, "hashes": list},
 }
 _NO_TIME = times.to_text(0)

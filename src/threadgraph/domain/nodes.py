@@ -30,6 +30,7 @@ class Thread(Result):
     """Its markdown file, from the threads folder."""
     source_kind: str | None = None
     source_ref: str | None = None
+    archived: bool = False
 
     @property
     def is_closed(self) -> bool:

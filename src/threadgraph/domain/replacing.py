@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from threadgraph.domain import journal
@@ -37,7 +37,9 @@ class Derived(NamedTuple):
 class Directory:
     """`known` has every decision, the named entries, and the only entry of each named thread."""
 
-    def __init__(self, known: Iterable[Known]) -> None:
+    def __init__(self, known: Iterable[Known], renamed: Callable[[str], str]) -> None:
+        """`renamed` gives a thread's key by any that it has had."""
+        self._renamed = renamed
         self._by_name: dict[str, list[Known]] = defaultdict(list)
         for each in sorted(set(known), key=lambda each: (each.instant, each.entry_id)):
             names = [f"entry:{each.entry_id}"]
@@ -51,7 +53,9 @@ class Directory:
     def meant(self, names: Sequence[str], speaker: str | None, instant: int) -> list[Known]:
         """More than one means that it is not clear which. A thread stands for its decision."""
         for name in names:
-            found = [each for each in self._by_name.get(name, ()) if each.entry_id != speaker]
+            kind, _, key = name.partition(":")
+            today = f"thread:{self._renamed(key)}" if kind == "thread" else name
+            found = [each for each in self._by_name.get(today, ()) if each.entry_id != speaker]
             if found and not name.startswith("entry:"):
                 found = [each for each in found if each.decides] or found
                 found = [each for each in found if each.instant <= instant] or found[:1]

@@ -29,6 +29,8 @@ class Settings:
     background: bool
     captures: bool = True
     """Whether hooks keep conversations."""
+    is_a_person: bool = False
+    """Whether a call that names no author is the user's own, and not a program's."""
     without_private: bool = False
     """Use a second graph, which private conversations never enter."""
 

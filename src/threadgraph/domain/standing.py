@@ -22,6 +22,7 @@ _STATUSES = {
     SUPERSEDED: "superseded superceded replaced",
     AMENDED: "amended partly_superseded partially_superseded",
 }
+THREAD_STATUSES = " ".join(_STATUSES.values()).split()
 # A thread of the team's that is in progress or in review holds decisions that stand.
 _DOCUMENT_STATUSES = {
     PROPOSED: "pending provisional deferred postponed wip on_hold in_progress work_in_progress "

@@ -78,7 +78,8 @@ class Forgotten:
         return cleaned
 
     def covers(self, record: Record) -> bool:
-        if record.kind == records.FORGET:
+        # The way to a record must outlast it, or its tombstone could not follow.
+        if record.kind in (records.FORGET, records.RENAME, records.MOVE):
             return False
         if record.entry_id:
             return record.entry_id in self.entry_ids

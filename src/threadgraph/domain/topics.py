@@ -30,6 +30,11 @@ def _belongs(letter: str) -> bool:
     )
 
 
+def lost_symbols(topic: str) -> str:
+    """Those that its slug leaves out, apart from what only stands between words."""
+    return "".join(each for each in topic if not (_belongs(each) or each in " /:,'"))
+
+
 def topic_key(topic: str) -> str:
     return slug(topic).casefold()
 

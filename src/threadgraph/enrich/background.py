@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.5
 _QUIET_SECONDS = 15
 _PAUSE_AFTER_FAILURE_SECONDS = 2
 _TRIGGER_SECONDS = 5
-_OF_THE_CALLER = ("working_dir", "agent", "agent_tag", "agents_file", "captures")
+_OF_THE_CALLER = ("working_dir", "agent", "agent_tag", "agents_file", "captures", "is_a_person")
 
 
 class Trigger:

@@ -94,9 +94,8 @@ class Summariser:
     def _record(self, key: str, fields: Line) -> None:
         for _ in logs.attempts(key):
             stored = logs.load(self._graph, [key]).get(key)
-            commit = stored and _plan_summary(
-                stored, fields | {"model": self.model}, self._origin()
-            )
+            context = WriteContext(origin=self._origin(), routes=self._graph.routes)
+            commit = stored and _plan_summary(stored, fields | {"model": self.model}, context)
             if not commit or logs.commit(self._graph, commit):
                 return
 
@@ -105,7 +104,7 @@ def _extract_of(text: Text) -> Derived:
     return Derived(text.key, text.content_hash, extracts.entry_extract(text.title, text.body))
 
 
-def _plan_summary(stored: StoredThread, fields: Line, origin: str) -> Commit | None:
+def _plan_summary(stored: StoredThread, fields: Line, context: WriteContext) -> Commit | None:
     """None if the text was edited or forgotten while the model was at work."""
     state = stored.state()
     subject = state.entry(fields["entry_id"]) if "entry_id" in fields else state
@@ -116,4 +115,4 @@ def _plan_summary(stored: StoredThread, fields: Line, origin: str) -> Commit | N
     event = records.make_event(ids.new_id(), records.SUMMARY, state.topic, instant, **fields)
     log = stored.log | {event.id: event.written_at(times.now())}
     after = replace(stored, log=log).state()
-    return changes.plan_change(stored, log, after, WriteContext(origin=origin), stored.unmerged)
+    return changes.plan_change(stored, log, after, context, stored.unmerged)

@@ -53,11 +53,16 @@ def list_facts(
     return FactList(facts=[belief.as_result() for belief in found])
 
 
-def list_entities(graph: Graph, limit: int | None) -> EntityList:
+def list_entities(graph: Graph, limit: int | None, containing: str) -> EntityList:
     most = limits.check_limit(limit)
     overrides = loading.overrides(graph)
     spellings = _spellings(loading.current_beliefs(graph))
-    keys = sorted(spellings, key=lambda key: (-spellings[key].total(), key))[:most]
+    words = limits.check_short("filter", containing).casefold().split()
+    names = {key: " ".join(map(str, each)).casefold() for key, each in spellings.items()}
+    for alias, main in overrides.aliases():
+        names[main.key] = f"{names.get(main.key, '')} {alias.casefold()}"
+    wanted = (key for key in spellings if all(word in names[key] for word in words))
+    keys = sorted(wanted, key=lambda key: (-spellings[key].total(), key))[:most]
     return EntityList(
         entities=[_entity(_commonest(spellings[k]), spellings, overrides) for k in keys]
     )

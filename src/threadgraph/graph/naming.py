@@ -10,6 +10,7 @@ from threadgraph.facts.identity import Name
 from threadgraph.storage.falkordb import thread_queries, walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import Node
+from threadgraph.threads import lookup
 
 KINDS = ("thread", "entry", "file", "entity", "fact", "record")
 
@@ -21,7 +22,10 @@ def handles_of(graph: Graph, node_ids: Iterable[str]) -> list[int]:
         kind, _, bare = limits.check_short("node id", node_id).partition(":")
         if kind in wanted and bare.strip():
             keys = {"entry": bare, "file": bare}
-            keys |= {"thread": topics.topic_key(bare), "entity": Name(bare, bare).index_key}
+            keys |= {
+                "thread": graph.routes.key(topics.topic_key(bare)),
+                "entity": Name(bare, bare).index_key,
+            }
             wanted[kind].append(keys.get(kind, node_id))
     return walking.handles_by_key(graph, wanted)
 
@@ -36,7 +40,7 @@ def resolve(graph: Graph, name: str) -> Node:
         kinds, bare = list(KINDS), name
     is_topic = any(letter.isalnum() for letter in bare) or kinds == ["thread"]
     spellings = {
-        "thread": topics.topic_key(bare),
+        "thread": graph.routes.key(topics.topic_key(bare)),
         "file": bare.removeprefix("./"),
         "entity": loading.overrides(graph).entity(bare).index_key,
         "fact": f"fact:{bare}",
@@ -48,6 +52,10 @@ def resolve(graph: Graph, name: str) -> Node:
         return Node(exact[0], name)
     if found := walking.find_node(graph, entries, wanted):
         return found
+    if "thread" in kinds and (titled := thread_queries.topic_titled(graph, bare)):
+        return resolve(graph, f"thread:{titled}")
+    if "entry" in kinds and lookup.starts_an_id(graph, bare):
+        return resolve(graph, lookup.entry(graph, bare).id)
     known = {topic.casefold(): topic for topic in thread_queries.all_topics(graph)}
     what = kinds[0] if len(kinds) == 1 else "thread, entry, file or entity"
     advice = did_you_mean(bare.casefold(), known) or "`list` and `entities` show names."

@@ -1,5 +1,6 @@
 """Who may call: the checks on a request's Host, Origin and token."""
 
+import hmac
 import ipaddress
 from collections.abc import Callable, Iterable
 from urllib.parse import urlsplit
@@ -52,14 +53,24 @@ class Callers:
     """Until the tokens file exists, every caller is `anonymous`. After that, none ever is."""
 
     def __init__(
-        self, tokens: TokenFile | None, anonymous: Grant | None, *, read_only: bool = False
+        self,
+        tokens: TokenFile | None,
+        anonymous: Grant | None,
+        *,
+        read_only: bool = False,
+        secret: str | None = None,
     ) -> None:
+        """An anonymous caller who sends the `secret` as a token may also write."""
+        self._secret = secret and f"Bearer {secret}".encode()
         self._tokens, self._anonymous, self._read_only = tokens, anonymous, read_only
 
     def grant_for(self, headers: Headers) -> Grant:
         if self._anonymous and self._tokens and self._tokens.exists():
             self._anonymous = None
         found = self._anonymous or self._by_token(headers.get("authorization", ""))
+        sent = headers.get("authorization", "").encode()
+        if self._secret and hmac.compare_digest(sent, self._secret):
+            return found.model_copy(update={"write": True})
         return found.model_copy(update={"write": False}) if self._read_only else found
 
     def _by_token(self, authorization: str) -> Grant:

@@ -13,6 +13,7 @@ from threadgraph.http import logs
 from threadgraph.http.access import Callers, Sites
 from threadgraph.http.problems import Refusal
 
+_POLLED = "/v1/revision"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -86,7 +87,7 @@ class Guard:
         # A mistyped path may hold a token, and a query string holds what was searched for.
         path = scope["path"] if scope["path"] in self._paths else "(no route)"
         caller = f"{grant.name} {grant.tenant}" if (grant := scope.get("auth")) else "- -"
-        if path not in self._open_paths or status != 200:
+        if status != 200 or not (path in self._open_paths or path == _POLLED):
             method = scope["method"][:10]
             logs.service.info("%s %s %s %d %.0f ms", caller, method, path, status, seconds * 1000)
 

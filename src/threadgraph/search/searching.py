@@ -20,6 +20,7 @@ from threadgraph.search.hits import Ranked
 from threadgraph.search.index import Index
 from threadgraph.search.question import Question
 from threadgraph.search.segment import Array
+from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.threads import lookup
 
@@ -94,8 +95,9 @@ class Searcher:
 
     def rank(self, head: Head, request: Request) -> Ranked:
         """Score every row. `ranking` has the signals, and `hits` picks the best."""
-        if request.filters.thread_topic:
-            self._warn_of_unknown_topic(request.filters.thread_topic)
+        if topic := request.filters.thread_topic:
+            filters = replace(request.filters, thread_topic=self._topic_meant(topic))
+            request = replace(request, filters=filters)
         like = lookup.entry(self._graph, request.similar_to) if request.similar_to else None
         head, model = self._prepare_vectors(head, request)
         corpus = self._index.corpus(head)
@@ -163,11 +165,14 @@ class Searcher:
             self._notify(f"Searching by keywords only. {error}")
             return None
 
-    def _warn_of_unknown_topic(self, topic: str) -> None:
+    def _topic_meant(self, typed: str) -> str:
+        """By an old name or a title too."""
         try:
-            lookup.thread(self._graph, topic, unmerged_too=True)
+            return lookup.thread(self._graph, typed, unmerged_too=True).topic
         except NotFoundError as error:
-            self._notify(str(error))
+            if not (titled := thread_queries.topic_titled(self._graph, typed)):
+                self._notify(str(error))
+            return titled or typed
 
 
 def _question(corpus: Corpus, request: Request) -> Question:

@@ -122,7 +122,12 @@ class Repository:
 
 @lru_cache(maxsize=16)
 def _user_name(repository: Repository, _settings: object) -> str | None:
-    return " ".join((repository.ask("config", "user.name") or "").split()) or None
+    return " ".join((repository.ask("config", "user.name") or "").split())[:200] or None
+
+
+def user_name(folder: Path) -> str | None:
+    """Outside a repository too."""
+    return (repository_of(folder) or Repository(folder, folder / ".git")).user_name()
 
 
 def repository_of(path: Path) -> Repository | None:

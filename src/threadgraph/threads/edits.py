@@ -2,9 +2,18 @@
 
 from dataclasses import dataclass, field, replace
 
-from threadgraph.domain import citations, fold, ids, limits, mentions, records, times, tombstones
+from threadgraph.domain import (
+    citations,
+    fold,
+    ids,
+    limits,
+    mentions,
+    records,
+    times,
+    tombstones,
+    topics,
+)
 from threadgraph.domain.agents import Roster, same_agent
-from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.records import Line, Record
 from threadgraph.errors import InputError
 from threadgraph.storage.sync.thread_plan import ThreadView
@@ -52,6 +61,8 @@ class NewEntry:
     links: tuple[tuple[str, str], ...] = ()
     """Each is a relation and a node id."""
     may_create: bool = True
+    typed_topic: str = ""
+    """A new thread takes it as its title, if the topic loses a symbol of it, as of C++."""
     compared: tuple[str, ...] = ("title", "body")
     """The fields that a repeat must share with the first entry."""
 
@@ -75,7 +86,10 @@ class NewEntry:
             raise NoThreadError
         if self.instant is not None:
             thread = thread._replace(instant=self.instant)
-        events = _state_event(thread, self.values, agent=self.fields["agent"])
+        revived = {fold.ARCHIVED: False} if state.is_archived else {}
+        is_titled = not state.exists and topics.lost_symbols(self.typed_topic)
+        title = {"title": " ".join(self.typed_topic.split())[:200]} if is_titled else {}
+        events = _state_event(thread, title | self.values | revived, agent=self.fields["agent"])
         fields = self.fields | citations.watercooler_refs(self.fields["body"])
         timestamp = times.to_text(thread.instant + len(events) * (self.instant is None))
         entry = records.make_entry(
@@ -112,15 +126,21 @@ class Handoff:
         ).records(thread)
 
     def _next_holder(self, thread: ThreadView) -> str:
-        """The holder's counterpart, unless that is the writer."""
-        author, holder = self.entry.fields["agent"], thread.state.ball
-        others = (self.roster.counterpart(holder), holder, self.roster.counterpart(author))
-        if ball := next((each for each in others if not same_agent(each, author)), None):
-            return ball
-        if not thread.state.exists:
-            raise NoThreadError
-        problem = f"{author} has the ball and no counterpart. Say who gets it, with "
-        raise InputError(message(problem, Arg("to"), "."))
+        """The holder's counterpart, unless that is the writer: then the likeliest other."""
+        author, state, counterpart = (
+            self.entry.fields["agent"],
+            thread.state,
+            self.roster.counterpart,
+        )
+        usual = (self.roster.name(each) for each in (fold.DEFAULT_BALL, "Claude"))
+        others = (
+            counterpart(state.ball),
+            state.ball,
+            counterpart(author),
+            state.last_agent,
+            *usual,
+        )
+        return next(each for each in others if each and not same_agent(each, author))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,6 +171,41 @@ class NewLink:
         return self.undo or all(each[:2] != wanted for each in mentions.linked(entry))
 
 
+@dataclass(frozen=True, kw_only=True)
+class NewText:
+    entry_id: str
+    values: Line
+    base: str
+    """The body that the writer started from. An edit made since is merged with this one."""
+
+    def records(self, thread: ThreadView) -> list[Record]:
+        if (entry := thread.state.entry(self.entry_id)) is None:
+            raise InputError(f"The entry {self.entry_id} has just left its thread. Try again.")
+        known = entry.fields | {"body": self.base}
+        values = {name: value for name, value in self.values.items() if known[name] != value}
+        base = {"base": ids.digest(self.base)} if "body" in values else {}
+        event = _event(thread, records.EDIT, entry_id=self.entry_id, set=values, **base)
+        return [event] if values else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewRoute:
+    """A move of this entry, or with none a rename."""
+
+    entry_id: str | None
+    to: str
+    after: int
+    """The instant of the last rename or move, which this one must outrank."""
+
+    def records(self, thread: ThreadView) -> list[Record]:
+        thread, state = thread._replace(instant=max(thread.instant, self.after + 1)), thread.state
+        if self.entry_id:
+            return [_event(thread, records.MOVE, entry=self.entry_id, to=self.to)]
+        is_default = state.title == topics.default_title(state.topic)
+        title = {"title": topics.default_title(self.to)} if is_default else {}
+        return [*_state_event(thread, title), _event(thread, records.RENAME, to=self.to)]
+
+
 @dataclass(frozen=True)
 class Forget:
     entry_id: str | None
@@ -175,7 +230,7 @@ def _state_event(thread: ThreadView, values: Line, **fields: str) -> list[Record
     if thread.local_state.exists:
         # In a shared graph the files may lack an event that counts, so both must show the value.
         states = (thread.state, thread.local_state)
-        values = {k: v for k, v in values.items() if any(state.values[k] != v for state in states)}
+        values = {k: v for k, v in values.items() if any(s.values.get(k) != v for s in states)}
     else:
         values = {name: thread.state.values[name] for name in fold.STATE_FIELDS} | values
     return [_event(thread, records.STATE, set=values, **fields)] if values else []

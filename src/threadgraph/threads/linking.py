@@ -60,12 +60,14 @@ def dismiss(store: Store, newer: str, older: str, *, undo: bool) -> Link:
 def decision(graph: Graph, name: str) -> Entry:
     """By an entry's id, or by a topic, a document's path or a number that has one decision."""
     try:
-        return lookup.entry(graph, limits.check_short("name", name))
+        return lookup.entry(graph, limits.check_short("name", name), exactly=True)
     except NotFoundError as error:
         names = supersessions.names_of(name)
         found = decision_queries.directory(graph, names).meant(names, None, times.now())
         if len(found) > 1:
             raise InputError(_unclear(name, found)) from None
+        if not found and lookup.starts_an_id(graph, name.removeprefix("entry:")):
+            return lookup.entry(graph, name)
         if not found:
             raise NotFoundError(
                 f"{error} No thread or document of that name has one decision."

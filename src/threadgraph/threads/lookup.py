@@ -5,16 +5,19 @@ from collections.abc import Callable, Sequence
 from threadgraph.domain import agents, fold, limits, sources, topics
 from threadgraph.domain.nodes import Entry, Thread, ThreadList, ThreadPage, Version
 from threadgraph.domain.text.suggestions import did_you_mean
-from threadgraph.errors import NotFoundError
+from threadgraph.errors import InputError, NotFoundError
 from threadgraph.storage.falkordb import logs, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror.layout import Layout
+
+_SHORTEST_PREFIX = 4
 
 
 def thread(
     graph: Graph, topic: str, *, sought: str = "thread", unmerged_too: bool = False
 ) -> Thread:
     name = topics.check_topic(limits.check_text("topic", topic).removeprefix("thread:"))
+    name = graph.routes.topic(name)
     if found := thread_queries.threads(graph, [topics.topic_key(name)], unmerged_too=unmerged_too):
         return found[0]
     if len(read_from := source_queries.topics_read_from(graph, topic.removeprefix("./"))) == 1:
@@ -22,8 +25,14 @@ def thread(
     raise unknown_topic(graph, name, sought)
 
 
-def entry(graph: Graph, entry_id: str) -> Entry:
+def entry(graph: Graph, entry_id: str, *, exactly: bool = False) -> Entry:
+    """By its id, or by a start of it that no other has."""
     key = thread_queries.find_entry_key(graph, entry_id)
+    if not (key or exactly) and (found_ids := thread_queries.ids_starting_with(graph, entry_id)):
+        if len(found_ids) > 1:
+            listed = ", ".join(found_ids[:5]) + ", ..." * (len(found_ids) > 5)
+            raise InputError(f"Several ids start with {entry_id!r}: {listed}. Give more of it.")
+        key = thread_queries.find_entry_key(graph, found_ids[0])
     if key and (found := thread_queries.entries(graph, [key])):
         return found[key]
     raise NotFoundError(
@@ -35,7 +44,18 @@ def entry_or_thread(graph: Graph, name: str, *, unmerged_too: bool = False) -> E
     is_entry = name.startswith("entry:") or thread_queries.find_entry_key(graph, name)
     if is_entry and not name.startswith("thread:"):
         return entry(graph, name)
-    return thread(graph, name, sought="entry or thread", unmerged_too=unmerged_too)
+    try:
+        return thread(graph, name, sought="entry or thread", unmerged_too=unmerged_too)
+    except NotFoundError:
+        if starts_an_id(graph, name):
+            return entry(graph, name)
+        raise
+
+
+def starts_an_id(graph: Graph, name: str) -> bool:
+    """Where a topic or a number would do too, a word or a few digits are not taken for an id."""
+    is_long = len(name) >= _SHORTEST_PREFIX and not name.isalpha() and not name.isdecimal()
+    return is_long and bool(thread_queries.ids_starting_with(graph, name))
 
 
 def unknown_topic(
@@ -61,6 +81,7 @@ def list_threads(
     closed: bool,
     status: str | None,
     source: str | None,
+    archived: bool,
     limit: int | None,
 ) -> ThreadList:
     def is_wanted(spelling: str) -> bool:
@@ -72,7 +93,9 @@ def list_threads(
     most, is_filtered = limits.check_limit(limit), open_only or closed or status is not None
     statuses = _statuses(graph, is_wanted) if is_filtered else None
     kinds = None if source == "all" else [sources.stored_kind(source or sources.THREAD)]
-    found = thread_queries.newest_threads(graph, statuses=statuses, kinds=kinds, limit=most)
+    found = thread_queries.newest_threads(
+        graph, statuses=statuses, kinds=kinds, archived=archived, limit=most
+    )
     return ThreadList(threads=found)
 
 

@@ -25,7 +25,8 @@ def write(
 ) -> Outcome:
     """A write that may need the whole thread."""
     catch_up.finish_unfinished(store)
-    return _reconcile(store, topics.check_topic(topic), change, fresh_ids)
+    topic = _current_name(store, topics.check_topic(topic))
+    return _reconcile(store, topic, change, fresh_ids)
 
 
 def set_state(store: Store, topic: str, change: NewThread | NewState) -> Thread:
@@ -98,7 +99,7 @@ def given_facts(facts: Sequence[str | Sequence[str]], *, allow_secrets: bool) ->
 def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
     """A repeat returns the first entry."""
     entry = change.entry if isinstance(change, Handoff) else change
-    key = topics.entry_key(topics.topic_key(topics.check_topic(topic)), entry.entry_id)
+    topics.check_topic(topic)
     if not entry.is_fresh:
         _check_unused(store.graph, topic, entry.entry_id)
     fresh_ids = [f"entry:{entry.entry_id}"] * entry.is_fresh
@@ -106,6 +107,7 @@ def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
         _append(store, topic, change, entry_id=entry.entry_id, fresh_ids=fresh_ids)
     else:
         write(store, topic, change, fresh_ids=fresh_ids)
+    key = topics.entry_key(store.graph.routes.key(topics.topic_key(topic)), entry.entry_id)
     if written := thread_queries.entries(store.graph, [key]).get(key):
         return written
     # A server that failed over just now has lost it, and the mirror has it.
@@ -116,7 +118,9 @@ def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
 def _check_unused(graph: Graph, topic: str, entry_id: str) -> None:
     graph.head()
     taken = thread_queries.find_entry_key(graph, entry_id)
-    if taken and not taken.startswith(topics.entry_key(topics.topic_key(topic), "")):
+    if taken and not taken.startswith(
+        topics.entry_key(graph.routes.key(topics.topic_key(topic)), "")
+    ):
         raise InputError(f"The id {entry_id} belongs to an entry in another thread. Use a new id.")
 
 
@@ -126,6 +130,7 @@ def _append(
     """A write to the end of a thread, by the quick way if its tail is cached."""
     topic = topics.check_topic(topic)
     catch_up.finish_unfinished(store)
+    topic = _current_name(store, topic)
     done = appending.append(store, topic, change, entry_id=entry_id, fresh_ids=fresh_ids)
     if done is None:
         _reconcile(store, topic, change, fresh_ids)
@@ -134,7 +139,12 @@ def _append(
             _reconcile(store, topic, None, ())
     if done and done.left_tasks:
         post_commit.run(store)
+
+
+def _current_name(store: Store, topic: str) -> str:
+    """A pull or another branch may have changed it, so git's moves are followed first."""
     catch_up.follow_git(store)
+    return store.graph.routes.topic(topic)
 
 
 def _reconcile(
@@ -153,6 +163,7 @@ def _reconcile(
         raise lookup.unknown_topic(store.graph, topic, layout=store.layout) from None
     for item in outcome.set_aside:
         store.notify(str(item))
+    catch_up.reroute(store)
     if outcome.left_tasks:
         post_commit.run(store)
     return outcome

@@ -1,4 +1,5 @@
 import contextlib
+import os
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +12,7 @@ from tests import stores
 from tests.http.explorer.browsing import Tab
 from tests.http.serving import Site
 
+FIREFOX = os.environ.get("THREADGRAPH_TEST_FIREFOX")
 SCRIPT = "</script><script>alert('script')</script>"
 HOSTILE_ID = "01KGHFEEYGF8EKSX8EJCH3G72Z"
 ONERROR = "<img src=x onerror=alert('onerror')>"
@@ -20,18 +22,26 @@ ONERROR = "<img src=x onerror=alert('onerror')>"
 @pytest.fixture(scope="package")
 def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
+    program = FIREFOX or next(filter(None, map(shutil.which, names)), None)
     if program is None:
         pytest.skip("Chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        if FIREFOX:
+            calm = {"firefox_user_prefs": {"ui.prefersReducedMotion": 1}}
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program, **calm)
+        else:
+            yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
-def tab(browser):
+def tab(browser, request):
     """Whatever a test does, no script of an entry's runs and the page breaks no policy."""
     screen = {"viewport": {"width": 1200, "height": 700}, "reduced_motion": "reduce"}
-    with browser.new_context(**screen) as context:
+    if FIREFOX:  # It cannot be told what media to emulate, so it is left as it is.
+        screen |= dict.fromkeys(
+            ("reduced_motion", "color_scheme", "forced_colors", "contrast"), "null"
+        )
+    with browser.new_context(**screen | getattr(request, "param", {})) as context:
         opened = Tab(context.new_page())
         yield opened
     assert opened.faults == []
@@ -102,7 +112,7 @@ def ui(store):
 
 @pytest.fixture
 def explorer(tab, ui):
-    """A tab on the opening view, which may ask nothing of any other server."""
-    tab.page.goto(ui.url)
+    """A tab on the view of threads, which may ask nothing of any other server."""
+    tab.page.goto(f"{ui.url}/#view=threads")
     yield tab
     assert all(url.startswith(f"{ui.url}/") for url in tab.requests)

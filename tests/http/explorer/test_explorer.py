@@ -1,15 +1,18 @@
 import contextlib
 import shlex
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.http.explorer.conftest import FIREFOX
 from tests.http.serving import Site
 
 THREADS = {"thread:session-cache", "thread:login-flow", "thread:long", "thread:hostile"}
 
 
-def test_it_opens_on_the_threads_and_a_click_expands_and_reads_one(explorer):
-    explorer.page.emulate_media(reduced_motion="no-preference")
+def test_a_click_expands_and_reads_a_thread(explorer):
+    if not FIREFOX:
+        explorer.page.emulate_media(reduced_motion="no-preference")
     assert explorer.drawn(*THREADS) == THREADS
     assert explorer.edges() == {("thread:session-cache", "REFERENCES", "thread:login-flow")}
 
@@ -97,10 +100,17 @@ def test_a_cypher_result_is_drawn_and_nothing_can_be_written(explorer, ui):
     box = explorer.panel.get_by_role("textbox")
     box.fill("MATCH (e:Entry)-[:CITES]->(f:File) RETURN e, f.id, 6 * 7")
     box.press("Control+Enter")
-    expect(explorer.panel.locator("td")).to_have_text(["Use Redis", "src/cache.py", "42"])
+    expect(explorer.panel.locator("td")).to_have_text(["Use Redis", "file:src/cache.py", "42"])
     explorer.drawn("file:src/cache.py")
     assert explorer.edges() == {("entry:choice", "CITES", "file:src/cache.py")}
 
+    box.fill("RETURN 9007199254740993, {nodes: [1], b: 'x'}")
+    box.press("Control+Enter")
+    expect(explorer.panel.locator("td")).to_have_text(["9007199254740993", '{"nodes":[1],"b":"x"}'])
+    assert explorer.panel.bounding_box()["width"] > 1000
+    box.fill("MATCH (n RETURN n")
+    box.press("Control+Enter")
+    expect(explorer.page.get_by_role("alert")).to_contain_text("at line 1, column 10, in: MATCH")
     box.fill("MATCH (e:Entry) DELETE e")
     box.press("Control+Enter")
     expect(explorer.page.get_by_role("alert")).to_contain_text("read-only")
@@ -132,6 +142,7 @@ def test_it_works_by_keyboard_alone(explorer):
     expect(explorer.reader).to_have_count(0)
 
 
+@pytest.mark.skipif(bool(FIREFOX), reason="Firefox cannot be told the system's theme")
 def test_the_theme_follows_the_system_until_it_is_switched(explorer):
     page, root = explorer.page, explorer.page.locator("html")
     explorer.drawn(*THREADS)
@@ -149,7 +160,7 @@ def test_the_theme_follows_the_system_until_it_is_switched(explorer):
 
 def test_a_server_with_tokens_asks_for_one(tab, store):
     token = store.token("visitor")
-    tab.page.goto(store.serve_with_tokens().url)
+    tab.page.goto(f"{store.serve_with_tokens().url}/#view=threads")
     tab.page.get_by_label("Token").fill("tg_wrong")
     tab.page.keyboard.press("Enter")
     expect(tab.page.get_by_role("alert")).to_contain_text("unknown or revoked")
@@ -158,12 +169,16 @@ def test_a_server_with_tokens_asks_for_one(tab, store):
     tab.drawn(*THREADS)
     expect(tab.page.get_by_role("link", name="Cypher")).to_have_count(0)
     assert not any(token in url for url in [*tab.requests, tab.page.url])
+    store.tokens.revoke("visitor")
+    expect(tab.page.get_by_role("alert")).to_contain_text("unknown or revoked")
+    tab.page.get_by_role("button", name="Sign out").click()
+    expect(tab.page.get_by_role("alert")).to_have_count(0)
+    expect(tab.page.get_by_label("Token")).to_be_visible()
 
 
 def test_the_command_that_an_empty_store_suggests_starts_a_thread(tab, tmp_path, server_url):
     with contextlib.closing(Site(tmp_path, server_url)) as site:
-        tab.page.goto(site.start("ui").url)
+        tab.page.goto(f"{site.start('ui').url}/#view=threads")
         _, *arguments = shlex.split(tab.panel.locator("code").inner_text())
         site.run(*arguments)
-        tab.page.reload()
         assert tab.drawn("thread:TOPIC") == {"thread:TOPIC"}

@@ -68,7 +68,7 @@ def test_an_export_is_one_file_that_works_offline(tab, ui, elsewhere, tmp_path):
     assert tab.drawn("entry:choice") == {node["id"] for node in ui.post("subgraph")["nodes"]}
 
     tab.panel.get_by_text(SCRIPT + ONERROR, exact=True).click()
-    expect(tab.reader.locator("h2")).to_have_text(SCRIPT + ONERROR)
+    expect(tab.reader.locator(".timeline > li > h3").first).to_have_text(SCRIPT + ONERROR)
     expect(tab.reader.locator(".markdown p").first).to_have_text(SCRIPT)
     assert_inert(tab, elsewhere)
     assert tab.requests == [file.as_uri()]

@@ -71,3 +71,21 @@ def test_a_hot_query_never_scans_the_entries(memory, name):
     assert not re.findall(
         r"(?:Label Scan \| \(\w*:(?:Entry|Thread|Event|Fact)|All Node Scan).*", plan
     )
+
+
+def test_no_clause_removes_two_properties():
+    for path in templates.FOLDER.rglob("*.cypher"):
+        for clause in re.split(r"\b(?:SET|WITH|CALL|MATCH|RETURN)\b", path.read_text()):
+            assert len(re.findall(r"\w\.\w+ = null", clause)) < 2, path
+
+
+def test_an_edit_that_clears_several_properties_keeps_every_other(memory):
+    """The engine's fault needs the last property to be among those that are cleared."""
+    entry, read = memory.say("a", body="One."), "MATCH (e:Entry) RETURN keys(e)"
+    before = memory.cypher(read).rows[0][0]
+    derived = (
+        "MATCH (e:Entry) SET e.vectors = 'v' WITH e SET e.tried = 1 WITH e SET e.vector_model = 'm'"
+    )
+    memory._graph.connection.query(memory._graph.name, derived, {}, write=True)
+    memory.edit(entry.entry_id, body="Two.")
+    assert sorted(memory.cypher(read).rows[0][0]) == sorted([*before, "tried"])

@@ -13,6 +13,7 @@ from tests.conftest import LONG
 from tests.stores import entry_line
 from tests.texts import LOOK_ALIKES, ODDITIES
 from threadgraph.domain import fold, lines, records
+from threadgraph.domain.routes import Routes
 from threadgraph.storage.falkordb import changes
 from threadgraph.storage.falkordb.logs import StoredThread
 from threadgraph.storage.mirror import jsonl, markdown_render, meta, snapshot
@@ -92,7 +93,7 @@ def test_no_word_of_a_mangled_file_is_lost(tmp_path, name, known):
         read = snapshot.read_thread(ThreadFiles("api", **{group: [str(path)]}))
         ingest = plan_ingest(stored, read, 2 * 10**15, thorough=True)
         change = changes.plan_change(
-            stored, ingest.log, ingest.state, changes.WriteContext(origin="")
+            stored, ingest.log, ingest.state, changes.WriteContext(origin="", routes=Routes())
         )
         assert "\\u0000" not in json.dumps(change, ensure_ascii=False).encode().decode(), seed
         if ingest.state.exists:

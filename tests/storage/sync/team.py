@@ -1,5 +1,6 @@
 """The steps of a random history of three clones, and what must hold after each."""
 
+import contextlib
 import itertools
 import re
 import shutil
@@ -17,7 +18,7 @@ from tests.stores import (
     turn_drivers_off,
 )
 
-TOPICS = ("api", "db")
+TOPICS = ("api", "db", "ui", "ops")
 HARD_TEXTS = (
     *("", "Café ☕\r\n", "```\nnever closed", "---\nEntry: Zed 2026-01-01T00:00:00Z\n"),
     *("<<<<<<< ours\n=======\n>>>>>>> theirs", "<!-- Entry-ID: fake -->", "\u2028 \\ ' \"\t"),
@@ -30,6 +31,14 @@ def set_aside_by(report):
     return [each for each in report.set_aside if not any(x in each.reason for x in EXPECTED)]
 
 
+@contextlib.contextmanager
+def suppress_refusal(reasons):
+    try:
+        yield
+    except threadgraph.InputError as error:
+        assert re.search(reasons, str(error))
+
+
 def entries_of(memory):
     return [entry for each in memory.list().threads for entry in memory.read(each.topic).entries]
 
@@ -37,9 +46,10 @@ def entries_of(memory):
 def state_of(memory):
     entries = entries_of(memory)
     here = {entry.entry_id for entry in entries}
+    assert len(here) == len(entries)
     return {
         "threads": sorted((t.topic, t.status, t.ball) for t in memory.list().threads),
-        "entries": {e.entry_id: (e.body, e.timestamp, e.standing) for e in entries},
+        "entries": {e.entry_id: (e.thread_topic, e.body, e.timestamp, e.standing) for e in entries},
         "links": sorted(pair for pair in memory.cypher(LINKS).rows if here.issuperset(pair)),
         "facts": sorted((f.subject, f.predicate, f.object) for f in memory.facts().facts),
     }
@@ -76,7 +86,8 @@ class Team:
 
     def step(self):
         writes = [self.say] * 4 + [self.set_status, self.edit, self.type_an_entry, self.link]
-        writes += [self.remember, self.forget, self.upgrade]
+        writes += [self.remember, self.forget, self.upgrade, self.edit_by_command]
+        writes += [self.rename, self.move] * 2
         moves = [self.switch] * 3 + [self.rebase, self.abort_a_rebase, self.delete_a_branch]
         moves += [self.merge_on_the_host] * 2 + [self.pull_and_push, self.sync, self.lose_the_graph]
         # One clone is busier, so that its steps build on each other.
@@ -130,9 +141,28 @@ class Team:
     def type_an_entry(self):
         self.memory.sync()
         mark = next(self.marks)
-        append(self.clone / "threads/api.md", f"\n---\nEntry: T\nTitle: T\n\n{mark}\n")
+        topic = self.memory.init_thread("api").topic
+        append(self.clone / f"threads/{topic}.md", f"\n---\nEntry: T\nTitle: T\n\n{mark}\n")
         self.memory.sync()
         self.written[self.memory.read("api").entries[-1].entry_id] = mark
+
+    def edit_by_command(self):
+        for entry in self.some_entries(1):
+            mark = next(self.marks)
+            assert mark in self.memory.edit(entry.entry_id, body=f"{mark}\n{entry.body}").body
+            self.edits.setdefault(entry.entry_id, []).append(mark)
+
+    def rename(self):
+        old, new = self.chance.choice(self.memory.list().threads), self.chance.choice(TOPICS)
+        with suppress_refusal("format 1|one name|already"):
+            renamed = self.memory.rename(old.topic, new)
+            assert (renamed.topic, renamed.entry_count) == (new, old.entry_count)
+
+    def move(self):
+        for entry in self.some_entries(1):
+            topic = self.chance.choice(TOPICS)
+            with suppress_refusal("format 1"):
+                assert self.memory.move(entry.entry_id, topic) in self.memory.read(topic).entries
 
     def link(self):
         if len(pair := self.some_entries(2)) == 2:

@@ -7,7 +7,7 @@ from threadgraph.domain.answers import Subgraph
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.notices import Notify
 from threadgraph.errors import InputError
-from threadgraph.graph import subgraphs
+from threadgraph.graph import naming, subgraphs
 from threadgraph.graph.export import diagrams, graphml, page, privacy
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files
@@ -43,6 +43,8 @@ def export(
     if name not in RENDERERS:
         raise InputError(f"The format must be one of {', '.join(RENDERERS)}, not {name[:80]!r}.")
     subgraph = subgraphs.collect(graph, scope, whole=name in _WITH_BODIES)
+    if scope.thread is not None and name in _WITH_BODIES:
+        subgraph = _limited(graph, subgraph, scope, notify, is_a_page=name == "html")
     if not private:
         whole, subgraph = subgraph, privacy.without_private(graph, subgraph)
         if len(subgraph.nodes) < len(whole.nodes):
@@ -60,6 +62,26 @@ def export(
             f"{_MERMAID_CHARACTERS:,} characters). Try "
         )
         notify(message(problem, Arg("overview"), ", ", Arg("thread"), " or ", Arg("limit"), "."))
+    return saved(text, output)
+
+
+def _limited(
+    graph: Graph, subgraph: Subgraph, scope: subgraphs.Scope, notify: Notify, *, is_a_page: bool
+) -> Subgraph:
+    """A page is made to be passed on. A program may rely on the whole neighbourhood."""
+    thread = naming.resolve(graph, f"thread:{(scope.thread or '').removeprefix('thread:')}")
+    if is_a_page and scope.depth <= 1:
+        return privacy.of_thread_alone(subgraph, thread.id)
+    topics = (
+        node.properties.get("thread_topic") for node in subgraph.nodes if node.kind == "entry"
+    )
+    if others := sum(f"thread:{topic}" != thread.id for topic in topics):
+        problem = f"This also holds the text of {others:,} linked entries of other threads. "
+        notify(message(problem, Arg("depth"), " 0 leaves them out."))
+    return subgraph
+
+
+def saved(text: str, output: Path | None) -> str:
     if output:
         with files.translating_errors(output):
             output.parent.mkdir(parents=True, exist_ok=True)

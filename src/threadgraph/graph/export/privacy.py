@@ -1,4 +1,4 @@
-"""Taking private conversations, and what only they say, out of an export."""
+"""Taking what was not asked for out of an export."""
 
 from threadgraph.domain import sources, times
 from threadgraph.domain.answers import GraphNode, Subgraph
@@ -6,6 +6,8 @@ from threadgraph.domain.facts import FactSummary
 from threadgraph.facts import loading
 from threadgraph.storage.falkordb import source_queries
 from threadgraph.storage.falkordb.graph import Graph
+
+_NAMING = ("id", "title", "entry_type", "standing", "timestamp", "source_kind")
 
 
 def without_private(graph: Graph, subgraph: Subgraph) -> Subgraph:
@@ -18,6 +20,25 @@ def without_private(graph: Graph, subgraph: Subgraph) -> Subgraph:
     named = {edge.target for edge in edges}
     hidden |= {n.id for n in subgraph.nodes if n.kind in ("entity", "file") and n.id not in named}
     nodes = [_recounted(n, facts.get(n.id)) for n in subgraph.nodes if n.id not in hidden]
+    return Subgraph(nodes=nodes, edges=edges, truncated=subgraph.truncated)
+
+
+def of_thread_alone(subgraph: Subgraph, thread_id: str) -> Subgraph:
+    """What it links to keeps only its name. What merely mentions it goes."""
+    own = {e.target for e in subgraph.edges if e.source == thread_id and e.type == "CONTAINS"}
+    own.add(thread_id)
+    kept = own | {edge.target for edge in subgraph.edges if edge.source in own}
+    facts = {node.id for node in subgraph.nodes if node.kind == "fact"} & kept
+    edges = [e for e in subgraph.edges if e.source in own | facts and e.target in kept]
+
+    def named(node: GraphNode) -> GraphNode:
+        if node.id in own or node.kind not in ("entry", "thread"):
+            return node
+        left = {name: value for name, value in node.properties.items() if name in _NAMING}
+        label = left.get("title") or node.id
+        return node.model_copy(update={"properties": left, "label": label})
+
+    nodes = [named(node) for node in subgraph.nodes if node.id in kept]
     return Subgraph(nodes=nodes, edges=edges, truncated=subgraph.truncated)
 
 

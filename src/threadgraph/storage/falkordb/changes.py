@@ -5,11 +5,22 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, get_args, get_origin
 
-from threadgraph.domain import citations, decisions, fold, ids, mentions, records, times, topics
+from threadgraph.domain import (
+    citations,
+    decisions,
+    fold,
+    ids,
+    mentions,
+    records,
+    routes,
+    times,
+    topics,
+)
 from threadgraph.domain.fold import EntryState, ThreadState
 from threadgraph.domain.mentions import Reference
 from threadgraph.domain.nodes import OPTIONAL_FIELDS
 from threadgraph.domain.records import Record
+from threadgraph.domain.routes import Routes
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.domain.topics import entry_key
 from threadgraph.domain.union import Log
@@ -20,7 +31,7 @@ Row = dict[str, Any]
 
 _LISTS = (
     *("thread", "retired", "created", "updated", "deleted", "rewired", "events", "dropped_events"),
-    *("detached", "attached", "hidden"),
+    *("detached", "attached", "hidden", "gone"),
     *("unchain", "chain", "to_threads", "to_entries", "supersedes", "amends", "cites"),
     *("may_replace", "tasks", "pending"),
 )
@@ -35,6 +46,7 @@ class WriteContext:
     origin: str
     unmirrored_for: str | None = None
     """The checkout that is about to write the change to its mirror."""
+    routes: Routes
     fresh_ids: Collection[str] = ()
     """Records with ids made this instant, which nothing can be waiting to refer to."""
 
@@ -58,11 +70,11 @@ def plan_append(
     return Commit(_Planner(stored, before, log, after, context, frozenset()).parameters)
 
 
-def plan_relinking(part: StoredThread) -> Commit:
+def plan_relinking(part: StoredThread, known: Routes) -> Commit:
     """Make the edges of some entries again, as a target of theirs has come or gone."""
     change = _no_change(part, part.topic)
     for entry in part.state().entries:
-        row = _plan_edges(change, entry)
+        row = _plan_edges(change, entry, known)
         key = entry_key(change["key"], entry.entry_id)
         change["rewired"].append(key)
         change["updated"].append({"key": key} | row)
@@ -71,11 +83,11 @@ def plan_relinking(part: StoredThread) -> Commit:
 
 def _no_change(stored: StoredThread, topic: str) -> Row:
     named = {"key": topics.topic_key(topic), "topic": topic, "expected": stored.revision}
-    unchanged = {"unmerged": None}
+    unchanged = {"unmerged": None, "reroutes": False}
     return {name: [] for name in _LISTS} | named | unchanged
 
 
-def _plan_edges(change: Row, entry: EntryState, *, is_unmerged: bool = False) -> Row:
+def _plan_edges(change: Row, entry: EntryState, known: Routes, *, is_unmerged: bool = False) -> Row:
     """Adds the edges that start at the entry. Returns the properties that follow from its words."""
     key = entry_key(change["key"], entry.entry_id)
     references = [] if is_unmerged else mentions.references_of(entry, change["key"])
@@ -85,8 +97,11 @@ def _plan_edges(change: Row, entry: EntryState, *, is_unmerged: bool = False) ->
     ]
     for relation, target, mention in references:
         kind, _, name = target.partition(":")
-        edges = "to_threads" if kind == "thread" else "to_entries"
-        change[edges if relation == mentions.REFERENCES else relation].append([key, name, mention])
+        edges, link = "to_threads" if kind == "thread" else "to_entries", [key, name, mention]
+        if kind == "thread" and (renamed := known.key(name)) != name:
+            link = [key, renamed, mention, target]
+        if link[1] != change["key"] or kind != "thread":
+            change[edges if relation == mentions.REFERENCES else relation].append(link)
     paths = citations.cited_files(f"{entry.title}\n{entry.body}")
     if entry.fields.get("source_kind"):
         paths += _typed(entry.fields.get("file_refs"), str) or []
@@ -127,11 +142,29 @@ class _Planner:
         self._plan_entries(whole)
         self._plan_events(log)
         self._plan_chain()
+        self._plan_rerouting(log, has_forgotten=bool(forgotten))
         if self._arrived or forgotten:
             rows = self.parameters["created"] + self.parameters["updated"]
             has_given = any(row.get("given_facts") for row in rows)
             task = {"arrived": self._arrived, "forgotten": forgotten, "has_given": has_given}
             self.parameters["tasks"] = [task]
+
+    def _plan_rerouting(self, log: Log, *, has_forgotten: bool) -> None:
+        stored, change, known = self._stored, self.parameters, self._context.routes
+        is_routed = self._key in known.names
+        before, after = (
+            {r.id: (r, r.id in away) for r in routes.bearing_on_routes(held, is_routed=is_routed)}
+            for held, away in (
+                (stored.log.values(), stored.unmerged),
+                (log.values(), self._unmerged),
+            )
+        )
+        # A writer may not have heard of a rename yet.
+        is_misplaced = self._context.unmirrored_for and known.key(self._key) != self._key
+        change["reroutes"] = before != after or bool(is_misplaced and self._after.exists)
+        if not has_forgotten:
+            change["gone"] = change["deleted"] + change["retired"] * self._before.exists
+            self._arrived += [f"entry:{key.rpartition('/')[2]}" for key in change["deleted"]]
 
     def _newly_forgotten(self, log: Log) -> list[str]:
         new = Forgotten(record for key, record in log.items() if key not in self._stored.log)
@@ -157,6 +190,7 @@ class _Planner:
             "entry_count": self._after.entry_count,
             "last_agent": state.last_agent,
             "tags": state.tags,
+            "archived": state.is_archived or None,
             "unmerged": is_hidden or None,
             "digest": state.digest,
         }
@@ -188,7 +222,8 @@ class _Planner:
             if has_moved:
                 self.parameters["detached" if is_unmerged else "attached"].append(key)
             if old is None:
-                row = self._entry_row(entry) | _summary_row(entry) | {"home": self._context.origin}
+                home = stored.origins.get(entry.record.id, self._context.origin)
+                row = self._entry_row(entry) | _summary_row(entry) | {"home": home}
                 leaves_work = bool(row["states"] or row["given_facts"])
                 is_news = leaves_work or entry.record.id not in self._context.fresh_ids
             else:
@@ -224,7 +259,7 @@ class _Planner:
             "unmerged": is_unmerged or None,
             "tags": fold.tags_of(entry.events) or None,
             "digest": entry.digest,
-            **_plan_edges(self.parameters, entry, is_unmerged=is_unmerged),
+            **_plan_edges(self.parameters, entry, self._context.routes, is_unmerged=is_unmerged),
             "record": logs.packed(entry.record, entry.body),
         }
 

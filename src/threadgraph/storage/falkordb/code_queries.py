@@ -43,6 +43,11 @@ def decided_paths(graph: Graph) -> dict[str, list[str]]:
     return dict(graph.value("code/decided_files"))
 
 
+def commits_under(graph: Graph, prefix: str) -> list[tuple[str, str, int]]:
+    """A name in that folder, a person or for bots none, and a number of commits."""
+    return list(graph.value("code/commits_under", prefix=prefix))
+
+
 def committed_paths(graph: Graph, path: str, *, is_whole: bool) -> list[str]:
     return list(graph.value("code/committed_files", path=path, is_whole=is_whole))
 

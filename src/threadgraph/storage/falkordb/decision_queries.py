@@ -48,9 +48,8 @@ def stated(graph: Graph) -> Stated:
 def directory(graph: Graph, names: Iterable[str]) -> Directory:
     pairs = [name.partition(":") for name in set(names)]
     entry_ids, keys = ([name for kind, _, name in pairs if kind == k] for k in ("entry", "thread"))
-    return Directory(
-        Known(*row) for row in graph.value("standing/known", ids=entry_ids, threads=keys)
-    )
+    found = graph.value("standing/known", ids=entry_ids, threads=[*map(graph.routes.key, keys)])
+    return Directory((Known(*row) for row in found), graph.routes.key)
 
 
 def change_derived(graph: Graph, stale: Collection[Derived], new: Collection[Derived]) -> None:
@@ -68,3 +67,14 @@ def changed_since(graph: Graph, revision: int) -> Changed:
 
 def replace_found_offers(graph: Graph, pairs: Sequence[tuple[str, str]]) -> None:
     graph.write("standing/offer", pairs=pairs)
+
+
+class Logged(NamedTuple):
+    key: str
+    paths: list[str]
+    replaced: list[tuple[str, str, str]]
+    """Each one's node id and title, and the relation."""
+
+
+def log(graph: Graph) -> list[Logged]:
+    return [Logged(*row) for row in graph.value("standing/log")]

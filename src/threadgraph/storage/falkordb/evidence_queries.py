@@ -8,7 +8,7 @@ from threadgraph.domain import journal, records, times
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.records import Record
-from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.graph import Graph, in_steps
 
 
 class Source(NamedTuple):
@@ -137,7 +137,7 @@ def unweighed(graph: Graph) -> list[str]:
 
 
 def save_weights(graph: Graph, weights: Iterable[Weight]) -> None:
-    graph.write("facts/weigh", facts=[_weight_row(each) for each in weights])
+    graph.write("facts/weigh", facts=[*map(in_steps, [_weight_row(each) for each in weights])])
 
 
 def flag_overridden(graph: Graph, fact_ids: Sequence[str], entity_keys: Sequence[str]) -> None:

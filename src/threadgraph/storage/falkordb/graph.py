@@ -8,9 +8,10 @@ because a query is sent again after a lost connection.
 import contextlib
 import time
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from threadgraph.domain import ids
+from threadgraph.domain import ids, routes
 from threadgraph.errors import EngineError, FormatError
 from threadgraph.storage.falkordb import templates
 from threadgraph.storage.falkordb.connection import Connection, QueryError
@@ -35,6 +36,9 @@ class Head(NamedTuple):
     sources: str
     """JSON that says how far each local source has been read."""
     edge_rules: int
+    routes: str
+    reroute_at: int
+    """The revision of a commit that changed which thread shows a record, until all follow it."""
 
 
 class Counts(NamedTuple):
@@ -42,6 +46,15 @@ class Counts(NamedTuple):
     """By label."""
     edges: Counter[str]
     """By type."""
+
+
+def in_steps(row: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """New properties for a node, as maps to apply in turn: the values, then each removal alone.
+
+    On 4.16, one SET that removes two properties can keep one of them and drop another.
+    """
+    values = {name: value for name, value in row.items() if value is not None}
+    return [values, *({name: None} for name in row if name not in values)]
 
 
 class Graph:
@@ -54,6 +67,8 @@ class Graph:
         self.server_run = ""
         """As of the last `head`. A checkpoint from another run may rest on lost writes."""
         self.epoch = ""
+        """As of the last `head`."""
+        self.routes = routes.Routes()
         """As of the last `head`."""
         self._mirror_format = mirror_format
 
@@ -87,7 +102,7 @@ class Graph:
                 f"The graph has schema {head.schema}, newer than the {SCHEMA} that this version "
                 "reads. Upgrade Threadgraph. Nothing was changed."
             )
-        self.epoch = head.epoch + run
+        self.epoch, self.routes = head.epoch + run, routes.decode(head.routes)
         return head._replace(epoch=self.epoch)
 
     def create_indexes(self) -> None:

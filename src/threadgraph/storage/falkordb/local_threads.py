@@ -12,7 +12,7 @@ from threadgraph.domain.mentions import Reference
 from threadgraph.domain.nodes import OPTIONAL_FIELDS
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.topics import entry_key
-from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.graph import Graph, in_steps
 
 Row = dict[str, Any]
 
@@ -99,8 +99,8 @@ class Change:
             retired=self.retired,
             paths=sorted({path for _, paths in rows for path in paths}),
             only_committed=self.is_history or None,
-            threads=list(self.threads.values()),
-            updated=self.updated,
+            threads=[(in_steps(row), new) for row, new in self.threads.values()],
+            updated=[(in_steps(row), paths) for row, paths in self.updated],
             chain=self.chain,
             tasks=[task],
         )

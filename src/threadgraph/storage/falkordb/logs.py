@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from threadgraph.domain import fold, records
+from threadgraph.domain import fold, records, routes
 from threadgraph.domain.fold import ThreadState
 from threadgraph.domain.mentions import Edge
 from threadgraph.domain.records import Record
 from threadgraph.domain.union import Log
 from threadgraph.errors import EngineError
-from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.graph import Graph, in_steps
 
 _ATTEMPTS = 200
 
@@ -69,6 +69,8 @@ def _stored(row: list[Any]) -> StoredThread:
             line["body"] = body
     log = {record.id: record for record in map(Record.of, lines)}
     origins = dict(zip(log, entry_origins + event_origins, strict=True))
+    for event in filter(routes.is_parked, log.values()):
+        origins[event.line["record"].get("id")] = event.line["origin"]
     return StoredThread(topic, revision, markdown, log, origins, frozenset(unmerged or ()))
 
 
@@ -88,7 +90,8 @@ def packed(record: Record, body_on_node: str) -> str:
 
 def commit(graph: Graph, change: Commit) -> int | None:
     """The thread's new revision, or None if someone else changed it first."""
-    row = graph.write("sync/commit_thread", **change.parameters)
+    stepped = {name: [*map(in_steps, change.parameters[name])] for name in ("thread", "updated")}
+    row = graph.write("sync/commit_thread", **change.parameters | stepped)
     return int(row[0]) if row else None
 
 

@@ -19,6 +19,9 @@ _NOT_CODE = re.compile(
 )
 _TOKEN = re.compile(r"[.$:]\s*\w+|\w+|[{}]")
 _DEEPEST_BRACKETS = 100
+_SYNTAX_ERROR = re.compile(
+    r"errMsg: (.*?) line: (\d+), column: (\d+), offset: \d+ errCtx: (.*) errCtxOffset", re.DOTALL
+)
 _BOOKKEEPING = set("record vectors packed terms mentions mined home sightings rivals".split())
 
 
@@ -119,7 +122,14 @@ def _send(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: floa
             raise InputError(
                 "`cypher` is read-only. Write with `say`, `link` and the other commands."
             ) from error
-        raise InputError(f"The query failed: {error}") from error
+        raise InputError(f"The query failed: {_in_plain_words(str(error))}") from error
+
+
+def _in_plain_words(error: str) -> str:
+    if found := _SYNTAX_ERROR.match(error):
+        problem, line, column, context = found.groups()
+        return f"{problem}, at line {line}, column {column}, in: {context}"
+    return error.removeprefix("errMsg: ")
 
 
 def _row_cap(graph: Graph) -> int:

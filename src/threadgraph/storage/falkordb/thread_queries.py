@@ -26,16 +26,26 @@ def newest_threads(
     statuses: Sequence[str] | None = None,
     balls: Sequence[str] | None = None,
     kinds: Sequence[str] | None = None,
+    archived: bool | None = False,
     limit: int | None = None,
 ) -> list[Thread]:
     """Those with one of these statuses, balls and source kinds, as they are spelt. None is any."""
     most = limit or limits.LARGEST_COUNT
     chosen = {"statuses": statuses, "balls": balls, "kinds": kinds, "most": most}
+    chosen["archived"] = archived
     return [Thread(**row) for row in graph.value("threads/list", checkout=graph.checkout, **chosen)]
 
 
 def all_topics(graph: Graph) -> list[str]:
     return list(graph.value("threads/topics"))
+
+
+def topic_titled(graph: Graph, title: str) -> str | None:
+    return next(iter(graph.value("threads/titled", title=title.strip().lower())), None)
+
+
+def contents_digest(graph: Graph) -> str:
+    return ids.digest(graph.value("threads/contents"))[:16]
 
 
 def status_counts(graph: Graph, kinds: Sequence[str] | None = OWN) -> dict[str, int]:
@@ -79,12 +89,16 @@ def entries(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
 def find_entry_keys(graph: Graph, entry_id: str) -> list[str]:
     """Another tool's files can give two threads one id. `TOPIC/ID` then says which is meant."""
     topic, _, bare = entry_id.rpartition("/")
-    key = topics.topic_key(topic) if topic else None
+    key = graph.routes.key(topics.topic_key(topic)) if topic else None
     return list(graph.value("threads/find_entry", ids=ids.spellings(bare), key=key))
 
 
 def find_entry_key(graph: Graph, entry_id: str) -> str | None:
     return next(iter(find_entry_keys(graph, entry_id)), None)
+
+
+def ids_starting_with(graph: Graph, start: str) -> list[str]:
+    return sorted(graph.value("threads/ids_from", starts=ids.spellings(start)))
 
 
 def dated_after(graph: Graph, instant: int) -> list[Entry]:

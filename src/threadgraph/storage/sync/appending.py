@@ -57,6 +57,8 @@ def append(
 ) -> Appended | None:
     """For a change of state events and at most the entry `entry_id`. None if it did nothing."""
     key = topics.topic_key(topic)
+    if key in store.graph.routes.names:
+        return None
     with store.locks.thread(topic), ThreadPoolExecutor(1) as pool:
         tail = _load_tail(store, key)
         if tail is None or f"entry:{entry_id}" in (*tail.prefix.text_ids, *tail.other_ids):
@@ -72,7 +74,10 @@ def append(
         # The stamp is a hash of the whole page, which is made while the engine and the disk work.
         rendered = pool.submit(_page, store.layout, tail, after)
         context = WriteContext(
-            origin=store.origin(), unmirrored_for=store.graph.checkout, fresh_ids=fresh_ids
+            origin=store.origin(),
+            routes=store.graph.routes,
+            unmirrored_for=store.graph.checkout,
+            fresh_ids=fresh_ids,
         )
         commit = changes.plan_append(tail.revision, before, after, context)
         try:

@@ -11,8 +11,9 @@ from functools import partial
 
 from threadgraph.domain.batching import batches
 from threadgraph.domain.reports import SetAside
+from threadgraph.domain.topics import topic_key
 from threadgraph.errors import MirrorError
-from threadgraph.storage.falkordb import checkpoints, logs
+from threadgraph.storage.falkordb import checkpoints, logs, route_queries
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.checkpoints import OUT_OF_STEP, Checkpoint
 from threadgraph.storage.falkordb.graph import EDGE_RULES, Head
@@ -59,7 +60,24 @@ def finish_unfinished(store: Store) -> Head:
             store.notify(f"An earlier write is in the graph but not yet in the mirror. {error}")
     if head.tasks:
         post_commit.run(store)
-    return store.graph.head() if head.unmirrored or head.tasks or is_outdated else head
+    if not (head.unmirrored or head.tasks or head.reroute_at or is_outdated):
+        return head
+    reroute(store)
+    return store.graph.head()
+
+
+def reroute(store: Store) -> None:
+    """After a rename or a move has come or gone, plan its threads again until none changes."""
+    graph, keys = store.graph, list[str]()
+    if not graph.head().reroute_at:
+        return
+    reader = _Reader(store, store.layout.scan().threads, set())
+    with store.locks.mirror(), store.locks.task("rerouting"):
+        while due := graph.head().reroute_at:
+            reader.take(keys := route_queries.renew(graph), is_repeat=True)
+            route_queries.finish(graph, due)
+        post_commit.run(store)
+        reader.take(sorted({*keys, *reader.relinked()}), is_repeat=True)
 
 
 def catch_up(store: Store) -> tuple[Head, bool]:
@@ -120,6 +138,7 @@ def _take_in(store: Store, scan: FileScan, changed: set[str]) -> None:
         checkpoints.save(graph, [Checkpoint(MONOLITH, signature(scan.stats[MONOLITH]))])
     if JOURNAL in changed:
         _warn(store, journal_sync.take_in(store, reader.scope))
+    reroute(store)
     post_commit.run(store)
     if store.layout.format > 1:
         reader.take(reader.relinked(), is_repeat=True)
@@ -154,8 +173,10 @@ class _Reader:
 
     def _take(self, loaded: Mapping[str, StoredThread], key: str, *, is_repeat: bool) -> Checkpoint:
         store, known = self._store, loaded.get(key)
-        found = self._found.get(key) or ThreadFiles(known.topic if known else key)
-        context, with_monolith = WriteContext(origin=self.scope.origin), key in self._from_monolith
+        topic = known.topic if known else store.graph.routes.topic(key)
+        found = self._found.get(key) or ThreadFiles(topic if topic_key(topic) == key else key)
+        context = WriteContext(origin=self.scope.origin, routes=store.graph.routes)
+        with_monolith = key in self._from_monolith
         # Under the lock, no writer is between its commit and its files.
         with (
             store.locks.thread(found.topic) if store.layout.format > 1 else store.locks.writer(key)

@@ -28,6 +28,10 @@ class Ingest:
     now: int
     elsewhere: Log = field(default_factory=dict)
     """Those of other branches and checkouts."""
+    parked: Log = field(default_factory=dict)
+    """Those of this thread's log that another thread shows."""
+    parked_elsewhere: set[str] = field(default_factory=set)
+    """Of those, the ids of other checkouts' records in a shared graph."""
     projected: set[str] = field(default_factory=set)
     """Those in the files of format 1, from which the markdown was rendered."""
     forgotten: Forgotten = field(default_factory=lambda: Forgotten(()))
@@ -64,6 +68,11 @@ class Ingest:
             self.elsewhere |= {key: self.log.pop(key) for key in leaving}
             self._state = None
 
+    def remove(self, record_ids: Set[str]) -> None:
+        self.log = {key: each for key, each in self.log.items() if key not in record_ids}
+        self.elsewhere = {key: r for key, r in self.elsewhere.items() if key not in record_ids}
+        self._state = None
+
     def add(self, arrivals: Iterable[Record]) -> None:
         """Records made from a projection or by a caller. One that is already known stands."""
         for record in arrivals:
@@ -91,6 +100,7 @@ class Ingest:
             forgotten.learn(everything)
         self.forgotten, self.log = forgotten, without_forgotten(self.log, forgotten)
         self.elsewhere = without_forgotten(self.elsewhere, forgotten)
+        self.parked, self._state = without_forgotten(self.parked, forgotten), None
 
     def add_event(
         self, event_id: str, kind: str, instant: int, *, at: int | None = None, **fields: Any

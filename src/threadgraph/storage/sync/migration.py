@@ -16,7 +16,9 @@ def remake_edges(store: Store) -> None:
         for done, key in enumerate(keys):
             store.progress("Updating the graph", done, len(keys))
             for _ in logs.attempts(key):
-                if logs.commit(graph, changes.plan_relinking(logs.load(graph, [key])[key])):
+                if logs.commit(
+                    graph, changes.plan_relinking(logs.load(graph, [key])[key], graph.routes)
+                ):
                     break
         store.progress("Updating the graph", len(keys), len(keys))
         derived_links.update(graph)

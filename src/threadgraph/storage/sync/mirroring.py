@@ -43,7 +43,7 @@ def write_out(store: Store, plan: ThreadPlan, revision: int) -> Mirrored | None:
         written += [*repairs, writer.append(new)] if new else repairs
         stats[writer.folder] = layout.stat_of(writer.folder)
         if read.files.log or new:
-            writer.note_logged((read.segments.ids() | plan.ingest.log.keys()) - read.logged)
+            writer.note_logged((read.segments.ids() | {record.id for record in new}) - read.logged)
     if not _write_projections(plan, stale, stats):
         return None
     blocked = [path for path in wanted if path in read.unreadable]
@@ -168,10 +168,11 @@ def _contents(graph: Graph, plan: ThreadPlan) -> tuple[Contents, bool]:
 def _stale(plan: ThreadPlan, wanted: Contents) -> Contents:
     """The files that differ. Another tool's empty file is as good as none."""
     stale: Contents = {}
+    is_gone = plan.places.format > 1 and not plan.ingest.state.exists
     for path, data in wanted.items():
         if path not in plan.snapshot.unreadable:
             with files.translating_errors(path):
                 held = files.read_if_present(path)
-                if held != data and (held or data is not None):
+                if held != data and (held or data is not None or is_gone):
                     stale[path] = data
     return stale

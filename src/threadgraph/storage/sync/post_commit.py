@@ -19,6 +19,8 @@ def run(store: Store) -> None:
         forgotten = sorted({node_id for task in tasks for node_id in task.forgotten})
         # An entry whose target is gone has lost an edge, so its thread needs a new revision too.
         targets = arrived.union(forgotten)
+        if any(f"thread:{key}" in targets for key in graph.routes.names):
+            targets |= {f"thread:{key}" for key in graph.routes.names}
         _link_to(graph, {each for each in targets if each.startswith(("thread:", "entry:"))})
         if any(each.startswith(f"entry:{sources.ISSUE_PREFIX}") for each in arrived):
             issue_links.link(graph, store.code_repository())
@@ -45,7 +47,7 @@ def _link_to(graph: Graph, targets: set[str]) -> None:
             local_threads.set_links(graph, waiting)
         for _ in logs.attempts(key):
             part = logs.load_part(graph, key, entry_keys)
-            if part is None or logs.commit(graph, changes.plan_relinking(part)):
+            if part is None or logs.commit(graph, changes.plan_relinking(part, graph.routes)):
                 break
 
 

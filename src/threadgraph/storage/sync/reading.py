@@ -2,14 +2,15 @@
 
 import os
 
-from threadgraph.domain import records, times, topics
+from threadgraph.domain import records, routes, times, topics
 from threadgraph.domain.records import Record
+from threadgraph.storage.falkordb import route_queries
 from threadgraph.storage.falkordb.logs import StoredThread
 from threadgraph.storage.mirror import layout, snapshot
 from threadgraph.storage.mirror.layout import Layout, ThreadFiles
 from threadgraph.storage.mirror.segments import SegmentWriter
 from threadgraph.storage.mirror.snapshot import MonolithPart, Snapshot
-from threadgraph.storage.sync import copies
+from threadgraph.storage.sync import copies, rerouting
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
 from threadgraph.storage.sync.thread_plan import ThreadPlan, plan_ingest
@@ -34,7 +35,8 @@ def plan_thread(
     elif not read.departed.isdisjoint(record.id for _, record in read.records):
         # A file of format 1 that git tracks is this branch's own, and no stale projection.
         read.departed -= {record.id for path, record in read.records if path in scope.tracked}
-    missing = _missing(stored, read)
+    own = rerouting.unparked(stored)
+    missing = [record for record in _missing(own, read) if not routes.is_borrowed(record)]
     if with_monolith or missing or not found.named(layout.ENTRIES):
         read.leftovers = store.monolith.current().threads.get(found.key, MonolithPart())
     in_monolith = {record.id for record in read.leftovers.entries}
@@ -43,7 +45,18 @@ def plan_thread(
     away = scope.away(missing, stored.origins, has_files=has_files)
     away |= _summaries_of(away, missing)
     read.departed -= in_monolith | {record.id for record in missing if record.id not in away}
-    ingest = plan_ingest(stored, read, times.now(), thorough=thorough, away=away)
+    ingest = plan_ingest(own, read, times.now(), thorough=thorough, away=away)
+
+    def may_park(record: Record) -> bool:
+        """Not what only a projection holds, until a write or a sync logs it."""
+        if record.id in ingest.elsewhere:
+            return not store.decides
+        return thorough or record.id in logged or record.id not in ingest.here
+
+    known, logged = store.graph.routes, read.segments.ids()
+    lenders = known.names.keys() - {found.key} if found.key in known.names else ()
+    lent = route_queries.lent_to(store.graph, found.key, lenders) if lenders else []
+    rerouting.apply(ingest, known, lent, read.segments.united, may_park=may_park)
     return ThreadPlan(stored, read, ingest, store.layout, scope, store.decides)
 
 

@@ -54,7 +54,10 @@ def reconcile(
     added: Sequence[Record] = ()
     unimported: Sequence[Quarantined] = ()
     context = WriteContext(
-        origin=scope.origin, unmirrored_for=store.graph.checkout, fresh_ids=fresh_ids
+        origin=scope.origin,
+        routes=store.graph.routes,
+        unmirrored_for=store.graph.checkout,
+        fresh_ids=fresh_ids,
     )
     with store.locks.thread(topic):
         for _ in logs.attempts(topic):

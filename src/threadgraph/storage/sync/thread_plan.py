@@ -3,9 +3,10 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple, Protocol
 
-from threadgraph.domain import fold, records
+from threadgraph.domain import fold, records, routes
 from threadgraph.domain.fold import ThreadState
 from threadgraph.domain.records import Record
 from threadgraph.domain.tombstones import Forgotten
@@ -16,7 +17,7 @@ from threadgraph.storage.mirror import markdown_render
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import Snapshot
-from threadgraph.storage.sync import ingestion, projection
+from threadgraph.storage.sync import ingestion, projection, rerouting
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.hand_edits import set_aside_unknown_text, take_markdown
 from threadgraph.storage.sync.ingestion import Ingest
@@ -82,7 +83,8 @@ class ThreadPlan:
 
     @property
     def came_in(self) -> list[Record]:
-        return [r for key, r in self.ingest.log.items() if self.stored.log.get(key) != r]
+        known = rerouting.unparked(self.stored).log
+        return [record for record in self.own if known.get(record.id) != record]
 
     @property
     def went_out(self) -> list[Record]:
@@ -90,7 +92,7 @@ class ThreadPlan:
         if self.places.format == 1:
             return [record for record in self.local if record.id not in self.ingest.projected]
         logged = self.snapshot.segments.united()
-        return [record for record in self.local if logged.get(record.id) != record]
+        return [record for record in self.own if logged.get(record.id) != record]
 
     @property
     def held_back(self) -> int:
@@ -100,6 +102,13 @@ class ThreadPlan:
     def local(self) -> list[Record]:
         """The records for this checkout's files, in order."""
         return records.in_order(self.ingest.log.values())
+
+    @property
+    def own(self) -> list[Record]:
+        """Those for this thread's log: with what it has parked, and without what it borrows."""
+        ingest = self.ingest
+        parked = [r for key, r in ingest.parked.items() if key not in ingest.parked_elsewhere]
+        return records.in_order([*filterfalse(routes.is_borrowed, ingest.log.values()), *parked])
 
     @cached_property
     def markdown(self) -> str:
@@ -131,7 +140,9 @@ class ThreadPlan:
     def take_import(self, source: Snapshot) -> tuple[list[Record], list[Quarantined]]:
         """Add another store's files of this thread. Returns what is new, and what fits nowhere."""
         known = self.ingest.log
-        source = replace(source, departed=source.departed - known.keys())
+        # What that store's thread only borrows may come without its lender.
+        held = [(path, routes.as_own(record)) for path, record in source.records]
+        source = replace(source, records=held, departed=source.departed - known.keys())
         forgotten = Forgotten(record for _, record in source.all_records)
         known_ids = (record.entry_id for record in known.values())
         if self.ingest.state.exists and forgotten.entry_ids.isdisjoint(known_ids):
@@ -144,7 +155,11 @@ class ThreadPlan:
 
     def commit(self, context: WriteContext) -> Commit | None:
         """None if the graph is as it should be."""
-        log = self.ingest.elsewhere | self.ingest.log
+        log, key = self.ingest.elsewhere | self.ingest.log, self.snapshot.files.key
+        for record in self.ingest.parked.values():
+            origin = self.stored.origins.get(record.id, context.origin)
+            event = routes.parked(record, context.routes.home(key, record), origin)
+            log[event.id] = event
         unmerged = frozenset(self.ingest.elsewhere if self.decides else ())
         if log == self.stored.log and unmerged == self.stored.unmerged:
             return None

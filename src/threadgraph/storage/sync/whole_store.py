@@ -36,6 +36,7 @@ def synchronise(store: Store, *, dry_run: bool = False, everything: bool = False
 def project_thread(store: Store, topic: str) -> SyncReport:
     run = _Run(store, dry_run=False, everything=True)
     run.add(reconcile.reconcile(store, topic, run.scope))
+    catch_up.reroute(store)
     return run.finished()
 
 
@@ -86,7 +87,13 @@ class _Run:
         changed = scan.changed(seen) | self._edited_in_place(scan)
         todo = self._out_of_step(scan, seen, changed)
         self._threads(scan, todo)
-        if not self._dry_run and (todo or head.tasks):
+        if not self._dry_run and (todo or head.tasks or head.reroute_at):
+            while store.graph.head().reroute_at:
+                catch_up.reroute(store)
+                # A tombstone may have come with it, which a segment must follow.
+                known = logs.revisions(store.graph)
+                routed = {key: known[key].topic for key in store.graph.routes.names if key in known}
+                self._threads(FileScan(store.layout), routed)
             post_commit.run(store)
             # An arrival gives other threads new edges, and a forgetting takes some away.
             self._threads(scan, self._revised(todo), note="Updating edges")

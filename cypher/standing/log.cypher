@@ -1,0 +1,10 @@
+// This checkout's decisions, newest first: [key, cited paths, [id, title, relation] of what each replaced].
+MATCH (entry:Entry {decides: true})
+WITH entry WHERE entry.unmerged IS NULL
+OPTIONAL MATCH (entry)-[:CITES]->(file:File)
+WITH entry, collect(file.path) AS paths
+OPTIONAL MATCH (entry)-[link:SUPERSEDES|AMENDS]->(older:Entry)
+WITH entry, paths,
+  collect(DISTINCT CASE WHEN older IS NOT NULL THEN [older.id, older.title, toLower(type(link))] END) AS replaced
+ORDER BY entry.instant DESC, entry.key
+RETURN collect([entry.key, paths, replaced])

@@ -1,0 +1,110 @@
+// The opening view: what stands, by date or by area, and the open reviews.
+import { href } from "../address.js";
+import { everything, get } from "../api.js";
+import { useKept, useLoaded } from "../loading.js";
+import { counted, EntryRow, Progress, Quoted } from "../parts.jsx";
+import { Verdict } from "../writing.jsx";
+
+export const name = "Decisions";
+export const layout = "list";
+
+const AT_A_TIME = 100;
+const REVIEWS_AT_FIRST = 3;
+
+export const load = ({ retired }) => everything("decisions", "decisions", { retired });
+
+const monthOf = ({ entry }) =>
+  new Date(entry.timestamp).toLocaleString(undefined, { month: "long", year: "numeric" });
+
+export function Panel({ address, results, loaded }) {
+  const [typed, setTyped] = useKept("typed decisions", "");
+  const [count, setCount] = useKept("count decisions", AT_A_TIME);
+  const all = results ?? (Array.isArray(loaded.latest) ? loaded.latest : null);
+  if (!all) return null;
+  const words = typed.toLowerCase().split(/\s+/);
+  const kept = all.filter(({ entry, gist, area }) => {
+    const text = `${entry.title} ${gist} ${area} ${entry.agent}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+  const byArea = address.by === "area";
+  const ordered = byArea ? kept.toSorted((a, b) => a.area.localeCompare(b.area)) : kept;
+  const groups = Map.groupBy(ordered.slice(0, count), byArea ? (each) => each.area : monthOf);
+  const choice = (label, change, isOn) => (
+    <a href={href({ ...address, ...change })} aria-current={isOn && "page"}>
+      {label}
+    </a>
+  );
+  return (
+    <div class="page">
+      <Reviews address={address} />
+      <div class="toolbar">
+        <input
+          type="search"
+          placeholder={`Filter ${counted(all.length, "decision")}`}
+          aria-label="Filter decisions"
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+        {choice("By date", { by: "" }, !byArea)}
+        {choice("By area", { by: "area" }, byArea)}
+        {choice("With retired", { retired: address.retired ? "" : "1" }, Boolean(address.retired))}
+      </div>
+      {!all.length && (
+        <p class="note">
+          No decision is on record. <code>threadgraph init</code> reads a repository’s, and{" "}
+          <code>threadgraph say TOPIC --type Decision --title "…" --body "…"</code> writes one.
+        </p>
+      )}
+      {all.length > 0 && !kept.length && <p class="note">Nothing here has those words.</p>}
+      {[...groups].map(([heading, decisions]) => (
+        <section key={heading}>
+          <h2>{heading}</h2>
+          <ul class="rows">
+            {decisions.map((each) => (
+              <Decision key={each.entry.id} address={address} {...each} />
+            ))}
+          </ul>
+        </section>
+      ))}
+      <Progress more={ordered.length > count && (() => setCount(count + AT_A_TIME))} />
+    </div>
+  );
+}
+
+function Decision({ address, entry, gist, replaced }) {
+  return (
+    <EntryRow {...{ address, entry }}>
+      <span class="passage" dir="auto">
+        <Quoted text={gist.replace(/\*\*|`/g, "")} />
+      </span>
+      {replaced.map((older) => (
+        <span class="replaced">
+          {older.relation === "amends" ? "Amends " : "Replaces "}
+          {older.relation === "amends" ? older.title : <s>{older.title}</s>}
+        </span>
+      ))}
+    </EntryRow>
+  );
+}
+
+function Reviews({ address }) {
+  const [most, setMost] = useKept("count reviews", REVIEWS_AT_FIRST);
+  const found = useLoaded(most, () => get("review", { limit: most }));
+  if (!found.latest?.total) return <Progress error={found.error} />;
+  const { pairs, total, next_offset } = found.latest;
+  return (
+    <details class="reviews" open={total === 1}>
+      <summary>{counted(total, "open review")}: does the newer decision replace the older?</summary>
+      {pairs.map((pair) => (
+        <div class="pair" key={pair.newer.id + pair.older.id}>
+          <ul class="rows">
+            <EntryRow address={address} entry={pair.newer} />
+            <EntryRow address={address} entry={pair.older} />
+          </ul>
+          <Verdict pair={pair} />
+        </div>
+      ))}
+      <Progress more={next_offset && (() => setMost(Math.min(most + 20, 1000)))} />
+    </details>
+  );
+}

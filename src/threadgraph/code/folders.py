@@ -1,0 +1,46 @@
+"""`files`: one folder of the repository, with what is on record about each thing in it."""
+
+import posixpath
+from collections import Counter, defaultdict
+
+from threadgraph.code import governing
+from threadgraph.domain import limits
+from threadgraph.domain.answers import FileTree, Person, TreeItem
+from threadgraph.storage.falkordb import code_queries
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.git import Repository
+
+_MOST_PEOPLE = 3
+
+
+def listed(graph: Graph, code: Repository | None, folder: str) -> FileTree:
+    """Outside a repository, it has the files that entries cite."""
+    prefix = posixpath.normpath(f"/{limits.check_short('folder', folder)}").strip("/")
+    prefix += "/" * bool(prefix)
+    tracked = code and code.ask("ls-files", "-z", "--", prefix or ".")
+    paths = tracked.split("\0") if tracked else code_queries.cited_paths(graph)
+    parts = (path.removeprefix(prefix).partition("/") for path in paths if path.startswith(prefix))
+    is_folder = {name: bool(slash) for name, slash, _ in parts if name}
+    commits, decided = defaultdict[str, Counter[str]](Counter), defaultdict[str, set[str]](set)
+    for name, person, count in code_queries.commits_under(graph, prefix):
+        commits[name][person] = count
+    for path, keys in governing.by_path(graph, code).items():
+        if path.startswith(prefix):
+            decided[path.removeprefix(prefix).partition("/")[0]].update(keys)
+    in_force = governing.in_force(graph, sorted(set().union(*decided.values()))).keys()
+    return FileTree(
+        items=[
+            TreeItem(
+                path=prefix + name,
+                is_folder=is_folder[name],
+                decisions=len(decided[name] & in_force),
+                commits=commits[name].total(),
+                people=[
+                    Person(name=person, commits=count)
+                    for person, count in commits[name].most_common()
+                    if person
+                ][:_MOST_PEOPLE],
+            )
+            for name in sorted(is_folder, key=lambda name: (not is_folder[name], name.casefold()))
+        ]
+    )

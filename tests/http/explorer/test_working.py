@@ -1,0 +1,201 @@
+"""A team at work in the page: decisions, files, changes while it is open, and its own writes."""
+
+import contextlib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import stores
+from tests.http.serving import Site
+
+OLD, NEW = "01KGHFEEYGF8EKSX8EJCH3G7AA", "01KGHFEEYGF8EKSX8EJCH3G7BB"
+PHONE = {"viewport": {"width": 390, "height": 760}}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, server_url):
+    folder = tmp_path_factory.mktemp("team")
+    (folder / "src").mkdir()
+    (folder / "src/billing.py").write_text("DB = 1\n")
+    ann = ("-c", "user.name=Ann", "-c", "user.email=ann@example.invalid")
+    for command in (
+        ("init",),
+        ("add", "."),
+        (*ann, "commit", "-m", "Bill by the month, not the day"),
+    ):
+        stores.git(folder, *command)
+    decided = {"entry_type": "Decision", "timestamp": "2026-03-02T03:00:00+00:00"}
+    links = " ".join(f"[link {n}](https://example.invalid/{n})\n\n" for n in range(30))
+    stores.write_thread(
+        folder / "threads",
+        "billing",
+        [
+            decided | {"entry_id": OLD, "title": "Use MySQL", "body": "Billing uses MySQL."},
+            decided
+            | {"entry_id": NEW, "title": "Use Postgres"}
+            | {"body": f"For `src/billing.py`. Supersedes {OLD}. See `{OLD}`."},
+        ],
+        title="Money matters",
+    )
+    stores.write_thread(
+        folder / "threads", "long", [f"{links}End {n} wombat{n}." for n in range(25)]
+    )
+    with contextlib.closing(Site(folder, server_url)) as made:
+        made.run("init", "--no-agents")
+        made.run("consolidate")
+        made.ui = made.start("ui")
+        yield made
+
+
+def say(site, topic, title, body, *more):
+    site.run("say", topic, "--title", title, "--body", body, *more)
+
+
+def test_it_opens_on_what_stands_and_files_lead_to_their_reasons(tab, site):
+    tab.page.goto(site.ui.url)
+    row = tab.panel.locator(".row", has_text="Use Postgres")
+    expect(row.locator(".replaced")).to_have_text("Replaces Use MySQL")
+    expect(tab.panel.locator(".title", has_text="Use MySQL")).to_have_count(0)
+    tab.panel.get_by_text("By area").click()
+    expect(tab.panel.locator("section", has_text="Use Postgres").locator("h2")).to_have_text("src/")
+    row.click()
+    expect(tab.reader.locator(".markdown a")).to_have_text(["[superseded] Use MySQL"] * 2)
+    expect(tab.reader.get_by_label("Reply")).to_have_count(0)
+
+    tab.page.get_by_role("link", name="Files").click()
+    tab.panel.get_by_text("src/").click()
+    expect(tab.panel.locator("tbody td")).to_have_text(["billing.py", "1", "1", "Ann (1)"])
+    tab.panel.get_by_text("billing.py").click()
+    expect(tab.reader.locator(".title")).to_have_text(
+        ["Use Postgres", "Bill by the month, not the day"]
+    )
+    expect(tab.reader.locator(".badge")).to_have_text("commit")
+    tab.page.goto(f"{site.ui.url}/#node=garbage")
+    expect(tab.reader).to_contain_text("Not found")
+    tab.page.goto(f"{site.ui.url}/#view=path&a=Money+matters&b={OLD}")
+    expect(tab.panel.locator(".hops .title")).to_have_text(
+        ["Money matters", "[superseded] Use MySQL"]
+    )
+
+
+def test_it_follows_the_store_and_keeps_the_readers_place(tab, site):
+    tab.page.goto(f"{site.ui.url}/#view=threads&node=thread:long")
+    tab.reader.get_by_text("Show more").click()
+    expect(tab.reader.locator(".timeline > li")).to_have_count(25)
+    tab.reader.evaluate("(pane) => pane.scrollTo(0, 1500)")
+    say(site, "long", "Fresh", "Just in.", "--status", "blocked")
+    expect(tab.reader.locator(".timeline > li")).to_have_count(26)
+    expect(tab.panel.locator(".row", has_text="26 entries")).to_contain_text("BLOCKED")
+    assert tab.reader.evaluate("(pane) => pane.scrollTop") == 1500
+
+    tab.panel.get_by_text("Money matters").click()
+    expect(tab.reader).to_contain_text("Use MySQL")
+    tab.page.go_back()
+    tab.page.wait_for_function("() => document.querySelector('.reader').scrollTop === 1500")
+    tab.search("wombat7")
+    tab.panel.locator(".row").first.click()
+    expect(tab.reader.locator("mark")).to_be_in_viewport()
+
+
+def test_a_person_replies_sets_a_status_and_settles_a_review(tab, site):
+    for name in ("RabbitMQ", "Kafka"):
+        say(
+            site,
+            "queue",
+            f"Use {name} for the job queue",
+            f"We chose {name} for the job queue.",
+            "--type",
+            "Decision",
+        )
+    tab.page.goto(site.ui.page)
+    tab.panel.get_by_role("button", name="Replaces it").click()
+    expect(tab.panel.locator(".reviews")).to_have_count(0)
+    assert "secret" not in tab.page.url
+    tab.panel.locator(".row", has_text="Replaces Use RabbitMQ").click()
+
+    tab.reader.get_by_label("Reply").fill("Agreed, **yes**.")
+    tab.page.route("**/v1/ack", lambda route: route.abort(), times=1)
+    tab.reader.get_by_role("button", name="Reply").click()
+    expect(tab.reader.get_by_role("alert")).to_contain_text("does not answer")
+    tab.reader.get_by_role("button", name="Reply").click()
+    expect(tab.reader.locator(".markdown strong")).to_have_text("yes")
+    tab.reader.get_by_label("Status").select_option("CLOSED")
+    tab.reader.get_by_text("Set status").click()
+    expect(tab.reader.locator(".meta .badge").first).to_have_text("CLOSED")
+    assert site.ui.get("read", topic="queue")["thread"]["entry_count"] == 3
+
+
+def test_a_forged_write_is_refused(tab, site, elsewhere):
+    secret, note = site.ui.page.partition("secret=")[2], {"topic": "forged", "body": "No."}
+    for token in (None, secret[:-1]):
+        site.ui.post("say", token, expect=403, **note)
+    foreign = {"Origin": elsewhere.url}
+    assert site.ui.request("POST", "/v1/say", secret, headers=foreign, json=note).status_code == 403
+    tab.page.goto(site.ui.page)
+    tab.page.goto(elsewhere.url)
+    tab.page.evaluate(
+        "([url, body]) => fetch(url, {method: 'POST', mode: 'no-cors', body}).catch(() => {})",
+        [f"{site.ui.url}/v1/say", '{"topic": "forged", "body": "No."}'],
+    )
+    elsewhere.seen.clear()
+    site.ui.get("read", topic="forged", expect=404)
+
+
+def test_a_failed_search_is_sent_again(tab, site):
+    tab.page.goto(site.ui.url)
+    tab.page.route("**/v1/search?*", lambda route: route.abort(), times=1)
+    tab.search("postgres")
+    expect(tab.page.get_by_role("alert")).to_contain_text("does not answer")
+    tab.search("postgres")
+    expect(tab.panel.locator(".title").first).to_have_text("Use Postgres")
+
+
+@pytest.mark.parametrize("tab", [{"timezone_id": "America/Los_Angeles"}], indirect=True)
+def test_a_typed_day_is_the_one_that_rows_show(tab, site):
+    days = "start_time=2026-03-01&end_time=2026-03-01"
+    tab.page.goto(f"{site.ui.url}/#view=search&query=postgres&{days}")
+    expect(tab.panel.locator("time").first).to_have_text("Mar 1, 2026")
+
+
+@pytest.mark.parametrize("tab", [PHONE], indirect=True)
+def test_a_phone_has_room_to_read(tab, site):
+    for view in ("decisions", "files", "threads&node=thread:billing"):
+        tab.page.goto(f"{site.ui.url}/#view={view}")
+        pane = tab.reader if "node" in view else tab.panel
+        expect(pane.locator("li, td").first).to_be_visible()
+        assert pane.bounding_box()["height"] > 600
+        assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
+    tab.page.get_by_role("button", name="Graph").click()
+    expect(tab.page.locator(".canvas")).to_be_visible()
+
+
+def test_every_stop_of_the_keyboard_is_visible_and_escape_goes_back(tab, site):
+    tab.page.goto(f"{site.ui.url}/#view=threads")
+    row = tab.panel.locator(".row", has_text="long")
+    row.focus()
+    tab.page.keyboard.press("Enter")
+    expect(tab.reader.locator(".folded").first).to_be_visible()
+    tab.page.keyboard.press("r")
+    is_seen = """() => {
+        const [box] = document.activeElement.getClientRects();
+        const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+        return document.activeElement.contains(top);
+    }"""
+    for _ in range(20):
+        tab.page.keyboard.press("Tab")
+        tab.page.wait_for_function(is_seen)
+    tab.page.keyboard.press("Escape")
+    expect(row).to_be_focused()
+
+
+def test_exports_read_as_a_thread_and_as_a_log(tab, site, tmp_path):
+    say(site, "gossip", "Aside", f"A quokka said of {NEW} and [[billing]].")
+    site.run("export", "--thread", "billing", "-o", tmp_path / "thread.html")
+    site.run("export", "--decisions", "-o", tmp_path / "log.html")
+    assert "quokka" not in (tmp_path / "thread.html").read_text()
+    tab.page.goto((tmp_path / "thread.html").as_uri())
+    expect(tab.page).to_have_title("Money matters")
+    expect(tab.reader.locator(".timeline h3")).to_have_text(["Use MySQL", "Use Postgres"])
+    tab.page.goto((tmp_path / "log.html").as_uri())
+    dead = tab.page.locator("article.dead", has_text="Billing uses MySQL")
+    expect(dead.locator(".standing")).to_contain_text("Use Postgres")
