@@ -2,7 +2,9 @@ PYTHON ?= python3
 LITE_PYTHON ?= python3.12
 VENV ?= .venv
 BIN := $(VENV)/bin
-IN_PARALLEL := --numprocesses auto --dist worksteal
+# One more than two cores, as many tests wait for other processes.
+WORKERS ?= 3
+IN_PARALLEL := --numprocesses $(WORKERS) --dist worksteal
 PYTEST := $(BIN)/pytest $(IN_PARALLEL)
 
 # The tests start hundreds of processes, and each would compile the sources again.
@@ -49,8 +51,9 @@ quality: $(VENV)/.runs ## Measure search and extraction on the data sets in DATA
 	$(BIN)/python benchmarks/quality.py $(DATA)
 	$(BIN)/python benchmarks/extraction.py $(DATA) --held-out
 
-reference: $(VENV)/.tests ## Write docs/commands.md, and pin what is newly public
+reference: $(VENV)/.tests ## Write docs/commands.md and the MCP handshake, and pin what is newly public
 	$(BIN)/python -m tests.cli.test_reference
+	$(BIN)/python -m tests.mcp.test_handshake
 	$(BIN)/python -m tests.test_public_surface
 
 test-programs:
@@ -69,5 +72,5 @@ $(VENV)/.runs: pyproject.toml constraints.txt | $(BIN)/pip
 	touch $@
 
 $(VENV)/.tests: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
 	touch $@ $(VENV)/.runs

@@ -20,6 +20,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+import threadgraph
+
 TOPICS = [f"topic-{number}" for number in range(50)]
 MIX = {"say": 25, "search": 35, "read": 25, "list": 15}
 WORDS = (
@@ -90,6 +92,33 @@ class Client:
         return " ".join(self._random.choices(WORDS, k=count))
 
 
+class LibraryClient(Client):
+    """The same mix with no HTTP."""
+
+    def __init__(self, memory: threadgraph.Memory) -> None:
+        super().__init__("http://unused", "", "library")
+        self._memory = memory
+
+    def call(self, verb: str, **arguments: Any) -> Any:
+        return getattr(self._memory, verb)(**arguments)
+
+
+def library_seconds(threads_dir: Path, entries: int, seconds: float) -> list[float]:
+    with threadgraph.open(threads_dir) as memory:
+        client = LibraryClient(memory)
+        fill(client, entries)
+        client.call("search", query=WORDS[0])
+        client.work_until(time.perf_counter() + seconds)
+        memory.stop()
+    return [each for taken in client.seconds.values() for each in taken]
+
+
+def fill(client: Client, entries: int) -> None:
+    for number in range(max(entries, len(TOPICS))):
+        client.say(TOPICS[number % len(TOPICS)])
+    client.call("build")
+
+
 @contextlib.contextmanager
 def serving(folder: Path) -> Iterator[tuple[str, str]]:
     """The address and a token of a server on a new store, with the environment's settings."""
@@ -143,9 +172,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         with serving(Path(scratch)) as (url, token):
             first = Client(url, token, "first")
-            for number in range(max(options.entries, len(TOPICS))):
-                first.say(TOPICS[number % len(TOPICS)])
-            first.call("build")
+            fill(first, options.entries)
             mode = first.call("search", query=WORDS[0])["mode"]
 
             clients = [Client(url, token, f"client{n}") for n in range(options.clients)]
@@ -156,6 +183,7 @@ def main() -> int:
             written = {k: v for each in [first, *clients] for k, v in each.acknowledged.items()}
             lost = {"graph": not_kept_once(written, first.served_entries())}
         lost["mirror"] = not_kept_once(written, mirrored_entries(Path(scratch, "threads")))
+        alone = library_seconds(Path(scratch, "alone"), options.entries, options.seconds)
 
     times = {verb: [s for each in clients for s in each.seconds[verb]] for verb in MIX}
     times["all"] = [s for seconds in times.values() for s in seconds]
@@ -163,6 +191,7 @@ def main() -> int:
     print(f"{len(clients)} clients for {elapsed:.0f} s, with {mode} search\n")
     print("| Route | Requests | A second | p50 ms | p99 ms |\n|---|--:|--:|--:|--:|")
     print(*(row(name, seconds, elapsed) for name, seconds in times.items()), sep="\n")
+    print(row("The library, on one thread", alone, options.seconds))
     print(f"\nErrors: {errors.total()}")
     for error, count in errors.most_common(5):
         print(f"  {count} x {error}")

@@ -90,6 +90,7 @@ def environment(tmp_path, monkeypatch, server_url):
     yield
     for state in tmp_path.rglob(".threadgraph"):
         control.stop(state)
+    control.stop_user_daemon()
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from threadgraph.daemon import address, launcher
+from threadgraph.daemon import address, control, user
 
 PROGRAM = str(Path(sys.executable).with_name("threadgraph"))
 
@@ -68,6 +68,10 @@ class Cli:
         # On a server, a read of an empty store leaves no folder for a runner to belong to.
         (self.folder / "threads" / address.STATE_FOLDER).mkdir(0o700, parents=True, exist_ok=True)
         self("list")
-        state = self.folder / "threads" / address.STATE_FOLDER
-        sockets = address.look_up(str(state)).sockets
-        wait_until(Path(launcher.runner_socket(sockets, 0)).exists)
+        sockets = address.look_up(user.state_folder()).sockets
+        wait_until(lambda: list(Path(sockets).glob("runner-*.sock")))
+
+
+def runner_pids():
+    found = control.running_pids(Path(user.state_folder()))
+    return [pid for name, pid in found.items() if name.startswith("runner")]

@@ -9,7 +9,7 @@ import threading
 import time
 from pathlib import Path
 
-from threadgraph.daemon import control
+from threadgraph.daemon import control, user
 
 PROGRAM = str(Path(sys.executable).with_name("threadgraph"))
 _ONE_VERB = """
@@ -57,7 +57,8 @@ def in_a_process(folder, verb):
 
 def megabytes(folder, *others):
     """Proportional set size, which counts a page once however many processes share it."""
-    pids = {*others, *control.running_pids(folder / ".threadgraph").values()}
+    states = (folder / ".threadgraph", Path(user.state_folder()))
+    pids = {*others, *(pid for each in states for pid in control.running_pids(each).values())}
     total = 0
     for pid in list(pids):
         with contextlib.suppress(OSError):

@@ -48,7 +48,7 @@ def store(memory):
     )
 
 
-@pytest.mark.parametrize("columns", [80, 140])
+@pytest.mark.parametrize(("cli", "columns"), [("cold", 80), ("warm", 140)], indirect=["cli"])
 def test_it_fits_the_width(store, cli, columns):
     shown = {
         command: on_terminal(*command.split(), columns=columns)

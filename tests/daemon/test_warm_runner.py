@@ -9,9 +9,9 @@ import sys
 
 import pytest
 
-from tests.running import PROGRAM, Cli, wait_until
+from tests.running import PROGRAM, Cli, runner_pids, wait_until
 from tests.stores import bodies, git, new_repository
-from threadgraph.daemon import control, launcher
+from threadgraph.daemon import launcher
 
 pytestmark = pytest.mark.embedded
 SAY = ("say", "api", "--title", "T", "--body")
@@ -77,7 +77,7 @@ def test_a_slow_command_blocks_no_other_and_ctrl_c_ends_it(warm, memory):
 
 def test_a_killed_runner_is_reported_and_replaced(warm, memory, threads_dir):
     waiting = start_waiting_for_input(warm)
-    os.kill(control.running_pids(threads_dir / ".threadgraph")["runner 0"], signal.SIGKILL)
+    os.kill(runner_pids()[0], signal.SIGKILL)
     assert waiting.wait() == 1
     assert b"was killed" in waiting.communicate()[1]
     warm(*SAY, "afterwards")
@@ -94,8 +94,6 @@ def test_the_first_command_after_idling_still_tells_of_a_rebuild(warm, memory, t
     assert ("api.md" in done.stdout, done.stderr.count("would not load")) == (True, 1)
 
 
-def test_another_version_is_not_served_and_the_runner_makes_way(warm, threads_dir, monkeypatch):
-    state = threads_dir / ".threadgraph"
+def test_another_version_is_not_served(warm, monkeypatch):
     monkeypatch.setattr(launcher, "__version__", "99.0")
     assert launcher.start_warm(["list"], [0, 1, 2]) is None
-    wait_until(lambda: "runner 0" not in control.running_pids(state))

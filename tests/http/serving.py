@@ -56,6 +56,7 @@ class Site:
             "THREADGRAPH_AGENT_TAG": "dev",
             "THREADGRAPH_EMBEDDINGS": "off",
             "THREADGRAPH_BACKGROUND": "off",
+            "THREADGRAPH_WARM": "off",
             "THREADGRAPH_IDLE_SECONDS": "120",
             "THREADGRAPH_URL": server_url or "",
             "THREADGRAPH_ENGINE": ENGINE or "",

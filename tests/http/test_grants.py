@@ -25,7 +25,7 @@ READS = {
     "related": {"a": "first"},
     "stale": {},
     "review": {},
-    "brief": {},
+    "brief": {"agent": "Newcomer"},
     "decisions": {},
     "files": {},
     "revision": {},
@@ -110,7 +110,8 @@ def test_a_route_serves_only_its_grant_and_its_tenant(server, acme, verb):
     for token in (None, "tg_wrong"):
         refused = call(server, verb, token)
         assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, "Bearer")
-    assert call(server, verb, acme.reader).status_code == (200 if verb in READS else 403)
+    readers = call(server, verb, acme.reader)
+    assert readers.status_code == (200 if verb in READS else 403)
     rivals = call(server, verb, acme.rival)
     assert rivals.status_code in (200, 404)
     assert PRIVATE not in rivals.text
@@ -119,7 +120,7 @@ def test_a_route_serves_only_its_grant_and_its_tenant(server, acme, verb):
     own = call(server, verb, acme.writer)
     assert own.status_code == 200, own.text
     if verb not in WRITES and verb not in WITHOUT_TEXT:
-        assert PRIVATE in own.text
+        assert PRIVATE in (readers if verb in READS else own).text
 
 
 @pytest.mark.parametrize("verb", EVERY)

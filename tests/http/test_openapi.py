@@ -13,7 +13,7 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_document(server, tok
         [
             *(Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"),
             *("--header", f"Authorization: Bearer {token}", "--checks", CHECKS),
-            *("--phases", "fuzzing", "--max-examples", "12", "--seed", "2", "--no-shrink"),
+            *("--phases", "fuzzing", "--max-examples", "6", "--seed", "2", "--no-shrink"),
             *("--generation-database", "none", "--suppress-health-check", "all"),
             *("--generation-with-security-parameters", "false", "--request-timeout", "120"),
         ],

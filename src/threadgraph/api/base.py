@@ -62,6 +62,7 @@ class Verbs:
         self._has_read = True
         head, has_imported = catch_up.catch_up(self._store)
         followed = self._workspace.sources.follow(head)
+        self._workspace.models.announce()
         if has_imported or followed is not head:
             self._workspace.enricher.trigger()
         return followed
@@ -72,5 +73,6 @@ class Verbs:
 
     def _changed(self, result: _T) -> _T:
         """After a write: tell the enricher that there is work, and pass the result on."""
+        self._workspace.models.announce()
         self._workspace.enricher.trigger()
         return result

@@ -62,6 +62,7 @@ def load(
         embeddings_on=location.is_on("EMBEDDINGS"),
         model_folder=Path(model_folder).expanduser().resolve() if model_folder else None,
         background=location.is_on("BACKGROUND"),
+        warm=location.is_on("WARM"),
         captures=location.is_on("CAPTURE"),
     )
 
@@ -170,7 +171,7 @@ class _Sources:
     def endpoint(self, section: str) -> Endpoint | None:
         prefix = section.upper()
         api_base = self.text(f"{prefix}_API_BASE", section, "api_base")
-        if api_base is None:
+        if api_base is None or api_base.lower() == "off":
             return None
         if not api_base.lower().startswith(("http://", "https://")):
             where = self._origin(f"{prefix}_API_BASE", section, "api_base")
@@ -188,6 +189,9 @@ class _Sources:
             timeout=number("timeout"),
             max_tokens=math.ceil(number("max_tokens")),
             batch_size=math.ceil(number("batch_size")),
+            named_in=""
+            if _variable(f"{prefix}_API_BASE")
+            else str(self._config[section, "api_base"][1]),
         )
 
     def _origin(self, variable: str, section: str, key: str) -> str:

@@ -12,6 +12,7 @@ from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import (
     BuildReport,
     HealthReport,
+    Paused,
     SourceCount,
     Stats,
     Status,
@@ -19,7 +20,7 @@ from threadgraph.domain.reports import (
     SyncReport,
     UpgradeReport,
 )
-from threadgraph.enrich import build
+from threadgraph.enrich import background, build
 from threadgraph.errors import InputError
 from threadgraph.facts import consolidation
 from threadgraph.graph import health, stats
@@ -52,7 +53,6 @@ class StoreVerbs(Verbs):
         counts, repository = source_queries.counts(graph), self._store.repository()
         nodes = graph.counts().nodes - thread_queries.unmerged_counts(graph)
         backlog = workspace.enricher.counts().waiting
-        is_working = any(name.startswith("enrich") for name in control.running_pids(layout.state))
         return Status(
             store=str(layout.root),
             format=layout.format,
@@ -64,9 +64,7 @@ class StoreVerbs(Verbs):
             reviews=review.open_pairs(graph, workspace.decisions, 0).total,
             unshared=unshared.count(repository, layout.root) if repository else None,
             backlog=backlog,
-            background=("working" if is_working and backlog else "idle")
-            if workspace.settings.background
-            else "off",
+            background=self._background_work(backlog),
             hooks=activity.summary(
                 layout.state, workspace.project_root(), captures=workspace.settings.captures
             ),
@@ -167,8 +165,29 @@ class StoreVerbs(Verbs):
         """
         return upgrade.upgrade(self._store, dry_run=dry_run)
 
+    @verb("local", "", "--undo")
+    def pause(self, *, undo: bool = False) -> Paused:
+        """Stop summarising, embedding and consolidating in the background.
+
+        Args:
+            undo: Let it go on.
+        """
+        self._workspace.trigger.pause(undo=undo)
+        return Paused(paused=not undo)
+
     @verb("local")
     def stop(self) -> Stopped:
-        """End the store's daemon. The next call starts it again."""
+        """End the store's daemon, and your runners and model. The next call starts them again."""
         self.close()
-        return Stopped(stopped=control.stop(self._store.layout.state))
+        was_running = control.stop(self._store.layout.state)
+        control.stop_user_daemon()
+        return Stopped(stopped=was_running)
+
+    def _background_work(self, backlog: int) -> str:
+        state = self._store.layout.state
+        if not self._workspace.settings.background:
+            return "off"
+        if background.is_paused(state):
+            return "paused"
+        has_worker = any(name.startswith(background.WORKER) for name in control.running_pids(state))
+        return "working" if has_worker and backlog else "idle"

@@ -36,8 +36,8 @@ class Workspace:
         self.graph, self.layout = self.store.graph, self.store.layout
         self.sources = Follower(self.store)
         self.models = Models(settings, self.graph, self.layout.state, self.notify)
-        trigger = Trigger(settings, self.graph, daemon, "threadgraph.api.worker", self.notify)
-        self.enricher = Enricher(self.store, self.models, trigger.send)
+        self.trigger = Trigger(settings, self.graph, daemon, "threadgraph.api.worker", self.notify)
+        self.enricher = Enricher(self.store, self.models, self.trigger.send)
 
     @cached_property
     def searcher(self) -> "Searcher":

@@ -41,7 +41,8 @@ GROUPS = {"source": source, "baseline-graph": baseline_graph}
 progress = output.ProgressBar()
 open_memories: dict[Settings, Memory] = {}
 """Oldest first. A warm runner keeps these, with their caches, from one command to the next."""
-_MOST_KEPT = 4
+_MOST_KEPT = 12
+_declared: dict[tuple[typer.Typer, str], Callable[[typer.Typer], None]] = {}
 _THREADS_DIR_HELP = "The store. Usually threads/ at the git root."
 _Handler = Callable[..., None]
 
@@ -106,7 +107,10 @@ def command(name: str, *examples: str) -> Callable[[_Handler], _Handler]:
     """Register a command that is no verb. The function's parameters are its arguments."""
 
     def register(function: _Handler) -> _Handler:
-        _register(app, name, function, _own(function), function.__doc__ or "", examples)
+        help = function.__doc__ or ""
+        _declared[app, name] = lambda to: _register(
+            to, name, function, _own(function), help, examples
+        )
         return function
 
     return register
@@ -148,6 +152,35 @@ def add_verb(
     needs: Collection[str] = (),
     defaults: Mapping[str, Any] | None = None,
 ) -> None:
+    _declared[group, name] = lambda to: _add_verb(to, name, verb, function, omit, needs, defaults)
+
+
+def built(only: str | None) -> typer.Typer:
+    """Making every command takes longer than most take to run, so one may be made alone."""
+    for verb in VERBS.values():
+        # A verb needs no function of its own: its result is then printed as an outline.
+        if verb.is_command and (app, verb.command) not in _declared:
+            add_verb(app, verb.command, verb, _outlining(verb))
+    if add := _declared.get((app, only or "")):
+        add(alone := typer.Typer(**_SETTINGS))
+        return alone
+    if not app.registered_commands:
+        for (group, _), add in _declared.items():
+            add(group)
+        for name, group in GROUPS.items():
+            app.add_typer(group, name=name)
+    return app
+
+
+def _add_verb(
+    group: typer.Typer,
+    name: str,
+    verb: Verb,
+    function: _Handler,
+    omit: Collection[str],
+    needs: Collection[str],
+    defaults: Mapping[str, Any] | None,
+) -> None:
     own = _own(function)
     replaced = {*omit, *(each.name for each in own)}
     taken = [each for each in verb.arguments.values() if each.name not in replaced]
@@ -172,14 +205,6 @@ def add_verb(
     if needed:
         help += f"\n\nNeeds {', '.join(parameters.flags_of(each)[0] for each in needed)}."
     _register(group, name, run, declared, help, verb.examples)
-
-
-def add_other_verbs() -> None:
-    """A verb needs no function of its own: its result is then printed as an outline."""
-    registered = {each.name for each in app.registered_commands}
-    for verb in VERBS.values():
-        if verb.is_command and verb.command not in registered:
-            add_verb(app, verb.command, verb, _outlining(verb))
 
 
 def _outlining(verb: Verb) -> _Handler:

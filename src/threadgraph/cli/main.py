@@ -4,7 +4,7 @@ import contextlib
 import io
 import os
 import sys
-from functools import cache
+from functools import lru_cache
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -42,15 +42,14 @@ def _root(
     """
 
 
-@cache
-def program() -> Any:
+@lru_cache(maxsize=128)
+def program(only: str | None = None) -> Any:
+    """With just that command, if there is one of that name."""
     for name in _COMMAND_MODULES:
         import_module(f"threadgraph.cli.{name}")
-    command.add_other_verbs()
-    for name, group in command.GROUPS.items():
-        command.app.add_typer(group, name=name)
-    command.app.callback()(_root)
-    return typer.main.get_command(command.app)
+    app = command.built(only)
+    app.callback()(_root)
+    return typer.main.get_command(app)
 
 
 def run(arguments: list[str]) -> int:
@@ -59,7 +58,7 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            program().main(arguments, prog_name="threadgraph")
+            program(*arguments[:1]).main(arguments, prog_name="threadgraph")
         finally:
             command.progress.close()
             sys.stdout.flush()

@@ -29,7 +29,7 @@ def mcp(
     ] = False,
 ) -> None:
     """Serve an agent over MCP, on standard input and output."""
-    from threadgraph.mcp import server
+    from threadgraph.mcp import server, stdio
 
     def in_project(roots: list[Path]) -> Memory:
         call.folder = str(settings.project_among(roots))
@@ -44,4 +44,4 @@ def mcp(
         watercooler_names=watercooler_names,
         agent=limits.check_label("agent", agent) if agent else None,
     )
-    server.serve_stdio(built)
+    stdio.serve(built)

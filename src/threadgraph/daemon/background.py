@@ -24,7 +24,7 @@ def serve(work: Callable[[Settings, threading.Event], None]) -> None:
 
 def _lower_priority() -> None:
     """Niceness alone is not enough, as Linux may weigh it only within our own session."""
-    os.nice(10)
+    os.nice(19)
     if hasattr(os, "sched_setaffinity"):
         cores = sorted(os.sched_getaffinity(0))
         os.sched_setaffinity(0, cores[len(cores) // 2 :])

@@ -78,5 +78,8 @@ def explain_failure(output: str) -> str:
         "Exec format": f"Its binaries do not run on {sys.platform} {platform.machine()}.",
         "No space left": "Free some disk space.",
     }
+    if sys.platform == "darwin":
+        brew = "Run `brew install libomp openssl@3`. The engine also needs macOS 15."
+        advice |= dict.fromkeys(("libgomp", "libomp", "libssl", "libcrypto", "dyld"), brew)
     step = next((text for sign, text in advice.items() if sign in output), "Reinstall it.")
     return f"The embedded engine could not start: {last_lines} {step} {USE_A_SERVER}"

@@ -14,25 +14,31 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from threadgraph.daemon import address
+from threadgraph.daemon import address, user
 from threadgraph.daemon.address import Address
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.domain.messages import Arg, message
 from threadgraph.errors import EngineError
 from threadgraph.version import __version__
 
-IDLE_SECONDS = 900
+IDLE_SECONDS, WORKER_IDLE_SECONDS = 900, 300
 SLOW_START = "Loading the graph, which takes a while for a large store..."
 
 _SLOW_START_SECONDS = 2.0
 _STOP_SECONDS = 300
 _ATTEMPTS = 6
+_MODEL_WORKER = "threadgraph.enrich.inference.worker"
 
 
 def prepare_state_folder(state: Path) -> None:
     """The folder ignores itself, so that reading a store leaves git quiet."""
-    if (state / ".gitignore").exists():
+    if os.path.exists(state / ".gitignore"):
         return
+    if os.path.isdir(state) and not os.access(state, os.X_OK):
+        raise EngineError(
+            f"{state} belongs to another user, and holds their private graph. Work in a clone of "
+            "your own, or share a server with THREADGRAPH_URL."
+        )
     try:
         state.parent.mkdir(parents=True, exist_ok=True)
         state.mkdir(mode=0o700, exist_ok=True)
@@ -60,17 +66,21 @@ class DaemonClient:
 
     def engine_socket(self, package: str | None) -> str:
         """The socket of an engine that has finished loading."""
-        found, reply = self._ask({"do": "engine", "package": package})
+        found, reply = self._ask({"do": "engine", "package": package, "limits": user.limits()})
         if reply["warning"]:
             self._notify(reply["warning"])
         return found.engine_socket
 
-    def start(self) -> None:
-        self._ask({"do": "status"})
+    def start(self) -> Address:
+        return self._ask({"do": "status"})[0]
 
     def send_to_worker(self, name: str, module: str, message: Mapping[str, Any]) -> None:
         worker = {"name": name, "python": sys.executable, "module": module, "message": message}
         self._ask({"do": "job", "environment": dict(os.environ), **worker})
+
+    def end_workers(self, prefix: str) -> None:
+        if found := address.look_up(str(self.state)):
+            _exchange(found, {"do": "end", "prefix": prefix})
 
     def _ask(self, request: Mapping[str, Any]) -> tuple[Address, dict[str, Any]]:
         for _ in range(_ATTEMPTS):
@@ -103,6 +113,33 @@ class DaemonClient:
         if started.returncode > 0:
             cause = started.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise EngineError(f"Cannot start the daemon for {self.state}: {cause}.")
+
+
+def user_daemon() -> tuple[DaemonClient, str] | None:
+    """With the folder of its sockets. None if there can be none, and callers do their own work."""
+    state = user.state_folder()
+    daemon = DaemonClient(
+        Path(state), idle_seconds=user.IDLE_SECONDS, notify=lambda _: None, may_start=True
+    )
+    with contextlib.suppress(EngineError, OSError):
+        return (daemon, daemon.start().sockets) if user.prepare(state) else None
+    return None
+
+
+def model_socket(idle_seconds: float) -> str | None:
+    """Where the user's one embedding model will answer. It is started if need be."""
+    if (started := user_daemon()) is None:
+        return None
+    daemon, sockets = started
+    message = {"socket": f"{sockets}/model.sock", "idle": min(WORKER_IDLE_SECONDS, idle_seconds)}
+    with contextlib.suppress(EngineError):
+        daemon.send_to_worker("model", _MODEL_WORKER, message)
+        return f"{sockets}/model.sock"
+    return None
+
+
+def stop_user_daemon() -> bool:
+    return stop(Path(user.state_folder()))
 
 
 def _check_sockets_are_allowed() -> None:

@@ -97,17 +97,15 @@ class EmbeddedEngine:
 
     def stop(self) -> None:
         if self._process and self.pid:
-            with contextlib.suppress(OSError, KeyError, subprocess.TimeoutExpired):
+            with contextlib.suppress(OSError, KeyError):
                 self._shorten_log()
-                self._process.terminate()
-                self._process.wait(10)
         self.kill()
 
     def kill(self) -> None:
         """Safe at any moment: every acknowledged write is already on disk."""
-        if self._process:
-            self._process.kill()
-            self._process.wait()
+        if process := self._process:
+            process.kill()
+            process.wait()
             self._process = None
 
     def _shorten_log(self) -> None:

@@ -8,11 +8,10 @@ Python has loaded anyway are imported here.
 import _socket
 import marshal
 import os
-import resource
 import sys
 import time
 
-from threadgraph.daemon import address, location, paging
+from threadgraph.daemon import address, location, paging, user
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.version import __version__
 
@@ -26,6 +25,7 @@ _OWN_PROCESS = (
     "build check-health consolidate create-token export export-falkordb forget import init "
     "list-tokens mcp project revoke-token serve setup-worktree source stop ui upgrade"
 )
+_SEARCHING = ("search", "recall", HOOK)
 # Read once, at import, so a runner cannot change them for a caller.
 _FIXED_AT_START = (
     "PYTHON",
@@ -53,8 +53,7 @@ def start_warm(
     arguments: list[str], streams: list[int], *, until: float = 0
 ) -> _socket.socket | None:
     """The connection to a runner that took the command. While all are busy, it waits `until`."""
-    state = state_folder(arguments) if is_quick(arguments) else None
-    found = address.look_up(state) if state else None
+    found = address.look_up(user.state_folder()) if is_quick(arguments) else None
     while found:
         is_any_busy = False
         for slot in range(SLOTS):
@@ -72,12 +71,12 @@ def start_warm(
 def prewarm(arguments: list[str]) -> None:
     """For a command that runs in its own process."""
     state = state_folder(arguments) if is_quick(arguments) else None
-    if state and not {"-h", "--help"}.intersection(arguments) and not address.look_up(state):
+    if state and not {"-h", "--help"}.intersection(arguments):
         from pathlib import Path
 
         from threadgraph.daemon import prewarm
 
-        prewarm.start(Path(state))
+        prewarm.start(Path(state), wants_the_model=arguments[0] in _SEARCHING)
 
 
 def is_quick(arguments: list[str]) -> bool:
@@ -108,17 +107,11 @@ def kind_of_process() -> list[object]:
         for pair in os.environ.items()
         if pair[0].startswith(_FIXED_AT_START) or pair[0].lower().endswith("_proxy")
     )
-    rights = (
-        os.geteuid(),
-        os.getegid(),
-        sorted(os.getgroups()),
-        resource.getrlimit(resource.RLIMIT_FSIZE),
-    )
-    return [sys.executable, __file__, __version__, fixed, rights]
+    return [sys.prefix, __file__, __version__, fixed, user.confinement()]
 
 
 def runner_socket(sockets: str, slot: int) -> str:
-    return f"{sockets}/runner-{slot}.sock"
+    return f"{sockets}/runner-{user.short_name(kind_of_process())}-{slot}.sock"
 
 
 def slot_lock(socket: str) -> FileLock:
@@ -127,7 +120,7 @@ def slot_lock(socket: str) -> FileLock:
 
 
 def state_folder(arguments: list[str]) -> str | None:
-    """Only a guess is needed: a runner reads the arguments properly, and can serve any store."""
+    """Only a guess is needed: the command reads its arguments properly."""
     given = None
     for flag, value in zip(arguments, [*arguments[1:], ""], strict=True):
         if flag.startswith("--threads-dir"):

@@ -1,24 +1,34 @@
-"""Prewarming: the engine loads a store while the command is still importing the library."""
+"""Prewarming: the engine and the model load while the command is still importing the library."""
 
 import contextlib
+import os
 import sys
 import threading
 from pathlib import Path
 
-from threadgraph.daemon import control, embedded
-from threadgraph.daemon.location import own_variable
+from threadgraph.daemon import address, control, embedded
+from threadgraph.daemon.location import is_on, own_variable
 from threadgraph.errors import EngineError
 
 
-def start(state: Path) -> None:
+def start(state: Path, *, wants_the_model: bool) -> None:
     """Only for a store that has engine data, so that a mistyped command creates nothing."""
-    if not own_variable("URL") and (state / embedded.DATA_FOLDER).is_dir():
+    if own_variable("URL") or not os.path.isdir(state / embedded.DATA_FOLDER):
+        return
+    if not address.look_up(str(state)):
         threading.Thread(target=_load, args=[state], daemon=True).start()
+        if wants_the_model and is_on("EMBEDDINGS"):
+            threading.Thread(target=_load_model, daemon=True).start()
+
+
+def _load_model() -> None:
+    with contextlib.suppress(ValueError):
+        control.model_socket(float(own_variable("IDLE_SECONDS") or control.IDLE_SECONDS))
 
 
 def _load(state: Path) -> None:
     # The command itself meets any error again, and reports it.
-    with contextlib.suppress(EngineError, ValueError):
+    with contextlib.suppress(EngineError, OSError, ValueError):
         idle_seconds = float(own_variable("IDLE_SECONDS") or control.IDLE_SECONDS)
         if idle_seconds > 0:
             link = control.DaemonClient(

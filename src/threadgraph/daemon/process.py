@@ -1,4 +1,4 @@
-"""The daemon: one for each store. Run as `python -m` with the state folder.
+"""The daemon: one for each store, and one for the user. Run as `python -m` with the state folder.
 
 It holds the store's lock, owns the embedded engine and the workers, and exits when idle or when its
 folder is gone. It holds no data of its own, so killing it loses nothing.
@@ -6,6 +6,7 @@ folder is gone. It holds no data of its own, so killing it loses nothing.
 
 import contextlib
 import json
+import operator
 import os
 import shutil
 import signal
@@ -16,7 +17,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from threadgraph.daemon import address, binaries, control
+from threadgraph.daemon import address, binaries, control, user
 from threadgraph.daemon.address import Address
 from threadgraph.daemon.embedded import EmbeddedEngine
 from threadgraph.daemon.filelock import FileLock
@@ -24,8 +25,9 @@ from threadgraph.daemon.workers import Workers
 from threadgraph.errors import EngineError
 from threadgraph.version import __version__
 
-_WATCH_SECONDS = 0.5
+_WATCH_SECONDS = 0.4
 _LOCK_WAIT_SECONDS = 60
+_UNSEEN_SECONDS = 0.8
 
 
 class Daemon:
@@ -50,17 +52,32 @@ class Daemon:
                 with contextlib.suppress(OSError, ValueError):
                     self._answer(self._listener.accept()[0])
         finally:
+            # Whoever still finds an address, and no socket, then knows that it cannot see ours.
+            if is_named := self._is_named():
+                with contextlib.suppress(OSError):
+                    (self._state / address.ADDRESS_FILE).unlink()
             self._listener.close()
             self._workers.stop()
             self._engine.stop()
             shutil.rmtree(self._address.sockets, ignore_errors=True)
+            if is_named and self._state.name != address.STATE_FOLDER:
+                shutil.rmtree(self._state, ignore_errors=True)
+
+    def _is_named(self) -> bool:
+        with contextlib.suppress(OSError):
+            return self._address.sockets in (self._state / address.ADDRESS_FILE).read_text()
+        return False
 
     def _answer(self, caller: socket.socket) -> None:
         with caller, caller.makefile("rwb") as stream:
             caller.settimeout(5)
             request = json.loads(stream.readline())
+            # A limit of the caller that started this must not bind one that has none.
+            self._stopping |= any(map(operator.gt, request.get("limits", ()), user.limits()))
             try:
-                reply = self._handle(request) if self._is_published() else None
+                reply = (
+                    self._handle(request) if self._is_published() and not self._stopping else None
+                )
             except (EngineError, OSError) as error:
                 reply = {"error": str(error)}
             if reply is not None:
@@ -72,6 +89,8 @@ class Daemon:
             self._stopping = True
         elif request["do"] == "job":
             self._workers.send(request)
+        elif request["do"] == "end":
+            self._workers.end(request["prefix"])
         elif request["do"] == "engine":
             wanted = request["package"]
             if not self._engine.is_answering() or wanted not in (None, self._engine.package):
@@ -110,15 +129,19 @@ def _private_folder() -> str:
 def _take_lock(state: Path) -> bool:
     """Kept until exit. False if another daemon answers. One that is exiting is waited for."""
     lock = FileLock(state / address.LOCK_FILE)
-    deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+    deadline = longest = time.monotonic() + _LOCK_WAIT_SECONDS
     while time.monotonic() < deadline:
         if lock.acquire(timeout=0.02):
             return True
         if control.is_listening(state):
             return False
+        if (state / address.ADDRESS_FILE).exists() and not address.look_up(str(state)):
+            deadline = min(deadline, time.monotonic() + _UNSEEN_SECONDS)
+        elif not (state / address.ADDRESS_FILE).exists():
+            deadline = longest
     raise SystemExit(
-        "another process holds its lock but cannot be reached, perhaps from another container or "
-        "user. Run `threadgraph stop` there, or share a server with THREADGRAPH_URL"
+        "another process holds its lock but cannot be reached, perhaps from another container, "
+        "sandbox or user. Run `threadgraph stop` there, or share a server with THREADGRAPH_URL"
     )
 
 

@@ -17,30 +17,26 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from threadgraph.daemon import address, launcher, paging
-from threadgraph.daemon.control import DaemonClient
+from threadgraph.daemon import address, control, launcher, paging, user
 from threadgraph.domain.settings import Settings
-
-_IDLE_SECONDS = 300
 
 
 def request(settings: Settings, module: str) -> None:
-    """Have the store's daemon start `module`, which calls `serve`, in the first free slot."""
+    """Have the user's daemon start `module`, which calls `serve`, in the first free slot."""
     state = settings.threads_dir / address.STATE_FOLDER
-    # With a shared server, no engine has brought the daemon up.
-    may_start = settings.url is not None and state.is_dir()
-    daemon = DaemonClient(
-        state, idle_seconds=settings.idle_seconds, notify=print, may_start=may_start
-    )
-    if may_start:
-        daemon.start()
-    if (found := address.look_up(str(state))) is None:
+    if (of_store := address.look_up(str(state))) and not user.sees_the_files_of(of_store.pid):
         return
+    if not (of_store or settings.url) or (started := control.user_daemon()) is None:
+        return
+    daemon, sockets = started
     for slot in range(launcher.SLOTS):
-        path = launcher.runner_socket(found.sockets, slot)
+        path = launcher.runner_socket(sockets, slot)
         if not _is_busy(path):
-            message = {"socket": path, "idle": min(_IDLE_SECONDS, settings.idle_seconds)}
-            daemon.send_to_worker(f"runner {slot}", module, message)
+            message = {
+                "socket": path,
+                "idle": min(control.WORKER_IDLE_SECONDS, settings.idle_seconds),
+            }
+            daemon.send_to_worker(Path(path).stem, module, message)
             return
 
 

@@ -1,4 +1,4 @@
-"""The daemon's workers: the enricher and the warm command runners.
+"""The daemon's workers: the enricher, the warm command runners and the model.
 
 A worker is a Python module that reads JSON messages, one a line, from standard input. It exits
 when that closes or when it has been idle. As separate processes, workers cannot block the daemon.
@@ -31,6 +31,11 @@ class Workers:
         # A full pipe means that the worker has enough messages already.
         with contextlib.suppress(OSError):
             pipe.write(json.dumps(request["message"]).encode() + b"\n")
+
+    def end(self, prefix: str) -> None:
+        for name in [each for each in self._running if each.startswith(prefix)]:
+            (worker := self._running.pop(name)).kill()
+            worker.wait()
 
     def pids(self) -> dict[str, int]:
         self._running = {

@@ -13,3 +13,5 @@ class Endpoint:
     timeout: float = 60.0
     max_tokens: int = 1024
     batch_size: int = 32
+    named_in: str = ""
+    """The settings file that has its address, if one does."""

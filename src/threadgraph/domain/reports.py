@@ -241,5 +241,9 @@ class Status(Result):
     hooks: Hooks
 
 
+class Paused(Result):
+    paused: bool
+
+
 class Stopped(Result):
     stopped: bool

@@ -27,6 +27,8 @@ class Settings:
     embeddings_on: bool
     model_folder: Path | None
     background: bool
+    warm: bool = False
+    """Whether the user's daemon may stand in for this process."""
     captures: bool = True
     """Whether hooks keep conversations."""
     is_a_person: bool = False

@@ -3,7 +3,9 @@
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 
+from threadgraph.daemon import control
 from threadgraph.daemon.control import DaemonClient
 from threadgraph.domain import ids
 from threadgraph.domain.notices import Notify
@@ -12,6 +14,8 @@ from threadgraph.enrich.backlog import Enricher, Scope
 from threadgraph.errors import EngineError
 from threadgraph.storage.falkordb.graph import Graph
 
+WORKER = "enrich"
+_PAUSED = "paused"
 _POLL_SECONDS = 0.5
 _QUIET_SECONDS = 15
 _PAUSE_AFTER_FAILURE_SECONDS = 2
@@ -32,16 +36,33 @@ class Trigger:
     def send(self) -> None:
         now, engine = time.monotonic(), self._graph.connection.address
         is_recent = now - self._last[0] < _TRIGGER_SECONDS and engine == self._last[1]
-        if not self._settings.background or is_recent:
+        if not self._settings.background or is_recent or is_paused(self._daemon.state):
             return
         self._last = now, engine
         message = self._settings.as_json()
         # One worker for each tenant and choice of models, whoever calls and from wherever.
-        name = f"enrich {ids.digest({k: v for k, v in message.items() if k not in _OF_THE_CALLER})}"
+        name = (
+            f"{WORKER} {ids.digest({k: v for k, v in message.items() if k not in _OF_THE_CALLER})}"
+        )
         try:
             self._daemon.send_to_worker(name, self._module, message)
         except EngineError as error:
             self._notify(f"Entries will not be enriched in the background. {error}")
+
+    def pause(self, *, undo: bool) -> None:
+        """For every tenant. Work that is cut short stays in the backlog."""
+        control.prepare_state_folder(state := self._daemon.state)
+        if undo:
+            (state / _PAUSED).unlink(missing_ok=True)
+            self._last = 0, None
+            self.send()
+        else:
+            (state / _PAUSED).touch()
+            self._daemon.end_workers(WORKER)
+
+
+def is_paused(state: Path) -> bool:
+    return (state / _PAUSED).exists()
 
 
 def keep_up(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from threadgraph.domain import ids
 from threadgraph.domain.notices import Notify
@@ -14,6 +15,7 @@ from threadgraph.domain.settings import Settings
 from threadgraph.domain.text import passages
 from threadgraph.enrich.inference.embedder import Embedder
 from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.enrich.inference.shared import SharedEmbedder
 from threadgraph.errors import InputError, ModelError
 from threadgraph.storage.falkordb import enrich_queries
 from threadgraph.storage.falkordb.graph import Graph
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 _RETRY_DOWNLOAD_SECONDS = 3600
 _RETRY_SERVER_SECONDS = 30
 _FAIL_FAST_SECONDS = 10
+_DOWNLOAD_WAIT_SECONDS = 7
 
 
 class _Cooldown:
@@ -55,6 +58,19 @@ class Models:
         source = self._settings.embedding or self._settings.model_folder or ""
         self._cooldown = _Cooldown(state / f"no-model-{ids.digest(str(source))[:8]}")
         self._remotes: dict[bool, EndpointEmbedder] = {}
+        self._state = state
+
+    def announce(self) -> None:
+        """Once for each store: an address in Watercooler's file was set for another tool."""
+        for name, each in (("LLM", self._settings.llm), ("EMBEDDING", self._settings.embedding)):
+            if each and each.named_in:
+                told = _Cooldown(self._state / f"told-{ids.digest(name, each.api_base)[:8]}")
+                if told.age() is None:
+                    told.note()
+                    self._notify(
+                        f"Entries are sent to {urlsplit(each.api_base).hostname}, as "
+                        f"{each.named_in} says. THREADGRAPH_{name}_API_BASE=off ignores that."
+                    )
 
     @cached_property
     def chat(self) -> "ChatClient | None":
@@ -91,7 +107,9 @@ class Models:
         if not required and age is not None and age < _RETRY_DOWNLOAD_SECONDS:
             return None
         try:
-            self._local.fetch(progress=sys.stderr.isatty())
+            self._local.fetch(
+                progress=sys.stderr.isatty(), seconds=None if required else _DOWNLOAD_WAIT_SECONDS
+            )
         except ModelError as error:
             self._cooldown.note()
             if required:
@@ -154,4 +172,9 @@ class Models:
 
     @cached_property
     def _local(self) -> LocalEmbedder:
-        return LocalEmbedder(self._settings.model_folder)
+        folder, settings = self._settings.model_folder, self._settings
+        return (
+            SharedEmbedder(folder, settings.idle_seconds)
+            if settings.warm
+            else LocalEmbedder(folder)
+        )

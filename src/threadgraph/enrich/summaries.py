@@ -23,6 +23,8 @@ from threadgraph.storage.falkordb.enrich_queries import Derived, Text
 from threadgraph.storage.falkordb.logs import Commit, StoredThread
 from threadgraph.storage.sync.store import Store
 
+_MOST_FAILURES = 8
+
 
 class Summariser:
     def __init__(self, store: Store, models: Models, *, use_model: bool) -> None:
@@ -39,9 +41,9 @@ class Summariser:
         self._progress("Summarising", len(keys), len(keys))
 
     def ask_for_entries(self, keys: Sequence[str]) -> None:
-        size = self._workers * 2
+        size, failed, answered = self._workers * 2, list[Derived](), 0
         for done, batch in enumerate(batches(keys, size)):
-            if (chat := self._chat) is None:
+            if (chat := self._chat) is None or (len(failed) >= _MOST_FAILURES and not answered):
                 break
             self._progress("Asking for summaries", done * size, len(keys))
             texts = enrich_queries.texts(self._graph, batch)
@@ -51,9 +53,12 @@ class Summariser:
                 if answer:
                     fields = {"entry_id": entry_id, "of": text.content_hash, "summary": answer}
                     self._record(key, fields)
+                    answered += 1
                 elif self._chat:
-                    # The model is up and failed on this one, so it is not asked again.
-                    enrich_queries.save_extracts(self._graph, [_extract_of(text)], tried=self.model)
+                    failed.append(_extract_of(text))
+        # A model that answers for most and fails on a few is not asked about those again.
+        if failed and answered >= len(failed):
+            enrich_queries.save_extracts(self._graph, failed, tried=self.model)
         self._progress("Asking for summaries", len(keys), len(keys))
 
     def threads(self, keys: Sequence[str], *, by_model: bool) -> None:

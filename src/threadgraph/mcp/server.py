@@ -11,7 +11,6 @@ import anyio
 import anyio.to_thread
 from mcp import types
 from mcp.server import Server, ServerRequestContext
-from mcp.server.stdio import stdio_server
 
 from threadgraph.api.memory import Memory
 from threadgraph.domain import limits, notices
@@ -96,16 +95,6 @@ def build(
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-
-
-def serve_stdio(server: Server[Any]) -> None:
-    """Until the client closes standard input."""
-
-    async def serve() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
-
-    anyio.run(serve)
 
 
 def _described(name: str, tool: type[Tool]) -> types.Tool:

@@ -21,6 +21,11 @@ class Tab:
         if "Content Security Policy" in message.text:
             self.faults.append(message.text)
 
+    def open(self, url):
+        """Afresh, as Firefox's driver never sees a change of the fragment finish."""
+        self.page.goto("about:blank")
+        self.page.goto(url)
+
     def drawn(self, *expected, without=()):
         """The ids on the canvas, once it is at rest with these on it."""
         ids = f"{_GRAPH}.nodes().map((node) => node.id())"

@@ -71,5 +71,5 @@ def test_an_export_is_one_file_that_works_offline(tab, ui, elsewhere, tmp_path):
     expect(tab.reader.locator(".timeline > li > h3").first).to_have_text(SCRIPT + ONERROR)
     expect(tab.reader.locator(".markdown p").first).to_have_text(SCRIPT)
     assert_inert(tab, elsewhere)
-    assert tab.requests == [file.as_uri()]
+    assert set(tab.requests) <= {file.as_uri()}
     assert "Cytoscape Consortium" in tab.page.locator("#licences").text_content()

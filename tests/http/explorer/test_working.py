@@ -70,16 +70,16 @@ def test_it_opens_on_what_stands_and_files_lead_to_their_reasons(tab, site):
         ["Use Postgres", "Bill by the month, not the day"]
     )
     expect(tab.reader.locator(".badge")).to_have_text("commit")
-    tab.page.goto(f"{site.ui.url}/#node=garbage")
+    tab.open(f"{site.ui.url}/#node=garbage")
     expect(tab.reader).to_contain_text("Not found")
-    tab.page.goto(f"{site.ui.url}/#view=path&a=Money+matters&b={OLD}")
+    tab.open(f"{site.ui.url}/#view=path&a=Money+matters&b={OLD}")
     expect(tab.panel.locator(".hops .title")).to_have_text(
         ["Money matters", "[superseded] Use MySQL"]
     )
 
 
 def test_it_follows_the_store_and_keeps_the_readers_place(tab, site):
-    tab.page.goto(f"{site.ui.url}/#view=threads&node=thread:long")
+    tab.open(f"{site.ui.url}/#view=threads&node=thread:long")
     tab.reader.get_by_text("Show more").click()
     expect(tab.reader.locator(".timeline > li")).to_have_count(25)
     tab.reader.evaluate("(pane) => pane.scrollTo(0, 1500)")
@@ -138,6 +138,7 @@ def test_a_forged_write_is_refused(tab, site, elsewhere):
         [f"{site.ui.url}/v1/say", '{"topic": "forged", "body": "No."}'],
     )
     elsewhere.seen.clear()
+    tab.faults.clear()  # Firefox reports the refusal as an error of that page.
     site.ui.get("read", topic="forged", expect=404)
 
 
@@ -153,14 +154,14 @@ def test_a_failed_search_is_sent_again(tab, site):
 @pytest.mark.parametrize("tab", [{"timezone_id": "America/Los_Angeles"}], indirect=True)
 def test_a_typed_day_is_the_one_that_rows_show(tab, site):
     days = "start_time=2026-03-01&end_time=2026-03-01"
-    tab.page.goto(f"{site.ui.url}/#view=search&query=postgres&{days}")
+    tab.open(f"{site.ui.url}/#view=search&query=postgres&{days}")
     expect(tab.panel.locator("time").first).to_have_text("Mar 1, 2026")
 
 
 @pytest.mark.parametrize("tab", [PHONE], indirect=True)
 def test_a_phone_has_room_to_read(tab, site):
     for view in ("decisions", "files", "threads&node=thread:billing"):
-        tab.page.goto(f"{site.ui.url}/#view={view}")
+        tab.open(f"{site.ui.url}/#view={view}")
         pane = tab.reader if "node" in view else tab.panel
         expect(pane.locator("li, td").first).to_be_visible()
         assert pane.bounding_box()["height"] > 600
@@ -170,7 +171,7 @@ def test_a_phone_has_room_to_read(tab, site):
 
 
 def test_every_stop_of_the_keyboard_is_visible_and_escape_goes_back(tab, site):
-    tab.page.goto(f"{site.ui.url}/#view=threads")
+    tab.open(f"{site.ui.url}/#view=threads")
     row = tab.panel.locator(".row", has_text="long")
     row.focus()
     tab.page.keyboard.press("Enter")

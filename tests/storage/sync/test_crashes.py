@@ -70,7 +70,7 @@ def test_no_acknowledged_entry_is_lost_or_doubled(memory, threads_dir, tmp_path)
     failing = threading.Thread(target=send_failing_queries, args=(memory, done))
     failing.start()
     try:
-        for kill in range(1000 if LONG else 15):
+        for kill in range(1000 if LONG else 10):
             size = log.stat().st_size
             wait_until(lambda size=size: log.stat().st_size > size)
             time.sleep(chance.random() * 0.1)

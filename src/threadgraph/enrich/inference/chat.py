@@ -1,9 +1,10 @@
 """Answers from an OpenAI-compatible chat server."""
 
+import threading
 from typing import Any
 
 from threadgraph.domain.endpoints import Endpoint
-from threadgraph.enrich.inference.failures import ModelUnavailableError, TooLongError
+from threadgraph.enrich.inference.failures import ModelUnavailableError, TimedOutError, TooLongError
 from threadgraph.enrich.inference.refusals import Reason, RefusalError
 from threadgraph.enrich.inference.text import storable, without_thinking
 from threadgraph.enrich.inference.transport import Transport
@@ -20,6 +21,9 @@ class ChatClient:
         # Each changes once and one way only, so threads need no lock.
         self._limit_option = "max_tokens"
         self._takes_temperature = True
+        self._is_serial = False
+        self._in_flight: list[object] = []
+        self._turn, self._spare_tries = threading.Lock(), 0
 
     def complete(self, system: str, user: str) -> str:
         """Return the model's whole answer without its reasoning. It is never empty."""
@@ -34,18 +38,41 @@ class ChatClient:
                 self._limit_option: self._endpoint.max_tokens,
             } | ({"temperature": 0} if self._takes_temperature else {})
             try:
-                return self._read_answer(self._transport.post("chat/completions", payload))
+                return self._read_answer(self._post(payload))
             except RefusalError as refusal:
                 if refusal.reason is Reason.MAX_TOKENS and "max_tokens" in payload:
                     self._limit_option = "max_completion_tokens"
                 elif refusal.reason is Reason.TEMPERATURE and "temperature" in payload:
                     self._takes_temperature = False
-                elif refusal.reason is Reason.TOO_LONG:
+                elif refusal.reason in (Reason.TOO_LONG, Reason.CUT_OFF):
                     raise TooLongError(str(refusal)) from None
                 elif refusal.reason is Reason.UNEXPLAINED and refusal.status != 500:
                     raise
                 else:
                     raise ModelUnavailableError(str(refusal)) from None
+
+    def _post(self, payload: dict[str, Any]) -> dict[str, Any]:
+        """Ollama answers one request at a time, so a time-out beside others may be its queue."""
+        if not self._is_serial:
+            self._in_flight.append(token := object())
+            beside = len(self._in_flight) - 1
+            try:
+                return self._transport.post("chat/completions", payload)
+            except TimedOutError:
+                if not (beside or len(self._in_flight) > 1):
+                    raise
+                self._is_serial, self._spare_tries = True, self._spare_tries + 1
+            finally:
+                self._in_flight.remove(token)
+        with self._turn:
+            while True:
+                try:
+                    return self._transport.post("chat/completions", payload)
+                except TimedOutError:
+                    # The server may still be working through the requests that were given up.
+                    self._spare_tries -= 1
+                    if self._spare_tries < 0:
+                        raise
 
     def close(self) -> None:
         """Drop the connections. Later calls fail."""

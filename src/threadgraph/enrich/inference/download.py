@@ -1,6 +1,9 @@
 """Downloads the default embedding model into the Hugging Face cache."""
 
 import os
+import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import Future
 from typing import Any
@@ -15,6 +18,7 @@ from threadgraph.enrich.inference.model_files import (
 )
 
 _REACH_SECONDS = 5.0
+_LONGEST_SECONDS = 900
 _ALTERNATIVE = "or name a folder that holds the model"
 
 
@@ -29,8 +33,15 @@ def download_default_model(*, progress: bool) -> None:
     # Read when the hub client is imported.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
-        _require_hub()
-        _download(progress=progress)
+        try:
+            _require_hub(token=None)
+            _download(progress=progress, token=None)
+        except Exception as error:
+            if getattr(getattr(error, "response", None), "status_code", None) not in (401, 403):
+                raise
+            # The model is public, so a token that has expired need not be sent.
+            _require_hub(token=False)
+            _download(progress=progress, token=False)
     except Exception as error:  # The hub client's errors share no base.
         raise ModelUnavailableError(
             f"Could not download the embedding model {DEFAULT_REPOSITORY} from Hugging Face "
@@ -39,7 +50,24 @@ def download_default_model(*, progress: bool) -> None:
         ) from error
 
 
-def _require_hub() -> None:
+def in_background(seconds: float) -> None:
+    """In a process that goes on if it takes longer than that."""
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    try:
+        problem = child.communicate(timeout=seconds)[0].decode(errors="replace")
+    except subprocess.TimeoutExpired:
+        problem = "The embedding model is still being downloaded. `threadgraph build` waits for it."
+    if problem:
+        raise ModelUnavailableError(problem)
+
+
+def _require_hub(token: bool | None) -> None:
     """Fail early with no network, where a download would keep retrying."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
@@ -50,7 +78,7 @@ def _require_hub() -> None:
 
     def ask() -> None:
         try:
-            outcome.set_result(get_hf_file_metadata(url, timeout=seconds))
+            outcome.set_result(get_hf_file_metadata(url, token=token, timeout=seconds))
         except Exception as error:
             outcome.set_exception(error)
 
@@ -59,7 +87,7 @@ def _require_hub() -> None:
     outcome.result(seconds)
 
 
-def _download(*, progress: bool) -> None:
+def _download(*, progress: bool, token: bool | None) -> None:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import tqdm
 
@@ -74,4 +102,13 @@ def _download(*, progress: bool) -> None:
             revision=DEFAULT_REVISION,
             cache_dir=hub_cache(),
             tqdm_class=Bar,
+            token=token,
         )
+
+
+if __name__ == "__main__":
+    signal.alarm(_LONGEST_SECONDS)
+    try:
+        download_default_model(progress=False)
+    except ModelUnavailableError as failure:
+        print(failure, end="")

@@ -4,6 +4,7 @@ ModelError                      this one input or answer was bad: carry on with 
     TooLongError                a shorter input may work
     ModelUnavailableError       nothing will work for now: stop trying
         ModelChangedError
+        TimedOutError
 """
 
 from threadgraph.errors import ModelError
@@ -15,6 +16,10 @@ class TooLongError(ModelError):
 
 class ModelUnavailableError(ModelError):
     """The server or model is down, unauthorised or missing."""
+
+
+class TimedOutError(ModelUnavailableError):
+    """The server took the request, and did not answer in time."""
 
 
 class ModelChangedError(ModelUnavailableError):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,13 +22,19 @@ _encoders_by_name: dict[str, OnnxEncoder] = {}
 _loading = threading.Lock()
 
 
+@cache
+def _has_runtime() -> bool:
+    return find_spec("onnxruntime") is not None
+
+
 class LocalEmbedder:
     """The default model from the Hugging Face cache, or the ONNX model in a folder."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, *, name: str | None = None) -> None:
+        """With a `name`, the folder must hold that model."""
         self._folder = folder
         self._has_loaded = False
-        self._name = None if folder else model_files.DEFAULT_NAME
+        self._name = name or (None if folder else model_files.DEFAULT_NAME)
 
     @property
     def name(self) -> str:
@@ -35,16 +43,29 @@ class LocalEmbedder:
             self._name = model_files.name_from_content(self._files())
         return self._name
 
+    @property
+    def folder(self) -> Path:
+        return self._folder or model_files.default_folder()
+
     def is_present(self) -> bool:
         """Tell whether the model's files are on disk, or were when this loaded them."""
-        return self._has_loaded or model_files.find_files(self._folder) is not None
+        has_files = self._has_loaded or model_files.find_files(self._folder) is not None
+        return has_files and _has_runtime()
 
-    def fetch(self, *, progress: bool) -> None:
-        """Download the default model if it is missing. A named folder is only checked."""
+    def fetch(self, *, progress: bool, seconds: float | None = None) -> None:
+        """Download a missing default model, waiting so long. A folder is only checked."""
+        if not _has_runtime():
+            raise ModelUnavailableError(
+                "The local model needs onnxruntime, which has no build for this machine. "
+                "THREADGRAPH_EMBEDDING_API_BASE can name an embedding server."
+            )
         if self._folder is None and not self.is_present():
-            from threadgraph.enrich.inference.download import download_default_model
+            from threadgraph.enrich.inference import download
 
-            download_default_model(progress=progress)
+            if seconds is None:
+                download.download_default_model(progress=progress)
+            else:
+                download.in_background(seconds)
         self._files()
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -68,7 +89,7 @@ class LocalEmbedder:
             return _encoders_by_name[self.name]
 
     def _changed(self) -> ModelUnavailableError:
-        if self._folder:
+        if self.folder != model_files.default_folder():
             return ModelChangedError(
                 f"The embedding model in {self._folder} was replaced while in use. "
                 "Restart Threadgraph to use the new one."

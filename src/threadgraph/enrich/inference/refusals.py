@@ -22,6 +22,7 @@ class Reason(Enum):
     REDIRECTED = "answered with a redirect, which is never followed. Configure the final URL."
     BUSY = "is busy, rate-limited or failing. Check its log or your quota, and try again later."
     TOO_LONG = "found the input too long. Give the model a larger context, or lower max_tokens."
+    CUT_OFF = "cut its answer off. Raise max_tokens, or turn reasoning off."
     MAX_TOKENS = "does not accept the limit on the answer's length. Check the max_tokens setting."
     TEMPERATURE = "does not accept the temperature. Check its log."
     UNEXPLAINED = "refused the request. Check its log for the reason."
@@ -37,6 +38,8 @@ class RefusalError(ModelError):
 
 
 _WORDING = {
+    Reason.BUSY: r"credit|quota|billing|insufficient.(funds|balance)",
+    Reason.CUT_OFF: r"(output limit|max_\w*tokens).{0,40}(was|been) reached",
     Reason.TOO_LONG: (
         r"too (long|large|big|many (input |prompt )?tokens)|context.(length|size|window)"
         r"|(less|fewer|more) than \d+ tokens|token limit|tokens per request|physical batch"

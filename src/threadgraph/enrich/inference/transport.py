@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from threadgraph.domain.endpoints import Endpoint
 from threadgraph.enrich.inference.backoff import retry_delay
-from threadgraph.enrich.inference.failures import ModelUnavailableError
+from threadgraph.enrich.inference.failures import ModelUnavailableError, TimedOutError
 from threadgraph.enrich.inference.refusals import Reason, RefusalError, diagnose
 from threadgraph.errors import ModelError
 
@@ -141,12 +141,14 @@ class Transport:
             f"The server at {self.address} (model {self._endpoint.model}, HTTP {status}) "
             f"{reason.value}"
         )
+        if reason in _SERVER_WIDE and (file := self._endpoint.named_in):
+            message += f" The address is from {file}. A key in credentials.toml is not read."
         if reason in _SERVER_WIDE:
             return ModelUnavailableError(message)
         return RefusalError(message, reason, status)
 
     def _timed_out(self) -> ModelUnavailableError:
-        return ModelUnavailableError(
+        return TimedOutError(
             f"The model server at {self.address} did not answer within "
             f"{self._endpoint.timeout:g} s. Check that it is healthy, or raise the time-out."
         )

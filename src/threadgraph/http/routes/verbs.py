@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any
 
+import anyio
+import anyio.to_thread
 from fastapi import APIRouter, Body, Depends, Query
 from pydantic import BaseModel, create_model
 
@@ -23,14 +25,19 @@ from threadgraph.http.routes.routing import (
 from threadgraph.http.tokens import Grant
 
 _MEMORY_FOR = {"read": Reader, "write": Writer, "cypher": Analyst}
+# Many threads only fight for the interpreter, so these take turns. Others may run for minutes.
+_QUICK = "search recall read read_entry list inbox say ack append_entry handoff remember".split()
+_AT_ONCE = 2
 
 
 def router() -> APIRouter:
     routes = APIRouter()
     routes.add_api_route("/whoami", whoami, tags=["read"])
+    queues = {access: anyio.CapacityLimiter(_AT_ONCE) for access in ("read", "write")}
     for verb in VERBS.values():
         if verb.access != "local":
-            _add(routes, verb, DIFFERENCES.get(verb.name, Difference()))
+            queue = queues[verb.access] if verb.name in _QUICK else None
+            _add(routes, verb, DIFFERENCES.get(verb.name, Difference()), queue)
     return routes
 
 
@@ -39,7 +46,9 @@ async def whoami(caller: Caller, _: Annotated[Arguments, Query()]) -> Grant:
     return caller
 
 
-def _add(routes: APIRouter, verb: Verb, differs: Difference) -> None:
+def _add(
+    routes: APIRouter, verb: Verb, differs: Difference, queue: anyio.CapacityLimiter | None
+) -> None:
     base = differs.own or (Paging if verb.paged else Arguments)
     name = differs.name or verb.name.title().replace("_", "")
     model = verb.model(name, base, omit=differs.omit, refine=BOUNDS)
@@ -47,7 +56,10 @@ def _add(routes: APIRouter, verb: Verb, differs: Difference) -> None:
     is_post = verb.access == "write" or takes_json or differs.is_post
     call = differs.call or verb.method
 
-    def answer(memory: Memory, given: Arguments) -> Any:
+    async def answer(memory: Memory, given: Arguments) -> Any:
+        return await anyio.to_thread.run_sync(work, memory, given, limiter=queue)
+
+    def work(memory: Memory, given: Arguments) -> Any:
         if isinstance(given, Paging):
             return _page(verb, call, memory, given)
         return call(memory, **dict(given))

@@ -5,6 +5,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import redis
@@ -64,6 +65,10 @@ class Connection:
     @property
     def is_embedded(self) -> bool:
         return self._server is None
+
+    def embedded_folders(self) -> tuple[Path, Path]:
+        """That of the store's state, and that of its daemon's sockets."""
+        return self._daemon.state, Path(self._daemon.start().sockets)
 
     def query(
         self,

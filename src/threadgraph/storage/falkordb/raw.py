@@ -4,13 +4,14 @@ import contextlib
 import math
 import re
 from collections.abc import Mapping
+from functools import cache, partial
 from typing import Any
 
 from threadgraph.domain import limits
 from threadgraph.domain.answers import Table
 from threadgraph.domain.messages import Arg, message
 from threadgraph.errors import EngineError, InputError, LimitError, TimeLimitError
-from threadgraph.storage.falkordb import templates
+from threadgraph.storage.falkordb import scratch, templates
 from threadgraph.storage.falkordb.connection import QueryError
 from threadgraph.storage.falkordb.graph import Graph
 
@@ -19,6 +20,11 @@ _NOT_CODE = re.compile(
 )
 _TOKEN = re.compile(r"[.$:]\s*\w+|\w+|[{}]")
 _DEEPEST_BRACKETS = 100
+# What can grow without bound, or run for long, within one step of a plan.
+_UNBOUNDED = re.compile(
+    r"\b(?:range|reduce|replace|replaceRegEx)\s*\(|\balgo\.|\bIN\b[^\]]*\|", re.I
+)
+_SECONDS_BESIDE_WRITERS = 1.0
 _SYNTAX_ERROR = re.compile(
     r"errMsg: (.*?) line: (\d+), column: (\d+), offset: \d+ errCtx: (.*) errCtxOffset", re.DOTALL
 )
@@ -109,10 +115,7 @@ def _without_ending(query: str) -> str:
 
 def _send(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float) -> Any:
     try:
-        # Not repeatable: if this query is what stopped the engine, it would do so again.
-        return graph.connection.query(
-            graph.name, query, parameters, seconds=seconds, repeatable=False
-        )
+        return _ask(graph, query, parameters, seconds)
     except QueryError as error:
         if "timed out" in str(error):
             problem = f"The query passed its time limit of {seconds:g} s. Narrow it"
@@ -123,6 +126,27 @@ def _send(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: floa
                 "`cypher` is read-only. Write with `say`, `link` and the other commands."
             ) from error
         raise InputError(f"The query failed: {_in_plain_words(str(error))}") from error
+
+
+def _ask(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float) -> Any:
+    """The engine itself gets a second, unless it could not stop in time. A copy gets the rest."""
+    # Not repeatable: if this query is what stopped the engine, it would do so again.
+    send = partial(graph.connection.query, graph.name, query, parameters, repeatable=False)
+    if not graph.connection.is_embedded or query in _own_queries():
+        return send(seconds=seconds)
+    if not _UNBOUNDED.search(_NOT_CODE.sub(" ", query)):
+        try:
+            return send(seconds=min(seconds, _SECONDS_BESIDE_WRITERS))
+        except QueryError as error:
+            if "timed out" not in str(error) or seconds <= _SECONDS_BESIDE_WRITERS:
+                raise
+        seconds -= _SECONDS_BESIDE_WRITERS
+    return scratch.query(graph, query, parameters, seconds)
+
+
+@cache
+def _own_queries() -> set[str]:
+    return set(map(_without_ending, built_in_analyses().values()))
 
 
 def _in_plain_words(error: str) -> str:
