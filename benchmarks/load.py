@@ -16,6 +16,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -138,7 +139,7 @@ def serving(folder: Path) -> Iterator[tuple[str, str]]:
         ) as server,
     ):
         try:
-            printed = b"".join(server.stdout.readline() for _ in range(3))
+            printed = b"".join(takewhile(b"}\n".__ne__, server.stdout)) + b"}"
             yield json.loads(printed)["url"], json.loads(made.stdout)["token"]
         finally:
             server.terminate()

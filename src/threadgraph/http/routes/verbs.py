@@ -1,5 +1,6 @@
 """A route for each verb, made from its declaration. `differences` has the exceptions."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any
@@ -28,16 +29,17 @@ _MEMORY_FOR = {"read": Reader, "write": Writer, "cypher": Analyst}
 # Many threads only fight for the interpreter, so these take turns. Others may run for minutes.
 _QUICK = "search recall read read_entry list inbox say ack append_entry handoff remember".split()
 _AT_ONCE = 2
+_Queues = dict[tuple[str, str], anyio.CapacityLimiter]
+"""By tenant and grant, so that a slow store or a waiting write holds up no other."""
 
 
 def router() -> APIRouter:
     routes = APIRouter()
     routes.add_api_route("/whoami", whoami, tags=["read"])
-    queues = {access: anyio.CapacityLimiter(_AT_ONCE) for access in ("read", "write")}
+    queues: _Queues = defaultdict(lambda: anyio.CapacityLimiter(_AT_ONCE))
     for verb in VERBS.values():
         if verb.access != "local":
-            queue = queues[verb.access] if verb.name in _QUICK else None
-            _add(routes, verb, DIFFERENCES.get(verb.name, Difference()), queue)
+            _add(routes, verb, DIFFERENCES.get(verb.name, Difference()), queues)
     return routes
 
 
@@ -46,9 +48,7 @@ async def whoami(caller: Caller, _: Annotated[Arguments, Query()]) -> Grant:
     return caller
 
 
-def _add(
-    routes: APIRouter, verb: Verb, differs: Difference, queue: anyio.CapacityLimiter | None
-) -> None:
+def _add(routes: APIRouter, verb: Verb, differs: Difference, queues: _Queues) -> None:
     base = differs.own or (Paging if verb.paged else Arguments)
     name = differs.name or verb.name.title().replace("_", "")
     model = verb.model(name, base, omit=differs.omit, refine=BOUNDS)
@@ -57,6 +57,7 @@ def _add(
     call = differs.call or verb.method
 
     async def answer(memory: Memory, given: Arguments) -> Any:
+        queue = queues[memory.tenant, verb.access] if verb.name in _QUICK else None
         return await anyio.to_thread.run_sync(work, memory, given, limiter=queue)
 
     def work(memory: Memory, given: Arguments) -> Any:
