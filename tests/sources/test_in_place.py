@@ -47,6 +47,16 @@ def test_init_says_what_it_found_and_its_questions_have_answers(project):
     assert project.memory.check_health().healthy
 
 
+def test_init_suggests_no_lock_file_and_counts_what_it_left_out(project):
+    project.commit("Start the app", {"app.py": "run()", "empty.md": ""})
+    for version in "123":
+        files = dict.fromkeys(("Gemfile.lock", "package-lock.json", "go.sum"), version)
+        project.commit(f"Move to version {version} of the parser", files)
+    shown = Cli(project.root)("init").stdout
+    assert "threadgraph why app.py" in shown
+    assert "Left out: 1 empty file." in shown
+
+
 def test_a_clone_needs_no_step_and_has_the_same_ids(decided, tmp_path, open_memory):
     [old] = decided.found("poll", source="document", entry_type="Decision")[1:]
     assert (old.standing, old.agent, old.timestamp[:10]) == ("superseded", "Ada", "2020-05-06")

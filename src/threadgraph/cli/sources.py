@@ -16,7 +16,12 @@ from threadgraph.cli.store import report_set_aside
 from threadgraph.domain import sources
 from threadgraph.domain.reports import ImportReport, InitReport, SourceCount, Sources
 
-_EXPECTED = ("vendored", "generated", "is empty", "is a symbolic link")
+_EXPECTED = {
+    "vendored": "vendored file",
+    "generated": "generated file",
+    "is empty": "empty file",
+    "is a symbolic link": "symbolic link",
+}
 _NOUNS = {sources.PULL: "pull request", sources.MEMORY: "memory entity"}
 
 
@@ -115,8 +120,8 @@ def _found_lines(found: Sources, *, everything: bool) -> Iterator[str]:
     counts = ", ".join(described(each, found.decisions) for each in found.counts)
     yield f"Found {counts or 'nothing'}."
     brief = [each for each in found.skipped if each.reason in _EXPECTED and not everything]
-    if reasons := Counter(each.reason.split()[-1] for each in brief):
-        listed = ", ".join(f"{reason} {count:,}" for reason, count in reasons.items())
+    if reasons := Counter(_EXPECTED[each.reason] for each in brief):
+        listed = ", ".join(counted(count, noun) for noun, count in reasons.items())
         yield f"Left out: {listed}. `threadgraph source list` names them."
     yield from (f"  {each}" for each in found.skipped if everything or each.reason not in _EXPECTED)
 

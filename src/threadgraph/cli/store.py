@@ -75,6 +75,15 @@ def setup_worktree(call: Call, branch: str) -> None:
     )
 
 
+@command_for(Memory.pause)
+def pause(call: Call, **given: Any) -> None:
+    paused = "Background work is paused. `threadgraph pause --undo` lets it go on."
+    call.show(
+        call.memory.pause(**given),
+        lambda result: [paused if result.paused else "Background work goes on."],
+    )
+
+
 @command_for(Memory.stop)
 def stop(call: Call) -> None:
     call.show(

@@ -13,9 +13,14 @@ class Tab:
         self.faults, self.requests = [], []
         page.set_default_timeout(60_000)
         page.on("request", lambda request: self.requests.append(request.url))
-        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("pageerror", self._note_error)
         page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.dismiss()))
         page.on("console", self._note_policy_violation)
+
+    def _note_error(self, error):
+        # Firefox reports our refusal of another site's request as an error of that site's page.
+        if "Cross-Origin-Resource-Policy" not in str(error):
+            self.faults.append(str(error))
 
     def _note_policy_violation(self, message):
         if "Content Security Policy" in message.text:

@@ -138,7 +138,6 @@ def test_a_forged_write_is_refused(tab, site, elsewhere):
         [f"{site.ui.url}/v1/say", '{"topic": "forged", "body": "No."}'],
     )
     elsewhere.seen.clear()
-    tab.faults.clear()  # Firefox reports the refusal as an error of that page.
     site.ui.get("read", topic="forged", expect=404)
 
 
