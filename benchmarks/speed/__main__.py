@@ -1,6 +1,6 @@
 """Threadgraph beside its baselines, in one run. Linux only, for the memory figures.
 
-python benchmarks/speed [--sizes 10000 100000] [--skip-model]
+python benchmarks/speed [--sizes 10000 100000] [--skip-model] [--only-search]
 """
 
 import argparse
@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import baselines
@@ -48,6 +48,9 @@ class Store:
         """Into an empty graph, so that it can be timed again."""
         self.bare_imports.append(self._bare_import())
         self.costs["import"].append(self._first_import())
+        self.embed()
+
+    def embed(self):
         self.memory.sync()
         stores.write_vectors(self.folder, self.lines)
         self.costs["build"].append(in_a_process(self.folder, "build"))
@@ -55,8 +58,11 @@ class Store:
     def finish(self):
         self.costs["consolidate"].append(in_a_process(self.folder, "consolidate"))
         self.memory.sync()
+
+    @cached_property
+    def baseline(self):
         assert self.memory.stats().embeddings == self.size
-        self.baseline = baselines.Search(self.lines)
+        return baselines.Search(self.lines)
 
     def _first_import(self):
         self._start_afresh()
@@ -98,11 +104,15 @@ def bulk_work(small, large):
 
 def searches(store):
     queries, memory, baseline = stores.queries(RUNS), store.memory, store.baseline
-    ours, theirs = in_turn([partial(memory.search, mode="keyword"), baseline.keyword], queries)
+    by_words = partial(memory.search, mode="keyword")
+    memory.close()
+    shutil.rmtree(store.folder / ".threadgraph/cache", ignore_errors=True)
+    report(f"First keyword search with no index, {store.name}", [seconds(by_words, queries[0])])
+    ours, theirs = in_turn([by_words, baseline.keyword], queries)
     report(f"Keyword search, {store.name}", ours, "FTS5", theirs, 5)
     for name, before in (("", len), (" after a write", lambda q: store.say(queries.index(q)))):
         ours, theirs = in_turn([memory.search, baseline.hybrid], queries, before=before)
-        report(f"Hybrid search{name}, {store.name}", ours, "embedding, scan, FTS5", theirs, 3)
+        report(f"Hybrid search{name}, {store.name}", ours, "embedding, scan, FTS5", theirs, 2.5)
 
 
 def idle_sync(store):
@@ -186,10 +196,20 @@ def with_the_model(size, scratch):
         memory.stop()
 
 
+def only_search(small, large):
+    for store in (large, small):
+        store.embed()
+        searches(store)
+        store.memory.build()
+        store.memory.stop()
+    whole_commands(small)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs=2, default=[10_000, 100_000])
     parser.add_argument("--skip-model", action="store_true", help="leave out the real embedding")
+    parser.add_argument("--only-search", action="store_true", help="searches and whole commands")
     options = parser.parse_args()
     os.environ.pop("THREADGRAPH_URL", None)
     os.environ["THREADGRAPH_BACKGROUND"] = "off"
@@ -198,6 +218,8 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         small, large = (Store(scratch / str(size), size) for size in options.sizes)
+        if options.only_search:
+            return only_search(small, large)
         bulk_work(small, large)
         for store in (small, large):
             searches(store)
