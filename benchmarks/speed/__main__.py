@@ -112,7 +112,8 @@ def searches(store):
     report(f"Keyword search, {store.name}", ours, "FTS5", theirs, 5)
     for name, before in (("", len), (" after a write", lambda q: store.say(queries.index(q)))):
         ours, theirs = in_turn([memory.search, baseline.hybrid], queries, before=before)
-        report(f"Hybrid search{name}, {store.name}", ours, "embedding, scan, FTS5", theirs, 2.5)
+        target = 2.5 if name else 3
+        report(f"Hybrid search{name}, {store.name}", ours, "embedding, scan, FTS5", theirs, target)
 
 
 def idle_sync(store):
@@ -219,7 +220,8 @@ def main():
         scratch = Path(name)
         small, large = (Store(scratch / str(size), size) for size in options.sizes)
         if options.only_search:
-            return only_search(small, large)
+            only_search(small, large)
+            return
         bulk_work(small, large)
         for store in (small, large):
             searches(store)
