@@ -36,12 +36,11 @@ _TIME_WORDS = frozenset(
 _YEAR = re.compile(r"20\d\d\b")
 _NAME = re.compile(r'[A-Z](?<=[a-z] .)|["“\d]')
 _FIRST_PERSON = re.compile(r"\bI\b|\b[Mm]y\b")
-_UPDATE = re.compile(
-    r"\b(?:now|recently|no longer|instead|new|updated|changed|moved|switched|raised|lowered"
-    r"|increased|decreased|reduced|extended|improved|adjusted|rescheduled|postponed|revised"
-    r"|reached)\b",
-    re.IGNORECASE,
+_UPDATE_WORDS = frozenset(
+    """now recently instead new updated changed moved switched raised lowered increased decreased
+    reduced extended improved adjusted rescheduled postponed revised reached""".split()
 )
+_UPDATE = re.compile(rf"\b(?:no longer|{'|'.join(sorted(_UPDATE_WORDS))})\b", re.IGNORECASE)
 
 _ASKS_MANY = re.compile(
     r"\b(?:summar\w+|overview|recap|discuss\w*|talk\w* about|present\w*|opinions?"
@@ -70,15 +69,17 @@ _ASKS_DECISION = re.compile(
 
 def held_by(body: str) -> Cue:
     start, found = body[:_READ_AT_MOST], Cue(0)
+    # Indexing reads every entry, and the words rule out most before a slow pattern is tried.
+    words = set(_WORD.findall(start.lower()))
     if "?" in body[-_ENDING:]:
         found |= Cue.ASKS
-    if not _TIME_WORDS.isdisjoint(_WORD.findall(start.lower())) or _YEAR.search(start):
+    if words & _TIME_WORDS or _YEAR.search(start):
         found |= Cue.TIME
     if _NAME.search(start):
         found |= Cue.NAME
-    if _FIRST_PERSON.search(start):
+    if words & {"i", "my"} and _FIRST_PERSON.search(start):
         found |= Cue.FIRST_PERSON
-    if _UPDATE.search(start):
+    if (words & _UPDATE_WORDS or "longer" in words) and _UPDATE.search(start):
         found |= Cue.UPDATE
     return found
 
