@@ -5,11 +5,9 @@ python benchmarks/fit_confidence.py DATA_FOLDER --stores FOLDER
 Each store is asked its own questions, and as many from sets on other subjects.
 """
 
-import argparse
 import os
 import random
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 import question_sets
@@ -56,10 +54,7 @@ def fit(groups, *, has_meaning):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--stores", type=Path, required=True, help="where to make and keep them")
-    given = parser.parse_args()
+    given = question_sets.fitting_arguments(__doc__)
     os.environ["THREADGRAPH_BACKGROUND"] = "off"
     sets, chance, groups = question_sets.read_all(given.data), random.Random(0), defaultdict(list)
     asked = {name: [query for each in sets[name] for query in each.queries] for name in sets}

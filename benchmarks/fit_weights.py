@@ -5,9 +5,7 @@ python benchmarks/fit_weights.py DATA_FOLDER --stores FOLDER
 It minimises the cross-entropy between the softmax of the scores and the right entries.
 """
 
-import argparse
 import os
-from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
@@ -95,10 +93,7 @@ def measure(name, found, weights):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--stores", type=Path, required=True, help="where to make and keep them")
-    given = parser.parse_args()
+    given = question_sets.fitting_arguments(__doc__)
     os.environ["THREADGRAPH_BACKGROUND"] = "off"
     sets = {
         name: [example for each in collections for example in examples(each, given.stores)]

@@ -1,5 +1,6 @@
 """The evaluation sets as stores and questions. The data stays outside the project."""
 
+import argparse
 import contextlib
 import csv
 import gzip
@@ -106,6 +107,13 @@ def read_stores(path: Path) -> Iterator[Collection]:
 def read_lines(path: Path) -> list[dict]:
     with gzip.open(path, "rt", encoding="utf-8") as file:
         return [json.loads(line) for line in file]
+
+
+def fitting_arguments(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--stores", type=Path, required=True, help="where to make and keep them")
+    return parser.parse_args()
 
 
 def read_all(data: Path) -> dict[str, list[Collection]]:

@@ -57,18 +57,20 @@ def _instructions(text: str | None, on: bool) -> str | None:
     return config_files.with_block(text, _INSTRUCTIONS if on else None, "<!-- {} -->")
 
 
-def _claude(settings: Json, on: bool) -> None:
-    tools = "Read|Edit|MultiEdit|Write|NotebookEdit|Bash"
+def _hooks(settings: Json, on: bool, client: str, tools: str) -> None:
+    """Claude Code and Codex name their events alike."""
     events = {"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": tools, "Stop": ""}
-    config_files.set_hooks(settings, _grouped("claude", events, _SECONDS) if on else {})
+    config_files.set_hooks(settings, _grouped(client, events, _SECONDS) if on else {})
+
+
+def _claude(settings: Json, on: bool) -> None:
+    _hooks(settings, on, "claude", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash")
     config_files.set_listed(settings, ["enabledMcpjsonServers"], NAME, is_wanted=on)
     config_files.set_listed(settings, ["permissions", "allow"], f"mcp__{NAME}", is_wanted=on)
 
 
 def _codex_hooks(settings: Json, on: bool) -> None:
-    tools = "Bash|apply_patch"
-    events = {"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": tools, "Stop": ""}
-    config_files.set_hooks(settings, _grouped("codex", events, _SECONDS) if on else {})
+    _hooks(settings, on, "codex", "Bash|apply_patch")
 
 
 def _codex_server(text: str | None, on: bool) -> str | None:

@@ -4,11 +4,10 @@ import json
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from threadgraph.agents.clients import CLIENTS
 from threadgraph.domain import limits
 from threadgraph.errors import InputError
 from threadgraph.sources.json_values import Json, object_at, text_at
-
-CLIENTS = ("claude", "codex", "cursor", "gemini")
 
 
 class Kind(Enum):

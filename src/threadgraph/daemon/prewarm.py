@@ -23,18 +23,22 @@ def start(state: Path, *, wants_the_model: bool) -> None:
 
 def _load_model() -> None:
     with contextlib.suppress(ValueError):
-        control.model_socket(float(own_variable("IDLE_SECONDS") or control.IDLE_SECONDS))
+        control.model_socket(_idle_seconds())
 
 
 def _load(state: Path) -> None:
     # The command itself meets any error again, and reports it.
     with contextlib.suppress(EngineError, OSError, ValueError):
-        idle_seconds = float(own_variable("IDLE_SECONDS") or control.IDLE_SECONDS)
+        idle_seconds = _idle_seconds()
         if idle_seconds > 0:
             link = control.DaemonClient(
                 state, idle_seconds=idle_seconds, notify=_warn, may_start=True
             )
             link.engine_socket(own_variable("ENGINE"))
+
+
+def _idle_seconds() -> float:
+    return float(own_variable("IDLE_SECONDS") or control.IDLE_SECONDS)
 
 
 def _warn(message: str) -> None:
