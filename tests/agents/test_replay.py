@@ -79,6 +79,32 @@ def test_it_gives_up_and_the_turn_is_kept_all_the_same(warm, memory):
     assert "within two seconds" in memory.status().hooks.last_failures[0].problem
 
 
+def test_an_answer_does_not_overtake_a_prompt_that_is_slow_to_start(
+    warm, memory, project, tmp_path
+):
+    def send(**event):
+        warm("hook", "--client", "claude", stdin=json.dumps(event | {"session_id": "s"}).encode())
+
+    # The prompt's own process hangs at its first big import, while a runner is free for the answer.
+    (slow := tmp_path / "slow").mkdir()
+    (slow / "sitecustomize.py").write_text(
+        "import sys\n"
+        f"sys.addaudithook(lambda e, a: e == 'import' and a[0] == 'typer' and open('{slow}/go'))"
+    )
+    os.mkfifo(slow / "go")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(slow))
+        send(hook_event_name="UserPromptSubmit", prompt="Asked.")
+    send(hook_event_name="Stop", last_assistant_message="Answered.")
+    (slow / "sitecustomize.py").unlink()
+    (slow / "go").write_text("")
+    (thread,) = wait_until(lambda: memory.list(source="conversation").threads)
+    assert [each.body for each in memory.read(thread.topic).entries] == ["Asked.", "Answered."]
+    wait_until(lambda: not [each for each in processes_of(project.parent) if " hook " in each])
+    send(hook_event_name="Stop")
+    assert not list(memory.threads_dir.glob(".threadgraph/*event-*"))
+
+
 def test_eight_conversations_killed_at_random_lose_no_turn(warm, memory, project):
     def converse(number):
         """The turns whose hook had returned."""

@@ -11,6 +11,7 @@ import sys
 import time
 
 from threadgraph.daemon import hook_log, launcher
+from threadgraph.daemon.hook_queue import Ticket
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _SECONDS = 1.8
 _SECONDS_FOR_INPUT = 1.0
 _SECONDS_FOR_A_RUNNER = 1.0
+_SECONDS_FOR_EARLIER_EVENTS = 60
 _SECONDS_FOR_THE_CHILD = 300
 _LARGEST_EVENT = 64 * 1024 * 1024
 
@@ -42,35 +44,44 @@ def run(arguments: list[str], run_here: "Run") -> None:
 
 
 def _ask(arguments: list[str], event: bytes, started: float, run_here: "Run") -> bytes:
+    ticket, until = Ticket(launcher.state_folder(arguments), event), started + _SECONDS_FOR_A_RUNNER
     ours, theirs = _socket.socketpair()
-    streams = [theirs.fileno(), theirs.fileno(), os.open(os.devnull, os.O_WRONLY)]
-    if launcher.start_warm(arguments, streams, until=started + _SECONDS_FOR_A_RUNNER):
+    passed = [theirs.fileno(), theirs.fileno(), os.open(os.devnull, os.O_WRONLY), ticket.descriptor]
+    if ticket.is_next(until=until) and launcher.start_warm(arguments, passed, until=until):
         ours.settimeout(_SECONDS)
         ours.sendall(event)
         ours.shutdown(_socket.SHUT_WR)
     elif not os.fork():
-        ours.close()
-        _run_detached(arguments, event, streams, run_here)
+        try:
+            ours.close()
+            _detach(passed)
+            ticket.is_next(until=started + _SECONDS_FOR_EARLIER_EVENTS)
+            _run_cold(arguments, event, run_here)
+        finally:
+            os._exit(0)
     theirs.close()
-    return _read(ours.fileno(), started + _SECONDS, is_line=True)
+    reply = _read(ours.fileno(), started + _SECONDS, is_line=True)
+    if reply.endswith(b"\n"):
+        ticket.release()
+    return reply
 
 
-def _run_detached(arguments: list[str], event: bytes, streams: list[int], run_here: "Run") -> None:
-    try:
-        os.setsid()
-        for number, stream in enumerate(streams):
-            os.dup2(stream, number)
-        # The client waits for every pipe that it gave us to close.
-        os.closerange(3, 1024)
-        import io
-        import signal
+def _detach(passed: list[int]) -> None:
+    os.setsid()
+    for number, descriptor in enumerate(passed):
+        os.dup2(descriptor, number)
+    # The client waits for every pipe that it gave us to close.
+    os.closerange(len(passed), 1024)
 
-        signal.alarm(_SECONDS_FOR_THE_CHILD)
-        sys.stdin = io.TextIOWrapper(io.BytesIO(event))
-        launcher.prewarm(arguments)
-        run_here(arguments)
-    finally:
-        os._exit(0)
+
+def _run_cold(arguments: list[str], event: bytes, run_here: "Run") -> None:
+    import io
+    import signal
+
+    signal.alarm(_SECONDS_FOR_THE_CHILD)
+    sys.stdin = io.TextIOWrapper(io.BytesIO(event))
+    launcher.prewarm(arguments)
+    run_here(arguments)
 
 
 def _read(descriptor: int, deadline: float, *, is_line: bool) -> bytes:

@@ -70,7 +70,8 @@ class _Runner:
 
     def _answer(self, caller: socket.socket) -> bool:
         """False if this runner is no longer fit to serve, and should make room for another."""
-        size, streams, _, _ = socket.recv_fds(caller, 4, 4)
+        # After the three streams come locks, which are held until the command ends.
+        size, streams, _, _ = socket.recv_fds(caller, 4, 8)
         try:
             with caller.makefile("rb") as reader:
                 offer = reader.read(int.from_bytes(size))
