@@ -1,5 +1,6 @@
 """The `threadgraph` command: in a warm runner if one is free, and otherwise in this process."""
 
+import atexit
 import gc
 import os
 import sys
@@ -8,6 +9,8 @@ import sys
 def main() -> None:
     if sys.platform == "win32":
         sys.exit("Error: Threadgraph needs Linux or macOS. On Windows, install it inside WSL.")
+    # Or numpy's threads would spin for a tenth of a second, while the engine and the model load.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")
     from threadgraph.daemon import launcher
 
     arguments = sys.argv[1:]
@@ -22,16 +25,17 @@ def main() -> None:
         handshake.answer(arguments)
     if (status := launcher.run_warm(arguments)) is not None:
         os._exit(status)
-    sys.exit(_run_here(arguments))
+    # Unloading the library would take a tenth of a command's time. This runs last, just before it.
+    atexit.register(lambda: status is None or os._exit(status))
+    sys.exit(status := _run_here(arguments))
 
 
 def _run_here(arguments: list[str]) -> int:
-    # What is imported lives for good, and looking through it for garbage takes a tenth of the time.
-    gc.disable()
+    # Imports and bulk work make many objects that last, and looking through them is wasted time.
+    gc.set_threshold(50_000)
     from threadgraph.cli.main import run_here
 
     gc.freeze()
-    gc.enable()
     return run_here(arguments)
 
 

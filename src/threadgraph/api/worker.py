@@ -17,7 +17,7 @@ def _enrich(settings: Settings, triggered: threading.Event) -> None:
         """Only where agents are at work, as nobody there is going to ask for it."""
         if settings.url or not hook_log.exists(workspace.layout.state):
             return False
-        rules = extractors.chosen(workspace.models, "rules")
+        rules = extractors.by_rules(processes=1)
         return consolidation.in_background(workspace.store, rules)
 
     graph, enricher = workspace.graph, workspace.enricher

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from threadgraph.daemon import cores
 from threadgraph.domain import limits
 from threadgraph.domain.claims import Claim
 from threadgraph.enrich.models import Models
@@ -27,12 +28,10 @@ class Extractor:
     batch_size: int = 1000
 
 
-def by_rules() -> Extractor:
-    from threadgraph.facts.extraction import rules
+def by_rules(processes: int) -> Extractor:
+    from threadgraph.facts.extraction import pool, rules
 
-    return Extractor(
-        f"rules/{rules.RULES_VERSION}", lambda texts: [*map(rules.extract_claims, texts)]
-    )
+    return Extractor(f"rules/{rules.RULES_VERSION}", pool.Pool(processes).read)
 
 
 def adapted(extractor: "TripleExtractor") -> Extractor:
@@ -70,7 +69,7 @@ def chosen(models: Models, name: "str | TripleExtractor") -> Extractor:
     if not isinstance(name, str):
         return adapted(name)
     if name.lower() == "rules":
-        return by_rules()
+        return by_rules(cores.usable())
     if name.lower() != "llm":
         raise InputError(f"The extractor must be rules or llm, not {name[:80]!r}.")
     if (chat := models.chat) is None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from threadgraph.daemon import cores
 from threadgraph.enrich.inference.failures import ModelUnavailableError
 from threadgraph.enrich.inference.model_files import ModelFiles
 from threadgraph.enrich.inference.text import storable
@@ -19,7 +20,6 @@ MAX_TOKENS = 256
 # Tokenisers read the whole text before they truncate it.
 _MAX_CHARACTERS = MAX_TOKENS * 64
 _MOST_WINDOWS = 8
-_MAX_WORKERS = 8
 _TEXTS_PER_WORKER = 2
 
 
@@ -47,7 +47,7 @@ class OnnxEncoder:
         A quantised model scales by the range of its whole batch, so batching would let
         neighbours move a vector. It is also slower on a CPU than one run on each core.
         """
-        workers = min(_usable_cores(), _MAX_WORKERS, len(texts) // _TEXTS_PER_WORKER)
+        workers = min(cores.usable(), len(texts) // _TEXTS_PER_WORKER)
         try:
             if workers < 2:
                 rows = [self._pooled(text) for text in texts]
@@ -110,9 +110,3 @@ def _load_session(files: ModelFiles) -> Any:
     return onnxruntime.InferenceSession(
         str(files.weights), options, providers=["CPUExecutionProvider"]
     )
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from threadgraph.facts.extraction.noun_phrases import Phrase, noun_phrase
 from threadgraph.facts.extraction.specificity import (
@@ -55,8 +56,13 @@ def introduced(cue: str, tokens: Tokens, index: int) -> tuple[Phrase | None, int
 
 def after(cue: str, tokens: Tokens, index: int) -> int:
     """The index after the cue if it stands at `index`, else 0."""
-    match = re.match(f"(?:{cue}) ", tokens.words(index, 9) + " ")
+    match = _pattern(cue).match(tokens.words(index, 9) + " ")
     return index + match[0].count(" ") if match else 0
+
+
+@cache
+def _pattern(cue: str) -> re.Pattern[str]:
+    return re.compile(f"(?:{cue}) ")
 
 
 def ends_choice(tokens: Tokens, index: int) -> bool:

@@ -76,7 +76,7 @@ class Tokens(list[Token]):
         return Tokens(self[start:end])
 
     def words(self, start: int, count: int) -> str:
-        return " ".join(token.word for token in self[start : start + count])
+        return " ".join([token.word for token in self[start : start + count]])
 
 
 def spelling(tokens: Sequence[Token]) -> str:

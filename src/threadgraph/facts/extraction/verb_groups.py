@@ -30,6 +30,7 @@ _INSERTIONS = phrases("so far, in turn, in fact, most often, most commonly")
 _SINGULAR = {"are": "is", "am": "is", "have": "has"}
 _GET = {"gets": "is", "get": "are", "got": "was"}
 _STATIVE = words("use run depend rely store host serve listen")
+_FINITE = Form.BASE | Form.THIRD_PERSON | Form.PAST
 
 
 class VerbGroup(NamedTuple):
@@ -180,9 +181,8 @@ def _is_verb_in_disguise(tokens: Tokens, index: int) -> bool:
 def _can_follow(auxiliary: str, tokens: Tokens, index: int) -> bool:
     token, following = tokens[index], tokens.at(index + 1)
     if not auxiliary:
-        finite = Form.BASE | Form.THIRD_PERSON | Form.PAST
         is_auxiliary = token.tag is Tag.AUXILIARY and token.word not in ("be", "been", "being")
-        return is_auxiliary or bool(token.form & finite)
+        return is_auxiliary or bool(token.form & _FINITE)
     if auxiliary in MODALS or auxiliary in DO:
         if auxiliary in DO and tokens[index - 1].word == auxiliary and token.tag is not Tag.VERB:
             return token.lemma in SURE_VERBS  # 'does use X', but 'does rate limiting'
