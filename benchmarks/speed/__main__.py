@@ -102,12 +102,24 @@ def bulk_work(small, large):
         report(f"{name}, memory", memory, baseline, small_memory, growth, show=as_megabytes)
 
 
+def without_an_index(store, query):
+    """A scan answers only where the background may build the index."""
+    for name, background in (("", "on"), (", no background", "off")):
+        store.memory.close()
+        shutil.rmtree(store.folder / ".threadgraph/cache", ignore_errors=True)
+        os.environ["THREADGRAPH_BACKGROUND"] = background
+        with threadgraph.open(store.folder) as memory:
+            report(
+                f"First search with no index{name}, {store.name}", [seconds(memory.search, query)]
+            )
+            memory.pause()
+            (store.folder / ".threadgraph/paused").unlink()
+
+
 def searches(store):
     queries, memory, baseline = stores.queries(RUNS), store.memory, store.baseline
     by_words = partial(memory.search, mode="keyword")
-    memory.close()
-    shutil.rmtree(store.folder / ".threadgraph/cache", ignore_errors=True)
-    report(f"First keyword search with no index, {store.name}", [seconds(by_words, queries[0])])
+    without_an_index(store, queries[0])
     ours, theirs = in_turn([by_words, baseline.keyword], queries)
     report(f"Keyword search, {store.name}", ours, "FTS5", theirs, 5)
     for name, before in (("", len), (" after a write", lambda q: store.say(queries.index(q)))):

@@ -2,13 +2,15 @@
 // Last come the keys of the local ones that were removed since.
 CALL db.meta.stats() YIELD labels
 MATCH (store:Store)
-OPTIONAL MATCH (entry:Entry) WHERE entry.revision > $since
-WITH store.revision AS revision, coalesce(labels.Entry, 0) AS total, collect(entry.key) AS entries
-OPTIONAL MATCH (thread:Thread) WHERE thread.revision > $since
-WITH revision, total, entries, collect(thread) AS threads
+// Each list has a subquery of its own: one that is carried through a match is copied for each row.
+CALL { MATCH (entry:Entry) WHERE entry.revision > $since RETURN collect(entry.key) AS entries }
+CALL {
+  MATCH (thread:Thread) WHERE thread.revision > $since
+  RETURN collect([
+    thread.key, thread.topic, thread.title,
+    CASE thread.summary_by WHEN 'extract' THEN '' ELSE thread.summary END,
+    thread.status, thread.instant, coalesce(thread.source_kind, '')
+  ]) AS threads
+}
 CALL { MATCH (gone:Gone) WHERE gone.revision > $since RETURN collect(gone.key) AS removed }
-RETURN revision, total, entries, [thread IN threads | [
-  thread.key, thread.topic, thread.title,
-  CASE thread.summary_by WHEN 'extract' THEN '' ELSE thread.summary END,
-  thread.status, thread.instant, coalesce(thread.source_kind, '')
-]], removed
+RETURN store.revision, coalesce(labels.Entry, 0), entries, threads, removed

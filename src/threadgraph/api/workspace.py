@@ -37,6 +37,9 @@ class Workspace:
         self.sources = Follower(self.store)
         self.models = Models(settings, self.graph, self.layout.state, self.notify)
         self.trigger = Trigger(settings, self.graph, daemon, "threadgraph.api.worker", self.notify)
+        self._indexer = Trigger(
+            settings, self.graph, daemon, "threadgraph.api.indexer", self.notify
+        )
         self.enricher = Enricher(self.store, self.models, self.trigger.send)
 
     @cached_property
@@ -46,7 +49,11 @@ class Workspace:
         from threadgraph.search.searching import Searcher
 
         index = Index(self.graph, self.layout.cache, self.store.progress)
-        return Searcher(self.graph, index, self.enricher, self.notify)
+        return Searcher(self.graph, index, self.enricher, self.notify, self._index_in_background)
+
+    def _index_in_background(self) -> bool:
+        """Not on a shared server, where a scan for each search meanwhile would slow everyone."""
+        return self.graph.connection.is_embedded and self._indexer.send()
 
     @cached_property
     def decisions(self) -> "Matcher":

@@ -24,7 +24,7 @@ _OF_THE_CALLER = ("working_dir", "agent", "agent_tag", "agents_file", "captures"
 
 
 class Trigger:
-    """Tells the daemon that there may be something to enrich. Its worker runs `module`."""
+    """Tells the daemon that there may be work for the background. Its worker runs `module`."""
 
     def __init__(
         self, settings: Settings, graph: Graph, daemon: DaemonClient, module: str, notify: Notify
@@ -33,21 +33,24 @@ class Trigger:
         self._module, self._notify = module, notify
         self._last: tuple[float, object] = (0, None)
 
-    def send(self) -> None:
+    def send(self) -> bool:
+        """False if there is no background work."""
+        if not self._settings.background or is_paused(self._daemon.state):
+            return False
         now, engine = time.monotonic(), self._graph.connection.address
-        is_recent = now - self._last[0] < _TRIGGER_SECONDS and engine == self._last[1]
-        if not self._settings.background or is_recent or is_paused(self._daemon.state):
-            return
+        if now - self._last[0] < _TRIGGER_SECONDS and engine == self._last[1]:
+            return True
         self._last = now, engine
         message = self._settings.as_json()
         # One worker for each tenant and choice of models, whoever calls and from wherever.
-        name = (
-            f"{WORKER} {ids.digest({k: v for k, v in message.items() if k not in _OF_THE_CALLER})}"
-        )
+        chosen = {k: v for k, v in message.items() if k not in _OF_THE_CALLER}
+        name = f"{WORKER} {ids.digest(self._module, chosen)}"
         try:
             self._daemon.send_to_worker(name, self._module, message)
         except EngineError as error:
             self._notify(f"Entries will not be enriched in the background. {error}")
+            return False
+        return True
 
     def pause(self, *, undo: bool) -> None:
         """For every tenant. Work that is cut short stays in the backlog."""

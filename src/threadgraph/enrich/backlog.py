@@ -33,7 +33,7 @@ class Work:
 
 
 class Enricher:
-    def __init__(self, store: Store, models: Models, trigger: Callable[[], None]) -> None:
+    def __init__(self, store: Store, models: Models, trigger: Callable[[], object]) -> None:
         self._store, self._graph, self._layout = store, store.graph, store.layout
         self.models = models
         self.trigger = trigger

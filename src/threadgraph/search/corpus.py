@@ -37,21 +37,23 @@ class Corpus:
         self.labels, self._recodings = segments.united_labels(self._parts)
         self._columns: dict[str, Array] = {}
         is_live = np.concatenate(segments.live_masks(self._parts))
-        alive = np.flatnonzero(is_live & (self._joined("position") != segments.REMOVED_POSITION))
-        thread, position = (
-            self._joined(name)[alive].astype(np.int64) for name in ("thread", "position")
+        thread, position = self._joined("thread"), self._joined("position")
+        is_live &= position != segments.REMOVED_POSITION
+        # Each segment is sorted once, so after a write these only have to be merged.
+        runs = np.concatenate(
+            [base + part.in_order for part, base in zip(self._parts, self._bases, strict=False)]
         )
-        is_thread = position < 0
-        order = np.argsort(np.where(is_thread, 1 << 62, position) | thread << 31)
-        self._source = alive[order]
+        alive = runs[is_live[runs]]
+        places = segments.places(thread[alive], position[alive])
+        self._source = alive[np.argsort(places, kind="stable")]
         self.rows = len(alive)
-        self.size = self.rows - int(is_thread.sum())
+        self.size = self.rows - int(np.count_nonzero(is_live & (position < 0)))
         self._row_of = np.full(self._bases[-1], -1, np.int32)
         self._row_of[self._source] = np.arange(self.rows, dtype=np.int32)
 
     def __getitem__(self, name: str) -> Array:
         if name not in self._columns:
-            self._columns[name] = self._joined(name)[self._source]
+            self._columns[name] = self._joined(name).take(self._source)
         return self._columns[name]
 
     def key(self, row: int) -> str:
@@ -186,6 +188,10 @@ class Corpus:
         is_anywhere = any(len(part.postings(hashed)[0]) for part in self._parts)
         return len(self.postings(term)[0]) if is_anywhere else 0
 
+    def frequency(self, term: str, rows: Array) -> tuple[int, int]:
+        """How many entries have a term that these rows have, and of how many."""
+        return int((rows < self.size).sum()), self.size
+
     def with_id(self, name: str, *, as_prefix: bool) -> Array:
         """For each row, whether it is the entry of that id."""
         wanted, found = name.encode(), []
@@ -261,7 +267,9 @@ class Corpus:
 
     def _joined(self, name: str) -> Array:
         recoded = zip(self._parts, self._recodings, strict=True)
-        return np.concatenate([code[p[name]] if name in LABELS else p[name] for p, code in recoded])
+        return np.concatenate(
+            [code.take(part[name]) if name in LABELS else part[name] for part, code in recoded]
+        )
 
 
 def _products(matrix: Array, query: Array) -> Array:

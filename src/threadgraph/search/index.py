@@ -14,25 +14,19 @@ from typing import NamedTuple
 
 from threadgraph.domain import ids
 from threadgraph.domain.batching import batches
-from threadgraph.domain.nodes import FILTER_FIELDS
 from threadgraph.domain.notices import Progress
-from threadgraph.domain.text import cues, terms
-from threadgraph.domain.topics import entry_key
+from threadgraph.domain.text import terms
+from threadgraph.search import documents
 from threadgraph.search import segment as segments
 from threadgraph.search.corpus import Corpus
-from threadgraph.search.segment import (
-    REMOVED_POSITION,
-    THREAD_POSITION,
-    UNMERGED_POSITION,
-    Document,
-    Segment,
-)
+from threadgraph.search.segment import Segment
 from threadgraph.storage.falkordb import search_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
-from threadgraph.storage.falkordb.search_queries import EntryRow, ThreadRow
 
 # Names the arrays of a saved segment. Raise the number when their meaning changes.
 _LAYOUT = ids.digest(6, segments.LABELS)[:6]
+WORTH_THE_WAIT = 15_000
+"""Entries that are indexed in about five seconds."""
 _DOCUMENTS_FETCHED = 2000
 _SMALLEST_SAVED = 64
 _GROWTH = 6
@@ -62,7 +56,7 @@ class Index:
     def corpus(self, head: Head) -> Corpus:
         """The store as it is at that revision or a later one."""
         with self._lock:
-            folder = self._cache / f"{head.epoch}.{_LAYOUT}.{terms.VERSION}"
+            folder = self._folder_for(head)
             if folder != self._folder:
                 self._folder, self._spans = folder, _load(folder)
                 self._revision = self._spans[-1].until if self._spans else 0
@@ -75,6 +69,16 @@ class Index:
                 self._catch_up(folder)
             return self._corpus
 
+    def is_long_to_build(self, head: Head) -> bool:
+        """Asked only until this process has the index, so a warm search pays nothing for it."""
+        if (folder := self._folder_for(head)) == self._folder:
+            return False
+        lacking = self._graph.counts().nodes["Entry"] - WORTH_THE_WAIT
+        return lacking > 0 and lacking > sum(len(span.segment) for span in _load(folder))
+
+    def _folder_for(self, head: Head) -> Path:
+        return self._cache / f"{head.epoch}.{_LAYOUT}.{terms.VERSION}"
+
     def _catch_up(self, folder: Path) -> bool:
         graph = self._graph
         revision, total, keys, threads, removed = search_queries.changed_since(
@@ -82,13 +86,13 @@ class Index:
         )
         if revision < self._revision:
             return False
-        built, documents = [], [*map(_thread_document, threads)]
-        documents += map(_removal, sorted(removed) if self._spans else ())
+        built, pending = [], [*map(documents.of_thread, threads)]
+        pending += map(documents.removal, sorted(removed) if self._spans else ())
         for done, batch in enumerate([*batches(keys, _DOCUMENTS_FETCHED)] or [[]]):
             self._progress("Indexing", done * _DOCUMENTS_FETCHED, len(keys))
-            documents += map(_entry_document, search_queries.entries(graph, batch))
-            built += [segments.build(documents)] if documents else []
-            documents = []
+            pending += map(documents.of_entry, search_queries.entries(graph, batch))
+            built += [segments.build(pending)] if pending else []
+            pending = []
         self._progress("Indexing", len(keys), len(keys))
         if built:
             self._add(folder, built, revision)
@@ -141,41 +145,3 @@ def _saved(folder: Path) -> dict[tuple[int, int], Path]:
     return {
         (int(name[1]), int(name[2])): path for name, path in named if name and name[1] != name[2]
     }
-
-
-def _thread_document(thread: ThreadRow) -> Document:
-    spaced = thread.topic.replace("-", " ")
-    title = thread.title if thread.title == spaced else f"{thread.title} {spaced}"
-    # A source's topic is made up, and its title is already in its entries.
-    is_own = not thread.source_kind
-    return Document(
-        key=thread.key,
-        thread=thread.key,
-        position=THREAD_POSITION,
-        instant=thread.instant,
-        title=title if is_own else "",
-        text=f"{thread.topic} {thread.summary or ''}" if is_own else "",
-        status=thread.status,
-        filter_values=[thread.source_kind * (name == "source_kind") for name in FILTER_FIELDS],
-    )
-
-
-def _removal(key: str) -> Document:
-    return Document(key=key, thread="", position=REMOVED_POSITION, instant=0, title="", text="")
-
-
-def _entry_document(entry: EntryRow) -> Document:
-    return Document(
-        key=entry_key(entry.thread_key, entry.entry_id),
-        thread=entry.thread_key,
-        entry_id=entry.entry_id,
-        position=entry.position % UNMERGED_POSITION + UNMERGED_POSITION * entry.is_unmerged,
-        instant=entry.instant,
-        filter_values=entry.filter_values,
-        title=entry.title,
-        text=f"{entry.body} {entry.summary}",
-        cues=cues.held_by(entry.body).value,
-        vector_model=entry.vector_model,
-        vectors=entry.vectors,
-        links=entry.links,
-    )

@@ -1,9 +1,10 @@
 """`search`: one path from a query to its results, for every caller."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from threadgraph.domain import limits, times, topics
-from threadgraph.domain.answers import SearchResults
+from threadgraph.domain.answers import Hit, SearchResults
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.notices import Notify
@@ -12,7 +13,7 @@ from threadgraph.domain.times import Moment
 from threadgraph.domain.topics import entry_key
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
-from threadgraph.search import episodes, hits, modes
+from threadgraph.search import episodes, hits, modes, scan
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.filters import Filters
@@ -30,6 +31,10 @@ _WAIT_FOR_TERMS = 20_000
 _ABOUT = 5
 _TOLERATED_GAP = 0.05
 _NO_MODEL = "There is no embedding model. `threadgraph build` fetches it, or says why not."
+_BY_A_SCAN = (
+    "The search index is still being built. These entries were found by their words alone, "
+    "and others may be missing."
+)
 _SWITCHED_OFF = "Embeddings are switched off. Unset THREADGRAPH_EMBEDDINGS."
 
 
@@ -62,12 +67,23 @@ class Request:
 
 
 class Searcher:
-    def __init__(self, graph: Graph, index: Index, enricher: Enricher, notify: Notify) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        index: Index,
+        enricher: Enricher,
+        notify: Notify,
+        index_in_background: Callable[[], bool],
+    ) -> None:
+        """`index_in_background` has the index built by another process, or says that it cannot."""
+        self._index_in_background = index_in_background
         self._graph, self._index, self._notify = graph, index, notify
         self._enricher, self._models = enricher, enricher.models
         self.episodes = episodes.Episodes(graph)
 
     def search(self, head: Head, request: Request) -> SearchResults:
+        if scanned := self._without_the_index(head, request):
+            return SearchResults(results=scanned, total=len(scanned), mode="keyword")
         ranked = self.rank(head, request)
         found = hits.best_hits(self._graph, ranked, request.limit, explain=request.explain)
         if ranked.mode in ("hybrid", "keyword") and not request.filters.are_for_entries:
@@ -122,6 +138,20 @@ class Searcher:
         if like:
             ranked.matches[row] = False
         return ranked
+
+    def _without_the_index(self, head: Head, request: Request) -> list[Hit]:
+        """A scan misses some spellings, so if it finds nothing the search waits for the index."""
+        if request.needs_vectors or request.filters or not terms.query_terms(request.query):
+            return []
+        if not (self._index.is_long_to_build(head) and self._index_in_background()):
+            return []
+        corpus = scan.candidates(self._graph, question := questions.plain(request.query))
+        passing = request.filters.passing(corpus)
+        ranked = modes.by_query(corpus, question, "keyword", passing, None, None)
+        modes.narrow(ranked, passing)
+        if found := hits.best_hits(self._graph, ranked, request.limit, explain=request.explain):
+            self._notify(_BY_A_SCAN)
+        return found
 
     def _prepare_vectors(self, head: Head, request: Request) -> tuple[Head, str | None]:
         """The head to search at and the model to compare by, after any embedding that is due."""

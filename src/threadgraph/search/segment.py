@@ -7,7 +7,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -76,6 +76,10 @@ class Segment:
     def __getitem__(self, name: str) -> Array:
         return self.arrays[name]
 
+    @cached_property
+    def in_order(self) -> Array:
+        return np.argsort(places(self["thread"], self["position"]))
+
     def postings(self, term: int) -> tuple[Array, Array]:
         """The documents that have a term, and how often."""
         known = self["terms"]
@@ -105,6 +109,14 @@ class Segment:
         norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float32))
         self.arrays |= {f"vectors{at}": vectors, f"norms{at}": norms, f"owners{at}": owners}
         self.models.append(model)
+
+
+def places(thread: Array, position: Array) -> Array:
+    """What sorts documents: entries by thread and position, and after them the threads."""
+    found: Array = thread.astype(np.int64) << 31 | np.where(
+        position < 0, np.int64(1 << 62), position
+    )
+    return found
 
 
 def build(documents: Sequence[Document]) -> Segment:
@@ -139,10 +151,10 @@ def build(documents: Sequence[Document]) -> Segment:
 def _postings(documents: Sequence[Document]) -> dict[str, Array]:
     """Each distinct token is analysed once. The rest is done on arrays."""
     tokens = [_tokens(each) for each in documents]
-    places: dict[str, int] = defaultdict(count().__next__)
-    token_at = np.fromiter(map(places.__getitem__, chain.from_iterable(tokens)), np.int64)
+    codes: dict[str, int] = defaultdict(count().__next__)
+    token_at = np.fromiter(map(codes.__getitem__, chain.from_iterable(tokens)), np.int64)
     owner_at = np.repeat(np.arange(len(documents)), [len(each) for each in tokens])
-    analysed = [_terms_of(token) for token in places]
+    analysed = [_terms_of(token) for token in codes]
     flat = list(chain.from_iterable(analysed))
     sizes = np.array([len(each) for each in analysed], np.int64)
     repeats = sizes[token_at]
@@ -203,10 +215,10 @@ def is_among(values: Array, in_order: Array) -> Array:
 def merge(segments: Sequence[Segment]) -> Segment:
     masks = live_masks(segments)
     bases = np.cumsum([0, *(mask.sum() for mask in masks)])
-    places = [
+    moved_to = [
         (np.cumsum(m) - 1 + base).astype(np.int32) for m, base in zip(masks, bases, strict=False)
     ]
-    parts = list(zip(segments, masks, places, strict=True))
+    parts = list(zip(segments, masks, moved_to, strict=True))
     labels, recodings = united_labels(segments)
     arrays = {
         name: np.concatenate(

@@ -20,7 +20,7 @@ class WordMatch:
         self._corpus, self._weights = corpus, weights
         self._postings = {term: corpus.postings(term) for term in question.terms}
         self.idf = {
-            term: idf_of(int((rows < corpus.size).sum()), corpus.size)
+            term: idf_of(*corpus.frequency(term, rows))
             * (weights.name_as_word if term in question.name_terms else 1)
             for term, (rows, _) in self._postings.items()
         }
