@@ -1,6 +1,6 @@
 """Threadgraph beside its baselines, in one run. Linux only, for the memory figures.
 
-python benchmarks/speed [--sizes 10000 100000] [--skip-model] [--only-search]
+python benchmarks/speed [--sizes 10000 100000] [--skip-model] [--only-search | --only-growth]
 """
 
 import argparse
@@ -79,6 +79,9 @@ class Store:
         self.memory.stop()
         shutil.rmtree(self.folder)
         self.lines = stores.write(self.folder, self.size)
+
+    def why(self, number):
+        assert self.memory.why(stores.cited_file(number * 7919 % self.size)).total == 20
 
     def say(self, number):
         body = stores.prose(random.Random(number), 600)
@@ -218,11 +221,34 @@ def only_search(small, large):
     whole_commands(small)
 
 
+def growth(small, large):
+    """Each step once, for sizes too large to repeat."""
+    for verb in ("list", "build", "search"):
+        for store in (small, large):
+            if verb == "build":
+                stores.write_vectors(store.folder, store.lines)
+            store.costs[verb] = in_a_process(store.folder, verb)
+        name = {"list": "import", "search": "indexing"}.get(verb, verb) + f", {large.name}"
+        for at, show in enumerate((None, as_megabytes)):
+            ours, theirs = [large.costs[verb][at]], [small.costs[verb][at]]
+            report(name, ours, f"at {small.name}", theirs, 1.2 * large.size / small.size, show=show)
+    for store in (small, large):
+        store.memory.search("warm")
+    ours, theirs = in_turn([large.memory.search, large.baseline.hybrid], stores.queries(40))
+    report(f"Hybrid search, {large.name}", ours, "embedding, scan, FTS5", theirs, 2)
+    for verb in (Store.why, Store.say):
+        ours, theirs = in_turn([partial(verb, large), partial(verb, small)], range(RUNS))
+        report(f"{verb.__name__}, {large.name}", ours, f"at {small.name}", theirs, 2)
+    small.memory.stop()
+    whole_commands(large)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs=2, default=[10_000, 100_000])
     parser.add_argument("--skip-model", action="store_true", help="leave out the real embedding")
     parser.add_argument("--only-search", action="store_true", help="searches and whole commands")
+    parser.add_argument("--only-growth", action="store_true", help="one size against the other")
     options = parser.parse_args()
     os.environ.pop("THREADGRAPH_URL", None)
     os.environ["THREADGRAPH_BACKGROUND"] = "off"
@@ -231,8 +257,8 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         small, large = (Store(scratch / str(size), size) for size in options.sizes)
-        if options.only_search:
-            only_search(small, large)
+        if options.only_search or options.only_growth:
+            (only_search if options.only_search else growth)(small, large)
             return
         bulk_work(small, large)
         for store in (small, large):

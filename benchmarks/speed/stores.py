@@ -59,8 +59,13 @@ def service(number):
     return f"Svc{number // THREAD_LENGTH} gateway"
 
 
+def cited_file(number):
+    """Twenty entries cite each."""
+    return f"src/part{number // 1000}.py"
+
+
 def entry_lines(count, body_bytes):
-    """Every third entry refers to an earlier one, and every fifth states a fact."""
+    """Every third entry refers to an earlier one, every fifth states a fact, some cite a file."""
     chance = random.Random(1)
     for number in range(count):
         lead = ""
@@ -68,6 +73,8 @@ def entry_lines(count, body_bytes):
             lead += f"See {entry_id(chance.randrange(number))}. "
         if number % 5 == 0:
             lead += f"The {service(chance.randrange(count))} uses {chance.choice(_PRODUCTS)}. "
+        if number % 50 == 1:
+            lead += f"It is in `{cited_file(number)}`. "
         yield records.make_entry(
             entry_id(number),
             topic(number),

@@ -11,6 +11,7 @@ from threadgraph.storage.falkordb.enrich_queries import Counts
 from threadgraph.storage.sync.store import Store
 
 _BACKGROUND_SHARE = 64
+_LONG_BACKLOG, _RELIST_SECONDS = 2000, 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,15 +87,19 @@ class Enricher:
             assert embedder is not None
             embedding = Embedding(graph, embedder, model, self._store.progress)
             # The background locks for a few entries at a time, so that `build` can step in.
+            keys, listed_at = list[str](), 0.0
             while True:
                 with self._store.locks.task("embedding"):
-                    keys = self._unembedded(scope, model)
+                    # Listing a long backlog would take the engine longer than a share takes us.
+                    if len(keys) < _LONG_BACKLOG or time.monotonic() > listed_at + _RELIST_SECONDS:
+                        keys, listed_at = self._unembedded(scope, model), time.monotonic()
                     before = embedding.embedded + embedding.reused
                     cached = vector_file.cached_vectors(layout, graph.head(), model) if keys else {}
                     share = keys[:_BACKGROUND_SHARE] if scope.in_background and not cached else keys
                     embedding.entries(share, cached)
                 if len(share) == len(keys) or embedding.embedded + embedding.reused == before:
                     break
+                del keys[: len(share)]
                 time.sleep(0.01)
             embedding.lessons()
         except ModelError as error:
