@@ -2,7 +2,7 @@
 // Last come the keys of the local ones that were removed since.
 CALL db.meta.stats() YIELD labels
 MATCH (store:Store)
-// Each list has a subquery of its own: one that is carried through a match is copied for each row.
+// Each list has a subquery of its own: as a grouping key it would be hashed for each row.
 CALL { MATCH (entry:Entry) WHERE entry.revision > $since RETURN collect(entry.key) AS entries }
 CALL {
   MATCH (thread:Thread) WHERE thread.revision > $since

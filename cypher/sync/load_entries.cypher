@@ -2,8 +2,7 @@
 // $key: the thread's key. $entries: entry keys.
 MATCH (ledger:Ledger {key: $key})
 CALL { UNWIND $entries AS key MATCH (entry:Entry {key: key}) RETURN collect(entry) AS entries }
-OPTIONAL MATCH (event:Event {thread_key: $key})
-WITH ledger, entries, collect(event) AS events
+CALL { MATCH (event:Event {thread_key: $key}) RETURN collect(event) AS events }
 RETURN $key, ledger.topic, ledger.revision, null, ledger.unmerged,
        [entry IN entries | entry.record], [entry IN entries | entry.body],
        [entry IN entries | entry.home],

@@ -2,16 +2,18 @@
 // $keys: thread keys. $checkout: whose markdown location to give.
 UNWIND $keys AS key
 MATCH (ledger:Ledger {key: key})
-OPTIONAL MATCH (:Thread {key: key})-[:CONTAINS]->(entry)
-WITH key, ledger, [entry IN collect(entry) WHERE entry.local IS NULL] AS entries
+// Each list has a subquery of its own: as a grouping key it would be hashed for each row.
+CALL { WITH key MATCH (event:Event {thread_key: key}) RETURN collect(event) AS events }
+CALL {
+  WITH key MATCH (:Thread {key: key})-[:CONTAINS]->(entry)
+  RETURN [entry IN collect(entry) WHERE entry.local IS NULL] AS entries
+}
 CALL {
   WITH key, ledger UNWIND coalesce(ledger.unmerged, []) AS id
   MATCH (entry:Entry {key: key + '/' + substring(id, size('entry:'))}) WHERE entry.id = id
   RETURN collect(entry) AS unmerged
 }
-WITH key, ledger, entries + unmerged AS entries
-OPTIONAL MATCH (event:Event {thread_key: key})
-WITH key, ledger, entries, collect(event) AS events
+WITH key, ledger, events, entries + unmerged AS entries
 OPTIONAL MATCH (seen:Seen {slot: $checkout + key})
 RETURN collect([
   key, ledger.topic, ledger.revision, seen.markdown, ledger.unmerged,

@@ -1,6 +1,4 @@
 // Every tombstone, of threads and of the journal.
-OPTIONAL MATCH (event:Event) WHERE event.kind = 'forget'
-WITH collect(event.record) AS of_threads
-OPTIONAL MATCH (note:Note) WHERE note.kind = 'forget'
-WITH of_threads, collect(note.record) AS of_journal
+CALL { MATCH (event:Event) WHERE event.kind = 'forget' RETURN collect(event.record) AS of_threads }
+CALL { MATCH (note:Note) WHERE note.kind = 'forget' RETURN collect(note.record) AS of_journal }
 RETURN of_threads + of_journal

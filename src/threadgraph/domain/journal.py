@@ -1,7 +1,7 @@
 """The journal: a tenant's episodes and lessons, and the events from which its facts follow.
 
-An event is evidence from one source, a retraction, an alias or a tombstone. Like a thread's
-records these never change and merge by set union. Facts are derived from them, not stored in them.
+An event is evidence from one source, a retraction, an alias, a link or a tombstone. Like a
+thread's records these never change and merge by set union. Facts are derived from them.
 """
 
 import hashlib

@@ -78,7 +78,7 @@ class Forgotten:
         return cleaned
 
     def covers(self, record: Record) -> bool:
-        # The way to a record must outlast it, or its tombstone could not follow.
+        # Renames and moves stay, so that a tombstone reaches the thread that shows its record.
         if record.kind in (records.FORGET, records.RENAME, records.MOVE):
             return False
         if record.entry_id:

@@ -267,3 +267,30 @@ def test_joining_watercoolers_branch_says_what_it_rewrites(code, open_memory, no
     assert any("Rewriting 2 files of watercooler/threads" in notice for notice in notices)
     assert bodies(memory, "api") == ["theirs", "ours"]
     assert not (code / "threads/log").exists()
+
+
+def test_a_store_of_format_1_joins_a_branch_of_format_2(tmp_path, open_memory):
+    first, second = clones(tmp_path, 2)
+    ours, theirs = (
+        open_memory(start_in_format(first / "threads", 1)),
+        open_memory(second / "threads"),
+    )
+    for memory, body in ((theirs, "theirs"), (ours, "ours")):
+        memory.say("api", body=body)
+        memory.setup_worktree()
+        memory.sync(git=True)
+    theirs.sync(git=True)
+    assert bodies(ours, "api") == bodies(theirs, "api") == ["theirs", "ours"]
+    assert "2" in (theirs.threads_dir / "graph/threadgraph.json").read_text()
+
+
+def test_a_conflict_in_what_people_write_is_left_to_them(tmp_path, open_memory):
+    first, second = set_up("with the code", tmp_path, open_memory)
+    for number, memory in enumerate((first, second)):
+        memory.say("api", body="words")
+        (memory.threads_dir / "analyses").mkdir()
+        (memory.threads_dir / "analyses/own.cypher").write_text(f"RETURN {number}\n")
+    first.sync(git=True)
+    with pytest.raises(GitError, match=r"own\.cypher"):
+        second.sync(git=True)
+    assert (second.threads_dir / "analyses/own.cypher").read_text() == "RETURN 1\n"

@@ -2,6 +2,7 @@
 
 import os
 
+import mdformat
 import pytest
 
 from tests.stores import append, bodies, edit, mirror_files, set_aside_text, stamps_of
@@ -243,3 +244,26 @@ def test_a_write_changes_only_its_own_threads_files(memory, page, threads_dir):
     changed = {name for name, stamp in stamps_of(threads_dir).items() if before.get(name) != stamp}
     assert changed
     assert all("cache-design" in name for name in changed)
+
+
+def test_an_entry_typed_above_an_id_comment_is_new(memory, page):
+    typed = "\n---\nEntry: Bob 2026-05-01\nTitle: Mine\n\nI disagree.\n"
+    edit(page, "With paging.\n", f"With paging.\n{typed}")
+    memory.sync()
+    assert memory.read_entry("one").body == "Use REST.\n\nWith paging."
+    assert "I disagree." in bodies(memory, "api")
+
+
+def test_stray_words_are_set_aside_though_an_entry_has_them(memory, page, threads_dir):
+    append(page, "\nWith paging.\n")
+    memory.sync()
+    assert set_aside_text(threads_dir).strip() == b"With paging."
+
+
+@pytest.mark.parametrize("typed", ["x <= -1.5", "x >= 1.5", "x >= -15"])
+def test_a_changed_sign_in_a_formatted_file_is_set_aside(memory, page, threads_dir, typed):
+    memory.say("api", title="Bound", body="Keep x >= -1.5 here.")
+    mdformat.file(page)
+    edit(page, "x >= -1.5", typed)
+    memory.sync()
+    assert typed.encode() in set_aside_text(threads_dir)

@@ -158,7 +158,10 @@ class Graph:
                 self.command("BGREWRITEAOF")
 
     def rewrite_log(self) -> bool:
-        """Have the engine replace its log by a snapshot, and wait. False if a server will not."""
+        """Have the engine replace its log by a snapshot, and wait. False if a server will not.
+
+        One with no log may keep a snapshot of its own, with the text in it.
+        """
 
         def wait_until_quiet() -> dict[str, object]:
             deadline = time.monotonic() + _REWRITE_SECONDS
@@ -172,10 +175,10 @@ class Graph:
 
         try:
             # A rewrite that began before the removal still has the text.
-            if wait_until_quiet()["aof_enabled"]:
+            if has_a_log := bool(wait_until_quiet()["aof_enabled"]):
                 self.command("BGREWRITEAOF")
             self.command("GRAPH.SLOWLOG", self.name, "RESET")
-            return wait_until_quiet()["aof_last_bgrewrite_status"] == "ok"
+            return has_a_log and wait_until_quiet()["aof_last_bgrewrite_status"] == "ok"
         except EngineError:
             return False
 

@@ -95,7 +95,7 @@ def forget_again(graph: Graph, node_ids: Sequence[str]) -> None:
 
 
 def overrides(graph: Graph, *, unmerged_too: bool = False) -> list[Record]:
-    """Aliases and retractions, oldest first."""
+    """Aliases, retractions, and links between sources, oldest first."""
     lines = graph.value("journal/overrides", source=journal.OVERRIDES, unmerged=unmerged_too)
     return records.in_order(records.parse_all(lines))
 

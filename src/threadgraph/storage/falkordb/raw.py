@@ -129,7 +129,7 @@ def _send(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: floa
 
 
 def _ask(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float) -> Any:
-    """The engine itself gets a second, unless it could not stop in time. A copy gets the rest."""
+    """On the engine for a second, then on a copy. One that cannot be stopped starts on the copy."""
     # Not repeatable: if this query is what stopped the engine, it would do so again.
     send = partial(graph.connection.query, graph.name, query, parameters, repeatable=False)
     if not graph.connection.is_embedded or query in _own_queries():

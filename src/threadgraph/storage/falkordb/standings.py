@@ -118,7 +118,7 @@ def _judge(
         entry_id=row.entry_id,
         standing=verdict,
         by=by,
-        note=_note(row, verdict, by, reasons),
+        note=_note(row, verdict, by, reasons, is_reverted=bool(by) and by == causes.reverted_by),
         since=min(
             (e.instant for e in row.links if e.type == "SUPERSEDES" and e.is_inward), default=0
         ),
@@ -127,7 +127,9 @@ def _judge(
     )
 
 
-def _note(row: _Row, verdict: str, by: Sequence[str], reasons: Mapping[str, str]) -> str:
+def _note(
+    row: _Row, verdict: str, by: Sequence[str], reasons: Mapping[str, str], *, is_reverted: bool
+) -> str:
     if verdict == standing.CURRENT:
         return ""
     if by and by[0] == row.status_by and by[0] in reasons:
@@ -135,7 +137,7 @@ def _note(row: _Row, verdict: str, by: Sequence[str], reasons: Mapping[str, str]
             "" if by[0] == row.entry_id else f": {extracts.shorten(reasons[by[0]], _REASON_LENGTH)}"
         )
         return verdict + reason
-    word = "reverted" if row.others("REVERTS") else verdict
+    word = "reverted" if is_reverted else verdict
     titles = {each.entry_id: extracts.shorten(each.title, _TITLE_LENGTH) for each in row.links}
     named = [f"{each} ({titles[each]})" if titles.get(each) else each for each in by[:_MOST_NAMED]]
     more = f" and {len(by) - _MOST_NAMED} more" if len(by) > _MOST_NAMED else ""

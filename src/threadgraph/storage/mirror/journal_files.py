@@ -34,7 +34,7 @@ class JournalSnapshot:
     @property
     def departed(self) -> set[str]:
         """The ids that git has taken out of the segments. A projection that has one is stale."""
-        return self.logged - self.segments.ids()
+        return self.segments.departed(self.logged)
 
 
 def read(layout: Layout) -> JournalSnapshot:

@@ -34,6 +34,10 @@ def stat_of(path: str | Path) -> FileStat:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
+def holds_records(path: str) -> bool:
+    return path.endswith(".jsonl") and not path.endswith(EDGES)
+
+
 def names_in(folder: str) -> set[str]:
     """Without locks and temporary files, which come and go with every write."""
     try:
@@ -52,7 +56,7 @@ class ThreadFiles:
     data: list[str] = field(default_factory=list)
     """Those under graph/baseline/threads."""
     log: str | None = None
-    """The folder of its segments. They never change, so its own stat stands for theirs."""
+    """The folder of its segments. Each append touches it, so its stat stands for theirs."""
 
     @property
     def key(self) -> str:

@@ -12,7 +12,7 @@ _STAMP_LINE = re.compile(rb"<!-- threadgraph: \d+ records, (\w+) -->\n")
 
 
 class RenderStamp(NamedTuple):
-    """Says which records a file was rendered from: the first `count`, if they give this digest."""
+    """Says which records a file was rendered from: the first so many, if they give this digest."""
 
     records: int
     digest: str

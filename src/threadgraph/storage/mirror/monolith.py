@@ -1,4 +1,4 @@
-"""Watercooler's monolithic nodes.jsonl and edges.jsonl, which we read and never write."""
+"""Watercooler's monolithic nodes.jsonl and edges.jsonl, which only `forget` changes."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field

@@ -49,7 +49,11 @@ def folders(layout: Layout) -> list[Path]:
     beside = layout.root / ".private" / layout.tenant
     if (repository := git.repository_of(layout.root)) is None:
         return [beside]
-    return [repository.common_dir / "threadgraph" / layout.root.name / layout.tenant, beside]
+    # A repository may hold several stores, and each keeps its name in every worktree.
+    tops = (repository.root, repository.common_dir.parent)
+    top = next((top for top in tops if top in layout.root.parents), layout.root.parent)
+    name = "%2F".join(layout.root.relative_to(top).parts)
+    return [repository.common_dir / "threadgraph" / name / layout.tenant, beside]
 
 
 def exists(layout: Layout) -> bool:

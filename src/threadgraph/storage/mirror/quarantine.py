@@ -25,6 +25,10 @@ class Quarantined:
     """What to keep. None is the whole file, and nothing is kept of one that cannot be read."""
     is_damage: bool = False
 
+    @property
+    def is_kept(self) -> bool:
+        return self.data != b""
+
 
 def damage(path: str, line: int, reason: str, data: bytes | None = b"") -> Quarantined:
     return Quarantined(path, line, reason, data, is_damage=True)
@@ -43,7 +47,7 @@ def place_for(layout: Layout, item: Quarantined) -> Path:
 
 
 def keep(layout: Layout, item: Quarantined) -> Path | None:
-    if item.data == b"":
+    if not item.is_kept:
         return None
     if not (kept := place_for(layout, item)).exists():
         files.write_if_missing(layout.set_aside / ".gitignore", b"*\n")
@@ -54,6 +58,10 @@ def keep(layout: Layout, item: Quarantined) -> Path | None:
             else:
                 copy.write(item.data)
     return kept
+
+
+def set_aside(layout: Layout, item: Quarantined, *, dry_run: bool = False) -> SetAside:
+    return describe(layout, item, None if dry_run else keep(layout, item))
 
 
 def describe(layout: Layout, item: Quarantined, kept: Path | None) -> SetAside:

@@ -32,6 +32,11 @@ class Segments:
     """By path."""
     others: list[str] = field(default_factory=list)
     """Twins, and archived projections."""
+    is_whole: bool = True
+
+    def departed(self, logged: set[str]) -> set[str]:
+        """A segment that cannot be read may still hold any of them."""
+        return logged - self.ids() if self.is_whole else set()
 
     def ids(self) -> set[str]:
         return {record.id for held in self.records.values() for record in held}
@@ -59,6 +64,7 @@ def read(folder: str, convert: Callable[[Line], Record], problems: list[Quaranti
             found.records[path] = jsonl.read(path, convert, problems)
         except OSError as error:
             problems.append(unreadable(path, error))
+            found.is_whole = False
     return found
 
 
@@ -79,7 +85,7 @@ def repairs(
     for path, held in found.records.items():
         kept = [record for record in held if not is_removed(record)]
         is_rewritten = len(kept) < len(held) or path in damaged
-        # The twin goes first, as only a forgotten record in the segment brings us back here.
+        # The twin goes first: after a crash, this is repeated only if the segment is unchanged.
         if not is_archived(path) and (is_rewritten or twins.path_of(path) not in present):
             wanted[twins.path_of(path)] = twins.OPENING + twins.render(kept)
         if is_rewritten:

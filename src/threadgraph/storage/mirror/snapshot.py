@@ -156,7 +156,7 @@ def read_thread(found: ThreadFiles, logged: set[str] | None = None) -> Snapshot:
         snapshot.segments = segments.read(found.log, convert, snapshot.quarantined)
     archived = snapshot.segments.archived
     snapshot.logged = logged or set()
-    snapshot.departed = snapshot.logged - snapshot.segments.ids()
+    snapshot.departed = snapshot.segments.departed(snapshot.logged)
     edge_files = found.named(layout.EDGES) + archived(layout.EDGES)
     snapshot.edges = lines_of(edge_files, edges.stated_edge, edges.DERIVED_LINE)
     for path in found.named(layout.META) + archived(layout.META):

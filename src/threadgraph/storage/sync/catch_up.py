@@ -209,7 +209,7 @@ def _warn(store: Store, found: Iterable[Quarantined]) -> None:
     for item in found:
         if item.is_damage or item.reason in (quarantine.UNSTORABLE, quarantine.UNDATED):
             described = quarantine.describe(store.layout, item, None)
-            store.notify(f"{described}. `threadgraph sync` sets it aside.")
+            store.notify(f"{described}." + " `threadgraph sync` sets it aside." * item.is_kept)
 
 
 def _warn_of_changes(store: Store, file: MarkdownFile) -> None:

@@ -19,6 +19,7 @@ from threadgraph.storage.sync import whole_store, worktree
 from threadgraph.storage.sync.store import Store
 
 _ATTEMPTS = 8
+_WRITTEN_BY_PEOPLE = ("sources.json", ".cypher")
 _MESSAGE = "Sync threads"
 _OUR_ENDINGS = (
     *(".md", ".jsonl", ".cypher", ".gitattributes", ".gitignore"),
@@ -134,14 +135,18 @@ class _GitSync:
         return True
 
     def _finish_merge(self, error: GitError, index: dict[str, str]) -> None:
-        """Inside the mirror a conflict is harmless: the next sync reads both sides."""
+        """Among records and their projections a conflict is harmless: sync reads both sides."""
         listed = self._git.run_as_user(*_CHANGED, "--diff-filter=U", extra=index)
         conflicts = list(filter(None, listed.split("\0")))
-        in_code = [path for path in conflicts if not Path(path).is_relative_to(self._mirror)]
+        by_hand = [
+            path
+            for path in conflicts
+            if not Path(path).is_relative_to(self._mirror) or path.endswith(_WRITTEN_BY_PEOPLE)
+        ]
         try:
-            if in_code:
+            if by_hand:
                 raise GitError(
-                    f"The remote's changes conflict with yours in {in_code[0]}. Run `git pull`, "
+                    f"The remote's changes conflict with yours in {by_hand[0]}. Run `git pull`, "
                     "resolve the conflict, and sync again."
                 )
             if not conflicts:
@@ -163,8 +168,9 @@ class _GitSync:
             return
         if not self._push_code and (commits := self._code_commits(theirs)):
             self._outcome.code_commits = commits
+            upstream = f"{self._remote}/{self._ref.removeprefix('refs/heads/')}"
             problem = (
-                f"Nothing was pushed: {commits} of the commits that {self._remote} lacks "
+                f"Nothing was pushed: {commits} of the commits that {upstream} lacks "
                 "change more than the threads. Push them yourself, or pass "
             )
             self._store.notify(message(problem, Arg("push_code", True), "."))

@@ -33,6 +33,9 @@ _STALE = "was edited from an outdated version, so only new entries were taken. E
 _REFORMATTED = "a formatter rewrote this file, so this could not be taken as an edit. Edit it again"
 _TYPED_TWICE = "git merged entries that were typed in two clones, and keeps a shared line once"
 _TYPED_AGAIN = "this entry has the words of a forgotten one. `say` can write them again"
+_STRAY = "this text is in no entry"
+_BLOCK_MARKS = re.compile(r"(?m)^(?:[ \t]*(?:>|(?:[-*+]|\d+[.)])(?=\s)))+|^[ \t]*=+\s*$")
+_MEANINGFUL = re.compile(r"[^\W_]|[<>=!%+/]|[-.](?=\d)")
 
 
 def take_markdown(ingest: Ingest, file: MarkdownFile, *, has_meta: bool, thorough: bool) -> None:
@@ -65,7 +68,7 @@ def set_aside_unknown_text(ingest: Ingest) -> None:
     if ingest.doubtful:
         known = KnownText(ingest)
         for path, reason, start, text in ingest.doubtful:
-            if unknown := known.unknown_part(text):
+            if unknown := known.unknown_part(text, was_typed=reason == _STRAY):
                 ingest.quarantined.append(Quarantined(path, start + 1, reason, unknown.encode()))
 
 
@@ -81,7 +84,7 @@ class _DocumentReader:
         self._is_tangled = any(block.is_tangled for block in document.blocks)
         is_sound = thorough and not file.first_bad_line and not self._is_tangled
         self._base = self._find_base() if is_sound else None
-        self._doubtful: list[tuple[int, list[str]]] = list(document.strays)
+        self._doubtful: list[tuple[int, list[str]]] = []
 
     def take(self, *, has_meta: bool) -> None:
         had_entries = bool(self._ingest.state.entries)
@@ -91,7 +94,11 @@ class _DocumentReader:
             self._ingest.quarantined.append(Quarantined(self._path, 1, _STALE))
         if self._thorough:
             reason = _MERGED if self._document.is_merged else _FITS_NOWHERE
-            self._ingest.doubtful += [(self._path, reason, *run) for run in self._doubtful]
+            is_typed = self._base is not None and not self._document.is_reformatted
+            self._ingest.doubtful += [
+                *((self._path, _STRAY if is_typed else reason, *e) for e in self._document.strays),
+                *((self._path, reason, *run) for run in self._doubtful),
+            ]
 
     def _is_an_edit_without_a_base(self) -> bool:
         """A line that was deleted, or set back to an earlier value, leaves no text to set aside."""
@@ -123,16 +130,20 @@ class _DocumentReader:
         unclaimed = Unclaimed(entry for entry in known.values() if entry.entry_id not in placed)
         factory = EntryFactory(ingest, is_ours=bool(self._document.stamps))
         owners = owners_of_ids(self._document.blocks, known)
+        claimed = set[str]()
         for block in self._document.blocks:
             owner = owners.get(block.entry_id or "")
             if owner and owner is not block and same_words(owner.fields, block.fields):
                 self._doubtful.append((block.start, block.lines))
                 continue
             is_pasted = block.entry_id in ingest.ids_of_others and block.entry_id not in known
-            entry_id = block.entry_id if owner is block and not is_pasted else None
+            # An entry that is typed above another's id comment seems to have that id.
+            is_own = owner is block and not is_pasted and block.entry_id not in claimed
+            entry_id = block.entry_id if is_own else None
             twin = known.get(entry_id) if entry_id else unclaimed.claim(block)
             is_typed = self._base is not None and entry_id is None and block.instant is None
             if twin is not None:
+                claimed.add(twin.entry_id)
                 factory.passed(twin.record)
                 self._compare(block, twin, in_base.get(entry_id or ""))
             elif is_typed and (draft := unclaimed.claim_draft(block, in_base)):
@@ -284,4 +295,4 @@ class _DocumentReader:
 
 def _letters(text: str) -> str:
     """What a formatter leaves alone. It renumbers lists, and changes marks and spaces."""
-    return re.sub(r"(?m)^[\s>]*\d+[.)]|[\W_]", "", text)
+    return "".join(_MEANINGFUL.findall(_BLOCK_MARKS.sub("", text)))

@@ -69,11 +69,12 @@ class JournalPlan:
         }
 
     def log_repairs(self) -> dict[str, bytes | None]:
-        damaged = {
-            item.path for item in self.read.quarantined if item.is_damage and item.data != b""
-        }
-        segments = self.read.segments
-        return scrub.log_repairs(segments, self.forgotten, lambda r: r.id not in self.log, damaged)
+        return scrub.log_repairs(
+            self.read.segments,
+            self.forgotten,
+            lambda r: r.id not in self.log,
+            self.read.quarantined,
+        )
 
     def orphans(self) -> list[Record]:
         """What someone wrote that only the graph still has. Evidence can be extracted again."""

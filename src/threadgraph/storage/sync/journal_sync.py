@@ -44,7 +44,7 @@ def take_in(store: Store, scope: BranchScope) -> list[Quarantined]:
     with store.locks.writing(JOURNAL):
         plan = JournalPlan(store.graph, layout, scope)
         for item in plan.displaced:
-            store.notify(str(quarantine.describe(layout, item, quarantine.keep(layout, item))))
+            store.notify(str(quarantine.set_aside(layout, item)))
         _commit(store, plan, scope.origin)
         stats = plan.read.stats
         is_ours = layout.format > 1 or (plan.read.logged and not plan.local)
@@ -202,7 +202,7 @@ def _write_pages(store: Store, outcome: JournalOutcome, *, is_read: bool = False
     seen, pages = checkpoints.load(graph, JOURNAL), store.facts.pages(graph, layout)
     if not (is_read and pages.quarantined):
         is_as_seen = seen is not None and seen.signature == signature(journal_files.stats(layout))
-        _keep_all(layout, pages.quarantined, outcome, dry_run=False)
+        outcome.set_aside += [quarantine.set_aside(layout, item) for item in pages.quarantined]
         _write(layout, pages.contents, outcome)
         outcome.written += store.complete_scaffold() if outcome.written and not is_read else []
         memo.keep(pages.fact_count)
@@ -227,6 +227,9 @@ def _reconcile(
     contents, repairs = plan.projections(), plan.log_repairs()
     found = plan.quarantined + plan.displaced
     if not dry_run:
+        # After the commit, no later plan would know of this text.
+        for item in plan.displaced:
+            quarantine.keep(layout, scrub.without_forgotten_text(item, plan.forgotten))
         version += _commit(store, plan, scope.origin)
         if plan.lingering:
             journal_queries.forget_again(graph, sorted(plan.lingering))
@@ -242,7 +245,7 @@ def _reconcile(
     found = [scrub.without_forgotten_text(item, plan.forgotten) for item in found]
     stays = {*plan.read.segments.records} - {*repairs}
     found = [item for item in found if item.is_damage or item.path not in stays]
-    _keep_all(layout, found, outcome, dry_run=dry_run)
+    outcome.set_aside += [quarantine.set_aside(layout, item, dry_run=dry_run) for item in found]
     new = outcome.went_out if layout.format > 1 else []
     outcome.written += repairs
     if dry_run:
@@ -310,14 +313,6 @@ def _write(layout: Layout, contents: Mapping[Path, bytes], outcome: JournalOutco
         files.write_or_remove(path, data, durable=layout.format == 1, locked=True)
     if is_left_over and layout.records in contents:
         journal_files.writer(layout).drop_logged()
-
-
-def _keep_all(
-    layout: Layout, found: list[Quarantined], outcome: JournalOutcome, *, dry_run: bool
-) -> None:
-    for item in found:
-        kept = None if dry_run else quarantine.keep(layout, item)
-        outcome.set_aside.append(quarantine.describe(layout, item, kept))
 
 
 def _report(store: Store, outcome: JournalOutcome) -> None:

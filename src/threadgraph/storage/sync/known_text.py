@@ -39,10 +39,14 @@ class KnownText:
     def is_quoted(self, line: str) -> bool:
         return _squeeze(line) in self._lines
 
-    def unknown_part(self, lines: list[str]) -> str:
-        """The lines, less forgotten ones, if any of them is new. Otherwise nothing."""
+    def unknown_part(self, lines: list[str], *, was_typed: bool) -> str:
+        """The lines, less forgotten ones, if any of them is new. Otherwise nothing.
+
+        What was typed is new even if an entry has the same line, such as `LGTM`.
+        """
         kept = [line for line in lines if not self._is_forgotten(line)]
-        return "" if all(map(self._is_known, kept)) else "".join(kept)
+        is_said_again = was_typed and any(self.is_quoted(e) for e in kept if re.search(r"\w", e))
+        return "" if all(map(self._is_known, kept)) and not is_said_again else "".join(kept)
 
     def _is_forgotten(self, line: str) -> bool:
         if not self._forgotten or not line.strip():

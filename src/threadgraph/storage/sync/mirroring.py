@@ -90,8 +90,7 @@ def keep_all(plan: ThreadPlan, found: list[Quarantined]) -> list[SetAside]:
     is_copy = any(file.copy_of for file in plan.snapshot.markdown)
     forgotten = Forgotten(plan.snapshot.all_tombstones) if is_copy else plan.ingest.forgotten
     cleaned = (scrub.without_forgotten_text(item, forgotten) for item in found)
-    places = plan.places
-    return [quarantine.describe(places, item, quarantine.keep(places, item)) for item in cleaned]
+    return [quarantine.set_aside(plan.places, item) for item in cleaned]
 
 
 def _may_refresh(plan: ThreadPlan) -> bool:
@@ -114,8 +113,8 @@ def _write_projections(plan: ThreadPlan, stale: Contents, stats: dict[str, FileS
     for path, data in stale.items() if is_format_1 else reversed(stale.items()):
         if layout.stat_of(path) != plan.snapshot.stats.get(path):
             return False
-        is_record = path.endswith(".jsonl") and not path.endswith(f"/{layout.EDGES}")
-        files.write_or_remove(path, data, durable=is_record and is_format_1, locked=True)
+        is_only_copy = is_format_1 and layout.holds_records(path)
+        files.write_or_remove(path, data, durable=is_only_copy, locked=True)
         stats[path] = layout.stat_of(path)
     if is_format_1 and plan.snapshot.logged:
         SegmentWriter(plan.places, plan.snapshot.files.key).drop_logged()
@@ -140,11 +139,8 @@ def _checkpoint(
 
 
 def _log_repairs(plan: ThreadPlan) -> Contents:
-    damaged = {
-        item.path for item in plan.snapshot.quarantined if item.is_damage and item.data != b""
-    }
-    forgotten = plan.ingest.forgotten
-    return scrub.log_repairs(plan.snapshot.segments, forgotten, forgotten.covers, damaged)
+    read, forgotten = plan.snapshot, plan.ingest.forgotten
+    return scrub.log_repairs(read.segments, forgotten, forgotten.covers, read.quarantined)
 
 
 def _contents(graph: Graph, plan: ThreadPlan) -> tuple[Contents, bool]:

@@ -56,7 +56,7 @@ def _erase_traces(store: Store) -> None:
     store.drop_served_graph()
     if not store.graph.rewrite_log():
         store.notify(
-            "The engine did not rewrite its log, which may still hold the forgotten text. "
-            "Run BGREWRITEAOF on it."
+            "The engine's log or snapshot may still hold the forgotten text. "
+            "Run BGREWRITEAOF on it, or BGSAVE if it keeps snapshots."
         )
     scrub.scrub_checkout(store.layout, store.graph, epoch)

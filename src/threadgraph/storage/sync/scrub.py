@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from threadgraph.daemon import embedded
@@ -67,8 +67,11 @@ def _scrub_side_files(layout: Layout, tombstones: list[Record]) -> None:
 
 def _tombstones_beside(layout: Layout, kept: Path, tombstones: list[Record]) -> list[Record]:
     """Those of the thread whose markdown this text came from, or all if that is not known."""
-    topic = kept.stem.rpartition(".")[0]
-    if kept.suffix != ".md" or not os.path.exists(layout.data_file(topic, META)):
+    # The name starts with the file's folder, if that was not the top.
+    name = kept.stem.rpartition(".")[0]
+    names = (name.removeprefix(folder) for folder in ("", f"{layout.tenant}-", "threads-"))
+    topic = next((each for each in names if os.path.exists(layout.data_file(each, META))), None)
+    if kept.suffix != ".md" or topic is None:
         return tombstones
     key = topics.topic_key(topic)
     return [
@@ -165,9 +168,13 @@ def _is_abandoned(path: Path) -> bool:
 
 
 def log_repairs(
-    found: Segments, forgotten: Forgotten, is_removed: Callable[[Record], bool], damaged: Set[str]
+    found: Segments,
+    forgotten: Forgotten,
+    is_removed: Callable[[Record], bool],
+    quarantined: Iterable[Quarantined],
 ) -> dict[str, bytes | None]:
     """The changes to a folder of segments that leave it with no damage and no forgotten text."""
+    damaged = {item.path for item in quarantined if item.is_damage and item.is_kept}
     wanted: dict[str, bytes | None] = {path: None for path in found.others if path in damaged}
     for path in found.others if forgotten else ():
         data, held = files.read_if_present(path) or b"", found.records.get(twins.segment_of(path))

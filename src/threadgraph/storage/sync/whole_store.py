@@ -182,8 +182,7 @@ class _Run:
         if not any(scan.stats[MONOLITH].values()):
             return
         for item in store.monolith.current().quarantined:
-            kept = None if self._dry_run else quarantine.keep(store.layout, item)
-            self._report.set_aside.append(quarantine.describe(store.layout, item, kept))
+            self._keep(item)
         scrubbed = scrub.scrubbed_monolith(store.layout, logs.tombstones(store.graph))
         self._note_files(scrubbed)
         if not self._dry_run and (has_changed or scrubbed):
@@ -234,8 +233,11 @@ class _Run:
         reason = _ORPHANED.format(len(orphans), f" {topic}" if topic else "")
         item = Quarantined(path, 1, reason, jsonl.render(record.line for record in orphans))
         if orphans and not quarantine.place_for(layout, item).exists():
-            kept = None if self._dry_run else quarantine.keep(layout, item)
-            self._report.set_aside.append(quarantine.describe(layout, item, kept))
+            self._keep(item)
+
+    def _keep(self, item: Quarantined) -> None:
+        kept = quarantine.set_aside(self._store.layout, item, dry_run=self._dry_run)
+        self._report.set_aside.append(kept)
 
     def _tally(
         self,

@@ -71,7 +71,7 @@ def _release_branch(repository: Repository, branch: str) -> None:
 
 
 def _adopt_format(store: Store) -> None:
-    """Joining a team's branch of format 1 must not upgrade it. The graph has what was here."""
+    """Joining a team's branch must not change its format. The graph has what was here."""
     layout, worktree = store.layout, store.repository()
     assert worktree is not None
     tracked = worktree.run("ls-files", "-z").split("\0")
@@ -84,6 +84,8 @@ def _adopt_format(store: Store) -> None:
             (layout.root / name).unlink(missing_ok=True)
         _restore_deleted(worktree)
         scaffold.write_format(layout, 1)
+    elif layout.format == 1 and "2" in stated:
+        scaffold.write_format(layout, 2)
 
 
 def _warn_of_rewrites(store: Store, branch: str) -> None:
