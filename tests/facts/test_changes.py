@@ -31,6 +31,10 @@ def test_a_change_of_tool_retires_its_use_where_it_says(memory):
         "Celery has been removed.": set(),
         "We swapped out Celery for Dramatiq.": set(),
         "We have not removed Celery from the worker.": {"mailer", "worker"},
+        "We switched from Celery to Dramatiq in staging.": {"mailer", "worker"},
+        "In staging, we replaced Celery with Dramatiq.": {"mailer", "worker"},
+        "We no longer use Celery locally.": {"mailer", "worker"},
+        "We removed Celery in 2 services.": {"mailer", "worker"},
         "We might replace Celery with Dramatiq.": {"mailer", "worker"},
         "We dropped Celery tasks that time out.": {"mailer", "worker"},
     }.items():
@@ -54,6 +58,24 @@ def test_a_new_value_retires_the_old(memory, change, expected):
     memory.say("config", body=change)
     held = {each for each in current(memory) if "no longer" not in each}
     assert held == {f"session timeout is {expected[0]}", f"log format is {expected[1]}"}
+
+
+def test_a_change_elsewhere_or_at_times_retires_nothing(memory):
+    memory.say("config", body=VALUES, facts=["API|uses|Redis", "table|holds|2³² rows"])
+    memory.say("config", body="The session timeout is now 5 minutes in staging.")
+    memory.say("config", body="At times.", facts=["API|does not always use|Redis"])
+    held = {"session timeout is 15 minutes", "API uses Redis", "table holds 2^32 rows"}
+    assert held <= current(memory)
+
+
+def test_a_title_keeps_a_number_that_is_part_of_it():
+    text = "64-bit builds\n\nThis proposal requires `gcc`."
+    assert claims(text) == ["64-bit builds | requires | gcc"]
+
+
+def test_a_forgotten_lesson_is_stored_once_more(memory):
+    memory.forget(memory.remember("Sort first.", kind="procedural").id)
+    assert len({memory.remember("Sort first.", kind="procedural").id for _ in "12"}) == 1
 
 
 def test_a_change_that_is_only_proposed_retires_nothing(memory):

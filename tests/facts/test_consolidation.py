@@ -35,6 +35,7 @@ def test_three_kinds_of_memory_live_in_the_graph_and_the_mirror(memory, notices)
     assert lesson.tags == ["ops", "kiosk"]
     assert memory.remember("the fix is a restart. ", kind="procedural", task="again") == lesson
     assert "keeps its task" in notices.pop()
+    assert "other capitals" in notices.pop()
 
     report = memory.consolidate()
     assert (report.records_scanned, report.episodic_scanned) == (3, 2)

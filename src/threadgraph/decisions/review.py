@@ -7,7 +7,7 @@ from threadgraph.storage.falkordb.graph import Graph
 
 
 def open_pairs(graph: Graph, matcher: Matcher, limit: int | None) -> Review:
-    """Decisions that were imported, read in place or merged met no writer, so all are compared."""
+    """All are compared: those that were imported, read in place or merged never were."""
     decision_queries.replace_found_offers(graph, matcher.pairs())
     offers = standings.offers(graph)
     entries = thread_queries.entries(graph, sorted({key for pair in offers for key in pair}))

@@ -170,7 +170,7 @@ class Stale(Result):
     changes: dict[str, list[FileChange]]
     """By entry id."""
     scores: dict[str, float] = {}
-    """By entry id, the share of what it cites that is gone."""
+    """By entry id, from 0 to 1, by how much of what it cites is gone."""
     total: int
     checked: int
     """How many entries of the type cite any file."""

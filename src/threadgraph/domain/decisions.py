@@ -15,7 +15,8 @@ _STATED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _UNDECIDED = re.compile(
-    r"\W*(?:#|(?:tbd|todo|pending|none|n/a|open|needed|required|deferred|undecided|not yet|to be)\b"
+    r"\W*(?:#|\d{3,4} ?(?:[x×] ?\d|p\b)|(?:tbd|todo|pending|none|n/a"
+    r"|open(?! (?:the|an?|up|source)\b)|needed|required|deferred|undecided|not yet|to be)\b"
     r"(?! [a-z]+ (?:is|are|stays?|for)\b)|[^.\n]*\?)",
     re.IGNORECASE,
 )

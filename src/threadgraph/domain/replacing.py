@@ -44,7 +44,10 @@ class Directory:
         for each in sorted(set(known), key=lambda each: (each.instant, each.entry_id)):
             names = [f"entry:{each.entry_id}"]
             numbered = _NUMBERED.match(each.thread_key) if each.decides else None
-            names += [f"number:{int(numbered[1] or numbered[2])}"] if numbered else []
+            if numbered:
+                number = int(numbered[1] or numbered[2])
+                is_an_rfc = "rfc" in f"{each.path} {each.thread_key}".lower()
+                names += [f"number:{number}", *[f"number:rfc{number}"] * is_an_rfc]
             parts = (each.path or "").split("/") if each.decides and each.path else []
             names += [f"file:{'/'.join(parts[at:])}" for at in range(len(parts))]
             for name in [*names, f"thread:{each.thread_key}"]:

@@ -40,6 +40,10 @@ _MOST = 50
 _SENTENCE_END = re.compile(r"[.!?](?:\s|\Z)|\n")
 _CLAUSE_END = re.compile(r"[,;:(—–]| - | and | so | but ")
 _CONDITION = re.compile(r"\b(?:if|unless|whether|once|until|assuming|maybe|perhaps)\b", re.I)
+_WRAPPED = re.compile(r"^(.{50,}[\w,])\n(?=[a-z](?![\w -]*:))", re.MULTILINE)
+TRAILING_CONDITION = re.compile(r"[\s,(]*(?:but |only )*(?:if|unless|once|when|assuming)\b", re.I)
+NEXT_CLAUSE = re.compile(r" (?:is|are|still|remains?|stays?)\b")
+"""After a name in a list, it shows that the name is a subject."""
 _DENIAL = re.compile(
     r"\b(?:not|no|nothing|none|neither|nor|never|should|would|could|might|will|may|be)\b|n['’]t\b",
     re.IGNORECASE,
@@ -70,10 +74,12 @@ class Statement(NamedTuple):
 def statements_in(text: str) -> list[Statement]:
     if not _VERB.search(text):
         return []
-    prose, found = code_spans.without_fences(text), list[Statement]()
+    prose, found = _WRAPPED.sub(r"\1 ", code_spans.without_fences(text)), list[Statement]()
     for verb in _VERB.finditer(prose):
         targets = list(_targets(prose, verb))
         if not targets or (clause := _clause(prose, verb, targets[-1].end())) is None:
+            continue
+        if any(TRAILING_CONDITION.match(prose, target.end()) for target in targets):
             continue
         is_partial = re.search(f"amend|{_PARTLY}", clause + verb[0], re.IGNORECASE)
         relation = AMENDS if is_partial or _PART.match(prose, targets[-1].end()) else SUPERSEDES
@@ -100,15 +106,17 @@ def names_of(typed: str) -> tuple[str, ...]:
         stem = posixpath.splitext(posixpath.basename(path))[0]
         return f"file:{path}", f"thread:{topics.topic_key(stem)}"
     numbered = re.fullmatch(
-        r"(?:(?:adr|rfc|decision)[ -]?#?|#?(?=0))(\d{1,6})", name, re.IGNORECASE
+        r"(?:(?:adr|(rfc)|decision)[ -]?#?|#?(?=0))(\d{1,6})", name, re.IGNORECASE
     )
-    number = [f"number:{int(numbered[1])}"] if numbered else []
+    number = [f"number:{'rfc' * bool(numbered[1])}{int(numbered[2])}"] if numbered else []
     return *entries, f"thread:{topics.topic_key(name.rpartition('/')[2])}", *number
 
 
 def _targets(prose: str, verb: re.Match[str]) -> Iterator[re.Match[str]]:
     at: int | None = verb.end()
     while at and (target := _TARGET.match(prose, at)):
+        if at > verb.end() and NEXT_CLAUSE.match(prose, target.end()):
+            return
         yield target
         joint = _JOINT.match(prose, target.end())
         at = joint.end() if joint and at - verb.end() < 20 * _REACH else None

@@ -8,7 +8,6 @@ from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.records import Record
 from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.facts import beliefs, endings, loading, pipeline, projection
-from threadgraph.facts.beliefs import Doubt
 from threadgraph.facts.extractors import Extractor
 from threadgraph.facts.pipeline import SourceText
 from threadgraph.storage.falkordb import (
@@ -16,7 +15,6 @@ from threadgraph.storage.falkordb import (
     fact_queries,
     journal_queries,
     source_queries,
-    standings,
 )
 from threadgraph.storage.falkordb.evidence_queries import Source
 from threadgraph.storage.falkordb.fact_queries import Facts
@@ -192,8 +190,7 @@ class _DryRun(_GraphFactStore):
         seen = {key: sorted(observations) for key, observations in self._observations.items()}
         facts = [fact.seen_in(seen[key]) for key, fact in self._facts.items()]
         said_by = {each.source for observations in seen.values() for each in observations}
-        judged = standings.not_current(self._graph, (s.removeprefix("entry:") for s in said_by))
-        doubts = {key: Doubt(each.standing, each.since) for key, each in judged.items()}
+        doubts = loading.doubts(self._graph, said_by)
         ended = loading.endings_of(facts, Facts(facts, seen))
         report = self._scanned()
         report.triples = len(beliefs.current(beliefs.believed(facts, seen, doubts, None, ended)))

@@ -36,7 +36,7 @@ def derive_facts(
     if forgotten:
         evidence_queries.drop_sources(graph, forgotten)
     overrides = Overrides(journal_queries.overrides(graph))
-    # One that has just left the checkout bears on the same facts as when it came.
+    # Other branches' too: the facts of one that just left the checkout must be derived again.
     events = journal_queries.overrides(graph, unmerged_too=True)
     sources = {node_id for node_id in arrived if node_id.startswith(("entry:", "record:"))}
     sources |= _follow_overrides(graph, events, arrived)

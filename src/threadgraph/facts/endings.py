@@ -20,6 +20,11 @@ _CHANGED = (
     r"|reduced|bumped|extended|shortened|cut|updated|went|gone|set)\b.{0,150}\bto) (?:the |an? )?"
 )
 _AMOUNT = re.compile(r"[~<>$€£v]? ?\d|(?:about|one|two|three|four|five|six|ten|twelve)\b", re.I)
+_ENVIRONMENT = re.compile(
+    r"\b(?:in|on|for) (?:the )?(prod(?=uction\b|\b)|dev(?=elopment\b|\b)|test(?=s\b|ing\b|\b)"
+    r"|(?:staging|qa|ci|preview|sandbox)\b)",
+    re.IGNORECASE,
+)
 _LONGEST_NAME = 3
 _SETTINGS = frozenset(
     "branch default format host level mode name owner path policy region strategy url".split()
@@ -40,22 +45,32 @@ def ended_by(claim: Claim, overrides: Overrides) -> str:
             rf"\b(?:in|for|on|from) (?!{re.escape(subject)})",
             names.entity_key(claim.quote).partition(old)[2],
         )
-        return "" if is_limited else _use(_TEAM, overrides.entity(claim.object).key)
+        return (
+            ""
+            if is_limited or _environment(claim.quote)
+            else _use(_TEAM, overrides.entity(claim.object).key)
+        )
     said = _CHANGED + re.escape(names.entity_key(claim.object))
     if relation in _VALUES and re.search(said, names.entity_key(claim.quote)):
-        return _value(subject, claim.object)
+        return (key := _value(subject, claim.object)) and key + _environment(claim.quote)
     return ""
 
 
 def keys_of(fact: FactSummary) -> list[str]:
-    """By which a later statement can end it. Its names are the main ones already."""
+    """The keys by which a later statement can end it. Aliases are already resolved."""
     relation, is_denial = names.stance(fact.predicate)
     subject, other = names.entity_key(fact.subject), names.entity_key(fact.object)
     if is_denial:
         return []
     if relation in _USES:
         return [_use(subject, other), _use(_TEAM, other)]
-    return [_value(subject, fact.object)] if relation in _VALUES else []
+    key = _value(subject, fact.object)
+    return [*{key, key and key + _environment(fact.object)}] if relation in _VALUES else []
+
+
+def _environment(text: str) -> str:
+    """For the end of a key. A change in staging says nothing of production."""
+    return f"|{found[1].lower()}" if (found := _ENVIRONMENT.search(text)) else ""
 
 
 def _use(subject: str, tool: str) -> str:

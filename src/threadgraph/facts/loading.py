@@ -63,7 +63,7 @@ def _among_rivals(graph: Graph, found: Facts, as_of: int | None, quoted: bool) -
 
 
 def doubts(graph: Graph, sources: Collection[str] | None = None) -> dict[str, Doubt]:
-    """By node id: at least among these, or with None among all."""
+    """The sources that are not current, by node id. It covers at least `sources`, or all."""
     entries = [each.removeprefix("entry:") for each in sources or () if each.startswith("entry:")]
     among = None if sources is None or len(entries) > _MANY_ENTRIES else entries
     judged = standings.not_current(graph, among)

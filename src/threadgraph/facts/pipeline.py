@@ -32,7 +32,7 @@ class FactStore(Protocol):
 
     def texts(self, keys: Sequence[str]) -> Sequence[SourceText]: ...
 
-    def add_evidence(self, successes: Sequence[tuple[SourceText, list[Claim]]]) -> None:
+    def add_evidence(self, extracted: Sequence[tuple[SourceText, list[Claim]]]) -> None:
         """Keep what each episode says. Adding the same again changes nothing."""
 
     def finish(self) -> ConsolidationReport:
@@ -51,7 +51,7 @@ def consolidate(
         found = extractor.read([e.label + recall_format.without_recalled(e.text) for e in texts])
         pairs = list(zip(texts, found, strict=True))
         successes = [
-            (text, [each._replace(quote=_unlabelled(each.quote, text.label)) for each in said])
+            (text, [_unlabelled(claim, text.label) for claim in said])
             for text, said in pairs
             if isinstance(said, list)
         ]
@@ -64,5 +64,8 @@ def consolidate(
     return fact_store.finish().model_copy(update={"extracted": extracted, "failed": failed})
 
 
-def _unlabelled(quote: str, label: str) -> str:
-    return quote.removeprefix(label).removeprefix(label.removeprefix(DOCUMENT_LABEL))
+def _unlabelled(claim: Claim, label: str) -> Claim:
+    def bare(text: str) -> str:
+        return text.removeprefix(label).removeprefix(label.removeprefix(DOCUMENT_LABEL))
+
+    return claim._replace(subject=bare(claim.subject), quote=bare(claim.quote))

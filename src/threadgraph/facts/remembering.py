@@ -52,15 +52,18 @@ def remember(
 
 
 def _lesson(store: Store, text: str, fields: Line) -> Record:
-    """Its id comes from its text, unless that id has a tombstone."""
+    """Its id comes from its text, and from how often that was forgotten."""
     lesson_id = journal.content_id(journal.PROCEDURAL, text)
     catch_up.catch_up(store)
+    while journal_queries.is_forgotten(store.graph, lesson_id):
+        lesson_id = journal.content_id(journal.PROCEDURAL, f"{lesson_id} again")
     if known := _known(store, lesson_id):
+        if known.line["text"].split() != text.split():
+            store.notify(f"{known.id} is this lesson in other capitals, and keeps its own.")
         if any(value not in ("", None, [], known.line.get(k)) for k, value in fields.items()):
             store.notify(f"{known.id} is this lesson, and keeps its task, outcome and tags.")
         return known
-    free_id = ids.new_id() if journal_queries.is_forgotten(store.graph, lesson_id) else lesson_id
-    return _add(store, free_id, journal.PROCEDURAL, text, fields)
+    return _add(store, lesson_id, journal.PROCEDURAL, text, fields)
 
 
 def _episode_once(store: Store, record_id: str, text: str, fields: Line) -> Record:

@@ -31,5 +31,5 @@ class TripleExtractor(ABC):
         """The facts that a text states.
 
         Args:
-            text: An entry or an episode.
+            text: An entry or an episode. "Document: " and "Decision: " may stand before it.
         """

@@ -83,7 +83,7 @@ def _run(
 
 
 class _Evidence(BaseModel):
-    """What an extractor found in one version of an text."""
+    """What an extractor found in one version of a text."""
 
     id: str
     of: str

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from threadgraph.domain.text import terms
+from threadgraph.domain.text import code_spans, terms
 
 _ENTRY_LENGTH = 280
 _THREAD_LENGTH = 480
 _READ_AT_MOST = 20_000
 _SENTENCES_WEIGHED = 40
 
-_FENCED = re.compile(r"^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
 _NOT_PROSE = re.compile(r"\s*(?:#{1,6}\s|\||<!--|---|(?:spec|tags):)", re.IGNORECASE)
 _ITEM = re.compile(r"\s*(?:[-*+>]|\d{1,3}[.)])\s+")
 _SENTENCE_END = re.compile(
@@ -67,7 +66,7 @@ def _headline(title: str, summary: str) -> str:
 
 def sentences(body: str) -> Iterator[str]:
     paragraphs = [""]
-    for line in _FENCED.sub("", body[:_READ_AT_MOST]).splitlines():
+    for line in code_spans.FENCED.sub("", body[:_READ_AT_MOST]).splitlines():
         if item := _ITEM.match(line):
             paragraphs.append(line[item.end() :])
         elif not line.strip() or _NOT_PROSE.match(line):

@@ -9,6 +9,7 @@ from threadgraph.facts.extraction.choices import (
     WE,
     after,
     ends_choice,
+    ends_denial,
     introduced,
     is_product,
     scope_at,
@@ -106,7 +107,7 @@ def _switch(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Statem
     if old is None:
         old, end = introduced("from", tokens, end)
     if scope is None:
-        scope, end = introduced("for", tokens, end)
+        scope, end = scope_at(tokens, end)
     # 'Moved the helper to utils.py' is about a place, not about what the helper uses.
     if new and is_product(new) and (old is None or is_product(old)) and ends_choice(tokens, end):
         yield from stated(tokens, scope, "uses", new)
@@ -157,7 +158,7 @@ def _removed(tokens: Tokens, old: Phrase, end: int, scope: Phrase | None) -> Ite
     # "Dropped Redis for Memcached" names a successor, and "dropped Redis for sessions" a use.
     if scope and is_product(scope) and tokens.at(old.end).word == "for":
         yield from _replaced(tokens, old, scope, end, None)
-    elif is_a_tool and ends_choice(tokens, end):
+    elif is_a_tool and ends_denial(tokens, end):
         yield from stated(tokens, scope, "no longer uses", old)
         yield from stated(tokens, scope, "uses", new) if new and is_product(new) else ()
 

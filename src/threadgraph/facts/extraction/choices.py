@@ -26,6 +26,10 @@ _NOT_A_SCOPE = (MONTHS | WEEKDAYS) | words(
     """speed simplicity performance reasons cost safety consistency convenience while end meeting
     call q1 q2 q3 q4 years months weeks days"""
 )
+_NOT_LIMITING = words(
+    """anymore yet either now today yesterday recently already too again instead entirely completely
+    altogether earlier finally"""
+)
 NOT_A_PRODUCT = re.compile(r"^(?:option|plan|approach)\b|/|\.(?!js\b)[a-z]{1,4}$", re.IGNORECASE)
 
 
@@ -69,6 +73,14 @@ def ends_choice(tokens: Tokens, index: int) -> bool:
     token = tokens.at(index)
     is_boundary = token.word in (",", "and", "last") or token.tag in (Tag.PREPOSITION, Tag.ADVERB)
     return index == len(tokens) or is_boundary
+
+
+def ends_denial(tokens: Tokens, index: int) -> bool:
+    """ "Locally" or "in two services" leaves it in use elsewhere."""
+    token, following = tokens.at(index), tokens.at(index + 1)
+    is_counted = token.word == "in" and following.tag is Tag.NUMBER and tokens.at(index + 2).plural
+    is_limited = token.tag is Tag.ADVERB and token.word not in _NOT_LIMITING
+    return ends_choice(tokens, index) and not (is_counted or is_limited)
 
 
 def is_product(phrase: Phrase) -> bool:

@@ -10,6 +10,7 @@ from threadgraph.facts.extraction.choices import (
     WE,
     after,
     ends_choice,
+    ends_denial,
     introduced,
     is_product,
     scope_at,
@@ -70,9 +71,8 @@ def _choice(tokens: Tokens, start: int, predicate: str) -> Iterator[Statement]:
     scope, end = scope_at(tokens, end)
     if rejected is None:
         rejected, end = introduced(_CONTRAST, tokens, end)
-    if not ends_choice(tokens, end) or (
-        predicate != "uses" and tokens.at(end).tag is Tag.PREPOSITION
-    ):
+    is_whole_denial = ends_denial(tokens, end) and tokens.at(end).tag is not Tag.PREPOSITION
+    if not (ends_choice(tokens, end) if predicate == "uses" else is_whole_denial):
         return
     for phrase in chosen:
         if is_product(phrase) or (scope and not NOT_A_PRODUCT.match(phrase.text)):

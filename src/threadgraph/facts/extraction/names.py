@@ -6,6 +6,7 @@ import unicodedata
 from threadgraph.facts.extraction.inflection import IRREGULAR_PARTICIPLE, is_past_form, stem
 
 _INVISIBLE = dict.fromkeys(map(ord, "`\u00ad\u200b\u2060\ufeff"))
+_POWER = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴-⁹⁺⁻])")
 _ARTICLES = re.compile(r"^(?:(?:the|an?) )+(?=\S)", re.IGNORECASE)
 # Marks count only in pairs around words, which spares `*.py`, `snake_case` and `__init__`.
 _EMPHASIS = re.compile(
@@ -32,6 +33,7 @@ _SYNONYMS = {
 
 def entity_label(name: str) -> str:
     """The name without markup, a leading article or odd spacing, in its own case."""
+    name = _POWER.sub("^", name)  # Or 2³² would become 232.
     label = " ".join(unicodedata.normalize("NFKC", name).translate(_INVISIBLE).split())
     for _ in range(3):  # Emphasis nests: **_name_**.
         if "*" in label or "_" in label:
@@ -59,6 +61,8 @@ def stance(predicate: str) -> tuple[str, bool]:
     words = _predicate_words(predicate)
     kept = [word for word in words if word not in _NEGATIONS and word not in _FILLERS]
     negated = not _NEGATIONS.isdisjoint(words)
+    if negated and "always" in words:
+        kept.append("always")  # "Does not always use" does not deny "uses".
     if len(kept) > 1 and kept[0] in _STOPPING and kept[1].endswith("ing"):
         kept, negated = ["is", *kept[1:]], not negated
     if kept[:1] in (["lacks"], ["lack"]):

@@ -12,10 +12,10 @@ import weakref
 from collections.abc import Sequence
 
 from threadgraph.domain.claims import Claim
-from threadgraph.facts.extraction.rules import extract_claims
+from threadgraph.facts.extraction import rules
 
 CHARACTERS_A_PROCESS = 400_000
-"""Less is read sooner than a process starts."""
+"""Below this, starting a process costs more than it saves."""
 
 
 class Pool:
@@ -42,7 +42,7 @@ class Pool:
             assert child.stdin
             pickle.dump(texts[at::count], child.stdin)
             child.stdin.flush()
-        found[::count] = map(extract_claims, texts[::count])
+        found[::count] = map(rules.extract_claims, texts[::count])
         for at, child in enumerate(helping, 1):
             assert child.stdout
             found[at::count] = pickle.load(child.stdout)
@@ -67,5 +67,6 @@ def _end(children: list[subprocess.Popen[bytes]]) -> None:
 if __name__ == "__main__":
     gc.set_threshold(50_000)
     while True:
-        pickle.dump([*map(extract_claims, pickle.load(sys.stdin.buffer))], sys.stdout.buffer)
+        found = [*map(rules.extract_claims, pickle.load(sys.stdin.buffer))]
+        pickle.dump(found, sys.stdout.buffer)
         sys.stdout.flush()

@@ -23,7 +23,7 @@ RULES_VERSION = "5"
 _LONGEST_QUOTE = 300
 _LONGEST_SHORT_NOTE = 1000
 _LONGEST_TITLE = 80
-_NUMBERING = re.compile(r"\A(?:(?i:adr|decision|decision record)\W*)?\d+\W+")
+_NUMBERING = re.compile(r"\A(?:(?i:adr|decision|decision record)\W*)?\d+\W*\s")
 _ITSELF = re.compile(
     r"(?:this|the) (?:proposal|adr|rfc|[pkojnsdc]ep)|this (?:decision|plan|design)"
 )
