@@ -129,6 +129,7 @@ def test_other_pages_are_no_decisions(read, name, text):
         ("Proposed 2020-01-01\n\nAccepted 2020-02-01", "current"),
         ("Accepted\n\nAmended by a later one", "current"),
         ("Accepted, superseded by another team's", "superseded"),
+        ("Accepted\n\nProposed by Ada", "current"),
         ("Partly superseded", "amended"),
         ("Work in progress", "proposed"),
         (
@@ -166,6 +167,8 @@ def test_a_status_gives_a_standing(read, status, expected):
         ("Partially superseded", "Supersedes [A](0001-a.md)", "amends"),
         ("Accepted", "This ADR does not supersede ADR-0001.", "references"),
         ("Accepted", "If it works, this ADR supersedes ADR-0001.", "references"),
+        ("Accepted", "This ADR supersedes ADR-0001 once the migration ends.", "references"),
+        ("Accepted", "This ADR supersedes ADR-0009, and ADR-0001 still applies.", "references"),
         ("Accepted", "Does this mean that it supersedes ADR-0001?", "references"),
         ("Accepted", "The cron job replaces the script of ADR-0001.", "references"),
         ("Accepted", "ADR-0009 supersedes ADR-0001.", "references"),
@@ -244,3 +247,8 @@ def test_a_proposal_named_for_its_series_needs_no_status(read):
     page = "# Drop the proxy\n\n## Problem\n\nIt is slow.\n"
     found = read({"rfc-031-proxy.md": page, "031-notes.md": page})
     assert {each.profile.path for each in found if each.profile.is_decision} == {"rfc-031-proxy.md"}
+
+
+def test_a_large_yaml_file_beside_a_page_does_not_hide_it(read):
+    (page,) = read({"api.md": "# API\n\nWords.", "api.yaml": "a: b\n" * 20_000})
+    assert "Words." in page.thread.entries[0].body

@@ -54,6 +54,14 @@ def test_a_revert_rejects_a_commit_until_it_is_reverted_itself(project):
     assert (entry.standing, entry.standing_by) == ("rejected", [project.git("rev-parse", "HEAD")])
     project.git("revert", "--no-edit", "HEAD")
     assert project.memory.read_entry(cache).standing == "current"
+    project.commit(f"Revert {cache[:7]}", {"cache.py": "y"})
+    assert project.memory.read_entry(cache).standing_note.startswith("reverted by")
+
+
+def test_a_version_is_no_pull_request(project):
+    merge = project.commit("Merge 3.11 into main\n\nFor the parser's fix.", {"a.py": ""})
+    project.memory.init()
+    assert not project.memory.read_entry(merge).pr_refs
 
 
 def test_step_by_step_gives_the_same_graph_as_reading_afresh(project, tmp_path, open_memory):

@@ -8,6 +8,7 @@ import pytest
 from tests.stores import (
     bodies,
     entry_line,
+    files_holding,
     mirror_files,
     read_jsonl,
     set_aside_text,
@@ -295,3 +296,13 @@ def test_a_newer_format_is_refused_untouched(memory, threads_dir):
         with pytest.raises(FormatError, match="Upgrade Threadgraph"):
             verb()
     assert mirror_files(threads_dir) == before
+
+
+def test_an_imported_page_hides_credentials_and_takes_a_cut(memory, tmp_path):
+    key = f"AKIA{'A' * 16}"
+    (page := tmp_path / "page.md").write_text(f"# Notes\n\n## Key {key}\n\nUse X. Or else Y.")
+    memory.import_(page)
+    assert files_holding(memory.threads_dir, key) == []
+    page.write_text(page.read_text().removesuffix(" Or else Y."))
+    memory.import_(page)
+    assert memory.search("use").results[0].entry.body.endswith("Use X.")

@@ -181,3 +181,9 @@ def test_importing_tracked_documents_reads_them_in_place(project):
     project.commit("Record", RECORDS)
     assert project.memory.import_(project.root / "adr").entries == 2
     assert not any(b"kiosk" in data for data in mirror_files(project.root / "threads").values())
+
+
+def test_a_page_about_generated_things_is_read(project):
+    project.commit("Add", {"ids.md": "# Auto-generated IDs for orders\n\nThey are wombats."})
+    project.memory.init()
+    assert project.found("wombats", source="document")

@@ -1,6 +1,7 @@
 """Each client's transcript, and what keeps a conversation private."""
 
 import contextlib
+import json
 import shutil
 
 import pytest
@@ -237,3 +238,10 @@ def test_a_server_never_gets_a_private_conversation(tmp_path, transcript, open_m
         assert memory.import_(transcript).private == 2
         assert memory.stats().entries == 0
         assert "never enter a server" in notices[-1]
+
+
+def test_words_typed_while_the_agent_works_are_kept(tmp_path):
+    queued = {"type": "queued_command", "prompt": "Caveat: The table is large."}
+    lines = [claude("user", "Migrate."), {"type": "attachment", "attachment": queued}]
+    (path := tmp_path / "s.jsonl").write_text("".join(json.dumps(e) + "\n" for e in lines))
+    assert [e.body for e in read(path).sourced[0].entries] == ["Migrate.", queued["prompt"]]

@@ -1,1 +1,1 @@
-"""Taking in what other tools wrote: one reader for each format, behind `importing`."""
+"""`init`, following documents and history in place, and `import` with a reader for each format."""

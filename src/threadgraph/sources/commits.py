@@ -21,7 +21,7 @@ _BOT = re.compile(
 # A coding agent's commits give reasons like anyone's.
 _AGENT = re.compile(r"claude|copilot|codex|cursor|devin|gemini|jules", re.IGNORECASE)
 _MERGED = re.compile(
-    r"(?:Merge pull request|Merged? PR|Auto merge of|Rollup merge of|Merge) "
+    r"(?:Merge pull request|Merged? PR|Auto merge of|Rollup merge of|Merge(?= [\w./-]*#)) "
     r"(?:[\w./-]+(?=#))?#?(\d{1,9})\b"
 )
 _SQUASHED = re.compile(r"\(#(\d{1,9})\)\s*\Z")

@@ -30,6 +30,8 @@ def make_safe(thread: SourceThread) -> int:
         title, body = secrets.masked(entry.title), secrets.masked(entry.body)
         count += (title, body) != (entry.title, entry.body)
         entry.title, entry.body = title[: limits.TITLE_CHARACTERS], body[:_LONGEST_BODY]
+        if headings := entry.fields.get("source_headings"):
+            entry.fields["source_headings"] = [*map(secrets.masked, headings)]
         entries.append(entry)
         for part, at in enumerate(range(_LONGEST_BODY, len(body), _LONGEST_BODY), 2):
             rest = body[at : at + _LONGEST_BODY]
@@ -64,7 +66,7 @@ class Copy:
             if (old := known.get(entry.entry_id)) is None:
                 new.append(self._entry(entry, topic, index))
             elif is_current:
-                new += _edit(entry, old, topic, changed_at)
+                new += _edit(entry, old, topic, changed_at, source.kind)
             linked = {each[:2] for each in mentions.linked(old)} if old else set()
             new += [_link(entry, each, topic) for each in entry.links if each[:2] not in linked]
         return list({each.id: each for each in new}.values())
@@ -105,13 +107,14 @@ class Copy:
         )
 
 
-def _edit(entry: SourceEntry, old: EntryState, topic: str, instant: int) -> list[Record]:
+def _edit(entry: SourceEntry, old: EntryState, topic: str, instant: int, kind: str) -> list[Record]:
     if any(
         line["body"] == entry.body and entry.title in ("", line["title"])
         for _, line in old.versions()
     ):
         return []
-    if old.body.startswith(entry.body) and entry.title == old.title:
+    is_cut_short = kind == sources.CONVERSATION and old.body.startswith(entry.body)
+    if (is_cut_short or not entry.body) and entry.title == old.title:
         return []  # An export without bodies, or an older copy of a transcript.
     values = {"title": entry.title or old.title, "body": entry.body or old.body}
     name, instant = (

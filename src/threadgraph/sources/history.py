@@ -1,5 +1,6 @@
 """Bringing the graph's commits up to date with HEAD. Each month's are one thread."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -44,6 +45,7 @@ def update(store: Store, repository: Repository, head: str, seen: str | None) ->
     root = store.layout.root
     own = str(root.relative_to(repository.root)) if root.is_relative_to(repository.root) else None
     read = commits.interpret(new, git_log.boundaries(repository), own)
+    _spell_out_hashes(repository, [] if is_first else read)
     months |= _add(store, read, is_first=is_first)
     history_queries.renumber(graph, months)
     revived = {c.path: False for each in gone for c in each.changes if c.status == "D"}
@@ -68,6 +70,16 @@ def _with_merged_branches(repository: Repository, head: str, new: list[Commit]) 
     while base and base[0] in parents:
         base = parents[base[0]][:1]
     return git_log.read(repository, head, *(f"^{each}" for each in base))
+
+
+def _spell_out_hashes(repository: Repository, read: Sequence[Read]) -> None:
+    """A revert may name an older commit, which is not among these, by a short hash."""
+    for links in (each.entry.links for each in read):
+        for at, link in enumerate(links):
+            if re.fullmatch("entry:[0-9a-f]{7,39}", link.target):
+                name = link.target.removeprefix("entry:")
+                if whole := repository.ask("rev-parse", "--verify", "-q", f"{name}^{{commit}}"):
+                    links[at] = link._replace(target=f"entry:{whole}")
 
 
 def _remove(graph: Graph, gone: Sequence[Commit]) -> set[str]:

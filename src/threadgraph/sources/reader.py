@@ -65,7 +65,7 @@ class Candidate:
 
     @cached_property
     def _keys(self) -> set[str]:
-        return set(_KEY.findall(self.opening)) if self.opening.startswith(("{", "[")) else set()
+        return set(_KEY.findall(self.opening)) if re.match(r"[\[\s]*\{", self.opening) else set()
 
 
 class Reader(Protocol):

@@ -110,9 +110,13 @@ class Header:
         lines = [line for text in stated for line in re.sub(r"~~.*?~~", "", text).split("\n")]
         lines = [line for line in lines if line.strip() and not _CHOICES.match(line)]
         known = [status for line in lines if (status := _known_status(line))]
+        # "Amended by" or "Review in a year" follows the verdict, and does not take its place.
+        stated = [each for each in known if each != "AMENDED"]
+        verdicts = [
+            e for e in stated if standing.of_status(e, sources.DOCUMENT) != standing.PROPOSED
+        ]
         if known:
-            # "Amended by" follows the status, and does not take its place.
-            return next((each for each in reversed(known) if each != "AMENDED"), known[-1])
+            return (verdicts or stated or known)[-1]
         first = plain(lines[0]).rstrip(".").upper() if lines else ""
         return first if re.fullmatch(r"[^\W\d][\w -]{1,24}", first) else sources.NO_STATUS
 

@@ -50,8 +50,11 @@ def read(file: Path, path: str, sidecar: Path | None, birth: Birth) -> Document 
         outline = _parser(path)(text)
     except Exception as error:  # A parser can fail on one odd file, whose words still count.
         outline = Outline(problems=[f"could not be parsed ({error!r:.80}), and has no sections"])
-    if sidecar:
-        outline.add_yaml(_text_of(sidecar, MOST_YAML_CHARACTERS), sidecar.name)
+    try:
+        if sidecar:
+            outline.add_yaml(_text_of(sidecar, MOST_YAML_CHARACTERS), sidecar.name)
+    except InputError:
+        pass  # So large a file, such as an API's schema, is no header.
     stated = Header(path, outline)
     entries = _entries(text.split("\n"), outline, stated, birth)
     profile = Profile(

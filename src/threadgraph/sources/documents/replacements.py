@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from threadgraph.domain.mentions import AMENDS, SUPERSEDES
+from threadgraph.domain.supersessions import NEXT_CLAUSE, TRAILING_CONDITION
 from threadgraph.domain.text import extracts
 from threadgraph.sources.documents import references
 from threadgraph.sources.documents.outline import Block
@@ -97,7 +98,7 @@ def in_prose(text: str, targets: list[Target], *, is_record: bool) -> Iterator[S
         for verb in _VERB.finditer(sentence) if not sentence.endswith("?") else ():
             before, after = sentence[start : verb.start()], sentence[verb.end() :]
             named, is_part, end = _named(after, targets)
-            if _DOUBT.search(sentence[: verb.start()]):
+            if _DOUBT.search(sentence[: verb.start()]) or TRAILING_CONDITION.match(after, end):
                 break
             clause = re.split(r"[:;]\s|--|—|, (?=this\b)", before)[-1]
             words = " ".join(_FILLER.sub(" ", MARK.sub(" other ", clause)).split())
@@ -126,6 +127,8 @@ def _named(text: str, targets: list[Target]) -> tuple[list[Target], bool, int]:
     part = None if _NUMBER_OR_MARK.match(text, at) else _A_PART.match(text, at)
     at = end = part.end() if part else at
     while found := _NUMBER_OR_MARK.match(text, at):
+        if named and NEXT_CLAUSE.match(text, found.end()):
+            break
         end = found.end()
         if found[1]:
             named.append(targets[int(found[1])])

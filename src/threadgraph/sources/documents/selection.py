@@ -25,7 +25,7 @@ _VENDORED = re.compile(
 # Only a comment or a line of its own near the top counts, and not prose about generating.
 _GENERATED = re.compile(
     r"^(?:\s*(?:<!--|\.\. |//|\[//\])\s*.{0,80}?"
-    r"|[\W_]*(?:this (?:file|page|document) (?:is|was) )?)"
+    r"|(?![\W_]*#)[\W_]*(?:this (?:file|page|document) (?:is|was) )?)"
     r"(?:@generated|code generated|auto-?generated|automatically generated"
     r"|generated\b.{0,80}do not edit|do not edit\b.{0,80}generated)(?! (?:toc|table of contents))",
     re.IGNORECASE | re.MULTILINE,

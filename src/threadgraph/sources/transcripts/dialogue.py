@@ -8,7 +8,6 @@ from pathlib import Path
 from threadgraph.domain import ids, limits, recall_format, sources
 from threadgraph.domain.reports import Skipped
 from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.domain.text import extracts
 from threadgraph.sources import json_values
 from threadgraph.sources.json_values import Json, objects_in, text_at
 from threadgraph.sources.reader import Batch
@@ -30,7 +29,6 @@ _EDITING_TOOL = re.compile(
     r"(?:multi|notebook)?edit(?:_file)?|write(?:_?file)?|(?:str_?|search_)?replace|delete(?:_file)?",
     re.I,
 )
-_TITLE_LENGTH = 80
 
 
 @dataclass
@@ -91,9 +89,8 @@ class Dialogue:
             )
             entries.append(entry)
         topic = topic_of(self._client, session, identity)
-        title = extracts.shorten(opening, _TITLE_LENGTH)
         thread = SourceThread(
-            kind=sources.CONVERSATION, ref=session, topic=topic, title=title, entries=entries
+            kind=sources.CONVERSATION, ref=session, topic=topic, title="", entries=entries
         )
         batch.sourced.append(thread)
         return batch
