@@ -84,3 +84,16 @@ def test_facts_come_by_themselves_and_reach_git_with_a_sync(
     cloned = open_memory(project.parent / "clone/threads").facts().facts
     assert [fact.text for fact in cloned] == ["kiosk uses SQLite"]
     assert memory.consolidate().extracted == 0
+
+
+def test_a_conversation_that_is_resumed_much_later_keeps_its_old_turns(memory, hook, project):
+    for answer in ("Long ago.", "Now."):
+        hook("UserPromptSubmit", prompt="yes")
+        hook("Stop", last_assistant_message=answer)
+        next(project.glob(".git/threadgraph/*/*/sessions/*.json")).unlink()
+    assert bodies(memory) == ["yes", "Long ago.", "yes", "Now."]
+
+
+def test_two_stores_in_one_repository_keep_their_conversations_apart(hook, open_memory, project):
+    hook("Stop", last_assistant_message="Ours.")
+    assert bodies(open_memory(project / "other/threads")) == []

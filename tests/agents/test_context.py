@@ -3,6 +3,8 @@
 import pytest
 
 from tests.stores import git
+from threadgraph.agents import quoting
+from threadgraph.domain.answers import RecallItem
 from threadgraph.domain.recall_format import count_tokens
 
 QUESTION = "Why are the cache keys lower-cased?"
@@ -144,3 +146,8 @@ def test_why_follows_code_that_moved_out_of_a_file(memory, project):
         git(project, "commit", "-m", "Change")
     assert [each.title for each in memory.why("src/parts.py").entries] == ["Lower-case the keys"]
     assert memory.why("src/mail.py").entries == []
+
+
+def test_what_was_reverted_is_not_called_current():
+    item = RecallItem(id="a", kind="entry", text="Cache", date="2026", marks=["reverted by b"])
+    assert quoting.with_standing(item).marks == ["reverted by b"]

@@ -149,3 +149,11 @@ def test_an_excerpt_is_plain_and_keeps_the_sentences_that_match():
     assert excerpts.excerpt(units, {"ship": 1}, 15) == "Plan: … Ship it"
     assert excerpts.excerpt(units, {"absent": 1}, 25) == "Plan: First we wait. …"
     assert excerpts.excerpt([], {"wait": 1}, 25) == ""
+
+
+def test_a_denial_is_no_repeat_and_a_quotation_stays_one(memory):
+    said = "We will {}use Redis for the session cache of the billing service in production."
+    for topic, body in (("a", said.format("")), ("b", said.format("not ")), ("c", "> Drop Redis")):
+        memory.say(topic, title="Cache", body=body)
+    text = memory.recall('Redis "now in cache"').text
+    assert all(each in text for each in ("will use Redis", "will not use Redis", "> Drop Redis"))

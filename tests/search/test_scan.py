@@ -36,6 +36,10 @@ def test_it_says_so_and_ends_when_the_index_is_there(memory, notices):
     assert memory.search("upload retries").total == 10
 
 
+def test_the_word_is_found_as_it_was_typed(memory, notices):
+    assert (ids(memory.search("built")), is_scanned(notices)) == (["notes-1"], True)
+
+
 @pytest.mark.parametrize("asked", [{"query": "build"}, {"query": "built", "role": "planner"}])
 def test_what_a_scan_cannot_answer_waits_for_the_index(memory, notices, asked):
     assert ids(memory.search(**asked))[0] == "notes-1"

@@ -1,5 +1,6 @@
 """Keeping each turn as a private conversation, with the ids that importing its transcript gives."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -7,11 +8,13 @@ from pathlib import Path
 from threadgraph.agents import sessions
 from threadgraph.agents.events import Event, Kind
 from threadgraph.agents.sessions import Session
-from threadgraph.domain import ids, secrets, sources, times
+from threadgraph.domain import ids, secrets, sources, times, topics
 from threadgraph.domain.sources import SourceEntry, SourceThread
+from threadgraph.errors import MirrorError
 from threadgraph.sources import copying
 from threadgraph.sources.transcripts import dialogue
 from threadgraph.storage.git import Repository
+from threadgraph.storage.mirror import private
 from threadgraph.storage.sync import conversations
 from threadgraph.storage.sync.store import Store
 
@@ -58,6 +61,16 @@ def _add(
 
 def topic_of(session: Session) -> str:
     return dialogue.topic_of(session.agent, session.ref, session.ref)
+
+
+def prompts_kept(store: Store, session: Session) -> dict[str, int]:
+    """Of an old or imported conversation that is resumed. A second "yes" needs an id of its own."""
+    seen, key = dict[str, int](), topics.topic_key(topic_of(session))
+    with contextlib.suppress(MirrorError):
+        for entry in private.read(private.path_of(store.layout, key)).entries.values():
+            if entry.role == "user":
+                dialogue.name_prompt(entry.body, seen)
+    return seen
 
 
 def save(store: Store, path: Path) -> None:

@@ -32,7 +32,7 @@ def in_json(text: str | None, edit: Callable[[Json], None]) -> str | None:
 
 
 def set_server(settings: Json, server: Json | None) -> None:
-    """One that the user has adapted stays as it is."""
+    """Adding leaves one that the user has adapted as it is. None removes it, adapted or not."""
     servers = _member(settings, "mcpServers", dict)
     if server:
         servers.setdefault(NAME, server)

@@ -40,6 +40,8 @@ class Hook:
         """An item counts as given only once `send` has returned."""
         store, new = self.store, Session(event.agent, event.session)
         path = sessions.path_of(store, event.agent, event.session)
+        if not path.exists():
+            new.prompts = capture.prompts_kept(store, new)
         with sessions.editing(store, path, new) as session:
             self._note(session, event)
         if event.kind is Kind.ANSWER:
@@ -64,7 +66,7 @@ class Hook:
             session.shown += [prefix + item.id for item in context.items]
             session.is_briefed |= is_due
             session.question *= bool(event.subagent)
-        for left in sessions.left_unsaved(store) if event.kind is Kind.START else ():
+        for left in sessions.left_unsaved(store) if is_due else ():
             capture.save(store, left)
         if brief:
             briefing.note_visit(store, name, brief.visit)

@@ -19,7 +19,7 @@ _CLOSING = "</threadgraph>"
 _TAG = re.compile(rf"<(?=\s*/?\s*(?:{ADDED_TAGS}|system)\b)", re.IGNORECASE)
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _TITLE_LENGTH = 120
-_DOUBTS = (*standing.ALL[1:], "stale", "states a")
+_DOUBTS = (*standing.ALL[1:], "reverted", "stale", "states a")
 
 
 class Section(NamedTuple):

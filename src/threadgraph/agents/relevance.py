@@ -32,8 +32,8 @@ _MOST_FILES = 20
 def question_in(prompt: str) -> str:
     """The words to recall by, or none for a prompt that names no subject."""
     # In a prompt, quotes mark an error message or a name, and not a phrase that must be there.
-    text = dialogue.spoken(prompt[: 4 * limits.QUERY_CHARACTERS]).replace('"', " ")
-    text = text[: limits.QUERY_CHARACTERS // 2]
+    text = dialogue.spoken(prompt[: 4 * limits.QUERY_CHARACTERS])
+    text = re.sub('["“”]', " ", text)[: limits.QUERY_CHARACTERS // 2]
     words = {word.casefold() for word in terms.words(text)}
     subjects = [word for word in words if _is_a_subject(word)]
     is_pointed = "?" in text or any(map(terms.identifier_term, terms.words(text)))

@@ -1,5 +1,6 @@
 """Choosing what to recall within a number of tokens. Pure."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from threadgraph.domain.text import terms
 # Each kind first gets its share of the budget. What is left then goes to them in this order.
 _SHARES = {"entry": 0.5, "lesson": 0.15, "episode": 0.1, "fact": 0.25}
 _ALIKE = 0.9
+_DENIAL = re.compile(r"n['’]t\b|\b(?:cannot|not|no|never)\b", re.IGNORECASE)
 
 
 class Candidate(NamedTuple):
@@ -56,18 +58,31 @@ def within_budget(found: Mapping[str, Sequence[Candidate]], budget: int) -> list
 def _without_repeats(found: Mapping[str, Sequence[Candidate]]) -> dict[str, list[Candidate]]:
     """Facts are distinct already. Anything else goes if it has the same words as a better item."""
     kept: dict[str, list[Candidate]] = {kind: [] for kind in recall_format.HEADINGS}
-    said: list[frozenset[str]] = []
+    said: list[_Words] = []
     for kind, distinct in kept.items():
         for candidate in found.get(kind, ()):
-            words = frozenset(terms.terms(candidate.gist))
+            words = _words_of(candidate.gist)
             if kind == "fact" or not any(_are_alike(words, earlier) for earlier in said):
                 distinct.append(candidate)
                 said.append(words)
     return kept
 
 
-def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
-    return len(one & other) >= _ALIKE * len(one | other)
+class _Words(NamedTuple):
+    terms: frozenset[str]
+    figures: frozenset[str]
+    denials: int
+
+
+def _words_of(gist: str) -> _Words:
+    figures, denials = frozenset(re.findall(r"\d+", gist)), len(_DENIAL.findall(gist))
+    return _Words(frozenset(terms.terms(gist)), figures, denials)
+
+
+def _are_alike(one: _Words, other: _Words) -> bool:
+    """One "not" or another figure makes it news, however much else is the same."""
+    is_near = len(one.terms & other.terms) >= _ALIKE * len(one.terms | other.terms)
+    return is_near and (one.figures, one.denials) == (other.figures, other.denials)
 
 
 def _cost(line: str) -> int:

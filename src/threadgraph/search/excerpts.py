@@ -66,7 +66,7 @@ def units_of(passage: str, before: str = "", heading: str = "") -> list[Unit]:
             units.append(Unit(_row(line), is_a_line=True, above=header))
             header = header or _row(line)
         elif item:
-            prose = line[item.end() :]
+            prose = "> " * (">" in item[0]) + line[item.end() :]
     count = len(units)
     end_prose()
     # The passage may stop in the middle of its last sentence.

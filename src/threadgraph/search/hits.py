@@ -132,3 +132,7 @@ def cosines_of(ranked: Ranked, row: int) -> list[float]:
     vectors = ranked.corpus.passage_vectors(row, ranked.model)
     unit = ranked.vector / np.linalg.norm(ranked.vector)
     return [] if vectors is None else (vectors @ unit).tolist()
+
+
+def key_of(entry: Entry) -> str:
+    return topics.entry_key(topics.topic_key(entry.thread_topic), entry.entry_id)

@@ -58,21 +58,25 @@ class Index:
         with self._lock:
             folder = self._folder_for(head)
             if folder != self._folder:
-                self._folder, self._spans = folder, _load(folder)
+                self._spans = _load(folder)
                 self._revision = self._spans[-1].until if self._spans else 0
             elif head.revision == self._revision:
                 return self._corpus
+            # Until this ends well, the corpus is not that of the folder and the revision.
+            self._folder = None
             if not self._catch_up(folder):
                 # The graph went back in time, as after a failover or a restored backup.
                 shutil.rmtree(folder, ignore_errors=True)
                 self._spans, self._revision = [], 0
                 self._catch_up(folder)
+            self._folder = folder
             return self._corpus
 
     def is_long_to_build(self, head: Head) -> bool:
         """Asked only until this process has the index, so a warm search pays nothing for it."""
-        if (folder := self._folder_for(head)) == self._folder:
-            return False
+        with self._lock:
+            if (folder := self._folder_for(head)) == self._folder:
+                return False
         lacking = self._graph.counts().nodes["Entry"] - WORTH_THE_WAIT
         return lacking > 0 and lacking > sum(len(span.segment) for span in _load(folder))
 
@@ -108,13 +112,14 @@ class Index:
             built.insert(0, spans.pop().segment)
         span = _Span(spans[-1].until if spans else 0, until, segments.merge(built))
         built.clear()
-        if len(span.segment) >= _SMALLEST_SAVED:
+        # After a `forget` during the build, saving would bring back what it removed.
+        if len(span.segment) >= _SMALLEST_SAVED and folder == self._folder_for(self._graph.head()):
             span = _save(folder, span)
         self._spans = [*spans, span]
 
 
 def _save(folder: Path, span: _Span) -> _Span:
-    """A cache that cannot be written only makes the next process slower."""
+    """A cache that cannot be written is done without."""
     with contextlib.suppress(OSError, ValueError):
         if not folder.parent.parent.parent.is_dir():
             return span

@@ -8,16 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from threadgraph.code import staleness
-from threadgraph.domain import recall_format, sources, standing, times, topics
+from threadgraph.domain import recall_format, sources, standing, times
 from threadgraph.domain.answers import Hit, RecallItem
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.text import extracts
-from threadgraph.domain.topics import entry_key
 from threadgraph.facts import beliefs
 from threadgraph.facts.beliefs import Belief
 from threadgraph.search import excerpts, hits, passage_choice
 from threadgraph.search.budget import Candidate
-from threadgraph.search.hits import Ranked
+from threadgraph.search.hits import Ranked, key_of
 from threadgraph.storage.falkordb import fact_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.git import Repository
@@ -148,10 +147,6 @@ def _quoted(
     item = RecallItem(id=entry.entry_id, kind="entry", text=text, date=date, marks=marks)
     # A short body such as "Done." says little without its title.
     return Candidate(item, cuts[0] if len(cuts[0].split()) > 2 else f"{title} {cuts[0]}", shorter)
-
-
-def key_of(entry: Entry) -> str:
-    return entry_key(topics.topic_key(entry.thread_topic), entry.entry_id)
 
 
 def _own_words(body: str, passage: str) -> str:

@@ -15,7 +15,7 @@ from threadgraph.enrich import packing
 from threadgraph.errors import InputError
 from threadgraph.facts import beliefs, loading, remembering
 from threadgraph.facts.beliefs import Belief
-from threadgraph.search import confidence, quoting, searching
+from threadgraph.search import confidence, question, quoting, searching
 from threadgraph.search.budget import Candidate, within_budget
 from threadgraph.search.filters import Filters
 from threadgraph.search.hits import Ranked
@@ -25,7 +25,7 @@ from threadgraph.storage.falkordb import fact_queries, journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.storage.git import Repository
 
-_ENTRIES = 20
+_EPISODES = 20
 _BEST_ENTRIES = 3
 _WEAK_ENTRIES = 6
 _FACT_CANDIDATES = 200
@@ -44,16 +44,19 @@ def recall(
     if not query.strip():
         raise InputError("The query is blank. Say what to recall.")
     request = searching.Request(
-        query=query, mode="hybrid", filters=Filters(), limit=_ENTRIES, wants_vector=True
+        query=query, mode="hybrid", filters=Filters(), limit=_EPISODES, wants_vector=True
     )
     ranked = searcher.rank(head, request)
     passages = quoting.best(graph, ranked)
+    if not passages and ranked.question.has_more_than_phrases:
+        # Quotation marks also come with a pasted title or error message.
+        return recall(graph, searcher, code, head, question.unquoted(query), budget)
     wanted = _terms_with_aliases(graph, ranked.question.terms)
     fact_ids = fact_queries.candidates(graph, wanted, _FACT_CANDIDATES)
     stated = [fact_id for passage in passages for fact_id in passage.fact_ids]
     believed = {each.fact.id: each for each in loading.beliefs_by_id(graph, fact_ids + stated)}
     facts = _relevant(wanted, beliefs.current(believed.values()), passages[:_BEST_ENTRIES])
-    matches = searcher.episodes.matching(ranked, (None, None), _ENTRIES)
+    matches = searcher.episodes.matching(ranked, (None, None), _EPISODES)
     remembered = [
         e for e in matches if recall_format.without_recalled(e.record.text) == e.record.text
     ]

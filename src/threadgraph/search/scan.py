@@ -17,7 +17,7 @@ _MOST_WORDS = 12
 
 
 class Candidates(Corpus):
-    """Some of the entries. A term is as rare as it is among them all."""
+    """Some of the entries, with the term frequencies of the whole store."""
 
     def __init__(self, part: Segment, counts: Mapping[str, int], total: int) -> None:
         super().__init__([part])
@@ -29,7 +29,10 @@ class Candidates(Corpus):
 
 def candidates(graph: Graph, question: Question) -> Candidates:
     """The entries with the most and the rarest of the question's words."""
-    words = sorted({_as_written(term) for term in question.terms[:_MOST_WORDS]})
+    stems = {_as_written(term) for term in question.terms[:_MOST_WORDS]}
+    typed = {word.lower() for word in terms.words(question.text)[:_MOST_WORDS]} - terms.STOP_WORDS
+    # `broke` and `Zürich` do not hold their own terms.
+    words = sorted(stems | {word for word in typed if not any(stem in word for stem in stems)})
     groups, counts = search_queries.containing(graph, words, _MOST_ENTRIES), Counter[str]()
     for group in groups:
         counts.update(dict.fromkeys(group.words, group.total))

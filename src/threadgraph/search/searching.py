@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from threadgraph.domain import limits, times, topics
+from threadgraph.domain import limits, times
 from threadgraph.domain.answers import Hit, SearchResults
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.notices import Notify
 from threadgraph.domain.text import terms
 from threadgraph.domain.times import Moment
-from threadgraph.domain.topics import entry_key
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
 from threadgraph.search import episodes, hits, modes, scan
@@ -212,7 +211,7 @@ def _question(corpus: Corpus, request: Request) -> Question:
 
 
 def _row_of(corpus: Corpus, entry: Entry) -> int:
-    row = corpus.row(entry_key(topics.topic_key(entry.thread_topic), entry.entry_id))
+    row = corpus.row(hits.key_of(entry))
     if row is None:
         raise InputError(f"The entry {entry.entry_id} arrived during this search. Try again.")
     return row

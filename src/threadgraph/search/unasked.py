@@ -107,7 +107,7 @@ class _Closeness:
         return by_words - _CLOSE_BY_WORDS if cosine is None else by_words + cosine - _CLOSE
 
     def of(self, passage: Passage) -> float:
-        row = self.ranked.corpus.row(quoting.key_of(passage.entry))
+        row = self.ranked.corpus.row(hits.key_of(passage.entry))
         cosines = [] if row is None else hits.cosines_of(self.ranked, row)
         return self.margin(f"{passage.entry.title} {passage.text}", max(cosines, default=None))
 
