@@ -35,7 +35,7 @@ export function hasToken() {
   return Boolean(sessionStorage.getItem(TOKEN));
 }
 
-async function send(path, { headers, ...options } = {}) {
+async function send(path, { headers, onWarnings, ...options } = {}) {
   const bearer = hasToken() && { Authorization: `Bearer ${sessionStorage.getItem(TOKEN)}` };
   let response, body;
   try {
@@ -45,6 +45,7 @@ async function send(path, { headers, ...options } = {}) {
     throw new Refusal({ message: "The server does not answer. Is Threadgraph still running?" });
   }
   if (!response.ok) throw new Refusal(body.error);
+  onWarnings?.(JSON.parse(response.headers.get("Threadgraph-Warnings")));
   return body;
 }
 
@@ -53,9 +54,9 @@ export function get(verb, given = {}) {
   return send(`${verb}?${new URLSearchParams(filled)}`);
 }
 
-export function post(verb, given) {
+export function post(verb, given, onWarnings) {
   const headers = { "Content-Type": "application/json" };
-  return send(verb, { method: "POST", headers, body: JSON.stringify(given) });
+  return send(verb, { method: "POST", headers, onWarnings, body: JSON.stringify(given) });
 }
 
 export const MOST_NODES = 1000;

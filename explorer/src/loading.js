@@ -45,6 +45,12 @@ export function useKept(key, first) {
   return [remembered.has(key) ? remembered.get(key) : first, set];
 }
 
+/** State that outlasts a reload of the page too. */
+export function useSaved(key, first) {
+  const [value, keep] = useKept(key, JSON.parse(sessionStorage.getItem(key)) ?? first);
+  return [value, (next) => (keep(next), sessionStorage.setItem(key, JSON.stringify(next)))];
+}
+
 /** A paged list that grows with `more`. `key` names the list. */
 export function usePages(key, field, loadPage, start = 0) {
   const [count, setCount] = useKept(`pages ${key}`, 1);

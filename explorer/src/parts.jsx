@@ -21,12 +21,16 @@ export function Status({ status }) {
   return <span class={`badge ${isClosed(status) ? "" : "live"}`}>{status}</span>;
 }
 
-export function When({ at, withTime, of: { source_kind } = {} }) {
+/** A document that states only a day means that day in every zone. */
+export function zoneOf(moment, { source_kind }) {
+  const isADay = source_kind === "document" && moment.getTime() % 86_400_000 === 0;
+  return isADay ? { timeZone: "UTC" } : null;
+}
+
+export function When({ at, withTime, of = {} }) {
   const moment = new Date(at);
   if (Number.isNaN(moment.getTime())) return <span>{at}</span>;
-  // A document that states only a day means that day in every zone.
-  const isADay = source_kind === "document" && moment.getTime() % 86_400_000 === 0;
-  const exact = isADay ? { timeZone: "UTC" } : withTime && { timeStyle: "short" };
+  const exact = zoneOf(moment, of) ?? (withTime && { timeStyle: "short" });
   const style = { dateStyle: "medium", ...exact };
   return (
     <time dateTime={at} title={at}>

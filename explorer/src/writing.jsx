@@ -4,7 +4,7 @@ import { useContext, useState } from "preact/hooks";
 
 import { post } from "./api.js";
 import { bare } from "./kinds.js";
-import { reload, useKept } from "./loading.js";
+import { reload, useSaved } from "./loading.js";
 
 export const Caller = createContext({});
 const STATUSES = ["OPEN", "IN_REVIEW", "BLOCKED", "CLOSED", "REJECTED"];
@@ -15,8 +15,9 @@ function useWriting() {
   async function send(verb, given) {
     setState({ isBusy: true });
     try {
-      await post(verb, given);
-      setState({});
+      let warnings;
+      await post(verb, given, (sent) => (warnings = sent));
+      setState({ warnings });
       reload();
       return true;
     } catch (error) {
@@ -24,9 +25,10 @@ function useWriting() {
       return false;
     }
   }
-  const problem = state.error && (
+  const told = state.error?.message ?? state.warnings?.join(" ");
+  const problem = told && (
     <p class="problem" role="alert">
-      {state.error.message}
+      {told}
     </p>
   );
   return { send, problem, isBusy: state.isBusy };
@@ -35,14 +37,14 @@ function useWriting() {
 export function Reply({ thread, onSaved }) {
   const caller = useContext(Caller);
   const { send, problem, isBusy } = useWriting();
-  const [draft, setDraft] = useKept(`draft ${thread.id}`, { body: "" });
+  const [draft, setDraft] = useSaved(`draft ${thread.id}`, { body: "" });
   if (!caller.write) return null;
 
-  // A draft has its id from the start, so that sending it again cannot double it.
+  // Each wording has its own id, so that sending it again cannot double it.
   const write = (body) => setDraft({ body, id: newId() });
   async function onSubmit(event) {
     event.preventDefault();
-    const title = draft.body.trim().split("\n", 1)[0].slice(0, 80);
+    const title = [...draft.body.trim().split("\n", 1)[0]].slice(0, 80).join("");
     const agent = caller.name === "local" ? undefined : caller.name;
     const given = { topic: thread.topic, title, body: draft.body, entry_id: draft.id, agent };
     if (!isBusy && (await send("ack", given))) (write(""), onSaved());
@@ -54,6 +56,7 @@ export function Reply({ thread, onSaved }) {
         placeholder="Reply, in markdown"
         rows={3}
         required
+        readOnly={isBusy}
         value={draft.body}
         onInput={(event) => write(event.currentTarget.value)}
         onKeyDown={submitOnControlEnter}

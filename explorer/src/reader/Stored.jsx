@@ -23,7 +23,11 @@ export function Stored({ address, shown }) {
   if (kind === "entry") return <EntryInThread address={address} />;
   if (kind === "file") return <File address={address} path={bare(id)} />;
   if (kind === "entity") return <Entity address={address} name={node?.label ?? bare(id)} />;
-  return kind === "record" || kind === "fact" ? <Other id={id} /> : <NotFound id={id} />;
+  return kind === "record" || kind === "fact" ? (
+    <Other id={id} drawn={node} />
+  ) : (
+    <NotFound id={id} />
+  );
 }
 
 function Thread({ address, topic, start = 0 }) {
@@ -61,11 +65,12 @@ function EntryInThread({ address }) {
   return <Thread address={address} topic={entry.thread_topic} start={entry.index} />;
 }
 
-function Other({ id }) {
+function Other({ id, drawn }) {
   // Of the routes that find a node by its id, only this one gives its whole text.
+  // It leaves out what is private, and then the drawn node stands in.
   const found = useLoaded(id, () => get("export", { around: id, depth: 0 }));
   if (!found.data) return <Progress {...found} />;
-  const [node] = JSON.parse(found.data.text).nodes;
+  const [node = drawn] = JSON.parse(found.data.text).nodes;
   return node ? <Properties node={node} /> : <NotFound id={id} />;
 }
 

@@ -2,7 +2,7 @@
 import { href } from "../address.js";
 import { everything, get } from "../api.js";
 import { useKept, useLoaded } from "../loading.js";
-import { counted, EntryRow, Progress, Quoted } from "../parts.jsx";
+import { counted, EntryRow, Progress, Quoted, zoneOf } from "../parts.jsx";
 import { Verdict } from "../writing.jsx";
 
 export const name = "Decisions";
@@ -13,8 +13,14 @@ const REVIEWS_AT_FIRST = 3;
 
 export const load = ({ retired }) => everything("decisions", "decisions", { retired });
 
-const monthOf = ({ entry }) =>
-  new Date(entry.timestamp).toLocaleString(undefined, { month: "long", year: "numeric" });
+function monthOf({ entry }) {
+  const moment = new Date(entry.timestamp);
+  return moment.toLocaleString(undefined, {
+    month: "long",
+    year: "numeric",
+    ...zoneOf(moment, entry),
+  });
+}
 
 export function Panel({ address, results, loaded }) {
   const [typed, setTyped] = useKept("typed decisions", "");
@@ -51,7 +57,8 @@ export function Panel({ address, results, loaded }) {
       </div>
       {!all.length && (
         <p class="note">
-          No decision is on record. <code>threadgraph init</code> reads a repository’s, and{" "}
+          No decision {address.retired ? "is on record" : "stands"}. <code>threadgraph init</code>{" "}
+          reads a repository’s, and{" "}
           <code>threadgraph say TOPIC --type Decision --title "…" --body "…"</code> writes one.
         </p>
       )}

@@ -46,8 +46,8 @@ export async function load(address) {
     inOwnZone(key, address[key]),
   ]);
   const found = await get("search", { ...Object.fromEntries(asked), limit: address.limit ?? PAGE });
-  const ids = found.results.flatMap(({ entry, thread }) =>
-    entry ? [entry.id, `thread:${entry.thread_topic}`] : [thread.id],
+  const ids = found.results.flatMap(({ entry, thread, record }) =>
+    entry ? [entry.id, `thread:${entry.thread_topic}`] : [(thread ?? record).id],
   );
   return { ...found, asked: withoutLimit(address), graph: await storeGraph.among(ids) };
 }

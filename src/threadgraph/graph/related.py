@@ -1,6 +1,6 @@
 """`related`: a node's neighbourhood, closest first.
 
-Similarity spreads outwards a hop at a time. It weakens along a less informative edge and through a
+Closeness spreads outwards a hop at a time. It weakens along a less informative edge and through a
 busy node, and adds up where several ways arrive.
 """
 

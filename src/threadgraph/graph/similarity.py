@@ -116,7 +116,7 @@ def suggest(graph: Graph, enricher: Enricher, name: str, *, limit: int, notify: 
         )
     linked = {topic, *walking.linked_topics(graph, topics.topic_key(topic))}
     model = vector_model(graph, enricher, notify)
-    profiles = Profiles(graph, thread_queries.all_topics(graph), model)
+    profiles = Profiles(graph, [*dict.fromkeys([*thread_queries.all_topics(graph), topic])], model)
     own = profiles.topics.index(topic)
     alike = profiles.similarity(slice(own, own + 1))[0]
     alike[[each in linked for each in profiles.topics]] = 0

@@ -59,6 +59,11 @@ def test_search_with_filters_leads_to_the_entry(explorer):
     expect(explorer.page.get_by_role("alert")).to_contain_text("is not a time")
 
 
+def test_search_finds_what_was_remembered(explorer):
+    explorer.search("kafka")
+    expect(explorer.panel.locator(".title")).to_have_text(["Remembered"])
+
+
 def test_a_long_thread_comes_a_page_at_a_time(explorer):
     explorer.panel.get_by_text("long").click()
     expect(explorer.reader.locator(".markdown")).to_have_count(20)

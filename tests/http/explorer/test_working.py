@@ -114,6 +114,7 @@ def test_a_person_replies_sets_a_status_and_settles_a_review(tab, site):
     tab.panel.locator(".row", has_text="Replaces Use RabbitMQ").click()
 
     tab.reader.get_by_label("Reply").fill("Agreed, **yes**.")
+    tab.page.reload()
     tab.page.route("**/v1/ack", lambda route: route.abort(), times=1)
     tab.reader.get_by_role("button", name="Reply").click()
     expect(tab.reader.get_by_role("alert")).to_contain_text("does not answer")

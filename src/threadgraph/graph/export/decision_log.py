@@ -1,7 +1,5 @@
 """The decision log as one HTML file with no script, to publish."""
 
-import base64
-import hashlib
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
@@ -10,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from threadgraph.domain import sources, standing
 from threadgraph.domain.answers import LoggedDecision
+from threadgraph.graph.export import page
 
 _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.55 system-ui, sans-serif; overflow-wrap: anywhere; }
@@ -27,8 +26,7 @@ pre, table { display: block; overflow-x: auto; }
 
 
 def render(log: Sequence[LoggedDecision], project: str) -> str:
-    allowed = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'sha256-{allowed}'; base-uri 'none'"
+    policy = f"default-src 'none'; style-src {page.allowed(_STYLE)}; base-uri 'none'"
     title = escape(f"Decisions of {project}")
     holding = sum(each.entry.standing in standing.IN_FORCE for each in log)
     lines = [

@@ -68,7 +68,7 @@ def export(
 def _limited(
     graph: Graph, subgraph: Subgraph, scope: subgraphs.Scope, notify: Notify, *, is_a_page: bool
 ) -> Subgraph:
-    """A page is made to be passed on. A program may rely on the whole neighbourhood."""
+    """HTML gets shared, so it drops other threads' text. Other formats keep it, and warn."""
     thread = naming.resolve(graph, f"thread:{(scope.thread or '').removeprefix('thread:')}")
     if is_a_page and scope.depth <= 1:
         return privacy.of_thread_alone(subgraph, thread.id)

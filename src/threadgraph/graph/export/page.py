@@ -36,7 +36,7 @@ def render(subgraph: Subgraph) -> str:
         for name in ("explorer.js", "explorer.css", "LICENSES.txt")
     )
     policy = (
-        f"default-src 'none'; script-src {_allowed(script)}; style-src {_allowed(style)}; "
+        f"default-src 'none'; script-src {allowed(script)}; style-src {allowed(style)}; "
         "base-uri 'none'; form-action 'none'"
     )
     # With no `<` in it, no text can end the element or open a comment.
@@ -46,5 +46,5 @@ def render(subgraph: Subgraph) -> str:
     )
 
 
-def _allowed(inline: str) -> str:
+def allowed(inline: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"

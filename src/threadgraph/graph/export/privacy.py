@@ -2,8 +2,8 @@
 
 from threadgraph.domain import sources, times
 from threadgraph.domain.answers import GraphNode, Subgraph
-from threadgraph.domain.facts import FactSummary
 from threadgraph.facts import loading
+from threadgraph.facts.beliefs import Belief
 from threadgraph.storage.falkordb import source_queries
 from threadgraph.storage.falkordb.graph import Graph
 
@@ -13,7 +13,7 @@ _NAMING = ("id", "title", "entry_type", "standing", "timestamp", "source_kind")
 def without_private(graph: Graph, subgraph: Subgraph) -> Subgraph:
     if not (hidden := source_queries.local_ids(graph, [sources.CONVERSATION])):
         return subgraph
-    facts = {each.fact.id: each.fact for each in loading.beliefs_without(graph, hidden)}
+    facts = {each.fact.id: each for each in loading.beliefs_without(graph, hidden)}
     hidden |= {node.id for node in subgraph.nodes if node.kind == "fact" and node.id not in facts}
     edges = [e for e in subgraph.edges if e.source not in hidden and e.target not in hidden]
     # An entity or a file is there only because something names it.
@@ -42,8 +42,10 @@ def of_thread_alone(subgraph: Subgraph, thread_id: str) -> Subgraph:
     return Subgraph(nodes=nodes, edges=edges, truncated=subgraph.truncated)
 
 
-def _recounted(node: GraphNode, fact: FactSummary | None) -> GraphNode:
-    if fact is None:
+def _recounted(node: GraphNode, belief: Belief | None) -> GraphNode:
+    if belief is None:
         return node
+    fact = belief.fact
     seen = {"first_seen": times.to_text(fact.first_at), "last_seen": times.to_text(fact.last_at)}
-    return node.model_copy(update={"properties": node.properties | seen | {"weight": fact.weight}})
+    judged = {"weight": fact.weight, "standing": belief.status}
+    return node.model_copy(update={"properties": node.properties | seen | judged})
