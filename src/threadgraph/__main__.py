@@ -25,13 +25,13 @@ def main() -> None:
         handshake.answer(arguments)
     if (status := launcher.run_warm(arguments)) is not None:
         os._exit(status)
-    # Unloading the library would take a tenth of a command's time. This runs last, just before it.
+    # Exiting from the last handler skips Python's teardown, a tenth of a command's time.
     atexit.register(lambda: status is None or os._exit(status))
     sys.exit(status := _run_here(arguments))
 
 
 def _run_here(arguments: list[str]) -> int:
-    # Imports and bulk work make many objects that last, and looking through them is wasted time.
+    # Collect garbage less often: imports and bulk work make many objects that last.
     gc.set_threshold(50_000)
     from threadgraph.cli.main import run_here
 

@@ -11,7 +11,7 @@ import pytest
 from rich.cells import cell_len
 
 from tests.running import PROGRAM
-from threadgraph.cli import grouping, main
+from threadgraph.cli import grouping, main, markdown
 
 ESCAPES = re.compile(r"\x1b\[[0-9;]*m|\x1b\]8;.*?\x1b\\")
 BODY = (
@@ -87,16 +87,22 @@ def test_a_document_is_a_link(memory, tmp_path):
 
 
 def test_the_editor_writes_and_edits_and_a_failed_save_keeps_the_text(memory, cli, tmp_path):
-    on_terminal("say", "a", EDITOR=r"printf 'Title\n\nFirst.\n' >")
+    on_terminal("say", "a", EDITOR=r"printf '#4 Title\n\nFirst.\n' >")
     (entry,) = memory.read("a").entries
-    assert (entry.title, entry.body) == ("Title", "First.")
+    assert (entry.title, entry.body) == ("#4 Title", "First.")
     on_terminal("edit", entry.entry_id[:12], EDITOR="sed -i.old s/First/Second/", TMPDIR=tmp_path)
     assert memory.read_entry(entry.entry_id).body == "Second."
+    assert "Nothing was changed" in on_terminal("edit", entry.entry_id, EDITOR="true")
     secret = f"echo AKIA{'A' * 16} >"
     said = on_terminal("say", "a", "--title", "T", EDITOR=secret, TMPDIR=tmp_path, expect=2)
     with open(re.search(r"kept in (\S+)\. ", said)[1]) as kept:
         assert kept.read().startswith("AKIA")
     assert "is empty" in on_terminal("say", "a", EDITOR="true", expect=2)
+
+
+@pytest.mark.parametrize("text", ["2*3*4", "| a |\n|---|\n| b | wombat |"])
+def test_markdown_drops_no_sign_and_no_cell(text):
+    assert text.split("\n")[-1] in "".join(markdown.lines(text, 80, has_colour=False))
 
 
 def test_help_starts_with_the_everyday_commands(capsys):

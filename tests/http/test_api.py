@@ -193,3 +193,8 @@ def test_a_warning_reaches_the_caller_whose_request_met_it(team, server, token, 
     (warning,) = json.loads(first.headers["Threadgraph-Warnings"])
     assert "entries.jsonl" in warning
     assert "Threadgraph-Warnings" not in second.headers
+
+
+def test_the_decision_log_can_be_exported(server, token):
+    server.post("say", token, topic="log", title="Use REST", body="So.", entry_type="Decision")
+    assert "Use REST" in server.get("export", token, decisions="true")["text"]

@@ -185,3 +185,8 @@ def test_a_warning_reaches_the_agent_whose_call_met_it(agent, memory):
     assert re.match(r"Warning: .*entries.jsonl", agent.warnings)
     agent("list")
     assert agent.warnings == ""
+
+
+def test_several_facts_in_one_string_are_refused(agent):
+    facts = "API|uses|Redis, Web|uses|React"
+    assert "as a list" in agent.error("say", topic="a", body="b", facts=facts)

@@ -221,3 +221,7 @@ def test_a_credential_is_refused_unless_allowed(memory):
     memory.say("keys", body=secrets[0], allow_secrets=True)
     harmless = "Set redis://:$PASSWORD@db. See 01KPQN5GTGGEY0RC1AJ4G7SGPM and " + "9f" * 20
     assert memory.say("keys", body=harmless).body == harmless
+
+
+def test_a_padded_type_is_that_type(memory):
+    assert memory.say("api", body="Use REST.", entry_type="Decision ").is_decision

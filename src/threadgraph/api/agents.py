@@ -27,7 +27,7 @@ class AgentVerbs(WriteVerbs):
             agent: Whose inbox and last visit. By default, yours.
         """
         limits.check_count("budget", budget)
-        roster = self._roster(agent, None)
+        roster = self._roster(agent, None, allow_secrets=False)
         names = [roster.name(agent)] if agent else roster.own_names()
         self._catch_up()
         sections, visit = briefing.gather(self._store, names)

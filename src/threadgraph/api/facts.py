@@ -6,9 +6,11 @@ from typing import Annotated
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, LocalPath, verb
+from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.nodes import Entity, EntityList, Fact, FactList, Remembered
 from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.domain.times import Moment
+from threadgraph.errors import InputError
 from threadgraph.facts import consolidation, extractors, listing, remembering
 from threadgraph.facts.triple_extractor import TripleExtractor
 
@@ -77,6 +79,8 @@ class FactVerbs(Verbs):
         if data_dir is not None:
             from threadgraph.memory.consolidation import consolidate_tenant
 
+            if again:
+                raise InputError(message(Arg("again"), " does not work on riptide's files."))
             folder, progress = Path(data_dir).expanduser(), self._store.progress
             return consolidate_tenant(folder, self.tenant, chosen, progress, dry_run=dry_run)
         self._catch_up()

@@ -68,7 +68,7 @@ def load(
 
 
 def for_others(settings: Settings) -> Settings:
-    """Raw Cypher can read any node, so private conversations call for a second graph."""
+    """For remote callers: a graph without private conversations, as Cypher can read any node."""
     has_private = not settings.url and private.exists(Layout(settings.threads_dir, settings.tenant))
     return dataclasses.replace(settings, without_private=has_private, is_a_person=False)
 

@@ -42,7 +42,8 @@ class WriteVerbs(Verbs):
             title=title, status=status, ball=ball, allow_secrets=allow_secrets
         )
         thread = writing.set_state(self._store, topic, NewThread(values))
-        self._warn(typos.in_values(status, None))
+        if status and thread.status == status.strip().upper():
+            self._warn(typos.in_values(status, None))
         self._warn(typos.in_topic(self._graph, topic, thread.topic, is_new=not thread.entry_count))
         return thread
 
@@ -90,7 +91,7 @@ class WriteVerbs(Verbs):
             facts: What it establishes, as 'subject|predicate|object'.
             allow_secrets: Write it even if it looks like a credential.
         """
-        roster = self._roster(agent, agents_file)
+        roster = self._roster(agent, agents_file, allow_secrets)
         author = roster.name(agent)
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
         values = dict(status=status, ball=roster.counterpart(author) if ball is None else ball)
@@ -129,7 +130,7 @@ class WriteVerbs(Verbs):
             entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
             allow_secrets: Write it even if it looks like a credential.
         """
-        author = self._roster(agent, agents_file).name(agent)
+        author = self._roster(agent, agents_file, allow_secrets).name(agent)
         title, body = title or "Ack", body or "ack"
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
         entry = self._entry(fields, dict(status=status, ball=ball), entry_id, allow_secrets)
@@ -168,7 +169,7 @@ class WriteVerbs(Verbs):
             facts: What it establishes, as 'subject|predicate|object'.
             allow_secrets: Write it even if it looks like a credential.
         """
-        author = self._roster(agent, agents_file).name(agent)
+        author = self._roster(agent, agents_file, allow_secrets).name(agent)
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
         entry = self._entry(fields, dict(status=status, ball=ball), entry_id, allow_secrets)
         return self._append_with(topic, entry, facts, {}, allow_secrets)
@@ -198,7 +199,7 @@ class WriteVerbs(Verbs):
             entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
             allow_secrets: Write it even if it looks like a credential.
         """
-        roster = self._roster(agent, agents_file)
+        roster = self._roster(agent, agents_file, allow_secrets)
         fields = dict(
             agent=roster.name(agent), role=role, entry_type="Note", title="", body=note or ""
         )
@@ -247,9 +248,9 @@ class WriteVerbs(Verbs):
             return ForgetReport(forgotten=[], note=forgetting.describe(self._graph, target))
         return self._changed(forgetting.forget(self._store, target))
 
-    def _roster(self, agent: str | None, agents_file: LocalPath) -> Roster:
-        if agent is not None:
-            secrets.refuse_secrets(agent=limits.check_label("agent", agent))
+    def _roster(self, agent: str | None, agents_file: LocalPath, allow_secrets: bool) -> Roster:
+        if agent is not None and limits.check_label("agent", agent) and not allow_secrets:
+            secrets.refuse_secrets(agent=agent)
         return settings.roster(self._workspace.settings, agents_file)
 
     def _entry(

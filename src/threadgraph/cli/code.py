@@ -70,7 +70,7 @@ def _citation_lines(entry: Entry, paths: list[str]) -> Iterator[str]:
 
 
 def _loss_lines(score: float, files: list[FileChange]) -> Iterator[str]:
-    yield f"{score:.0%} of what it cites is gone or rewritten"
+    yield f"Staleness {score:.0%}, by how much of what it cites is gone or rewritten"
     yield from map(_change_line, files[:_FILES_NAMED])
     if len(files) > _FILES_NAMED:
         yield f"and {output.counted(len(files) - _FILES_NAMED, 'more file')}"

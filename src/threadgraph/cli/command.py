@@ -116,6 +116,10 @@ def command(name: str, *examples: str) -> Callable[[_Handler], _Handler]:
     return register
 
 
+def lacking(name: str, flags: Iterable[str]) -> InputError:
+    return InputError(f"{name} needs {' and '.join(flags)}. See `threadgraph {name} --help`.")
+
+
 def command_for(
     method: Callable[..., Any],
     *,
@@ -190,9 +194,7 @@ def _add_verb(
 
     def run(call: Call, **given: Any) -> None:
         if missing := [parameters.flags_of(each)[0] for each in needed if given[each] is None]:
-            raise InputError(
-                f"{name} needs {' and '.join(missing)}. See `threadgraph {name} --help`."
-            )
+            raise lacking(name, missing)
         for argument in taken:
             if given[argument.name] is None:
                 given[argument.name] = argument.default

@@ -18,7 +18,7 @@ def is_available() -> bool:
 
 
 @contextlib.contextmanager
-def edited(start: str) -> Iterator[str]:
+def edited(start: str, *, has_title: bool = False) -> Iterator[str]:
     """If the block fails, the text stays in its file."""
     descriptor, path = tempfile.mkstemp(".md", "threadgraph-")
     with open(descriptor, "wb") as file:
@@ -35,7 +35,8 @@ def edited(start: str) -> Iterator[str]:
             if kept.read().strip() in (b"", start.encode().strip()):
                 os.unlink(path)
             else:
-                output.warn(f"Your text is kept in {path}. `--body @{path}` takes it from there.")
+                flags = "--title TITLE " * has_title + f"--body @{path}"
+                output.warn(f"Your text is kept in {path}. `{flags}` takes it from there.")
         raise
     os.unlink(path)
 

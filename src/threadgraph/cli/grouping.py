@@ -11,7 +11,7 @@ GROUPS = {
     "Correct and tidy": "edit move rename archive forget",
     "Agents": "brief recall remember share mcp hook",
     "Facts": "facts entities consolidate alias retract",
-    "Explore": "ui files related path analyze analyses subgraph cypher export export-falkordb",
+    "Explore": "ui files related path analyze cypher export export-falkordb",
     "Sources and git": "source import sync upgrade setup-worktree project",
     "Serve": "serve create-token list-tokens revoke-token",
 }

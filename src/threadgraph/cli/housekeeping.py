@@ -5,6 +5,7 @@ from typing import Any
 from threadgraph.api.memory import Memory
 from threadgraph.cli import editor
 from threadgraph.cli.command import Call, command_for
+from threadgraph.cli.output import warn
 from threadgraph.cli.write import show_written
 
 
@@ -32,6 +33,10 @@ def edit(call: Call, entry_id: str, allow_secrets: bool, **given: Any) -> None:
     else:
         old = call.memory.read_entry(entry_id)
         with editor.edited(old.body) as text:
+            if text == old.body:
+                warn("Nothing was changed. An editor that returns at once needs its --wait.")
+                call.show(old, lambda _: [])
+                return
             entry = call.memory.edit(
                 old.entry_id, body=text, base=old.body, allow_secrets=allow_secrets
             )

@@ -1,6 +1,7 @@
 """Markdown for a terminal, with none of its words dropped."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -12,6 +13,7 @@ from rich.table import Table
 
 # HTML, an image and a link's definition would otherwise vanish.
 _PARSER = MarkdownIt("js-default").disable(["image", "reference"])
+_WITHOUT_TABLES = MarkdownIt("js-default").disable(["image", "reference", "table"])
 
 
 class _Table(TableElement):
@@ -37,6 +39,8 @@ class _Markdown(Markdown):
 def lines(text: str, width: int, *, has_colour: bool) -> list[str]:
     document = _Markdown("", code_theme="ansi_dark", hyperlinks=False)
     document.parsed = _PARSER.parse(text)
+    if any(_overflows(text, block) for block in document.parsed if block.type == "table_open"):
+        document.parsed = _WITHOUT_TABLES.parse(text)
     for block in document.parsed:
         block.children = block.children and [*_as_written(block.children)]
     colours = "standard" if has_colour else None
@@ -45,10 +49,17 @@ def lines(text: str, width: int, *, has_colour: bool) -> list[str]:
     return out.getvalue().strip("\n").split("\n")
 
 
+def _overflows(text: str, table: Token) -> bool:
+    """A table drops the cells that its header has no column for."""
+    rows = re.split(r"\r\n?|\n", text)[slice(*table.map or (0, 0))]
+    widths = [len(re.findall(r"(?<!\\)\|", row.strip("> \t").strip("|"))) for row in rows]
+    return max(widths) > widths[1]
+
+
 def _as_written(tokens: list[Token]) -> Iterator[Token]:
-    """In an engineer's note `__init__` is a name, and a line's end is meant."""
+    """In an engineer's note `__init__` is a name, `2*3*4` a product, and a line's end is meant."""
     for token in tokens:
-        if token.markup in ("_", "__") and token.nesting:
+        if token.markup in ("_", "__", "*") and token.nesting:
             yield Token("text", "", 0, content=token.markup)
         else:
             yield Token("hardbreak", "br", 0) if token.type == "softbreak" else token

@@ -35,7 +35,8 @@ def decisions(call: Call, **given: Any) -> None:
     )
     call.show(found, lambda _: ("\t".join(map(one_line, row)) for row in rows), views.decisions)
     if not (found.total or call.as_json):
-        warn("No decision is on record. `threadgraph say TOPIC --type Decision` writes one.")
+        none = "is on record" if given["retired"] else "stands, and --retired shows any others"
+        warn(f"No decision {none}. `threadgraph say TOPIC --type Decision` writes one.")
 
 
 @command_for(Memory.read)

@@ -1,5 +1,6 @@
 """The commands that write to threads."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
@@ -8,13 +9,12 @@ from typer import Option
 
 from threadgraph.api.memory import Memory
 from threadgraph.cli import editor, output
-from threadgraph.cli.command import Call, command_for, fail
+from threadgraph.cli.command import Call, command_for, fail, lacking
 from threadgraph.cli.inputs import confirm, text_argument
 from threadgraph.cli.parameters import FROM_FILE_HELP
 from threadgraph.cli.screen import Screen
 from threadgraph.domain.answers import Pair, Review
 from threadgraph.domain.nodes import Entry, Thread
-from threadgraph.errors import InputError
 
 
 def show_written(call: Call, result: Entry | Thread) -> None:
@@ -67,14 +67,14 @@ def say(
     Without --body it opens $EDITOR. There the first line is the title, unless --title gives one.
     """
     if body is None and editor.is_available():
-        with editor.edited("") as text:
+        with editor.edited("", has_title=title is None) as text:
             if title is None:
                 title, _, rest = text.strip().partition("\n")
-                title, text = title.lstrip("# ").strip(), rest.lstrip("\r\n") or title
+                title, text = re.sub(r"^#+\s+", "", title).strip(), rest.lstrip("\r\n") or title
             entry = call.memory.say(title=title, body=text, **given)
     elif title is None or body is None:
         missing = (flag for flag, value in (("--title", title), ("--body", body)) if value is None)
-        raise InputError(f"say needs {' and '.join(missing)}. See `threadgraph say --help`.")
+        raise lacking("say", missing)
     else:
         entry = call.memory.say(title=title, body=text_argument(body), **given)
     show_written(call, entry)
@@ -124,7 +124,7 @@ def forget(
 ) -> None:
     if not yes:
         what = call.memory.forget(target, yes=False).note
-        if not confirm(f"Forget {what} for good? Git history keeps it."):
+        if not confirm(f"Forget {what} for good? If it was committed, git history keeps it."):
             output.warn("Nothing was forgotten. Answer y, or pass --yes.")
             raise fail()
     call.show(

@@ -45,13 +45,13 @@ class Ticket:
         return True
 
     def release(self) -> None:
-        """For all its holders."""
+        """Later events go on, even if another process still holds the lock."""
         if self._path:
             _remove(self._path)
 
 
 def _conversation_of(event: bytes) -> int:
-    """Importing `json` would double a hook's time, and a wrong guess only costs a wait."""
+    """Found without `json`, whose import would double a hook's time."""
     named = (event.partition(key)[2].split(b'"', 2)[1:2] for key in _NAMING_KEYS)
     return crc32(next(filter(None, named), [b""])[0])
 

@@ -1,7 +1,7 @@
 """A warm runner: a worker that runs the launcher's commands, one at a time.
 
 It takes on the caller's streams, folder, environment and umask for each, so a command behaves as
-it would in a process of its own. It keeps the library, the search index and the model loaded.
+it would in a process of its own. It keeps the library and the search index loaded.
 """
 
 import contextlib

@@ -1,5 +1,7 @@
 """The tools that search, recall and walk the graph."""
 
+from dataclasses import replace
+
 from pydantic import Field
 
 from threadgraph.api.memory import Memory
@@ -102,8 +104,12 @@ class Why(PagedTool):
     file: str
 
     def run(self, caller: Caller) -> str:
-        entries = caller.memory.why(self.file).entries[self.offset :]
-        return self.page(caller, _excerpts(entries))
+        found = caller.memory.why(self.file, limit=self.limit and self.offset + self.limit + 1)
+        listing = _excerpts(found.entries[self.offset :])
+        if not self.limit and (left := found.total - len(found.entries)):
+            footing = f"{left:,} that explain less are left out. With `limit`, they follow too."
+            listing = replace(listing, footing=f"{footing} {listing.footing}".strip())
+        return self.page(caller, listing)
 
 
 class Path(PagedTool):

@@ -32,6 +32,8 @@ def _as_list(value: object) -> object:
     decoded = _from_json(value)
     if isinstance(decoded, list) or not isinstance(value, str):
         return decoded
+    if value.count("|") >= 4:
+        raise ValueError("send several facts as a list")
     if "|" in value:  # One fact, whose words may have commas.
         return [value]
     return [word.strip() for word in value.split(",") if word.strip()]

@@ -57,7 +57,7 @@ def edit(
     if "body" in values:
         limits.check_body(values["body"])
     if "entry_type" in values:
-        limits.check_label("type", values["entry_type"])
+        values["entry_type"] = limits.check_label("type", values["entry_type"])
     if not allow_secrets:
         secrets.refuse_secrets(**values)
     entry = changeable(store.graph, entry_id)

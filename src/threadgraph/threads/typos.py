@@ -20,7 +20,7 @@ _SHORTEST_TOPIC = 4
 def in_values(status: str | None, entry_type: str | None) -> Iterator[str]:
     for name, typed, usual, spell in (
         ("status", status, _STATUSES, str.upper),
-        ("type", entry_type, _TYPES, str.title),
+        ("type", entry_type, _TYPES, lambda name: "PR" if name == "pr" else name.title()),
     ):
         plain = re.sub(r"[ -]", "_", (typed or "").strip().lower())
         if plain not in usual and (near := difflib.get_close_matches(plain, usual, 1, 0.75)):

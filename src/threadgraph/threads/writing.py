@@ -55,8 +55,10 @@ def new_entry(
     """A checked entry, which notes the branch and commit of the `code`."""
     limits.check_short("title", fields["title"])
     limits.check_body(fields["body"])
-    for name in ("agent", "role", "entry_type"):
-        limits.check_label(name.removeprefix("entry_"), fields[name])
+    fields = fields | {
+        name: limits.check_label(name.removeprefix("entry_"), fields[name])
+        for name in ("agent", "role", "entry_type")
+    }
     if not allow_secrets:
         secrets.refuse_secrets(**fields)
     if entry_id is not None:

@@ -14,8 +14,8 @@ from threadgraph.errors import ModelError
 class ChatClient:
     """Asks through `/chat/completions`, and learns which options the server accepts."""
 
-    def __init__(self, endpoint: Endpoint, *, attempts: int = 3) -> None:
-        self._transport = Transport(endpoint, attempts=attempts)
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._transport = Transport(endpoint, attempts=3)
         self.name = self._transport.model_identity
         self._endpoint = endpoint
         # Each changes once and one way only, so threads need no lock.

@@ -43,7 +43,7 @@ def _answer(caller: socket.socket) -> None:
                 os.sched_setaffinity(0, cores)
                 os.setpriority(os.PRIO_PROCESS, 0, niceness)
         try:
-            vectors = LocalEmbedder(folder and Path(folder), name=name).embed(texts)
+            vectors = LocalEmbedder(Path(folder), name=name).embed(texts)
             reply: tuple[int, str | bytes] = -1, vectors.tobytes()
         except ModelError as error:
             reply = [isinstance(error, each) for each in FAILURES].index(True), str(error)

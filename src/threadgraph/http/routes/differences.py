@@ -74,6 +74,8 @@ def _retract(memory: Memory, fact: str | tuple[str, str, str], undo: bool) -> Fa
 
 
 def _export(memory: Memory, **given: Any) -> ExportedText:
+    if given["decisions"] and given["limit"] == LARGEST_PAGE:
+        given["limit"] = None  # The default is for nodes.
     return ExportedText(text=memory.export(**given))
 
 
