@@ -22,6 +22,8 @@ _VERB = re.compile(
     r"(?:(?:the|our|decision|plan|thread|entry|(?:decision|plan) in)\s+)*",
     re.IGNORECASE,
 )
+# Looking for these first is many times quicker than the pattern.
+_VERB_STEMS = ("supersede", "supercede", "replace", "reverse", "amend")
 _SURE_ID = rf"{ULID_SHAPE}|doc-[0-9a-f]{{16}}"
 _TARGET = re.compile(
     r"\[\[(?P<wiki>[^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]"
@@ -72,7 +74,8 @@ class Statement(NamedTuple):
 
 
 def statements_in(text: str) -> list[Statement]:
-    if not _VERB.search(text):
+    folded = text.casefold()
+    if not (any(stem in folded for stem in _VERB_STEMS) and _VERB.search(text)):
         return []
     prose, found = _WRAPPED.sub(r"\1 ", code_spans.without_fences(text)), list[Statement]()
     for verb in _VERB.finditer(prose):

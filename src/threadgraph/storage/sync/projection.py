@@ -25,12 +25,14 @@ def record_paths(places: Layout, topic: str) -> list[str]:
 
 def markdown_path(places: Layout, snapshot: Snapshot, topic: str, remembered: str | None) -> str:
     """An existing file stays where it is, and a deleted one comes back where it was."""
+    default = f"{places.root}/{remembered}" if remembered else places.new_markdown_file(topic)
+    if all(path == default for path in snapshot.files.markdown):
+        return default  # Whether or not it is a thread, which only parsing it would show.
     existing = [file.path for file in snapshot.markdown if file.is_thread]
     existing += [path for path in snapshot.files.markdown if path in snapshot.unreadable]
-    default = places.new_markdown_file(topic)
     # Chosen by name first, so that clones which made `API.md` and `api.md` agree.
     named = [path for path in existing if os.path.basename(path) == f"{topic}.md"]
-    return next(iter(named + existing), f"{places.root}/{remembered}" if remembered else default)
+    return next(iter(named + existing), default)
 
 
 def contents(
