@@ -84,10 +84,13 @@ def test_review_compares_what_was_imported(memory, threads_dir):
     for name, body in (("d1", POSTGRES), ("d2", MYSQL)):
         entry = {"entry_id": name, "body": body, "title": "Billing", "entry_type": "Decision"}
         write_thread(threads_dir, name, [entry | {"timestamp": f"202{name[1]}-01-01T00:00:00Z"}])
+    assert (memory.status().reviews, standing(memory, "d1")) == (1, ("current", []))
     assert [pair.older.entry_id for pair in memory.review().pairs] == ["d1"]
-    assert standing(memory, "d1") == ("questioned", ["d2"])
+    assert (memory.status().reviews, standing(memory, "d1")) == (1, ("questioned", ["d2"]))
     memory.sync()
     assert memory.check_health().healthy
+    memory.dismiss("d2", "d1")
+    assert memory.status().reviews == 0
 
 
 def test_an_offer_and_its_dismissal_merge(tmp_path, open_memory):

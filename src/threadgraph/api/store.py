@@ -61,7 +61,7 @@ class StoreVerbs(Verbs):
             sources=[SourceCount(**each._asdict()) for each in counts],
             agent=names[0],
             inbox=lookup.inbox(graph, names, None).threads,
-            reviews=review.open_pairs(graph, workspace.decisions, 0).total,
+            reviews=review.count(graph, workspace.decisions),
             unshared=unshared.count(repository, layout.root) if repository else None,
             backlog=backlog,
             background=self._background_work(backlog),

@@ -47,9 +47,13 @@ class _Row(NamedTuple):
     def others(self, kind: str, *, inward: bool = True) -> list[str]:
         return sorted({e.entry_id for e in self.links if (e.type, e.is_inward) == (kind, inward)})
 
+    @property
+    def settled(self) -> set[str]:
+        return {each.entry_id for each in self.links if each.type in _SETTLING}
+
     def offers(self, *, inward: bool) -> list[str]:
         """Those that nobody has confirmed or dismissed."""
-        settled = {each.entry_id for each in self.links if each.type in _SETTLING}
+        settled = self.settled
         return [each for each in self.others("MAY_REPLACE", inward=inward) if each not in settled]
 
 
@@ -84,6 +88,14 @@ def not_current(graph: Graph, entry_ids: Iterable[str] | None = None) -> dict[st
 def offers(graph: Graph) -> list[tuple[str, str]]:
     """The keys of each newer and older entry, whether or not the offer is settled."""
     return [(newer, older) for newer, older in graph.value("standing/open_pairs")]
+
+
+def unsettled(graph: Graph, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Of these pairs of keys, those that nobody has confirmed or dismissed."""
+    entry_ids = (key.partition("/")[2] for pair in pairs for key in pair)
+    rows = {row.key: row for row in _rows(graph, entry_ids)}
+    there = (pair for pair in pairs if rows.keys() >= {*pair})
+    return [(new, old) for new, old in there if rows[old].entry_id not in rows[new].settled]
 
 
 def _rows(graph: Graph, entry_ids: Iterable[str]) -> list[_Row]:
