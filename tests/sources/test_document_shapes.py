@@ -60,6 +60,10 @@ SHAPES = {
         "* Deciders: @Ada, @Bo\n* Date: 2021-03-04\n\n"
         "## Decision Outcome\n"
     },
+    "bold, no colon": {
+        "x/7-q.md": "# Use queues\n\n**Date** 2021-03-04\n\n**Status** Rejected\n\n"
+        "**Authors** Ada, Bo\n"
+    },
     "front matter": {
         "adr/q.md": "---\nstatus: Rejected\ndate: 2021-03-04\n"
         "authors: [Ada, Bo]\n---\n# Use queues\n"
@@ -114,6 +118,7 @@ def test_a_record_is_known_by_its_shape(read, shape, saved):
         ("adr/template.md", record("Title", "Superseded by [2](0002-b.md)")),
         ("adr/0000-template.md", record("Title")),
         ("adr/new.md", record("Title", "{proposed | accepted | superseded by}")),
+        ("adr/README.md", record("ADRs", "proposed, accepted, rejected, deprecated, etc.")),
         ("blog/post.md", "---\nstatus: draft\ndate: 2020-01-01\n---\n# Holidays\n"),
         ("README.md", "# App\n\n```\n## Status\n\nAccepted\n\n## Decision\n## Context\n```\n"),
     ],

@@ -28,6 +28,15 @@ def decided(project):
     return project
 
 
+def test_a_folder_from_an_example_is_no_area(project):
+    cites = {"adr/0001-a.md": "Such as `user/a.py`.", "adr/0002-b.md": "In `src/b.py`."}
+    records = {path: record(path, text=text) for path, text in cites.items()}
+    project.commit("Record two decisions", records | {"src/b.py": ""})
+    project.memory.init()
+    areas = {each.entry.source_ref: each.area for each in project.memory.decisions().decisions}
+    assert areas == {"adr/0001-a.md": "adr/", "adr/0002-b.md": "src/"}
+
+
 def test_init_says_what_it_found_and_its_questions_have_answers(project):
     project.commit("Record two decisions", RECORDS)
     cli = Cli(project.root)

@@ -218,8 +218,9 @@ class GraphVerbs(Verbs):
 
             if scope != subgraphs.Scope() or (format or "html").lower() != "html":
                 raise InputError(message(Arg("decisions"), " gives all of them, as HTML only."))
-            project = self._workspace.project_root().name
-            return formats.saved(decision_log.render([*log.whole(self._graph)], project), path)
+            root = self._workspace.project_root()
+            page = decision_log.render([*log.whole(self._graph, root)], root.name)
+            return formats.saved(page, path)
         return formats.export(self._graph, format, scope, path, self._store.notify, private=private)
 
     @verb("local", "--output falkordb-data")

@@ -42,7 +42,7 @@ class StandingVerbs(Verbs):
         """
         most = limits.check_limit(limit)
         self._catch_up()
-        return log.listed(self._graph, retired=retired, limit=most)
+        return log.listed(self._graph, self._workspace.project_root(), retired=retired, limit=most)
 
     @verb("read", "", "--limit 5", paged="pairs")
     def review(self, *, limit: int | None = None) -> Review:

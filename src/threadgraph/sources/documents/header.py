@@ -19,6 +19,7 @@ _SECTION_LABELS = re.compile(r"(?:super[sc]ede[sd]|replace[sd]|amend(?:s|ed))(?:
 _INDEX_NAMES = ("readme", "index", "_index", "proposal")
 
 _LABELLED = re.compile(r"[\s>*_`-]*([A-Za-z][\w ()-]{1,30}?)[*_`]*\s*:[*_`]*(?:\s+(.*)|$)")
+_BOLD_LABEL = re.compile(r"\A([\s>-]*(\*\*|__)([\w ()]{2,30}?)\2) ")
 _DECISION = re.compile(r"(?:the |our )?decisions?(?: outcome| made)?")
 _REASONS = re.compile(r"context|problem|consequences|considered options|options|rationale|status")
 _PROPOSAL = re.compile(r"abstract|motivation|proposal|rationale|alternatives|drawbacks")
@@ -35,6 +36,7 @@ _KNOWN_STATUS = re.compile(
     rf"[\W_]*({_STATUSES})(?![^\W_])",
     re.IGNORECASE,
 )
+_LISTED_STATUSES = re.compile(rf"\W*(?:(?:{_STATUSES}), ){{3}}", re.IGNORECASE)
 _IN_PART = re.compile(r"\b(?:part(?:ly|ially)?|in part)\b", re.IGNORECASE)
 _NOTICE = re.compile(
     r"(?:^|[.:]\W* )\W*(?:in short,? )?this "
@@ -108,7 +110,7 @@ class Header:
         """The last one stated, as some records list each that they have had."""
         stated = [each.text for each in self.fields if each.label in STATUS]
         lines = [line for text in stated for line in re.sub(r"~~.*?~~", "", text).split("\n")]
-        lines = [line for line in lines if line.strip() and not _CHOICES.match(line)]
+        lines = [line for line in lines if line.strip() and not _offers_choices(line)]
         known = [status for line in lines if (status := _known_status(line))]
         # "Amended by" or "Review in a year" follows the verdict, and does not take its place.
         stated = [each for each in known if each != "AMENDED"]
@@ -138,7 +140,7 @@ class Header:
     @cached_property
     def is_template(self) -> bool:
         """A numbered record about templates is none."""
-        has_choices = any(_CHOICES.match(self._value(label)) for label in STATUS)
+        has_choices = any(_offers_choices(self._value(label)) for label in STATUS)
         is_named_so = _TEMPLATE.search(self._path.casefold()) is not None
         is_dated = re.match(r"\d{4}-?\d\d-?\d\d", self.name) is not None
         is_only_so = re.fullmatch(r"[\W\d_]*(?:\w{3}[-_])?template", self.name.casefold())
@@ -175,6 +177,10 @@ class Header:
 
 def _is_section(label: str) -> bool:
     return label in ("summary", "abstract", "status", "context", "motivation", "table of contents")
+
+
+def _offers_choices(status: str) -> bool:
+    return bool(_CHOICES.match(status) or _LISTED_STATUSES.match(status))
 
 
 def _known_status(line: str) -> str | None:
@@ -215,5 +221,10 @@ def _fields(outline: Outline) -> Iterator[Block]:
 def _labelled_lines(block: Block) -> Iterator[Block]:
     """As in an email's header, a line that is indented or follows a comma goes on from the last."""
     for line in re.split(r"(?<!,)\n(?![ \t])|<br ?/?>| [|·] (?=\W*\w+\W*:)", block.text):
-        if stated := _LABELLED.match(" ".join(line.split())):
+        if stated := _LABELLED.match(_BOLD_LABEL.sub(_with_colon, " ".join(line.split()))):
             yield Block(block.line, stated[2] or "", label=label_of(stated[1]))
+
+
+def _with_colon(bold: re.Match[str]) -> str:
+    """A known label in bold needs none, as in `**Status** Proposed`."""
+    return f"{bold[1]}: " if label_of(bold[3]) in (*STATUS, *_DATES, *_AUTHORS) else bold[0]
