@@ -101,6 +101,11 @@ def test_a_link_is_followed_only_inside_the_project(memory, project, tmp_path):
         memory.init(agent=["gemini"])
 
 
+def test_the_command_says_when_it_finds_no_agent(project):
+    assert "No coding agent was found" in Cli(project)("init").stdout
+    assert "No coding agent" not in Cli(project)("init", "--agent", "claude").stdout
+
+
 def test_the_command_needs_consent(project, tmp_path):
     (tmp_path / "home/.codex").mkdir()
     cli = Cli(project)

@@ -185,3 +185,10 @@ def test_an_update_ranks_above_what_it_updated(memory):
         entry_id="new",
     )
     assert found(memory, "What is the upload size limit?")[0] == "new"
+
+
+def test_search_says_that_a_name_is_nowhere(memory, notices):
+    memory.say("billing", body="Billing events go through Postgres.", entry_id="b")
+    assert (found(memory, "why do billing events favour Postgres?"), notices) == (["b"], [])
+    assert found(memory, "why do billing events use Kafka?") == ["b"]
+    assert notices == ["These may not answer it. Nothing mentions: Kafka."]

@@ -47,6 +47,8 @@ def init(
     if plan.files and can_ask and not confirm("Go on?", default=True):
         warn("Nothing was changed.")
         raise fail()
+    if not (plan.setup.agents or given["no_agents"] or call.as_json):
+        print_lines(["No coding agent was found. To set one up, add --agent claude, or another."])
     if plan.setup.diffs and not (yes or given["agent"]):
         names = ", ".join(plan.setup.agents)
         if not (can_ask and confirm(f"Set up the agents ({names})?", default=True)):

@@ -61,7 +61,7 @@ def _unshared(found: Unshared | None) -> str:
 
 def _hooks(hooks: Hooks, when: Callable[[str], str]) -> Iterator[str]:
     if not (hooks.set_up or hooks.uses or hooks.failures):
-        yield "not set up. `threadgraph init` does that"
+        yield "not set up. `threadgraph init --agent NAME` does that"
     for use in hooks.uses:
         week = f"{counted(use.calls, 'call')} added {counted(use.tokens, 'token')} in 7 days"
         last = f"{when(use.last_ran)} ({use.last_event})"

@@ -65,7 +65,7 @@ def judge(ranked: Ranked, found: Evidence, unknown: Sequence[str]) -> str:
     if question.is_only_a_time or question.is_only_a_name or "id" in ranked.signals:
         return GOOD
     # What is said of other tools is near in meaning to "why Kafka?", and is no answer.
-    is_unknown = lacks_a_name(question.text, unknown)
+    is_unknown = bool(unknown_names(question.text, unknown))
     if is_unknown and not found.together:
         return NONE
     model = WITH_MEANING if found.cosine > 0 else BY_WORDS
@@ -82,8 +82,9 @@ def judge(ranked: Ranked, found: Evidence, unknown: Sequence[str]) -> str:
     )
 
 
-def lacks_a_name(question: str, unknown: Sequence[str]) -> bool:
-    return not set(_NAME.findall(question)).isdisjoint(unknown)
+def unknown_names(question: str, unknown: Sequence[str]) -> list[str]:
+    names = set(_NAME.findall(question))
+    return [word for word in unknown if word in names]
 
 
 def unknown_words(ranked: Ranked, count: Count) -> list[str]:

@@ -12,7 +12,7 @@ from threadgraph.domain.text import terms
 from threadgraph.domain.times import Moment
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
-from threadgraph.search import episodes, hits, modes, scan
+from threadgraph.search import confidence, episodes, hits, modes, scan
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.filters import Filters
@@ -94,6 +94,10 @@ class Searcher:
             if loose.results:
                 self._notify("Nothing has the exact phrase. These match without the quotes.")
             return loose
+        if found and ranked.mode != "semantic":
+            unknown = confidence.unknown_words(ranked, self.count)
+            if names := confidence.unknown_names(ranked.question.text, unknown):
+                self._notify(confidence.in_words(confidence.WEAK, names))
         return SearchResults(results=found, total=len(found), mode=ranked.mode)
 
     def count(self, term: str) -> int:

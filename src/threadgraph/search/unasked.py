@@ -93,7 +93,7 @@ class _Closeness:
         self.ranked, question = ranked, ranked.question
         self._rarest = idf_of(1, max(ranked.corpus.rows, 1))
         self._rarities = {t: min(ranked.idf.get(t, 1) / self._rarest, 1) for t in question.terms}
-        self._lacks_a_name = confidence.lacks_a_name(question.text, unknown)
+        self._lacks_a_name = bool(confidence.unknown_names(question.text, unknown))
 
     def margin(self, text: str, cosine: float | None) -> float:
         """Above zero if the text is about the prompt: by meaning, share of words and rare words."""
