@@ -242,22 +242,24 @@ def merge(segments: Sequence[Segment]) -> Segment:
 
 
 def _merged_postings(parts: Sequence[tuple[Segment, Array, Array]]) -> dict[str, Array]:
+    """A counting sort, as sorting the postings would take eight times their memory."""
     known = np.unique(np.concatenate([segment["terms"] for segment, _, _ in parts]))
-    ranks, documents, counts = [], [], []
-    for segment, mask, place in parts:
-        kept = mask[segment["documents"]]
-        rank = known.searchsorted(segment["terms"]).astype(np.int32)
-        ranks.append(np.repeat(rank, np.diff(segment["starts"]))[kept])
-        documents.append(place[segment["documents"][kept]])
-        counts.append(segment["counts"][kept])
-    rank = np.concatenate(ranks)
-    order = np.argsort(rank, kind="stable")
-    return {
-        "terms": known,
-        "starts": np.concatenate([[0], np.cumsum(np.bincount(rank, minlength=len(known)))]),
-        "documents": np.concatenate(documents)[order],
-        "counts": np.concatenate(counts)[order],
-    }
+    live, starts = [], np.zeros(len(known) + 1, np.int64)
+    for segment, mask, _ in parts:
+        kept, ranks = mask[segment["documents"]], known.searchsorted(segment["terms"])
+        bounds = np.concatenate([[0], np.cumsum(kept)])[segment["starts"]]
+        starts[ranks + 1] += np.diff(bounds)
+        live.append((kept, ranks, bounds))
+    starts = np.cumsum(starts)
+    documents, counts = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.uint8)
+    next_free = starts.copy()
+    for (segment, _, place), (kept, ranks, bounds) in zip(parts, live, strict=True):
+        sizes = np.diff(bounds)
+        slots = np.repeat(next_free[ranks] - bounds[:-1], sizes) + np.arange(bounds[-1])
+        documents[slots] = place[segment["documents"][kept]]
+        counts[slots] = segment["counts"][kept]
+        next_free[ranks] += sizes
+    return {"terms": known, "starts": starts, "documents": documents, "counts": counts}
 
 
 def united_labels(segments: Sequence[Segment]) -> tuple[list[str], list[Array]]:
