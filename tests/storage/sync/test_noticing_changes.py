@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -60,3 +61,17 @@ def test_an_edit_of_the_same_size_straight_after_idle_syncs_is_taken_in(memory, 
         edit(threads_dir / "api.md", old, new)
         memory.sync()
         assert bodies(memory, "api") == [new]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="inotify is Linux's")
+@pytest.mark.parametrize(("limit", "is_watched"), [(40_000, True), (8192, False)])
+def test_many_folders_are_watched_where_the_system_allows_plenty(
+    tmp_path, monkeypatch, limit, is_watched
+):
+    (tmp_path / "limit").write_text(f"{limit}\n")
+    monkeypatch.setattr(change_feed, "_WATCH_LIMIT", tmp_path / "limit")
+    feed = change_feed.ChangeFeed(tmp_path, [str(tmp_path)] * 10_000)
+    feed.touched()
+    (tmp_path / "new").touch()
+    assert feed.touched() == ({str(tmp_path), str(tmp_path / "new")} if is_watched else None)
+    feed.close()

@@ -15,8 +15,8 @@ from typing import Any
 _LOCAL_DISKS = {"ext4", "xfs", "btrfs", "f2fs", "zfs", "tmpfs", "overlay"}
 # It also misses a write through a link from another folder.
 _TRUSTED_SECONDS = 10
-# Watches are limited for each user, and editors need them too.
-_MOST_FOLDERS = 6000
+_WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
+_FEW_WATCHES = 6000
 
 
 class ChangeFeed:
@@ -54,19 +54,26 @@ class ChangeFeed:
         """Also after a fork, as parent and child would take each other's events."""
         self.close()
         self._owner, self._trusted_until, self._watched = os.getpid(), 0.0, {}
-        if sys.platform != "linux" or len(self._folders) > _MOST_FOLDERS:
+        if sys.platform != "linux":
             return
         from inotify_simple import INotify, flags
 
         wanted = flags.MODIFY | flags.ATTRIB | flags.CREATE | flags.DELETE
         wanted |= flags.MOVED_FROM | flags.MOVED_TO | flags.MOVE_SELF
         try:
-            self._inotify = INotify() if _disk_type(self._root) in _LOCAL_DISKS else None
-            for folder in self._folders if self._inotify else ():
+            if _disk_type(self._root) not in _LOCAL_DISKS or not _can_spare(len(self._folders)):
+                return
+            self._inotify = INotify()
+            for folder in self._folders:
                 with contextlib.suppress(FileNotFoundError):
                     self._watched[self._inotify.add_watch(folder, wanted)] = folder
         except OSError:
             self.close()
+
+
+def _can_spare(watches: int) -> bool:
+    """Watches are limited for each user, and editors need them too."""
+    return watches <= _FEW_WATCHES or watches <= int(_WATCH_LIMIT.read_text()) // 4
 
 
 def _disk_type(path: Path) -> str | None:
