@@ -242,7 +242,7 @@ def merge(segments: Sequence[Segment]) -> Segment:
 
 
 def _merged_postings(parts: Sequence[tuple[Segment, Array, Array]]) -> dict[str, Array]:
-    """A counting sort, as sorting the postings would take eight times their memory."""
+    """A counting sort, which needs about a quarter of the memory that `argsort` would."""
     known = np.unique(np.concatenate([segment["terms"] for segment, _, _ in parts]))
     live, starts = [], np.zeros(len(known) + 1, np.int64)
     for segment, mask, _ in parts:
