@@ -41,6 +41,8 @@ _MODULE_SETTINGS = {
 # Below this threshold the default engine logs a write as text, above it as binary effects. After
 # a rolled-back write, a log that mixes the two can lose data or fail to load.
 _TEXT_ONLY_LOG = {"EFFECTS_THRESHOLD": "2000000000"}
+# A snapshot includes the unused parts of the engine's matrices, which would show freed text.
+_WIPE_FREED_MEMORY = {"JE_MALLOC_CONF": "junk:free"}
 _LONG_LOG_BYTES = 256 * 1024
 
 
@@ -134,7 +136,7 @@ class EmbeddedEngine:
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
-                    env=os.environ | {"LC_ALL": "C"},
+                    env=os.environ | _WIPE_FREED_MEMORY | {"LC_ALL": "C"},
                     pass_fds=[lock.descriptor],
                     process_group=0,
                     preexec_fn=lambda: _tie_to_parent(lock.descriptor),

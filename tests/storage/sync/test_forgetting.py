@@ -234,3 +234,13 @@ def test_the_command_asks_first(cold_cli):
     assert "Nothing was forgotten" in cold_cli("forget", "doomed", expect=1).stderr
     assert "Git history" in cold_cli("forget", "doomed", stdin=b"y\n").stdout
     cold_cli("forget", "doomed", "--yes", expect=2)
+
+
+@pytest.mark.embedded
+def test_the_engine_wipes_freed_memory_as_its_snapshot_shows_some(memory):
+    """A freed word reaches a snapshot too seldom to test for, so this asks the allocator."""
+    memory.say("api", body=SECRET)
+    graph = memory._workspace.graph
+    if "jemalloc" not in graph.command("INFO", "memory")["mem_allocator"]:
+        pytest.skip("Only jemalloc can be told to.")
+    assert 'opt.junk: "free"' in str(graph.command("MEMORY", "MALLOC-STATS"))
