@@ -9,6 +9,7 @@ import time
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
+from threadgraph.domain import secrets
 from threadgraph.domain.endpoints import Endpoint
 from threadgraph.enrich.inference.backoff import retry_delay
 from threadgraph.enrich.inference.failures import ModelUnavailableError, TimedOutError
@@ -51,7 +52,7 @@ class Transport:
 
     def post(self, route: str, payload: dict[str, Any], *, retry: bool = True) -> dict[str, Any]:
         """Return the reply. Raises RefusalError when a changed request might work."""
-        content = json.dumps(payload).encode()
+        content = json.dumps(secrets.masked_json(payload)).encode()
         attempt = 0
         while True:
             attempt += 1
