@@ -6,12 +6,13 @@ import signal
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.running import PROGRAM, Cli, runner_pids, wait_until
-from tests.stores import bodies, git, new_repository
-from threadgraph.daemon import launcher
+from tests.stores import bodies, git, new_repository, write_thread
+from threadgraph.daemon import control, launcher
 
 pytestmark = pytest.mark.embedded
 SAY = ("say", "api", "--title", "T", "--body")
@@ -97,3 +98,13 @@ def test_the_first_command_after_idling_still_tells_of_a_rebuild(warm, memory, t
 def test_another_version_is_not_served(warm, monkeypatch):
     monkeypatch.setattr(launcher, "__version__", "99.0")
     assert launcher.start_warm(["list"], [0, 1, 2]) is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_runner_frees_the_index_of_a_store_that_stopped(warm, tmp_path):
+    write_thread(tmp_path / "threads", "api", [f"Note {number}." for number in range(80)])
+    warm("search", "note")
+    maps = [Path(f"/proc/{pid}/maps") for pid in runner_pids()]
+    assert any(".npy" in each.read_text() for each in maps)
+    control.stop(tmp_path / "threads/.threadgraph")
+    wait_until(lambda: not any(".npy" in each.read_text() for each in maps))

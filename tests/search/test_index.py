@@ -80,3 +80,16 @@ def test_another_process_s_write_is_found_at_once(memory, cold_cli):
     assert memory.search("zeppelin").total == 0
     written = cold_cli.json("say", "log", "--title", "", "--body", "A zeppelin landed.")
     assert ids(memory.search("zeppelin")) == [written["entry_id"]]
+
+
+def test_an_index_that_cannot_be_saved_warns_once(memory, threads_dir, notices):
+    write_thread(threads_dir, "api", [f"Note {number}." for number in range(80)])
+    memory.list()
+    cache = threads_dir / ".threadgraph/cache/default"
+    shutil.rmtree(cache, ignore_errors=True)
+    cache.parent.mkdir(exist_ok=True)
+    cache.write_text("A file is in the way.")
+    for count in (80, 160):
+        assert memory.search("note", mode="keyword", limit=200).total == count
+        write_thread(threads_dir, "db", [f"Note {number}." for number in range(80)])
+    assert ["cannot be saved" in each for each in notices] == [True]

@@ -1,13 +1,16 @@
 """What all of Memory's verbs share."""
 
+import contextlib
 import logging
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Self, TypeVar
 
 from threadgraph.api.workspace import Workspace
+from threadgraph.daemon import page_watch
 from threadgraph.domain.notices import Notify, Progress
 from threadgraph.domain.settings import Settings
+from threadgraph.errors import ThreadgraphError
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.sync import catch_up
 
@@ -65,7 +68,14 @@ class Verbs:
         self._workspace.models.announce()
         if has_imported or followed is not head:
             self._workspace.enricher.trigger()
+        self._workspace.watch_pages()
         return followed
+
+    def _save_edits(self) -> None:
+        """For a verb that needs no graph, and so starts none unless a page was edited."""
+        if any(page_watch.edited_pages(str(self._store.layout.base))):
+            with contextlib.suppress(ThreadgraphError):
+                catch_up.before_write(self._store)
 
     def _warn(self, warnings: Iterable[str]) -> None:
         for each in warnings:
@@ -75,4 +85,5 @@ class Verbs:
         """After a write: tell the enricher that there is work, and pass the result on."""
         self._workspace.models.announce()
         self._workspace.enricher.trigger()
+        self._workspace.watch_pages()
         return result

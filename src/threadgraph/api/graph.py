@@ -13,7 +13,7 @@ from threadgraph.domain.messages import Arg, message
 from threadgraph.errors import InputError
 from threadgraph.graph import analyses, naming, paths, related, subgraphs
 from threadgraph.graph.export import formats, privacy
-from threadgraph.storage.falkordb import dump, raw
+from threadgraph.storage.falkordb import dump, raw, walking
 from threadgraph.storage.falkordb.dump import FalkorExport
 
 
@@ -231,8 +231,8 @@ class GraphVerbs(Verbs):
             output: The folder for import.cypher.
         """
         self._catch_up()
-        whole = subgraphs.collect(self._graph, subgraphs.Scope(), whole=True)
-        made = dump.render(privacy.without_private(self._graph, whole))
+        hidden = walking.private_handles(self._graph)
+        made = dump.render(privacy.collect(self._graph, subgraphs.Scope(), hidden, whole=True))
         if output is not None:
             made.save(output)
         return made

@@ -94,6 +94,7 @@ class StoreVerbs(Verbs):
             report = git_sync.sync_with_git(self._store, push_code=push_code)
         else:
             report = whole_store.synchronise(self._store, dry_run=dry_run)
+        self._workspace.watch_pages()
         has_news = report.came_in.entries or report.came_in.events
         return self._changed(report) if has_news and not dry_run else report
 
@@ -172,12 +173,14 @@ class StoreVerbs(Verbs):
         Args:
             undo: Let it go on.
         """
+        self._save_edits()
         self._workspace.trigger.pause(undo=undo)
         return Paused(paused=not undo)
 
     @verb("local")
     def stop(self) -> Stopped:
         """End the store's daemon, and your runners and model. The next call starts them again."""
+        self._save_edits()
         self.close()
         was_running = control.stop(self._store.layout.state)
         control.stop_user_daemon()

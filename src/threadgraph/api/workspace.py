@@ -1,9 +1,11 @@
 """Putting one tenant's parts together. Each verb hands on only the parts that it needs."""
 
+import contextlib
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from threadgraph.daemon import address
 from threadgraph.daemon.address import STATE_FOLDER
 from threadgraph.daemon.control import DaemonClient
 from threadgraph.domain import notices
@@ -12,6 +14,7 @@ from threadgraph.domain.settings import Settings
 from threadgraph.enrich.background import Trigger
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.enrich.models import Models
+from threadgraph.errors import EngineError
 from threadgraph.facts.projection import Projection
 from threadgraph.sources.following import Follower
 from threadgraph.storage.sync.store import Store
@@ -37,9 +40,8 @@ class Workspace:
         self.sources = Follower(self.store)
         self.models = Models(settings, self.graph, self.layout.state, self.notify)
         self.trigger = Trigger(settings, self.graph, daemon, "threadgraph.api.worker", self.notify)
-        self._indexer = Trigger(
-            settings, self.graph, daemon, "threadgraph.api.indexer", self.notify
-        )
+        self._daemon = daemon
+        self._watched_at: object = None
         self.enricher = Enricher(self.store, self.models, self.trigger.send)
 
     @cached_property
@@ -48,12 +50,19 @@ class Workspace:
         from threadgraph.search.index import Index
         from threadgraph.search.searching import Searcher
 
-        index = Index(self.graph, self.layout.cache, self.store.progress)
-        return Searcher(self.graph, index, self.enricher, self.notify, self._index_in_background)
+        index = Index(self.graph, self.layout.cache, self.store.progress, self.notify)
+        return Searcher(self.graph, index, self.enricher, self.notify)
 
-    def _index_in_background(self) -> bool:
-        """Not on a shared server, where a scan for each search meanwhile would slow everyone."""
-        return self.graph.connection.is_embedded and self._indexer.send()
+    def watch_pages(self) -> None:
+        """Have hand edits saved in the background. Each daemon is told once."""
+        settings, layout = self.settings, self.layout
+        is_wanted = settings.background and layout.format > 1 and not settings.without_private
+        found = address.look_up(str(layout.state)) if is_wanted else None
+        if found and found.sockets != self._watched_at:
+            self._watched_at = found.sockets
+            with contextlib.suppress(EngineError):
+                saver = "threadgraph.api.edit_saver"
+                self._daemon.watch_pages(layout.base, saver, settings.as_json())
 
     @cached_property
     def decisions(self) -> "Matcher":

@@ -1,6 +1,7 @@
 """Registering commands, and what each gets: its options, a Memory, and a way to show results."""
 
 import contextlib
+import gc
 import inspect
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -19,6 +20,7 @@ from threadgraph.cli import output, parameters
 from threadgraph.cli.grouping import GroupedHelp
 from threadgraph.cli.inputs import text_argument
 from threadgraph.cli.screen import Screen
+from threadgraph.daemon import address
 from threadgraph.domain.messages import spelled
 from threadgraph.domain.settings import DEFAULT_TENANT, Settings
 from threadgraph.errors import InputError
@@ -101,6 +103,14 @@ _COMMON = [
         ("as_json", bool, "--json", False, "Print JSON."),
     )
 ]
+
+
+def close_stopped_memories() -> None:
+    """Free the search index of each store whose daemon has ended."""
+    for each in [*open_memories]:
+        if not (each.url or address.look_up(str(each.threads_dir / address.STATE_FOLDER))):
+            open_memories.pop(each).close()
+            gc.collect()
 
 
 def command(name: str, *examples: str) -> Callable[[_Handler], _Handler]:

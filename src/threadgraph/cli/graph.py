@@ -105,7 +105,7 @@ def export(
     file = None if str(file) == "-" else file
     text = call.memory.export(format, output=file, **given)
     if file is None:
-        output.print_exactly(output.inert(text) if sys.stdout.isatty() else text)
+        output.print_exactly(text)
     else:
         call.show(Exported(files=[str(file)]), lambda _: [f"Wrote {file}."])
 

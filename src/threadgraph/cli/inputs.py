@@ -10,6 +10,7 @@ from typing import Any
 from threadgraph.cli import output
 from threadgraph.domain import limits
 from threadgraph.domain.text import decoding
+from threadgraph.domain.text.controls import inert
 from threadgraph.errors import InputError
 
 _LIKE_A_FILE = re.compile(r"\S{1,200}\.\w{1,8}")
@@ -48,6 +49,6 @@ def _opened(path: str) -> Iterator[Any]:
 
 def confirm(question: str, *, default: bool = False) -> bool:
     choices = "[Y/n]" if default else "[y/N]"
-    print(f"{output.inert(question)} {choices} ", end="", file=sys.stderr, flush=True)
+    print(f"{inert(question)} {choices} ", end="", file=sys.stderr, flush=True)
     answer = sys.stdin.readline() if sys.stdin else ""
     return answer.strip().lower() in ("y", "yes") or (default and answer == "\n")

@@ -13,20 +13,13 @@ from pydantic import BaseModel
 from threadgraph.domain import sources, standing, times
 from threadgraph.domain.answers import Table
 from threadgraph.domain.nodes import Entry
+from threadgraph.domain.text.controls import inert, inert_json
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-# These could move the cursor, set the title, or reorder what a terminal shows.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_RAW_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _WIDEST_CELL = 80
-
-
-def inert(text: str) -> str:
-    """With each control character spelt out, so that a terminal shows it and does not obey it."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:
@@ -38,8 +31,7 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def print_json(result: BaseModel) -> None:
-    text = result.model_dump_json(indent=2)
-    print_exactly(_RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+    print_exactly(inert_json(result.model_dump_json(indent=2)) + "\n")
 
 
 def print_exactly(text: str) -> None:
@@ -115,7 +107,7 @@ def print_csv(table: Table) -> None:
     def safe(row: Sequence[Any]) -> list[str]:
         """A quote mark keeps a spreadsheet from running text that starts like a formula."""
         cells = [f"'{v}" if isinstance(v, str) and _FORMULA.match(v) else cell(v) for v in row]
-        return [*map(inert, cells)] if sys.stdout.isatty() else cells
+        return [*map(inert, cells)]
 
     csv.writer(sys.stdout).writerows(map(safe, [table.columns, *table.rows]))
 

@@ -12,11 +12,12 @@ from rich.cells import cell_len, set_cell_size
 from rich.color import ColorSystem
 from rich.style import Style
 
-from threadgraph.cli.output import inert, one_line
+from threadgraph.cli.output import one_line
 from threadgraph.daemon import paging
 from threadgraph.domain import sources, standing, times
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.text import terms
+from threadgraph.domain.text.controls import inert
 
 Cell = str | tuple[str, str]
 """A text, perhaps with its style."""

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 import threadgraph
-from threadgraph.cli import main
+from threadgraph.cli import command, main
 from threadgraph.daemon import runner
 from threadgraph.storage.falkordb import templates
 
 if __name__ == "__main__":
     main.program()
     package = Path(threadgraph.__file__).parent
-    runner.serve(main.run, [*package.rglob("*.py"), *templates.FOLDER.rglob("*.cypher")])
+    sources = [*package.rglob("*.py"), *templates.FOLDER.rglob("*.cypher")]
+    runner.serve(main.run, sources, command.close_stopped_memories)

@@ -75,8 +75,11 @@ class DaemonClient:
         return self._ask({"do": "status"})[0]
 
     def send_to_worker(self, name: str, module: str, message: Mapping[str, Any]) -> None:
-        worker = {"name": name, "python": sys.executable, "module": module, "message": message}
-        self._ask({"do": "job", "environment": dict(os.environ), **worker})
+        self._ask({"do": "job", **_job(name, module, message)})
+
+    def watch_pages(self, folder: Path, module: str, message: Mapping[str, Any]) -> None:
+        """Have a worker run whenever a page in the folder was edited by hand."""
+        self._ask({"do": "watch", "folder": str(folder), **_job(f"save {folder}", module, message)})
 
     def end_workers(self, prefix: str) -> None:
         if found := address.look_up(str(self.state)):
@@ -113,6 +116,11 @@ class DaemonClient:
         if started.returncode > 0:
             cause = started.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise EngineError(f"Cannot start the daemon for {self.state}: {cause}.")
+
+
+def _job(name: str, module: str, message: Mapping[str, Any]) -> dict[str, Any]:
+    program = {"python": sys.executable, "module": module, "environment": dict(os.environ)}
+    return {"name": name, "message": message, **program}
 
 
 def user_daemon() -> tuple[DaemonClient, str] | None:

@@ -21,6 +21,7 @@ from threadgraph.daemon import address, binaries, control, user
 from threadgraph.daemon.address import Address
 from threadgraph.daemon.embedded import EmbeddedEngine
 from threadgraph.daemon.filelock import FileLock
+from threadgraph.daemon.page_watch import PageWatch
 from threadgraph.daemon.workers import Workers
 from threadgraph.errors import EngineError
 from threadgraph.version import __version__
@@ -38,6 +39,8 @@ class Daemon:
         self._address = Address(_private_folder(), __version__, os.getpid())
         self._engine = EmbeddedEngine(state, self._address.engine_socket)
         self._workers = Workers()
+        self._watches: dict[str, tuple[PageWatch, dict[str, Any]]] = {}
+        """For each folder of pages, its watch and the job that saves a hand edit."""
         self._listener = socket.create_server(self._address.control_socket, family=socket.AF_UNIX)
         self._listener.settimeout(_WATCH_SECONDS)
         self._last_used = self._last_probed = time.monotonic()
@@ -51,6 +54,7 @@ class Daemon:
             while not self._stopping and self._is_published() and not self._is_idle():
                 with contextlib.suppress(OSError, ValueError):
                     self._answer(self._listener.accept()[0])
+                self._save_edits()
         finally:
             # Whoever still finds an address, and no socket, then knows that it cannot see ours.
             if is_named := self._is_named():
@@ -62,6 +66,12 @@ class Daemon:
             shutil.rmtree(self._address.sockets, ignore_errors=True)
             if is_named and self._state.name != address.STATE_FOLDER:
                 shutil.rmtree(self._state, ignore_errors=True)
+
+    def _save_edits(self) -> None:
+        for watch, job in self._watches.values():
+            if job["name"] not in self._workers.pids() and watch.has_new_edit():
+                with contextlib.suppress(OSError):
+                    self._workers.send(job)
 
     def _is_named(self) -> bool:
         with contextlib.suppress(OSError):
@@ -89,6 +99,10 @@ class Daemon:
             self._stopping = True
         elif request["do"] == "job":
             self._workers.send(request)
+        elif request["do"] == "watch":
+            folder = request["folder"]
+            watch, _ = self._watches.get(folder) or (PageWatch(folder), None)
+            self._watches[folder] = watch, request
         elif request["do"] == "end":
             self._workers.end(request["prefix"])
         elif request["do"] == "engine":

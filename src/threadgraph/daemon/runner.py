@@ -14,11 +14,14 @@ import signal
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from threadgraph.daemon import address, control, launcher, paging, user
 from threadgraph.domain.settings import Settings
+
+_TIDY_SECONDS = 2
 
 
 def request(settings: Settings, module: str) -> None:
@@ -55,18 +58,24 @@ class _Runner:
         self._interruptible = False
         signal.signal(signal.SIGINT, self._interrupt)
 
-    def serve(self, path: str, idle_seconds: float) -> None:
+    def serve(self, path: str, idle_seconds: float, tidy: Callable[[], None]) -> None:
         from_daemon = self._own_streams[0]
         Path(path).unlink(missing_ok=True)
         with socket.create_server(path, family=socket.AF_UNIX) as listener:
             watched = [from_daemon, listener.fileno()]
-            while ready := select.select(watched, [], [], idle_seconds)[0]:
+            used_at = time.monotonic()
+            while time.monotonic() < used_at + idle_seconds:
+                ready = select.select(watched, [], [], min(idle_seconds, _TIDY_SECONDS))[0]
                 if from_daemon in ready and not os.read(from_daemon, 1 << 16):
                     return
                 if listener.fileno() in ready:
                     with listener.accept()[0] as caller, contextlib.suppress(OSError, EOFError):
                         if not self._answer(caller):
                             return
+                if ready:
+                    used_at = time.monotonic()
+                else:
+                    tidy()
 
     def _answer(self, caller: socket.socket) -> bool:
         """False if this runner is no longer fit to serve, and should make room for another."""
@@ -160,9 +169,14 @@ def _version_of(path: Path) -> int | None:
         return None
 
 
-def serve(run: Callable[[list[str]], int], sources: Sequence[Path]) -> None:
-    """Run commands until idle, or until an upgrade or an edit changes one of the `sources`."""
+def serve(
+    run: Callable[[list[str]], int], sources: Sequence[Path], tidy: Callable[[], None]
+) -> None:
+    """Run commands until idle, or until an upgrade or an edit changes one of the `sources`.
+
+    `tidy` is called in the pauses between commands.
+    """
     # Unbuffered, so that what the daemon sends later is left for the loop to see.
     message = json.loads(io.FileIO(0, closefd=False).readline())
-    _Runner(run, sources).serve(message["socket"], message["idle"])
+    _Runner(run, sources).serve(message["socket"], message["idle"], tidy)
     os._exit(0)

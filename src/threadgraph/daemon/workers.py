@@ -1,4 +1,4 @@
-"""The daemon's workers: the enricher, the indexer, the warm command runners and the model.
+"""The daemon's workers: the enricher, the edit saver, the warm runners and the model.
 
 A worker is a Python module that reads JSON messages, one a line, from standard input. It exits
 when that closes or when it has been idle. As separate processes, workers cannot block the daemon.

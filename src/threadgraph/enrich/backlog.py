@@ -42,7 +42,9 @@ class Enricher:
 
     def counts(self) -> Counts:
         family, summariser = self.models.family(), self.models.chat_name
-        return enrich_queries.counts(self._graph, family=family, summariser=summariser)
+        return enrich_queries.counts(
+            self._graph, family=family, summariser=summariser, private_too=self.models.embeds_here
+        )
 
     def embed_now(self) -> None:
         """For a read that needs the vectors. A model's failure becomes a warning."""
@@ -117,5 +119,10 @@ class Enricher:
         # On a shared server, teammates with different models would undo each other's work for ever.
         replace = self._graph.connection.is_embedded or not scope.in_background
         return enrich_queries.unembedded(
-            self._graph, model, replace=replace, since=scope.since, threads=scope.threads
+            self._graph,
+            model,
+            replace=replace,
+            private_too=self.models.embeds_here,
+            since=scope.since,
+            threads=scope.threads,
         )

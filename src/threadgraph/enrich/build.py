@@ -3,12 +3,12 @@
 import shutil
 from dataclasses import dataclass
 
-from threadgraph.domain import limits, topics
+from threadgraph.domain import limits, sources, topics
 from threadgraph.domain.reports import BuildReport
 from threadgraph.enrich import backlog
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import ModelError
-from threadgraph.storage.falkordb import enrich_queries, thread_queries
+from threadgraph.storage.falkordb import enrich_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files
 from threadgraph.storage.sync import whole_store
@@ -50,7 +50,7 @@ def build(store: Store, enricher: Enricher, options: BuildOptions) -> BuildRepor
     labels = store.graph.counts().nodes
     counts = {"threads": labels["Thread"], "entries": labels["Entry"]}
     with store.locks.task("embedding"):
-        vector_file.save(store.layout, store.graph, work.model, counts)
+        vector_file.save(store.layout, store.graph, work.model, _without_private(store, counts))
     return BuildReport(
         **counts,
         summarised=work.summarised,
@@ -61,6 +61,12 @@ def build(store: Store, enricher: Enricher, options: BuildOptions) -> BuildRepor
         problems=problems + work.problems,
         sync=synced,
     )
+
+
+def _without_private(store: Store, counts: dict[str, int]) -> dict[str, int]:
+    local = (each for each in source_queries.counts(store.graph) if each.is_local)
+    private = next((each for each in local if each.kind == sources.CONVERSATION), None)
+    return {name: count - getattr(private, name, 0) for name, count in counts.items()}
 
 
 def _drop_derived(store: Store) -> None:

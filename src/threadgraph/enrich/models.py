@@ -55,6 +55,8 @@ class Models:
     def __init__(self, settings: Settings, graph: Graph, state: Path, notify: Notify) -> None:
         self._settings, self._graph, self._notify = settings, graph, notify
         self.chat_workers, self.embeddings_on = settings.llm_workers, settings.embeddings_on
+        self.embeds_here = settings.embedding is None
+        """If not, an endpoint embeds, and it gets no private text."""
         source = self._settings.embedding or self._settings.model_folder or ""
         self._cooldown = _Cooldown(state / f"no-model-{ids.digest(str(source))[:8]}")
         self._remotes: dict[bool, EndpointEmbedder] = {}

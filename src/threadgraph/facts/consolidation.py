@@ -80,7 +80,11 @@ class _GraphFactStore:
         """Those of the last texts that are local, by id."""
 
     def unread(self) -> Sequence[str]:
-        return evidence_queries.unextracted(self._graph, self._extractor.name, again=self._again)
+        """Only our own rules read private conversations. Any other extractor may call a model."""
+        name, is_ours = self._extractor.name, not self._extractor.is_costly
+        return evidence_queries.unextracted(
+            self._graph, name, again=self._again, private_too=is_ours
+        )
 
     def texts(self, keys: Sequence[str]) -> Sequence[SourceText]:
         family, _ = journal.extractor_version(self._extractor.name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
-from threadgraph.domain import journal, records
+from threadgraph.domain import journal, records, sources
 from threadgraph.domain.batching import batches
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.facts import FactSummary, Observation
@@ -38,9 +38,9 @@ def derive_facts(
     overrides = Overrides(journal_queries.overrides(graph))
     # Other branches' too: the facts of one that just left the checkout must be derived again.
     events = journal_queries.overrides(graph, unmerged_too=True)
-    sources = {node_id for node_id in arrived if node_id.startswith(("entry:", "record:"))}
-    sources |= _follow_overrides(graph, events, arrived)
-    for batch in batches(sorted(sources), 500):
+    changed = {node_id for node_id in arrived if node_id.startswith(("entry:", "record:"))}
+    changed |= _follow_overrides(graph, events, arrived)
+    for batch in batches(sorted(changed), 500):
         if found := evidence_queries.evidence(graph, batch):
             evidence_queries.replace_assertions(graph, *_plan_assertions(found, overrides))
     for batch in batches(evidence_queries.unweighed(graph), 500):
@@ -108,12 +108,14 @@ def _newest(evidence: list[Record]) -> list[Record]:
 def _weigh(fact_id: str, found: list[Assertion], overrides: Overrides) -> Weight:
     if not found:
         return Weight(fact_id)
-    first = found[0]
+    # It is spelt as its most widely shared source does, since it may be shown without the others.
+    first = min(found, key=lambda e: (e.local_kind == sources.CONVERSATION, bool(e.local_kind)))
     observations = list({each.source: _observation(each, overrides) for each in found}.values())
     retracted_at = overrides.retracted_at([fact_id, *(each.stated for each in found)])
     predicate = re.sub(r"\bnow | now\b", "", first.predicate)
     fact = FactSummary(fact_id, first.subject, predicate, first.object, retracted_at)
-    return Weight(fact_id, len(found), fact.seen_in(observations), observations)
+    is_private = first.local_kind == sources.CONVERSATION
+    return Weight(fact_id, len(found), fact.seen_in(observations), observations, is_private)
 
 
 def _observation(said: Assertion, overrides: Overrides) -> Observation:

@@ -43,7 +43,7 @@ def remember(
     fields["tags"] = [limits.check_label("tag", tag) for tag in tags]
     if not allow_secrets:
         secrets.refuse_secrets(text=text, task=task, tags=" ".join(tags))
-    catch_up.finish_unfinished(store)
+    catch_up.before_write(store)
     if kind == journal.PROCEDURAL:
         return as_result(_lesson(store, text, fields))
     if record_id is not None:
@@ -93,7 +93,6 @@ def _known(store: Store, record_id: str, text: str | None = None) -> Record | No
 def _add(store: Store, record_id: str, kind: str, text: str, fields: Line) -> Record:
     record = journal.make_episode(record_id, kind, text, times.now(), **fields)
     journal_sync.add(store, [record], are_fresh=True)
-    catch_up.follow_git(store)
     return record
 
 

@@ -149,7 +149,7 @@ def vector_model(graph: Graph, enricher: Enricher, notify: Notify) -> str | None
     except ModelError as error:
         notify(f"Comparing by words only. {error}")
         return None
-    missing = graph.counts().nodes["Entry"] - enricher.counts().embedded
+    missing = enricher.counts().unembedded
     if missing > _WAIT_FOR_ENTRIES:
         enricher.trigger()
         notify(

@@ -29,7 +29,7 @@ def collect(graph: Graph, layout: Layout, enricher: Enricher) -> Stats:
     labels, edges = graph.counts()
     labels -= thread_queries.unmerged_counts(graph)
     counts = {name: labels[label] for name, label in _COUNTED.items()}
-    embeddings, waiting = enricher.counts()
+    embeddings, _, waiting = enricher.counts()
     if waiting:
         enricher.trigger()
     versions = {"threadgraph": __version__, "engine": graph.engine_version()}

@@ -1,6 +1,6 @@
 """Choosing a part of the graph to draw or to export."""
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Sequence, Set, Sized
 from dataclasses import dataclass
 
 from threadgraph.domain import limits
@@ -31,11 +31,16 @@ class Scope:
         limits.check_limit(self.limit)
 
 
-def collect(graph: Graph, scope: Scope, *, whole: bool = False) -> Subgraph:
-    """In an order that follows from the data alone, so that a rebuild exports the same text."""
+def collect(
+    graph: Graph, scope: Scope, *, whole: bool = False, hidden: Set[int] = frozenset()
+) -> Subgraph:
+    """In an order that follows from the data alone, so that a rebuild exports the same text.
+
+    No step goes to or through a `hidden` node, and none counts toward the limit.
+    """
     if scope.overview:
-        return _overview(graph, scope.limit, whole)
-    handles = _chosen(graph, scope)
+        return _overview(graph, scope.limit, whole, hidden)
+    handles = [each for each in _chosen(graph, scope, hidden) if each not in hidden]
     nodes = describing.nodes(graph, handles[: scope.limit], whole=whole)
     edges = (
         GraphEdge(type=kind, source=nodes[source].id, target=nodes[target].id, why=why)
@@ -44,7 +49,7 @@ def collect(graph: Graph, scope: Scope, *, whole: bool = False) -> Subgraph:
     return _in_order(nodes.values(), edges, truncated=_is_over(handles, scope.limit))
 
 
-def _chosen(graph: Graph, scope: Scope) -> list[int]:
+def _chosen(graph: Graph, scope: Scope, hidden: Set[int]) -> list[int]:
     """Nearest first."""
     if scope.nodes is not None:
         return naming.handles_of(graph, scope.nodes)
@@ -61,14 +66,16 @@ def _chosen(graph: Graph, scope: Scope) -> list[int]:
         if _is_over(reached, scope.limit):
             break
         steps = walking.steps(graph, frontier, EDGE_TYPES)
+        steps = [each for each in steps if hidden.isdisjoint((each.near, each.far))]
         steps.sort(key=lambda step: (EDGE_TYPES.index(step.type), step.far))
         frontier = list(dict.fromkeys(step.far for step in steps if step.far not in reached))
         reached |= dict.fromkeys(frontier)
     return list(reached)
 
 
-def _overview(graph: Graph, limit: int | None, whole: bool) -> Subgraph:
+def _overview(graph: Graph, limit: int | None, whole: bool, hidden: Set[int]) -> Subgraph:
     threads, links = walking.overview(graph)
+    threads = {key: handle for key, handle in threads.items() if handle not in hidden}
     nodes = describing.nodes(graph, list(threads.values())[:limit], whole=whole)
     ids = {key: nodes[handle].id for key, handle in threads.items() if handle in nodes}
     edges = (

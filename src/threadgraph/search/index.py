@@ -5,7 +5,7 @@ arrays. Each catch-up adds a segment, and segments of like size are merged, so t
 stays small however large the store is.
 """
 
-import contextlib
+import errno
 import re
 import shutil
 import threading
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from threadgraph.domain import ids
 from threadgraph.domain.batching import batches
-from threadgraph.domain.notices import Progress
+from threadgraph.domain.notices import Notify, Progress
 from threadgraph.domain.text import terms
 from threadgraph.search import documents
 from threadgraph.search import segment as segments
@@ -25,8 +25,6 @@ from threadgraph.storage.falkordb.graph import Graph, Head
 
 # Names the arrays of a saved segment. Raise the number when their meaning changes.
 _LAYOUT = ids.digest(6, segments.LABELS)[:6]
-WORTH_THE_WAIT = 15_000
-"""Entries that are indexed in about five seconds."""
 _DOCUMENTS_FETCHED = 2000
 _SMALLEST_SAVED = 64
 _GROWTH = 6
@@ -41,8 +39,9 @@ class _Span(NamedTuple):
 
 
 class Index:
-    def __init__(self, graph: Graph, cache: Path, progress: Progress) -> None:
+    def __init__(self, graph: Graph, cache: Path, progress: Progress, notify: Notify) -> None:
         self._graph, self._cache, self._progress = graph, cache, progress
+        self._notify, self._has_warned = notify, False
         self._lock = threading.Lock()
         self._folder: Path | None = None
         self._spans: list[_Span] = []
@@ -71,14 +70,6 @@ class Index:
                 self._catch_up(folder)
             self._folder = folder
             return self._corpus
-
-    def is_long_to_build(self, head: Head) -> bool:
-        """Asked only until this process has the index, so a warm search pays nothing for it."""
-        with self._lock:
-            if (folder := self._folder_for(head)) == self._folder:
-                return False
-        lacking = self._graph.counts().nodes["Entry"] - WORTH_THE_WAIT
-        return lacking > 0 and lacking > sum(len(span.segment) for span in _load(folder))
 
     def _folder_for(self, head: Head) -> Path:
         return self._cache / f"{head.epoch}.{_LAYOUT}.{terms.VERSION}"
@@ -114,21 +105,30 @@ class Index:
         built.clear()
         # After a `forget` during the build, saving would bring back what it removed.
         if len(span.segment) >= _SMALLEST_SAVED and folder == self._folder_for(self._graph.head()):
-            span = _save(folder, span)
+            try:
+                span = _save(folder, span)
+            except (OSError, ValueError) as error:
+                self._warn_unless_raced(folder, error)
         self._spans = [*spans, span]
+
+    def _warn_unless_raced(self, folder: Path, error: Exception) -> None:
+        """Another process that saves at the same time may remove or fill our folder."""
+        is_race = getattr(error, "errno", None) in (None, errno.ENOENT, errno.ENOTEMPTY)
+        if not (is_race or self._has_warned):
+            self._has_warned = True
+            self._notify(f"The search index cannot be saved in {folder.parent}: {error}.")
 
 
 def _save(folder: Path, span: _Span) -> _Span:
-    """A cache that cannot be written is done without."""
-    with contextlib.suppress(OSError, ValueError):
-        if not folder.parent.parent.parent.is_dir():
-            return span
-        path = folder / f"{span.after}-{span.until}"
-        segments.save(span.segment, path)
-        span = span._replace(segment=segments.load(path))
-        covered = [p for (a, u), p in _saved(folder).items() if a >= span.after and u <= span.until]
-        for outdated in {*covered, *folder.parent.iterdir()} - {path, folder}:
-            shutil.rmtree(outdated, ignore_errors=True)
+    """Returns it as mapped from the disk. Nothing is saved for a store that was deleted."""
+    if not folder.parent.parent.parent.is_dir():
+        return span
+    path = folder / f"{span.after}-{span.until}"
+    segments.save(span.segment, path)
+    span = span._replace(segment=segments.load(path))
+    covered = [p for (a, u), p in _saved(folder).items() if a >= span.after and u <= span.until]
+    for outdated in {*covered, *folder.parent.iterdir()} - {path, folder}:
+        shutil.rmtree(outdated, ignore_errors=True)
     return span
 
 

@@ -1,10 +1,9 @@
 """`search`: one path from a query to its results, for every caller."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from threadgraph.domain import limits, times
-from threadgraph.domain.answers import Hit, SearchResults
+from threadgraph.domain import limits, sources, times
+from threadgraph.domain.answers import SearchResults
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.notices import Notify
@@ -12,7 +11,7 @@ from threadgraph.domain.text import terms
 from threadgraph.domain.times import Moment
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
-from threadgraph.search import confidence, episodes, hits, modes, scan
+from threadgraph.search import confidence, episodes, hits, modes
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.filters import Filters
@@ -20,7 +19,7 @@ from threadgraph.search.hits import Ranked
 from threadgraph.search.index import Index
 from threadgraph.search.question import Question
 from threadgraph.search.segment import Array
-from threadgraph.storage.falkordb import thread_queries
+from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.threads import lookup
 
@@ -30,10 +29,6 @@ _WAIT_FOR_TERMS = 20_000
 _ABOUT = 5
 _TOLERATED_GAP = 0.05
 _NO_MODEL = "There is no embedding model. `threadgraph build` fetches it, or says why not."
-_BY_A_SCAN = (
-    "The search index is still being built. These entries were found by their words alone, "
-    "and others may be missing."
-)
 _SWITCHED_OFF = "Embeddings are switched off. Unset THREADGRAPH_EMBEDDINGS."
 
 
@@ -47,6 +42,8 @@ class Request:
     explain: bool = False
     wants_vector: bool = False
     """Embed the query even if there is no entry to compare it with."""
+    is_private: bool = False
+    """The query is a person's words to an agent, which no endpoint gets."""
 
     def __post_init__(self) -> None:
         limits.check_query(self.query)
@@ -66,23 +63,12 @@ class Request:
 
 
 class Searcher:
-    def __init__(
-        self,
-        graph: Graph,
-        index: Index,
-        enricher: Enricher,
-        notify: Notify,
-        index_in_background: Callable[[], bool],
-    ) -> None:
-        """`index_in_background` has the index built by another process, or says that it cannot."""
-        self._index_in_background = index_in_background
+    def __init__(self, graph: Graph, index: Index, enricher: Enricher, notify: Notify) -> None:
         self._graph, self._index, self._notify = graph, index, notify
         self._enricher, self._models = enricher, enricher.models
         self.episodes = episodes.Episodes(graph)
 
     def search(self, head: Head, request: Request) -> SearchResults:
-        if scanned := self._without_the_index(head, request):
-            return SearchResults(results=scanned, total=len(scanned), mode="keyword")
         ranked = self.rank(head, request)
         found = hits.best_hits(self._graph, ranked, request.limit, explain=request.explain)
         if ranked.mode in ("hybrid", "keyword") and not request.filters.are_for_entries:
@@ -99,6 +85,10 @@ class Searcher:
             if names := confidence.unknown_names(ranked.question.text, unknown):
                 self._notify(confidence.in_words(confidence.WEAK, names))
         return SearchResults(results=found, total=len(found), mode=ranked.mode)
+
+    def build_index(self) -> None:
+        """After much has come in, so that the first search need not wait for it."""
+        self._index.corpus(self._graph.head())
 
     def count(self, term: str) -> int:
         """How many entries, threads and episodes had a term at the last search."""
@@ -142,29 +132,20 @@ class Searcher:
             ranked.matches[row] = False
         return ranked
 
-    def _without_the_index(self, head: Head, request: Request) -> list[Hit]:
-        """A scan misses some spellings, so if it finds nothing the search waits for the index."""
-        if request.needs_vectors or request.filters or not terms.query_terms(request.query):
-            return []
-        if not (self._index.is_long_to_build(head) and self._index_in_background()):
-            return []
-        corpus = scan.candidates(self._graph, question := questions.plain(request.query))
-        passing = request.filters.passing(corpus)
-        ranked = modes.by_query(corpus, question, "keyword", passing, None, None)
-        modes.narrow(ranked, passing)
-        if found := hits.best_hits(self._graph, ranked, request.limit, explain=request.explain):
-            self._notify(_BY_A_SCAN)
-        return found
-
     def _prepare_vectors(self, head: Head, request: Request) -> tuple[Head, str | None]:
         """The head to search at and the model to compare by, after any embedding that is due."""
         corpus = self._index.corpus(head)
         has_use = request.mode != "keyword" and (corpus.size or request.wants_vector)
+        has_use = has_use and (self._models.embeds_here or not request.is_private)
         if not (request.similar_to or (has_use and terms.query_terms(request.query))):
             return head, None
         if (model := self._vector_model(request)) is None:
             return head, None
         missing = corpus.size - corpus.embedded(model)
+        if missing and not self._models.embeds_here:
+            local = source_queries.counts(self._graph)
+            private = sum(e.entries for e in local if e.is_local and e.kind == sources.CONVERSATION)
+            missing = max(missing - private, 0)
         is_quick = missing <= _WAIT_FOR_ENTRIES and missing * corpus.mean_length <= _WAIT_FOR_TERMS
         matters = missing > _TOLERATED_GAP * corpus.size
         if missing and (request.needs_vectors or (matters and is_quick)):

@@ -43,7 +43,9 @@ def for_prompt(
 ) -> list[RecallItem]:
     """Entries come newest thread first, so that an amendment precedes what it amended."""
     filters = Filters(outside_topic=outside_topic)
-    request = Request(query=prompt, mode="hybrid", filters=filters, limit=1, wants_vector=True)
+    request = Request(
+        query=prompt, mode="hybrid", filters=filters, limit=1, wants_vector=True, is_private=True
+    )
     ranked = searcher.rank(head, request)
     ranked.matches &= ~_repeats(ranked, prompt)
     closeness = _Closeness(ranked, confidence.unknown_words(ranked, searcher.count))

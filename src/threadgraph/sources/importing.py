@@ -137,7 +137,8 @@ class _Import:
             store.progress("Importing threads", done, len(threads))
             outcome = writing.write(store, thread.files.topic, thread)
             self.report.entries += sum(record.kind == records.ENTRY for record in outcome.added)
-            self.problems += outcome.unimported
+            self.problems += outcome.imported.problems
+            self.report.masked += outcome.imported.masked
         if threads:
             store.progress("Importing threads", len(threads), len(threads))
 

@@ -13,6 +13,7 @@ from threadgraph.errors import GitError
 # Set inside hooks, where they would send our commands to the wrong repository or index.
 _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _COMMIT = re.compile(r"[0-9a-f]{40,64}")
+_SWITCH = re.compile(r"^HEAD@\{(\d+)\} checkout: moving from (\S+) to ", re.MULTILINE)
 _LONGEST_EXPLANATION = 4000
 
 
@@ -38,6 +39,21 @@ class Repository:
         rebased = (n.removeprefix("refs/heads/") for n in names if n.startswith("refs/heads/"))
         return self.branch() or next(rebased, None) or f"HEAD at {(self.commit() or '')[:12]}"
 
+    def branch_at(self, nanoseconds: int) -> str | None:
+        """What was checked out at that time, if HEAD has been switched since."""
+        if nanoseconds >= (self.git_dir / "HEAD").stat().st_mtime_ns:
+            return None
+        moves = self.ask("log", "-g", "-n", "500", "--date=unix", "--format=%gd %gs", "HEAD", "--")
+        switches = [(int(at), name) for at, name in _SWITCH.findall(moves or "")]
+        # The log has only seconds. Within the same second, the last switch is the one known to
+        # be later.
+        second = nanoseconds // 10**9
+        later = [name for at, name in switches if at > second]
+        return later[-1] if later else next((n for at, n in switches if at == second), None)
+
+    def tip_of(self, branch: str) -> str | None:
+        return self.ask("rev-parse", "-q", "--verify", f"refs/heads/{branch}")
+
     def position(self) -> str:
         """Changes whenever HEAD moves, even if it comes back."""
         moves = self.git_dir / "logs/HEAD"
@@ -52,6 +68,10 @@ class Repository:
         """The full paths of the tracked files that differ from HEAD's."""
         listed = self.ask("diff", "--name-only", "--no-renames", "-z", "HEAD", "--", str(folder))
         return {f"{self.root}/{path}" for path in (listed or "").split("\0") if path}
+
+    def has_changes_under(self, folder: str) -> bool:
+        """Whether a file there is new, or differs from HEAD's."""
+        return self.ask("status", "--porcelain", "--untracked-files=all", "--", folder) != ""
 
     def commit(self) -> str | None:
         return self.loose_commit() or self.ask("rev-parse", "-q", "--verify", "HEAD")

@@ -24,7 +24,6 @@ def write(
     store: Store, topic: str, change: Change | Snapshot, *, fresh_ids: Collection[str] = ()
 ) -> Outcome:
     """A write that may need the whole thread."""
-    catch_up.finish_unfinished(store)
     topic = _current_name(store, topics.check_topic(topic))
     return _reconcile(store, topic, change, fresh_ids)
 
@@ -130,9 +129,7 @@ def _append(
     store: Store, topic: str, change: Change, *, entry_id: str | None, fresh_ids: Collection[str]
 ) -> None:
     """A write to the end of a thread, by the quick way if its tail is cached."""
-    topic = topics.check_topic(topic)
-    catch_up.finish_unfinished(store)
-    topic = _current_name(store, topic)
+    topic = _current_name(store, topics.check_topic(topic))
     done = appending.append(store, topic, change, entry_id=entry_id, fresh_ids=fresh_ids)
     if done is None:
         _reconcile(store, topic, change, fresh_ids)
@@ -144,8 +141,8 @@ def _append(
 
 
 def _current_name(store: Store, topic: str) -> str:
-    """A pull or another branch may have changed it, so git's moves are followed first."""
-    catch_up.follow_git(store)
+    """A pull or another branch may have changed it, so the files are read first."""
+    catch_up.before_write(store)
     return store.graph.routes.topic(topic)
 
 

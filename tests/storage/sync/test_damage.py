@@ -30,7 +30,6 @@ META = "graph/baseline/threads/api/meta.json"
         (ENTRIES, b"\x00" * 64, 2),
         ("graph/events/api.jsonl", b'{"id":"event:x","type":"event","kind":"state"}\n', 2),
         (META, b"}}", 14),
-        ("api.md", b"\n\xff\xfe stray bytes\n", 18),
     ],
 )
 def test_damage_is_named_and_kept_and_the_rest_syncs(memory, threads_dir, name, damage, line):
@@ -47,6 +46,14 @@ def test_damage_is_named_and_kept_and_the_rest_syncs(memory, threads_dir, name, 
     assert mirror_files(threads_dir).items() >= before.items()
     assert "the rest" in (threads_dir / "db.md").read_text()
     assert memory.check_health().healthy
+
+
+def test_a_read_names_and_keeps_a_pages_damage(memory, threads_dir, notices):
+    memory.say("api", body="sound")
+    append(threads_dir / "api.md", b"\n\xff\xfe stray bytes\n")
+    assert bodies(memory, "api") == ["sound"]
+    assert notices[0].startswith("api.md:18: is not valid UTF-8")
+    assert b"\xff\xfe stray bytes" in set_aside_text(threads_dir)
 
 
 def test_an_entry_appended_after_a_torn_line_is_rescued(memory, threads_dir):

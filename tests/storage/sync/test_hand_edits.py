@@ -5,7 +5,7 @@ import os
 import mdformat
 import pytest
 
-from tests.stores import append, bodies, edit, mirror_files, set_aside_text, stamps_of
+from tests.stores import append, bodies, edit, set_aside_text, stamps_of
 
 TYPED = "\n---\nEntry: Team (ops)\nTitle: Typed\n\nBy hand.\n"
 
@@ -17,19 +17,17 @@ def page(memory, threads_dir):
     return threads_dir / "api.md"
 
 
-@pytest.mark.parametrize("then", ["sync", "say"])
+@pytest.mark.parametrize("then", ["sync", "read", "say"])
 def test_edits_become_events_and_earlier_wording_stays(memory, page, threads_dir, notices, then):
     edit(page, "Use REST.", "Use GraphQL, as in the db-choice thread.")
     edit(page, "Title: Review", "Title: Second review")
     edit(page, "Status: OPEN", "Status: blocked")
     edit(page, "Ball: Team (dev)", "Ball: Claude\nTitle: The API")
     append(page, TYPED)
-    edited = mirror_files(threads_dir)
-    memory.list()
-    assert mirror_files(threads_dir) == edited
-    assert notices == ["api.md was edited by hand. `threadgraph sync` takes that in."]
+    {"sync": memory.sync, "read": memory.list, "say": lambda: memory.ack("api")}[then]()
+    assert b"By hand." in b"".join(path.read_bytes() for path in threads_dir.glob("log/*/*.jsonl"))
+    assert notices == []
 
-    memory.sync() if then == "sync" else memory.ack("api")
     read = memory.read("api")
     assert (read.thread.status, read.thread.ball) == ("BLOCKED", "Claude")
     assert read.thread.title == "The API"
@@ -226,7 +224,6 @@ def test_a_dry_run_plans_and_an_idle_sync_touches_nothing(memory, page, threads_
     plan = memory.sync(dry_run=True)
     assert stamps_of(threads_dir) == before
     assert set_aside_text(threads_dir) == b""
-    assert "REST" in bodies(memory, "api")[0]
 
     done = memory.sync()
     assert (plan.came_in, plan.went_out, plan.files) == (done.came_in, done.went_out, done.files)
@@ -238,7 +235,6 @@ def test_a_dry_run_plans_and_an_idle_sync_touches_nothing(memory, page, threads_
 
 def test_a_write_changes_only_its_own_threads_files(memory, page, threads_dir):
     memory.say("db", body="Soon there will be a cache-design thread.")
-    edit(page, "REST", "SOAP")
     before = stamps_of(threads_dir)
     memory.say("cache-design", body="As in the api thread.")
     changed = {name for name, stamp in stamps_of(threads_dir).items() if before.get(name) != stamp}

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from threadgraph.domain import sources, standing
 from threadgraph.domain.answers import LoggedDecision
+from threadgraph.domain.text.controls import inert
 from threadgraph.graph.export import page
 
 _STYLE = """
@@ -41,7 +42,7 @@ def render(log: Sequence[LoggedDecision], project: str) -> str:
     for year, of_year in groupby(log, lambda each: each.entry.timestamp[:4]):
         lines.append(f"<h2>{escape(year)}</h2>")
         lines += [line for each in of_year for line in _article(each, markdown)]
-    return "\n".join(lines) + "\n"
+    return inert("\n".join(lines) + "\n")
 
 
 def _article(decision: LoggedDecision, markdown: MarkdownIt) -> Iterator[str]:

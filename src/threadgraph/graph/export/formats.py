@@ -6,15 +6,17 @@ from pathlib import Path
 from threadgraph.domain.answers import Subgraph
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.notices import Notify
+from threadgraph.domain.text.controls import inert, inert_json
 from threadgraph.errors import InputError
 from threadgraph.graph import naming, subgraphs
 from threadgraph.graph.export import diagrams, graphml, page, privacy
+from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files
 
 
 def _json(subgraph: Subgraph) -> str:
-    return subgraph.model_dump_json(indent=2) + "\n"
+    return inert_json(subgraph.model_dump_json(indent=2)) + "\n"
 
 
 RENDERERS: dict[str, Callable[[Subgraph], str]] = {
@@ -42,19 +44,17 @@ def export(
     name = named.lower() if named else _OTHER_SUFFIXES.get(suffix, suffix)
     if name not in RENDERERS:
         raise InputError(f"The format must be one of {', '.join(RENDERERS)}, not {name[:80]!r}.")
-    subgraph = subgraphs.collect(graph, scope, whole=name in _WITH_BODIES)
+    hidden = set() if private else walking.private_handles(graph)
+    subgraph = privacy.collect(graph, scope, hidden, whole=name in _WITH_BODIES)
     if scope.thread is not None and name in _WITH_BODIES:
         subgraph = _limited(graph, subgraph, scope, notify, is_a_page=name == "html")
-    if not private:
-        whole, subgraph = subgraph, privacy.without_private(graph, subgraph)
-        if len(subgraph.nodes) < len(whole.nodes):
-            notify(
-                message("Private conversations are left out. ", Arg("private", True), " adds them.")
-            )
+    if hidden:
+        notify(message("Private conversations are left out. ", Arg("private", True), " adds them."))
     if subgraph.truncated:
         stop = f"The export stops at {scope.limit:,} nodes. Raise "
         notify(message(stop, Arg("limit"), " for the rest."))
     text = RENDERERS[name](subgraph)
+    text = text if name == "html" else inert(text)
     is_large = len(subgraph.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS
     if name == "mermaid" and is_large:
         problem = (

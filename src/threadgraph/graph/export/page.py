@@ -6,6 +6,7 @@ import html
 from pathlib import Path
 
 from threadgraph.domain.answers import Subgraph
+from threadgraph.domain.text.controls import inert_json
 
 ASSETS = Path(__file__).with_name("assets")
 """Built from explorer/ in the source tree. The service serves these same files."""
@@ -40,7 +41,7 @@ def render(subgraph: Subgraph) -> str:
         "base-uri 'none'; form-action 'none'"
     )
     # With no `<` in it, no text can end the element or open a comment.
-    graph = subgraph.model_dump_json().replace("<", "\\u003c")
+    graph = inert_json(subgraph.model_dump_json()).replace("<", "\\u003c")
     return _PAGE.format(
         policy=policy, style=style, graph=graph, script=script, licences=html.escape(licences)
     )

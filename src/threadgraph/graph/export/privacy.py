@@ -1,26 +1,27 @@
 """Taking what was not asked for out of an export."""
 
+from collections.abc import Set
+
 from threadgraph.domain import sources, times
 from threadgraph.domain.answers import GraphNode, Subgraph
 from threadgraph.facts import loading
 from threadgraph.facts.beliefs import Belief
+from threadgraph.graph import subgraphs
+from threadgraph.graph.subgraphs import Scope
 from threadgraph.storage.falkordb import source_queries
 from threadgraph.storage.falkordb.graph import Graph
 
 _NAMING = ("id", "title", "entry_type", "standing", "timestamp", "source_kind")
 
 
-def without_private(graph: Graph, subgraph: Subgraph) -> Subgraph:
-    if not (hidden := source_queries.local_ids(graph, [sources.CONVERSATION])):
-        return subgraph
-    facts = {each.fact.id: each for each in loading.beliefs_without(graph, hidden)}
-    hidden |= {node.id for node in subgraph.nodes if node.kind == "fact" and node.id not in facts}
-    edges = [e for e in subgraph.edges if e.source not in hidden and e.target not in hidden]
-    # An entity or a file is there only because something names it.
-    named = {edge.target for edge in edges}
-    hidden |= {n.id for n in subgraph.nodes if n.kind in ("entity", "file") and n.id not in named}
-    nodes = [_recounted(n, facts.get(n.id)) for n in subgraph.nodes if n.id not in hidden]
-    return Subgraph(nodes=nodes, edges=edges, truncated=subgraph.truncated)
+def collect(graph: Graph, scope: Scope, hidden: Set[int], *, whole: bool) -> Subgraph:
+    """A part of the graph as it would be without the `hidden` nodes, which are the private ones."""
+    subgraph = subgraphs.collect(graph, scope, whole=whole, hidden=hidden)
+    if hidden and any(node.kind == "fact" for node in subgraph.nodes):
+        private = source_queries.local_ids(graph, [sources.CONVERSATION], asserting=True)
+        facts = {each.fact.id: each for each in loading.beliefs_without(graph, private)}
+        subgraph.nodes = [_recounted(node, facts.get(node.id)) for node in subgraph.nodes]
+    return subgraph
 
 
 def of_thread_alone(subgraph: Subgraph, thread_id: str) -> Subgraph:

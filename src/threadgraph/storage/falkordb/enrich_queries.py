@@ -10,6 +10,7 @@ from threadgraph.storage.falkordb.graph import Graph
 
 class Counts(NamedTuple):
     embedded: int
+    unembedded: int
     waiting: int
     """For a summary or for vectors."""
 
@@ -44,8 +45,11 @@ class Outline(NamedTuple):
     """The type, title and summary of each that stands."""
 
 
-def counts(graph: Graph, *, family: str | None, summariser: str | None) -> Counts:
-    return Counts(*graph.row("enrich/count", model=family, summariser=summariser))
+def counts(
+    graph: Graph, *, family: str | None, summariser: str | None, private_too: bool
+) -> Counts:
+    row = graph.row("enrich/count", model=family, summariser=summariser, private_too=private_too)
+    return Counts(*row)
 
 
 def unsummarised(
@@ -57,10 +61,16 @@ def unsummarised(
 
 
 def unembedded(
-    graph: Graph, model: str, *, replace: bool, since: int, threads: Collection[str] | None
+    graph: Graph,
+    model: str,
+    *,
+    replace: bool,
+    private_too: bool,
+    since: int,
+    threads: Collection[str] | None,
 ) -> list[str]:
     """Entry keys, newest first. With `replace`, another model's vectors count as missing."""
-    chosen = {"since": since, "threads": _listed(threads)}
+    chosen = {"since": since, "threads": _listed(threads), "private_too": private_too}
     return list(graph.value("enrich/unembedded", model=model, replace=replace, **chosen))
 
 

@@ -64,6 +64,8 @@ class Assertion(NamedTuple):
     object: str
     stated: str
     is_given: bool
+    local_kind: str
+    """Its source's kind, if that is a local entry."""
 
 
 class Weight(NamedTuple):
@@ -74,14 +76,16 @@ class Weight(NamedTuple):
     summary: FactSummary | None = None
     """None for a fact that has lost all its evidence."""
     observations: Sequence[Observation] = ()
+    is_private: bool = False
+    """Whether only private conversations state it."""
 
 
-def unextracted(graph: Graph, extractor: str, *, again: bool) -> list[str]:
+def unextracted(graph: Graph, extractor: str, *, again: bool, private_too: bool) -> list[str]:
     """The keys of the sources that an extractor has not read as they are now, oldest first."""
     since = graph.value("facts/extracted_until", extractor=extractor)
     since, extractor = (0, "") if again else (since, extractor)
-    kinds = journal.SOURCE_KINDS
-    return list(graph.value("facts/unextracted", extractor=extractor, since=since, kinds=kinds))
+    chosen = {"since": since, "kinds": journal.SOURCE_KINDS, "private_too": private_too}
+    return list(graph.value("facts/unextracted", extractor=extractor, **chosen))
 
 
 def sources(graph: Graph, keys: Sequence[str]) -> list[Source]:
@@ -188,6 +192,7 @@ def _weight_row(weight: Weight) -> dict[str, Any]:
         "rivals": fact.rivals or None,
         "ends_others": any(each.ends for each in weight.observations) or None,
         "is_given": fact.is_given or None,
+        "is_private": weight.is_private,
         "packed": records.encode(fact),
         "sightings": records.encode(weight.observations),
     }

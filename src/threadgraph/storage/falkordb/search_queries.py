@@ -52,15 +52,3 @@ def changed_since(graph: Graph, revision: int) -> Changed:
 
 def entries(graph: Graph, keys: Sequence[str]) -> list[EntryRow]:
     return [EntryRow(*row) for row in graph.value("search/documents", keys=keys)]
-
-
-class Containing(NamedTuple):
-    words: list[str]
-    total: int
-    """Of the entries that have these words and none of the others."""
-    keys: list[str]
-    """Of the last of them."""
-
-
-def containing(graph: Graph, words: Sequence[str], most: int) -> list[Containing]:
-    return [Containing(*row) for row in graph.value("search/containing", words=words, most=most)]

@@ -137,6 +137,11 @@ def all_handles(graph: Graph) -> list[int]:
     return list(graph.value("graph/all_nodes"))
 
 
+def private_handles(graph: Graph) -> set[int]:
+    """Private conversations, and the files, facts and entities that only they name."""
+    return set(graph.value("graph/private_nodes"))
+
+
 def overview(graph: Graph) -> Overview:
     threads, references, supersessions = graph.row("graph/overview")
     links = Counter(

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from threadgraph.domain.facts import FactSummary
 from threadgraph.domain.records import Line
 from threadgraph.domain.text import decoding
+from threadgraph.domain.text.controls import inert
 from threadgraph.storage.mirror import jsonl
 
 _HEADING = "# Facts"
@@ -38,7 +39,7 @@ def render_page(facts: Iterable[FactSummary], entity_key: Callable[[str], str]) 
             f"({fact.weight} source{'s' * (fact.weight > 1)}, {fact.last_date}, {fact.id})"
             for fact in by_subject[key]
         ]
-    text = "\n".join(lines) + "\n"
+    text = inert("\n".join(lines) + "\n")
     return f"<!-- threadgraph: {_digest(text)} -->\n{text}".encode()
 
 

@@ -1,14 +1,11 @@
 """A thread as markdown, in the form that Watercooler reads."""
 
-import hashlib
-import re
 from typing import NamedTuple
 
 from threadgraph.domain import times, topics
 from threadgraph.domain.fold import EntryState, ThreadState
+from threadgraph.domain.text import stamps
 from threadgraph.storage.mirror.markdown_syntax import escape_body, quote_value
-
-_STAMP_LINE = re.compile(rb"<!-- threadgraph: \d+ records, (\w+) -->\n")
 
 
 class RenderStamp(NamedTuple):
@@ -50,30 +47,12 @@ def stamped(
         head.append(_header("Title", state.title))
     head += [_header("Status", state.status), _header("Ball", state.ball)]
     head += [f"Topic: {state.topic}", _header("Created", time_of(state.created)), ""]
-    top, old_stamp = "\n".join(head).encode(), _STAMP_LINE.search(earlier)
+    top, old_stamp = "\n".join(head).encode(), stamps.LINE.search(earlier)
     kept = memoryview(earlier)[old_stamp.end() if old_stamp else 0 :]
     new = "".join(_entry(e, time_of(e.fields["timestamp"])) for e in state.entries).encode()
-    stamp = RenderStamp(state.shown_count, _digest(top, kept, new))
+    stamp = RenderStamp(state.shown_count, stamps.digest(top, kept, new))
     comment = f"<!-- threadgraph: {stamp.records} records, {stamp.digest} -->\n"
     return b"".join([top, comment.encode(), kept, new]), stamp
-
-
-def is_untouched(data: bytes) -> bool:
-    """Whether it is byte for byte as we rendered it, and so holds nothing of anyone's own."""
-    return len(_STAMP_LINE.findall(data)) == 1 and not was_edited(data)
-
-
-def was_edited(data: bytes) -> bool:
-    """Whether a file that we rendered no longer fits its stamp. A merged one has several."""
-    stamps = _STAMP_LINE.findall(data)
-    return len(stamps) == 1 and stamps[0].decode() != _digest(_STAMP_LINE.sub(b"", data))
-
-
-def _digest(*unstamped: bytes | memoryview) -> str:
-    digest = hashlib.sha256()
-    for part in unstamped:
-        digest.update(part)
-    return digest.hexdigest()[:12]
 
 
 def _to_the_second(timestamp: str) -> str:

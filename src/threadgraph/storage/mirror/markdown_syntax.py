@@ -22,6 +22,8 @@ _SIGNS_OF_LOOK_ALIKES = ("entry:", "```", "~~~", "<" * 7, ">" * 7, "|" * 7)
 _OUR_COMMENT = r"(?=\\*\s*(?:entry-id|threadgraph):)"
 _COMMENT_TO_ESCAPE = re.compile(f"<!--{_OUR_COMMENT}", re.IGNORECASE)
 _ESCAPED_COMMENT = re.compile(rf"<!--\\{_OUR_COMMENT}", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x07\x08\x0e\x0f\x1b\x90-\x9f]")
+_REFERENCE = re.compile(r"&#x(0*)(0[78EF]|1B|9[0-9A-F]);")
 _UNFIT_FOR_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]|<(?=!--)")
 _LONGEST_DATE_IN_WORDS, _LONGEST_DATE = 6, 64
 _YEAR = re.compile(r"\d{4}")
@@ -75,7 +77,13 @@ def closing_fence(lines: Sequence[str], opening: int, stops: Callable[[int], boo
 
 
 def escape_body(body: str) -> str:
-    """Put a backslash before each line that would be read as structure, and no other."""
+    """Put a backslash before each line that would be read as structure, and spell out escape codes.
+
+    A control character becomes a reference such as `&#x1B;`. A body's own such text gains a zero.
+    """
+    body = _CONTROL.sub(
+        lambda found: f"&#x{ord(found[0]):02X};", _REFERENCE.sub(r"&#x0\1\2;", body)
+    )
     body = _COMMENT_TO_ESCAPE.sub(r"<!--\\", body)
     if not any(map(body.lower().__contains__, _SIGNS_OF_LOOK_ALIKES)):
         return body
@@ -106,10 +114,10 @@ def unescape_line(line: str) -> str:
 
 
 def unescape_body(body: str) -> str:
-    if "\\" not in body:
-        return body
-    lines = map(unescape_line, body.splitlines(keepends=True))
-    return _ESCAPED_COMMENT.sub("<!--", "".join(lines))
+    if "\\" in body:
+        lines = map(unescape_line, body.splitlines(keepends=True))
+        body = _ESCAPED_COMMENT.sub("<!--", "".join(lines))
+    return _REFERENCE.sub(lambda r: f"&#x{r[1][1:]}{r[2]};" if r[1] else chr(int(r[2], 16)), body)
 
 
 @lru_cache(maxsize=1024)

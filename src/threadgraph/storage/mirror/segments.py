@@ -2,6 +2,9 @@
 
 Git tracks only these, and no two branches ever change the same one. A checkout appends to a
 segment of its own until git has seen it, and then starts another.
+
+Only `forget` changes a committed segment. Git cannot merge changes to neighbouring lines, so a
+blank line stands between records, and stays when a record goes.
 """
 
 import contextlib
@@ -84,13 +87,27 @@ def repairs(
     present = set(found.others)
     for path, held in found.records.items():
         kept = [record for record in held if not is_removed(record)]
-        is_rewritten = len(kept) < len(held) or path in damaged
+        is_rewritten, twin = len(kept) < len(held) or path in damaged, twins.path_of(path)
+        gone = [] if path in damaged else [record for record in held if is_removed(record)]
         # The twin goes first: after a crash, this is repeated only if the segment is unchanged.
-        if not is_archived(path) and (is_rewritten or twins.path_of(path) not in present):
-            wanted[twins.path_of(path)] = twins.OPENING + twins.render(kept)
+        if not is_archived(path) and (is_rewritten or twin not in present):
+            shorter = twins.without(files.read_if_present(twin) or b"", gone) if gone else None
+            wanted[twin] = shorter or twins.OPENING + twins.render(kept)
         if is_rewritten:
-            wanted[path] = jsonl.render(record.line for record in kept)
+            shorter = _without(files.read_if_present(path) or b"", gone) if gone else None
+            wanted[path] = _spaced(kept) if shorter is None else shorter
     return wanted
+
+
+def _spaced(held: Iterable[Record]) -> bytes:
+    return b"\n".join(jsonl.render([record.line]) for record in held)
+
+
+def _without(segment: bytes, gone: Sequence[Record]) -> bytes | None:
+    """With every other line as it is. None if a record is not spelt as we write it."""
+    unwanted, lines = {jsonl.render([each.line]) for each in gone}, segment.splitlines(True)
+    kept = [line for line in lines if line not in unwanted]
+    return b"".join(kept) if len(lines) - len(kept) == len(gone) else None
 
 
 class SegmentWriter:
@@ -105,15 +122,15 @@ class SegmentWriter:
         """Returns the folder, as a report names it."""
         if os.path.islink(self.folder) or os.path.islink(self._layout.log):
             raise MirrorError(f"Cannot write {self.folder}, because it is a link.")
-        repository, lines = git.repository_of(self._layout.root), (r.line for r in new)
+        repository = git.repository_of(self._layout.root)
         position = repository.position() if repository else ""
         if path := self._open_segment(repository, position):
-            files.append(path, jsonl.render(lines))
+            files.append(path, b"\n" + _spaced(new))
             files.append(twins.path_of(path), twins.render(new), durable=False)
         else:
             stamp = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime(times.now() // times.SECOND))
             path = f"{self.folder}/{stamp}-{ids.new_id()[-10:].lower()}.jsonl"
-            files.write(path, jsonl.render(lines), durable=True)
+            files.write(path, _spaced(new), durable=True)
             files.write(twins.path_of(path), twins.OPENING + twins.render(new))
         # Readers watch the folder, which an append does not change.
         with files.translating_errors(self.folder):

@@ -106,9 +106,12 @@ class Snapshot:
     """Of every thread, if its markdown has an id that its records lack."""
 
     @property
+    def logged_records(self) -> list[tuple[str, Record]]:
+        return [(path, r) for path, held in self.segments.records.items() for r in held]
+
+    @property
     def all_records(self) -> list[tuple[str, Record]]:
-        in_log = [(path, r) for path, held in self.segments.records.items() for r in held]
-        return self.records + in_log
+        return self.records + self.logged_records
 
     def without(self, is_unwanted: Callable[[Record], bool]) -> "Snapshot":
         logged = {

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from threadgraph.domain import journal, records, times
 from threadgraph.domain.records import Record
+from threadgraph.domain.text.controls import inert
 
 OPENING = (
     b"<!-- A copy of the .jsonl beside it, for review. An edit here changes nothing: "
@@ -23,12 +24,27 @@ def segment_of(twin: str) -> str:
 
 def render(found: Iterable[Record]) -> bytes:
     """A part for each record, so that a new one only adds to the end."""
-    parts = (
-        f"\n<!-- prettier-ignore-start -->\n{text}\n<!-- prettier-ignore-end -->\n"
-        for record in found
-        if (text := _text_of(record))
-    )
-    return "".join(parts).encode()
+    return b"".join(_framed(f"{text}\n") for record in found if (text := _text_of(record)))
+
+
+def shows_only(twin: bytes, held: Iterable[Record]) -> bool:
+    return twin.replace(_framed(""), b"") == OPENING + render(held)
+
+
+def without(twin: bytes, gone: Iterable[Record]) -> bytes | None:
+    """None if it does not show these records as we would.
+
+    Each leaves its frame behind, so that git can merge the removal of its neighbour.
+    """
+    for part in filter(None, (render([record]) for record in gone)):
+        if part not in twin:
+            return None
+        twin = twin.replace(part, _framed(""), 1)
+    return twin
+
+
+def _framed(text: str) -> bytes:
+    return f"\n<!-- prettier-ignore-start -->\n{inert(text)}<!-- prettier-ignore-end -->\n".encode()
 
 
 def _text_of(record: Record) -> str:

@@ -23,6 +23,7 @@ class BranchScope:
     def __init__(self, store: Store, *, everything: bool = False, restoring: bool = True) -> None:
         """A read is not `restoring`: it brings back nothing that git has no copy of."""
         self.origin = store.origin()
+        self.branch = self.origin.partition(":")[2]
         self._store, self._everything, self._restoring = store, everything, restoring
         self._root = str(store.layout.root)
 
@@ -76,6 +77,11 @@ class BranchScope:
             return repository if self._store.decides or layout.format > 1 else None
         return None if repository.ignores(layout.format_file) else repository
 
+    @property
+    def ignores_pages(self) -> bool:
+        """Whether the pages stay behind when git switches branches."""
+        return self._store.layout.format > 1 and self.repository is not None
+
     @cached_property
     def tracked(self) -> set[str]:
         """The mirror's paths in git's index, apart from the log."""
@@ -99,7 +105,7 @@ class BranchScope:
     @cached_property
     def _abandoned(self) -> set[str]:
         """In commits that only another branch's reflog, or HEAD's, still knows."""
-        branch = f"refs/heads/{self.origin.partition(':')[2]}"
+        branch = f"refs/heads/{self.branch}"
         own_past = set(self._ask("log", "-g", "-n", "500", "--format=%H", branch, "--").split())
         return self._added_by(["--reflog", "--not", "HEAD", *own_past], [self._root])
 

@@ -1,9 +1,9 @@
 """What comes before every read: finish unfinished work, and take in files that changed.
 
-Apart from finishing a write that died, this changes no file that git tracks.
+This changes no file that git tracks, except to finish a write that died, and to save text that only
+an ignored file holds, such as a hand edit.
 """
 
-import contextlib
 import contextvars
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +11,7 @@ from functools import partial
 
 from threadgraph.domain.batching import batches
 from threadgraph.domain.reports import SetAside
+from threadgraph.domain.text import stamps
 from threadgraph.domain.topics import topic_key
 from threadgraph.errors import MirrorError
 from threadgraph.storage.falkordb import checkpoints, logs, route_queries
@@ -20,9 +21,7 @@ from threadgraph.storage.falkordb.graph import EDGE_RULES, Head
 from threadgraph.storage.falkordb.journal_queries import JOURNAL
 from threadgraph.storage.falkordb.logs import StoredThread
 from threadgraph.storage.mirror import (
-    files,
     git_exclude,
-    markdown_render,
     quarantine,
     snapshot,
 )
@@ -36,6 +35,7 @@ from threadgraph.storage.sync import (
     post_commit,
     reading,
     reconcile,
+    restoring,
 )
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.file_scan import MONOLITH, FileScan, signature
@@ -82,28 +82,38 @@ def reroute(store: Store) -> None:
 
 def catch_up(store: Store) -> tuple[Head, bool]:
     """The graph's head, and whether any file had to be read."""
-    head, watch = finish_unfinished(store), store.watcher
-    if watch.is_quiet(head):
-        return head, False
-    scan = FileScan(store.layout)
-    if changed := scan.changed(checkpoints.load_all(store.graph)):
-        # One process imports while the others wait, and then find nothing left.
-        with store.locks.mirror(), store.locks.task("importing threads"):
-            scan = FileScan(store.layout)
-            _take_in(store, scan, scan.changed(checkpoints.load_all(store.graph)))
-        head = store.graph.head()
-    watch.remember(head, scan)
-    return head, bool(changed)
+    head, watch, changed = finish_unfinished(store), store.watcher, set[str]()
+    if not watch.is_quiet(head):
+        scan = FileScan(store.layout)
+        if changed := scan.changed(checkpoints.load_all(store.graph)):
+            # One process imports while the others wait, and then find nothing left.
+            with store.locks.mirror(), store.locks.task("importing threads"):
+                scan = FileScan(store.layout)
+                _take_in(store, scan, scan.changed(checkpoints.load_all(store.graph)))
+            head = store.graph.head()
+        watch.remember(head, scan)
+    return (store.graph.head(), True) if restoring.restore_edits(store) else (head, bool(changed))
 
 
-def follow_git(store: Store) -> None:
-    """After a write: if git has moved HEAD, other threads' projections may be another branch's."""
-    if store.layout.format > 1 and (repository := store.repository()):
-        memo, position = store.layout.cache / "position", repository.position().encode()
-        with contextlib.suppress(MirrorError, OSError):
-            if files.read_if_present(memo) != position:
-                catch_up(store)
-                files.write(memo, position)
+def before_write(store: Store) -> None:
+    """In format 2, any page may hold a hand edit, or be another branch's."""
+    finish_unfinished(store)
+    repository = store.repository()
+    position = repository.position() if repository else ""
+    if store.layout.format > 1 and store.watcher.is_due(position):
+        catch_up(store)
+
+
+def save_edits(store: Store) -> None:
+    """For the background, which nobody hears: a page with text to set aside waits for a command."""
+    finish_unfinished(store)
+    scan, scope = FileScan(store.layout), BranchScope(store, restoring=False)
+    for key in scan.changed(checkpoints.load_all(store.graph)) & scan.listing.threads.keys():
+        found = scan.listing.threads[key]
+        planned = reconcile.preview(store, found.topic, scope, found)
+        if planned.plan.has_unsaved_text and not planned.set_aside:
+            reconcile.reconcile(store, found.topic, scope, found=found)
+    post_commit.run(store)
 
 
 def _finish_write(store: Store, topic: str) -> None:
@@ -162,7 +172,7 @@ class _Reader:
                 take = partial(self._take, logs.load(store.graph, batch), is_repeat=is_repeat)
                 # The context carries a thread's warnings to whoever made this call.
                 tasks = [pool.submit(contextvars.copy_context().run, take, key) for key in batch]
-                checkpoints.save(store.graph, [task.result() for task in tasks])
+                checkpoints.save(store.graph, [*filter(None, (task.result() for task in tasks))])
         store.progress("Importing threads", len(keys), len(keys))
 
     def relinked(self) -> list[str]:
@@ -171,10 +181,33 @@ class _Reader:
         in_step_at = {key: each.in_step_at for key, each in seen.items() if key in revisions}
         return [k for k, at in in_step_at.items() if at not in (OUT_OF_STEP, revisions[k].number)]
 
-    def _take(self, loaded: Mapping[str, StoredThread], key: str, *, is_repeat: bool) -> Checkpoint:
+    def _take(
+        self, loaded: Mapping[str, StoredThread], key: str, *, is_repeat: bool
+    ) -> Checkpoint | None:
+        """None if the thread was written, which saves its checkpoint."""
         store, known = self._store, loaded.get(key)
         topic = known.topic if known else store.graph.routes.topic(key)
         found = self._found.get(key) or ThreadFiles(topic if topic_key(topic) == key else key)
+        if seen := self._read(known, found, is_repeat=is_repeat, stops_to_save=True):
+            return seen
+        try:
+            for item in reconcile.reconcile(store, found.topic, self.scope, found=found).set_aside:
+                store.notify(str(item))
+        except MirrorError as error:
+            store.notify(f"The changes to {found.topic} are not saved yet. {error}")
+            return self._read(None, found, is_repeat=is_repeat, stops_to_save=False)
+        return None
+
+    def _read(
+        self,
+        known: StoredThread | None,
+        found: ThreadFiles,
+        *,
+        is_repeat: bool,
+        stops_to_save: bool,
+    ) -> Checkpoint | None:
+        """None if it stopped, with nothing done, as the thread has text to save."""
+        store, key = self._store, found.key
         context = WriteContext(origin=self.scope.origin, routes=store.graph.routes)
         with_monolith = key in self._from_monolith
         # Under the lock, no writer is between its commit and its files.
@@ -187,6 +220,8 @@ class _Reader:
                 plan = reading.plan_thread(
                     store, stored, self.scope, found, thorough=False, with_monolith=with_monolith
                 )
+                if stops_to_save and plan.has_unsaved_text:
+                    return None
                 kept = mirroring.keep_all(plan, plan.ingest.displaced)
                 commit = plan.commit(context)
                 revision = logs.commit(store.graph, commit) if commit else stored.revision
@@ -216,5 +251,5 @@ def _warn_of_changes(store: Store, file: MarkdownFile) -> None:
     name = store.layout.relative(file.path)
     if file.copy_of:
         store.notify(f"{name} {describe_copy(file)}. `threadgraph sync` sets it aside.")
-    elif markdown_render.was_edited(file.data):
+    elif stamps.was_edited(file.data):
         store.notify(f"{name} was edited by hand. `threadgraph sync` takes that in.")

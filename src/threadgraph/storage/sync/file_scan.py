@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import time
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
@@ -17,6 +18,7 @@ _READING_RULES = b"2"
 """Raise it when the same files would give another graph, so that they are all read again."""
 _FEW_GROUPS = 16
 _GROUPS_FOR_INOTIFY = 20
+_GROUPS_OF_A_LARGE_STORE = 100
 
 
 def signature(stats: Mapping[str, FileStat]) -> str:
@@ -87,6 +89,7 @@ class Watcher:
         self._last: tuple[Head, FileScan] | None = None
         self._feed: ChangeFeed | None = None
         self._lock = threading.Lock()
+        self._looked = "", 0.0
 
     def remember(self, head: Head, scan: FileScan) -> None:
         with self._lock:
@@ -94,6 +97,18 @@ class Watcher:
             self._last = head, scan
             if len(scan.stats) > _GROUPS_FOR_INOTIFY:
                 self._feed = ChangeFeed(self._root, [*scan.listing.folders, *scan.log_folders])
+
+    def is_due(self, position: str) -> bool:
+        """Whether a write should look at the files first.
+
+        In a large store, a run of writes looks once a second, unless HEAD has moved meanwhile.
+        """
+        is_large = self._last is not None and len(self._last[1].stats) > _GROUPS_OF_A_LARGE_STORE
+        then, looked_at = self._looked
+        if is_large and position == then and time.monotonic() < looked_at + 1:
+            return False
+        self._looked = position, time.monotonic()
+        return True
 
     def is_quiet(self, head: Head) -> bool:
         """Whether the graph has seen the files as they are now."""

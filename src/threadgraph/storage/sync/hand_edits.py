@@ -10,6 +10,7 @@ from functools import cached_property
 from threadgraph.domain import fold, ids, lines, records, times, topics
 from threadgraph.domain.fold import STATE_FIELDS, EntryState, ThreadState
 from threadgraph.domain.records import Line
+from threadgraph.domain.text import stamps
 from threadgraph.storage.mirror import markdown_render
 from threadgraph.storage.mirror.markdown_parse import Block, Document
 from threadgraph.storage.mirror.quarantine import UNSTORABLE, Quarantined, damage
@@ -103,7 +104,7 @@ class _DocumentReader:
     def _is_an_edit_without_a_base(self) -> bool:
         """A line that was deleted, or set back to an earlier value, leaves no text to set aside."""
         is_baseless = self._thorough and self._base is None and not self._document.is_merged
-        return is_baseless and markdown_render.was_edited(self._data)
+        return is_baseless and stamps.was_edited(self._data)
 
     def _find_base(self) -> ThreadState | None:
         """The state that this file was rendered from, if its stamp proves one."""

@@ -37,6 +37,8 @@ class Ingest:
     forgotten: Forgotten = field(default_factory=lambda: Forgotten(()))
     here: set[str] = field(default_factory=set)
     """The records that this checkout's files hold, in any form."""
+    typed: list[Record] = field(default_factory=list)
+    """The new records that were made from its markdown."""
     ids_of_others: set[str] = field(default_factory=set)
     forgotten_ids: set[str] = field(default_factory=set)
     """Of entries in any thread, from which this one's markdown may have been pasted."""

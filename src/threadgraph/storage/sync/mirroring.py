@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from threadgraph.domain import mentions
 from threadgraph.domain.reports import SetAside
+from threadgraph.domain.text import stamps
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.errors import MirrorError
 from threadgraph.storage.falkordb import checkpoints, logs
@@ -101,7 +102,7 @@ def _may_refresh(plan: ThreadPlan) -> bool:
     return (
         is_ours
         and not read.unreadable
-        and all(markdown_render.is_untouched(file.data) for file in read.markdown)
+        and all(stamps.is_untouched(file.data) for file in read.markdown)
         and (not paths or plan.scope.tracked.isdisjoint(paths))
     )
 

@@ -10,8 +10,9 @@ from threadgraph.storage.mirror import layout, snapshot
 from threadgraph.storage.mirror.layout import Layout, ThreadFiles
 from threadgraph.storage.mirror.segments import SegmentWriter
 from threadgraph.storage.mirror.snapshot import MonolithPart, Snapshot
-from threadgraph.storage.sync import copies, rerouting
+from threadgraph.storage.sync import copies, edit_backup, rerouting
 from threadgraph.storage.sync.branch_scope import BranchScope
+from threadgraph.storage.sync.masking import Guard
 from threadgraph.storage.sync.store import Store
 from threadgraph.storage.sync.thread_plan import ThreadPlan, plan_ingest
 
@@ -45,7 +46,13 @@ def plan_thread(
     away = scope.away(missing, stored.origins, has_files=has_files)
     away |= _summaries_of(away, missing)
     read.departed -= in_monolith | {record.id for record in missing if record.id not in away}
-    ingest = plan_ingest(own, read, times.now(), thorough=thorough, away=away)
+    in_git = read.all_records if store.layout.format == 1 else read.logged_records
+    guard = Guard([*own.log.values(), *read.leftovers.entries, *(r for _, r in in_git)])
+    ingest = plan_ingest(own, guard.snapshot(read), times.now(), thorough=thorough, away=away)
+    ingest.displaced += guard.originals
+    typed_on = edit_backup.branch_of(read, scope) if thorough and ingest.typed else None
+    if typed_on not in (None, scope.branch):
+        ingest.remove({record.id for record in ingest.typed})
 
     def may_park(record: Record) -> bool:
         """Not what only a projection holds, until a write or a sync logs it."""
@@ -57,7 +64,7 @@ def plan_thread(
     lenders = known.names.keys() - {found.key} if found.key in known.names else ()
     lent = route_queries.lent_to(store.graph, found.key, lenders) if lenders else []
     rerouting.apply(ingest, known, lent, read.segments.united, may_park=may_park)
-    return ThreadPlan(stored, read, ingest, store.layout, scope, store.decides)
+    return ThreadPlan(stored, read, ingest, store.layout, scope, store.decides, typed_on)
 
 
 def _missing(stored: StoredThread, read: Snapshot) -> list[Record]:

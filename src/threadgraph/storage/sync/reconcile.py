@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from threadgraph.domain import topics
 from threadgraph.domain.records import Record
@@ -12,12 +12,11 @@ from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.logs import StoredThread
 from threadgraph.storage.mirror.layout import ThreadFiles
-from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import Snapshot
-from threadgraph.storage.sync import mirroring, reading
+from threadgraph.storage.sync import edit_backup, mirroring, reading
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
-from threadgraph.storage.sync.thread_plan import Change, ThreadPlan
+from threadgraph.storage.sync.thread_plan import Change, Imported, ThreadPlan
 
 SAVED = (
     "The change was saved in the graph, so do not repeat it. "
@@ -33,8 +32,7 @@ class Outcome:
     left_tasks: bool = False
     added: Sequence[Record] = ()
     """By the change or the import."""
-    unimported: Sequence[Quarantined] = ()
-    """What the import's files hold that could not be taken."""
+    imported: Imported = field(default_factory=Imported)
 
 
 def reconcile(
@@ -52,7 +50,7 @@ def reconcile(
     """
     is_saved = left_tasks = False
     added: Sequence[Record] = ()
-    unimported: Sequence[Quarantined] = ()
+    imported = Imported()
     context = WriteContext(
         origin=scope.origin,
         routes=store.graph.routes,
@@ -63,10 +61,12 @@ def reconcile(
         for _ in logs.attempts(topic):
             plan = _plan(store, topic, scope, found)
             if isinstance(change, Snapshot):
-                added, unimported = plan.take_import(change)
+                added = (imported := plan.take_import(change)).new
             elif change:
                 plan.add(added := change.records(plan.view()))
             mirroring.keep_all(plan, plan.ingest.displaced)
+            if plan.typed_on is not None:
+                edit_backup.keep(store, plan.typed_on, topic, plan.ingest.typed)
             commit = plan.commit(context)
             try:
                 revision = logs.commit(store.graph, commit) if commit else plan.stored.revision
@@ -80,7 +80,7 @@ def reconcile(
             left_tasks = left_tasks or bool(commit and commit.leaves_tasks)
             with already_saved() if is_saved else contextlib.nullcontext():
                 if done := mirroring.write_out(store, plan, revision):
-                    return Outcome(plan, *done, left_tasks, added, unimported)
+                    return Outcome(plan, *done, left_tasks, added, imported)
             change, found = None, None
     raise AssertionError("attempts end by raising")
 

@@ -21,6 +21,7 @@ from threadgraph.storage.mirror import markdown_syntax as syntax
 from threadgraph.storage.mirror.layout import META, Layout
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.segments import Segments
+from threadgraph.storage.sync import edit_backup
 
 _DISTINCTIVE_WORDS, _DISTINCTIVE_BYTES = 4, 24
 _OWN_ID = re.compile(rb'"(?:id|entry_id|target_id)": ?"(?:entry:)?([^"]+)"')
@@ -48,7 +49,8 @@ def scrub_checkout(layout: Layout, graph: Graph, epoch: str) -> None:
 def _scrub_side_files(layout: Layout, tombstones: list[Record]) -> None:
     """Git ignores all of these, so a read may change them."""
     forgotten = Forgotten(tombstones)
-    for path in [*filter(Path.is_file, layout.set_aside.rglob("[!.]*"))]:
+    backups = (each.path for each in edit_backup.listed(layout))
+    for path in [*filter(Path.is_file, layout.set_aside.rglob("[!.]*")), *backups]:
         data = path.read_bytes()
         # A short line, such as `make deploy`, in another thread's text is that thread's own.
         near = Forgotten(_tombstones_beside(layout, path, tombstones))
@@ -181,11 +183,11 @@ def log_repairs(
         if segments.is_archived(path):
             if _may_show_forgotten(path, data, forgotten):
                 wanted[path] = None
-        elif data != (whole := held and twins.OPENING + twins.render(held)):
+        elif not (held and twins.shows_only(data, held)):
             # A merge can leave a twin that no longer fits its segment.
             lines = decoding.decode(data).splitlines()
             if any(forgotten.covers_line(line.removeprefix("> ")) for line in lines):
-                wanted[path] = whole or None
+                wanted[path] = twins.OPENING + twins.render(held) if held else None
     return wanted | segments.repairs(found, is_removed if forgotten else lambda _: False, damaged)
 
 

@@ -6,9 +6,10 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple, Protocol
 
-from threadgraph.domain import fold, records, routes
+from threadgraph.domain import fold, records, routes, secrets
 from threadgraph.domain.fold import ThreadState
 from threadgraph.domain.records import Record
+from threadgraph.domain.text import stamps
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.storage.falkordb import changes
 from threadgraph.storage.falkordb.changes import WriteContext
@@ -21,6 +22,7 @@ from threadgraph.storage.sync import ingestion, projection, rerouting
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.hand_edits import set_aside_unknown_text, take_markdown
 from threadgraph.storage.sync.ingestion import Ingest
+from threadgraph.storage.sync.masking import Guard
 
 _FROM_PROJECTIONS = (ingestion.FROM_META, ingestion.FROM_MARKDOWN, ingestion.FROM_EDGES)
 
@@ -37,10 +39,12 @@ def plan_ingest(
     ingest = ingestion.take_records(stored.log, snapshot, stored.topic, now, away)
     metas = snapshot.metas or snapshot.leftovers.metas
     for file in snapshot.archived_markdown:
-        is_edited = thorough and markdown_render.was_edited(file.data)
+        is_edited = thorough and stamps.was_edited(file.data)
         take_markdown(ingest, file, has_meta=True, thorough=is_edited)
+    before = set(ingest.log)
     for file in snapshot.markdown:
         take_markdown(ingest, file, has_meta=bool(metas), thorough=thorough)
+    ingest.typed = [record for key, record in ingest.log.items() if key not in before]
     for meta in sorted(metas, key=lambda meta: str(meta.values.get("last_updated"))):
         ingestion.take_meta(ingest, meta)
     ingestion.take_edges(ingest, snapshot.edges + snapshot.leftovers.edges)
@@ -65,6 +69,14 @@ class ThreadView(NamedTuple):
     """The earliest that a new record may have."""
 
 
+class Imported(NamedTuple):
+    new: Sequence[Record] = ()
+    problems: Sequence[Quarantined] = ()
+    """What the other store's files hold that could not be taken."""
+    masked: int = 0
+    """How many of the new records held a credential."""
+
+
 class Change(Protocol):
     """What a caller wants done to one thread."""
 
@@ -80,6 +92,8 @@ class ThreadPlan:
     places: Layout
     scope: BranchScope
     decides: bool
+    typed_on: str | None = None
+    """The branch on which its page was edited, if it was."""
 
     @property
     def came_in(self) -> list[Record]:
@@ -93,6 +107,17 @@ class ThreadPlan:
             return [record for record in self.local if record.id not in self.ingest.projected]
         logged = self.snapshot.segments.united()
         return [record for record in self.own if logged.get(record.id) != record]
+
+    @property
+    def has_unsaved_text(self) -> bool:
+        """Whether a person or another tool wrote something that only ignored files hold."""
+        read = self.snapshot
+        if self.places.format == 1:
+            return False
+        logged = read.logged | read.segments.ids()
+        added = [p for p, r in read.records if r.id not in logged and not routes.is_borrowed(r)]
+        edited = [f.path for f in read.markdown if not stamps.is_untouched(f.data) and f.is_thread]
+        return any(path not in self.scope.tracked for path in (*added, *edited))
 
     @property
     def held_back(self) -> int:
@@ -137,9 +162,10 @@ class ThreadPlan:
         is_forgetting = any(record.kind == records.FORGET for record in new)
         (self.ingest.add_tombstones if is_forgetting else self.ingest.add)(dated)
 
-    def take_import(self, source: Snapshot) -> tuple[list[Record], list[Quarantined]]:
-        """Add another store's files of this thread. Returns what is new, and what fits nowhere."""
+    def take_import(self, source: Snapshot) -> Imported:
+        """Add another store's files of this thread."""
         known = self.ingest.log
+        guard = Guard([*known.values()])
         # What that store's thread only borrows may come without its lender.
         held = [(path, routes.as_own(record)) for path, record in source.records]
         source = replace(source, records=held, departed=source.departed - known.keys())
@@ -149,9 +175,11 @@ class ThreadPlan:
             # That store forgot a thread of its own, which only shares this one's name.
             source = source.without(lambda r: r.kind == records.FORGET and not r.entry_id)
         stored = StoredThread(self.ingest.topic, log=known)
-        united = plan_ingest(stored, source, self.ingest.now, thorough=True)
+        united = plan_ingest(stored, guard.snapshot(source), self.ingest.now, thorough=True)
         self.ingest.adopt(united)
-        return [r for key, r in self.ingest.log.items() if key not in known], united.quarantined
+        new = [record for key, record in self.ingest.log.items() if key not in known]
+        masked = sum(secrets.MASK in records.encode(record.line) for record in new)
+        return Imported(new, united.quarantined, masked if guard.originals else 0)
 
     def commit(self, context: WriteContext) -> Commit | None:
         """None if the graph is as it should be."""

@@ -13,7 +13,7 @@ def count(repository: Repository, folder: Path) -> Unshared:
     new = repository.ask("ls-files", "-z", "--others", "--exclude-standard", "--", str(folder))
     for path in filter(layout.holds_records, (new or "").split("\0")):
         with contextlib.suppress(OSError), files.open_regular(repository.root / path) as file:
-            uncommitted += sum(1 for _ in file)
+            uncommitted += sum(1 for line in file if line.strip())
     has_remote = bool(repository.ask("remote"))
     unpushed = has_remote and _added(
         repository, folder, "log", "--format=", "HEAD", "--not", "--remotes"
@@ -22,6 +22,9 @@ def count(repository: Repository, folder: Path) -> Unshared:
 
 
 def _added(repository: Repository, folder: Path, *command: str) -> int:
-    listed = repository.ask(*command, "--numstat", "--no-renames", "-z", "--", str(folder)) or ""
-    rows = (row.strip().split("\t", 2) for row in listed.split("\0"))
-    return sum(int(row[0]) for row in rows if row[0].isdecimal() and layout.holds_records(row[2]))
+    options = ("--patch", "--unified=0", "--no-renames", "--no-color", "--no-ext-diff", "--text")
+    patch, count, path = repository.ask(*command, *options, "--", str(folder)) or "", 0, ""
+    for line in patch.split("\n"):
+        path = line.rstrip('"\t') if line.startswith("+++ ") else path
+        count += line.startswith("+{") and layout.holds_records(path)
+    return count

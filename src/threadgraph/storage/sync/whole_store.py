@@ -15,7 +15,15 @@ from threadgraph.storage.mirror import files, jsonl, quarantine, scaffold
 from threadgraph.storage.mirror.layout import JOURNAL_FOLDER
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.segments import SegmentWriter
-from threadgraph.storage.sync import archive, catch_up, journal_sync, post_commit, reconcile, scrub
+from threadgraph.storage.sync import (
+    archive,
+    catch_up,
+    journal_sync,
+    post_commit,
+    reconcile,
+    restoring,
+    scrub,
+)
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.file_scan import MONOLITH, FileScan
 from threadgraph.storage.sync.reconcile import Outcome
@@ -71,6 +79,8 @@ class _Run:
             self._bring_into_step(head, scan := FileScan(store.layout))
             if self.finished() == SyncReport():
                 idle.remember(head, scan)
+        if not self._dry_run:
+            restoring.restore_edits(store)
         # Removing another branch's projections is no reason to start a store on this one.
         files_left = (store.layout.root / path for path in self._report.files)
         has_files = any(self._dry_run or path.exists() for path in files_left)
