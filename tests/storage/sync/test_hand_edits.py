@@ -5,7 +5,7 @@ import os
 import mdformat
 import pytest
 
-from tests.stores import append, bodies, edit, set_aside_text, stamps_of
+from tests.stores import append, bodies, edit, mirror_files, set_aside_text, stamps_of
 
 TYPED = "\n---\nEntry: Team (ops)\nTitle: Typed\n\nBy hand.\n"
 
