@@ -59,9 +59,49 @@ def test_a_revert_rejects_a_commit_until_it_is_reverted_itself(project):
 
 
 def test_a_version_is_no_pull_request(project):
-    merge = project.commit("Merge 3.11 into main\n\nFor the parser's fix.", {"a.py": ""})
+    def merge(subject):
+        project.git("checkout", "-qB", "side")
+        project.commit(f"Prepare for {len(subject)}")
+        project.git("checkout", "-q", "main")
+        project.git("merge", "-q", "--no-ff", "side", "-m", f"{subject}\n\nFor the parser's fix.")
+        return project.git("rev-parse", "HEAD")
+
+    project.commit("Start")
+    merges = [merge("Merge 3.11 into main"), merge("Merged PR 311: Parser")]
     project.memory.init()
-    assert not project.memory.read_entry(merge).pr_refs
+    assert [project.memory.read_entry(each).pr_refs for each in merges] == [[], [311]]
+
+
+def test_a_surname_makes_no_bot(project):
+    roles = {
+        "Marijke de Bot <m.bot@example.invalid>": "author",
+        "Yann Le Bot <yann@example.invalid>": "author",
+        "Abbot <abbot@example.invalid>": "author",
+        "Release Bot <eng@example.invalid>": "bot",
+        "Acme Bot <acme-bot@example.invalid>": "bot",
+        "l10n-bot <l10n@example.invalid>": "bot",
+        "Prow Robot <prow@example.invalid>": "bot",
+    }
+    made = {by: project.commit("Tidy", by=by) for by in roles}
+    project.memory.init()
+    assert {by: project.memory.read_entry(made[by]).role for by in roles} == roles
+
+
+def test_a_revert_is_partial_only_if_it_says_so_of_itself(project):
+    standings = {
+        "Revert partial index on orders": "rejected",
+        "Revert the spare part list": "rejected",
+        'Revert "Partially revert the cache"': "rejected",
+        "Partially revert the cache": "amended",
+        "Revert the Linux parts of the cache": "amended",
+        'Revert "Add a cache" in part': "amended",
+    }
+    made = {}
+    for subject in standings:
+        made[subject] = project.commit("Change it")
+        project.commit(f"{subject}\n\nThis reverts commit {made[subject]}.")
+    project.memory.init()
+    assert {each: project.memory.read_entry(made[each]).standing for each in made} == standings
 
 
 def test_step_by_step_gives_the_same_graph_as_reading_afresh(project, tmp_path, open_memory):

@@ -16,8 +16,12 @@ MOST_FILES = 300
 """A commit that changes more is tied to none of them."""
 
 _BOT = re.compile(
-    r"\[bot\]|(?:^|[\W_])(?:ro)?bot(?:$|[\W_])|dependabot|renovate|greenkeeper|github-actions", re.I
+    r"\[bot\]|^(?:\S*[-_])?bot(?:[-_]\S*)?$|\b(?:robot|dependabot|renovate)\b|\S-bot\b"
+    r"|greenkeeper|github-actions|\b(?:ci|release|build|deploy|merge|docs|translation) bot\b",
+    re.IGNORECASE,
 )
+# Bot is also a surname, so after any other word the address decides.
+_NAMED_BOT = re.compile(r".*\bbot\b.* <(?:.*[-+])?(?:bot|ci|no-?reply)@", re.IGNORECASE)
 # A coding agent's commits give reasons like anyone's.
 _AGENT = re.compile(r"claude|copilot|codex|cursor|devin|gemini|jules", re.IGNORECASE)
 _MERGED = re.compile(
@@ -31,7 +35,11 @@ _ROUTINE_MERGE = re.compile(
 _NUMBER = re.compile(r"(?<![\w/&])#(\d{1,9})\b")
 _REVERT = re.compile(r"\b[Rr]everts? (?:commit )?([0-9a-f]{7,64})\b")
 _STATED_REVERT = re.compile(r"^This reverts commit\s+([0-9a-f]{7,64})\b", re.MULTILINE)
-_IN_PART = re.compile(r"\bpart(?:ial|ially|ly)?\b", re.IGNORECASE)
+_IN_PART = re.compile(
+    r"\bpart(?:ial|ially|ly)?\W+revert|\brevert\w*\W+(?:(?:an?|the) (?:\w+ )?)?parts? of\b"
+    r"|\b(?:in part|partly|partially)\W*(?:$|[0-9a-f]{7})|\(partial\)",
+    re.IGNORECASE,
+)
 _NO_REASON = re.compile(
     r"^(?:[A-Z][\w]*-[\w-]+: .*|#? ?Conflicts:\n(?:#?\s+\S+\n?)*|This reverts commit.*"
     r"|git-svn-id:.*|\(cherry picked from.*|[* ]*Merge .*)$",
@@ -82,7 +90,7 @@ def _read(commit: Commit, files: list[str], pull: int | None, members: list[Comm
             titles = {each.message.partition("\n")[0].strip() for each in members}
             if not subject or (subject.strip() in titles and not reason):
                 return None
-    elif _BOT.search(commit.author) and not _AGENT.search(commit.author):
+    elif _is_bot(commit):
         role = sources.BOT
     elif len(files) > SWEEPING_FILES:
         role = sources.SWEEP
@@ -103,11 +111,17 @@ def _read(commit: Commit, files: list[str], pull: int | None, members: list[Comm
     return Read(entry, properties | {"summary_by": "extract"})
 
 
+def _is_bot(commit: Commit) -> bool:
+    name = commit.author[:200]
+    is_named = _BOT.search(name) or _NAMED_BOT.match(f"{name} <{commit.email[:200]}>")
+    return bool(is_named) and not _AGENT.search(name)
+
+
 def _reverts(commit: Commit, by_prefix: dict[str, Commit]) -> list[Reference]:
     subject = commit.message.partition("\n")[0]
     named = _STATED_REVERT.findall(commit.message) + _REVERT.findall(subject)
     whole = (by_prefix[n[:7]].hash if len(n) < 40 and n[:7] in by_prefix else n for n in named)
-    is_partial = _IN_PART.search(subject.partition('"')[0]) is not None
+    is_partial = _IN_PART.search(re.sub('".*"', "", subject)) is not None
     relation = mentions.AMENDS if is_partial else sources.REVERTS
     mention = extracts.shorten(subject, 200)
     return [Reference(relation, f"entry:{each}", mention) for each in dict.fromkeys(whole)]
