@@ -1,5 +1,5 @@
 // The edges that start at some nodes: [source, type, target, mention or quote].
-// Offers are left out. An open one shows in its entry's standing.
+// Offers are guesses, so they and their dismissals are left out.
 // $nodes: internal ids.
 UNWIND $nodes AS handle
 MATCH (source) WHERE id(source) = handle

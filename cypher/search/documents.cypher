@@ -2,7 +2,7 @@
 // $keys: entry keys.
 UNWIND $keys AS key
 MATCH (entry:Entry {key: key})
-OPTIONAL MATCH (entry)-[link:REFERENCES|SUPERSEDES|AMENDS|REVERTS|MAY_REPLACE|DISMISSES]->(target)
+OPTIONAL MATCH (entry)-[link:REFERENCES|SUPERSEDES|AMENDS|REVERTS]->(target)
 WITH entry, collect(CASE WHEN target IS NOT NULL THEN [
   type(link), target.key
 ] END) AS links

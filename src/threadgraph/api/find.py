@@ -57,7 +57,7 @@ class FindVerbs(Verbs):
             end_time: Only until then. A date, a time, or an age such as 7d.
             code_branch: Only entries written on this git branch, or on none.
             source: Only from document, commit, issue, pull, conversation, memory or thread.
-            standing: Only current, proposed, rejected, superseded, amended, questioned or unmerged.
+            standing: Only current, proposed, rejected, superseded, amended or unmerged.
             explain: Show each signal's share of the score.
         """
         from threadgraph.search.filters import Filters

@@ -46,7 +46,9 @@ class StandingVerbs(Verbs):
 
     @verb("read", "", "--limit 5", paged="pairs")
     def review(self, *, limit: int | None = None) -> Review:
-        """List the decisions that a later one may replace, to confirm with link or to dismiss.
+        """List pairs of decisions that are on the same subject, to link or to dismiss.
+
+        Being listed does not mean that one replaces the other, and changes neither.
 
         Args:
             limit: Show at most this many.
@@ -59,11 +61,11 @@ class StandingVerbs(Verbs):
 
     @verb("write", "01KD2NEW0000000000000000AA 01KD1PAST000000000000000AA", tool=True)
     def dismiss(self, newer: str, older: str, *, undo: bool = False) -> Link:
-        """Record that a decision does not replace an earlier one, so that both stand.
+        """Record that a decision does not replace an earlier one, so that review drops the pair.
 
         Args:
             newer: The later decision's id.
-            older: The id of the one that it was thought to replace.
+            older: The earlier decision's id.
             undo: Open the question again.
         """
         self._catch_up()

@@ -284,7 +284,7 @@ class WriteVerbs(Verbs):
         replaced: Mapping[str, Sequence[str]],
         allow_secrets: bool,
     ) -> Entry:
-        """With its writer's facts and links and, for a decision, what it may replace."""
+        """With its writer's facts and links and, for a decision, earlier ones on its subject."""
         fields, named = (
             entry.fields,
             {k: [v] if isinstance(v, str) else v for k, v in replaced.items()},
@@ -296,8 +296,12 @@ class WriteVerbs(Verbs):
         links = tuple(
             (k, linking.decision(self._graph, name).id) for k in named for name in named[k]
         )
+        near: list[str] = []
         if decided is not None:
-            matcher = self._workspace.decisions
-            more[mentions.MAY_REPLACE] = matcher.offers(fields["title"], decided, entry.instant)
+            near = self._workspace.decisions.offers(fields["title"], decided, entry.instant)
+        more[mentions.MAY_REPLACE] = near
         fields = fields | {name: value for name, value in more.items() if value}
-        return self._append(topic, replace(entry, fields=fields, links=links, typed_topic=topic))
+        saved = self._append(topic, replace(entry, fields=fields, links=links, typed_topic=topic))
+        # The graph gives them in order of id, and the writer should see the nearest first.
+        saved.may_replace.sort(key=lambda each: [*near, each].index(each))
+        return saved

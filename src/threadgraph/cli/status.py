@@ -42,7 +42,7 @@ def _rows(found: Status, when: Callable[[str], str]) -> dict[str, list[str]]:
         ],
         "Inbox": [f"{counted(len(found.inbox), 'thread')} for {found.agent}", *waiting],
         "Reviews": [
-            f"{found.reviews:,} open. `threadgraph review` lists them"
+            f"{counted(found.reviews, 'pair')} on the same subject. `threadgraph review` lists them"
             if found.reviews
             else "none open"
         ],

@@ -28,16 +28,21 @@ def show_written(call: Call, result: Entry | Thread) -> None:
         return [str(call.memory.markdown_path(topic))]
 
     call.show(result, path)
-    for older in result.may_replace if isinstance(result, Entry) and not call.as_json else ():
-        title = output.one_line(call.memory.read_entry(older).title)
-        output.warn("\n".join([f"This may replace {older}: {title}", *_choices(result.id, older)]))
+    if isinstance(result, Entry) and result.may_replace and not call.as_json:
+        output.warn("\n".join(_question(call.memory, result)))
+
+
+def _question(memory: Memory, newer: Entry) -> Iterator[str]:
+    yield "Does this replace a decision on the same subject? If not, there is nothing to do."
+    for older in map(memory.read_entry, newer.may_replace):
+        yield f"  {output.one_line(older.title or older.body[:80])} ({older.thread_topic})"
+        yield f"    threadgraph link {newer.entry_id} supersedes {older.entry_id}"
 
 
 def _choices(newer: str, older: str) -> list[str]:
-    newer = newer.removeprefix("entry:")
     return [
-        f"  If so:   threadgraph link {newer} supersedes {older}",
-        f"  If not:  threadgraph dismiss {newer} {older}",
+        f"  If it replaces the older:  threadgraph link {newer} supersedes {older}",
+        f"  If both stand:             threadgraph dismiss {newer} {older}",
     ]
 
 
@@ -90,7 +95,7 @@ def link(call: Call, undo: bool, **given: Any) -> None:
 
 @command_for(Memory.dismiss)
 def dismiss(call: Call, undo: bool, **given: Any) -> None:
-    words = "may replace" if undo else "does not replace"
+    words = "is open for review with" if undo else "does not replace"
     made = call.memory.dismiss(undo=undo, **given)
     call.show(made, lambda _: [f"{made.source} {words} {made.target}"])
 
@@ -106,14 +111,16 @@ def review(call: Call, **given: Any) -> None:
     def on_screen(screen: Screen, found: Review) -> None:
         for pair in found.pairs:
             screen.heading(pair.newer)
-            screen.heading(pair.older, title=f"It may replace: {pair.older.title}")
+            screen.heading(pair.older, title=f"On the same subject: {pair.older.title}")
             screen.plain(_choices(pair.newer.entry_id, pair.older.entry_id))
 
     found = call.memory.review(**given)
     call.show(found, lambda _: output.paragraphs(map(lines, found.pairs)), on_screen)
-    output.warn(
-        f"{output.counted(found.total, 'open pair')}." if found.total else "Nothing to review."
+    summary = (
+        f"{output.counted(found.total, 'open pair')}, found only by being on the same subject. "
+        "Both decisions stand unless you link them."
     )
+    output.warn(summary if found.total else "Nothing to review.")
 
 
 @command_for(Memory.forget)

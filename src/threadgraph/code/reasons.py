@@ -38,7 +38,7 @@ def in_order(written: Iterable[Entry], history: Sequence[Entry], *, of_line: boo
             group = 0
         place = places.get(entry.id, -(times.parse(entry.timestamp) or 0))
         is_unmerged, is_dead = entry.standing == standing.UNMERGED, entry.standing in standing.DEAD
-        is_doubtful = group == 0 and entry.standing in (standing.PROPOSED, standing.QUESTIONED)
-        return is_unmerged, is_dead, group, is_doubtful, place, entry.id
+        is_proposal = group == 0 and entry.standing == standing.PROPOSED
+        return is_unmerged, is_dead, group, is_proposal, place, entry.id
 
     return sorted([*(each for each in written if each.id not in places), *history], key=rank)

@@ -1,1 +1,1 @@
-"""Noticing that a decision may replace an earlier one."""
+"""Listing decisions, and finding those that are on the same subject."""

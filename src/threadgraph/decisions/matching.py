@@ -1,4 +1,4 @@
-"""Finding the standing decisions that a new one may replace."""
+"""Finding the standing decisions that are on the same subject as a new one."""
 
 import contextlib
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from threadgraph.decisions import reading, scoring
-from threadgraph.decisions.pool import Pool, Vector
+from threadgraph.decisions import reading
+from threadgraph.decisions.pool import MODEL, Pool, Vector
 from threadgraph.decisions.reading import Reading
 from threadgraph.domain import decisions, standing
 from threadgraph.domain.batching import batches
@@ -40,7 +40,7 @@ class Matcher:
             return []
         new = reading.read(title, text)
         if missing := [row for row in self._rows.values() if row not in self._pool.embedded]:
-            likely = {each.row for each in self._pool.nearest(new, None, allowed)}
+            likely = self._pool.nearest(new, None, allowed)
             missing.sort(key=lambda row: (row not in likely, -self._known[row].instant))
             self._embed_rows(missing[:_EMBEDDED_AT_A_WRITE])
         vector = next(iter(self._embed([new])), None)
@@ -48,7 +48,7 @@ class Matcher:
         return [self._known[row].entry_id for row in self._offered(new, vector, allowed)]
 
     def pairs(self) -> list[tuple[str, str]]:
-        """The keys of each decision in force and of one that it may replace."""
+        """The keys of each decision in force and of an earlier one on its subject."""
         self._refresh()
         missing = [row for row in self._rows.values() if row not in self._pool.embedded]
         for done, batch in enumerate(batches(missing, _EMBEDDED_AT_A_WRITE)):
@@ -69,10 +69,9 @@ class Matcher:
     ) -> list[int]:
         """A decision that is out of force is as if it were not there."""
         while True:
-            near = self._pool.nearest(new, vector, allowed)
-            rows = [each.row for each in near]
+            rows = self._pool.nearest(new, vector, allowed)
             if not (dead := set(rows).difference(self._in_force(rows))):
-                return scoring.chosen(scoring.ranked(scoring.fitted(), new, vector, near))
+                return rows
             allowed[list(dead)] = False
 
     def _in_force(self, rows: Sequence[int]) -> list[int]:
@@ -118,9 +117,7 @@ class Matcher:
             self._known.append(kept)
         self._known[row] = kept
         passage, vector = self._last
-        is_ours = stated == each.opening and (each.vector_model or "").startswith(
-            f"{scoring.fitted().model}#"
-        )
+        is_ours = stated == each.opening and (each.vector_model or "").startswith(f"{MODEL}#")
         if each.vectors and is_ours:
             self._pool.set_vector(row, packing.unpack(each.vectors)[0].astype(np.float32))
         elif vector is not None and passage == self._pool.readings[row].passage:
@@ -136,6 +133,6 @@ class Matcher:
         """None of them, unless the model is at hand: a write waits for no server or download."""
         with contextlib.suppress(ModelError):
             embedder: Embedder | None = self._models.embedder()
-            if embedder and readings and embedder.name == scoring.fitted().model:
+            if embedder and readings and embedder.name == MODEL:
                 return list(embedder.embed([each.passage for each in readings]))
         return []

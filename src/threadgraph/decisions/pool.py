@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,21 +9,15 @@ from numpy.typing import NDArray
 from threadgraph.decisions.reading import Reading
 
 Vector = NDArray[np.float32]
-CANDIDATES = 8
-# What is usual for this decision and this store, going by the runners-up. They are assumed
-# where there are too few.
-_RUNNERS_UP = slice(2, 7)
-_USUAL_COSINE = 0.2
+_MOST_OFFERS = 3
+MODEL = "Xenova/all-MiniLM-L6-v2:int8"
+"""The embedder that the least cosines were chosen for, with `benchmarks/decisions.py`."""
+_NEAR_BY_MEANING, _NEAR_BY_WORDS = 0.3, 0.15
+# Two full records of one project are much alike, whatever their subjects.
+_NEAR_IF_BOTH_ARE_LONG = 0.6
 _NORMED = 24
 # In a small store, every word is rare.
 _UNSEEN_DECISIONS = 20
-
-
-class Likeness(NamedTuple):
-    row: int
-    meaning: float
-    words: float
-    """Both are cosines, less what is usual."""
 
 
 class Pool:
@@ -53,21 +46,18 @@ class Pool:
     def vector(self, row: int) -> Vector | None:
         return self._vectors[row] if self._vectors is not None and row in self.embedded else None
 
-    def nearest(
-        self, new: Reading, vector: Vector | None, allowed: NDArray[np.bool_]
-    ) -> list[Likeness]:
-        """The best by words and the best by meaning. `allowed` has a flag for each row."""
-        words, meaning = self._by_words(new, allowed), np.zeros(len(allowed), np.float32)
+    def nearest(self, new: Reading, vector: Vector | None, allowed: NDArray[np.bool_]) -> list[int]:
+        """The nearest rows, if they are near. `allowed` has a flag for each row.
+
+        A pair is compared by meaning if both have a vector, and otherwise by words.
+        """
+        margins = self._by_words(new, allowed) - _NEAR_BY_WORDS
         if vector is not None and self._vectors is not None:
-            known = self._vectors[: len(allowed)] @ vector
-            meaning[: len(known)] = known * allowed[: len(known)]
-        rows = {row for scores in (words, meaning) for row in _best(scores, CANDIDATES)}
-        usual_meaning = _usual(meaning, _USUAL_COSINE) if vector is not None else 0
-        usual_words = _usual(words, 0)
-        return [
-            Likeness(row, float(meaning[row] - usual_meaning), float(words[row] - usual_words))
-            for row in sorted(rows)
-        ]
+            rows = list(self.embedded)
+            are_long = [new.is_long and self.readings[row].is_long for row in rows]
+            least = np.where(are_long, _NEAR_IF_BOTH_ARE_LONG, _NEAR_BY_MEANING)
+            margins[rows] = (self._vectors @ vector)[rows] - least
+        return _best(margins * allowed, _MOST_OFFERS)
 
     def _by_words(self, new: Reading, allowed: NDArray[np.bool_]) -> Vector:
         """The cosine of TF-IDF vectors, for the rows that share most."""
@@ -93,8 +83,3 @@ class Pool:
 
 def _best(scores: NDArray[np.floating], most: int) -> list[int]:
     return [int(row) for row in np.argsort(-scores, kind="stable")[:most] if scores[row] > 0]
-
-
-def _usual(scores: Vector, assumed: float) -> float:
-    found = [float(scores[row]) for row in _best(scores, _RUNNERS_UP.stop)]
-    return float(np.mean([*found, *[assumed] * _RUNNERS_UP.stop][_RUNNERS_UP]))

@@ -18,7 +18,7 @@ REFERENCES = "references"
 SUPERSEDES, AMENDS = supersessions.SUPERSEDES, supersessions.AMENDS
 RELATIONS = (REFERENCES, SUPERSEDES, AMENDS)
 MAY_REPLACE = "may_replace"
-"""An offer that nobody has confirmed. It retires nothing."""
+"""An offer: an earlier decision that the writer was asked about. Only `review` acts on it."""
 
 _MENTION_REACH = 80
 _MOST_CANDIDATES = 2_000

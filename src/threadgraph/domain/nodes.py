@@ -105,7 +105,7 @@ class Entry(Result):
     tags: list[str] = []
     superseded_by: list[str] = []
     standing: str = "current"
-    """Or `proposed`, `rejected`, `superseded`, `amended`, `questioned` or `unmerged`."""
+    """Or `proposed`, `rejected`, `superseded`, `amended` or `unmerged`."""
     standing_by: list[str] = []
     """The ids of the entries that caused that."""
     standing_note: str = ""
@@ -113,7 +113,7 @@ class Entry(Result):
     is_decision: bool = False
     """Whether it is of the type Decision, or states one under a heading or a label."""
     may_replace: list[str] = []
-    """The ids of earlier decisions that seem to be about the same choice, until that is settled."""
+    """The ids of earlier decisions on the same subject, until someone links or dismisses each."""
     history: list[Version] | None = None
     """Every version, oldest first, when it was asked for."""
 
@@ -176,7 +176,7 @@ class Fact(Result):
     status: str = "current"
     """Or `contradicted`, `superseded`, `rejected`, `proposed` or `retracted`."""
     standing: str = "current"
-    """Of its latest source. A current fact may come from a `questioned` or `amended` entry."""
+    """Of its latest source. A current fact may come from an `amended` entry."""
     is_given: bool = False
     """Whether a writer gave it, and it was not only extracted."""
 

@@ -8,10 +8,9 @@ from threadgraph.errors import InputError
 
 CURRENT, PROPOSED, REJECTED = "current", "proposed", "rejected"
 SUPERSEDED, AMENDED, UNMERGED = "superseded", "amended", "unmerged"
-QUESTIONED = "questioned"
-ALL = (CURRENT, PROPOSED, REJECTED, SUPERSEDED, AMENDED, QUESTIONED, UNMERGED)
+ALL = (CURRENT, PROPOSED, REJECTED, SUPERSEDED, AMENDED, UNMERGED)
 DEAD = (REJECTED, SUPERSEDED)
-IN_FORCE = (CURRENT, AMENDED, QUESTIONED)
+IN_FORCE = (CURRENT, AMENDED)
 
 _STATUSES = {
     CURRENT: "accepted approved active adopted agreed decided done final implementable implemented "
@@ -50,7 +49,6 @@ class Causes(NamedTuple):
     superseded_by: Sequence[str] = ()
     amended_by: Sequence[str] = ()
     reverted_by: Sequence[str] = ()
-    questioned_by: Sequence[str] = ()
 
 
 def of_status(status: str, source_kind: str | None) -> str:
@@ -71,8 +69,6 @@ def judge(causes: Causes) -> tuple[str, Sequence[str]]:
         return REJECTED, causes.reverted_by
     if causes.stated in DEAD:
         return causes.stated, causes.stated_by
-    if causes.questioned_by and causes.stated != PROPOSED:
-        return QUESTIONED, causes.questioned_by
     if causes.amended_by:
         return AMENDED, causes.amended_by
     return causes.stated, ()

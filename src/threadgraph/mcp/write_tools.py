@@ -1,7 +1,10 @@
 """The tools that write. Each adds a record, and none replaces or removes one."""
 
+from collections.abc import Iterator, Sequence
+
 from threadgraph.api.memory import Memory
 from threadgraph.api.verbs import verb_of
+from threadgraph.domain import decisions
 from threadgraph.domain.nodes import Entry
 from threadgraph.errors import ThreadgraphError
 from threadgraph.mcp import render
@@ -16,19 +19,24 @@ class _EntryTool(AgentTool):
         saved = f"Saved entry_id {entry.entry_id} as {entry.agent}."
         try:
             thread = caller.memory.read(entry.thread_topic, offset=entry.index, limit=1).thread
-            offers = [_offer(entry, caller.memory.read_entry(each)) for each in entry.may_replace]
+            near = [caller.memory.read_entry(each) for each in entry.may_replace]
         except ThreadgraphError:
             # An error would have the agent write the entry again.
             return saved
-        return "\n".join([saved, render.thread_line(thread.model_dump()), *offers])
+        return "\n".join([saved, render.thread_line(thread.model_dump()), *_question(entry, near)])
 
 
-def _offer(newer: Entry, older: Entry) -> str:
-    return (
-        f'It may replace "{render.brief(older.title or older.body)}" in {older.thread_topic}. '
-        "If so, "
-        f"call `link` with a={newer.entry_id}, relation=supersedes, b={older.entry_id}. "
-        f"If not, call `dismiss` with newer={newer.entry_id}, older={older.entry_id}."
+def _question(newer: Entry, near: Sequence[Entry]) -> Iterator[str]:
+    if not near:
+        return
+    yield "Does your decision replace any of these? They are only on a similar subject:"
+    for older in near:
+        gist = render.brief(decisions.gist(older.body))
+        yield f'- "{render.brief(older.title)}" in {older.thread_topic}: {gist}'
+        yield f"  `link` with a={newer.entry_id}, relation=supersedes, b={older.entry_id}"
+    yield (
+        "Call `link` now for each that no longer holds, or it will still be given as current. "
+        "Use relation=amends if only a part of it changes. If yours only adds to them, do nothing."
     )
 
 

@@ -230,11 +230,10 @@ class Corpus:
 
     def links(self, rows: Array) -> tuple[Array, Array]:
         """The references that start or end at some rows, as their sources and their targets."""
-        sources, targets, kinds = self._links
+        sources, targets, _ = self._links
         is_seed = np.zeros(self.rows, bool)
         is_seed[rows] = True
         touching = is_seed[sources] | segments.is_among(targets, np.sort(self["key"][rows]))
-        touching &= kinds < segments.LINK_TYPES.index("MAY_REPLACE")
         return self._resolved(sources[touching], targets[touching])
 
     def edges(self, kind: str) -> list[tuple[int, int]]:

@@ -24,7 +24,7 @@ from threadgraph.storage.falkordb import search_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 
 # Names the arrays of a saved segment. Raise the number when their meaning changes.
-_LAYOUT = ids.digest(6, segments.LABELS)[:6]
+_LAYOUT = ids.digest(7, segments.LABELS)[:6]
 _DOCUMENTS_FETCHED = 2000
 _SMALLEST_SAVED = 64
 _GROWTH = 6

@@ -28,7 +28,7 @@ UNMERGED_POSITION = 1 << 30
 """Added to an unmerged entry's, so that it comes after those of its thread in this checkout."""
 LABELS = ("thread", "status", *FILTER_FIELDS)
 """Columns of text, each held as places in the segment's list of labels."""
-LINK_TYPES = ("REFERENCES", "SUPERSEDES", "AMENDS", "REVERTS", "MAY_REPLACE", "DISMISSES")
+LINK_TYPES = ("REFERENCES", "SUPERSEDES", "AMENDS", "REVERTS")
 _COLUMNS = ("key", "entry_id", "position", "instant", "length", "cues", *LABELS)
 _TITLE_REPEATS = 2
 _OPENING = 30

@@ -17,7 +17,7 @@ class Standings(NamedTuple):
     codes: Array
     newer: Array
     older: Array
-    """With `newer`, the pairs of rows of which one replaces the other, or may."""
+    """With `newer`, the pairs of rows of which one replaces the other."""
 
     def are(self, *names: str) -> Array:
         wanted: Array = np.array([name in names for name in standing.ALL])[self.codes]
@@ -39,20 +39,18 @@ def _judged(corpus: Corpus) -> Standings:
     sources: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for kind in LINK_TYPES[1:]:
         for source, target in corpus.edges(kind):
-            sources[target][kind] += [source] * (not is_unmerged[target])
+            if not is_unmerged[target]:
+                sources[target][kind].append(source)
 
     def causes(row: int) -> standing.Causes:
         by = sources.get(row) or defaultdict(list)
-        settled = {*by["SUPERSEDES"], *by["AMENDS"], *by["DISMISSES"]}
-        offers = [
-            e for e in by["MAY_REPLACE"] if e not in settled and stated[e] not in standing.DEAD
-        ]
         reverts = [each for each in by["REVERTS"] if not causes(each).reverted_by]
-        named = (by["SUPERSEDES"], by["AMENDS"], reverts, offers)
-        return standing.Causes(stated[row], (), False, *([*map(str, each)] for each in named))
+        named = (by["SUPERSEDES"], by["AMENDS"], reverts)
+        return standing.Causes(
+            standing.ALL[codes[row]], (), False, *([*map(str, each)] for each in named)
+        )
 
-    involved = {*sources, *(row for by in sources.values() for rows in by.values() for row in rows)}
-    stated, pairs = {row: standing.ALL[codes[row]] for row in involved}, []
+    pairs = []
     for row in sources:
         verdict, by = standing.judge(causes(row))
         codes[row] = _CODES[verdict]

@@ -1,7 +1,7 @@
 """Decisions, and the edges between them that are derived and are in no thread's records."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from threadgraph.domain import mentions, replacing
@@ -63,10 +63,6 @@ def change_derived(graph: Graph, stale: Collection[Derived], new: Collection[Der
 def changed_since(graph: Graph, revision: int) -> Changed:
     now, total, rows = graph.row("standing/decisions", since=revision, most=_OPENING_CHARACTERS)
     return Changed(now, total, [Decision(*row) for row in rows])
-
-
-def replace_found_offers(graph: Graph, pairs: Sequence[tuple[str, str]]) -> None:
-    graph.write("standing/offer", pairs=pairs)
 
 
 class Logged(NamedTuple):

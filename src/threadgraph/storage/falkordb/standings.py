@@ -47,19 +47,18 @@ class _Row(NamedTuple):
     def others(self, kind: str, *, inward: bool = True) -> list[str]:
         return sorted({e.entry_id for e in self.links if (e.type, e.is_inward) == (kind, inward)})
 
-    @property
-    def settled(self) -> set[str]:
-        return {each.entry_id for each in self.links if each.type in _SETTLING}
-
-    def offers(self, *, inward: bool) -> list[str]:
-        """Those that nobody has confirmed or dismissed."""
-        settled = self.settled
-        return [each for each in self.others("MAY_REPLACE", inward=inward) if each not in settled]
+    def is_open_with(self, older: "_Row") -> bool:
+        """Whether it is still worth asking if this replaces the older entry."""
+        is_settled = any(e.type in _SETTLING and e.entry_id == older.entry_id for e in self.links)
+        return not is_settled and not any(
+            each.stated in standing.DEAD or each.is_unmerged or each.others("SUPERSEDES")
+            for each in (self, older)
+        )
 
 
 def by_key(graph: Graph, entry_ids: Iterable[str]) -> dict[str, Judged]:
     rows = _rows(graph, entry_ids)
-    named = {each for row in rows for each in (*row.offers(inward=True), *row.offers(inward=False))}
+    named = {each for row in rows for each in row.others("MAY_REPLACE", inward=False)}
     others = {row.entry_id: row for row in _rows(graph, named)}
     closing = sorted(
         {row.status_by for row in rows if row.status_by and row.stated in standing.DEAD}
@@ -91,11 +90,11 @@ def offers(graph: Graph) -> list[tuple[str, str]]:
 
 
 def unsettled(graph: Graph, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Of these pairs of keys, those that nobody has confirmed or dismissed."""
+    """Of these pairs of keys, those that nobody has answered and of which neither is dead."""
     entry_ids = (key.partition("/")[2] for pair in pairs for key in pair)
     rows = {row.key: row for row in _rows(graph, entry_ids)}
     there = (pair for pair in pairs if rows.keys() >= {*pair})
-    return [(new, old) for new, old in there if rows[old].entry_id not in rows[new].settled]
+    return [(new, old) for new, old in there if rows[new].is_open_with(rows[old])]
 
 
 def _rows(graph: Graph, entry_ids: Iterable[str]) -> list[_Row]:
@@ -110,10 +109,6 @@ def _rows(graph: Graph, entry_ids: Iterable[str]) -> list[_Row]:
 def _judge(
     graph: Graph, row: _Row, others: Mapping[str, _Row], reasons: Mapping[str, str]
 ) -> Judged:
-    def is_dead(entry_id: str) -> bool:
-        other = others.get(entry_id)
-        return other is None or other.stated in standing.DEAD or other.is_unmerged
-
     causes = standing.Causes(
         stated=row.stated,
         stated_by=[row.status_by] if row.status_by in reasons and row.status_by else [],
@@ -122,10 +117,9 @@ def _judge(
         amended_by=row.others("AMENDS"),
         # A revert that was itself reverted undoes nothing.
         reverted_by=[each for each in row.others("REVERTS") if not not_current(graph, [each])],
-        questioned_by=[each for each in row.offers(inward=True) if not is_dead(each)],
     )
     verdict, by = standing.judge(causes)
-    offered = () if row.stated in standing.DEAD else row.offers(inward=False)
+    offered = row.others("MAY_REPLACE", inward=False)
     return Judged(
         entry_id=row.entry_id,
         standing=verdict,
@@ -135,7 +129,7 @@ def _judge(
             (e.instant for e in row.links if e.type == "SUPERSEDES" and e.is_inward), default=0
         ),
         superseded_by=list(causes.superseded_by),
-        may_replace=[e for e in offered if not is_dead(e) and not others[e].others("SUPERSEDES")],
+        may_replace=[e for e in offered if e in others and row.is_open_with(others[e])],
     )
 
 
