@@ -89,12 +89,23 @@ function Views({ caller, revision }) {
       <Stored address={address} shown={shown} />
     </Reader>
   );
-  if (lost?.code === "token") return <Entrance error={lost} />;
+  if (["token", "cookie"].includes(lost?.code)) return <Entrance error={lost} />;
   return <Frame {...{ address, bar, panel, shown, reader }} layout={view.layout} />;
 }
 
 function Entrance({ error }) {
   useTheme();
+  if (error.code === "cookie") {
+    return (
+      <div class="entrance">
+        <h1>Threadgraph</h1>
+        <p class="note">
+          Open the whole address that <code>threadgraph ui</code> printed in your terminal. It ends
+          in <code>?secret=…</code>, and is new each time that the command starts.
+        </p>
+      </div>
+    );
+  }
   if (error.code !== "token") return <Progress error={error} />;
 
   function submit({ token }) {

@@ -15,16 +15,6 @@ export function dropToken() {
   sessionStorage.removeItem(TOKEN);
 }
 
-/** `ui` puts its secret in the address. It must not stay there, to be copied with a link. */
-export function takeSecret() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  if (!given.has("secret")) return false;
-  keepToken(given.get("secret"));
-  given.delete("secret");
-  history.replaceState(null, "", `#${given}`);
-  return true;
-}
-
 // An integer that a JavaScript number would round keeps its digits.
 function exactly(_, value, { source } = {}) {
   const isRounded = Number.isInteger(value) && !Number.isSafeInteger(value) && source;

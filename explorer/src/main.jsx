@@ -1,6 +1,6 @@
 import { render } from "preact";
 
-import { storeGraph, takeSecret } from "./api.js";
+import { storeGraph } from "./api.js";
 import { Explorer } from "./Explorer.jsx";
 import { Exported } from "./Exported.jsx";
 import { findTitlesIn } from "./titles.js";
@@ -9,9 +9,5 @@ import { findTitlesIn } from "./titles.js";
 const carried = document.getElementById("subgraph");
 const root = document.getElementById("app");
 root.replaceChildren();
-if (!carried) {
-  findTitlesIn(storeGraph);
-  takeSecret();
-  addEventListener("hashchange", () => takeSecret() && location.reload());
-}
+if (!carried) findTitlesIn(storeGraph);
 render(carried ? <Exported whole={JSON.parse(carried.textContent)} /> : <Explorer />, root);

@@ -92,16 +92,40 @@ export function StatusChoice({ thread }) {
   );
 }
 
-export function Verdict({ pair }) {
+// Each button, the relation that it records, and what the page then says.
+const ANSWERS = [
+  { label: "Replaces it", relation: "supersedes", done: "Saved. The older one is superseded." },
+  { label: "Amends it", relation: "amends", done: "Saved. The older one is amended." },
+  { label: "Both stand", done: "Saved. Both stand." },
+];
+
+/** After an answer the buttons stay where they are, disabled, so a second click does nothing. */
+export function Verdict({ pair, isOpen }) {
   const { send, problem, isBusy } = useWriting();
+  const [given, setGiven] = useState();
   const [newer, older] = [bare(pair.newer.id), bare(pair.older.id)];
-  const link = (relation) => () => send("link", { a: newer, relation, b: older });
+  async function record(answer, undo) {
+    const { relation } = answer;
+    const sent = relation
+      ? send("link", { a: newer, relation, b: older, undo })
+      : send("dismiss", { newer, older, undo });
+    if (await sent) setGiven(undo ? null : answer);
+  }
   if (!useContext(Caller).write) return null;
+  const untouched = isOpen || isBusy ? "" : "No longer open.";
   return (
     <fieldset class="choices" disabled={isBusy}>
-      <button onClick={link("supersedes")}>Replaces it</button>
-      <button onClick={link("amends")}>Amends it</button>
-      <button onClick={() => send("dismiss", { newer, older })}>Both stand</button>
+      {ANSWERS.map((each) => (
+        <button
+          disabled={Boolean(given) || !isOpen}
+          aria-pressed={each === given}
+          onClick={() => record(each, false)}
+        >
+          {each.label}
+        </button>
+      ))}
+      <span role="status">{given?.done ?? (given === null ? "Undone." : untouched)}</span>
+      {given && <button onClick={() => record(given, true)}>Undo</button>}
       {problem}
     </fieldset>
   );

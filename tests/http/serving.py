@@ -14,8 +14,9 @@ from threadgraph.http.tokens import Grant, TokenFile
 
 
 class Server:
-    def __init__(self, process, url, log):
-        self.process, self.url, self._log = process, url, log
+    def __init__(self, process, log, url, page):
+        self.process, self.url, self.page, self._log = process, url, page, log
+        self.secret = page.partition("secret=")[2]
         self._client = httpx.Client(base_url=url, timeout=120, trust_env=False)
 
     def request(self, method, path, token=None, *, headers=None, **options):
@@ -51,7 +52,7 @@ class Site:
         self.tokens = TokenFile(self.threads_dir, folder / "tokens.json")
         self._servers = []
         ours = ("THREADGRAPH_", "WATERCOOLER_", "GIT_", "XDG_")
-        self._environment = {k: v for k, v in os.environ.items() if not k.startswith(ours)} | {
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith(ours)} | {
             "HOME": str(folder / "home"),
             "THREADGRAPH_AGENT_TAG": "dev",
             "THREADGRAPH_EMBEDDINGS": "off",
@@ -66,7 +67,7 @@ class Site:
         return self.tokens.create(Grant(name=name, tenant=tenant, **grants)).token
 
     def run(self, *arguments):
-        subprocess.run([PROGRAM, *arguments], cwd=self.folder, env=self._environment, check=True)
+        subprocess.run([PROGRAM, *arguments], cwd=self.folder, env=self.environment, check=True)
 
     def start(self, *arguments, **variables):
         log = self.folder / f"server-{len(self._servers)}.log"
@@ -74,14 +75,13 @@ class Site:
             process = subprocess.Popen(
                 [PROGRAM, *map(str, arguments), "--port", "0", "--json"],
                 cwd=self.folder,
-                env=self._environment | variables,
+                env=self.environment | variables,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
         printed = b"".join(process.stdout.readline() for _ in range(4))
         assert printed, log.read_text()
-        self._servers.append(Server(process, json.loads(printed)["url"], log))
-        self._servers[-1].page = json.loads(printed)["page"]
+        self._servers.append(Server(process, log, **json.loads(printed)))
         return self._servers[-1]
 
     def serve_with_tokens(self, *arguments, **variables):

@@ -119,6 +119,7 @@ def test_a_bad_body_is_refused_by_name(team, server, content, headers, status, w
 def test_a_body_saved_by_windows_is_read(server, token):
     content = '\ufeff{\r\n"topic": "t",\r\n"body": "é"\r\n}\r\n'.encode()
     assert server.request("POST", "/v1/say", token, content=content, headers=JSON).is_success
+    assert [each["body"] for each in server.get("read", token, topic="t")["entries"]] == ["é"]
 
 
 def test_a_route_whose_arguments_are_all_optional_needs_no_body(server, token):

@@ -46,6 +46,15 @@ def test_loopback_is_open_until_the_first_token_and_never_again(site, cold_cli):
     server.get("list", token, expect=401)
 
 
+def test_a_store_that_moves_does_not_lose_its_need_for_a_token(site, cold_cli):
+    cold_cli("create-token", "ada")
+    site.threads_dir.rename(site.folder / "moved")
+    refused = cold_cli("serve", "--port", 0, "--threads-dir", "moved", expect=2)
+    assert "This store has moved" in refused.stderr
+    cold_cli("create-token", "bo", "--threads-dir", "moved")
+    site.start("serve", "--threads-dir", "moved").get("list", expect=401)
+
+
 def test_read_only_outranks_a_token_and_an_allowed_host_is_served(site):
     token = site.token("ada", write=True)
     server = site.serve_with_tokens("--read-only", "--allow-host", "Memory.example")

@@ -1,4 +1,6 @@
 // The opening view: what stands, by date or by area, and the open reviews.
+import { useState } from "preact/hooks";
+
 import { href } from "../address.js";
 import { everything, get } from "../api.js";
 import { useKept, useLoaded } from "../loading.js";
@@ -9,7 +11,7 @@ export const name = "Decisions";
 export const layout = "list";
 
 const AT_A_TIME = 100;
-const REVIEWS_AT_FIRST = 3;
+const [REVIEWS_AT_FIRST, MORE_REVIEWS] = [3, 20];
 
 export const load = ({ retired }) => everything("decisions", "decisions", { retired });
 
@@ -94,24 +96,38 @@ function Decision({ address, entry, gist, replaced }) {
   );
 }
 
+const keyOf = (pair) => `${pair.newer.id} ${pair.older.id}`;
+
 function Reviews({ address }) {
   const [most, setMost] = useKept("count reviews", REVIEWS_AT_FIRST);
-  const found = useLoaded(most, () => get("review", { limit: most }));
-  if (!found.latest?.total) return <Progress error={found.error} />;
-  const { pairs, total, next_offset } = found.latest;
+  const found = useLoaded(most, () =>
+    get("review", { limit: Math.min(most + MORE_REVIEWS, 1000) }),
+  );
+  // A pair keeps its place once it is shown, so that no other slides under the pointer.
+  const [shown] = useState(() => new Map());
+  const { pairs = [], total } = found.latest ?? {};
+  for (const pair of pairs.slice(0, most)) {
+    if (!shown.has(keyOf(pair))) shown.set(keyOf(pair), pair);
+  }
+  if (!shown.size) return <Progress error={found.error} />;
+  const open = new Set(pairs.map(keyOf));
   return (
-    <details class="reviews" open={total === 1}>
-      <summary>{counted(total, "open review")}: does the newer decision replace the older?</summary>
-      {pairs.map((pair) => (
-        <div class="pair" key={pair.newer.id + pair.older.id}>
+    <details class="reviews">
+      <summary>{counted(total, "pair")} to review</summary>
+      <p class="note">
+        These are only on the same subject, and both stand until you answer. Does the first replace
+        the second?
+      </p>
+      {[...shown].map(([key, pair]) => (
+        <div class="pair" key={key}>
           <ul class="rows">
             <EntryRow address={address} entry={pair.newer} />
             <EntryRow address={address} entry={pair.older} />
           </ul>
-          <Verdict pair={pair} />
+          <Verdict pair={pair} isOpen={open.has(key)} />
         </div>
       ))}
-      <Progress more={next_offset && (() => setMost(Math.min(most + 20, 1000)))} />
+      <Progress more={pairs.length > most && (() => setMost(most + MORE_REVIEWS))} />
     </details>
   );
 }

@@ -22,7 +22,7 @@ const USUAL = {
   types: ["Decision", "Plan", "Note", "PR", "Closure"],
   statuses: ["OPEN", "IN_REVIEW", "BLOCKED", "CLOSED"],
   sources: ["thread", "document", "commit", "issue", "pull", "conversation"],
-  standings: ["current", "proposed", "questioned", "amended", "superseded", "rejected"],
+  standings: ["current", "proposed", "amended", "superseded", "rejected"],
   roles: ["planner", "critic", "implementer", "tester", "pm", "scribe"],
 };
 const PAGE = 20;

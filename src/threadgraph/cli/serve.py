@@ -1,6 +1,5 @@
 """The commands that serve HTTP, and look after its tokens."""
 
-import secrets
 import sys
 import tempfile
 import time
@@ -37,7 +36,7 @@ TokensFile = Annotated[
 class Listening(Result):
     url: str
     page: str
-    """The explorer's address. Under `ui` it has the secret that lets the page write."""
+    """The explorer's address. Under `ui` it has the secret without which the page shows nothing."""
 
 
 @command("serve", "", "--host 0.0.0.0 --port 8765 --allow-host memory.example.com")
@@ -80,18 +79,15 @@ def ui(
         bool, Option("--open/--no-open", help="Open the page in a browser, from a terminal.")
     ] = True,
 ) -> None:
-    """Explore decisions, files and threads in a browser. Only this machine can reach the page."""
+    """Explore decisions, files and threads in a browser. Only the printed address opens it."""
     from threadgraph.http import access, app, logs, server
 
-    secret, anyone = secrets.token_urlsafe(), Grant(name="local", tenant=call.tenant, cypher=True)
-    reader = access.Callers(None, anyone, secret=secret)
-    service = app.build(
-        call.settings, sites=access.Sites(on_loopback=True), callers=reader, shows_private=True
-    )
+    owner = access.Owner(call.tenant)
+    service = app.build(call.settings, sites=access.Sites(on_loopback=True), callers=owner)
     address = server.Address(_LOOPBACK, _EXPLORER_PORT if port is None else port)
     logs.to_stderr(requests=False)
     listener = address.listen(or_any_port=port is None)
-    _run(call, service, listener, browse=browse and sys.stdout.isatty(), secret=secret)
+    _run(call, service, listener, browse=browse and sys.stdout.isatty(), secret=owner.secret)
 
 
 @command("create-token", "planner --write", "analyst --cypher --tenant acme")
@@ -136,7 +132,7 @@ def _run(
     running = server.Server(service)
     running.stop_on_signals()
     url = server.url_of(listener)
-    page = f"{url}/#secret={secret}" if secret else url
+    page = f"{url}/?secret={secret}" if secret else url
     call.show(Listening(url=url, page=page), lambda _: [f"Serving at {page} (Ctrl-C stops it)"])
     sys.stdout.flush()
     if browse:

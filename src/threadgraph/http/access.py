@@ -1,12 +1,16 @@
-"""Who may call: the checks on a request's Host, Origin and token."""
+"""Who may call: the checks on a request's Host, Origin, and token or cookie."""
 
 import hmac
 import ipaddress
+import secrets
 from collections.abc import Callable, Iterable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
 
+from threadgraph.domain import ids
 from threadgraph.errors import InputError
 from threadgraph.http import logs
 from threadgraph.http.problems import Refusal
@@ -52,30 +56,18 @@ class Sites:
 class Callers:
     """Until the tokens file exists, every caller is `anonymous`. After that, none ever is."""
 
-    def __init__(
-        self,
-        tokens: TokenFile | None,
-        anonymous: Grant | None,
-        *,
-        read_only: bool = False,
-        secret: str | None = None,
-    ) -> None:
-        """An anonymous caller who sends the `secret` as a token may also write."""
-        self._secret = secret and f"Bearer {secret}".encode()
+    def __init__(self, tokens: TokenFile, anonymous: Grant | None, *, read_only: bool) -> None:
         self._tokens, self._anonymous, self._read_only = tokens, anonymous, read_only
 
-    def grant_for(self, headers: Headers) -> Grant:
-        if self._anonymous and self._tokens and self._tokens.exists():
+    def grant_for(self, request: Request) -> Grant:
+        if self._anonymous and self._tokens.exists():
             self._anonymous = None
-        found = self._anonymous or self._by_token(headers.get("authorization", ""))
-        sent = headers.get("authorization", "").encode()
-        if self._secret and hmac.compare_digest(sent, self._secret):
-            return found.model_copy(update={"write": True})
+        found = self._anonymous or self._by_token(request.headers.get("authorization", ""))
         return found.model_copy(update={"write": False}) if self._read_only else found
 
     def _by_token(self, authorization: str) -> Grant:
         scheme, _, token = authorization.strip().partition(" ")
-        if scheme.lower() != "bearer" or self._tokens is None:
+        if scheme.lower() != "bearer":
             raise Refusal(
                 401,
                 "token",
@@ -91,10 +83,44 @@ class Callers:
         return grant
 
 
+class Owner:
+    """The one caller of `ui`: whoever has the secret in the address that it prints."""
+
+    def __init__(self, tenant: str) -> None:
+        self.secret = secrets.token_urlsafe()
+        self._grant = Grant(name="local", tenant=tenant, write=True, cypher=True)
+
+    def sign_in(self, request: Request) -> Response:
+        """Trade the secret for a cookie, and take it out of the address bar."""
+        response = RedirectResponse("./", 303)
+        if self._is_secret(request.query_params["secret"]):
+            response.set_cookie(_cookie(request), self.secret, httponly=True, samesite="strict")
+        return response
+
+    def grant_for(self, request: Request) -> Grant:
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if not any(map(self._is_secret, (request.cookies.get(_cookie(request), ""), bearer))):
+            raise Refusal(
+                401,
+                "cookie",
+                "Open the whole address that `threadgraph ui` printed, with its secret.",
+            )
+        return self._grant
+
+    def _is_secret(self, sent: str) -> bool:
+        return hmac.compare_digest(sent.encode(errors="replace"), self.secret.encode())
+
+
+def _cookie(request: Request) -> str:
+    """A browser shares a host's cookies among its ports, so each port has a name of its own."""
+    return f"threadgraph-{ids.digest(request.headers['host'])}"
+
+
 def anonymous_grant(
     tokens: TokenFile, sites: Sites, tenant: str, *, notify: Callable[[str], None]
 ) -> Grant | None:
     """What a caller may do before there are tokens. A server meant for others never starts open."""
+    tokens.check_not_left_behind()
     is_shared = not sites.are_only_local or tokens.is_named
     if not tokens.listed().tokens:
         if is_shared:

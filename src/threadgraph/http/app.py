@@ -8,7 +8,7 @@ from starlette.routing import Route
 
 from threadgraph.domain.settings import Settings
 from threadgraph.http import mcp_endpoint, problems
-from threadgraph.http.access import Callers, Sites
+from threadgraph.http.access import Callers, Owner, Sites
 from threadgraph.http.guard import Guard
 from threadgraph.http.mcp_endpoint import McpEndpoint
 from threadgraph.http.routes import public, verbs
@@ -23,11 +23,11 @@ def build(
     settings: Settings,
     *,
     sites: Sites,
-    callers: Callers,
+    callers: Callers | Owner,
     watercooler_names: bool = False,
-    shows_private: bool = False,
 ) -> FastAPI:
-    tenants = Tenants(settings, shows_private=shows_private)
+    owner = callers if isinstance(callers, Owner) else None
+    tenants = Tenants(settings, shows_private=owner is not None)
     mcp = McpEndpoint(tenants, watercooler_names=watercooler_names)
 
     @contextlib.asynccontextmanager
@@ -49,7 +49,7 @@ def build(
         responses=problems.DOCUMENTED,
         lifespan=lifespan,
     )
-    app.state.tenants, app.state.own_tenant = tenants, settings.tenant
+    app.state.tenants, app.state.own_tenant, app.state.owner = tenants, settings.tenant, owner
     problems.handle_in(app)
     app.include_router(public.router)
     app.router.routes.append(Route(mcp_endpoint.PATH, mcp))

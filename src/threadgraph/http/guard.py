@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from threadgraph.domain import limits, notices
 from threadgraph.domain.messages import as_json_key
 from threadgraph.http import logs
-from threadgraph.http.access import Callers, Sites
+from threadgraph.http.access import Callers, Owner, Sites
 from threadgraph.http.problems import Refusal
 
 _POLLED = "/v1/revision"
@@ -30,7 +30,13 @@ class Guard:
     """`open_paths` need no token. Every other path does, whether or not it has a route."""
 
     def __init__(
-        self, app: ASGIApp, *, sites: Sites, callers: Callers, open_paths: set[str], paths: set[str]
+        self,
+        app: ASGIApp,
+        *,
+        sites: Sites,
+        callers: Callers | Owner,
+        open_paths: set[str],
+        paths: set[str],
     ) -> None:
         self._app, self._sites, self._callers = app, sites, callers
         self._open_paths, self._paths = open_paths, paths | open_paths
@@ -71,11 +77,10 @@ class Guard:
         self._log(scope, status, time.perf_counter() - started)
 
     async def _admit(self, scope: Scope, receive: Receive) -> Receive:
-        headers = Headers(scope=scope)
-        self._sites.check(headers)
+        self._sites.check(Headers(scope=scope))
         if scope["path"] in self._open_paths:
             return receive
-        scope["auth"] = self._callers.grant_for(headers)
+        scope["auth"] = self._callers.grant_for(Request(scope))
         waiting = [{"type": "http.request", "body": await _json_body(Request(scope, receive))}]
 
         async def again() -> Message:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
+from threadgraph.daemon import control
 from threadgraph.daemon.address import STATE_FOLDER
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.domain import ids, limits, times
@@ -62,10 +63,22 @@ class TokenFile:
         self.path = (
             Path(os.path.realpath(os.path.expanduser(named))) if named else _usual(threads_dir)
         )
+        self._note = threads_dir / STATE_FOLDER / "tokens-file"
+        """Holds the path of the store's usual tokens file, and moves with the store."""
         self._cached: tuple[FileStat, dict[str, _Stored]] = None, {}
 
     def exists(self) -> bool:
         return os.path.lexists(self.path)
+
+    def check_not_left_behind(self) -> None:
+        """A store that had tokens must not be served without them just because it has moved."""
+        self._leave_note()
+        before = os.fsdecode(files.read_if_present(self._note) or b"")
+        if before and before != str(self.path) and not (self.is_named or self.exists()):
+            raise InputError(
+                f"This store has moved, and its tokens were in {before}. Copy that file to "
+                f"{self.path}, or make a new token, or delete {self._note} to need none."
+            )
 
     def grant_of(self, token: str) -> Grant | None:
         stored = self._by_hash().get(_hash(token))
@@ -131,6 +144,12 @@ class TokenFile:
                     self.path.touch(mode=0o600)
                 data = contents.model_dump_json(indent=2).encode() + b"\n"
                 files.write(self.path, data, durable=True)
+        self._leave_note()
+
+    def _leave_note(self) -> None:
+        if self.exists() and not self.is_named:
+            control.prepare_state_folder(self._note.parent)
+            files.write(self._note, os.fsencode(self.path))
 
     def _check_place(self) -> None:
         if STATE_FOLDER in self.path.parts:

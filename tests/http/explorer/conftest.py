@@ -113,6 +113,6 @@ def ui(store):
 @pytest.fixture
 def explorer(tab, ui):
     """A tab on the view of threads, which may ask nothing of any other server."""
-    tab.page.goto(f"{ui.url}/#view=threads")
+    tab.page.goto(f"{ui.page}#view=threads")
     yield tab
     assert all(url.startswith(f"{ui.url}/") for url in tab.requests)

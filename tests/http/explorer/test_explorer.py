@@ -119,7 +119,7 @@ def test_a_cypher_result_is_drawn_and_nothing_can_be_written(explorer, ui):
     box.fill("MATCH (e:Entry) DELETE e")
     box.press("Control+Enter")
     expect(explorer.page.get_by_role("alert")).to_contain_text("read-only")
-    ui.post("say", topic="long", body="No.", expect=403)
+    ui.post("say", topic="long", body="No.", expect=401)
 
 
 def test_it_works_by_keyboard_alone(explorer):
@@ -183,7 +183,7 @@ def test_a_server_with_tokens_asks_for_one(tab, store):
 
 def test_the_command_that_an_empty_store_suggests_starts_a_thread(tab, tmp_path, server_url):
     with contextlib.closing(Site(tmp_path, server_url)) as site:
-        tab.page.goto(f"{site.start('ui').url}/#view=threads")
+        tab.page.goto(f"{site.start('ui').page}#view=threads")
         _, *arguments = shlex.split(tab.panel.locator("code").inner_text())
         site.run(*arguments)
         assert tab.drawn("thread:TOPIC") == {"thread:TOPIC"}

@@ -62,7 +62,7 @@ def test_the_policy_would_stop_markup_that_got_through(explorer, elsewhere):
 
 def test_an_export_is_one_file_that_works_offline(tab, ui, elsewhere, tmp_path):
     file = tmp_path / "graph.html"
-    file.write_text(ui.get("export", format="html")["text"], encoding="utf-8")
+    file.write_text(ui.get("export", ui.secret, format="html")["text"], encoding="utf-8")
     tab.page.context.set_offline(True)
     tab.page.goto(file.as_uri())
     assert tab.drawn("entry:choice") == {node["id"] for node in ui.post("subgraph")["nodes"]}

@@ -52,7 +52,7 @@ def say(site, topic, title, body, *more):
 
 
 def test_it_opens_on_what_stands_and_files_lead_to_their_reasons(tab, site):
-    tab.page.goto(site.ui.url)
+    tab.page.goto(site.ui.page)
     row = tab.panel.locator(".row", has_text="Use Postgres")
     expect(row.locator(".replaced")).to_have_text("Replaces Use MySQL")
     expect(tab.panel.locator(".title", has_text="Use MySQL")).to_have_count(0)
@@ -60,7 +60,6 @@ def test_it_opens_on_what_stands_and_files_lead_to_their_reasons(tab, site):
     expect(tab.panel.locator("section", has_text="Use Postgres").locator("h2")).to_have_text("src/")
     row.click()
     expect(tab.reader.locator(".markdown a")).to_have_text(["[superseded] Use MySQL"] * 2)
-    expect(tab.reader.get_by_label("Reply")).to_have_count(0)
 
     tab.page.get_by_role("link", name="Files").click()
     tab.panel.get_by_text("src/").click()
@@ -70,16 +69,16 @@ def test_it_opens_on_what_stands_and_files_lead_to_their_reasons(tab, site):
         ["Use Postgres", "Bill by the month, not the day"]
     )
     expect(tab.reader.locator(".badge")).to_have_text("commit")
-    tab.open(f"{site.ui.url}/#node=garbage")
+    tab.open(f"{site.ui.page}#node=garbage")
     expect(tab.reader).to_contain_text("Not found")
-    tab.open(f"{site.ui.url}/#view=path&a=Money+matters&b={OLD}")
+    tab.open(f"{site.ui.page}#view=path&a=Money+matters&b={OLD}")
     expect(tab.panel.locator(".hops .title")).to_have_text(
         ["Money matters", "[superseded] Use MySQL"]
     )
 
 
 def test_it_follows_the_store_and_keeps_the_readers_place(tab, site):
-    tab.open(f"{site.ui.url}/#view=threads&node=thread:long")
+    tab.open(f"{site.ui.page}#view=threads&node=thread:long")
     tab.reader.get_by_text("Show more").click()
     expect(tab.reader.locator(".timeline > li")).to_have_count(25)
     tab.reader.evaluate("(pane) => pane.scrollTo(0, 1500)")
@@ -97,22 +96,64 @@ def test_it_follows_the_store_and_keeps_the_readers_place(tab, site):
     expect(tab.reader.locator("mark")).to_be_in_viewport()
 
 
-def test_a_person_replies_sets_a_status_and_settles_a_review(tab, site):
-    for name in ("RabbitMQ", "Kafka"):
-        say(
-            site,
-            "queue",
-            f"Use {name} for the job queue",
-            f"We chose {name} for the job queue.",
-            "--type",
-            "Decision",
-        )
-    tab.page.goto(site.ui.page)
-    tab.panel.get_by_role("button", name="Replaces it").click()
-    expect(tab.panel.locator(".reviews")).to_have_count(0)
-    assert "secret" not in tab.page.url
-    tab.panel.locator(".row", has_text="Replaces Use RabbitMQ").click()
+def test_an_answer_is_given_once_confirmed_and_undone(tab, site):
+    for name in ("Nginx", "Caddy", "Envoy"):
+        text = f"We chose {name} as the reverse proxy."
+        say(site, "proxy", f"{name} as the reverse proxy", text, "--type", "Decision")
 
+    def superseded():
+        entries = site.ui.get("read", site.ui.secret, topic="proxy")["entries"]
+        return [each["title"] for each in entries if each["standing"] == "superseded"]
+
+    tab.page.goto(site.ui.page)
+    tab.panel.get_by_text("3 pairs to review").click()
+    first = tab.panel.locator(".pair").first
+    box = first.get_by_role("button", name="Replaces it").bounding_box()
+    place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    tab.page.mouse.dblclick(*place)
+    expect(first.get_by_role("status")).to_contain_text("The older one is superseded")
+    expect(tab.panel.get_by_text("1 pair to review")).to_be_visible()
+    tab.page.mouse.click(*place)
+    expect(tab.panel.get_by_role("button", name="Undo")).to_have_count(1)
+    expect(tab.panel.get_by_text("No longer open")).to_have_count(1)
+    assert superseded() == [first.locator(".title").last.inner_text()]
+
+    first.get_by_role("button", name="Undo").click()
+    expect(tab.panel.get_by_text("3 pairs to review")).to_be_visible()
+    assert superseded() == []
+    first.get_by_role("button", name="Both stand").click()
+    expect(tab.panel.get_by_text("2 pairs to review")).to_be_visible()
+    first.get_by_role("button", name="Undo").click()
+    expect(tab.panel.get_by_text("3 pairs to review")).to_be_visible()
+
+
+def test_the_secret_becomes_a_cookie_for_its_own_port(tab, site, tmp_path):
+    tab.page.goto(site.ui.url)
+    expect(tab.page.locator(".entrance")).to_contain_text("Open the whole address")
+    opener = tmp_path / "opener.html"
+    opener.write_text(f'<meta http-equiv="refresh" content="0;url={site.ui.page}">')
+    tab.page.goto(opener.as_uri())
+    expect(tab.panel).to_contain_text("Use Postgres")
+    assert site.ui.secret not in tab.page.url + tab.page.evaluate(
+        "document.cookie + document.referrer"
+    )
+
+    say(site, "proxy", "Timeouts", "How long?")
+    other = site.start("ui")
+    tab.page.goto(other.url)
+    expect(tab.page.locator(".entrance")).to_be_visible()
+    tab.page.goto(other.page)
+    expect(tab.panel).to_contain_text("Use Postgres")
+    second = tab.page.context.new_page()
+    second.goto(f"{site.ui.url}/#view=threads&node=thread:proxy")
+    second.get_by_label("Reply").fill("From a *second* tab.")
+    second.get_by_role("button", name="Reply").click()
+    expect(second.locator(".markdown em")).to_have_text("second")
+
+
+def test_a_person_replies_and_sets_a_status(tab, site):
+    say(site, "queue", "Job queue", "Shall we use Kafka?")
+    tab.page.goto(f"{site.ui.page}#view=threads&node=thread:queue")
     tab.reader.get_by_label("Reply").fill("Agreed, **yes**.")
     tab.page.reload()
     tab.page.route("**/v1/ack", lambda route: route.abort(), times=1)
@@ -123,27 +164,29 @@ def test_a_person_replies_sets_a_status_and_settles_a_review(tab, site):
     tab.reader.get_by_label("Status").select_option("CLOSED")
     tab.reader.get_by_text("Set status").click()
     expect(tab.reader.locator(".meta .badge").first).to_have_text("CLOSED")
-    assert site.ui.get("read", topic="queue")["thread"]["entry_count"] == 3
+    assert site.ui.get("read", site.ui.secret, topic="queue")["thread"]["entry_count"] == 2
 
 
 def test_a_forged_write_is_refused(tab, site, elsewhere):
-    secret, note = site.ui.page.partition("secret=")[2], {"topic": "forged", "body": "No."}
+    secret, note = site.ui.secret, {"topic": "forged", "body": "No."}
     for token in (None, secret[:-1]):
-        site.ui.post("say", token, expect=403, **note)
+        site.ui.post("say", token, expect=401, **note)
     foreign = {"Origin": elsewhere.url}
     assert site.ui.request("POST", "/v1/say", secret, headers=foreign, json=note).status_code == 403
     tab.page.goto(site.ui.page)
     tab.page.goto(elsewhere.url)
+    # The browser sends the cookie, as the other page has the same host.
     tab.page.evaluate(
-        "([url, body]) => fetch(url, {method: 'POST', mode: 'no-cors', body}).catch(() => {})",
+        "([url, body]) => fetch(url, {method: 'POST', mode: 'no-cors', body,"
+        " credentials: 'include'}).catch(() => {})",
         [f"{site.ui.url}/v1/say", '{"topic": "forged", "body": "No."}'],
     )
     elsewhere.seen.clear()
-    site.ui.get("read", topic="forged", expect=404)
+    site.ui.get("read", secret, topic="forged", expect=404)
 
 
 def test_a_failed_search_is_sent_again(tab, site):
-    tab.page.goto(site.ui.url)
+    tab.page.goto(site.ui.page)
     tab.page.route("**/v1/search?*", lambda route: route.abort(), times=1)
     tab.search("postgres")
     expect(tab.page.get_by_role("alert")).to_contain_text("does not answer")
@@ -154,14 +197,14 @@ def test_a_failed_search_is_sent_again(tab, site):
 @pytest.mark.parametrize("tab", [{"timezone_id": "America/Los_Angeles"}], indirect=True)
 def test_a_typed_day_is_the_one_that_rows_show(tab, site):
     days = "start_time=2026-03-01&end_time=2026-03-01"
-    tab.open(f"{site.ui.url}/#view=search&query=postgres&{days}")
+    tab.open(f"{site.ui.page}#view=search&query=postgres&{days}")
     expect(tab.panel.locator("time").first).to_have_text("Mar 1, 2026")
 
 
 @pytest.mark.parametrize("tab", [PHONE], indirect=True)
 def test_a_phone_has_room_to_read(tab, site):
     for view in ("decisions", "files", "threads&node=thread:billing"):
-        tab.open(f"{site.ui.url}/#view={view}")
+        tab.open(f"{site.ui.page}#view={view}")
         pane = tab.reader if "node" in view else tab.panel
         expect(pane.locator("li, td").first).to_be_visible()
         assert pane.bounding_box()["height"] > 600
@@ -171,7 +214,7 @@ def test_a_phone_has_room_to_read(tab, site):
 
 
 def test_every_stop_of_the_keyboard_is_visible_and_escape_goes_back(tab, site):
-    tab.open(f"{site.ui.url}/#view=threads")
+    tab.open(f"{site.ui.page}#view=threads")
     row = tab.panel.locator(".row", has_text="long")
     row.focus()
     tab.page.keyboard.press("Enter")

@@ -1,12 +1,13 @@
 """The routes that need no token, as they tell nothing of what a store holds."""
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from threadgraph.errors import ThreadgraphError
 from threadgraph.graph.export.page import ASSETS
 from threadgraph.http import logs
+from threadgraph.http.access import Owner
 from threadgraph.http.problems import Refusal
 
 router = APIRouter(tags=["probes"])
@@ -22,7 +23,10 @@ _EXPLORER = {
 }
 
 
-async def _explorer(request: Request) -> FileResponse:
+async def _explorer(request: Request) -> Response:
+    owner: Owner | None = request.app.state.owner
+    if owner and "secret" in request.query_params:
+        return owner.sign_in(request)
     name, media_type = _EXPLORER[request.scope["path"]]
     return FileResponse(ASSETS / name, media_type=media_type)
 
