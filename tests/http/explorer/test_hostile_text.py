@@ -65,7 +65,8 @@ def test_an_export_is_one_file_that_works_offline(tab, ui, elsewhere, tmp_path):
     file.write_text(ui.get("export", ui.secret, format="html")["text"], encoding="utf-8")
     tab.page.context.set_offline(True)
     tab.page.goto(file.as_uri())
-    assert tab.drawn("entry:choice") == {node["id"] for node in ui.post("subgraph")["nodes"]}
+    nodes = ui.post("subgraph", ui.secret)["nodes"]
+    assert tab.drawn("entry:choice") == {node["id"] for node in nodes}
 
     tab.panel.get_by_text(SCRIPT + ONERROR, exact=True).click()
     expect(tab.reader.locator(".timeline > li > h3").first).to_have_text(SCRIPT + ONERROR)
