@@ -56,18 +56,20 @@ class Sites:
 class Callers:
     """Until the tokens file exists, every caller is `anonymous`. After that, none ever is."""
 
-    def __init__(self, tokens: TokenFile, anonymous: Grant | None, *, read_only: bool) -> None:
+    def __init__(
+        self, tokens: TokenFile | None, anonymous: Grant | None, *, read_only: bool = False
+    ) -> None:
         self._tokens, self._anonymous, self._read_only = tokens, anonymous, read_only
 
     def grant_for(self, request: Request) -> Grant:
-        if self._anonymous and self._tokens.exists():
+        if self._anonymous and self._tokens and self._tokens.exists():
             self._anonymous = None
         found = self._anonymous or self._by_token(request.headers.get("authorization", ""))
         return found.model_copy(update={"write": False}) if self._read_only else found
 
     def _by_token(self, authorization: str) -> Grant:
         scheme, _, token = authorization.strip().partition(" ")
-        if scheme.lower() != "bearer":
+        if scheme.lower() != "bearer" or self._tokens is None:
             raise Refusal(
                 401,
                 "token",
