@@ -4,6 +4,7 @@ import json
 
 from tests.sources.conftest import record, save
 from tests.stores import contents_of, files_holding
+from threadgraph.sources import github
 
 SITE, API = "https://github.com/acme/shop", "https://api.github.com/repos/acme/shop"
 TOKEN = "ghp_" + "a1" * 18
@@ -142,3 +143,95 @@ def test_say_takes_a_date(memory):
     assert [entry.body for entry in page.entries] == ["First.", "Second.", "Third.", "Now."]
     assert (page.entries[1].timestamp[:19], page.thread.status) == ("2020-03-01T00:00:00", "OPEN")
     assert memory.check_health().healthy
+
+
+def numbered(number, body, anchor="issuecomment-", **more):
+    """A comment as the REST API gives it. All are of one second."""
+    return {
+        "html_url": f"{SITE}/pull/13#{anchor}{number}",
+        "issue_url": f"{API}/issues/13",
+        "user": {"login": "cy"},
+        "created_at": "2024-01-05T10:00:00Z",
+        "updated_at": "2024-01-05T10:00:00Z",
+        "body": body,
+    } | more
+
+
+def said(memory, topic="gh-acme-shop-13"):
+    entries = memory.read(topic).entries
+    return sorted(e.body for e in entries if not e.superseded_by and e.agent != "Threadgraph")
+
+
+def test_comments_of_one_second_stay_apart_in_any_export(memory, tmp_path):
+    one, two, three = (numbered(n, "Typo.", "discussion_r", path="a.py") for n in (1, 2, 3))
+    exports = [[two], [three, one], [one, two, three]]
+    assert [memory.import_(save(tmp_path / "c.json", e)).entries for e in exports] == [1, 2, 0]
+    by_nobody = two | {"user": None, "body": "A typo.", "updated_at": "2024-02-01T00:00:00Z"}
+    assert memory.import_(save(tmp_path / "c.json", [by_nobody])).entries == 0
+    assert said(memory) == ["A typo.", "Typo.", "Typo."]
+
+
+def test_a_comment_follows_its_edits_and_its_deletion(memory, tmp_path):
+    def export(day, *comments):
+        dated = {"updated_at": f"2024-02-0{day}T00:00:00Z"}
+        opening = {"number": 13, "title": "T", "body": "B", "html_url": f"{SITE}/pull/13"}
+        save(tmp_path / "gh/issues.json", [opening | dated | {"comments": len(comments)}])
+        save(tmp_path / "gh/comments.json", [numbered(*each, **dated) for each in comments])
+        memory.import_(tmp_path / "gh")
+        return said(memory)
+
+    memory.import_(save(tmp_path / "lines.json", [numbered(9, "Line", "discussion_r")]))
+    assert export(2, (1, "Red"), (2, "Spam")) == ["B", "Line", "Red", "Spam"]
+    assert export(1, (1, "Draft")) == ["B", "Line", "Red", "Spam"]
+    assert export(3, (1, "Green"), (2, "Spam")) == ["B", "Green", "Line", "Spam"]
+    assert export(4, (1, "Red")) == ["B", "Line", "Red"]
+    assert export(3, (1, "Green"), (2, "Spam")) == ["B", "Line", "Red"]
+
+
+def test_a_list_that_may_be_cut_short_removes_nothing(memory, tmp_path):
+    comments = [remark(f"user{n}", 2, f"Vote {n}") for n in range(101)]
+    memory.import_(save(tmp_path / "view.json", issue(comments=comments)))
+    memory.import_(save(tmp_path / "list.json", [issue(comments=comments[:100])]))
+    assert len(said(memory, "gh-acme-shop-12")) == 102
+
+
+def test_a_pending_review_stays_out_with_its_comments(memory, tmp_path):
+    draft = remark("cy", 4, "Unsent", state="PENDING", id=7, comments=[remark("cy", 4, "Unsent 2")])
+    beside = numbered(1, "Unsent 3", "discussion_r", pull_request_review_id=7)
+    alone = numbered(7, "Unsent 4", "pullrequestreview-", state="pending")
+    export = save(tmp_path / "p.json", [pull(reviews=[draft], review_comments=[beside]), alone])
+    assert memory.import_(export).entries == 1
+    assert files_holding(memory.threads_dir, "Unsent") == []
+
+
+def test_bots_and_deleted_users_are_told_apart(memory, tmp_path):
+    authors = [
+        ({"is_bot": True, "login": "app/"}, "ghost", "author"),
+        (None, "ghost", "author"),
+        ({"is_bot": True, "login": "app/triage"}, "triage", "bot"),
+        ({"login": "Copilot", "type": "Bot"}, "Copilot", "bot"),
+        ({"login": "codecov"}, "codecov", "bot"),
+        ({"login": "talbot"}, "talbot", "author"),
+    ]
+    comments = [remark("", day, "Hi", author=who) for day, (who, *_) in enumerate(authors, 2)]
+    memory.import_(save(tmp_path / "issues.json", issue(comments=comments)))
+    read = [(e.agent, e.role) for e in memory.read("gh-acme-shop-12").entries[1:]]
+    assert read == [each[1:] for each in authors]
+
+
+def test_comments_under_a_releases_ids_are_not_copied(memory, tmp_path, monkeypatch):
+    first, second = numbered(1, "Kept."), numbered(2, "Secret.", user={"login": "di"})
+    with monkeypatch.context() as released:
+        released.setattr(github, "_id_of", lambda _, e, place: github.former_id(place.name, e))
+        memory.import_(save(tmp_path / "c.json", [first, second]))
+    memory.forget(memory.read("gh-acme-shop-13").entries[1].entry_id)
+    export = [numbered(3, "Lost before."), first, second | {"body": "Secret, reworded."}]
+    assert memory.import_(save(tmp_path / "c.json", export)).entries == 1
+    assert said(memory) == ["Kept.", "Lost before."]
+
+
+def test_a_comment_without_an_author_is_by_its_reviews(memory, tmp_path):
+    review = remark("cy", 4, "", comments=[{"body": "Why?", "createdAt": "2024-01-04T09:00:00Z"}])
+    memory.import_(save(tmp_path / "archive.json", {"pulls": [pull(reviews=[review])]}))
+    comment = memory.read("gh-acme-shop-13").entries[1]
+    assert (comment.agent, comment.role) == ("cy", "reviewer")

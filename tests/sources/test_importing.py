@@ -306,3 +306,18 @@ def test_an_imported_page_hides_credentials_and_takes_a_cut(memory, tmp_path):
     page.write_text(page.read_text().removesuffix(" Or else Y."))
     memory.import_(page)
     assert memory.search("use").results[0].entry.body.endswith("Use X.")
+
+
+@pytest.mark.parametrize("form", ["markdown", "jsonl"])
+def test_an_entry_with_only_a_date_keeps_its_place(memory, tmp_path, form):
+    stamps = ["2026-05-04T15:00:00Z", "2026-05-04", "4 May 2026", "2026-05-04T16:00:00Z"]
+    if form == "jsonl":
+        entries = [{"timestamp": each, "body": str(n)} for n, each in enumerate(stamps)]
+        write_thread(tmp_path / "old", "trip", entries)
+    else:
+        blocks = (f"\n---\nEntry: Al {each}\nTitle: T\n\n{n}\n" for n, each in enumerate(stamps))
+        put(tmp_path / "old", {"trip.md": f"# trip\nStatus: OPEN\nBall: x\n{''.join(blocks)}"})
+    assert [memory.import_(tmp_path / "old").entries for _ in range(2)] == [4, 0]
+    assert bodies(memory, "trip") == ["0", "1", "2", "3"]
+    assert memory.sync().set_aside == []
+    assert memory.check_health().healthy

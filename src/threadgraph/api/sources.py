@@ -83,21 +83,34 @@ class SourceVerbs(Verbs):
         return choosing.listed(self._store, self._workspace.sources)
 
     @verb("local", "issues.json", "~/.claude/projects/my-app", "../old-project-threads")
-    def import_(self, path: Annotated[str | Path, FILE], *, share: bool = False) -> ImportReport:
-        """Take in issues, transcripts, documents or another store. A repeat adds only what is new.
+    def import_(
+        self,
+        path: Annotated[str | Path, FILE],
+        *,
+        share: bool = False,
+        keep_addresses: bool = False,
+    ) -> ImportReport:
+        """Take in issues, transcripts, documents or another store. A repeat takes in what changed.
 
         Args:
             path: A file or a folder. It is only read, and its content shows its format.
             share: Put conversations in the mirror, and so in git. Otherwise they stay private.
+            keep_addresses: Let e-mail addresses into the mirror. Otherwise they are masked.
         """
         from threadgraph.sources import importing
 
         self._catch_up()
         person = settings.roster(self._workspace.settings).tag
         follower = self._workspace.sources
-        return self._changed(
-            importing.import_path(self._store, follower, Path(path), share=share, person=person)
+        report = importing.import_path(
+            self._store,
+            follower,
+            Path(path),
+            share=share,
+            keep_addresses=keep_addresses,
+            person=person,
         )
+        return self._changed(report)
 
     def _place(self, path: LocalPath) -> Path | None:
         return None if path is None else self._workspace.settings.working_dir / path

@@ -6,9 +6,11 @@ in this checkout's graph and not in the mirror. What `import` shares becomes ord
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from threadgraph.domain import ids, limits, topics
+from threadgraph.domain.claims import Claim
 from threadgraph.domain.mentions import Reference
 from threadgraph.errors import InputError
 
@@ -25,6 +27,10 @@ BOT, MERGE, SWEEP = "bot", "merge", "sweep"
 """The roles of entries that seldom give a reason."""
 REVERTS = "reverts"
 ISSUE_PREFIX = "gh-"
+COMMENT_PREFIX, REVIEW_PREFIX = "gh-comment-", "gh-review-"
+"""These start the ids that follow from GitHub's own number for a comment or a part of a review."""
+UPDATED = "source_updated"
+"""An imported record's key for the time at which its source last changed."""
 _NAME_BYTES = 100
 _NOUNS = {DOCUMENT: "Document", ISSUE: "Issue", PULL: "Comment", CONVERSATION: "Turn"}
 
@@ -62,6 +68,16 @@ class SourceThread:
     """When it got its status, if later than its first entry."""
     as_of: int | None = None
     """When it was last changed, if its format says. An older export changes nothing."""
+    is_whole: bool = False
+    """Whether an entry that it lacks was removed. Of a pull request, only plain comments count."""
+    comment_count: int | None = None
+    """How many plain comments an issue or a pull request has, if its export says."""
+    file: Path | None = None
+    """The document or memory file that it was read from. This is never stored in the mirror."""
+    source_id: str | None = None
+    """Tells that file from others of its name."""
+    claims: dict[str, Claim] = field(default_factory=dict)
+    """The facts that its entries state, by their bodies."""
 
     @property
     def key(self) -> str:

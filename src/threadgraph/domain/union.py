@@ -11,7 +11,7 @@ Log = dict[str, Record]
 
 # These may differ between copies of a record without any of a user's words being at stake.
 _BOOKKEEPING = {*"timestamp index thread_topic file_refs pr_refs commit_refs".split(), SORTS_AT}
-_BOOKKEEPING |= {"source_ref", "source_line", "source_headings"}
+_BOOKKEEPING |= {"source_ref", "source_line", "source_headings", "source_updated"}
 
 
 class Displaced(NamedTuple):

@@ -1,47 +1,76 @@
-"""Imported text as records of the mirror. Ids follow from it, so a repeat adds nothing."""
+"""Imported text as records of the mirror. A repeat adds only what its source has changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from threadgraph.domain import ids, limits, mentions, records, secrets, sources, times
-from threadgraph.domain.fold import EntryState
+from threadgraph.domain.fold import EntryState, ThreadState
+from threadgraph.domain.mentions import Reference
 from threadgraph.domain.records import Line, Record
-from threadgraph.domain.sources import SourceEntry, SourceThread
+from threadgraph.domain.sources import UPDATED, SourceEntry, SourceThread
+from threadgraph.domain.text import addresses
 from threadgraph.storage.sync.thread_plan import ThreadView
 
 _IMPORT = "import"
 _LONGEST_BODY = limits.BODY_BYTES // 4
+REMOVAL_PREFIX = "removed-"
+"""Starts the id of a note that supersedes the entries which their source no longer has."""
 
 
-def merged(threads: Iterable[SourceThread]) -> list[SourceThread]:
-    """An issue and its comments may come in different files. The newer copy of a part wins."""
-    by_key: dict[str, SourceThread] = {}
-    for thread in sorted(threads, key=lambda each: (each.title is not None, each.as_of or 0)):
-        earlier = by_key[thread.key].entries if thread.key in by_key else []
-        entries = {each.entry_id: each for each in (*earlier, *thread.entries)}
-        by_key[thread.key] = replace(thread, entries=list(entries.values()))
-    return [each for each in by_key.values() if each.entries]
+def make_safe(thread: SourceThread, *, mask_addresses: bool = False) -> int:
+    """Masks credentials, and cuts an overlong entry into parts. Returns how many had one."""
+    hide = addresses.masked if mask_addresses else str
 
+    def safe(text: str) -> str:
+        return hide(secrets.masked(text))
 
-def make_safe(thread: SourceThread) -> int:
-    """Masks credentials, and cuts an overlong entry into parts. Returns how many were masked."""
     entries, count = list[SourceEntry](), 0
     for entry in thread.entries:
         title, body = secrets.masked(entry.title), secrets.masked(entry.body)
         count += (title, body) != (entry.title, entry.body)
+        title, body, entry.agent = hide(title), hide(body), safe(entry.agent)
         entry.title, entry.body = title[: limits.TITLE_CHARACTERS], body[:_LONGEST_BODY]
+        entry.files = [*map(hide, entry.files)]
+        entry.links = [each._replace(mention=safe(each.mention)) for each in entry.links]
         if headings := entry.fields.get("source_headings"):
-            entry.fields["source_headings"] = [*map(secrets.masked, headings)]
+            entry.fields["source_headings"] = [*map(safe, headings)]
         entries.append(entry)
         for part, at in enumerate(range(_LONGEST_BODY, len(body), _LONGEST_BODY), 2):
             rest = body[at : at + _LONGEST_BODY]
             entries.append(replace(entry, entry_id=f"{entry.entry_id}.{part}", body=rest, links=[]))
-    thread.entries = entries
-    if thread.title is not None:
+    thread.entries, thread.ref = entries, hide(thread.ref)
+    thread.status = thread.status and safe(thread.status)
+    if thread.title is not None and entries:
         is_excerpt = thread.kind == sources.CONVERSATION  # Its cut may go through a credential.
-        title = entries[0].body[:80] if is_excerpt else secrets.masked(thread.title)
+        title = entries[0].body[:80] if is_excerpt else safe(thread.title)
         thread.title = " ".join(title.split())[: limits.TITLE_CHARACTERS]
     return count
+
+
+def imported(state: ThreadState, *, first: bool = False) -> list[SourceEntry]:
+    """A thread's entries as the last import left them, or the first, whatever was edited here."""
+    return [
+        SourceEntry(
+            entry_id=each.entry_id,
+            instant=each.record.time,
+            agent=each.record.line["agent"],
+            **_text(each, []) if first else _text(each, each.events),
+        )
+        for each in state.entries
+        if each.fields.get("source_kind") and not each.entry_id.startswith(REMOVAL_PREFIX)
+    ]
+
+
+def stated(state: ThreadState) -> Line:
+    """The title, status and other values that imports have given a thread."""
+    events = (each for each in _by_import(state.events) if each.kind == records.STATE)
+    return {name: value for each in events for name, value in each.line["set"].items()}
+
+
+def updated(found: Iterable[Record]) -> int:
+    """The time of the newest copy of the source that any of these records came from."""
+    ours = (r for r in found if r.line.get("source") == _IMPORT or r.line.get("source_kind"))
+    return max((times.parse(str(r.line.get(UPDATED))) or r.time for r in ours), default=0)
 
 
 @dataclass(frozen=True)
@@ -49,84 +78,163 @@ class Copy:
     """The change that brings a thread of the mirror up to date with its source."""
 
     source: SourceThread
+    read_with: Container[str] = ()
+    """The node ids of the documents' entries in this import. Only links to those can be missed."""
 
     def records(self, thread: ThreadView) -> list[Record]:
-        source, topic = self.source, thread.state.topic
-        wanted = [
-            each for each in source.entries if each.entry_id not in thread.forgotten.entry_ids
-        ]
-        known = {each.entry_id: each for each in thread.local_state.entries}
-        imported = (r for r in thread.local_state.shown if r.line.get("source") == _IMPORT)
-        last = max((record.time for record in imported), default=0)
-        is_current = source.as_of is None or source.as_of >= last
-        # A change sorts after what it changes, and otherwise takes the source's own time.
-        changed_at = max(source.as_of or times.now(), last + 1)
-        new = list(self._state(thread, changed_at)) if wanted and is_current else []
-        for index, entry in enumerate(wanted):
-            if (old := known.get(entry.entry_id)) is None:
-                new.append(self._entry(entry, topic, index))
-            elif is_current:
-                new += _edit(entry, old, topic, changed_at, source.kind)
-            linked = {each[:2] for each in mentions.linked(old)} if old else set()
-            new += [_link(entry, each, topic) for each in entry.links if each[:2] not in linked]
-        return list({each.id: each for each in new}.values())
-
-    def _state(self, thread: ThreadView, changed_at: int) -> Iterator[Record]:
-        """Only what differs from the last import, so that a change made here stands."""
         source, state = self.source, thread.local_state
-        before: Line = {}
-        for event in state.events:
-            if event.kind == records.STATE and event.line.get("source") == _IMPORT:
-                before |= event.line["set"]
-        stated = {"title": source.title, "status": source.status}
-        stated |= (
-            {"source_kind": source.kind, "source_ref": source.ref}
-            if source.title or not before
-            else {}
-        )
-        stated |= {} if state.exists else {"ball": sources.NO_BALL}
-        if values := {k: v for k, v in stated.items() if v is not None and before.get(k) != v}:
+        wanted = [e for e in source.entries if e.entry_id not in thread.forgotten.entry_ids]
+        writer = _Writer(source, thread.state.topic, state)
+        new = list(writer.state_events(thread.forgotten.thread_until or 0)) if wanted else []
+        known = {each.entry_id: each for each in state.entries}
+        for index, entry in enumerate(wanted):
+            old = known.get(entry.entry_id)
+            new += writer.edit(entry, old) if old else [writer.entry(entry, index)]
+            new += writer.links(entry, old, self.read_with)
+        return list({each.id: each for each in [*new, *writer.removals()]}.values())
+
+
+class _Writer:
+    """Makes one thread's new records. An older copy of the source changes nothing that is there."""
+
+    def __init__(self, source: SourceThread, topic: str, state: ThreadState) -> None:
+        self._source, self._topic, self._state = source, topic, state
+        self._as_of = source.as_of or times.now()
+        events = [*state.events, *(event for each in state.entries for event in each.events)]
+        self._after = max((each.instant for each in _by_import(events)), default=0) + 1
+
+    def state_events(self, forgotten_until: int) -> Iterator[Record]:
+        """Only what differs from the last import, so that a change made here stands."""
+        source, before = self._source, stated(self._state)
+        given = {"title": source.title, "status": source.status, "source_id": source.source_id}
+        if source.title or not before:
+            given |= {"source_kind": source.kind, "source_ref": source.ref}
+        given |= {} if self._state.exists else {"ball": sources.NO_BALL}
+        values = {k: v for k, v in given.items() if v is not None and before.get(k) != v}
+        if values and self._as_of >= updated(self._state.events):
             first_at = source.status_at or min(each.instant for each in source.entries)
             instant = (
-                changed_at if before else max(first_at, (thread.forgotten.thread_until or 0) + 1)
+                max(self._as_of, self._after) if before else max(first_at, forgotten_until + 1)
             )
             name = ids.digest(source.key, values, instant)
-            yield records.make_event(
-                name, records.STATE, state.topic, instant, set=values, source=_IMPORT
-            )
+            yield self._event(name, records.STATE, instant, set=values, **_dated(source.as_of))
 
-    def _entry(self, entry: SourceEntry, topic: str, index: int) -> Record:
+    def entry(self, entry: SourceEntry, index: int) -> Record:
+        source = self._source
         fields = {name: getattr(entry, name) for name in records.EDITABLE} | entry.fields
-        fields |= {
-            "source_kind": self.source.kind,
-            "source_ref": self.source.ref,
-            "file_refs": entry.files,
-        }
-        return records.make_entry(
-            entry.entry_id, topic, index, times.to_text(entry.instant), **fields
+        fields |= {"source_kind": source.kind, "source_ref": source.ref, "file_refs": entry.files}
+        fields |= _dated(source.as_of) if source.file else {}
+        timestamp = times.to_text(entry.instant)
+        return records.make_entry(entry.entry_id, self._topic, index, timestamp, **fields)
+
+    def edit(self, entry: SourceEntry, old: EntryState) -> list[Record]:
+        last, as_of = _text(old, old.events), self._time_of(entry)
+        # An export may come without bodies.
+        values = {"title": entry.title or last["title"], "body": entry.body or last["body"]}
+        # A transcript only grows, so a shorter one is an older copy.
+        is_cut_short = self._source.kind == sources.CONVERSATION and any(
+            addresses.masked(line["body"]).startswith(addresses.masked(entry.body))
+            for _, line in old.versions()
         )
+        is_older = as_of < updated([old.record, *(edit for edit, _ in old.edits)])
+        if is_cut_short or is_older or values in (last, addresses.masked_in(last)):
+            return []
+        instant = max(as_of, self._after, old.record.instant + 1)
+        fields = {"entry_id": entry.entry_id, "set": values, **_dated(as_of)}
+        name = ids.digest(entry.entry_id, values, instant)
+        return [self._event(name, records.EDIT, instant, **fields)]
+
+    def links(
+        self, entry: SourceEntry, old: EntryState | None, read_with: Container[str]
+    ) -> Iterator[Record]:
+        last, wanted = _links(old) if old else {}, {each[:2]: each for each in entry.links}
+        for key, link in wanted.items():
+            if key not in last:
+                yield self._link(records.LINK, entry.entry_id, link, entry.instant + 1)
+        for key, event in last.items():
+            if event.kind == records.UNLINK and key in wanted:
+                yield from self._change(event, records.LINK)
+            elif event.kind == records.LINK and key not in wanted and key[1] in read_with:
+                yield from self._change(event, records.UNLINK)
+
+    def removals(self) -> Iterator[Record]:
+        """A note supersedes what the source no longer has, until it has it again."""
+        source, state = self._source, self._state
+        present = {f"entry:{each.entry_id}" for each in source.entries}
+        notes = (each for each in state.entries if each.entry_id.startswith(REMOVAL_PREFIX))
+        links = [event for each in notes for event in _links(each).values()]
+        removed = {e.line["target"] for e in links if e.kind == records.LINK}
+        for event in links:
+            if event.kind == records.LINK and event.line["target"] in present:
+                yield from self._change(event, records.UNLINK)
+        returned = {e.line["target"]: e for e in links}
+        gone = [
+            each.record
+            for each in state.entries
+            if each.record.id not in present
+            and each.record.id not in removed
+            and self._would_be_listed(each)
+            and self._as_of
+            >= updated([each.record, *each.events, returned.get(each.record.id, each.record)])
+        ]
+        if gone:
+            instant = max(self._as_of, self._after, state.last_instant + 1)
+            note = SourceEntry(
+                entry_id=f"{REMOVAL_PREFIX}{ids.digest([e.id for e in gone], instant)[:16]}",
+                instant=instant,
+                agent="Threadgraph",
+                role=sources.BOT,
+                title=f"Removed from {source.ref}"[: limits.TITLE_CHARACTERS],
+                body=f"An import found {len(gone)} of the entries above missing from their source.",
+            )
+            yield self.entry(note, state.next_index)
+            for each in gone:
+                link = Reference(mentions.SUPERSEDES, each.id, "no longer in the source")
+                yield self._link(records.LINK, note.entry_id, link, instant + 1, self._as_of)
+
+    def _would_be_listed(self, entry: EntryState) -> bool:
+        """Whether what was read would have this entry, if the source still had it."""
+        source, name = self._source, entry.entry_id
+        is_listed = source.kind != sources.PULL or name.startswith(sources.COMMENT_PREFIX)
+        is_imported = entry.fields.get("source_kind") and not name.startswith(REMOVAL_PREFIX)
+        return bool(source.is_whole and is_imported and is_listed)
+
+    def _change(self, link: Record, kind: str) -> Iterator[Record]:
+        """Takes a link back, or makes it again."""
+        if self._as_of >= (times.parse(str(link.line.get(UPDATED))) or 0):
+            same = Reference(*(link.line[name] for name in Reference._fields))
+            instant = max(self._as_of, self._after)
+            yield self._link(kind, link.line["entry_id"], same, instant, self._as_of)
+
+    def _link(
+        self, kind: str, entry_id: str, link: Reference, instant: int, as_of: int | None = None
+    ) -> Record:
+        name = ids.digest(entry_id, *link, *([kind, instant] if as_of else []))
+        fields = link._asdict() | {"entry_id": entry_id} | _dated(as_of)
+        return self._event(name, kind, instant, **fields)
+
+    def _event(self, name: str, kind: str, instant: int, **fields: object) -> Record:
+        return records.make_event(name, kind, self._topic, instant, source=_IMPORT, **fields)
+
+    def _time_of(self, entry: SourceEntry) -> int:
+        return times.parse(entry.fields.get(UPDATED, "")) or self._as_of
 
 
-def _edit(entry: SourceEntry, old: EntryState, topic: str, instant: int, kind: str) -> list[Record]:
-    if any(
-        line["body"] == entry.body and entry.title in ("", line["title"])
-        for _, line in old.versions()
-    ):
-        return []
-    is_cut_short = kind == sources.CONVERSATION and old.body.startswith(entry.body)
-    if (is_cut_short or not entry.body) and entry.title == old.title:
-        return []  # An export without bodies, or an older copy of a transcript.
-    values = {"title": entry.title or old.title, "body": entry.body or old.body}
-    name, instant = (
-        ids.digest(entry.entry_id, values, instant),
-        max(instant, old.record.instant + 1),
-    )
-    fields = {"entry_id": entry.entry_id, "set": values, "source": _IMPORT}
-    return [records.make_event(name, records.EDIT, topic, instant, **fields)]
+def _by_import(events: Iterable[Record]) -> list[Record]:
+    return [each for each in events if each.line.get("source") == _IMPORT]
 
 
-def _link(entry: SourceEntry, link: mentions.Reference, topic: str) -> Record:
-    name = ids.digest(entry.entry_id, *link)
-    fields = link._asdict() | {"entry_id": entry.entry_id, "source": _IMPORT}
-    fields["mention"] = secrets.masked(link.mention)
-    return records.make_event(name, records.LINK, topic, entry.instant + 1, **fields)
+def _dated(as_of: int | None) -> Line:
+    return {UPDATED: times.to_text(as_of)} if as_of else {}
+
+
+def _text(entry: EntryState, events: Iterable[Record]) -> Line:
+    edits = [each.line["set"] for each in _by_import(events) if each.kind == records.EDIT]
+    line = entry.record.line | (edits[-1] if edits else {})
+    return {"title": line["title"], "body": line["body"]}
+
+
+def _links(entry: EntryState) -> dict[tuple[str, str], Record]:
+    """The last that an import said of each relation and target."""
+    events = (e for e in _by_import(entry.events) if e.kind in (records.LINK, records.UNLINK))
+    return {(each.line["relation"], each.line["target"]): each for each in events}

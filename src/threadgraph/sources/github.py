@@ -1,8 +1,9 @@
 """GitHub's issues and pull requests, as `gh --json`, the REST API and archives have them."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,7 +54,15 @@ _NUMBER = re.compile(
     r"(?:(?<![\w/&])([\w.-]+/[\w.-]+)?#|https?://[^/\s]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/)(\d{1,9})\b",
     re.IGNORECASE,
 )
+_ANCHOR = re.compile(r"#(issuecomment-|discussion_r|pullrequestreview-)\d+\Z")
+# `gh` gives a commenter's bare login, so there an app is known only by its name.
+_APPS = re.compile(
+    r"github-(?:actions|advanced-security)|dependabot|renovate|codecov|stale|mergify|netlify|vercel"
+    r"|sonar(?:qube)?cloud|coderabbitai|copilot-pull-request-reviewer"
+)
 _MOST_LINKS = 250
+_PAGE = 100
+"""How many comments `gh ... list` gives at most."""
 
 
 class _Place(NamedTuple):
@@ -83,13 +92,23 @@ class GitHubExport:
         items = (
             item for each in json_values.whole(path, batch.problems) for item in _unwrapped(each)
         )
+        saved_at, loose = json_values.saved_at(path), defaultdict[_Place, list[Json]](list)
         for count, item in enumerate(items, 1):
-            if place := _place(item, default):
-                batch.sourced.append(_thread(item, place, json_values.saved_at(path)))
-            else:
+            if not (place := _place(item, default)):
                 problem = f"item {count} is no issue, pull request or comment on one"
                 batch.problems.append(damage(str(path), 1, problem))
+            elif "number" in item:
+                batch.sourced.append(_thread(item, place, saved_at))
+            else:
+                loose[place].append(item)
+        batch.sourced += [_thread({"comments": v}, k, saved_at) for k, v in loose.items()]
         return batch
+
+
+def former_id(topic: str, entry: SourceEntry) -> str:
+    """The id that earlier releases gave a comment, by which it may have been forgotten."""
+    name = ids.digest(topic, entry.agent, entry.instant // times.SECOND)
+    return f"{sources.ISSUE_PREFIX}{name[:16]}"
 
 
 def _unwrapped(item: Json) -> Iterator[Json]:
@@ -120,35 +139,68 @@ def _place(item: Json, default: str) -> _Place | None:
 def _thread(item: Json, place: _Place, saved_at: int) -> SourceThread:
     kind = sources.PULL if place.is_pull else sources.ISSUE
     thread = SourceThread(kind=kind, ref=place.url, topic=place.name, title=None, status=None)
-    remarks = [item]
     if "number" in item:
-        thread.title = text_at(item, "title") or f"#{place.number}"
-        thread.status, remarks = _status(item), list(_remarks(item))
+        thread.title, thread.status = text_at(item, "title") or f"#{place.number}", _status(item)
         thread.entries.append(_opening(item, place, thread.title, saved_at))
-    thread.as_of = instant_at(item, "updated_at", "updatedAt")
-    thread.status_at = instant_at(item, "merged_at", "mergedAt", "closed_at", "closedAt")
-    seen = Counter[str]()
-    for remark in remarks:
-        entry = _entry(remark, place, saved_at)
-        # Exports do not agree on a comment's id, but they do on who wrote it and when.
-        name = ids.digest(place.name, entry.agent, entry.instant // times.SECOND)[:16]
-        if entry.body.strip() and not seen[name + entry.body]:
-            seen.update([name, name + entry.body])
-            entry.entry_id = f"{sources.ISSUE_PREFIX}{name}" + f"-{seen[name]}" * (seen[name] > 1)
-            thread.entries.append(entry)
-    return thread
+        thread.as_of = instant_at(item, "updated_at", "updatedAt") or saved_at
+        thread.status_at = instant_at(item, "merged_at", "mergedAt", "closed_at", "closedAt")
+        thread.comment_count = _comment_count(item)
+    entries = {each.entry_id: each for each in thread.entries}
+    for remark in _remarks(item):
+        entry = _entry(remark, place, saved_at, item)
+        if entry.body.strip():
+            entry.entry_id = _id_of(remark, entry, place)
+            entries.setdefault(entry.entry_id, entry)
+    return replace(thread, entries=list(entries.values()))
 
 
-def _remarks(item: Json) -> Iterator[Json]:
-    for key in _LISTS:
-        for each in _listed(item, key):
-            yield from (each, *_listed(each, "comments"))
+def _comment_count(item: Json) -> int | None:
+    listed = item.get("comments")
+    if isinstance(listed, list):
+        return len(listed) if len(listed) != _PAGE else None
+    count = object_at(item, "comments").get("totalCount", listed)
+    return count if type(count) is int else None
 
 
-def _entry(item: Json, place: _Place, saved_at: int) -> SourceEntry:
+def _remarks(item: Json) -> list[Json]:
+    """Without a pending review and its comments, which GitHub shows only to their author."""
+
+    def is_pending(each: Json) -> bool:
+        return text_at(each, "state").upper() == "PENDING"
+
+    listed = [each for key in _LISTS for each in _listed(item, key)]
+    drafts = [each["id"] for each in listed if is_pending(each) and each.get("id")]
+    found = []
+    for each in (each for each in listed if not is_pending(each)):
+        # An archive names the author of a review, and not that of each of its comments.
+        inherited = {"author": each.get("author"), "state": "commented"}
+        found += [each, *(inherited | comment for comment in _listed(each, "comments"))]
+    return [e for e in found if not is_pending(e) and e.get("pull_request_review_id") not in drafts]
+
+
+def _id_of(remark: Json, entry: SourceEntry, place: _Place) -> str:
+    """From the number in its link. Some exports have none, and then all that it says stands in."""
+    if anchor := _ANCHOR.search(text_at(remark, "html_url", "url")):
+        prefix = sources.COMMENT_PREFIX if anchor[1] == "issuecomment-" else sources.REVIEW_PREFIX
+        return prefix + ids.digest(place.name, anchor[0])[:16]
+    said = (entry.agent, entry.instant, entry.title, entry.body)
+    line = [remark.get(key) for key in ("originalPosition", "original_line")]
+    return sources.ISSUE_PREFIX + ids.digest(place.name, said, line)[:16]
+
+
+def _author(item: Json) -> tuple[str, bool]:
+    """The login, and whether it is a bot's. `gh` gives a deleted user as a bot with no name."""
     who = item.get("user") or item.get("author") or item.get("actor")
-    name = text_at(who, "login", "name") if isinstance(who, dict) else text_at({"": who}, "")
-    is_bot = name.endswith("[bot]") or (isinstance(who, dict) and bool(who.get("is_bot")))
+    who = who if isinstance(who, dict) else {"login": who}
+    login = text_at(who, "login", "name")
+    name = login.removeprefix("app/").removesuffix("[bot]")
+    is_marked = who.get("is_bot") or text_at(who, "type", "__typename").lower() == "bot"
+    return name or "ghost", bool(name and (is_marked or name != login or _APPS.fullmatch(name)))
+
+
+def _entry(item: Json, place: _Place, saved_at: int, issue: Json) -> SourceEntry:
+    name, is_bot = _author(item)
+    updated = instant_at(item, "updated_at", "updatedAt") or instant_at(issue, "updatedAt")
     body, path, state = text_at(item, "body"), text_at(item, "path"), text_at(item, "state").lower()
     verdicts = {"approved": "Approved", "changes_requested": "Changes requested"}
     is_review = bool(path) or state in (*verdicts, "commented", "dismissed")
@@ -156,17 +208,18 @@ def _entry(item: Json, place: _Place, saved_at: int) -> SourceEntry:
         entry_id=place.name,
         instant=instant_at(item, "submitted_at", "submittedAt", "created_at", "createdAt")
         or saved_at,
-        agent=name.removeprefix("app/").removesuffix("[bot]") or "ghost",
+        agent=name,
         role=sources.BOT if is_bot else "reviewer" if is_review else "author",
         title=f"On {path}" if path else verdicts.get(state, ""),
         body=body,
+        fields={sources.UPDATED: times.to_text(updated)} if updated else {},
         files=[path] if path else [],
         links=list(_links(body, place)),
     )
 
 
 def _opening(item: Json, place: _Place, title: str, saved_at: int) -> SourceEntry:
-    entry = _entry(item, place, saved_at)
+    entry = _entry(item, place, saved_at, item)
     entry.title, entry.entry_type = title, "PR" if place.is_pull else "Note"
     changed = _listed(item, "files")
     entry.files = [path for each in changed if (path := text_at(each, "path", "filename"))][

@@ -1,10 +1,11 @@
 """`import`: taking in another store, issues, transcripts or documents.
 
-The source is only read. Importing it again adds nothing.
+The source is only read. Importing it again takes in what has changed, and adds no copy.
 """
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from threadgraph.domain import journal, limits, records, sources, union
@@ -13,11 +14,13 @@ from threadgraph.domain.records import Record
 from threadgraph.domain.reports import ImportReport
 from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.domain.sources import SourceThread
+from threadgraph.domain.text import addresses
 from threadgraph.domain.union import Log
 from threadgraph.errors import InputError
 from threadgraph.facts import loading, projection
-from threadgraph.sources import choosing, copying, formats, stores
+from threadgraph.sources import choosing, copying, formats, matching, stores
 from threadgraph.sources.following import Follower
+from threadgraph.sources.origins import Origins
 from threadgraph.sources.reader import Context
 from threadgraph.sources.stores import is_tenant_folder
 from threadgraph.storage.falkordb import journal_queries, logs
@@ -42,7 +45,7 @@ _BIG_IMPORT = 200
 
 
 def import_path(
-    store: Store, follower: Follower, path: Path, *, share: bool, person: str
+    store: Store, follower: Follower, path: Path, *, share: bool, keep_addresses: bool, person: str
 ) -> ImportReport:
     """Each tenant goes to its namesake. A named tenant takes its share, or the default's."""
     source, tenant = path.expanduser().resolve(), store.layout.tenant
@@ -51,7 +54,7 @@ def import_path(
     if source == store.layout.root:
         raise InputError(f"{path} is this store. `threadgraph sync` takes in its files.")
     tracked = _tracked_documents(store, follower, source)
-    run = _Import(source, {store.layout.root, *tracked}, share=share, person=person)
+    run = _Import(source, {store.layout.root, *tracked}, person, share, keep_addresses)
     report, found = run.report, run.problems
     if tracked:
         store.notify("Documents that git tracks are read in place, as by `threadgraph source add`.")
@@ -101,11 +104,15 @@ def _check_named_tenant(tenant: str, folders: list[Path]) -> None:
         )
 
 
+@dataclass
 class _Import:
-    def __init__(self, source: Path, left_alone: set[Path], *, share: bool, person: str) -> None:
-        self._left_alone = left_alone
-        self._source, self._share, self._person = source, share, person
-        self.report, self.problems = ImportReport(), list[Quarantined]()
+    _source: Path
+    _left_alone: set[Path]
+    _person: str
+    _share: bool
+    _keep_addresses: bool
+    report: ImportReport = field(default_factory=ImportReport)
+    problems: list[Quarantined] = field(default_factory=list)
 
     def into(self, store: Store) -> None:
         stored, tenant = journal_queries.load(store.graph), store.layout.tenant
@@ -127,15 +134,26 @@ class _Import:
             self._add_threads(store, batch.threads)
             shared += [each for each in batch.sourced if not self._keep_private(store, each, code)]
             lines += batch.journal
-        self._copy(store, copying.merged(shared))
-        _add_to_journal(store, lines, known, self.report)
-        if has_any and tenant not in self.report.tenants:
+        shared = matching.merged(shared)
+        self.report.masked += sum(map(self._make_safe, shared))
+        origins = Origins(store, self._source)
+        shared = origins.place(shared)
+        self._copy(store, shared)
+        origins.save()
+        if not self._keep_addresses:
+            lines = [Record.of(addresses.masked_in(each.line)) for each in lines]
+        _add_to_journal(store, [*lines, *_evidence(shared)], known, self.report)
+        if (has_any or shared) and tenant not in self.report.tenants:
             self.report.tenants.append(tenant)
+
+    def _make_safe(self, thread: SourceThread) -> int:
+        return copying.make_safe(thread, mask_addresses=not self._keep_addresses)
 
     def _add_threads(self, store: Store, threads: Sequence[Snapshot]) -> None:
         for done, thread in enumerate(threads):
             store.progress("Importing threads", done, len(threads))
-            outcome = writing.write(store, thread.files.topic, thread)
+            safe = thread if self._keep_addresses else stores.without_addresses(thread, store.graph)
+            outcome = writing.write(store, thread.files.topic, safe)
             self.report.entries += sum(record.kind == records.ENTRY for record in outcome.added)
             self.problems += outcome.imported.problems
             self.report.masked += outcome.imported.masked
@@ -161,20 +179,41 @@ class _Import:
 
     def _copy(self, store: Store, threads: Sequence[SourceThread]) -> None:
         """Edges between the threads are made once, at the end."""
-        scope = BranchScope(store)
+        scope, removed = BranchScope(store), 0
+        documents = (each for each in threads if each.kind == sources.DOCUMENT)
+        read = {f"entry:{entry.entry_id}" for each in documents for entry in each.entries}
         for done, thread in enumerate(threads):
             store.progress("Importing", done, len(threads))
-            self.report.masked += copying.make_safe(thread)
             with conversations.sharing(store, thread):
-                outcome = reconcile.reconcile(
-                    store, thread.topic, scope, change=copying.Copy(thread)
-                )
-            self.report.entries += sum(record.kind == records.ENTRY for record in outcome.added)
+                if thread.kind == sources.CONVERSATION:
+                    self._make_safe(thread)  # The turns of its private copy have just joined it.
+                change = copying.Copy(thread, read)
+                outcome = reconcile.reconcile(store, thread.topic, scope, change=change)
+            for record in outcome.added:
+                if str(record.entry_id).startswith(copying.REMOVAL_PREFIX):
+                    removed += record.kind == records.LINK
+                else:
+                    self.report.entries += record.kind == records.ENTRY
             self.report.set_aside += outcome.set_aside
         store.progress("Importing", len(threads), len(threads))
+        if removed:
+            store.notify(
+                f"Entries that their source no longer has are now superseded: {removed:,}."
+            )
         post_commit.run(store)
         if len(threads) > _BIG_IMPORT:
             store.graph.shorten_log()
+
+
+def _evidence(threads: Sequence[SourceThread]) -> Iterator[Record]:
+    """An entry in which anything was masked has another body, and so states no fact."""
+    for thread in threads:
+        for entry in thread.entries:
+            if claim := thread.claims.get(entry.body):
+                source = f"entry:{entry.entry_id}"
+                yield from journal.make_evidence(
+                    source, entry.digest, entry.instant, "import", [claim]
+                )
 
 
 def _tracked_documents(store: Store, follower: Follower, source: Path) -> list[Path]:

@@ -1,8 +1,9 @@
 """The MCP memory server's file: a thread for each entity, and a fact for each relation."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from threadgraph.domain import ids, journal, mentions, secrets, sources
+from threadgraph.domain import ids, mentions, sources
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.mentions import Reference
 from threadgraph.domain.sources import SourceEntry, SourceThread
@@ -11,7 +12,8 @@ from threadgraph.sources.json_values import Json, instant_at, objects_in, text_a
 from threadgraph.sources.reader import Batch, Candidate, Context
 from threadgraph.storage.mirror.quarantine import damage
 
-_EXTRACTOR = "import"
+TYPE = "Type: "
+"""Starts the first entry of an entity."""
 _AGENT = "Memory server"
 
 
@@ -31,20 +33,21 @@ class MemoryServerFile:
         for count, item in enumerate(items, 1):
             instant = instant_at(item, "createdAt", "timestamp", "_savedAt") or saved_at
             if name := text_at(item, "name"):
-                entries = _described(name, item, instant)
+                entries, claims = _described(name, item, instant), {}
             elif all(words := [text_at(item, key) for key in ("from", "relationType", "to")]):
-                name, entries = words[0], [_related(*words, instant=instant, batch=batch)]
+                entry, claim = _related(*words, instant=instant)
+                name, entries, claims = words[0], [entry], {entry.body: claim}
             else:
                 batch.problems.append(
                     damage(str(path), 1, f"item {count} is no entity or relation")
                 )
                 continue
             topic = sources.topic_for(name, sources.MEMORY, name)
-            batch.sourced.append(
-                SourceThread(
-                    kind=sources.MEMORY, ref=path.name, topic=topic, title=name, entries=entries
-                )
-            )
+            thread = SourceThread(kind=sources.MEMORY, ref=path.name, topic=topic, title=name)
+            batch.sourced.append(replace(thread, entries=entries, claims=claims))
+        for thread in batch.sourced:
+            # What a damaged line held has not been removed.
+            thread.file, thread.as_of, thread.is_whole = path, saved_at, not batch.problems
         return batch
 
 
@@ -67,20 +70,17 @@ def _described(name: str, item: Json, instant: int) -> list[SourceEntry]:
         if (text := text_at(each, "text", "content"))
     ]
     first = _entry(
-        name, f"Type: {text_at(item, 'entityType')}", min([instant, *(e.instant for e in entries)])
+        name, TYPE + text_at(item, "entityType"), min([instant, *(e.instant for e in entries)])
     )
     first.entry_id = _id_of(name)
     return [first, *entries]
 
 
-def _related(subject: str, relation: str, other: str, *, instant: int, batch: Batch) -> SourceEntry:
+def _related(subject: str, relation: str, other: str, *, instant: int) -> tuple[SourceEntry, Claim]:
     predicate = " ".join(relation.replace("_", " ").replace("-", " ").split())
     entry = _entry(subject, f"{subject} {predicate} {other}", instant)
     entry.links.append(Reference(mentions.REFERENCES, f"entry:{_id_of(other)}", predicate))
-    if secrets.masked(entry.body) == entry.body:
-        claim, source = Claim(subject, predicate, other, entry.body), f"entry:{entry.entry_id}"
-        batch.journal += journal.make_evidence(source, entry.digest, instant, _EXTRACTOR, [claim])
-    return entry
+    return entry, Claim(subject, predicate, other, entry.body)
 
 
 def _id_of(name: str) -> str:

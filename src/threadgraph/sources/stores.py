@@ -2,14 +2,21 @@
 
 from pathlib import Path
 
+from threadgraph.domain import records, times
+from threadgraph.domain.records import Record
 from threadgraph.domain.reports import Skipped
 from threadgraph.domain.settings import DEFAULT_TENANT
+from threadgraph.domain.text import addresses
 from threadgraph.sources import riptide
 from threadgraph.sources.reader import Batch, Candidate, Context
-from threadgraph.storage.mirror import journal_files, monolith, scaffold, snapshot
+from threadgraph.storage.falkordb import logs
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.logs import StoredThread
+from threadgraph.storage.mirror import journal_files, markdown_parse, monolith, scaffold, snapshot
 from threadgraph.storage.mirror.layout import Layout, ThreadFiles
 from threadgraph.storage.mirror.segments import SegmentWriter
 from threadgraph.storage.mirror.snapshot import Snapshot
+from threadgraph.storage.sync import thread_plan
 
 
 class MarkdownThread:
@@ -60,6 +67,22 @@ class StoreFolder:
         return batch
 
 
+def without_addresses(thread: Snapshot, graph: Graph) -> Snapshot:
+    """Masks the records and not the files, as an entry that has no id gets one from its text."""
+    whole = thread_plan.plan_ingest(
+        StoredThread(thread.files.topic), thread, times.now(), thorough=True
+    )
+    lines = {key: addresses.masked_in(record.line) for key, record in whole.log.items()}
+    lost = b"".join(each.data or b"" for each in whole.displaced).decode(errors="replace")
+    if all(lines[key] == r.line for key, r in whole.log.items()) and addresses.masked(lost) == lost:
+        return thread
+    key = graph.routes.key(thread.files.key)
+    known = stored.log if (stored := logs.load(graph, [key]).get(key)) else {}
+    path = next(iter(thread.files.paths), thread.files.topic)
+    held = [(path, known.get(name) or Record.of(line)) for name, line in lines.items()]
+    return Snapshot(thread.files, {}, held, quarantined=whole.quarantined + whole.displaced)
+
+
 def is_thread(path: Path) -> bool:
     is_markdown = path.is_file() and path.suffix.lower() == ".md"
     return is_markdown and snapshot.read_thread(ThreadFiles(path.stem, [str(path)])).holds_a_thread
@@ -76,8 +99,20 @@ def is_tenant_folder(path: Path) -> bool:
     return path.is_dir() and path.parent.name == "tenants"
 
 
+def _in_written_order(held: list[tuple[str, Record]]) -> list[tuple[str, Record]]:
+    """An entry that has only a date sorts after those of that day with a lower index."""
+    entries = (record for _, record in held if record.kind == records.ENTRY)
+    moved, previous = {}, 0
+    for record in sorted(entries, key=lambda each: each.line["index"]):
+        if place := markdown_parse.place_after(previous, record.instant):
+            moved[record.id] = Record.of(records.in_key_order(record.line | place))
+        previous = moved.get(record.id, record).instant
+    return [(path, moved.get(record.id, record)) for path, record in held]
+
+
 def _threads(read: list[Snapshot]) -> list[Snapshot]:
     for each in read:
+        each.records = _in_written_order(each.records)
         if not each.all_records and each.markdown and (topic := each.markdown[0].stated_topic):
             each.files.topic = topic  # A copy, such as "api (1).md", is still the thread api.
     return [each for each in read if each.holds_a_thread]

@@ -1,6 +1,7 @@
 """Documents from outside the repository, which `import` copies into the mirror."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from threadgraph.domain.reports import Skipped
@@ -26,8 +27,9 @@ def read(folder: Path, documents: Mapping[str, str | None]) -> Batch:
         for reason in found.profile.problems if found else ["is empty"]:
             batch.skipped.append(Skipped(path=str(file), reason=reason))
         if found:
-            found.thread.as_of = birth.instant
-            batch.sourced.append(found.thread)
+            batch.sourced.append(
+                replace(found.thread, as_of=birth.instant, file=file, is_whole=True)
+            )
             profiles.append(found.profile)
     links = resolving.links(profiles)
     for entry in (each for thread in batch.sourced for each in thread.entries):

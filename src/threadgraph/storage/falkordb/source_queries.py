@@ -49,6 +49,11 @@ def topics_read_from(graph: Graph, ref: str) -> list[str]:
     return list(graph.value("sources/topic_of", ref=ref))
 
 
+def imported_files(graph: Graph) -> list[str]:
+    """The keys of the threads that were copied from documents and memory files."""
+    return list(graph.value("sources/imported"))
+
+
 def counts(graph: Graph) -> list[Count]:
     return [Count(*row) for row in graph.value("sources/counts")]
 

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 
 from threadgraph.domain import lines as record_lines
-from threadgraph.domain import times
+from threadgraph.domain import records, times
 from threadgraph.storage.mirror import conflicts
 from threadgraph.storage.mirror import markdown_syntax as syntax
 from threadgraph.storage.mirror.markdown_render import RenderStamp
@@ -80,6 +80,12 @@ def parse(text: str) -> list[Document]:
     return documents
 
 
+def place_after(previous: int, instant: int) -> dict[str, str]:
+    """The field that keeps an entry with only a date from sorting before that day's earlier one."""
+    is_that_day = instant < previous and instant == previous - previous % times.DAY
+    return {records.SORTS_AT: times.to_text(previous + 1)} if is_that_day else {}
+
+
 def _is_reformatted(lines: list[str], document: Document) -> bool:
     """Formatters put a blank line under the heading and after each rule, where we put none."""
     before = [lines[block.start - 1] for block in document.blocks if block.entry_id]
@@ -105,11 +111,16 @@ class _Parser:
         self._is_ours = False
         self.document = Document()
         at = self._read_thread_header()
+        previous = 0
         while at < len(lines):
             block = self._block_at(at)
             assert block is not None
             self.document.blocks.append(block)
             at = self._read_block(block)
+            if block.instant and (block.entry_id or not self._is_ours):
+                place = place_after(previous, block.instant)
+                block.fields |= place
+                previous = previous + 1 if place else block.instant
 
     def _read_thread_header(self) -> int:
         document, stray = self.document, []
@@ -265,7 +276,8 @@ def _is_reflowed(header: dict[str, str], lines: list[str]) -> bool:
 
 
 def _is_in_order(earlier: Block, later: Block) -> bool:
-    return later.instant is not None and later.instant >= (earlier.instant or 0)
+    before, after = earlier.instant or 0, later.instant
+    return after is not None and (after >= before or bool(place_after(before, after)))
 
 
 def _trimmed(lines: list[str]) -> list[str]:

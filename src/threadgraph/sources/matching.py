@@ -1,0 +1,79 @@
+"""Telling which entry of an earlier import an entry of this one is. Pure."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+
+from threadgraph.domain import sources, times
+from threadgraph.domain.sources import SourceEntry, SourceThread
+from threadgraph.domain.text import addresses
+
+
+def same_entries(
+    kind: str, entries: Sequence[SourceEntry], earlier: Sequence[SourceEntry]
+) -> dict[str, SourceEntry]:
+    """The earlier entry for each id that has one, found by id, or else by text, or else by title.
+
+    Ids alone are not enough: exports disagree on them, and a document's follow from its path.
+    """
+    is_discussion = kind in (sources.ISSUE, sources.PULL)
+
+    def second(entry: SourceEntry) -> int:
+        return entry.instant // times.SECOND if is_discussion else 0
+
+    keys: list[Callable[[SourceEntry], Hashable]] = [
+        lambda each: each.entry_id,
+        lambda each: (second(each), addresses.masked(each.body)),
+    ]
+    if kind != sources.MEMORY:  # All observations of an entity have one title.
+        keys.append(lambda each: (second(each), each.title, is_discussion and each.agent))
+    found, left = dict[str, SourceEntry](), {each.entry_id: each for each in earlier}
+    for key in keys:
+        waiting = defaultdict[Hashable, list[SourceEntry]](list)
+        for old in left.values():
+            waiting[key(old)].append(old)
+        for entry in (each for each in entries if each.entry_id not in found):
+            alike = waiting[key(entry)]
+            if twin := next((old for old in alike if _may_be_one(entry, old)), None):
+                alike.remove(twin)
+                found[entry.entry_id] = left.pop(twin.entry_id)
+    return found
+
+
+def merged(threads: Iterable[SourceThread]) -> list[SourceThread]:
+    """An issue and its comments may come in different files. The better copy of a part wins."""
+    by_key: dict[Hashable, SourceThread] = {}
+    for thread in sorted(threads, key=lambda each: (each.title is not None, each.as_of or 0)):
+        earlier = by_key.get((thread.file, thread.key)) or replace(thread, entries=[])
+        is_discussion = thread.kind in (sources.ISSUE, sources.PULL)
+        twins = same_entries(thread.kind, thread.entries, earlier.entries) if is_discussion else {}
+        entries = {each.entry_id: each for each in earlier.entries}
+        for entry in thread.entries:
+            twin = twins.get(entry.entry_id, entry)
+            entries[twin.entry_id] = max(entry, twin, key=_worth)
+        thread.entries, thread.claims = list(entries.values()), earlier.claims | thread.claims
+        if thread.comment_count is None and thread.as_of == earlier.as_of:
+            thread.comment_count = earlier.comment_count
+        by_key[thread.file, thread.key] = thread
+    for thread in by_key.values():
+        thread.is_whole |= thread.comment_count == _comments_in(thread)
+    return [each for each in by_key.values() if each.entries]
+
+
+def _comments_in(thread: SourceThread) -> int:
+    """How many plain comments were read. Only its id tells one from a part of a review."""
+    prefix = sources.COMMENT_PREFIX if thread.kind == sources.PULL else ""
+    return sum(e.entry_id.startswith(prefix) for e in thread.entries if e.entry_id != thread.topic)
+
+
+def _may_be_one(entry: SourceEntry, other: SourceEntry) -> bool:
+    return entry.entry_id == other.entry_id or not (_is_numbered(entry) and _is_numbered(other))
+
+
+def _is_numbered(entry: SourceEntry) -> bool:
+    return entry.entry_id.startswith((sources.COMMENT_PREFIX, sources.REVIEW_PREFIX))
+
+
+def _worth(entry: SourceEntry) -> tuple[bool, str, bool]:
+    """An export that numbers its comments also says more about them."""
+    return _is_numbered(entry), entry.fields.get(sources.UPDATED, ""), bool(entry.files)
