@@ -293,9 +293,9 @@ class WriteVerbs(Verbs):
         decided = decisions.stated_by(fields["entry_type"], fields["title"], fields["body"], None)
         if decided is not None or any(named.values()):
             self._catch_up(quietly=True)
-        links = tuple(
-            (k, linking.decision(self._graph, name).id) for k in named for name in named[k]
-        )
+        older = [(k, linking.decision(self._graph, name)) for k in named for name in named[k]]
+        linking.refuse_private(self._graph, *(each for _, each in older))
+        links = tuple((relation, each.id) for relation, each in older)
         near: list[str] = []
         if decided is not None:
             near = self._workspace.decisions.offers(fields["title"], decided, entry.instant)

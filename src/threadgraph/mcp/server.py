@@ -15,6 +15,7 @@ from mcp.server import Server, ServerRequestContext
 from threadgraph.api.memory import Memory
 from threadgraph.domain import limits, notices
 from threadgraph.domain.messages import Spelling, spelled
+from threadgraph.domain.text.controls import inert
 from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.mcp import pages, tools, watercooler
 from threadgraph.mcp.roots import client_roots
@@ -134,6 +135,7 @@ def _advice(error: Exception, spelling: Spelling) -> str:
 
 def _result(texts: list[str], *, is_error: bool) -> types.CallToolResult:
     content: list[types.ContentBlock] = [
-        types.TextContent(type="text", text=limits.replace_unstorable(text)) for text in texts
+        types.TextContent(type="text", text=inert(limits.replace_unstorable(text)))
+        for text in texts
     ]
     return types.CallToolResult(content=content, is_error=is_error)

@@ -38,6 +38,7 @@ from threadgraph.storage.sync import (
     reconcile,
 )
 from threadgraph.storage.sync.branch_scope import BranchScope
+from threadgraph.storage.sync.masking import Guard
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import writing
 
@@ -140,6 +141,8 @@ class _Import:
         shared = origins.place(shared)
         self._copy(store, shared)
         origins.save()
+        lines = (guard := Guard([*known.values()])).records(str(self._source), lines)
+        self.report.masked += len(guard.originals)
         if not self._keep_addresses:
             lines = [Record.of(addresses.masked_in(each.line)) for each in lines]
         _add_to_journal(store, [*lines, *_evidence(shared)], known, self.report)

@@ -2,9 +2,19 @@
 
 from collections.abc import Sequence
 
-from threadgraph.domain import ids, journal, limits, mentions, standing, supersessions, times
+from threadgraph.domain import (
+    ids,
+    journal,
+    limits,
+    mentions,
+    sources,
+    standing,
+    supersessions,
+    times,
+    topics,
+)
 from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.nodes import Entry, Link
+from threadgraph.domain.nodes import Entry, Link, Thread
 from threadgraph.domain.notices import Notify
 from threadgraph.domain.replacing import Known
 from threadgraph.errors import InputError, NotFoundError
@@ -29,6 +39,8 @@ def link(store: Store, source: str, relation: str, target: str, *, undo: bool) -
     other = (lookup.entry_or_thread if is_reference else decision)(graph, target)
     if other.id in (entry.id, f"thread:{entry.thread_topic}"):
         raise InputError("An entry cannot be linked to itself or to its own thread.")
+    if not undo:
+        refuse_private(graph, entry, other)
     is_supersession = relation == mentions.SUPERSEDES
     if is_supersession and not undo and lookup.is_superseded_by(graph, entry, other.id):
         problem = f"{target} already supersedes {source}, so the reverse would be a circle. "
@@ -53,8 +65,18 @@ def dismiss(store: Store, newer: str, older: str, *, undo: bool) -> Link:
     one, other = (decision(store.graph, name) for name in (newer, older))
     if one.id == other.id:
         raise InputError("Give two different entries: the newer decision, and then the older.")
+    refuse_private(store.graph, one, other)
     _rule(store, one.entry_id, mentions.MAY_REPLACE, other.entry_id, holds=undo)
     return Link(type="DISMISSES", source=one.id, target=other.id)
+
+
+def refuse_private(graph: Graph, *linked: Entry | Thread) -> None:
+    """A link is a record, so it would carry a private conversation's name to git."""
+    for each in linked:
+        topic = each.thread_topic if isinstance(each, Entry) else each.topic
+        is_local = source_queries.local_thread(graph, topics.topic_key(topic))
+        if is_local and each.source_kind == sources.CONVERSATION:
+            raise InputError(f"{each.id} is private. `threadgraph share` it, and link to that.")
 
 
 def decision(graph: Graph, name: str) -> Entry:

@@ -6,7 +6,7 @@ from threadgraph.domain import ids, limits, secrets, sources, times, topics
 from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.records import Line
 from threadgraph.domain.times import Moment
-from threadgraph.errors import InputError, LimitError
+from threadgraph.errors import InputError, LimitError, SecretError
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.git import Repository
@@ -143,6 +143,8 @@ def _append(
 def _current_name(store: Store, topic: str) -> str:
     """A pull or another branch may have changed it, so the files are read first."""
     catch_up.before_write(store)
+    if secrets.find(topic) and not thread_queries.threads(store.graph, [topics.topic_key(topic)]):
+        raise SecretError("The topic holds what looks like a credential, so nothing was written.")
     return store.graph.routes.topic(topic)
 
 
