@@ -4,20 +4,23 @@ import pytest
 
 from tests.sources.conftest import record
 from threadgraph.domain import times
-from threadgraph.sources.documents import reading, resolving, selection
+from threadgraph.sources.documents import reading, records, resolving, selection
 from threadgraph.sources.documents.reading import Birth
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read_all(files):
+    def read_all(files, committed="2024-01-01"):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return [
-            reading.read(tmp_path / path, path, beside and tmp_path / beside, Birth(path, 0, "Git"))
+        pages = {
+            path: reading.parse(tmp_path / path, path, beside and tmp_path / beside)
             for path, beside in selection.with_sidecars(list(files)).items()
-        ]
+        }
+        verdicts = dict(records.judge({k: records.shape_of(page) for k, page in pages.items()}))
+        born = times.parse(committed)
+        return [reading.document(pages[k], verdicts[k], Birth(k, born, "Git")) for k in pages]
 
     return read_all
 
@@ -90,6 +93,33 @@ SHAPES = {
         "x/q.adoc": ":author: Ada, Bo\n:date: 2021-03-04\n\n= Use queues\n\n"
         "== Decision\n\nYes.\n\n== Status\n\nRejected\n"
     },
+    "toml": {
+        "adr/q.md": '+++\ntitle = "Use queues"\nstatus = "rejected"\ndate = 2021-03-04\n'
+        'authors = ["Ada", "Bo"]\n+++\n\n## Why\n'
+    },
+    "no-break spaces": {
+        "x/7-q.md": "#\xa0Use\xa0queues\n\nStatus\xa0: rejected | Date: 4\xa0March 2021 | "
+        "Authors: Ada, Bo\n"
+    },
+    "labels alone": {
+        "x/7-q.rst": "Use queues\n==========\n\nStatus\n  Rejected\nDate\n  2021-03-04\n"
+        "Authors\n  Ada, Bo\n"
+    },
+    "badge and two columns": {
+        "x/7-q.md": "# Use queues ![](https://b.invalid/badge/Status-Rejected-red)\n\n"
+        "| Authors | Date |\n|-|-|\n| Ada, Bo | 04/Mar/2021 |\n"
+    },
+    "asciidoc table": {
+        "x/7-q.adoc": "= Use queues\n\nAuthors:: Ada, Bo\n\n|===\n|Status |Date\n\n"
+        "|*Rejected* |2021-03-04\n|===\n"
+    },
+    "french": {
+        "x/q.md": "# Use queues\n\n- Statut : Rejetée\n- Date : 4 mars 2021\n"
+        "- Auteurs : Ada, Bo\n\n## Contexte\n\n## Décision\n"
+    },
+    "japanese": {
+        "x/7-q.md": "# Use queues\n\n日付：2021年3月4日\n作成者：Ada, Bo\n\n## ステータス\n\n却下\n"
+    },
     "yaml beside": {
         "x/7-q/README.md": "# Use queues\n",
         "x/7-q/kep.yaml": "status: rejected # or not\ncreation-date: 2021-03-04\n"
@@ -99,6 +129,7 @@ SHAPES = {
 SAVED = {
     "plain": str.encode,
     "windows": lambda text: b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(),
+    "blank lines": lambda text: f"\n\n{text}\n\n".encode(),
     "utf-16": lambda text: text.encode("utf-16"),
 }
 
@@ -119,6 +150,8 @@ def test_a_record_is_known_by_its_shape(read, shape, saved):
         ("adr/0000-template.md", record("Title")),
         ("adr/new.md", record("Title", "{proposed | accepted | superseded by}")),
         ("adr/README.md", record("ADRs", "proposed, accepted, rejected, deprecated, etc.")),
+        ("CONTRIBUTING.md", record("Helping out", "Active")),
+        ("adr/0000-vorlage.md", record("Titel")),
         ("blog/post.md", "---\nstatus: draft\ndate: 2020-01-01\n---\n# Holidays\n"),
         ("README.md", "# App\n\n```\n## Status\n\nAccepted\n\n## Decision\n## Context\n```\n"),
     ],
@@ -137,6 +170,33 @@ def test_other_pages_are_no_decisions(read, name, text):
         ("Accepted\n\nProposed by Ada", "current"),
         ("Partly superseded", "amended"),
         ("Work in progress", "proposed"),
+        ("rough notes, in review", "proposed"),
+        ("Not approved", "rejected"),
+        ("Not yet accepted", "proposed"),
+        ("No longer valid", "rejected"),
+        (":no_entry: **WITHDRAWN**", "rejected"),
+        ("Draft => Approved => Obsolete", "rejected"),
+        ("Proposed, accepted, deprecated (2022-01-05)", "rejected"),
+        ("* [ ] Draft\n* [X] Approved\n* [ ] Replaced", "current"),
+        ("☐ Accepted ☒ Rejected ☐ Superseded", "rejected"),
+        ("- Deprecated\n- Accepted\n- Proposed", "rejected"),
+        ("- 2022-05-01: Accepted\n- 2021-01-09: Rejected", "current"),
+        ("Rejected on 9 January 2021\nAccepted on May 1, 2022", "current"),
+        (
+            "| Status | Date |\n|-|-|\n| Withdrawn | 2022-05-01 |\n| Accepted | 2021-01-09 |",
+            "rejected",
+        ),
+        ("| When | What |\n|-|-|\n| 2021-01-09 | Draft |\n| 2022-05-01 | Accepted |", "current"),
+        ("Approved. The older client is\ndeprecated by this, and will go.", "current"),
+        ("Accepted\n\nRejected options are listed below.", "current"),
+        ("Accepted\n\nCron was tried, rejected, and removed.", "current"),
+        ("Accepted\n\nSuperseded by: none", "current"),
+        ("Accepted <!-- or Rejected -->", "current"),
+        ("Akzeptiert\n\nErsetzt ADR-7", "current"),
+        ("Aceptada\n\nReemplazada por ADR-7", "superseded"),
+        ("Отклонено", "rejected"),
+        ("已弃用", "rejected"),
+        ("提案中", "proposed"),
         (
             "Accepted\n\n> This ADR has been superseded by [one](https://else.invalid/x).",
             "superseded",
@@ -153,6 +213,7 @@ def test_a_status_gives_a_standing(read, status, expected):
         ("Superseded by [B](0002-b.md)", "", "supersedes"),
         ("Superceded by ADR-2", "", "supersedes"),
         ("Replaced by 0002", "", "supersedes"),
+        ("Remplacé par [B](0002-b.md)", "", "supersedes"),
         ("⌛️ Superseded [0002](0002-b.md)", "", "supersedes"),
         ("Superseded by [ADR 1](0001-b.html)", "", "supersedes"),
         ("Replaced (see [B](./0002-b.md#decision))", "", "supersedes"),
@@ -257,3 +318,84 @@ def test_a_proposal_named_for_its_series_needs_no_status(read):
 def test_a_large_yaml_file_beside_a_page_does_not_hide_it(read):
     (page,) = read({"api.md": "# API\n\nWords.", "api.yaml": "a: b\n" * 20_000})
     assert "Words." in page.thread.entries[0].body
+
+
+@pytest.mark.parametrize(
+    "said", ["Parked for now", "Final comment period", "承認待ち", "Unaccepted"]
+)
+def test_a_status_that_is_not_understood_is_kept_as_written(read, said):
+    stated, other = read({"1-a.md": record("A", f"**{said}**"), "a.md": f"# A\n\nStatus: {said}"})
+    assert (stated.thread.status, other.thread.status) == (said, "UNSTATED")
+
+
+def test_the_status_of_an_option_is_not_the_records(read):
+    page = record("A", text="### Cron\n\n#### Status\n\nRejected\n\n## State\n\nRemoved")
+    assert read({"1-a.md": page})[0].profile.standing == "current"
+
+
+def days_of(documents):
+    return [times.to_text(e.instant)[:10] for each in documents for e in each.thread.entries]
+
+
+@pytest.mark.parametrize(
+    ("written", "committed", "expected"),
+    [
+        (["October 2019"], "2024-01-01", ["2019-10-01"]),
+        (["11/23/19", "23-Nov-19", "20191123"], "2024-01-01", ["2019-11-23"] * 3),
+        (["23 de noviembre de 2019", "23. November 2019"], "2024-01-01", ["2019-11-23"] * 2),
+        (["2.3.2019"], "2019-02-03", ["2019-03-02"]),
+        (["2/3/2019", "25/3/2019"], "2019-02-03", ["2019-03-02", "2019-03-25"]),
+        (["2/3/2019", "3/25/2019"], "2019-03-02", ["2019-02-03", "2019-03-25"]),
+        (["2/3/2019"], "2019-02-05", ["2019-02-03"]),
+        (["2/3/2019"], "2019-03-05", ["2019-03-02"]),
+        (["YYYY-MM-DD", "Sprint 2019", "45/45/2019"], "2024-01-01", ["2024-01-01"] * 3),
+    ],
+)
+def test_a_date_is_settled_by_its_siblings_or_else_its_commit(read, written, committed, expected):
+    files = {f"{n}-a.md": record(f"A\n\nDate: {date}") for n, date in enumerate(written, 1)}
+    assert days_of(read(files, committed)) == expected
+
+
+def test_a_stated_title_outranks_a_lesser_heading(read):
+    pages = {"a.md": "---\ntitle: Backups\n---\n### Tapes\n", "b.md": "### Tapes <!-- x -->\n"}
+    assert [each.thread.title for each in read(pages)] == ["Backups", "Tapes"]
+
+
+def test_records_are_known_by_their_company(read):
+    finnish = "# Jono\n\nPäivä: 2.3.2021\n\n## Tausta\n\nA.\n\n## Päätös\n\nB.\n\n## Seuraukset\n"
+    lesson = "# One\n\nThe aim and the end of it.\n\n## Goals\n\n## Steps\n\n## Exercises\n"
+    records = dict.fromkeys(["fi/1-jono.md", "fi/2-kanta.md"], finnish)
+    records |= {"en/1-a.md": record("A"), "en/2-b.md": record("B"), "en/3-c.md": lesson}
+    records |= {"x/d/index.md": "# D\n\n## Why - Context\n\n## What - Decision\n"}
+    others = dict.fromkeys(["course/001-a.md", "course/002-b.md", "en/guide.md"], lesson)
+    others |= {"fi/README.md": finnish, "alone/1-jono.md": finnish, "en/index.md": record("Log")}
+    found = read(records | others)
+    assert {each.profile.path for each in found if each.profile.is_decision} == records.keys()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("CHANGELOG.md", "## [2.0.0] - 2022-05-01\n\n- B\n\n## [1.0](x) (2021-01-19)\n\n- A\n"),
+        ("NEWS.rst", "App 2.0\n=======\n\n*1 May 2022*\n\nApp 1.0\n=======\n\nJan 19, 2021\n"),
+        ("versions.adoc", "== v2.0 (01/05/2022)\n\nB\n\n== v1.0 (19/01/2021)\n\nA\n"),
+    ],
+)
+def test_each_release_has_its_own_date(read, name, text):
+    [log] = read({name: text})
+    assert days_of([log]) == ["2022-05-01", "2021-01-19"]
+    assert "".join(entry.body for entry in log.thread.entries) == text
+
+
+def test_sections_keep_the_ids_that_earlier_versions_gave(read):
+    parts = ["# Changes", "## [2.0](x) - 2022-05-01", "### Fixed `a` *b*", "## 1.0", "### Fixed"]
+    [log] = read({"CHANGES.md": "".join(f"{part}\n\n{'word ' * 200}\n\n" for part in parts)})
+    assert log.profile.entry_ids == [
+        "doc-1df4726b912d931e",
+        "doc-19e0c21a2330ada3",
+        "doc-4b699262e5066665",
+        "doc-a8ba204017d17884",
+        "doc-94a5ea082f3cc686",
+    ]
+    assert log.thread.entries[2].title == "Changes: 2.0 - 2022-05-01: Fixed a b"
+    assert days_of([log])[1:4] == ["2022-05-01", "2022-05-01", "2024-01-01"]

@@ -196,3 +196,41 @@ def test_a_page_about_generated_things_is_read(project):
     project.commit("Add", {"ids.md": "# Auto-generated IDs for orders\n\nThey are wombats."})
     project.memory.init()
     assert project.found("wombats", source="document")
+
+
+def test_init_names_the_folders_of_records_and_each_status_that_it_could_not_read(project):
+    project.commit("Record", RECORDS | {"web/rfcs/7-tabs/README.md": record("Tabs", "On ice")})
+    shown = Cli(project.root)("init").stdout
+    assert "  2 in adr/\n  1 in web/rfcs/\n" in shown
+    assert "  web/rfcs/7-tabs/README.md: On ice\n" in shown
+    assert project.memory.read("web/rfcs/7-tabs/README.md").thread.status == "On ice"
+
+
+def test_an_unchanged_page_is_read_again_when_its_siblings_change(project):
+    page = "# Kuyruk\n\nDate: 2/3/2021\n\n## Bağlam\n\n## Karar\n\n## Sonuçlar\n"
+    project.commit("Add one", {"k/1-a.md": page}, on="2021-02-04")
+    project.memory.init()
+    [alone] = project.memory.read("k/1-a.md").entries
+    assert (alone.entry_type, alone.timestamp[:10]) == ("Note", "2021-02-03")
+    project.commit("Add another", {"k/2-b.md": page.replace("2/3", "28/3")})
+    [joined] = project.memory.read("k/1-a.md").entries
+    assert (joined.entry_type, joined.timestamp[:10]) == ("Decision", "2021-03-02")
+    assert joined.entry_id == alone.entry_id
+
+
+def test_a_section_has_the_date_and_author_of_the_commit_that_wrote_it(project):
+    first, second = (f"## {name}\n\n{f'About {name}. ' * 300}\n\n" for name in ("Tapes", "Disks"))
+    old, new = "## 1.0 (2020-01-01)\n\nBorn.\n", "## 2.0\n\nGrown.\n\n"
+    project.commit("Start", {"old.md": first, "NEWS.md": old}, on="2020-01-02")
+    project.git("mv", "old.md", "the güide.md")
+    project.commit("Rename", by="Cy <cy@example.invalid>", on="2021-01-01")
+    later = {"the güide.md": first + second, "NEWS.md": new + old}
+    project.commit("Add", later, by="Bo <bo@example.invalid>", on="2022-03-04")
+    project.write({"NEWS.md": f"## Unreleased\n\nSoon.\n\n{new}{old}"})
+    project.memory.init()
+    guide, news = (
+        [(each.agent, each.timestamp[:10]) for each in project.memory.read(path).entries]
+        for path in later
+    )
+    assert guide == [("Ada", "2020-01-02"), ("Bo", "2022-03-04")]
+    assert (news[0][0], news[1:]) == ("Unknown", [("Bo", "2022-03-04"), ("Ada", "2020-01-01")])

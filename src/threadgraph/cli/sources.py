@@ -22,6 +22,7 @@ _EXPECTED = {
     "is empty": "empty file",
     "is a symbolic link": "symbolic link",
 }
+_FOLDERS_SHOWN = 8
 _NOUNS = {sources.PULL: "pull request", sources.MEMORY: "memory entity"}
 
 
@@ -121,6 +122,14 @@ def _source_lines(found: Sources, everything: bool) -> Iterator[str]:
 def _found_lines(found: Sources, *, everything: bool) -> Iterator[str]:
     counts = ", ".join(described(each, found.decisions) for each in found.counts)
     yield f"Found {counts or 'nothing'}."
+    folders = [f"  {count:,} in {path}/" for path, count in found.decision_folders.items()]
+    shown = folders if everything else folders[:_FOLDERS_SHOWN]
+    yield from ["Decision records:", *shown] if shown else ()
+    if more := len(folders) - len(shown):
+        yield f"  and {counted(more, 'more folder')}, which `threadgraph source list` names."
+    if found.unknown_statuses:
+        yield "These have a status that was not understood, so they do not count as accepted:"
+        yield from (f"  {path}: {said}" for path, said in found.unknown_statuses.items())
     brief = [each for each in found.skipped if each.reason in _EXPECTED and not everything]
     if reasons := Counter(_EXPECTED[each.reason] for each in brief):
         listed = ", ".join(counted(count, noun) for noun, count in reasons.items())

@@ -150,6 +150,10 @@ class Sources(Result):
     counts: list[SourceCount] = []
     decisions: int = 0
     """How many of the documents are decision records."""
+    decision_folders: dict[str, int] = {}
+    """How many of those each folder holds, the fullest first."""
+    unknown_statuses: dict[str, str] = {}
+    """By path, each record's status that could not be understood, as it is written."""
     skipped: list[Skipped] = []
 
 

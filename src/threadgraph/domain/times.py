@@ -3,8 +3,11 @@
 import re
 import time
 import warnings
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache, partial
+from typing import Any
 
 from threadgraph.errors import InputError
 
@@ -13,6 +16,15 @@ DAY = 86_400 * SECOND
 
 STANDARD = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)", re.ASCII)
 """The form that Watercooler reads. A timestamp in it is kept to the letter."""
+
+_YEAR, _DAY, _MONTH = r"(?:19|20)\d\d", r"\d\d?(?:st|nd|rd|th|er)?", r"[^\W\d_]{3,12}"
+_WRITTEN_DATE = (
+    rf"(?<![\dA-Za-z])(?:{_YEAR} ?[-/.年년] ?(?:\d\d?|{_MONTH}) ?[-/.月월] ?\d\d?[日일]?"
+    rf"|\d\d?[-/.]\d\d?[-/.](?:{_YEAR}|\d\d)|{_YEAR}(?:[-/]\d\d|[01]\d[0-3]\d|年\d\d?月)"
+    rf"|(?:{_DAY}\W{{1,2}}(?:of |de )?)?{_MONTH}\W{{1,2}}(?:de |{_DAY}\W{{1,2}})?{_YEAR}"
+    rf"(?![-/.]\d| ?[年년])|\d\d?[-/][A-Za-z]{{3}}[-/]\d\d)(?!\d)"
+)
+_LANGUAGES = "en de fr es pt it nl sv da nb fi pl cs ru uk tr ja zh ko".split()
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -75,7 +87,56 @@ def parse(text: str) -> int | None:
     return from_datetime(moment) if moment and 1 < moment.year < 9999 else None
 
 
+def dates_in(text: str) -> list[str]:
+    """The dates that a document's text holds, as they are written."""
+    return [each for each in re.findall(_WRITTEN_DATE, text) if readings(each)]
+
+
+@lru_cache(maxsize=4096)
+def readings(written: str) -> dict[str, int]:
+    """The days that one of `dates_in` can mean, by the order in which its numbers are read.
+
+    So 3/4/2026 has "DMY" and "MDY". A date whose spelling leaves no doubt has only "".
+    """
+    with suppress(ValueError):
+        return {"": from_datetime(datetime.fromisoformat(written))}
+    if numbers := re.fullmatch(r"(\d\d?)([-/.])(\d\d?)[-/.](\d+)", written):
+        orders = ["DMY"] if numbers[2] == "." else ["DMY", "MDY"]
+        orders += ["YMD"] if len(numbers[1]) == len(numbers[4]) == 2 else []
+        # The library tries other orders when the one that it is given does not fit.
+        days = ((order, _day(written, order)) for order in orders)
+        return {
+            order: from_datetime(day)
+            for order, day in days
+            if day and day.month == int(numbers[1 if order == "MDY" else 3])
+        }
+    day = _day(
+        re.sub(r"^(\d{4})(\d\d)", r"\1-\2-", written), "YMD" if written[:4].isdigit() else "DMY"
+    )
+    return {"": from_datetime(day)} if day else {}
+
+
+def agreed_orders(dates: Iterable[Collection[str]]) -> set[str]:
+    """The orders of `readings` that fit all of one writer's dates."""
+    doubtful = [set(orders) for orders in dates if any(orders)]
+    return set.intersection(*doubtful) if doubtful else set()
+
+
+def _day(written: str, order: str) -> datetime | None:
+    import dateparser
+
+    settings: Any = {
+        "DATE_ORDER": order,
+        "PARSERS": ["absolute-time"],
+        "REQUIRE_PARTS": ["month", "year"],
+        "PREFER_DAY_OF_MONTH": "first",
+        "TIMEZONE": "UTC",
+    }
+    return dateparser.parse(written, languages=_LANGUAGES, settings=settings)
+
+
 def _parse_loosely(text: str) -> datetime | None:
+    """Stored ids are made from this reading of a timestamp, so it must stay as it is."""
     if len(text) > 64 or not re.search(r"\d{4}", text):
         return None
     from dateutil import parser

@@ -1,17 +1,19 @@
 """`source add`, `remove` and `list`: what is read in place."""
 
 import os
+import posixpath
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from threadgraph.domain import limits
+from threadgraph.domain import limits, sources
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import Skipped, SourceCount, Sources
 from threadgraph.errors import InputError
 from threadgraph.sources.documents import selection
 from threadgraph.sources.following import Follower
-from threadgraph.storage.falkordb import source_queries
+from threadgraph.storage.falkordb import local_threads, source_queries
 from threadgraph.storage.git import Repository
 from threadgraph.storage.mirror import source_list
 from threadgraph.storage.mirror.source_list import SourceList
@@ -57,10 +59,13 @@ def save(store: Store, follower: Follower, chosen: SourceList) -> Sources:
 
 def listed(store: Store, follower: Follower, skipped: Sequence[Skipped] = ()) -> Sources:
     """With every tracked document that is not in the graph, and why."""
-    from threadgraph.sources.documents import in_place
+    from threadgraph.sources.documents import header, in_place, statuses
 
     chosen, repository = source_list.read(store.layout), store.code_repository()
-    selected, profiles = follower.selected(chosen), in_place.profiles_in(store.graph)
+    stored = local_threads.origins(store.graph, sources.DOCUMENT)
+    selected, profiles = follower.selected(chosen), in_place.profiles_in(stored).values()
+    records = sorted((each.path, each.status) for each in profiles if each.is_decision)
+    folders = Counter(posixpath.dirname(header.stem_of(path)) or "." for path, _ in records)
     reasons = {each.path: each.problems[0] for each in profiles if each.problems}
     for path in selected.documents.keys() - {each.path for each in profiles}:
         reasons[path] = in_place.why_unread(repository.root, path) if repository else ""
@@ -70,7 +75,9 @@ def listed(store: Store, follower: Follower, skipped: Sequence[Skipped] = ()) ->
         excluded=list(chosen.excluded),
         git=chosen.git,
         counts=[SourceCount(**each._asdict()) for each in source_queries.counts(store.graph)],
-        decisions=sum(each.is_decision for each in profiles),
+        decisions=len(records),
+        decision_folders=dict(folders.most_common()),
+        unknown_statuses={path: said for path, said in records if not statuses.is_known(said)},
         skipped=[Skipped(path=path, reason=reason) for path, reason in sorted(reasons.items())],
     )
 

@@ -24,7 +24,7 @@ from threadgraph.storage.mirror.source_list import SourceList
 from threadgraph.storage.sync import conversations, post_commit
 from threadgraph.storage.sync.store import Store
 
-_READING_RULES = 2
+_READING_RULES = 3
 """Raise it when the same files and commits would give another graph."""
 _BIG_CHANGE = 20
 """In revisions."""

@@ -1,12 +1,11 @@
-"""AsciiDoc's outline, line by line. Python has no maintained parser that gives positions."""
+"""AsciiDoc's outline, line by line. Python's parsers lack positions, or take a second a kB."""
 
 import re
 
-from threadgraph.sources.documents.outline import Block, Outline
+from threadgraph.sources.documents.outline import LONGEST_BLOCK, Block, Outline
 
 _HEADING = re.compile(r"(={1,6}|#{1,6}) +(\S.*)")
-_ATTRIBUTE = re.compile(r":([\w-]+): *(.*)")
-_DESCRIPTION = re.compile(r"(\w[\w -]{0,30}):: +(.+)")
+_FIELD = re.compile(r":([\w-]+): *(.*)")
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|/{4,}|\+{4,}|```")
 _ANCHOR = re.compile(r"\[(?:\[|#|id=)([\w-]+)")
 _NO_PROSE = re.compile(r"//.*|\[.*\]|[=*_]{4,}|--|\+")
@@ -23,22 +22,20 @@ def parse(text: str) -> Outline:
         elif _VERBATIM.fullmatch(line) or line.startswith("```"):
             closing = "```" if line.startswith("```") else line
         elif line.startswith("|==="):
-            found.add_table(number, _paired(rows or []))
+            found.blocks += [Block(number, "", rows=tuple(_paired(rows)))] if rows else []
             rows = [] if rows is None else None
         elif rows is not None:
-            rows += [[cell.strip() for cell in line.split("|")[1:]]] * ("|" in line)
+            rows += [[cell.strip() for cell in line.split("|")[1:]]] if "|" in line else []
         elif heading := _HEADING.fullmatch(line):
             found.blocks.append(Block(number, heading[2], len(heading[1])))
-        elif labelled := _ATTRIBUTE.fullmatch(line) or _DESCRIPTION.fullmatch(line):
+        elif labelled := _FIELD.fullmatch(line):
             found.blocks.append(Block(number, labelled[2], label=labelled[1]))
         elif not line or _NO_PROSE.fullmatch(line):
             found.anchors += _ANCHOR.findall(line)
         else:
             item, is_open = _ITEM.match(line), True
-            if was_open and not item:
-                found.blocks[-1] = found.blocks[-1]._replace(
-                    text=f"{found.blocks[-1].text}\n{line}"
-                )
+            if was_open and not item and len(text := found.blocks[-1].text) < LONGEST_BLOCK:
+                found.blocks[-1] = found.blocks[-1]._replace(text=f"{text}\n{line}")
             else:
                 found.blocks.append(Block(number, line[item.end() :] if item else line))
     return found

@@ -7,8 +7,8 @@ from pathlib import Path
 from threadgraph.domain import sources, topics
 from threadgraph.domain.reports import Skipped
 from threadgraph.errors import InputError
-from threadgraph.sources.documents import births, reading, resolving, selection
-from threadgraph.sources.documents.reading import Birth, Document
+from threadgraph.sources.documents import births, reading, records, resolving, selection
+from threadgraph.sources.documents.header import Page
 from threadgraph.sources.documents.resolving import Profile
 from threadgraph.storage.falkordb import local_threads
 from threadgraph.storage.falkordb.graph import Graph
@@ -26,40 +26,47 @@ def update(
 ) -> list[Skipped]:
     """Reads those whose signatures changed. One that is `named` is read even if generated."""
     stored = local_threads.origins(store.graph, sources.DOCUMENT)
-    profiles = {
-        key: Profile.from_json(each.outline) for key, each in stored.items() if each.outline
-    }
+    profiles = profiles_in(stored)
     kept = {k: p for k, p in profiles.items() if signatures.get(p.path) == stored[k].signature}
-    todo = sorted(signatures.keys() - {each.path for each in kept.values()})
-    born = births.of(repository, signatures, store.layout.cache / "births.json") if todo else {}
-    change, skipped = Change(store.graph), []
-    for done, path in enumerate(todo):
-        store.progress("Reading documents", done, len(todo))
-        try:
-            found = _read(repository.root, path, documents[path], born[path], path in named)
-        except (OSError, InputError) as error:
-            skipped.append(Skipped(path=path, reason=_reason(error)))
-            continue
-        if found:
-            origin = Origin(signatures[path], found.profile.as_json())
-            change.replace(found.thread, origin, is_new=found.thread.key not in stored)
-            kept[found.thread.key] = found.profile
-            skipped += [Skipped(path=path, reason=each) for each in found.profile.problems]
+    shapes = {each.path: each.shape for each in kept.values()}
+    pages, skipped = dict[str, Page](), list[Skipped]()
+
+    def parse(paths: list[str]) -> None:
+        for done, path in enumerate(paths):
+            store.progress("Reading documents", done, len(paths))
+            try:
+                if page := _parse(repository.root, path, documents[path], path in named):
+                    pages[path], shapes[path] = page, records.shape_of(page)
+            except (OSError, InputError) as error:
+                skipped.append(Skipped(path=path, reason=_reason(error)))
+        store.progress("Reading documents", len(paths), len(paths))
+
+    parse(sorted(signatures.keys() - shapes.keys()))
+    verdicts = dict(records.judge(shapes))
+    # A page that is unchanged reads differently when its siblings say otherwise of it.
+    parse([each.path for each in kept.values() if each.verdict != verdicts[each.path]])
+    split = {k for k, page in pages.items() if reading.is_split(page, verdicts[k])}
+    cache, change = store.layout.cache / "births.json", Change(store.graph)
+    born = births.of(repository, signatures.keys(), split, cache) if pages else {}
+    for path, page in pages.items():
+        thread, profile = reading.document(page, verdicts[path], born[path])
+        origin = Origin(signatures[path], profile.model_dump_json())
+        change.replace(thread, origin, is_new=thread.key not in stored)
+        kept[thread.key] = profile
+        skipped += [Skipped(path=path, reason=each) for each in profile.problems]
     change.send()
     change.remove_threads(stored.keys() - kept.keys())
     _link(store.graph, kept)
-    store.progress("Reading documents", len(todo), len(todo))
     return skipped
 
 
-def profiles_in(graph: Graph) -> list[Profile]:
-    origins = local_threads.origins(graph, sources.DOCUMENT).values()
-    return [Profile.from_json(each.outline) for each in origins if each.outline]
+def profiles_in(stored: Mapping[str, Origin]) -> dict[str, Profile]:
+    return {k: Profile.model_validate_json(e.outline) for k, e in stored.items() if e.outline}
 
 
 def why_unread(root: Path, path: str) -> str:
     try:
-        found = _read(root, path, None, Birth(path, 0, ""), is_named=False)
+        found = _parse(root, path, None, is_named=False)
     except (OSError, InputError) as error:
         return _reason(error)
     return "is not read yet" if found else "is empty"
@@ -69,17 +76,13 @@ def _reason(error: OSError | InputError) -> str:
     return f"cannot be read: {error.strerror}" if isinstance(error, OSError) else str(error)
 
 
-def _read(
-    root: Path, path: str, sidecar: str | None, birth: Birth, is_named: bool
-) -> Document | None:
+def _parse(root: Path, path: str, sidecar: str | None, is_named: bool) -> Page | None:
     if _is_linked(root, path):
         raise InputError("is a symbolic link")
     if not is_named and selection.is_generated(root / path):
         raise InputError(selection.GENERATED)
     has_sidecar = sidecar and (root / sidecar).is_file() and not _is_linked(root, sidecar)
-    return reading.read(
-        root / path, path, root / sidecar if sidecar and has_sidecar else None, birth
-    )
+    return reading.parse(root / path, path, root / sidecar if sidecar and has_sidecar else None)
 
 
 def _is_linked(root: Path, path: str) -> bool:
@@ -95,6 +98,4 @@ def _link(graph: Graph, profiles: Mapping[str, Profile]) -> None:
         for entry_id in each.entry_ids
     }
     stored = local_threads.links(graph, list(wanted))
-    local_threads.set_links(
-        graph, {k: new for k, new in wanted.items() if stored.get(k, []) != new}
-    )
+    local_threads.set_links(graph, {k: v for k, v in wanted.items() if stored.get(k, []) != v})

@@ -9,14 +9,14 @@ from threadgraph.sources.documents.outline import Block, Outline
 
 # Inline markup is left as written, which is several times quicker.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _PREFORMATTED_HEADER = 5
 
 
 def parse(text: str) -> Outline:
     found, environment = Outline(), dict[str, Any]()
     if front := _FRONT_MATTER.match(text):
-        found.add_yaml(front[1], "its front matter")
+        found.add_fields(front[2], "its front matter", "TOML" if front[1] == "+++" else "YAML")
         text = "\n" * front[0].count("\n") + text[front.end() :]
     rows: list[list[str]] = []
     tokens = _PARSER.parse(text, environment)
@@ -27,7 +27,7 @@ def parse(text: str) -> Outline:
         elif token.type == "tr_open":
             rows.append([])
         elif token.type == "table_close":
-            found.add_table(table_line, rows)
+            found.blocks.append(Block(table_line, "", rows=tuple(rows)))
         elif token.type == "inline" and before.type in ("th_open", "td_open"):
             rows[-1].append(token.content)
         elif token.type == "inline":

@@ -1,22 +1,32 @@
-"""What each syntax's parser gives: headings, prose and labelled values, with their lines."""
+"""What each syntax's parser gives: headings, prose, tables and fields, with their lines."""
 
+import re
+import tomllib
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import yaml
+from markdown_it import MarkdownIt
 
-MOST_YAML_CHARACTERS = 64_000
+# These limits are in characters.
+MOST_YAML, LONGEST_BLOCK, _MOST_RENDERED = 64_000, 20_000, 2000
+_INLINE = MarkdownIt("commonmark").enable("strikethrough")
+_OTHER_LINK = re.compile(r"(?::\w+:)?`([^`<]+) <[^`>]+>`_*|\b(?:link|xref):[^\s\[]+\[([^\]]*)\]")
+_BADGE = re.compile(r"\bstatus[-:] ?([^\W\d][\w ]*)", re.IGNORECASE)
 
 
 class Block(NamedTuple):
     line: int
     """From 1."""
     text: str
-    """As written, with its inline markup. Code and comments make no block."""
+    """A heading, paragraph or list item as written. Code and comments make no block."""
     level: int = 0
     """Of a heading. Prose has 0."""
     label: str = ""
-    """Of a value in a table, a field list or front matter."""
+    """Of a value in a field list or front matter."""
+    rows: tuple[list[str], ...] = ()
+    """Of a table, which has no text."""
 
 
 @dataclass
@@ -28,32 +38,38 @@ class Outline:
     """The names by which other documents can refer to this one."""
     problems: list[str] = field(default_factory=list)
 
-    @property
-    def headings(self) -> list[Block]:
-        return [block for block in self.blocks if block.level]
-
-    def add_table(self, line: int, rows: list[list[str]]) -> None:
-        """Labels run down a table of two columns, or along the top of one with two rows."""
-        is_across = len(rows) == 2 and len(rows[0]) == len(rows[1])
-        pairs = [row for row in rows if len(row) == 2]
-        pairs += map(list, zip(*rows, strict=True)) if is_across else ()
-        self.blocks += [Block(line, value, label=label) for label, value in pairs if label]
-        self.blocks += [Block(line, cell) for row in rows if len(row) != 2 for cell in row]
-
-    def add_yaml(self, text: str, name: str) -> None:
-        """Every value is read as text, so a date or a number keeps its spelling."""
+    def add_fields(self, text: str, name: str, syntax: str = "YAML") -> None:
+        """YAML's values are all read as text, so a date or a number keeps its spelling."""
+        text = text[:MOST_YAML]
         try:
-            values = yaml.load(text[:MOST_YAML_CHARACTERS], yaml.BaseLoader)
-        except (yaml.YAMLError, RecursionError) as error:
+            values = tomllib.loads(text) if syntax == "TOML" else yaml.load(text, yaml.BaseLoader)
+        except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError) as error:
             cause = getattr(error, "problem", None) or "it cannot be parsed"
-            self.problems.append(f"{name} is not valid YAML ({cause}), and was read line by line")
-            self.blocks.insert(0, Block(1, text))
+            self.problems.append(f"{name} is not valid {syntax} ({cause}), and was read by line")
+            self.blocks.insert(0, Block(1, text.replace(" = ", ": ")))
             return
         pairs = values.items() if isinstance(values, dict) else ()
         self.blocks[:0] = [Block(1, _flat(value), label=key) for key, value in pairs]
 
 
+def rendered(text: str) -> str:
+    """The words that a reader sees, line by line. A status badge becomes a labelled line."""
+    shown, is_struck = [], False
+    text = _OTHER_LINK.sub(r"\1\2", text[:_MOST_RENDERED].replace(r"\<", "<"))
+    for token in _INLINE.parseInline(text)[0].children or ():
+        if re.match(r"s_open|s_close|</?(?:s|del|strike)>", token.content or token.type):
+            is_struck = not is_struck
+        elif token.type == "image" or token.content.startswith("<img"):
+            badge = _BADGE.search(unquote(f"{token.attrs.get('src')}; {token.content}"))
+            shown.append(f"\nStatus: {badge[1]}\n" if badge else "")
+        elif token.type.endswith("break") or token.content.startswith("<br"):
+            shown.append("\n")
+        elif not is_struck and not re.match(r"<(?:!--|/|(?:a|span|b|em|strong)\b)", token.content):
+            shown.append(token.content)
+    return re.sub(r"[^\S\n]+", " ", re.sub(r"\*\*|\{#[^}]*\}", "", "".join(shown))).strip()
+
+
 def _flat(value: object) -> str:
     items = value if isinstance(value, list) else [value]
     names = (item.get("name") if isinstance(item, dict) else item for item in items)
-    return ", ".join(name for name in names if isinstance(name, str))
+    return ", ".join(str(name) for name in names if name and not isinstance(name, list | dict))

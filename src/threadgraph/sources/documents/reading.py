@@ -2,19 +2,23 @@
 
 import posixpath
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.domain import ids, limits, mentions, sources, standing
+from threadgraph.domain import ids, limits, mentions, sources, standing, times
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import decoding, extracts
 from threadgraph.errors import InputError, LimitError
-from threadgraph.sources.documents import header, references, replacements
-from threadgraph.sources.documents.header import Header
-from threadgraph.sources.documents.outline import MOST_YAML_CHARACTERS, Block, Outline
+from threadgraph.sources.documents import header, records, references, replacements, statuses
+from threadgraph.sources.documents.header import Page
+from threadgraph.sources.documents.outline import LONGEST_BLOCK, MOST_YAML, Outline, rendered
+from threadgraph.sources.documents.records import Verdict
 from threadgraph.sources.documents.replacements import Statement
 from threadgraph.sources.documents.resolving import Profile
 from threadgraph.sources.documents.selection import SYNTAXES
@@ -24,7 +28,10 @@ _SECTION_CHARACTERS = 3000
 _SHORT_SECTION = 400
 _LONGEST_ENTRY = limits.BODY_BYTES // 4
 _MOST_REFERENCES = 2000
-_LONGEST_BLOCK = 20_000
+_RELEASE = re.compile(r"(?i)\W*(?:unreleased|(?:[\w@/-]+[ @])?v?\d+(?:\.\d+)+|(?=\d{4}-\d\d))")
+_CHANGELOG = re.compile(r"change|history|news|release", re.IGNORECASE)
+# A line that starts with a label or the verb is a statement of its own, full stop or not.
+_STATEMENT = re.compile(r"\n(?=\W*(?:Super[sc]ede|Replace|Amend|Part|[A-Z][\w -]{1,20}\W*:))")
 _IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf)\Z", re.IGNORECASE)
 
 
@@ -34,6 +41,8 @@ class Birth(NamedTuple):
     identity: str
     instant: int
     author: str
+    lines: Mapping[str, tuple[int, str]] = {}
+    """When and by whom each of its lines was first committed, if that is known."""
 
 
 class Document(NamedTuple):
@@ -42,43 +51,62 @@ class Document(NamedTuple):
 
 
 def read(file: Path, path: str, sidecar: Path | None, birth: Birth) -> Document | None:
+    """A document by itself, with no siblings to go by. None if it is blank."""
+    page = parse(file, path, sidecar)
+    return page and document(page, dict(records.judge({path: records.shape_of(page)}))[path], birth)
+
+
+def parse(file: Path, path: str, sidecar: Path | None) -> Page | None:
     """None if it is blank. `path` is its name in the repository."""
     text = _text_of(file, limits.DOCUMENT_BYTES)
     if not text.strip():
         return None
+    # Each parser takes a while to load.
+    parser = import_module(f"{__package__}.{SYNTAXES[posixpath.splitext(path)[1].lower()]}")
     try:
-        outline = _parser(path)(text)
+        outline = parser.parse(re.sub("[\xa0\u202f\u3000]", " ", text))
     except Exception as error:  # A parser can fail on one odd file, whose words still count.
         outline = Outline(problems=[f"could not be parsed ({error!r:.80}), and has no sections"])
-    try:
-        if sidecar:
-            outline.add_yaml(_text_of(sidecar, MOST_YAML_CHARACTERS), sidecar.name)
-    except InputError:
-        pass  # So large a file, such as an API's schema, is no header.
-    stated = Header(path, outline)
-    entries = _entries(text.split("\n"), outline, stated, birth)
+    if sidecar:
+        with suppress(InputError):  # So large a file, such as an API's schema, is no header.
+            outline.add_fields(_text_of(sidecar, MOST_YAML), sidecar.name)
+    return Page(path, text, outline)
+
+
+def document(page: Page, verdict: Verdict, birth: Birth) -> Document:
+    shape = records.shape_of(page)
+    has_status = verdict.is_record or (statuses.is_known(page.status) and shape.kind != "template")
+    title, entries = _entries(page, verdict, birth)
     profile = Profile(
-        path=path,
-        topic=sources.topic_for(stated.name, birth.identity),
+        path=page.path,
+        topic=sources.topic_for(page.name, birth.identity),
         entry_ids=[entry.entry_id for entry in entries],
-        is_decision=stated.is_decision,
-        status=sources.NO_STATUS if stated.is_template else stated.status,
-        number=stated.number,
-        title=stated.title,
-        anchors=outline.anchors + stated.names,
-        problems=outline.problems,
+        is_decision=verdict.is_record,
+        status=page.status if has_status else sources.NO_STATUS,
+        number=page.number,
+        title=title,
+        anchors=page.outline.anchors + page.values("feature name")[:1],
+        problems=page.outline.problems,
+        shape=shape,
+        verdict=verdict,
     )
-    if not stated.is_template:
-        _add_references(profile, entries, outline, stated)
+    if shape.kind != "template":
+        _add_references(profile, entries, page)
     thread = SourceThread(
         kind=sources.DOCUMENT,
-        ref=path,
+        ref=page.path,
         topic=profile.topic,
         title=profile.title,
         status=profile.status,
         entries=entries,
     )
     return Document(thread, profile)
+
+
+def is_split(page: Page, verdict: Verdict) -> bool:
+    """Whether it may have several sections."""
+    is_long = len(page.text) - page.text.count("\n") > _SECTION_CHARACTERS
+    return not verdict.is_record and (is_long or bool(_CHANGELOG.search(page.name)))
 
 
 def _text_of(file: Path, most: int) -> str:
@@ -90,98 +118,110 @@ def _text_of(file: Path, most: int) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def _parser(path: str) -> Callable[[str], Outline]:
-    """Each parser takes a while to load."""
-    syntax = SYNTAXES[posixpath.splitext(path)[1].lower()]
-    if syntax == "rst":
-        from threadgraph.sources.documents.rst import parse
-    elif syntax == "asciidoc":
-        from threadgraph.sources.documents.asciidoc import parse
-    else:
-        from threadgraph.sources.documents.markdown import parse
-    return parse
-
-
-def _entries(lines: list[str], outline: Outline, stated: Header, birth: Birth) -> list[SourceEntry]:
-    headings = [each._replace(text=header.plain(each.text)[:200]) for each in outline.headings]
-    instant, agent = stated.instant or birth.instant, stated.authors or birth.author
-    entries, seen = list[SourceEntry](), Counter[str]()
-    for start, body in _sections(lines, [] if stated.is_decision else headings):
-        own = [each for each in headings if start <= each.line <= start + body.count("\n")]
-        above = next((each.text for each in reversed(headings) if each.line <= start), "")
-        name = above if entries else ""
-        seen[name] += 1
+def _entries(page: Page, verdict: Verdict, birth: Birth) -> tuple[str, list[SourceEntry]]:
+    """With the page's title. Of two ways to read its date, the one nearer its commit is taken."""
+    lines, at = page.text.split("\n"), [each.line for each in page.headings]
+    shown = [" ".join(rendered(each.text).split())[:200] for each in page.headings]
+    releases = {} if verdict.is_record else _releases(page, shown)
+    title = page.name if at and at[0] in releases else page.title(is_record=verdict.is_record)
+    days, authors = [page.days[order] for order in verdict.date_orders], page.authors
+    entries, seen, release = list[SourceEntry](), Counter[str](), ""
+    is_long = not verdict.is_record and sum(map(len, lines)) > _SECTION_CHARACTERS
+    sections = list(_sections(lines, set(at) if is_long else set(), set(releases)))
+    for start, body in sections:
+        above = bisect_right(at, start) - 1 if entries else -1
+        name, key = (shown[above], _id_name(page.headings[above].text)) if above >= 0 else ("", "")
+        own = range(bisect_left(at, start), bisect_right(at, start + body.count("\n")))
+        release, days = releases.get(start, (release, days))
+        instant, author = _written(body, birth) if len(sections) > 1 else birth[1:3]
+        seen[key] += 1
         entry = SourceEntry(
-            entry_id=f"doc-{ids.digest(birth.identity, name, seen[name])[:16]}",
-            instant=instant,
-            agent=agent,
-            title=f"{stated.title}: {name}" if name else stated.title,
+            entry_id=f"doc-{ids.digest(birth.identity, key, seen[key])[:16]}",
+            instant=min(days, key=lambda day: abs(day - instant), default=instant),
+            agent=authors or author,
+            title=": ".join(dict.fromkeys(filter(None, (title, release, name)))),
             body=body,
-            entry_type="Decision" if stated.is_decision and not entries else "Note",
-            fields={"source_line": start, "source_headings": [f"{h.line} {h.text}" for h in own]},
+            entry_type="Decision" if verdict.is_record and not entries else "Note",
+            fields={"source_line": start, "source_headings": [f"{at[n]} {shown[n]}" for n in own]},
         )
         entries.append(entry)
-    return entries
+    return title, entries
 
 
-def _sections(lines: list[str], headings: list[Block]) -> Iterator[tuple[int, str]]:
-    """Each with its first line. Together they hold every line."""
-    is_long = sum(map(len, lines)) > _SECTION_CHARACTERS
-    breaks = {each.line for each in headings} if is_long else set()
-    starts, size = [1], 0
+def _id_name(heading: str) -> str:
+    """A section's id is made from this spelling of its heading, so it must never change."""
+    unlinked = re.sub(r"!?\[([^\]]*)\]\([^)]*\)", r"\1", heading)
+    return " ".join(re.sub(r"\*\*|``|^[*_`]+|[*_`]+$|\{#.*\}", "", unlinked).split())[:200]
+
+
+def _releases(page: Page, shown: list[str]) -> dict[int, tuple[str, list[int]]]:
+    """A changelog's, by line: the heading, and the days that a date in or under it can mean."""
+    under = {each.line: after.text for each, after in pairwise(page.outline.blocks)}
+    found = {}
+    for heading, text in zip(page.headings, shown, strict=True):
+        if version := _RELEASE.match(text):
+            below = under.get(heading.line, "")
+            dates = times.dates_in(f"{text[version.end() :]}; {below if len(below) < 50 else ''}")
+            found[heading.line] = text, times.readings(dates[0]) if dates else {}
+    is_dated = sum(bool(days) for _, days in found.values()) > 1
+    if not (is_dated or _CHANGELOG.search(page.name)):
+        return {}
+    agreed = times.agreed_orders(days for _, days in found.values())
+    return {
+        line: (text, [days[order] for order in agreed.intersection(days) or days])
+        for line, (text, days) in found.items()
+    }
+
+
+def _written(section: str, birth: Birth) -> tuple[int, str]:
+    """The date and author of the commit that wrote the most of a section."""
+    shares = Counter[tuple[int, str]]()
+    for line in map(str.strip, section.split("\n")):
+        shares[birth.lines.get(line) or birth.lines.get("") or birth[1:3]] += len(line)
+    return shares.most_common(1)[0][0]
+
+
+def _sections(lines: list[str], breaks: set[int], fixed: set[int]) -> Iterator[tuple[int, str]]:
+    """Each with its first line, and no line is lost. A short one ends only at a `fixed` line."""
+    starts, size = {1, *fixed}, 0
     for number, line in enumerate(lines, 1):
-        if size and (
-            size + len(line) > _LONGEST_ENTRY or (number in breaks and size > _SHORT_SECTION)
-        ):
-            starts.append(number)
+        is_full = size + len(line) > _LONGEST_ENTRY
+        if size and (is_full or (number in breaks and size > _SHORT_SECTION)):
+            starts.add(number)
             size = 0
         size += len(line) + 1
-    for start, end in pairwise([*starts, len(lines) + 1]):
+    for start, end in pairwise([*sorted(starts), len(lines) + 1]):
         body = "\n".join(lines[start - 1 : end - 1]) + "\n" * (end <= len(lines))
-        yield from (
-            (start, body[at : at + _LONGEST_ENTRY]) for at in range(0, len(body), _LONGEST_ENTRY)
-        )
+        for at in range(0, len(body), _LONGEST_ENTRY):
+            yield start, body[at : at + _LONGEST_ENTRY]
 
 
-def _add_references(
-    profile: Profile, entries: list[SourceEntry], outline: Outline, stated: Header
-) -> None:
-    said = [
-        each
-        for field in stated.fields
-        for each in replacements.in_field(field, outline.definitions)
-    ]
+def _add_references(profile: Profile, entries: list[SourceEntry], page: Page) -> None:
+    definitions, is_record = page.outline.definitions, profile.is_decision
+    said = [each for field in page.fields for each in replacements.in_field(field, definitions)]
     if profile.standing == standing.SUPERSEDED:
-        status = " ".join(each.text for each in stated.fields if each.label in header.STATUS)
-        said += replacements.in_status(status, outline.definitions)
+        status = " ".join(each.text for each in page.fields if each.label == header.STATUS)
+        said += replacements.in_status(status, definitions)
     profile.statements += [(0, each) for each in said]
     entries[0].files.append(profile.path)
     met, at = set[tuple[int, str, str]](), 0
-    for block in outline.blocks:
+    for block in page.outline.blocks:
         while at + 1 < len(entries) and entries[at + 1].fields["source_line"] <= block.line:
             at += 1
-        text, targets = references.mark(block.text[:_LONGEST_BLOCK], outline.definitions)
-        is_near_top = at == 0 and not block.level
-        if replacements.HAS_VERB.search(text) and (stated.is_decision or is_near_top):
-            for each in _lines_of(block, outline):
-                found = replacements.in_prose(*each, is_record=stated.is_decision)
-                profile.statements += [(0, statement) for statement in found]
-        for target in targets:
-            if target.value and (at, *target[:2]) not in met and len(met) < _MOST_REFERENCES:
-                met.add((at, *target[:2]))
-                mention = extracts.shorten(target.text or target.value, 120)
-                profile.statements.append(
-                    (at, Statement(mentions.REFERENCES, False, target, mention))
-                )
-                entries[at].files += _linked_file(profile.path, target)
-
-
-def _lines_of(block: Block, outline: Outline) -> Iterator[tuple[str, list[references.Target]]]:
-    """A line that starts with a label or the verb is a statement of its own, full stop or not."""
-    for text in re.split(
-        r"\n(?=\W*(?:Super[sc]ede|Replace|Amend|Part|[A-Z][\w -]{1,20}\W*:))", block.text
-    ):
-        yield references.mark(text[:_LONGEST_BLOCK], outline.definitions)
+        for written in [cell for row in block.rows for cell in row] or [block.text]:
+            text, targets = references.mark(written[:LONGEST_BLOCK], definitions)
+            if replacements.HAS_VERB.search(text) and (is_record or not (at or block.level)):
+                for line in _STATEMENT.split(written[:LONGEST_BLOCK]):
+                    marked = references.mark(line, definitions)
+                    found = replacements.in_prose(*marked, is_record=is_record)
+                    profile.statements += [(0, statement) for statement in found]
+            for target in targets:
+                if target.value and (at, *target[:2]) not in met and len(met) < _MOST_REFERENCES:
+                    met.add((at, *target[:2]))
+                    mention = extracts.shorten(target.text or target.value, 120)
+                    statement = Statement(mentions.REFERENCES, False, target, mention)
+                    profile.statements.append((at, statement))
+                    entries[at].files += _linked_file(profile.path, target)
 
 
 def _linked_file(path: str, target: references.Target) -> list[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from threadgraph.domain.mentions import AMENDS, SUPERSEDES
 from threadgraph.domain.supersessions import NEXT_CLAUSE, TRAILING_CONDITION
 from threadgraph.domain.text import extracts
-from threadgraph.sources.documents import references
+from threadgraph.sources.documents import references, statuses
 from threadgraph.sources.documents.outline import Block
 from threadgraph.sources.documents.references import MARK, Target
 
@@ -85,9 +85,10 @@ def in_field(field: Block, definitions: Mapping[str, str]) -> Iterator[Statement
 
 
 def in_status(text: str, definitions: Mapping[str, str]) -> Iterator[Statement]:
-    """Of a record that is replaced, as in "Replaced (see ADR-12)" or "Superseded ADR-12"."""
+    """Of a record that is replaced, as in "Replaced (see ADR-12)" or "Ersetzt durch ADR-12"."""
     marked, targets = references.mark(text, definitions)
-    for found in re.finditer(rf"\b(?:see|{_PASSIVE}):? {MARK.pattern}", marked, re.IGNORECASE):
+    verb = rf"\b(?:see|{_PASSIVE}|{statuses.BY}):? "
+    for found in re.finditer(f"{verb}{MARK.pattern}", marked, re.IGNORECASE):
         yield Statement(SUPERSEDES, True, targets[int(found[1])], _mention(marked, targets))
 
 

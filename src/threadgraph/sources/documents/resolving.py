@@ -1,15 +1,16 @@
 """Turning what documents say of each other into links between their entries. Pure."""
 
-import json
 import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+
+from pydantic import BaseModel
 
 from threadgraph.domain import sources, standing
 from threadgraph.domain.mentions import AMENDS, REFERENCES, SUPERSEDES, Reference
 from threadgraph.sources.documents import header, references
+from threadgraph.sources.documents.records import Shape, Verdict
 from threadgraph.sources.documents.references import Target
 from threadgraph.sources.documents.replacements import Statement
 
@@ -17,8 +18,7 @@ _HOSTED_FILE = re.compile(r"/(?:blob|tree)/[^/]+/(.+)")
 _PULL_REQUEST = re.compile(r"/pull/(\d+)")
 
 
-@dataclass(kw_only=True)
-class Profile:
+class Profile(BaseModel):
     """All that linking needs of a document, so that an unchanged one is not read again."""
 
     path: str
@@ -30,24 +30,14 @@ class Profile:
     title: str
     anchors: list[str]
     problems: list[str]
-    statements: list[tuple[int, Statement]] = field(default_factory=list)
+    shape: Shape = Shape()
+    verdict: Verdict = Verdict()
+    statements: list[tuple[int, Statement]] = []
     """Each after the place of the entry that makes it."""
 
     @property
     def standing(self) -> str:
         return standing.of_status(self.status, sources.DOCUMENT)
-
-    def as_json(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> "Profile":
-        values = json.loads(text)
-        values["statements"] = [
-            (at, Statement(relation, is_reversed, Target(*target), mention))
-            for at, (relation, is_reversed, target, mention) in values["statements"]
-        ]
-        return cls(**values)
 
 
 def links(profiles: Sequence[Profile]) -> dict[str, list[Reference]]:
@@ -93,15 +83,17 @@ class _Catalogue:
         self.by_path = {each.path: each for each in profiles}
         self._index: dict[tuple[str, object], list[Profile]] = defaultdict(list)
         for each in self.by_path.values():
-            name = header.name_of(each.path)
-            stem = posixpath.splitext(each.path)[0]
             keys: set[tuple[str, object]] = {
-                (references.PATH, stem if stem.endswith(name) else posixpath.dirname(stem)),
-                (references.PATH, stem),
+                (references.PATH, header.stem_of(each.path)),
+                (references.PATH, posixpath.splitext(each.path)[0]),
                 *((references.ANCHOR, _folded(anchor)) for anchor in each.anchors),
             }
             if each.is_decision:
-                names = (name, re.sub(r"^[\d_-]+", "", name), each.title)
+                names = (
+                    name := header.name_of(each.path),
+                    re.sub(r"^[\d_-]+", "", name),
+                    each.title,
+                )
                 keys |= {(references.NAME, _folded(name)) for name in names}
                 keys.add((references.NUMBER, each.number))
             for key in keys:

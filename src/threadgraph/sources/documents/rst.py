@@ -11,7 +11,7 @@ from docutils.parsers.rst import states
 from threadgraph.sources.documents.outline import Block, Outline
 
 _QUIET = 5
-_HEADERS = re.compile(r"[A-Z][\w-]*: .*\n[A-Z][\w-]*: ")
+_HEADERS = re.compile(r"\s*[A-Z][\w-]*: .*\n[A-Z][\w-]*: ")
 
 
 class _AsWritten(states.Inliner):
@@ -54,7 +54,7 @@ def _add(found: Outline, parent: nodes.Element, depth: int) -> None:
             found.blocks.append(Block(line, node[1].astext(), label=node[0].astext()))
         elif isinstance(node, nodes.table):
             rows = [[cell.astext() for cell in row] for row in node.findall(nodes.row)]
-            found.add_table(line, rows)
+            found.blocks.append(Block(line, "", rows=tuple(rows)))
         elif isinstance(node, nodes.target):
             if "refuri" in node:
                 found.definitions |= dict.fromkeys(node["names"], node["refuri"])
