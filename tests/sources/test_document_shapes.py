@@ -151,6 +151,8 @@ def test_a_record_is_known_by_its_shape(read, shape, saved):
         ("adr/new.md", record("Title", "{proposed | accepted | superseded by}")),
         ("adr/README.md", record("ADRs", "proposed, accepted, rejected, deprecated, etc.")),
         ("CONTRIBUTING.md", record("Helping out", "Active")),
+        ("decision-index.md", "# All\n\nStatus: Approved\nDate: 2020-01-01\n\n## By team\n"),
+        ("adr/ACME-ADR-000-template.md", record("Title")),
         ("adr/0000-vorlage.md", record("Titel")),
         ("blog/post.md", "---\nstatus: draft\ndate: 2020-01-01\n---\n# Holidays\n"),
         ("README.md", "# App\n\n```\n## Status\n\nAccepted\n\n## Decision\n## Context\n```\n"),
@@ -340,8 +342,8 @@ def days_of(documents):
 @pytest.mark.parametrize(
     ("written", "committed", "expected"),
     [
-        (["October 2019"], "2024-01-01", ["2019-10-01"]),
-        (["11/23/19", "23-Nov-19", "20191123"], "2024-01-01", ["2019-11-23"] * 3),
+        (["October 2019", "Oct , 2019", "10/2019"], "2024-01-01", ["2019-10-01"] * 3),
+        (["11/23/19", "23-Nov-19", "20191123", "2019 Nov 23"], "2024-01-01", ["2019-11-23"] * 4),
         (["23 de noviembre de 2019", "23. November 2019"], "2024-01-01", ["2019-11-23"] * 2),
         (["2.3.2019"], "2019-02-03", ["2019-03-02"]),
         (["2/3/2019", "25/3/2019"], "2019-02-03", ["2019-03-02", "2019-03-25"]),
@@ -367,6 +369,8 @@ def test_records_are_known_by_their_company(read):
     records = dict.fromkeys(["fi/1-jono.md", "fi/2-kanta.md"], finnish)
     records |= {"en/1-a.md": record("A"), "en/2-b.md": record("B"), "en/3-c.md": lesson}
     records |= {"x/d/index.md": "# D\n\n## Why - Context\n\n## What - Decision\n"}
+    records |= {"x/ACME-ADR-Web-7.md": "# Tabs\n\nStatus: Unsure\n"}
+    records |= {"en/d.md": "# D\n\n## Status\n\n## Context\n\n## Decision\n" + "## More\n" * 9}
     others = dict.fromkeys(["course/001-a.md", "course/002-b.md", "en/guide.md"], lesson)
     others |= {"fi/README.md": finnish, "alone/1-jono.md": finnish, "en/index.md": record("Log")}
     found = read(records | others)

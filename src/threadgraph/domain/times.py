@@ -19,9 +19,10 @@ STANDARD = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d
 
 _YEAR, _DAY, _MONTH = r"(?:19|20)\d\d", r"\d\d?(?:st|nd|rd|th|er)?", r"[^\W\d_]{3,12}"
 _WRITTEN_DATE = (
-    rf"(?<![\dA-Za-z])(?:{_YEAR} ?[-/.年년] ?(?:\d\d?|{_MONTH}) ?[-/.月월] ?\d\d?[日일]?"
+    rf"(?<![\dA-Za-z])(?:{_YEAR} ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?[日일]?"
+    rf"|{_YEAR}[-/. ]{_MONTH}[-/. ]\d\d?|\d\d?/{_YEAR}"
     rf"|\d\d?[-/.]\d\d?[-/.](?:{_YEAR}|\d\d)|{_YEAR}(?:[-/]\d\d|[01]\d[0-3]\d|年\d\d?月)"
-    rf"|(?:{_DAY}\W{{1,2}}(?:of |de )?)?{_MONTH}\W{{1,2}}(?:de |{_DAY}\W{{1,2}})?{_YEAR}"
+    rf"|(?:{_DAY}\W{{1,2}}(?:of |de )?)?{_MONTH}\W{{1,3}}(?:de |{_DAY}\W{{1,2}})?{_YEAR}"
     rf"(?![-/.]\d| ?[年년])|\d\d?[-/][A-Za-z]{{3}}[-/]\d\d)(?!\d)"
 )
 _LANGUAGES = "en de fr es pt it nl sv da nb fi pl cs ru uk tr ja zh ko".split()

@@ -8,7 +8,7 @@ from functools import cached_property
 from threadgraph.domain import times
 from threadgraph.domain.text import extracts
 from threadgraph.sources.documents import statuses
-from threadgraph.sources.documents.outline import Block, Outline, rendered
+from threadgraph.sources.documents.outline import MOST_RENDERED, Block, Outline, rendered
 
 STATUS, DATE, AUTHORS = "status", "date", "authors"
 _LABELS = {
@@ -93,7 +93,7 @@ class Page:
     @property
     def authors(self) -> str:
         stated = next((e.text for e in self.fields if e.label == AUTHORS and e.text.strip()), "")
-        stated = re.sub(r"\s*<[^>]*>|[`@]", "", stated)
+        stated = re.sub(r"\s*<[^>]*>|[`@]", "", stated[:MOST_RENDERED])
         names = [" ".join(rendered(e).split()) for e in re.split(r"[,;]|\n\s*[-*\n]", stated)]
         kept = ", ".join(name for name in names if re.search(r"\w", name))
         is_blank = re.match(r"\{|\[list|(?:tbd|n/a|none|todo)\W*\Z", kept, re.IGNORECASE)

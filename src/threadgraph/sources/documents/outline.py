@@ -10,7 +10,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 # These limits are in characters.
-MOST_YAML, LONGEST_BLOCK, _MOST_RENDERED = 64_000, 20_000, 2000
+MOST_YAML, LONGEST_BLOCK, MOST_RENDERED = 64_000, 20_000, 2000
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _OTHER_LINK = re.compile(r"(?::\w+:)?`([^`<]+) <[^`>]+>`_*|\b(?:link|xref):[^\s\[]+\[([^\]]*)\]")
 _BADGE = re.compile(r"\bstatus[-:] ?([^\W\d][\w ]*)", re.IGNORECASE)
@@ -55,7 +55,7 @@ class Outline:
 def rendered(text: str) -> str:
     """The words that a reader sees, line by line. A status badge becomes a labelled line."""
     shown, is_struck = [], False
-    text = _OTHER_LINK.sub(r"\1\2", text[:_MOST_RENDERED].replace(r"\<", "<"))
+    text = _OTHER_LINK.sub(r"\1\2", text[:MOST_RENDERED].replace(r"\<", "<"))
     for token in _INLINE.parseInline(text)[0].children or ():
         if re.match(r"s_open|s_close|</?(?:s|del|strike)>", token.content or token.type):
             is_struck = not is_struck

@@ -105,8 +105,8 @@ def document(page: Page, verdict: Verdict, birth: Birth) -> Document:
 
 def is_split(page: Page, verdict: Verdict) -> bool:
     """Whether it may have several sections."""
-    is_long = len(page.text) - page.text.count("\n") > _SECTION_CHARACTERS
-    return not verdict.is_record and (is_long or bool(_CHANGELOG.search(page.name)))
+    has_release = any(_RELEASE.match(each.text) for each in page.headings)
+    return not verdict.is_record and (len(page.text) > _SECTION_CHARACTERS or has_release)
 
 
 def _text_of(file: Path, most: int) -> str:
@@ -150,7 +150,7 @@ def _entries(page: Page, verdict: Verdict, birth: Birth) -> tuple[str, list[Sour
 
 def _id_name(heading: str) -> str:
     """A section's id is made from this spelling of its heading, so it must never change."""
-    unlinked = re.sub(r"!?\[([^\]]*)\]\([^)]*\)", r"\1", heading)
+    unlinked = re.sub(r"!?\[([^\]]*)\]\([^)]*\)", r"\1", heading[:LONGEST_BLOCK])
     return " ".join(re.sub(r"\*\*|``|^[*_`]+|[*_`]+$|\{#.*\}", "", unlinked).split())[:200]
 
 

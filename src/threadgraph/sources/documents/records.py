@@ -38,18 +38,20 @@ class Verdict(NamedTuple):
 def shape_of(page: header.Page) -> Shape:
     texts = (each.text for each in page.headings[:_MOST_HEADINGS])
     headings = [header.label_of(part) for text in texts for part in re.split(" [-–—] |: ", text)]
-    return Shape(_kind(page, headings), tuple(sorted({*headings} - {""})), tuple(page.days))
+    kind, shared = _kind(page, headings), tuple(sorted({*headings} - {""}))
+    return Shape(kind, () if kind == "template" else shared, tuple(page.days))
 
 
 def _kind(page: header.Page, headings: list[str]) -> str:
     name, path, labels = page.name.casefold(), page.path.casefold(), {e.label for e in page.fields}
     has_status, is_numbered = bool(page.stages), page.number is not None
-    is_filed = is_numbered or re.match(r"\d{4}[-_]?\d\d[-_]?\d\d", name)
+    is_serial = re.search(rf"(?<![a-z]){_SERIES}(?:[-_][a-z]+[-_]|[-_])?\d", name)
+    is_filed = is_numbered or is_serial or re.match(r"\d{4}[-_]?\d\d[-_]?\d\d", name)
     is_blank = re.search(rf"(?<![^\W_]){_TEMPLATE}(?![^\W_])", path)
     # A record about templates has a number of its own, and more to its name.
     if re.fullmatch(rf"(?:[\W\d_x]|{_SERIES}|madr)*{_TEMPLATE}", name) or (
         (is_blank or any(map(statuses.offers_choices, page.values(header.STATUS))))
-        and (not is_filed or (page.number == 0 and (not has_status or "template" in name)))
+        and (not is_filed or (re.search(r"(?<!\d)0+\b", name) and (is_blank or not has_status)))
     ):
         return "template"
     decides = "decision" in labels or any(re.fullmatch(_DECISION, each) for each in headings)
@@ -57,42 +59,45 @@ def _kind(page: header.Page, headings: list[str]) -> str:
     is_signed = is_filed or page.days or page.authors
     is_of_series = any(re.fullmatch(f"{_SERIES}(?: number| pr)?", each) for each in labels)
     # A blog post has a status and a date too, and a guide may have "Decisions" among many headings.
-    is_placed = re.search(rf"(?<![a-z])(?:{_SERIES}|decision|proposal|design)s?(?![a-z])", path)
+    is_placed = re.search(
+        rf"(?<![a-z])(?:{_SERIES}|decision|proposal|design)s?(?:[^a-z].*)?/", path
+    )
     if not re.fullmatch(_CUSTOMARY, name) and (
         (decides and reasons and (is_signed or len(page.headings) <= 8))
         or (has_status and (decides or is_numbered or is_of_series))
         or (is_signed and (is_of_series or (has_status and (reasons or proposes or is_placed))))
         or (is_numbered and proposes >= 2)
-        or (re.match(rf"{_SERIES}[-_]?\d", name) and reasons + proposes)
+        or (is_serial and (reasons or proposes or header.STATUS in labels))
         or (is_filed and re.search(r"(?<![a-z])(?:adr|decision)s?(?:.records?)?/[^/]+\Z", path))
     ):
         return "record"
     # A tutorial's chapters are numbered too, but they have no date, and code or short numbers.
     is_dated = any(times.dates_in(each.text[:80]) for each in page.fields[:9] if is_numbered)
-    is_serial = is_dated or (is_numbered and re.search(r"\d{3}", name) and "```" not in page.text)
+    is_formal = is_dated or (is_numbered and re.search(r"\d{3}", name) and "```" not in page.text)
     is_english = len(re.findall(r"(?i)\b(?:the|and|of|with)\b", page.text[:3000])) > 2
-    return "foreign" if is_serial and not is_english else "filed" if is_filed else "other"
+    return "foreign" if is_formal and not is_english else "filed" if is_filed else "other"
 
 
 def judge(shapes: Mapping[str, Shape]) -> Iterator[tuple[str, Verdict]]:
-    """By path. It must be given all the pages of each folder. A README stands for its folder."""
+    """By path. It must be given all the pages of each folder. A README stands for its folder.
+
+    Any two of three signs make a record: the usual headings, a number, and a folder of records.
+    """
     folders = defaultdict[str, dict[str, Shape]](dict)
     for path, shape in shapes.items():
         folders[posixpath.dirname(header.stem_of(path))][path] = shape
     for pages in folders.values():
-        kinds = Counter(each.kind for each in pages.values())
         known = [each for each in pages.values() if each.kind in ("record", "foreign")]
         counts = Counter(heading for each in known for heading in each.headings)
         usual = {heading for heading, count in counts.items() if count >= max(len(known) / 2, 2)}
-        is_series = kinds["record"] > max(kinds["filed"] + kinds["foreign"], 1)
+        is_series = sum(each.kind == "record" for each in known) > max(len(pages) / 2 - 1, 1)
         agreed = times.agreed_orders(each.date_orders for each in pages.values())
         for path, (kind, headings, orders) in pages.items():
-            is_alike = is_series or len(usual.intersection(headings)) >= _SAME_HEADINGS
-            is_record = kind == "record" or (
-                kind in ("filed", "foreign") and is_alike and headings[1:]
-            )
+            is_alike = len(usual.intersection(headings)) >= _SAME_HEADINGS
+            is_filed = kind in ("filed", "foreign") and len(headings) > 1
+            is_record = kind == "record" or sum([is_alike, is_filed, is_series]) >= 2
             below = folders.get(header.stem_of(path), {}).values()
             is_index = any(each.kind in ("record", "filed", "foreign") for each in below)
             is_index = is_index and not re.search(r"\d", header.name_of(path))
             orders = tuple(each for each in orders if each in agreed) or orders
-            yield path, Verdict(bool(is_record and not is_index), orders)
+            yield path, Verdict(is_record and not is_index, orders)
