@@ -403,3 +403,11 @@ def test_sections_keep_the_ids_that_earlier_versions_gave(read):
     ]
     assert log.thread.entries[2].title == "Changes: 2.0 - 2022-05-01: Fixed a b"
     assert days_of([log])[1:4] == ["2022-05-01", "2022-05-01", "2024-01-01"]
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_letter_case_changes_nothing(read, shape, case):
+    [found] = read({name: case(text) for name, text in SHAPES[shape].items()})
+    assert (found.profile.is_decision, found.profile.standing) == (True, "rejected")
+    assert days_of([found]) == ["2021-03-04"]
