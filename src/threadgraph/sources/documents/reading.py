@@ -52,8 +52,9 @@ class Document(NamedTuple):
 
 def read(file: Path, path: str, sidecar: Path | None, birth: Birth) -> Document | None:
     """A document by itself, with no siblings to go by. None if it is blank."""
-    page = parse(file, path, sidecar)
-    return page and document(page, dict(records.judge({path: records.shape_of(page)}))[path], birth)
+    if (page := parse(file, path, sidecar)) is None:
+        return None
+    return document(page, dict(records.judge({path: records.shape_of(page)}))[path], birth)
 
 
 def parse(file: Path, path: str, sidecar: Path | None) -> Page | None:
@@ -128,12 +129,15 @@ def _entries(page: Page, verdict: Verdict, birth: Birth) -> tuple[str, list[Sour
     entries, seen, release = list[SourceEntry](), Counter[str](), ""
     is_long = not verdict.is_record and sum(map(len, lines)) > _SECTION_CHARACTERS
     sections = list(_sections(lines, set(at) if is_long else set(), set(releases)))
+    ends = dict(pairwise([*releases, len(lines) + 1]))
     for start, body in sections:
         above = bisect_right(at, start) - 1 if entries else -1
         name, key = (shown[above], _id_name(page.headings[above].text)) if above >= 0 else ("", "")
         own = range(bisect_left(at, start), bisect_right(at, start + body.count("\n")))
         release, days = releases.get(start, (release, days))
-        instant, author = _written(body, birth) if len(sections) > 1 else birth[1:3]
+        if start in ends or not release:
+            whole = lines[start - 1 : ends[start] - 1] if release else body.split("\n")
+            instant, author = _written(whole, birth) if len(sections) > 1 else birth[1:3]
         seen[key] += 1
         entry = SourceEntry(
             entry_id=f"doc-{ids.digest(birth.identity, key, seen[key])[:16]}",
@@ -173,10 +177,10 @@ def _releases(page: Page, shown: list[str]) -> dict[int, tuple[str, list[int]]]:
     }
 
 
-def _written(section: str, birth: Birth) -> tuple[int, str]:
-    """The date and author of the commit that wrote the most of a section."""
+def _written(lines: list[str], birth: Birth) -> tuple[int, str]:
+    """The date and author of the commit that wrote the most of a section or a release."""
     shares = Counter[tuple[int, str]]()
-    for line in map(str.strip, section.split("\n")):
+    for line in map(str.strip, lines):
         shares[birth.lines.get(line) or birth.lines.get("") or birth[1:3]] += len(line)
     return shares.most_common(1)[0][0]
 

@@ -25,9 +25,10 @@ _SYNONYMS = {
 }
 _ENGLISH = "|".join(sorted(standing.BY_DOCUMENT_STATUS, reverse=True)).replace(" ", "[ _-]")
 _PART = r"\b(?:partly|partially|in part|mostly|largely|teilweise|partiellement|parcialmente)\b"
+_SUBJECT = r"(?:in short,? )?this (?:adr|rfc|\w{1,2}[ei]p|document|decision|proposal|record|page) "
 _CLAUSE = re.compile(
-    r"(?::[a-z]\w*:|[\W_])*(?P<subject>(?:in short,? )?this (?:adr|rfc|\w{1,2}[ei]p|document|decision"
-    rf"|proposal|record|page) )?(?:(?:has|is|was|been|now|then|but|and|later|currently|{_PART}) )*"
+    rf"(?::[a-z]\w*:|[\W_])*(?P<subject>{_SUBJECT})?"
+    rf"(?:(?:has|is|was|been|now|then|but|and|later|currently|{_PART}) )*"
     rf"已?(?:(?P<word>{_ENGLISH})|{'|'.join(f'(?P<{k}>{v})' for k, v in _SYNONYMS.items())})"
     r"(?:済み?|中|됨)?(?![^\W_])(?P<rest>.*)",
     re.IGNORECASE,
