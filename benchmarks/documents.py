@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from threadgraph.sources.documents import reading
+from threadgraph.sources.documents import reading, records
 
 SMALL, LARGE = 500_000, 5_000_000
 PROSE = "Some words about [a part](part.md) of the app, and why it is so.\n" * 7
@@ -24,7 +24,9 @@ def seconds(file: Path, size: int) -> float:
     part = PAGES[file.name]
     file.write_text("".join(part.format(n=n) for n in range(size // len(part))))
     start = time.process_time()
-    reading.read(file, file.name, None, reading.Birth(file.name, 0, ""))
+    page = reading.parse(file, file.name, None)
+    assert page
+    reading.document(page, records.Verdict(), reading.Birth(file.name, 0, ""))
     return time.process_time() - start
 
 

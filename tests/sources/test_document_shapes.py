@@ -328,6 +328,7 @@ def test_a_large_yaml_file_beside_a_page_does_not_hide_it(read):
 def test_a_status_that_is_not_understood_is_kept_as_written(read, said):
     stated, other = read({"1-a.md": record("A", f"**{said}**"), "a.md": f"# A\n\nStatus: {said}"})
     assert (stated.thread.status, other.thread.status) == (said, "UNSTATED")
+    assert (stated.profile.standing, other.profile.standing) == ("proposed", "current")
 
 
 def test_the_status_of_an_option_is_not_the_records(read):
@@ -359,8 +360,11 @@ def test_a_date_is_settled_by_its_siblings_or_else_its_commit(read, written, com
 
 
 def test_a_stated_title_outranks_a_lesser_heading(read):
-    pages = {"a.md": "---\ntitle: Backups\n---\n### Tapes\n", "b.md": "### Tapes <!-- x -->\n"}
-    assert [each.thread.title for each in read(pages)] == ["Backups", "Tapes"]
+    pages = {
+        "a.md": '---\ntitle: "Backups \\ud83d\\udcbe"\n---\n### Tapes\n',
+        "b.md": "### Tapes <!-- x -->\n",
+    }
+    assert [each.thread.title for each in read(pages)] == ["Backups 💾", "Tapes"]
 
 
 def test_records_are_known_by_their_company(read):

@@ -204,6 +204,7 @@ def test_init_names_the_folders_of_records_and_each_status_that_it_could_not_rea
     assert "  2 in adr/\n  1 in web/rfcs/\n" in shown
     assert "  web/rfcs/7-tabs/README.md: On ice\n" in shown
     assert project.memory.read("web/rfcs/7-tabs/README.md").thread.status == "On ice"
+    assert [each.title for each in project.found("*", standing="proposed")] == ["Tabs"]
 
 
 def test_an_unchanged_page_is_read_again_when_its_siblings_change(project):
@@ -216,6 +217,14 @@ def test_an_unchanged_page_is_read_again_when_its_siblings_change(project):
     [joined] = project.memory.read("k/1-a.md").entries
     assert (joined.entry_type, joined.timestamp[:10]) == ("Decision", "2021-03-02")
     assert joined.entry_id == alone.entry_id
+
+
+def test_imported_records_are_known_by_their_company_too(project, tmp_path):
+    (folder := tmp_path / "kararlar").mkdir()
+    for name in ("001-a.md", "002-b.md"):
+        (folder / name).write_text("# Kuyruk\n\n## Bağlam\n\n## Karar\n\n## Sonuçlar\n")
+    project.memory.import_(folder)
+    assert len(project.memory.decisions().decisions) == 2
 
 
 def test_a_section_has_the_date_and_author_of_the_commit_that_wrote_it(project):

@@ -55,8 +55,10 @@ def of_status(status: str, source_kind: str | None) -> str:
     spelling = " ".join(status.casefold().replace("_", " ").replace("-", " ").split())
     if source_kind == sources.PULL and spelling in _BY_PULL_STATUS:
         return _BY_PULL_STATUS[spelling]
-    table = BY_DOCUMENT_STATUS if source_kind == sources.DOCUMENT else BY_STATUS
-    return table.get(spelling, CURRENT)
+    if source_kind == sources.DOCUMENT and status != sources.NO_STATUS:
+        # A status that is not understood must not pass for an acceptance.
+        return BY_DOCUMENT_STATUS.get(spelling, PROPOSED)
+    return BY_STATUS.get(spelling, CURRENT)
 
 
 def judge(causes: Causes) -> tuple[str, Sequence[str]]:

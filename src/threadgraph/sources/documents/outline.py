@@ -72,4 +72,6 @@ def rendered(text: str) -> str:
 def _flat(value: object) -> str:
     items = value if isinstance(value, list) else [value]
     names = (item.get("name") if isinstance(item, dict) else item for item in items)
-    return ", ".join(str(name) for name in names if name and not isinstance(name, list | dict))
+    text = ", ".join(str(name) for name in names if name and not isinstance(name, list | dict))
+    # YAML leaves an emoji that is escaped as in JSON in two halves.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -50,13 +50,6 @@ class Document(NamedTuple):
     profile: Profile
 
 
-def read(file: Path, path: str, sidecar: Path | None, birth: Birth) -> Document | None:
-    """A document by itself, with no siblings to go by. None if it is blank."""
-    if (page := parse(file, path, sidecar)) is None:
-        return None
-    return document(page, dict(records.judge({path: records.shape_of(page)}))[path], birth)
-
-
 def parse(file: Path, path: str, sidecar: Path | None) -> Page | None:
     """None if it is blank. `path` is its name in the repository."""
     text = _text_of(file, limits.DOCUMENT_BYTES)

@@ -10,6 +10,7 @@ from threadgraph.domain import times
 from threadgraph.sources.documents import header, statuses
 
 _SERIES = r"(?:adr|rfc|(?:[pokjnsdc]e|[eb]i)p)"
+_FOLDER = rf"(?<![a-z])(?:{_SERIES}|decision|proposal|design)s?(?:[^a-z].*)?/"
 _DECISION = r"(?:the |our )?decisions?(?: outcome| made)?|entscheidung|d[eé]cisi[oó]ne?|decisão"
 _DECISION += r"|besluit|решение|決定(?:事項|内容)?|决[定策]|결정"
 _REASONS = r"[ck]ontext|contesto|problem|consequences|(?:considered )?options|rationale|status\Z"
@@ -45,7 +46,7 @@ def shape_of(page: header.Page) -> Shape:
 def _kind(page: header.Page, headings: list[str]) -> str:
     name, path, labels = page.name.casefold(), page.path.casefold(), {e.label for e in page.fields}
     has_status, is_numbered = bool(page.stages), page.number is not None
-    is_serial = re.search(rf"(?<![a-z]){_SERIES}(?:[-_][a-z]+[-_]|[-_])?\d", name)
+    is_serial = re.search(rf"(?:^{_SERIES}|[-_](?:adr|rfc))(?:[-_][a-z]+[-_]|[-_])?\d", name)
     is_filed = is_numbered or is_serial or re.match(r"\d{4}[-_]?\d\d[-_]?\d\d", name)
     is_blank = re.search(rf"(?<![^\W_]){_TEMPLATE}(?![^\W_])", path)
     # A record about templates has a number of its own, and more to its name.
@@ -59,9 +60,7 @@ def _kind(page: header.Page, headings: list[str]) -> str:
     is_signed = is_filed or page.days or page.authors
     is_of_series = any(re.fullmatch(f"{_SERIES}(?: number| pr)?", each) for each in labels)
     # A blog post has a status and a date too, and a guide may have "Decisions" among many headings.
-    is_placed = re.search(
-        rf"(?<![a-z])(?:{_SERIES}|decision|proposal|design)s?(?:[^a-z].*)?/", path
-    )
+    is_placed = re.search(_FOLDER, path)
     if not re.fullmatch(_CUSTOMARY, name) and (
         (decides and reasons and (is_signed or len(page.headings) <= 8))
         or (has_status and (decides or is_numbered or is_of_series))
