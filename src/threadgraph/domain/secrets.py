@@ -187,12 +187,21 @@ def _matches(text: str) -> Iterator[Credential]:
                 yield Credential(*found.span(group), rule.kind)
 
 
-def masked(text: str, *, allowed: Callable[[str], bool] = lambda _: False) -> str:
-    """The text with a mask in place of each credential that is not `allowed`."""
+def masked(
+    text: str, *, allowed: Callable[[str], bool] = lambda _: False, keep_lines: bool = False
+) -> str:
+    """The text with a mask in place of each credential that is not `allowed`.
+
+    With `keep_lines`, what follows a private key stays on the line where it was.
+    """
     parts, done = [], 0
     for start, end, _ in find(text):
         if not allowed(text[start:end]):
-            parts += [text[done:start], MASK]
+            parts += [
+                text[done:start],
+                MASK,
+                "\n" * text.count("\n", start, end) if keep_lines else "",
+            ]
             done = end
     return "".join([*parts, text[done:]])
 

@@ -27,7 +27,7 @@ def make_safe(thread: SourceThread, *, mask_addresses: bool = False) -> int:
     entries, count = list[SourceEntry](), 0
     for entry in thread.entries:
         title, body = secrets.masked(entry.title), secrets.masked(entry.body)
-        count += (title, body) != (entry.title, entry.body)
+        count += secrets.MASK in title + body
         title, body, entry.agent = hide(title), hide(body), safe(entry.agent)
         entry.title, entry.body = title[: limits.TITLE_CHARACTERS], body[:_LONGEST_BODY]
         entry.files = [*map(hide, entry.files)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from threadgraph.domain import ids, limits, times
+from threadgraph.domain import ids, limits, secrets, times
 from threadgraph.storage.git import Repository
 from threadgraph.storage.mirror import files
 
@@ -56,7 +56,16 @@ def read(repository: Repository, *revisions: str) -> list[Commit]:
             parents, seconds, author, email, message = (next(rest) for _ in range(5))
             instant = min(int(seconds or 0), _LATEST_SECOND) * times.SECOND
             sign, name = field.strip()[0], field.strip()[1:]
-            commit = Commit(name, sign == "<", parents.split(), instant, author, email, message, [])
+            commit = Commit(
+                name,
+                sign == "<",
+                parents.split(),
+                instant,
+                author,
+                email,
+                secrets.masked(message),
+                [],
+            )
             commits.append(commit)
         elif field.strip():
             commits[-1].changes.append(_change(field.strip(), rest))

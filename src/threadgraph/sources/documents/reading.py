@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.domain import ids, limits, mentions, sources, standing, times
+from threadgraph.domain import ids, limits, mentions, secrets, sources, standing, times
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import decoding, extracts
 from threadgraph.errors import InputError, LimitError
@@ -52,7 +52,7 @@ class Document(NamedTuple):
 
 def parse(file: Path, path: str, sidecar: Path | None) -> Page | None:
     """None if it is blank. `path` is its name in the repository."""
-    text = _text_of(file, limits.DOCUMENT_BYTES)
+    text = secrets.masked(_text_of(file, limits.DOCUMENT_BYTES), keep_lines=True)
     if not text.strip():
         return None
     # Each parser takes a while to load.
@@ -63,7 +63,7 @@ def parse(file: Path, path: str, sidecar: Path | None) -> Page | None:
         outline = Outline(problems=[f"could not be parsed ({error!r:.80}), and has no sections"])
     if sidecar:
         with suppress(InputError):  # So large a file, such as an API's schema, is no header.
-            outline.add_fields(_text_of(sidecar, MOST_YAML), sidecar.name)
+            outline.add_fields(secrets.masked(_text_of(sidecar, MOST_YAML)), sidecar.name)
     return Page(path, text, outline)
 
 

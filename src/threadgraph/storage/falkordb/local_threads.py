@@ -153,7 +153,8 @@ def _stored(graph: Graph, thread_keys: Sequence[str]) -> dict[str, _Stored]:
 
 
 def _thread_row(thread: SourceThread) -> Row:
-    first, last = thread.entries[0], thread.entries[-1]
+    by_time = sorted(thread.entries, key=lambda each: each.instant)
+    first, last = by_time[0], by_time[-1]
     return {
         "key": thread.key,
         "id": f"thread:{thread.topic}",
