@@ -13,7 +13,7 @@ from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.errors import MirrorError
 from threadgraph.sources import copying
 from threadgraph.sources.transcripts import dialogue
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import private
 from threadgraph.storage.sync import conversations
 from threadgraph.storage.sync.store import Store

@@ -20,7 +20,7 @@ from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.settings import DEFAULT_TENANT, Settings
 from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError
-from threadgraph.storage import git
+from threadgraph.git.repository import code_repository, repository_of, user_name
 from threadgraph.storage.mirror import files, private
 from threadgraph.storage.mirror.layout import Layout
 
@@ -77,7 +77,7 @@ def roster(settings: Settings, agents_file: str | os.PathLike[str] | None = None
     path = Path(agents_file) if agents_file else settings.agents_file
     listed = _read_agents(path) if path else {}
     named = settings.agent or listed.get("default_ball")
-    person = None if named or not settings.is_a_person else git.user_name(settings.working_dir)
+    person = None if named or not settings.is_a_person else user_name(settings.working_dir)
     return Roster(
         tag=settings.agent_tag,
         default_author=named or person or "Team",
@@ -109,7 +109,7 @@ def project_among(roots: Sequence[Path]) -> Path:
         return Layout(find_threads_dir(None, folder), DEFAULT_TENANT).is_a_store()
 
     def may_be_a_project(folder: Path) -> bool:
-        code = git.repository_of(folder.resolve())
+        code = repository_of(folder.resolve())
         top = code.root if code else folder.resolve()
         is_a_programs = not code and top.is_relative_to(home) and f"{home}/." in str(top)
         return top != home and str(top) not in _NO_PROJECTS and not is_a_programs
@@ -203,7 +203,7 @@ class _Sources:
 def _config_files(threads_dir: Path, working_dir: Path, notify: Callable[[str], None]) -> _Config:
     users = Path(os.path.expanduser("~")) / _CONFIG
     config = _read_config(users)
-    repository = git.code_repository(threads_dir, working_dir)
+    repository = code_repository(threads_dir, working_dir)
     folders = [working_dir, *([repository.root] if repository else []), threads_dir.parent]
     projects = next((f / _CONFIG for f in folders if (f / _CONFIG).exists()), users)
     if projects.resolve() != users.resolve():

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from threadgraph.code.history import History
+from threadgraph.git import diff, index, objects
 
 UNMERGED = "unmerged"
 UNTRACEABLE = "unmerged or squashed"
@@ -35,7 +36,7 @@ class Branches:
             return UNMERGED
         if not commit or not self._is_another(branch) or branch in self._refs.tips:
             return None
-        known = self._history.commits([commit]).get(commit)
+        known = objects.commits(self._history.repository, [commit]).get(commit)
         return None if known and self._is_merged(known) else UNTRACEABLE
 
     def changed_files(self, threads_dir: Path) -> list[str]:
@@ -43,10 +44,9 @@ class Branches:
         repository, head, (tips, trunks) = self._history.repository, self._history.head, self._refs
         bases = [tip for name in trunks for tip in tips.get(name, ())]
         bases = [tip for tip in bases if tip != head or self._current not in trunks] or [head]
-        fork = head if head in bases else repository.ask("merge-base", head, *bases) or head
-        changed = repository.ask("diff", "--name-only", "--no-renames", "-z", fork, "--") or ""
-        new = repository.ask("ls-files", "-z", "--others", "--exclude-standard") or ""
-        paths = filter(None, f"{changed}\0{new}".split("\0"))
+        fork = head if head in bases else repository.merge_base([head, *bases]) or head
+        changed = [each.path for each in diff.uncommitted(repository, since=fork)]
+        paths = changed + index.untracked(repository)
         return [
             each for each in paths if not f"{repository.root}/{each}".startswith(f"{threads_dir}/")
         ]
@@ -63,14 +63,7 @@ class Branches:
     def _refs(self) -> _Refs:
         tips: dict[str, list[str]] = {}
         trunks = list(_USUAL_TRUNKS)
-        listed = self._history.repository.run(
-            "for-each-ref",
-            "--format=%(objectname) %(refname) %(symref)",
-            "refs/heads",
-            "refs/remotes",
-        )
-        for line in filter(None, listed.split("\n")):
-            commit, ref, target = line.split(" ")
+        for commit, ref, target in self._history.repository.refs("refs/heads", "refs/remotes"):
             if target:
                 trunks.append(_branch_name(target))
             else:

@@ -10,6 +10,7 @@ from threadgraph.code.anchors import Anchor, Version
 from threadgraph.code.branches import Branches
 from threadgraph.code.history import History
 from threadgraph.code.tree import Tree
+from threadgraph.git import index, objects
 from threadgraph.storage.falkordb.code_queries import Citing
 
 STALE_FROM = 0.5
@@ -43,7 +44,7 @@ def outdated(history: History, branches: Branches, citing: Sequence[Citing]) -> 
     """By key, the most outdated first."""
     # On an unmerged branch the files differ because the work has not arrived here yet.
     citing = [each for each in citing if each.paths and not branches.is_unmerged(each.branch)]
-    known = history.commits(each.commit for each in citing)
+    known = objects.commits(history.repository, (each.commit for each in citing))
     based = [
         (each, base)
         for each in citing
@@ -81,44 +82,40 @@ class _Comparison:
 
     def __init__(self, history: History, based: list[tuple[Citing, str]]) -> None:
         self._history, self._based = history, based
-        self._moves = history.moves(sorted({base for _, base in based}))
-        files, former = history.files, Tree(self._moves.gone)
+        self._renames = history.renames(sorted({base for _, base in based}))
+        files, former = history.files, history.former_files(self._renames)
         self._meanings = {
             cited: {cited, *files.ending_in(cited), *former.ending_in(cited)}
             for cited in {path for each, _ in based for path in each.paths}
         }
         self._name_today = {
-            path: self._moves.follow(path, files)
+            path: self._renames.name_today(path, files)
             for paths in self._meanings.values()
             for path in paths
         }
-        self._now = history.contents(filter(None, self._name_today.values()))
-        self._then = history.objects(
-            f"{base}:{path}"
+        self._now = index.current_blobs(history.repository, {*filter(None, self._name_today.values())})
+        self._then = objects.blobs_at(history.repository, (
+            (base, path)
             for each, base in based
             for cited in each.paths
             for path in self._meanings[cited]
-        )
+        ))
 
     def files(self) -> list[list[CitedFile]]:
         """For each entry. One whose files are all as they were has none."""
         meant = [self._meant(entry, base) for entry, base in self._based]
         wanted = {content for files in meant for _, content in files}
-        then = {name: anchors.version(text) for name, text in self._history.texts(wanted).items()}
+        then = {name: anchors.version(text) for name, text in self._history.old_texts(wanted).items()}
         names = {name for files in meant for path, _ in files if (name := self._name_today[path])}
-        now = {name: anchors.version(self._history.text_now(name)) for name in names}
+        texts = self._history.texts_now({name: self._now[name] for name in names})
+        now = {name: anchors.version(text) for name, text in texts.items()}
         found = []
         for (entry, _), files in zip(self._based, meant, strict=True):
             named, cited = anchors.names_in(entry.text), []
             for (path, content), spellings in sorted(files.items()):
                 name, old = self._name_today[path], then.get(content) or Version("")
-                new = (
-                    Version("")
-                    if name is None
-                    else now[name]
-                    if self._differs(entry, path, content)
-                    else old
-                )
+                new = now.get(name, old) if name else Version("")
+                new = new if self._differs(entry, path, content) else old
                 lost = anchors.in_file(entry.text, spellings, named, old, new)
                 if name is None:
                     lost = [Anchor("", 1), *(each for each in lost if each.label)]
@@ -143,13 +140,14 @@ class _Comparison:
     def _file_then(self, cited: str, base: str) -> tuple[str, str] | None:
         """The one file that was meant, and its content's id then or when it was first committed."""
         paths = self._meanings[cited]
-        contents = {path: held for path in paths if (held := self._then.get(f"{base}:{path}"))}
+        contents = {path: held for path in paths if (held := self._then.get((base, path)))}
         if not contents:
-            added = {path: self._moves.added[path] for path in paths if path in self._moves.added}
+            added = {path: file for path in paths if (file := self._renames.by_name.get(path))}
             contents = {
-                path: content
-                for path, (commit, content) in added.items()
-                if not self._history.is_ancestor(commit, base)
+                path: file.first_blob
+                for path, file in added.items()
+                if file.commit and file.names[0] == path
+                if not self._history.is_ancestor(file.commit, base)
             }
         path = Tree(contents).locate(cited)
         return (path, contents[path]) if path else None

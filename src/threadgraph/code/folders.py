@@ -8,7 +8,8 @@ from threadgraph.domain import limits
 from threadgraph.domain.answers import FileTree, Person, TreeItem
 from threadgraph.storage.falkordb import code_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.git import Repository
+from threadgraph.git import index
+from threadgraph.git.repository import Repository
 
 _MOST_PEOPLE = 3
 
@@ -17,8 +18,8 @@ def listed(graph: Graph, code: Repository | None, folder: str) -> FileTree:
     """Outside a repository, it has the files that entries cite."""
     prefix = posixpath.normpath(f"/{limits.check_short('folder', folder)}").strip("/")
     prefix += "/" * bool(prefix)
-    tracked = code and code.ask("ls-files", "-z", "--", prefix or ".")
-    paths = tracked.split("\0") if tracked else code_queries.cited_paths(graph)
+    tracked = index.tracked(code, prefix or ".") if code and code.has_git else []
+    paths = tracked or code_queries.cited_paths(graph)
     parts = (path.removeprefix(prefix).partition("/") for path in paths if path.startswith(prefix))
     is_folder = {name: bool(slash) for name, slash, _ in parts if name}
     commits, decided = defaultdict[str, Counter[str]](Counter), defaultdict[str, set[str]](set)

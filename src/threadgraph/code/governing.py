@@ -11,7 +11,7 @@ from threadgraph.domain.nodes import Entry
 from threadgraph.errors import GitError
 from threadgraph.storage.falkordb import code_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 
 
 def decisions(
@@ -43,10 +43,8 @@ def in_force(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
 
 @lru_cache(maxsize=16)
 def _names_today(code: Repository, _position: str, cited: tuple[str, ...]) -> dict[str, str]:
-    with contextlib.suppress(GitError):
-        if history := History.of(code):
-            return history.names_today(cited)
-    return {}
+    history = History.of(code)
+    return history.names_today(cited) if history else {}
 
 
 def _folders(path: str) -> list[str]:

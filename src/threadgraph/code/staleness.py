@@ -16,7 +16,8 @@ from threadgraph.errors import GitError
 from threadgraph.storage.falkordb import code_queries, thread_queries
 from threadgraph.storage.falkordb.code_queries import Citing
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.git import Repository
+from threadgraph.git import log
+from threadgraph.git.repository import Repository
 
 CHANGED, VANISHED = "changed", "vanished"
 _MOST_NAMED = 4
@@ -123,8 +124,9 @@ def _described(history: History, found: Outdated) -> list[FileChange]:
             detail=", ".join(labels[:_MOST_NAMED]) + more,
         )
         paths, evidence = {file.path, file.now or file.path}, lost[0].evidence if file.now else None
-        if place < _MOST_TRACED and (commit := history.removed_by(found.base, paths, evidence)):
-            change.commit, change.commit_title = commit
+        since = f"{found.base}..{history.head}"
+        if place < _MOST_TRACED and (commit := log.last_to_remove(history.repository, since, paths, evidence)):
+            change.commit, change.commit_title = commit.hash, commit.subject
         changes.append(change)
     return changes
 

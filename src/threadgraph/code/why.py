@@ -12,10 +12,12 @@ from threadgraph.code.history import History
 from threadgraph.code.tree import Tree
 from threadgraph.domain import limits, sources
 from threadgraph.domain.answers import Why
+from threadgraph.domain.notices import Notify
+from threadgraph.git import blame
 from threadgraph.errors import GitError
 from threadgraph.storage.falkordb import code_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 
 _LINE_NUMBERS = re.compile(r"(?::\d[\d:,-]*|#L\d[\dL-]*)\Z")
 _FIRST_LINES = re.compile(r"(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
@@ -30,7 +32,7 @@ class _Match(NamedTuple):
 
 
 def explain(
-    graph: Graph, repository: Repository | None, working_dir: Path, path: str, *, limit: int | None
+    graph: Graph, repository: Repository | None, working_dir: Path, path: str, *, limit: int | None, notify: Notify
 ) -> Why:
     """With no limit, only the commits that explain most are given."""
     history = History.of(repository)
@@ -39,11 +41,11 @@ def explain(
     typed = _LINE_NUMBERS.sub("", given)
     lines = _FIRST_LINES.match(given, len(typed))
     typed = posixpath.normpath(typed.replace("\\", "/"))
-    cited, match = code_queries.cited_paths(graph), None
+    cited = code_queries.cited_paths(graph)
     if history:
-        with contextlib.suppress(GitError):
-            match = _in_repository(history, working_dir, typed, cited)
-    match = match or _by_names_alone(working_dir, typed, cited)
+        match = _in_repository(history, working_dir, typed, cited)
+    else:
+        match = _by_names_alone(working_dir, typed, cited)
     committed = code_queries.committed_paths(graph, match.wanted, is_whole=match.is_whole)
     citing = code_queries.entries_citing(graph, match.cited + committed)
     paths = {each.key: sorted(each.paths) for each in citing if each.source_kind != sources.COMMIT}
@@ -51,11 +53,7 @@ def explain(
     commits = reasons.best_commits([each for each in citing if each.key not in paths])
     chosen = {each.key: sorted(each.paths) for each in commits}
     file = history.files.locate(match.wanted) if history and lines else None
-    blamed = (
-        history.blame(file, int(lines[1]), int(lines[2] or lines[1]))
-        if history and lines and file
-        else []
-    )
+    blamed = _blamed(history.repository, file, lines, notify) if history and lines and file else []
     if located := source_queries.local_entries(graph, blamed):
         chosen = {located[each].key: [file or typed] for each in blamed if each in located}
     shown = _with_pulls(graph, chosen, most or _USUAL_COMMITS)
@@ -67,6 +65,15 @@ def explain(
         files={entry.entry_id: files[entry.entry_id] for entry in ordered[:most]},
         total=len(paths.keys() | _with_pulls(graph, chosen, None).keys()),
     )
+
+
+def _blamed(repository: Repository, file: str, lines: re.Match[str], notify: Notify) -> list[str]:
+    """Git fails for a line past the end, or in a partial clone that lacks the file's past."""
+    try:
+        return blame.commits(repository, file, int(lines[1]), int(lines[2] or lines[1]))
+    except GitError as error:
+        notify(f"This is about the whole file, and not those lines. {error}")
+        return []
 
 
 def _with_pulls(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from threadgraph.domain import times
 from threadgraph.domain.reports import Finding, HealthReport, SyncReport
 from threadgraph.enrich.backlog import Enricher
+from threadgraph.git import diff
 from threadgraph.storage.falkordb import enrich_queries, repair, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import layout
@@ -64,7 +65,8 @@ def _without_merged(store: Store, plan: SyncReport) -> list[str]:
     repository = store.repository()
     if store.layout.format > 1 or repository is None or not plan.files:
         return plan.files
-    committed = BranchScope(store).tracked - repository.changed_under(store.layout.root)
+    changed = diff.uncommitted(repository, [store.layout.root]) if repository.has_git else []
+    committed = BranchScope(store).tracked - {f"{repository.root}/{e.path}" for e in changed}
     return [path for path in plan.files if f"{store.layout.root}/{path}" not in committed]
 
 

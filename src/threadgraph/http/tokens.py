@@ -17,7 +17,7 @@ from threadgraph.domain import ids, limits, times
 from threadgraph.domain.nodes import Result
 from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError, NotFoundError
-from threadgraph.storage import git
+from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files, locks
 from threadgraph.storage.mirror.layout import FileStat, stat_of
 
@@ -157,7 +157,7 @@ class TokenFile:
                 f"{self.path} is inside {STATE_FOLDER}/, which may be deleted at any time. "
                 "Choose another place for the tokens file."
             )
-        repository = git.repository_of(self.path.parent)
+        repository = repository_of(self.path.parent)
         if repository and not repository.ignores(self.path):
             raise InputError(
                 f"{self.path} would be committed to the git repository at {repository.root}. "

@@ -19,7 +19,7 @@ from threadgraph.search.budget import Candidate
 from threadgraph.search.hits import Ranked, key_of
 from threadgraph.storage.falkordb import fact_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 
 _ENTRIES = 20
 _TITLE_LENGTH = 90

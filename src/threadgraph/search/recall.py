@@ -23,7 +23,7 @@ from threadgraph.search.quoting import Passage
 from threadgraph.search.searching import Searcher
 from threadgraph.storage.falkordb import fact_queries, journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 
 _EPISODES = 20
 _BEST_ENTRIES = 3

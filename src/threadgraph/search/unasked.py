@@ -19,7 +19,7 @@ from threadgraph.search.segment import Array
 from threadgraph.search.word_match import idf_of
 from threadgraph.storage.falkordb import journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 
 # Chosen on sde-bench's tasks, against unrelated sentences about programming.
 _CLOSE = 0.7

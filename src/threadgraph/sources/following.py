@@ -17,7 +17,7 @@ from threadgraph.sources.documents.selection import Selection
 from threadgraph.storage.falkordb import local_threads, source_queries
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.falkordb.local_threads import Change
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import private, source_list
 from threadgraph.storage.mirror.layout import stat_of
 from threadgraph.storage.mirror.source_list import SourceList

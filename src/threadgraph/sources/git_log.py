@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from threadgraph.domain import ids, limits, secrets, times
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import files
 
 _DIFF = ("-z", "-M", "--name-status", "--no-ext-diff", "--no-color", "--no-relative")

@@ -13,7 +13,7 @@ from threadgraph.sources.git_log import Commit
 from threadgraph.storage.falkordb import history_queries, local_threads, source_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.local_threads import Change
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.sync import issue_links
 from threadgraph.storage.sync.store import Store
 

@@ -24,7 +24,7 @@ from threadgraph.sources.origins import Origins
 from threadgraph.sources.reader import Context
 from threadgraph.sources.stores import is_tenant_folder
 from threadgraph.storage.falkordb import journal_queries, logs
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import quarantine
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
 from threadgraph.storage.mirror.snapshot import Snapshot

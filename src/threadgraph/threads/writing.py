@@ -9,7 +9,7 @@ from threadgraph.domain.times import Moment
 from threadgraph.errors import InputError, LimitError, SecretError
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror.snapshot import Snapshot
 from threadgraph.storage.sync import appending, catch_up, post_commit, reconcile
 from threadgraph.storage.sync.branch_scope import BranchScope

@@ -15,7 +15,7 @@ from threadgraph.errors import GitError, MirrorError
 from threadgraph.sources import git_log
 from threadgraph.sources.documents import selection
 from threadgraph.sources.documents.reading import Birth
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import files
 
 _SUFFIXES = tuple(selection.SYNTAXES)

@@ -13,7 +13,7 @@ from threadgraph.sources.documents.resolving import Profile
 from threadgraph.storage.falkordb import local_threads
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.local_threads import Change, Origin
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.sync.store import Store
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from threadgraph.domain.text import decoding
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.source_list import SourceList
 

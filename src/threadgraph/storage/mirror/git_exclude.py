@@ -8,14 +8,14 @@ import contextlib
 import re
 
 from threadgraph.errors import MirrorError
-from threadgraph.storage import git
+from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files, scaffold
 from threadgraph.storage.mirror.layout import Layout
 
 
 def update(layout: Layout) -> None:
     """A format-1 branch tracks those same paths, so there the rules are taken out again."""
-    repository = git.repository_of(layout.root)
+    repository = repository_of(layout.root)
     if repository is None or repository.root == layout.root:
         return
     folder = re.sub(r"[][*?\\]", r"\\\g<0>", str(layout.root.relative_to(repository.root)))

@@ -14,7 +14,7 @@ from threadgraph.domain.records import Line, Record
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import extracts
 from threadgraph.errors import FormatError, MirrorError
-from threadgraph.storage import git
+from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
 
@@ -47,7 +47,7 @@ class Conversation:
 def folders(layout: Layout) -> list[Path]:
     """New files go to the first. In git's own folder, `git clean` and `git stash` spare them."""
     beside = layout.root / ".private" / layout.tenant
-    if (repository := git.repository_of(layout.root)) is None:
+    if (repository := repository_of(layout.root)) is None:
         return [beside]
     # A repository may hold several stores, and each keeps its name in every worktree.
     tops = (repository.root, repository.common_dir.parent)

@@ -3,11 +3,13 @@
 import json
 import os
 import re
+import shlex
 
 from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.domain.text import decoding
 from threadgraph.errors import FormatError, InputError, MirrorError
-from threadgraph.storage import git
+from threadgraph.git import index
+from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
 
@@ -98,11 +100,16 @@ def complete(layout: Layout) -> list[str]:
 
 def _unstated_format(layout: Layout) -> int:
     """Another tool's store is format 1, and a new one is the newest."""
+    repository = repository_of(layout.root)
+    if repository and index.outside_sparse_checkout(repository, layout.root):
+        folder = shlex.quote(str(layout.root.relative_to(repository.root)))
+        raise InputError(
+            f"The store is outside this sparse checkout. Run `git sparse-checkout add {folder}`."
+        )
     if layout.logged_ids.exists():
         # A branch in format 2 left its projections. Only tracked files are this branch's.
-        repository = git.repository_of(layout.root)
-        tracked = repository and repository.ask("ls-files", "-z", "--", str(layout.root))
-        return 1 if re.search(r"baseline/threads/|nodes\.jsonl", tracked or "") else FORMAT
+        tracked = index.tracked(repository, layout.root) if repository else []
+        return 1 if re.search(r"baseline/threads/|nodes\.jsonl", " ".join(tracked)) else FORMAT
     signs = (layout.thread_folders, layout.events, *layout.monolith, layout.records)
     if any(os.path.exists(str(path)) for path in signs):
         return 1

@@ -18,7 +18,8 @@ from threadgraph.domain import ids, times, union
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.union import Log
 from threadgraph.errors import MirrorError
-from threadgraph.storage import git
+from threadgraph.git import index
+from threadgraph.git.repository import Repository, repository_of
 from threadgraph.storage.mirror import files, jsonl, twins
 from threadgraph.storage.mirror.layout import Layout, stat_of
 from threadgraph.storage.mirror.quarantine import Quarantined, unreadable
@@ -122,7 +123,7 @@ class SegmentWriter:
         """Returns the folder, as a report names it."""
         if os.path.islink(self.folder) or os.path.islink(self._layout.log):
             raise MirrorError(f"Cannot write {self.folder}, because it is a link.")
-        repository = git.repository_of(self._layout.root)
+        repository = repository_of(self._layout.root)
         position = repository.position() if repository else ""
         if path := self._open_segment(repository, position):
             files.append(path, b"\n" + _spaced(new))
@@ -169,22 +170,22 @@ class SegmentWriter:
         stats = (stat_of(path) for path in _paths_in(self.folder) if path.endswith(".jsonl"))
         return any(stat and (looked is None or stat[1] > looked[1]) for stat in stats)
 
-    def _open_segment(self, repository: git.Repository | None, position: str) -> str | None:
+    def _open_segment(self, repository: Repository | None, position: str) -> str | None:
         """Not one that git may have committed, staged, stashed or put back, nor a copy."""
-        path, stats, then, index = self._state()
+        path, stats, then, index_then = self._state()
         if not path or then != position or stats != _stats(path) or None in stats:
             return None
-        is_unstaged = index == _index_of(repository) or (
-            repository is not None and repository.ask("ls-files", "--", path) == ""
+        is_unstaged = index_then == _index_of(repository) or (
+            repository is not None and repository.has_git and not index.tracked(repository, path)
         )
         return path if is_unstaged and os.path.getsize(path) < _LARGEST_OPEN_BYTES else None
 
     def _state(self) -> tuple[str, list[str | None], str, str | None]:
         try:
-            path, stats, position, index = json.loads(self._open.read_bytes())
+            path, stats, position, index_then = json.loads(self._open.read_bytes())
         except (OSError, ValueError):
             return "", [], "", None
-        return (path if os.path.dirname(path) == self.folder else ""), stats, position, index
+        return (path if os.path.dirname(path) == self.folder else ""), stats, position, index_then
 
 
 def _paths_in(folder: str) -> list[str]:
@@ -201,7 +202,7 @@ def _stats(segment: str) -> list[str | None]:
     return [_stat_text(segment), _stat_text(twins.path_of(segment))]
 
 
-def _index_of(repository: git.Repository | None) -> str | None:
+def _index_of(repository: Repository | None) -> str | None:
     return _stat_text(str(repository.git_dir / "index")) if repository else None
 
 

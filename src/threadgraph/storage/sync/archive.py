@@ -8,6 +8,7 @@ import os
 from itertools import count
 
 from threadgraph.domain import topics
+from threadgraph.git import index
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.mirror.segments import ARCHIVE
@@ -55,13 +56,7 @@ def apply(store: Store, moves: Moves) -> None:
             str(layout.format_file),
             *(f"{layout.root}/.git{n}" for n in ("ignore", "attributes")),
         ]
-        # One update of the index, so that no commit can have the removals without the copies.
-        lines = [f"0 {'0' * len(repository.commit() or '0' * 40)}\t{path}" for path in moves]
-        added = [*moves.values(), *kept, *fixed]
-        blobs = repository.run("hash-object", "-w", "--stdin-paths", stdin="\n".join(added)).split()
-        lines += [f"100644 {blob}\t{path}" for blob, path in zip(blobs, added, strict=True)]
-        relative = (line.replace(f"\t{repository.root}/", "\t", 1) for line in lines)
-        repository.run("update-index", "-z", "--index-info", stdin="\0".join([*relative, ""]))
+        index.stage_moves(repository, moves, [*kept, *fixed])
 
 
 def _is_thread(path: str) -> bool:

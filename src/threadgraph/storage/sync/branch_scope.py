@@ -5,16 +5,17 @@ must not count here, nor be written here, where they would block `git checkout` 
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from threadgraph.domain import records
 from threadgraph.domain.records import Record
-from threadgraph.storage.git import Repository
+from threadgraph.git import diff, index, log, objects
+from threadgraph.storage.mirror.layout import holds_records
+from threadgraph.git.repository import Repository
 from threadgraph.storage.sync.store import Store
 
-_PATCH = ("--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--text", "--no-renames")
-_RECORD_ID = r'^{}\{{"id": ?"([^"]+)"'
+_RECORD_ID = re.compile(r'^\{"id": ?"([^"]+)"', re.MULTILINE)
 
 
 class BranchScope:
@@ -59,7 +60,7 @@ class BranchScope:
             if origins.get(record.id, "").startswith(f"{self._store.graph.checkout}:")
             and record.id not in self._on_other_refs
         ]
-        in_history = self._added_by(["HEAD"], paths) if found else set()
+        in_history = self._added_by(self._head, paths) if found else set()
         return [record for record in found if record.id not in in_history]
 
     @property
@@ -75,7 +76,8 @@ class BranchScope:
         if repository.root == layout.root:
             # In format 1, checkouts that share a graph can all write a record's line to one file.
             return repository if self._store.decides or layout.format > 1 else None
-        return None if repository.ignores(layout.format_file) else repository
+        is_ignored = repository.has_git and index.ignores(repository, layout.format_file)
+        return None if is_ignored else repository
 
     @property
     def ignores_pages(self) -> bool:
@@ -85,40 +87,44 @@ class BranchScope:
     @cached_property
     def tracked(self) -> set[str]:
         """The mirror's paths in git's index, apart from the log."""
-        if (repository := self._store.repository()) is None:
+        repository = self._store.repository()
+        if not (repository and repository.has_git):
             return set()
-        listed = repository.ask("ls-files", "-z", "--", self._root) or ""
-        log = f"{self._store.layout.log}/"
-        paths = (f"{repository.root}/{path}" for path in listed.split("\0") if path)
-        return {path for path in paths if not path.startswith(log)}
+        paths = (f"{repository.root}/{path}" for path in index.tracked(repository, self._root))
+        return {path for path in paths if not path.startswith(f"{self._store.layout.log}/")}
 
     @cached_property
     def _deleted(self) -> set[str]:
-        """In HEAD, but not in the work tree."""
-        return _ids_in(self._ask("diff", "HEAD", *_PATCH, "--", self._root), "-")
+        """The ids in HEAD's version of the files that the work tree has changed."""
+        changed = diff.uncommitted(self._git, [self._root])
+        blobs = {each.old_blob or "" for each in changed if holds_records(each.path)} - {""}
+        return _ids_in(objects.texts(self._git, blobs).values())
 
     @cached_property
     def _on_other_refs(self) -> set[str]:
-        stashes = self._ask("stash", "list", "--format=%H").split()
-        return self._added_by(["--all", *stashes, "--not", "HEAD"], [self._root])
+        return self._added_by(["--all", *self._git.stashes(), "--not", *self._head], [self._root])
 
     @cached_property
     def _abandoned(self) -> set[str]:
-        """In commits that only another branch's reflog, or HEAD's, still knows."""
-        branch = f"refs/heads/{self.branch}"
-        own_past = set(self._ask("log", "-g", "-n", "500", "--format=%H", branch, "--").split())
-        return self._added_by(["--reflog", "--not", "HEAD", *own_past], [self._root])
+        """The ids in commits that only another branch's reflog, or HEAD's, still knows."""
+        own_past = self._git.past_tips(self.branch)
+        return self._added_by(["--reflog", "--not", *self._head, *own_past], [self._root])
 
     def _added_by(self, revisions: Sequence[str], paths: Sequence[str]) -> set[str]:
-        # A stash is a merge, whose changes git leaves out unless it is asked.
-        shown = ("--format=", "--full-history", "--diff-merges=first-parent", "--patch", *_PATCH)
-        return _ids_in(self._ask("log", *shown, *revisions, "--", *paths), r"\+")
+        changes = log.changes(self._git, *revisions, paths=paths) if revisions else []
+        return _ids_in(diff.added_lines(self._git, (e for e in changes if holds_records(e.path))))
 
-    def _ask(self, *arguments: str) -> str:
-        return (self.repository and self.repository.ask(*arguments)) or ""
+    @property
+    def _head(self) -> list[str]:
+        return ["HEAD"] if self._git.commit() else []
+
+    @property
+    def _git(self) -> Repository:
+        assert self.repository is not None
+        return self.repository
 
 
-def _ids_in(patch: str, sign: str) -> set[str]:
-    found = re.findall(_RECORD_ID.format(sign), patch, re.MULTILINE)
+def _ids_in(texts: Iterable[str]) -> set[str]:
+    found = [record_id for text in texts for record_id in _RECORD_ID.findall(text)]
     # An annotation's line has its id without the prefix.
     return {*found, *(f"{records.ANNOTATION}:{each}" for each in found)}

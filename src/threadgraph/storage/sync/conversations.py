@@ -14,7 +14,7 @@ from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.errors import MirrorError
 from threadgraph.storage.falkordb import local_threads, logs, source_queries
 from threadgraph.storage.falkordb.local_threads import Change, Origin
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import private
 from threadgraph.storage.mirror.layout import stat_of
 from threadgraph.storage.mirror.private import Conversation

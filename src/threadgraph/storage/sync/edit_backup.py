@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 
 from threadgraph.domain import ids, lines, topics
 from threadgraph.domain.records import Record
-from threadgraph.storage import git
+from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files, jsonl
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.mirror.snapshot import Snapshot
@@ -39,7 +39,7 @@ class Backup(NamedTuple):
 
 def branch_of(read: Snapshot, scope: BranchScope) -> str | None:
     """Where a thread's page was edited. None if git tracks the page, and so looks after it."""
-    if not (scope.ignores_pages and (repository := scope.repository)):
+    if not (scope.ignores_pages and (repository := scope.repository) and repository.has_git):
         return None
     saved_at = max((stat[0] for p in read.files.markdown if (stat := read.stats[p])), default=0)
     branch = repository.branch_at(saved_at)
@@ -63,7 +63,7 @@ def listed(layout: Layout) -> list[Backup]:
 
 
 def _folder(layout: Layout) -> Path | None:
-    if (repository := git.repository_of(layout.root)) is None:
+    if (repository := repository_of(layout.root)) is None:
         return None
     store = ids.digest(str(layout.base.relative_to(repository.root)))[:12]
     return repository.common_dir / "threadgraph-edits" / store

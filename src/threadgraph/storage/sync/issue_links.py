@@ -9,11 +9,10 @@ from collections.abc import Collection, Sequence
 from threadgraph.domain import sources
 from threadgraph.storage.falkordb import history_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.git import Repository
+from threadgraph.git.repository import Repository
 
 _ISSUE_URL = re.compile(r"([^/]+/[^/]+)/(?:issues|pull)/\d+\Z")
-_REMOTE = re.compile(r"[/:]([^/:\s]+/[^/:\s]+?)(?:\.git)?/?$", re.MULTILINE)
-_HOSTED = re.compile(r"^\S+ (?:(?!file:)\w+://|[\w.-]+@).*", re.MULTILINE)
+_HOSTED = re.compile(r"(?:(?!file:)\w+:/|[\w.-]+@).*?[/:]([^/:\s]+/[^/:\s]+?)(?:\.git)?/?")
 
 
 def link(graph: Graph, code: Repository | None, commit_keys: Sequence[str] | None = None) -> None:
@@ -27,8 +26,8 @@ def link(graph: Graph, code: Repository | None, commit_keys: Sequence[str] | Non
 
 def remotes(code: Repository | None) -> list[str]:
     """Each remote on a host, as owner/name."""
-    listed = code and code.ask("config", "--get-regexp", r"^remote\..*\.url$")
-    return [name.lower() for name in _REMOTE.findall("\n".join(_HOSTED.findall(listed or "")))]
+    addresses = code.remotes().values() if code and code.has_git else ()
+    return [found[1].lower() for each in addresses if (found := _HOSTED.fullmatch(each))]
 
 
 def _home(imported: Collection[str], hosted: Sequence[str]) -> str | None:

@@ -1,6 +1,5 @@
 """Giving a branch the hand edits that were typed on it, and that its files lack."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +7,8 @@ from functools import partial
 from threadgraph.domain import lines
 from threadgraph.domain.records import Record
 from threadgraph.storage.falkordb import logs
-from threadgraph.storage.git import Repository
+from threadgraph.git import diff, index
+from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import files, segments
 from threadgraph.storage.sync import edit_backup, post_commit, reconcile
 from threadgraph.storage.sync.branch_scope import BranchScope
@@ -29,7 +29,8 @@ class _Restore:
 def restore_edits(store: Store) -> bool:
     """Returns whether any came back."""
     layout, repository = store.layout, store.repository()
-    if layout.format == 1 or not repository or not (backups := edit_backup.listed(layout)):
+    backups = edit_backup.listed(layout) if layout.format > 1 else []
+    if not (backups and repository and repository.has_git):
         return False
     watched = [path for each in backups for path in (each.path, layout.log / each.key)]
     memo = Memo(layout.cache / "edits.memo", watched, [repository.position()])
@@ -54,7 +55,7 @@ def _restore(store: Store, repository: Repository, backup: Backup) -> bool:
     if missing := [record for record in held if record.id not in known]:
         topic = missing[0].line["thread_topic"]
         reconcile.reconcile(store, topic, scope, change=_Restore(missing))
-    is_committed = os.path.isdir(folder) and not repository.has_changes_under(folder)
+    is_committed = not (index.untracked(repository, folder) or diff.uncommitted(repository, [folder]))
     with store.locks.writer(backup.key):
         if (is_committed or not is_here or not held) and backup.read() == held:
             files.remove(backup.path)

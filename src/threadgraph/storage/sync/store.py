@@ -13,7 +13,7 @@ from threadgraph.domain import ids
 from threadgraph.domain.notices import Notify, Progress
 from threadgraph.domain.settings import DEFAULT_TENANT, Settings
 from threadgraph.errors import InputError
-from threadgraph.storage import git
+from threadgraph.git.repository import Repository, code_repository, repository_of
 from threadgraph.storage.falkordb.connection import Connection
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files, git_exclude, scaffold
@@ -76,12 +76,12 @@ class Store:
         settings = replace(self._settings, tenant=tenant)
         return Store(settings, self._daemon, self.facts, notify=self.notify, progress=self.progress)
 
-    def repository(self) -> git.Repository | None:
+    def repository(self) -> Repository | None:
         """The one that holds the mirror, which need not be the code's."""
-        return git.repository_of(self.layout.root)
+        return repository_of(self.layout.root)
 
-    def code_repository(self) -> git.Repository | None:
-        return git.code_repository(self.layout.root, self._settings.working_dir)
+    def code_repository(self) -> Repository | None:
+        return code_repository(self.layout.root, self._settings.working_dir)
 
     def drop_served_graph(self) -> None:
         """It would keep forgotten text until its next request. That builds it again."""

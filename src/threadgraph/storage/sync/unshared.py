@@ -1,30 +1,26 @@
 """Counting the mirror's records that git has not taken to the teammates."""
 
-import contextlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from threadgraph.domain.reports import Unshared
-from threadgraph.storage.git import Repository
-from threadgraph.storage.mirror import files, layout
+from threadgraph.git import diff, index, log
+from threadgraph.git.diff import ChangedFile
+from threadgraph.git.repository import Repository
+from threadgraph.storage.mirror.layout import holds_records
 
 
 def count(repository: Repository, folder: Path) -> Unshared:
-    uncommitted = _added(repository, folder, "diff", "HEAD" if repository.commit() else "--cached")
-    new = repository.ask("ls-files", "-z", "--others", "--exclude-standard", "--", str(folder))
-    for path in filter(layout.holds_records, (new or "").split("\0")):
-        with contextlib.suppress(OSError), files.open_regular(repository.root / path) as file:
-            uncommitted += sum(1 for line in file if line.strip())
-    has_remote = bool(repository.ask("remote"))
-    unpushed = has_remote and _added(
-        repository, folder, "log", "--format=", "HEAD", "--not", "--remotes"
+    def records_in(changes: Iterable[ChangedFile]) -> int:
+        lines = diff.added_lines(repository, (each for each in changes if holds_records(each.path)))
+        return sum(1 for line in lines if line.strip())
+
+    new = [ChangedFile(diff.ADDED, p, p, None, None) for p in index.untracked(repository, folder)]
+    can_push = repository.remotes() and repository.commit()
+    ahead = log.commits(
+        repository, "HEAD", "--not", "--remotes", paths=[str(folder)], renames=False
     )
-    return Unshared(uncommitted=uncommitted, unpushed=unpushed)
-
-
-def _added(repository: Repository, folder: Path, *command: str) -> int:
-    options = ("--patch", "--unified=0", "--no-renames", "--no-color", "--no-ext-diff", "--text")
-    patch, count, path = repository.ask(*command, *options, "--", str(folder)) or "", 0, ""
-    for line in patch.split("\n"):
-        path = line.rstrip('"\t') if line.startswith("+++ ") else path
-        count += line.startswith("+{") and layout.holds_records(path)
-    return count
+    return Unshared(
+        uncommitted=records_in([*diff.uncommitted(repository, [folder]), *new]),
+        unpushed=records_in(each for commit in ahead for each in commit.changes) if can_push else 0,
+    )

@@ -1,0 +1,78 @@
+"""The contents of files, by blob id or by commit and path."""
+
+import re
+import uuid
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from threadgraph.git import process
+from threadgraph.git.repository import Repository
+
+_SHORT_HASH = re.compile(r"[0-9a-fA-F]{7,64}")
+
+
+def commits(repository: Repository, names: Iterable[str | None]) -> dict[str, str]:
+    """The full hash of each of these, perhaps shortened, that names a commit of this clone."""
+    asked = sorted({name for name in names if name and _SHORT_HASH.fullmatch(name)})
+    if asked and repository.partial_filter():
+        held = sorted(_local_objects(repository))
+        asked = [name for name in asked if any(each.startswith(name.lower()) for each in held)]
+    found = _ids(repository, [f"{name}^{{commit}}" for name in asked])
+    return {name.partition("^")[0]: full for name, full in found.items()}
+
+
+def blobs_at(
+    repository: Repository, wanted: Iterable[tuple[str, str]]
+) -> dict[tuple[str, str], str]:
+    """For each commit and path, the blob's id, if the commit has that file."""
+    pairs = {f"{commit}:{path}": (commit, path) for commit, path in wanted if path.isprintable()}
+    if not repository.partial_filter():
+        return {pairs[name]: blob for name, blob in _ids(repository, sorted(pairs)).items()}
+    # Only a tree can name a blob that is not here.
+    by_commit, found = defaultdict[str, list[str]](list), {}
+    for commit, path in pairs.values():
+        by_commit[commit].append(path)
+    for commit, paths in by_commit.items():
+        for row in process.fields(repository.root, "ls-tree", "-z", commit, "--", *paths):
+            found[commit, row.partition("\t")[2]] = row.split()[2]
+    return found
+
+
+def texts(
+    repository: Repository, blobs: Collection[str], *, most_bytes: int | None = None
+) -> dict[str, str]:
+    """By blob id, without those that are too large or that a partial clone lacks."""
+    if blobs and repository.partial_filter():
+        blobs = _local_objects(repository).intersection(blobs)
+    if blobs and most_bytes:
+        sizes = _batch(repository, "--batch-check=%(objectname) %(objectsize)", blobs)
+        rows = map(str.split, sizes.split("\n"))
+        blobs = [name for name, size in rows if size.isdecimal() and int(size) <= most_bytes]
+    marker = f"{uuid.uuid4()} "
+    listed = _batch(repository, f"--batch={marker}%(objectname)", blobs).split(marker)[1:]
+    return dict(each.partition("\n")[::2] for each in listed)
+
+
+def text_on_disk(repository: Repository, path: str, *, most_bytes: int = -1) -> str:
+    """Empty for a link, or for a file that is not in the work tree."""
+    file = repository.root / path
+    if file.is_symlink() or not file.is_file():
+        return ""
+    with file.open("rb") as source:
+        return source.read(most_bytes).decode(errors="replace")
+
+
+def _ids(repository: Repository, names: list[str]) -> dict[str, str]:
+    lines = _batch(repository, "--batch-check=%(objectname)", names).split("\n")
+    return {name: line for name, line in zip(names, lines, strict=False) if " " not in line}
+
+
+def _batch(repository: Repository, option: str, names: Collection[str]) -> str:
+    stdin = "".join(f"{name}\n" for name in names)
+    return process.run(repository.root, "cat-file", option, stdin=stdin) if names else ""
+
+
+def _local_objects(repository: Repository) -> set[str]:
+    """Asking for any other makes a partial clone fail, as it may not download it."""
+    listing = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
+    return set(process.run(repository.root, "cat-file", *listing).split())
