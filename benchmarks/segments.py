@@ -20,7 +20,7 @@ from speed.measuring import PROGRAM, in_turn, print_heading, report, seconds
 
 import threadgraph
 from threadgraph.domain import lines
-from threadgraph.storage.mirror import jsonl, scaffold, twins
+from threadgraph.storage.mirror import formats, jsonl, twins
 from threadgraph.storage.mirror.layout import Layout
 
 CLONES, RUNS = 5, 40
@@ -72,8 +72,8 @@ def write_a_segment_each(root, count):
         record = lines.entry_record(line, line["thread_topic"])
         Path(twins.path_of(str(path))).write_bytes(twins.OPENING + twins.render([record]))
     layout = Layout(root, "default")
-    scaffold.write_format(layout, 2)
-    scaffold.complete(layout)
+    formats.write(layout, 2)
+    formats.complete(layout)
 
 
 def many_segments(scratch, count, baseline):

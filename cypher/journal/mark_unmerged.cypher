@@ -3,7 +3,7 @@
 // $ids: node ids. $unmerged: true or null. $arrived: the sources and overrides that this bears on.
 MATCH (store:Store)
 SET store.revision = store.revision + 1, store.journal_version = store.journal_version + 1,
-    store.mined_until = 0, store.schema = 2
+    store.mined_until = 0
 WITH store.revision AS revision
 CALL { UNWIND $ids AS id MATCH (record:Record {id: id}) SET record.unmerged = $unmerged }
 CALL { UNWIND $ids AS id MATCH (note:Note {id: id}) SET note.unmerged = $unmerged }

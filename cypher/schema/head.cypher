@@ -5,5 +5,5 @@ OPTIONAL MATCH (due:Due)
 WITH store, count(due) AS tasks
 OPTIONAL MATCH (pending:Pending {checkout: $checkout})
 RETURN store.id, store.epoch, store.revision, store.schema, tasks, collect(pending.topic),
-       coalesce(store.sources, '{}'), coalesce(store.edge_rules, 1),
+       coalesce(store.sources, '{}'),
        coalesce(store.routes, '[]'), coalesce(store.reroute_at, 0)

@@ -6,7 +6,7 @@
 // $updated: [properties in steps, paths].
 // $chain: [earlier key, later key], which replace the earlier one's link. $tasks: the work left.
 MATCH (store:Store) WHERE coalesce(store.last_save, '') <> $token
-SET store.revision = store.revision + 1, store.last_save = $token, store.schema = 2
+SET store.revision = store.revision + 1, store.last_save = $token
 WITH store.revision AS revision
 CALL {
   WITH revision UNWIND $deleted AS key

@@ -15,8 +15,7 @@
 MATCH (store:Store)
 OPTIONAL MATCH (current:Ledger {key: $key})
 WITH store, current WHERE coalesce(current.revision, 0) = $expected
-SET store.revision = store.revision + 1,
-    store.schema = CASE WHEN size($unmerged) > 0 THEN 2 ELSE store.schema END
+SET store.revision = store.revision + 1
 WITH store, store.revision AS revision
 SET store.reroute_at = CASE WHEN $reroutes THEN revision ELSE store.reroute_at END
 WITH revision

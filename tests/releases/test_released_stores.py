@@ -16,7 +16,7 @@ import pytest
 
 import threadgraph
 from tests.stores import edit, start_in_format, write_jsonl, write_thread
-from threadgraph.storage.mirror import scaffold
+from threadgraph.storage.mirror import formats
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.gz"))
 TENANTS = ("default", "acme")
@@ -78,7 +78,7 @@ def make_archive(name):
     os.environ["THREADGRAPH_AGENT_TAG"] = "dev"
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        root, expected = start_in_format(Path("threads"), scaffold.FORMAT), {}
+        root, expected = start_in_format(Path("threads"), formats.FORMAT), {}
         for tenant in TENANTS:
             with threadgraph.open(root, tenant=tenant) as memory:
                 fill(memory, root if tenant == "default" else root / "tenants" / tenant)

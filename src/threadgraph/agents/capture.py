@@ -11,9 +11,9 @@ from threadgraph.agents.sessions import Session
 from threadgraph.domain import ids, secrets, sources, times, topics
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.errors import MirrorError
+from threadgraph.git.repository import Repository
 from threadgraph.sources import copying
 from threadgraph.sources.transcripts import dialogue
-from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import private
 from threadgraph.storage.sync import conversations
 from threadgraph.storage.sync.store import Store

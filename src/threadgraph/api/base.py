@@ -58,7 +58,7 @@ class Verbs:
         """Before a read: bring into the graph everything that the files and sources hold."""
         if (
             not (self._has_read or quietly)
-            and self._store.decides
+            and self._store.has_own_graph
             and not self.threads_dir.exists()
         ):
             self._store.notify(f"There is no store at {self.threads_dir} yet, so it is empty.")

@@ -105,7 +105,9 @@ class FindVerbs(Verbs):
         """
         self._catch_up()
         code, folder = self._store.code_repository(), self._workspace.settings.working_dir
-        return why.explain(self._graph, code, folder, os.fspath(path), limit=limit)
+        return why.explain(
+            self._graph, code, folder, os.fspath(path), limit=limit, notify=self._store.notify
+        )
 
     @verb("read", "", "src/api", paged="items")
     def files(self, folder: str = "") -> FileTree:

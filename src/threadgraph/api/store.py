@@ -62,7 +62,9 @@ class StoreVerbs(Verbs):
             agent=names[0],
             inbox=lookup.inbox(graph, names, None).threads,
             reviews=review.count(graph, workspace.decisions),
-            unshared=unshared.count(repository, layout.root) if repository and repository.has_git else None,
+            unshared=unshared.count(repository, layout.root)
+            if repository and repository.has_git
+            else None,
             backlog=backlog,
             background=self._background_work(backlog),
             hooks=activity.summary(

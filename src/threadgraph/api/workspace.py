@@ -56,7 +56,7 @@ class Workspace:
     def watch_pages(self) -> None:
         """Have hand edits saved in the background. Each daemon is told once."""
         settings, layout = self.settings, self.layout
-        is_wanted = settings.background and layout.format > 1 and not settings.without_private
+        is_wanted = settings.background and layout.has_log and not settings.without_private
         found = address.look_up(str(layout.state)) if is_wanted else None
         if found and found.sockets != self._watched_at:
             self._watched_at = found.sockets

@@ -13,7 +13,7 @@ from threadgraph.daemon import location
 from threadgraph.domain.messages import Arg
 from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.errors import ThreadgraphError
-from threadgraph.storage.mirror import scaffold
+from threadgraph.storage.mirror import formats
 from threadgraph.storage.mirror.layout import Layout
 
 FROM_FILE = ("body", "note", "text")
@@ -66,6 +66,6 @@ def _complete_topic(context: typer.Context, incomplete: str) -> list[str]:
     root = Path(location.threads_dir(given and str(given), os.getcwd()))
     layout = Layout(root, tenant or DEFAULT_TENANT)
     with contextlib.suppress(ThreadgraphError):
-        scaffold.read_format(layout)
+        formats.read(layout)
     found = layout.scan().threads
     return sorted(each.topic for each in found.values() if each.topic.startswith(incomplete))

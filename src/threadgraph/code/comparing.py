@@ -93,19 +93,26 @@ class _Comparison:
             for paths in self._meanings.values()
             for path in paths
         }
-        self._now = index.current_blobs(history.repository, {*filter(None, self._name_today.values())})
-        self._then = objects.blobs_at(history.repository, (
-            (base, path)
-            for each, base in based
-            for cited in each.paths
-            for path in self._meanings[cited]
-        ))
+        self._now = index.current_blobs(
+            history.repository, {*filter(None, self._name_today.values())}
+        )
+        self._then = objects.blobs_at(
+            history.repository,
+            (
+                (base, path)
+                for each, base in based
+                for cited in each.paths
+                for path in self._meanings[cited]
+            ),
+        )
 
     def files(self) -> list[list[CitedFile]]:
         """For each entry. One whose files are all as they were has none."""
         meant = [self._meant(entry, base) for entry, base in self._based]
         wanted = {content for files in meant for _, content in files}
-        then = {name: anchors.version(text) for name, text in self._history.old_texts(wanted).items()}
+        then = {
+            name: anchors.version(text) for name, text in self._history.old_texts(wanted).items()
+        }
         names = {name for files in meant for path, _ in files if (name := self._name_today[path])}
         texts = self._history.texts_now({name: self._now[name] for name in names})
         now = {name: anchors.version(text) for name, text in texts.items()}

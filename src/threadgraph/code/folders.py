@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from threadgraph.code import governing
 from threadgraph.domain import limits
 from threadgraph.domain.answers import FileTree, Person, TreeItem
-from threadgraph.storage.falkordb import code_queries
-from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.git import index
 from threadgraph.git.repository import Repository
+from threadgraph.storage.falkordb import code_queries
+from threadgraph.storage.falkordb.graph import Graph
 
 _MOST_PEOPLE = 3
 

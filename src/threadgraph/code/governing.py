@@ -1,6 +1,5 @@
 """The standing decisions about some files. It runs on each tool call, so git is seldom asked."""
 
-import contextlib
 import posixpath
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,10 +7,9 @@ from functools import lru_cache
 from threadgraph.code.history import History
 from threadgraph.domain import standing, times
 from threadgraph.domain.nodes import Entry
-from threadgraph.errors import GitError
+from threadgraph.git.repository import Repository
 from threadgraph.storage.falkordb import code_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.git.repository import Repository
 
 
 def decisions(

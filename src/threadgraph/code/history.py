@@ -75,7 +75,7 @@ class History:
         return found | {path: kept[blobs[path]] for path in absent if blobs[path] in kept}
 
     def still_in_code(self, texts: Collection[str]) -> set[str]:
-        """The names and lines that a tracked file has. Prose is skipped, as it names dead code too."""
+        """The names and lines that a tracked file has. Prose is skipped: it names dead code."""
         return index.grep(self.repository, texts, skip=_PROSE) if texts else set()
 
 

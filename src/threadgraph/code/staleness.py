@@ -13,11 +13,11 @@ from threadgraph.domain.answers import FileChange, Stale
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.notices import Notify
 from threadgraph.errors import GitError
+from threadgraph.git import log
+from threadgraph.git.repository import Repository
 from threadgraph.storage.falkordb import code_queries, thread_queries
 from threadgraph.storage.falkordb.code_queries import Citing
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.git import log
-from threadgraph.git.repository import Repository
 
 CHANGED, VANISHED = "changed", "vanished"
 _MOST_NAMED = 4
@@ -125,7 +125,9 @@ def _described(history: History, found: Outdated) -> list[FileChange]:
         )
         paths, evidence = {file.path, file.now or file.path}, lost[0].evidence if file.now else None
         since = f"{found.base}..{history.head}"
-        if place < _MOST_TRACED and (commit := log.last_to_remove(history.repository, since, paths, evidence)):
+        if place < _MOST_TRACED and (
+            commit := log.last_to_remove(history.repository, since, paths, evidence)
+        ):
             change.commit, change.commit_title = commit.hash, commit.subject
         changes.append(change)
     return changes

@@ -10,7 +10,7 @@ class Tree:
         for path in self._paths:
             self._by_name.setdefault(path.rpartition("/")[2], []).append(path)
 
-    def __contains__(self, path: str) -> bool:
+    def __contains__(self, path: object) -> bool:
         return path in self._paths
 
     def has_folder(self, folder: str) -> bool:

@@ -1,6 +1,5 @@
 """`why`: the entries behind a file or a folder."""
 
-import contextlib
 import os
 import posixpath
 import re
@@ -13,11 +12,11 @@ from threadgraph.code.tree import Tree
 from threadgraph.domain import limits, sources
 from threadgraph.domain.answers import Why
 from threadgraph.domain.notices import Notify
-from threadgraph.git import blame
 from threadgraph.errors import GitError
+from threadgraph.git import blame
+from threadgraph.git.repository import Repository
 from threadgraph.storage.falkordb import code_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.git.repository import Repository
 
 _LINE_NUMBERS = re.compile(r"(?::\d[\d:,-]*|#L\d[\dL-]*)\Z")
 _FIRST_LINES = re.compile(r"(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
@@ -32,7 +31,13 @@ class _Match(NamedTuple):
 
 
 def explain(
-    graph: Graph, repository: Repository | None, working_dir: Path, path: str, *, limit: int | None, notify: Notify
+    graph: Graph,
+    repository: Repository | None,
+    working_dir: Path,
+    path: str,
+    *,
+    limit: int | None,
+    notify: Notify,
 ) -> Why:
     """With no limit, only the commits that explain most are given."""
     history = History.of(repository)

@@ -12,7 +12,11 @@ from threadgraph.domain import ids, lines, records, times
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.lines import NotARecordError
 from threadgraph.domain.records import Line, Record
+from threadgraph.domain.tombstones import Forgotten
 from threadgraph.domain.union import Log
+
+JOURNAL = "#journal"
+"""Stands for the journal where a thread's topic or key is expected. No topic has this form."""
 
 EPISODIC, PROCEDURAL, SEMANTIC = "episodic", "procedural", "semantic"
 SOURCE_KINDS = (EPISODIC, SEMANTIC)
@@ -140,11 +144,22 @@ def forgotten_sources(events: Iterable[Record]) -> set[str]:
 
 
 def without_sources(log: Log, forgotten: set[str]) -> Log:
-    return {
-        key: record
-        for key, record in log.items()
-        if key not in forgotten and not (record.kind == EVIDENCE and source_of(record) in forgotten)
-    }
+    return {key: record for key, record in log.items() if not _comes_from(record, forgotten)}
+
+
+class ForgottenSources(Forgotten):
+    """What tombstones rule out of the journal: an episode, and the evidence of any source."""
+
+    def __init__(self, found: Sequence[Record]) -> None:
+        super().__init__(found)
+        self._sources = forgotten_sources(found)
+
+    def covers(self, record: Record) -> bool:
+        return _comes_from(record, self._sources)
+
+
+def _comes_from(record: Record, sources: set[str]) -> bool:
+    return record.id in sources or (record.kind == EVIDENCE and source_of(record) in sources)
 
 
 def _is_claim(claim: object) -> bool:

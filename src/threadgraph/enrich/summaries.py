@@ -20,7 +20,7 @@ from threadgraph.errors import ModelError
 from threadgraph.storage.falkordb import changes, enrich_queries, logs
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.enrich_queries import Derived, Text
-from threadgraph.storage.falkordb.logs import Commit, StoredThread
+from threadgraph.storage.falkordb.logs import Commit, StoredLog
 from threadgraph.storage.sync.store import Store
 
 _MOST_FAILURES = 8
@@ -109,7 +109,7 @@ def _extract_of(text: Text) -> Derived:
     return Derived(text.key, text.content_hash, extracts.entry_extract(text.title, text.body))
 
 
-def _plan_summary(stored: StoredThread, fields: Line, context: WriteContext) -> Commit | None:
+def _plan_summary(stored: StoredLog, fields: Line, context: WriteContext) -> Commit | None:
     """None if the text was edited or forgotten while the model was at work."""
     state = stored.state()
     subject = state.entry(fields["entry_id"]) if "entry_id" in fields else state

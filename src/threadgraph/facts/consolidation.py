@@ -18,7 +18,7 @@ from threadgraph.storage.falkordb import (
 )
 from threadgraph.storage.falkordb.evidence_queries import Source
 from threadgraph.storage.falkordb.fact_queries import Facts
-from threadgraph.storage.sync import conversations, journal_sync, post_commit
+from threadgraph.storage.sync import conversations, post_commit, reconcile
 from threadgraph.storage.sync.store import Store
 
 _BIG_RUN = 500
@@ -55,9 +55,7 @@ def in_background(store: Store, extractor: Extractor) -> bool:
 def share_evidence(store: Store) -> None:
     """Put what was found in the background into the journal, and so into the mirror."""
     if evidence := source_queries.unshared_evidence(store.graph):
-        writer = journal_sync.JournalWriter(store)
-        writer.add(records.in_order(evidence))
-        writer.finish()
+        reconcile.add_to_journal(store, records.in_order(evidence))
 
 
 def prune(store: Store) -> int:
@@ -73,7 +71,7 @@ class _GraphFactStore:
         # A model may answer otherwise, and its new evidence must take the place of the old.
         self._run = f"@{times.now()}" if again and extractor.is_costly else ""
         self._store, self._graph, self._extractor = store, store.graph, extractor
-        self._evidence = journal_sync.JournalWriter(store)
+        self._epoch = store.graph.head().epoch
         self._reread: set[str] = set()
         """Sources with facts from another version of the extractor."""
         self._local: dict[str, Source] = {}
@@ -116,7 +114,7 @@ class _GraphFactStore:
             evidence_queries.mark_extracted(self._graph, marks)
 
     def _add_shared(self, evidence: Sequence[Record]) -> None:
-        self._evidence.add(evidence)
+        reconcile.add_to_journal(self._store, evidence, batch_of=self._epoch)
 
     def _keep_local(self, evidence: Sequence[Record]) -> list[Record]:
         """Evidence is kept where its entry is. Returns what belongs in the journal."""
@@ -134,7 +132,7 @@ class _GraphFactStore:
 
     def finish(self) -> ConsolidationReport:
         # Runs the post-commit task that calls `deriving.derive_facts`.
-        self._evidence.finish()
+        reconcile.finish_batches(self._store)
         report = self._scanned()
         # A mistyped tenant gets no folder.
         local = sum(each.entries for each in source_queries.counts(self._graph) if each.is_local)

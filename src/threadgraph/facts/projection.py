@@ -12,7 +12,7 @@ from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import facts_files, files, jsonl
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
-from threadgraph.storage.sync import journal_sync
+from threadgraph.storage.sync import fact_pages
 from threadgraph.storage.sync.store import FactPages, Store
 
 _REWRITTEN = "and is rewritten from the facts"
@@ -48,7 +48,7 @@ class Projection:
 
 def write_pages(store: Store) -> int:
     """Bring facts.md and knowledge.json up to date. Returns how many facts are current."""
-    written = journal_sync.project_facts(store)
+    written = fact_pages.write(store)
     return len(loading.current_beliefs(store.graph)) if written is None else written
 
 

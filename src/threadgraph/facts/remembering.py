@@ -10,7 +10,7 @@ from threadgraph.facts import beliefs, consolidation, listing, loading
 from threadgraph.facts.identity import name_of
 from threadgraph.storage.falkordb import evidence_queries, journal_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.sync import catch_up, journal_sync
+from threadgraph.storage.sync import catch_up, fact_pages, reconcile
 from threadgraph.storage.sync.store import Store
 
 KINDS = (journal.EPISODIC, journal.PROCEDURAL)
@@ -84,15 +84,15 @@ def _episode_once(store: Store, record_id: str, text: str, fields: Line) -> Reco
 def _known(store: Store, record_id: str, text: str | None = None) -> Record | None:
     """If only another branch has it, and it has this `text`, it is written here too."""
     found = journal_queries.find_episode(store.graph, record_id)
-    may_be_elsewhere = found and (found.is_unmerged or not store.decides)
+    may_be_elsewhere = found and (found.is_unmerged or not store.has_own_graph)
     if found and may_be_elsewhere and text in (None, found.record.line["text"]):
-        journal_sync.add(store, [found.record], are_known=True)
+        reconcile.add_to_journal(store, [found.record], are_known=True)
     return found.record if found else None
 
 
 def _add(store: Store, record_id: str, kind: str, text: str, fields: Line) -> Record:
     record = journal.make_episode(record_id, kind, text, times.now(), **fields)
-    journal_sync.add(store, [record], are_fresh=True)
+    reconcile.add_to_journal(store, [record], are_fresh=True)
     return record
 
 
@@ -149,5 +149,5 @@ def _add_override(store: Store, kind: str, **fields: object) -> None:
         [times.now(), *(event.instant + 1 for event in journal_queries.overrides(store.graph))]
     )
     event = journal.make_event(ids.new_id(), kind, instant, **fields)
-    journal_sync.add(store, [event.written_at(times.now())])
-    journal_sync.project_facts(store)
+    reconcile.add_to_journal(store, [event.written_at(times.now())])
+    fact_pages.write(store)

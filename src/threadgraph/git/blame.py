@@ -36,7 +36,7 @@ def _blame(repository: Repository, *arguments: str) -> list[tuple[str, str, str,
 
 
 def _ignored(repository: Repository) -> list[str]:
-    """The commits that are listed as formatting. Git itself stops at a bad line or a missing list."""
+    """The commits that are listed as formatting. Git would stop at a bad line or list."""
     lists = [_IGNORED_LIST, *repository.settings(r"^blame\.ignorerevsfile$").values()]
     lines = (line for each in lists for line in objects.text_on_disk(repository, each).split("\n"))
     names = (line.partition("#")[0].strip().lstrip("\ufeff") for line in lines)

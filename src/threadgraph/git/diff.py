@@ -31,10 +31,12 @@ def options(repository: Repository, *, renames: bool) -> list[str]:
 
 def parse(header: str, following: Iterator[str]) -> ChangedFile:
     """One file of git's raw format. Its paths are taken from the fields that follow its header."""
-    _, _, old_blob, blob, (status, *_) = header.split()
-    old_path = next(following)
+    _, _, old_blob, blob, scored_status = header.split()
+    status, old_path = scored_status[0], next(following)
     path = next(following) if status == RENAMED else old_path
-    return ChangedFile(status, path, old_path, *(e if e.strip("0") else None for e in (old_blob, blob)))
+    return ChangedFile(
+        status, path, old_path, *(e if e.strip("0") else None for e in (old_blob, blob))
+    )
 
 
 def uncommitted(
@@ -62,10 +64,14 @@ def added_lines(repository: Repository, changes: Iterable[ChangedFile]) -> Itera
     kept = [each for each in changes if each.status != DELETED]
     blobs = objects.texts(repository, {b for e in kept for b in (e.old_blob, e.blob) if b})
     for each in kept:
-        text = blobs.get(each.blob, "") if each.blob else objects.text_on_disk(repository, each.path)
+        text = (
+            blobs.get(each.blob, "") if each.blob else objects.text_on_disk(repository, each.path)
+        )
         yield from set(text.split("\n")) - set(blobs.get(each.old_blob or "", "").split("\n"))
 
 
 def _changes(repository: Repository, arguments: list[str], renames: bool) -> list[ChangedFile]:
-    found = process.fields(repository.root, "diff", *options(repository, renames=renames), *arguments)
+    found = process.fields(
+        repository.root, "diff", *options(repository, renames=renames), *arguments
+    )
     return [parse(header, found) for header in found]

@@ -44,7 +44,9 @@ def current_blobs(repository: Repository, paths: Collection[str]) -> dict[str, s
     known = {path: about.split()[1] for about, path in rows if path in paths}
     edited = [p for p in modified(repository) if p in known and p.isprintable()]
     if edited := [path for path in edited if (repository.root / path).is_file()]:
-        hashed = process.run(repository.root, "hash-object", "--stdin-paths", stdin="\n".join(edited))
+        hashed = process.run(
+            repository.root, "hash-object", "--stdin-paths", stdin="\n".join(edited)
+        )
         known |= dict(zip(edited, hashed.split(), strict=True))
     return known
 

@@ -83,7 +83,7 @@ def count(repository: Repository, *revisions: str, outside: str | None = None) -
 
 
 def timeline(repository: Repository, head: str) -> Callable[[int], str | None]:
-    """A function that gives the commit which the line of first parents had reached at an instant."""
+    """A function that says which commit the line of first parents had reached at an instant."""
     lines = process.run(repository.root, "rev-list", "--first-parent", "--timestamp", head, "--")
     dated = [(int(at), commit) for at, commit in map(str.split, reversed(lines.split("\n")))]
     dated.sort(key=lambda pair: pair[0])

@@ -105,7 +105,9 @@ class Repository:
     def is_mid_merge(self) -> bool:
         """Whether a merge, a rebase, a cherry-pick or a revert waits to be finished."""
         is_rebasing = any((self.git_dir / f"rebase-{how}").exists() for how in ("merge", "apply"))
-        return is_rebasing or any(map(self.resolve, ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")))
+        return is_rebasing or any(
+            map(self.resolve, ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"))
+        )
 
     def shallow_commits(self) -> list[str]:
         """Those at which a shallow clone's history is cut off."""
@@ -120,7 +122,7 @@ class Repository:
     def settings(self, pattern: str) -> dict[str, str]:
         """Those whose names fit a regular expression. Git is asked again when its files change."""
         home = os.path.expanduser("~")
-        usual = (self.common_dir / "config", f"{home}/.gitconfig", f"{home}/.config/git/config")
+        usual = (f"{self.common_dir}/config", f"{home}/.gitconfig", f"{home}/.config/git/config")
         overrides = [pair for pair in os.environ.items() if pair[0].startswith("GIT_CONFIG")]
         version = (home, *map(_changed_at, usual), *overrides)
         listed = _remembered(self.root, version, "config", "-z", "--get-regexp", pattern)
@@ -140,7 +142,9 @@ class Repository:
         remotes, settings = self.remotes(), self.settings(r"^branch\.")
         if (remote := settings.get(f"branch.{branch}.remote")) in remotes:
             return remote, settings.get(f"branch.{branch}.merge") or f"refs/heads/{branch}"
-        return "origin" if "origin" in remotes else min(remotes, default=None), f"refs/heads/{branch}"
+        return "origin" if "origin" in remotes else min(
+            remotes, default=None
+        ), f"refs/heads/{branch}"
 
     def partial_filter(self) -> str:
         """What a partial clone has left on its remote, such as `blob:none`. Otherwise empty."""

@@ -39,7 +39,7 @@ class Committer:
         self._run("branch", name, first)
 
     def merge(self, commit: str, message: str, *, unrelated_too: bool) -> list[str]:
-        """Returns the files in conflict. If there are any, `commit` or `abort_merge` must follow."""
+        """Returns the files in conflict. With any, `commit` or `abort_merge` must follow."""
         options = ["-q", "--ff", "--commit", "--no-squash", "--no-autostash", "-m", message]
         options += ["--allow-unrelated-histories"] if unrelated_too else []
         try:

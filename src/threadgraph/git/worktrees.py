@@ -17,7 +17,7 @@ def check_branch_name(repository: Repository, name: str) -> None:
 
 
 def release(repository: Repository, branch: str) -> None:
-    """Free a branch from a deleted worktree. `git worktree prune` would drop the user's others too."""
+    """Free a branch from a deleted worktree. `git worktree prune` would drop others too."""
     for folder in (repository.common_dir / "worktrees").glob("*"):
         marker = folder / (folder / "gitdir").read_text().strip()
         if not marker.exists():

@@ -63,7 +63,7 @@ def _mirror(places: Layout, plan: SyncReport) -> Iterator[Finding]:
 def _without_merged(store: Store, plan: SyncReport) -> list[str]:
     """In format 1, git's union merge leaves lines repeated and out of order. That loses nothing."""
     repository = store.repository()
-    if store.layout.format > 1 or repository is None or not plan.files:
+    if store.layout.has_log or repository is None or not plan.files:
         return plan.files
     changed = diff.uncommitted(repository, [store.layout.root]) if repository.has_git else []
     committed = BranchScope(store).tracked - {f"{repository.root}/{e.path}" for e in changed}

@@ -10,7 +10,7 @@ from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.facts import loading
 from threadgraph.storage.falkordb import thread_queries
-from threadgraph.storage.falkordb.graph import SCHEMA, Graph
+from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.sync.file_scan import FileScan
 from threadgraph.version import __version__
@@ -43,7 +43,7 @@ def collect(graph: Graph, layout: Layout, enricher: Enricher) -> Stats:
         statuses=thread_queries.status_counts(graph),
         address=graph.connection.address,
         graph=graph.name,
-        versions=versions | {"schema": str(SCHEMA), "format": str(layout.format)},
+        versions=versions | {"schema": str(graph.schema), "format": str(layout.format)},
     )
 
 

@@ -17,6 +17,7 @@ from threadgraph.domain import ids, limits, times
 from threadgraph.domain.nodes import Result
 from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError, NotFoundError
+from threadgraph.git import index
 from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files, locks
 from threadgraph.storage.mirror.layout import FileStat, stat_of
@@ -158,7 +159,7 @@ class TokenFile:
                 "Choose another place for the tokens file."
             )
         repository = repository_of(self.path.parent)
-        if repository and not repository.ignores(self.path):
+        if repository and not index.ignores(repository, self.path):
             raise InputError(
                 f"{self.path} would be committed to the git repository at {repository.root}. "
                 "Choose a place outside it, or add the file to .gitignore."

@@ -23,8 +23,6 @@ from threadgraph.search.segment import Segment
 from threadgraph.storage.falkordb import search_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 
-# Names the arrays of a saved segment. Raise the number when their meaning changes.
-_LAYOUT = ids.digest(7, segments.LABELS)[:6]
 _DOCUMENTS_FETCHED = 2000
 _SMALLEST_SAVED = 64
 _GROWTH = 6
@@ -72,7 +70,8 @@ class Index:
             return self._corpus
 
     def _folder_for(self, head: Head) -> Path:
-        return self._cache / f"{head.epoch}.{_LAYOUT}.{terms.VERSION}"
+        """If the arrays change in any other way, a migration starts a new epoch."""
+        return self._cache / f"{head.epoch}.{ids.digest(segments.LABELS, terms.VERSION)[:8]}"
 
     def _catch_up(self, folder: Path) -> bool:
         graph = self._graph

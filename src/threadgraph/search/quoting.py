@@ -14,12 +14,12 @@ from threadgraph.domain.nodes import Entry
 from threadgraph.domain.text import extracts
 from threadgraph.facts import beliefs
 from threadgraph.facts.beliefs import Belief
+from threadgraph.git.repository import Repository
 from threadgraph.search import excerpts, hits, passage_choice
 from threadgraph.search.budget import Candidate
 from threadgraph.search.hits import Ranked, key_of
 from threadgraph.storage.falkordb import fact_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.git.repository import Repository
 
 _ENTRIES = 20
 _TITLE_LENGTH = 90

@@ -15,6 +15,7 @@ from threadgraph.enrich import packing
 from threadgraph.errors import InputError
 from threadgraph.facts import beliefs, loading, remembering
 from threadgraph.facts.beliefs import Belief
+from threadgraph.git.repository import Repository
 from threadgraph.search import confidence, question, quoting, searching
 from threadgraph.search.budget import Candidate, within_budget
 from threadgraph.search.filters import Filters
@@ -23,7 +24,6 @@ from threadgraph.search.quoting import Passage
 from threadgraph.search.searching import Searcher
 from threadgraph.storage.falkordb import fact_queries, journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
-from threadgraph.git.repository import Repository
 
 _EPISODES = 20
 _BEST_ENTRIES = 3

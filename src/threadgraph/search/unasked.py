@@ -9,6 +9,7 @@ from threadgraph.domain import journal, recall_format, sources, times
 from threadgraph.domain.answers import RecallItem
 from threadgraph.domain.text import terms
 from threadgraph.facts import loading, remembering
+from threadgraph.git.repository import Repository
 from threadgraph.search import confidence, hits, quoting, recall
 from threadgraph.search.budget import within_budget
 from threadgraph.search.filters import Filters
@@ -19,7 +20,6 @@ from threadgraph.search.segment import Array
 from threadgraph.search.word_match import idf_of
 from threadgraph.storage.falkordb import journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
-from threadgraph.git.repository import Repository
 
 # Chosen on sde-bench's tasks, against unrelated sentences about programming.
 _CLOSE = 0.7

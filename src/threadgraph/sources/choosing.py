@@ -11,6 +11,7 @@ from threadgraph.domain import limits, sources
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import Skipped, SourceCount, Sources
 from threadgraph.errors import InputError
+from threadgraph.git.repository import Repository
 from threadgraph.sources.documents import selection
 from threadgraph.sources.following import Follower
 from threadgraph.storage.falkordb import local_threads, source_queries

@@ -11,13 +11,13 @@ from functools import partial
 from threadgraph.domain import ids, sources
 from threadgraph.domain.reports import Skipped
 from threadgraph.errors import GitError, InputError
+from threadgraph.git.repository import Repository
 from threadgraph.sources import git_log, history
 from threadgraph.sources.documents import selection
 from threadgraph.sources.documents.selection import Selection
 from threadgraph.storage.falkordb import local_threads, source_queries
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.falkordb.local_threads import Change
-from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import private, source_list
 from threadgraph.storage.mirror.layout import stat_of
 from threadgraph.storage.mirror.source_list import SourceList
@@ -40,7 +40,7 @@ class Follower:
         """On a shared graph checkouts would undo each other's work, so only `update` reads."""
         store = self._store
         try:
-            if store.decides and self._wanted(source_list.read(store.layout)) != json.loads(
+            if store.has_own_graph and self._wanted(source_list.read(store.layout)) != json.loads(
                 head.sources
             ):
                 for each in self.update():

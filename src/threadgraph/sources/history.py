@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from threadgraph.domain import limits, sources, topics
 from threadgraph.domain.sources import SourceThread
 from threadgraph.errors import GitError
+from threadgraph.git.repository import Repository
 from threadgraph.sources import commits, git_log
 from threadgraph.sources.commits import Read
 from threadgraph.sources.git_log import Commit
 from threadgraph.storage.falkordb import history_queries, local_threads, source_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.local_threads import Change
-from threadgraph.git.repository import Repository
 from threadgraph.storage.sync import issue_links
 from threadgraph.storage.sync.store import Store
 

@@ -18,13 +18,13 @@ from threadgraph.domain.text import addresses
 from threadgraph.domain.union import Log
 from threadgraph.errors import InputError
 from threadgraph.facts import loading, projection
+from threadgraph.git.repository import Repository
 from threadgraph.sources import choosing, copying, formats, matching, stores
 from threadgraph.sources.following import Follower
 from threadgraph.sources.origins import Origins
 from threadgraph.sources.reader import Context
 from threadgraph.sources.stores import is_tenant_folder
 from threadgraph.storage.falkordb import journal_queries, logs
-from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import quarantine
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
 from threadgraph.storage.mirror.snapshot import Snapshot
@@ -33,7 +33,6 @@ from threadgraph.storage.sync import (
     catch_up,
     conversations,
     issue_links,
-    journal_sync,
     post_commit,
     reconcile,
 )
@@ -158,8 +157,8 @@ class _Import:
             safe = thread if self._keep_addresses else stores.without_addresses(thread, store.graph)
             outcome = writing.write(store, thread.files.topic, safe)
             self.report.entries += sum(record.kind == records.ENTRY for record in outcome.added)
-            self.problems += outcome.imported.problems
-            self.report.masked += outcome.imported.masked
+            self.problems += outcome.plan.imported.problems
+            self.report.masked += outcome.plan.imported.masked
         if threads:
             store.progress("Importing threads", len(threads), len(threads))
 
@@ -237,7 +236,7 @@ def _add_to_journal(store: Store, lines: list[Record], known: Log, report: Impor
     if not (new := journal.without_sources(arrivals, gone)):
         return
     facts_before = len(loading.current_beliefs(graph))
-    journal_sync.add(store, records.in_order(new.values()))
+    reconcile.add_to_journal(store, records.in_order(new.values()))
     if store.layout.evidence.exists():
         report.facts += max(projection.write_pages(store) - facts_before, 0)
     report.records += sum(

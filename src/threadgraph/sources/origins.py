@@ -25,7 +25,7 @@ from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import addresses
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.sources import copying, github, matching, memory_server
-from threadgraph.storage import git
+from threadgraph.git.repository import Repository, repository_of
 from threadgraph.storage.falkordb import logs, source_queries
 from threadgraph.storage.mirror import files
 from threadgraph.storage.sync import issue_links
@@ -101,7 +101,7 @@ class Origins:
         source_id = known
         # A file that an earlier release imported gets an id too, and keeps its threads.
         if not source_id or not (seen or "source_id" in stored[0].values):
-            project = self._project(git.repository_of(file))
+            project = self._project(repository_of(file))
             names = (f"{project}-{ids.digest(threads[0].ref, digest, n)}" for n in count())
             used = (self._stored, self._paths, self._taken)
             source_id = next(name for name in names if not any(name in each for each in used))
@@ -126,7 +126,7 @@ class Origins:
 
     def _recognise(self, file: Path, threads: list[SourceThread]) -> str | None:
         """The id of the imported file that this one is a copy or a version of."""
-        first, project = threads[0], self._project(git.repository_of(file))
+        first, project = threads[0], self._project(repository_of(file))
         text, fitting = _pieces(first.kind, (e for each in threads for e in each.entries)), []
         is_memory = first.kind == sources.MEMORY
         for source_id in self._namesakes[_name(first.kind, first.ref)] - self._taken:
@@ -198,7 +198,7 @@ class Origins:
         return lost
 
 
-def _project(repository: git.Repository | None) -> str:
+def _project(repository: Repository | None) -> str:
     """A digest of the name that a file's repository has on its host, or a blank."""
     remotes = issue_links.remotes(repository)
     return ids.digest(remotes[0].partition("/")[2])[:6] if remotes else ""

@@ -11,7 +11,7 @@ from threadgraph.sources import choosing, git_log
 from threadgraph.sources.following import Follower
 from threadgraph.storage.falkordb import code_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.mirror import scaffold, source_list
+from threadgraph.storage.mirror import formats, source_list
 from threadgraph.storage.mirror.source_list import SourceList
 from threadgraph.storage.sync import catch_up
 from threadgraph.storage.sync.store import Store
@@ -30,7 +30,7 @@ def plan(store: Store, follower: Follower) -> InitReport:
     store.check_layout()
     layout, repository, chosen = store.layout, store.code_repository(), _chosen(store)
     count = repository and chosen.git and repository.ask("rev-list", "--count", "HEAD", "--")
-    paths = [*scaffold.missing_files(layout)]
+    paths = [*formats.missing_files(layout)]
     paths += [] if layout.source_list.exists() else [str(layout.source_list)]
     return InitReport(
         dry_run=True,

@@ -11,9 +11,9 @@ from threadgraph.sources import riptide
 from threadgraph.sources.reader import Batch, Candidate, Context
 from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.falkordb.logs import StoredThread
-from threadgraph.storage.mirror import journal_files, markdown_parse, monolith, scaffold, snapshot
-from threadgraph.storage.mirror.layout import Layout, ThreadFiles
+from threadgraph.storage.falkordb.logs import StoredLog
+from threadgraph.storage.mirror import formats, markdown_parse, monolith, snapshot
+from threadgraph.storage.mirror.layout import Layout, LogFiles
 from threadgraph.storage.mirror.segments import SegmentWriter
 from threadgraph.storage.mirror.snapshot import Snapshot
 from threadgraph.storage.sync import thread_plan
@@ -24,8 +24,8 @@ class MarkdownThread:
         return candidate.path.is_file() and candidate.path.suffix.lower() == ".md"
 
     def read(self, path: Path, context: Context) -> Batch:
-        scaffold.read_format(Layout(path.parent, DEFAULT_TENANT))
-        return Batch(_threads([snapshot.read_thread(ThreadFiles(path.stem, [str(path)]))]))
+        formats.read(Layout(path.parent, DEFAULT_TENANT))
+        return Batch(_threads([snapshot.read_thread(LogFiles(path.stem, [str(path)]))]))
 
 
 class StoreFolder:
@@ -39,9 +39,9 @@ class StoreFolder:
         places = Layout(path, tenant if (path / "tenants" / tenant).is_dir() else DEFAULT_TENANT)
         if is_tenant_folder(path):
             places = Layout(path.parent.parent, path.name)
-        scaffold.read_format(places)
+        formats.read(places)
         leftovers = monolith.read(places)
-        listed = {key: ThreadFiles(topic) for key, topic in leftovers.topics.items()}
+        listed = {key: LogFiles(topic) for key, topic in leftovers.topics.items()}
         read = [
             snapshot.read_thread(each, SegmentWriter(places, key).logged_ids())
             for key, each in (listed | places.scan().threads).items()
@@ -55,9 +55,10 @@ class StoreFolder:
             if not each.holds_a_thread
             for file in each.markdown
         ]
-        lines = journal_files.read(places)
-        departed = lines.departed
-        batch.journal = [record for record in lines.all_records if record.id not in departed]
+        lines = snapshot.read_journal(places)
+        batch.journal = [
+            record for _, record in lines.all_records if record.id not in lines.departed
+        ]
         batch.problems += lines.quarantined
         folder = places.tenant_folder if places.tenant_folder.is_dir() else path
         # Our own knowledge.json only repeats the evidence beside it.
@@ -70,7 +71,7 @@ class StoreFolder:
 def without_addresses(thread: Snapshot, graph: Graph) -> Snapshot:
     """Masks the records and not the files, as an entry that has no id gets one from its text."""
     whole = thread_plan.plan_ingest(
-        StoredThread(thread.files.topic), thread, times.now(), thorough=True
+        StoredLog(thread.files.topic), thread, times.now(), thorough=True
     )
     lines = {key: addresses.masked_in(record.line) for key, record in whole.log.items()}
     lost = b"".join(each.data or b"" for each in whole.displaced).decode(errors="replace")
@@ -85,7 +86,7 @@ def without_addresses(thread: Snapshot, graph: Graph) -> Snapshot:
 
 def is_thread(path: Path) -> bool:
     is_markdown = path.is_file() and path.suffix.lower() == ".md"
-    return is_markdown and snapshot.read_thread(ThreadFiles(path.stem, [str(path)])).holds_a_thread
+    return is_markdown and snapshot.read_thread(LogFiles(path.stem, [str(path)])).holds_a_thread
 
 
 def is_a_store(path: Path) -> bool:

@@ -10,7 +10,7 @@ from threadgraph.domain.reports import ForgetReport
 from threadgraph.errors import InputError
 from threadgraph.storage.falkordb import journal_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.sync import conversations, journal_sync, whole_store
+from threadgraph.storage.sync import conversations, reconcile, whole_store
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import lookup, writing
 from threadgraph.threads.edits import Forget
@@ -32,7 +32,7 @@ def forget(store: Store, target: str) -> ForgetReport:
     if record := _episode(store.graph, target):
         fields = tombstones.fields_for([record], ids.new_id()) | {"source": record.id}
         tombstone = journal.make_event(ids.new_id(), records.FORGET, times.now(), **fields)
-        journal_sync.add(store, [tombstone])
+        reconcile.add_to_journal(store, [tombstone])
         forgotten = [record.id]
     else:
         found = _entry_or_thread(store.graph, target)

@@ -79,7 +79,7 @@ def changeable(graph: Graph, entry_id: str) -> Entry:
 
 
 def _check_format(store: Store) -> None:
-    if store.layout.format == 1:
+    if not store.layout.has_log:
         raise InputError(
             "In format 1 a thread is the files of its name, which other clones and Watercooler "
             "write to. Run `threadgraph upgrade` first."

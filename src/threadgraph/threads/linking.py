@@ -20,7 +20,7 @@ from threadgraph.domain.replacing import Known
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.storage.falkordb import decision_queries, journal_queries, source_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.sync import journal_sync
+from threadgraph.storage.sync import reconcile
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import lookup, writing
 from threadgraph.threads.edits import NewLink
@@ -130,4 +130,4 @@ def _rule(store: Store, newer: str, relation: str, older: str, *, holds: bool) -
     event = journal.make_event(
         ids.new_id(), kind, max([times.now(), *later]), relation=relation, **pair
     )
-    journal_sync.add(store, [event.written_at(times.now())])
+    reconcile.add_to_journal(store, [event.written_at(times.now())])

@@ -7,9 +7,9 @@ from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.records import Line
 from threadgraph.domain.times import Moment
 from threadgraph.errors import InputError, LimitError, SecretError
+from threadgraph.git.repository import Repository
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror.snapshot import Snapshot
 from threadgraph.storage.sync import appending, catch_up, post_commit, reconcile
 from threadgraph.storage.sync.branch_scope import BranchScope
@@ -21,15 +21,47 @@ from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread, No
 
 
 def write(
-    store: Store, topic: str, change: Change | Snapshot, *, fresh_ids: Collection[str] = ()
+    store: Store,
+    topic: str,
+    change: Change | Snapshot,
+    *,
+    fresh_ids: Collection[str] = (),
+    is_append: bool = False,
+    entry_id: str | None = None,
 ) -> Outcome:
-    """A write that may need the whole thread."""
-    topic = _current_name(store, topics.check_topic(topic))
-    return _reconcile(store, topic, change, fresh_ids)
+    """`is_append` says that the change adds only state events and at most the entry `entry_id`."""
+    topic, graph = topics.check_topic(topic), store.graph
+    catch_up.before_write(store)
+    topic = graph.routes.topic(topic)  # A pull or another branch may have renamed it.
+    if local := source_queries.local_thread(graph, key := topics.topic_key(topic)):
+        raise InputError(
+            f"{topic} is {sources.whereabouts(local.kind, local.ref)}, and cannot be written to. "
+            f"Write in another thread, and mention it as [[{topic}]]."
+        )
+    if secrets.find(topic) and not thread_queries.threads(graph, [key]):
+        raise SecretError("The topic holds what looks like a credential, so nothing was written.")
+    scope = BranchScope(store)
+    try:
+        outcome = reconcile.reconcile(
+            store,
+            topic,
+            scope,
+            change=change,
+            fresh_ids=fresh_ids,
+            shortcut=lambda: appending.plan(store, scope, topic, entry_id) if is_append else None,
+        )
+    except NoThreadError:
+        raise lookup.unknown_topic(graph, topic, layout=store.layout) from None
+    for item in outcome.set_aside:
+        store.notify(str(item))
+    if outcome.left_tasks:
+        catch_up.reroute(store)
+        post_commit.run(store)
+    return outcome
 
 
 def set_state(store: Store, topic: str, change: NewThread | NewState) -> Thread:
-    _append(store, topic, change, entry_id=None, fresh_ids=())
+    write(store, topic, change, is_append=True)
     return lookup.thread(store.graph, topics.slug(topic))
 
 
@@ -103,11 +135,9 @@ def append(store: Store, topic: str, change: NewEntry | Handoff) -> Entry:
     topics.check_topic(topic)
     if not entry.is_fresh:
         _check_unused(store.graph, topic, entry.entry_id)
-    fresh_ids = [f"entry:{entry.entry_id}"] * entry.is_fresh
-    if entry.instant is None and not entry.links:
-        _append(store, topic, change, entry_id=entry.entry_id, fresh_ids=fresh_ids)
-    else:
-        write(store, topic, change, fresh_ids=fresh_ids)
+    fresh_ids = [f"entry:{entry.entry_id}"] if entry.is_fresh else []
+    is_append = entry.instant is None and not entry.links
+    write(store, topic, change, fresh_ids=fresh_ids, is_append=is_append, entry_id=entry.entry_id)
     key = topics.entry_key(store.graph.routes.key(topics.topic_key(topic)), entry.entry_id)
     if written := thread_queries.entries(store.graph, [key]).get(key):
         return written
@@ -123,48 +153,3 @@ def _check_unused(graph: Graph, topic: str, entry_id: str) -> None:
         topics.entry_key(graph.routes.key(topics.topic_key(topic)), "")
     ):
         raise InputError(f"The id {entry_id} belongs to an entry in another thread. Use a new id.")
-
-
-def _append(
-    store: Store, topic: str, change: Change, *, entry_id: str | None, fresh_ids: Collection[str]
-) -> None:
-    """A write to the end of a thread, by the quick way if its tail is cached."""
-    topic = _current_name(store, topics.check_topic(topic))
-    done = appending.append(store, topic, change, entry_id=entry_id, fresh_ids=fresh_ids)
-    if done is None:
-        _reconcile(store, topic, change, fresh_ids)
-    elif not done.is_mirrored:
-        with reconcile.already_saved():
-            _reconcile(store, topic, None, ())
-    if done and done.left_tasks:
-        post_commit.run(store)
-
-
-def _current_name(store: Store, topic: str) -> str:
-    """A pull or another branch may have changed it, so the files are read first."""
-    catch_up.before_write(store)
-    if secrets.find(topic) and not thread_queries.threads(store.graph, [topics.topic_key(topic)]):
-        raise SecretError("The topic holds what looks like a credential, so nothing was written.")
-    return store.graph.routes.topic(topic)
-
-
-def _reconcile(
-    store: Store, topic: str, change: Change | Snapshot | None, fresh_ids: Collection[str]
-) -> Outcome:
-    if local := source_queries.local_thread(store.graph, topics.topic_key(topic)):
-        raise InputError(
-            f"{topic} is {sources.whereabouts(local.kind, local.ref)}, and cannot be written to. "
-            f"Write in another thread, and mention it as [[{topic}]]."
-        )
-    try:
-        outcome = reconcile.reconcile(
-            store, topic, BranchScope(store), change=change, fresh_ids=fresh_ids
-        )
-    except NoThreadError:
-        raise lookup.unknown_topic(store.graph, topic, layout=store.layout) from None
-    for item in outcome.set_aside:
-        store.notify(str(item))
-    catch_up.reroute(store)
-    if outcome.left_tasks:
-        post_commit.run(store)
-    return outcome

@@ -15,9 +15,9 @@ from tests.texts import LOOK_ALIKES, ODDITIES
 from threadgraph.domain import fold, lines, records
 from threadgraph.domain.routes import Routes
 from threadgraph.storage.falkordb import changes
-from threadgraph.storage.falkordb.logs import StoredThread
+from threadgraph.storage.falkordb.logs import StoredLog
 from threadgraph.storage.mirror import jsonl, markdown_render, meta, snapshot
-from threadgraph.storage.mirror.layout import ThreadFiles
+from threadgraph.storage.mirror.layout import LogFiles
 from threadgraph.storage.sync.thread_plan import plan_ingest
 
 ROUNDS = 5000 if LONG else 300
@@ -89,8 +89,8 @@ def test_no_word_of_a_mangled_file_is_lost(tmp_path, name, known):
     for seed in range(ROUNDS):
         data = mangled(SEEDS[name], random.Random(seed))
         path.write_bytes(data)
-        stored = StoredThread("api", log={record.id: record for record in known})
-        read = snapshot.read_thread(ThreadFiles("api", **{group: [str(path)]}))
+        stored = StoredLog("api", log={record.id: record for record in known})
+        read = snapshot.read_thread(LogFiles("api", **{group: [str(path)]}))
         ingest = plan_ingest(stored, read, 2 * 10**15, thorough=True)
         change = changes.plan_change(
             stored, ingest.log, ingest.state, changes.WriteContext(origin="", routes=Routes())

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from threadgraph.domain import times
 from threadgraph.errors import GitError, MirrorError
+from threadgraph.git.repository import Repository
 from threadgraph.sources import git_log
 from threadgraph.sources.documents import selection
 from threadgraph.sources.documents.reading import Birth
-from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import files
 
 _SUFFIXES = tuple(selection.SYNTAXES)

@@ -7,13 +7,13 @@ from pathlib import Path
 from threadgraph.domain import sources, topics
 from threadgraph.domain.reports import Skipped
 from threadgraph.errors import InputError
+from threadgraph.git.repository import Repository
 from threadgraph.sources.documents import births, reading, records, resolving, selection
 from threadgraph.sources.documents.header import Page
 from threadgraph.sources.documents.resolving import Profile
 from threadgraph.storage.falkordb import local_threads
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.local_threads import Change, Origin
-from threadgraph.git.repository import Repository
 from threadgraph.storage.sync.store import Store
 
 

@@ -25,7 +25,7 @@ from threadgraph.domain.tombstones import Forgotten
 from threadgraph.domain.topics import entry_key
 from threadgraph.domain.union import Log
 from threadgraph.storage.falkordb import logs
-from threadgraph.storage.falkordb.logs import Commit, StoredThread
+from threadgraph.storage.falkordb.logs import Commit, StoredLog
 
 Row = dict[str, Any]
 
@@ -52,7 +52,7 @@ class WriteContext:
 
 
 def plan_change(
-    stored: StoredThread,
+    stored: StoredLog,
     log: Log,
     after: ThreadState,
     context: WriteContext,
@@ -66,11 +66,11 @@ def plan_append(
     revision: int, before: ThreadState, after: ThreadState, context: WriteContext
 ) -> Commit:
     """From a state that is all prefix to one that `fold.appended` made of it."""
-    stored, log = StoredThread(before.topic, revision), {r.id: r for r in after.shown}
+    stored, log = StoredLog(before.topic, revision), {r.id: r for r in after.shown}
     return Commit(_Planner(stored, before, log, after, context, frozenset()).parameters)
 
 
-def plan_relinking(part: StoredThread, known: Routes) -> Commit:
+def plan_relinking(part: StoredLog, known: Routes) -> Commit:
     """Make the edges of some entries again, as a target of theirs has come or gone."""
     change = _no_change(part, part.topic)
     for entry in part.state().entries:
@@ -81,7 +81,7 @@ def plan_relinking(part: StoredThread, known: Routes) -> Commit:
     return Commit(change)
 
 
-def _no_change(stored: StoredThread, topic: str) -> Row:
+def _no_change(stored: StoredLog, topic: str) -> Row:
     named = {"key": topics.topic_key(topic), "topic": topic, "expected": stored.revision}
     unchanged = {"unmerged": None, "reroutes": False}
     return {name: [] for name in _LISTS} | named | unchanged
@@ -121,7 +121,7 @@ def _plan_edges(change: Row, entry: EntryState, known: Routes, *, is_unmerged: b
 class _Planner:
     def __init__(
         self,
-        stored: StoredThread,
+        stored: StoredLog,
         before: ThreadState,
         log: Log,
         after: ThreadState,

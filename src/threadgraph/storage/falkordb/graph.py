@@ -16,10 +16,6 @@ from threadgraph.errors import EngineError, FormatError
 from threadgraph.storage.falkordb import templates
 from threadgraph.storage.falkordb.connection import Connection, QueryError
 
-SCHEMA = 2
-"""2 adds the marks `unmerged` and `local`. A graph of schema 1 becomes 2 when it first gets one."""
-EDGE_RULES = 2
-"""Raise it when the same words would make other edges, so that older graphs make theirs again."""
 _INDEX_WAIT_SECONDS = _REWRITE_SECONDS = 600
 
 
@@ -35,7 +31,6 @@ class Head(NamedTuple):
     """Topics whose last write from this checkout may not have reached the mirror."""
     sources: str
     """JSON that says how far each local source has been read."""
-    edge_rules: int
     routes: str
     reroute_at: int
     """The revision of a commit that changed which thread shows a record, until all follow it."""
@@ -58,9 +53,7 @@ def in_steps(row: Mapping[str, Any]) -> list[Mapping[str, Any]]:
 
 
 class Graph:
-    def __init__(
-        self, connection: Connection, name: str, checkout: str, mirror_format: int
-    ) -> None:
+    def __init__(self, connection: Connection, name: str, checkout: str, schema: int) -> None:
         self.connection = connection
         self.name = name
         self.checkout = checkout
@@ -70,7 +63,8 @@ class Graph:
         """As of the last `head`."""
         self.routes = routes.Routes()
         """As of the last `head`."""
-        self._mirror_format = mirror_format
+        self.schema = schema
+        """The newest that this version knows."""
 
     # The three ways to run a template. Only this package calls them.
 
@@ -97,10 +91,10 @@ class Graph:
             self._create()
             row = self.row("schema/head", checkout=self.checkout)
         head = Head(*row)
-        if head.schema > SCHEMA:
+        if head.schema > self.schema:
             raise FormatError(
-                f"The graph has schema {head.schema}, newer than the {SCHEMA} that this version "
-                "reads. Upgrade Threadgraph. Nothing was changed."
+                f"The graph has schema {head.schema}, newer than the {self.schema} that this "
+                "version reads. Upgrade Threadgraph. Nothing was changed."
             )
         self.epoch, self.routes = head.epoch + run, routes.decode(head.routes)
         return head._replace(epoch=self.epoch)
@@ -132,8 +126,8 @@ class Graph:
     def counts(self) -> Counts:
         return Counts(*map(Counter, self.row("threads/counts")))
 
-    def note_edge_rules(self) -> None:
-        self.write("schema/note_edge_rules", version=EDGE_RULES)
+    def note_schema(self, schema: int) -> None:
+        self.write("schema/note_schema", schema=schema)
 
     def delete(self) -> None:
         with contextlib.suppress(QueryError):  # There may be none.
@@ -184,12 +178,7 @@ class Graph:
 
     def _create(self) -> None:
         self.create_indexes()
-        versions = {
-            "schema": SCHEMA,
-            "edge_rules": EDGE_RULES,
-            "format": self._mirror_format,
-            "engine": self.engine_version(),
-        }
+        versions = {"schema": self.schema, "engine": self.engine_version()}
         self.write("schema/create_store", id=ids.new_id(), **versions)
         self.shorten_log()
 

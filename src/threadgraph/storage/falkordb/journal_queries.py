@@ -5,19 +5,11 @@ from typing import Any, NamedTuple
 
 from threadgraph.domain import journal, records
 from threadgraph.domain.batching import batches
+from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.records import Record
-from threadgraph.domain.union import Log
+from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.graph import Graph
-
-JOURNAL = "#journal"
-"""Stands for the journal where a thread's key is expected. No topic has this form."""
-
-
-class StoredJournal(NamedTuple):
-    log: Log
-    origins: dict[str, str]
-    """For each record, the checkout and branch on which the graph first met it."""
-    unmerged: set[str]
+from threadgraph.storage.falkordb.logs import StoredLog
 
 
 class Versions(NamedTuple):
@@ -37,19 +29,17 @@ class Lesson(NamedTuple):
     vectors: str | None
 
 
-def load(graph: Graph) -> StoredJournal:
+def load(graph: Graph) -> StoredLog:
+    """Its revision is the journal's version."""
+    version = versions(graph).journal
     lines, origins, unmerged = graph.row("journal/lines")
     log = {record.id: record for record in records.parse_all(lines)}
-    return StoredJournal(log, dict(zip(log, origins, strict=True)), set(unmerged))
+    origin_of = dict(zip(log, origins, strict=True))
+    return StoredLog(JOURNAL, version, None, log, origin_of, frozenset(unmerged))
 
 
-def commit(
-    graph: Graph, new: Sequence[Record], origin: str, *, unmirrored: bool, are_fresh: bool = False
-) -> int:
-    """Returns by how much it raised the journal's version.
-
-    `are_fresh` says that no evidence can be waiting for these lines, so they leave no task.
-    """
+def commit(graph: Graph, new: Sequence[Record], context: WriteContext) -> int:
+    """Returns by how much it raised the journal's version."""
     parts = list(batches(new, 500))
     for batch in parts:
         events = [record for record in batch if record.kind != records.EPISODE]
@@ -57,10 +47,12 @@ def commit(
             "journal/commit",
             records=[_episode_row(record) for record in batch if record.kind == records.EPISODE],
             notes=[_event_row(event) for event in events],
-            arrived=[] if are_fresh else [_affected_by(record) for record in batch],
+            arrived=[
+                _affected_by(record) for record in batch if record.id not in context.fresh_ids
+            ],
             forgotten=sorted(journal.forgotten_sources(events)),
-            pending=[graph.checkout] if unmirrored else [],
-            home=origin,
+            pending=[context.unmirrored_for] if context.unmirrored_for else [],
+            home=context.origin,
             key=JOURNAL,
         )
     return len(parts)

@@ -19,7 +19,7 @@ _ATTEMPTS = 200
 
 
 @dataclass(slots=True)
-class StoredThread:
+class StoredLog:
     topic: str
     revision: int = 0
     markdown: str | None = None
@@ -41,7 +41,7 @@ class Commit(NamedTuple):
 
     @property
     def leaves_tasks(self) -> bool:
-        return bool(self.parameters["tasks"])
+        return bool(self.parameters["tasks"] or self.parameters["reroutes"])
 
 
 class Revision(NamedTuple):
@@ -49,18 +49,18 @@ class Revision(NamedTuple):
     number: int
 
 
-def load(graph: Graph, keys: Sequence[str]) -> dict[str, StoredThread]:
+def load(graph: Graph, keys: Sequence[str]) -> dict[str, StoredLog]:
     rows = graph.value("sync/load_threads", keys=keys, checkout=graph.checkout)
     return {row[0]: _stored(row) for row in rows}
 
 
-def load_part(graph: Graph, key: str, entry_keys: Sequence[str]) -> StoredThread | None:
+def load_part(graph: Graph, key: str, entry_keys: Sequence[str]) -> StoredLog | None:
     """A thread with only these of its entries."""
     row = graph.row("sync/load_entries", key=key, entries=entry_keys)
     return _stored(row) if row else None
 
 
-def _stored(row: list[Any]) -> StoredThread:
+def _stored(row: list[Any]) -> StoredLog:
     _, topic, revision, markdown, unmerged = row[:5]
     entries, bodies, entry_origins, events, event_origins = row[5:]
     lines = json.loads(f"[{','.join(entries + events)}]")
@@ -71,7 +71,7 @@ def _stored(row: list[Any]) -> StoredThread:
     origins = dict(zip(log, entry_origins + event_origins, strict=True))
     for event in filter(routes.is_parked, log.values()):
         origins[event.line["record"].get("id")] = event.line["origin"]
-    return StoredThread(topic, revision, markdown, log, origins, frozenset(unmerged or ()))
+    return StoredLog(topic, revision, markdown, log, origins, frozenset(unmerged or ()))
 
 
 def attempts(key: str) -> Iterator[int]:

@@ -9,6 +9,8 @@ from threadgraph.domain.batching import batches
 from threadgraph.domain.records import Record
 from threadgraph.storage.falkordb.graph import Graph
 
+UNFINISHED = "unfinished"
+"""The state of a source that must be read again."""
 _MOST_REMOVALS = 5000
 
 
@@ -27,6 +29,11 @@ class Count(NamedTuple):
 
 def note_state(graph: Graph, state: Mapping[str, str]) -> None:
     graph.write("sources/note_state", state=json.dumps(state))
+
+
+def read_all_again(graph: Graph) -> None:
+    kinds = json.loads(graph.head().sources)
+    graph.write("sources/read_again", state=json.dumps(dict.fromkeys(kinds, UNFINISHED)))
 
 
 def drop_old_removals(graph: Graph) -> None:

@@ -43,3 +43,7 @@ def waiting_for(graph: Graph, targets: Collection[str]) -> dict[str, list[str]]:
 
 def drop_uncited_files(graph: Graph) -> None:
     graph.write("sync/drop_uncited_files")
+
+
+def weigh_all_facts_again(graph: Graph) -> None:
+    graph.write("facts/weigh_again")

@@ -141,3 +141,28 @@ def _objects_in(text: str) -> tuple[list[Line], bool]:
             later = _OBJECT_START.search(text, at + 1)
             at = later.start() if later else len(text)
     return lines, failures == 0
+
+
+def ends_a_line(path: str) -> bool:
+    """Whether a line can be appended: not to a torn one, nor to a file that was saved as UTF-16."""
+    try:
+        return _end_of(path, 2) in (b"", b"}\n")
+    except OSError:
+        return False
+
+
+def would_come_last(record: Record, path: str) -> bool:
+    try:
+        lines = _end_of(path, 1 << 16).splitlines()
+        return not lines or Record.of(json.loads(lines[-1])).order < record.order
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return False
+
+
+def _end_of(path: str, size: int) -> bytes:
+    try:
+        with files.open_regular(path) as file:
+            file.seek(max(file.seek(0, io.SEEK_END) - size, 0))
+            return file.read()
+    except FileNotFoundError:
+        return b""

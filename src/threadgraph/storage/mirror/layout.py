@@ -7,12 +7,11 @@ from pathlib import Path
 
 from threadgraph.daemon.address import STATE_FOLDER
 from threadgraph.domain import limits, topics
+from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.settings import DEFAULT_TENANT
 
 SET_ASIDE_FOLDER = "_set-aside"
 
-# No topic starts with an underscore.
-JOURNAL_FOLDER = "_journal"
 META = "meta.json"
 ENTRIES = "entries.jsonl"
 EDGES = "edges.jsonl"
@@ -47,8 +46,8 @@ def names_in(folder: str) -> set[str]:
 
 
 @dataclass(slots=True)
-class ThreadFiles:
-    """Every file of one thread. Two clones, or another tool, can give it several of a kind."""
+class LogFiles:
+    """Every file of one log. Two clones, or another tool, can give it several of a kind."""
 
     topic: str
     markdown: list[str] = field(default_factory=list)
@@ -60,16 +59,16 @@ class ThreadFiles:
 
     @property
     def key(self) -> str:
-        return topics.topic_key(self.topic)
+        return JOURNAL if self.topic == JOURNAL else topics.topic_key(self.topic)
 
     @property
     def paths(self) -> list[str]:
         return [*self.markdown, *self.events, *self.data, *filter(None, [self.log])]
 
-    def joined_with(self, other: "ThreadFiles") -> "ThreadFiles":
+    def joined_with(self, other: "LogFiles") -> "LogFiles":
         pairs = (self.markdown + other.markdown, self.events + other.events, self.data + other.data)
         markdown, events, data = (list(dict.fromkeys(paths)) for paths in pairs)
-        return ThreadFiles(self.topic, markdown, events, data, self.log or other.log)
+        return LogFiles(self.topic, markdown, events, data, self.log or other.log)
 
     def named(self, name: str) -> list[str]:
         return [path for path in self.data if os.path.basename(path) == name]
@@ -77,15 +76,15 @@ class ThreadFiles:
 
 @dataclass(slots=True)
 class Listing:
-    threads: dict[str, ThreadFiles] = field(default_factory=dict)
+    threads: dict[str, LogFiles] = field(default_factory=dict)
     folders: dict[str, FileStat] = field(default_factory=dict)
     """Each folder that was listed, as it was just before."""
     names: dict[str, set[str]] = field(default_factory=dict)
 
-    def of(self, topic: str) -> ThreadFiles:
+    def of(self, topic: str) -> LogFiles:
         key = topics.topic_key(topic)
         if key not in self.threads:
-            self.threads[key] = ThreadFiles(topics.slug(topic))
+            self.threads[key] = LogFiles(topics.slug(topic))
         return self.threads[key]
 
     def read(self, folder: str) -> list[os.DirEntry[str]]:
@@ -112,9 +111,13 @@ class Layout:
         self.source_list = self.base / "sources.json"
         self.set_aside = self.base / SET_ASIDE_FOLDER
         self.format = 1
-        """`scaffold.read_format` sets it before each command, as it can differ between branches."""
+        self.has_log = False
+        """Whether git tracks segments under log/, and ignores the projections.
+
+        `formats.read` sets both before each command, as they can differ between branches.
+        """
         self.log = self.base / "log"
-        self.journal_log = self.log / JOURNAL_FOLDER
+        self.journal_log = self.log / "_journal"  # No topic starts with an underscore.
         self.logged_ids = root / "graph" / ".logged"
         self.analyses = self.base / "analyses"
         self.format_file = root / "graph" / "threadgraph.json"
@@ -127,12 +130,7 @@ class Layout:
         self.records = self.tenant_folder / "records.jsonl"
         self.evidence = self.tenant_folder / "facts.jsonl"
         self.facts_page = self.tenant_folder / "facts.md"
-        self.journal = [
-            str(self.records),
-            str(self.evidence),
-            str(self.facts_page),
-            str(self.journal_log),
-        ]
+        self.journal = [*map(str, (self.records, self.evidence, self.facts_page, self.journal_log))]
         self.knowledge = self.tenant_folder / "knowledge.json"
 
     def all_tenants(self) -> list[str]:
@@ -147,7 +145,14 @@ class Layout:
         return f"{self.events}/{topic}.jsonl"
 
     def log_folder(self, key: str) -> str:
-        return f"{self.log}/{key}"
+        return str(self.journal_log) if key == JOURNAL else f"{self.log}/{key}"
+
+    def journal_files(self) -> LogFiles:
+        """The page of facts is among them, as it follows from the journal."""
+        lines = [str(path) for path in (self.records, self.evidence) if os.path.lexists(path)]
+        pages = [str(self.facts_page)] if os.path.lexists(self.facts_page) else []
+        log = str(self.journal_log)
+        return LogFiles(JOURNAL, [], lines, pages, log if self.is_log(log) else None)
 
     def data_file(self, topic: str, name: str) -> str:
         return f"{self.thread_folders}/{topic}/{name}"
@@ -167,13 +172,13 @@ class Layout:
     def relative(self, path: str | Path) -> str:
         return str(path).removeprefix(f"{self.root}/")
 
-    def usual_files(self, topic: str, markdown: str) -> ThreadFiles:
+    def usual_files(self, topic: str, markdown: str) -> LogFiles:
         """A known thread's files, found without listing any folder."""
         data = [self.data_file(topic, name) for name in sorted(_FOLDER_FILES)]
         groups = ([markdown], [self.events_file(topic)], data)
         pages, events, data = ([p for p in group if os.path.lexists(p)] for group in groups)
         log = self.log_folder(topics.topic_key(topic))
-        return ThreadFiles(topic, pages, events, data, log if self.is_log(log) else None)
+        return LogFiles(topic, pages, events, data, log if self.is_log(log) else None)
 
     def scan(self, *, only: str | None = None) -> Listing:
         """Find the files of every thread, or of the one whose key is `only`."""
@@ -194,7 +199,7 @@ class Layout:
     def is_log(self, folder: str) -> bool:
         """A link arrives with a clone, and could lead out of the repository."""
         is_linked = os.path.islink(folder) or os.path.islink(self.log)
-        return self.format > 1 and os.path.isdir(folder) and not is_linked
+        return self.has_log and os.path.isdir(folder) and not is_linked
 
     def _data_files(
         self, listing: Listing, folder: str, topic: str, only: str | None
@@ -216,7 +221,7 @@ class Layout:
             if found.name.lower().endswith(".md") and not found.is_dir():
                 yield found.name[:-3], found.path
         for found in visible:
-            is_log = self.format > 1 and found.name == self.log.name
+            is_log = self.has_log and found.name == self.log.name
             is_reserved = depth == 0 and (found.name in _NOT_THREAD_FOLDERS or is_log)
             if depth < _DEEPEST_FOLDER and not is_reserved and found.is_dir(follow_symlinks=False):
                 yield from self._markdown_files(listing, found.path, depth + 1)

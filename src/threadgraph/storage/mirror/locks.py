@@ -12,6 +12,7 @@ from pathlib import Path
 from threadgraph.daemon import control
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.domain import ids, times
+from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.notices import Notify
 from threadgraph.errors import MirrorError
 from threadgraph.storage.mirror import files
@@ -77,11 +78,6 @@ class Locks:
     def writer(self, key: str) -> AbstractContextManager[None]:
         return self._held(ids.digest(self._layout.tenant, f"write {key}"), f"writing {key}")
 
-    @contextlib.contextmanager
-    def writing(self, key: str) -> Iterator[None]:
-        with self.mirror(), self.writer(key):
-            yield
-
     def mirror(self) -> AbstractContextManager[None]:
         """Keeps `sync --git` from changing the files. Its own hooks run in its place."""
         if self.in_hook:
@@ -89,11 +85,12 @@ class Locks:
         return self._held("mirror", "`sync --git`", shared=True)
 
     @contextlib.contextmanager
-    def thread(self, topic: str) -> Iterator[None]:
-        """Keeps out our other writers and Watercooler's."""
+    def log(self, topic: str, *, is_reading: bool = False) -> Iterator[None]:
+        """Keeps our other writers from a thread or the journal, and Watercooler from a thread."""
         path = self._layout.base / f".{topic}.lock"
-        with self.writing(topic.casefold()):
-            is_taken = _take_lock_file(path, self._notify)
+        changes_files = topic != JOURNAL and (self._layout.has_log or not is_reading)
+        with self.mirror(), self.writer(topic.casefold()):
+            is_taken = changes_files and _take_lock_file(path, self._notify)
             try:
                 yield
             finally:

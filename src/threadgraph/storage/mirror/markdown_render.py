@@ -28,11 +28,6 @@ def is_rendering(data: bytes, state: ThreadState) -> bool:
     return data == render(state) or data == render(state, exact_times=True)
 
 
-def is_old(data: bytes, state: ThreadState) -> bool:
-    """Whether it is the first release's rendering, and not also today's."""
-    return bool(data) and data == render(state, exact_times=True) and data != render(state)
-
-
 def has_stamp(state: ThreadState, stamp: RenderStamp) -> bool:
     return any(stamped(state, exact_times=exact)[1] == stamp for exact in (False, True))
 

@@ -112,15 +112,32 @@ def _without(segment: bytes, gone: Sequence[Record]) -> bytes | None:
 
 
 class SegmentWriter:
-    """Use it under the lock of the folder's thread."""
+    """Use it under the lock of the folder's log."""
 
     def __init__(self, layout: Layout, key: str) -> None:
         self._layout, self.folder = layout, layout.log_folder(key)
-        self._open = layout.state / "segments" / layout.tenant / key
-        self._logged = layout.logged_ids / layout.tenant / key
+        name = os.path.basename(self.folder)
+        self._open = layout.state / "segments" / layout.tenant / name
+        self._logged = layout.logged_ids / layout.tenant / name
 
-    def append(self, new: Sequence[Record]) -> str:
-        """Returns the folder, as a report names it."""
+    def write(
+        self,
+        found: Segments,
+        repaired: dict[str, bytes | None],
+        new: list[Record],
+        logged: set[str],
+    ) -> list[str]:
+        """Repair and append. Returns what changed, with the folder for any new records."""
+        self._finish_twin(found)
+        for path, data in repaired.items():
+            files.write_or_remove(path, data, durable=True)
+        if new:
+            self.append(new)
+        if found.records or new:
+            self.note_logged((found.ids() | {record.id for record in new}) - logged)
+        return [*repaired, f"{self.folder}/"] if new else [*repaired]
+
+    def append(self, new: Sequence[Record]) -> None:
         if os.path.islink(self.folder) or os.path.islink(self._layout.log):
             raise MirrorError(f"Cannot write {self.folder}, because it is a link.")
         repository = repository_of(self._layout.root)
@@ -138,12 +155,10 @@ class SegmentWriter:
             os.utime(self.folder, ns=(time.time_ns(),) * 2)
         state = [path, _stats(path), position, _index_of(repository)]
         files.write(self._open, json.dumps(state).encode(), locked=True)
-        return f"{self.folder}/"
 
-    def finish_twin(self, found: Segments) -> None:
+    def _finish_twin(self, found: Segments) -> None:
         """A writer that died between a segment and its twin left the twin short."""
-        path = self._state()[0]
-        if path in found.records:
+        if found.records and (path := self._state()[0]) in found.records:
             whole = twins.OPENING + twins.render(found.records[path])
             held = files.read_if_present(twins.path_of(path)) or b""
             if held != whole and whole.startswith(held):

@@ -1,4 +1,4 @@
-"""Everything that one thread's files hold, read at one moment."""
+"""Everything that one log's files hold, read at one moment."""
 
 import contextlib
 import re
@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
-from threadgraph.domain import limits, lines
+from threadgraph.domain import journal, limits, lines
 from threadgraph.domain.mentions import Edge
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.text import decoding
+from threadgraph.domain.union import Log
 from threadgraph.storage.mirror import (
     edges,
     files,
@@ -21,11 +22,11 @@ from threadgraph.storage.mirror import (
     quarantine,
     segments,
 )
-from threadgraph.storage.mirror.layout import FileStat, ThreadFiles
+from threadgraph.storage.mirror.layout import FileStat, Layout, LogFiles
 from threadgraph.storage.mirror.markdown_parse import Document
 from threadgraph.storage.mirror.meta import Meta
 from threadgraph.storage.mirror.quarantine import Quarantined
-from threadgraph.storage.mirror.segments import Segments
+from threadgraph.storage.mirror.segments import Segments, SegmentWriter
 
 _T = TypeVar("_T")
 _LAST = b"\xff"
@@ -84,7 +85,7 @@ class MonolithPart:
 
 @dataclass(slots=True)
 class Snapshot:
-    files: ThreadFiles
+    files: LogFiles
     stats: dict[str, FileStat]
     records: list[tuple[str, Record]] = field(default_factory=list)
     """Those in the files of format 1, each with its path."""
@@ -105,13 +106,19 @@ class Snapshot:
     all_tombstones: list[Record] = field(default_factory=list)
     """Of every thread, if its markdown has an id that its records lack."""
 
-    @property
-    def logged_records(self) -> list[tuple[str, Record]]:
-        return [(path, r) for path, held in self.segments.records.items() for r in held]
+    @classmethod
+    def before_reading(cls, found: LogFiles) -> "Snapshot":
+        """It has only the files' stats. They come first, so that a change meanwhile is noticed."""
+        return cls(found, {path: layout.stat_of(path) for path in found.paths})
 
     @property
     def all_records(self) -> list[tuple[str, Record]]:
-        return self.records + self.logged_records
+        in_log = [(path, r) for path, held in self.segments.records.items() for r in held]
+        return self.records + in_log
+
+    def tracked_records(self, places: Layout) -> Log:
+        """Those in the files that git is meant to track."""
+        return self.segments.united() if places.has_log else {r.id: r for _, r in self.records}
 
     def without(self, is_unwanted: Callable[[Record], bool]) -> "Snapshot":
         logged = {
@@ -133,35 +140,28 @@ class Snapshot:
         return any(parts) or any(file.is_thread for file in self.markdown)
 
 
-def read_thread(found: ThreadFiles, logged: set[str] | None = None) -> Snapshot:
-    # Stats come first: a change during the read then shows as a change later.
-    snapshot = Snapshot(found, {path: layout.stat_of(path) for path in found.paths})
+def read_journal(places: Layout) -> Snapshot:
+    snapshot = Snapshot.before_reading(places.journal_files())
+    snapshot.records = [
+        *_lines_of(snapshot, [str(places.records)], journal.episode_from),
+        *_lines_of(snapshot, [str(places.evidence)], journal.event_from),
+    ]
+    _read_log(snapshot, journal.record_from, SegmentWriter(places, journal.JOURNAL).logged_ids())
+    return snapshot
 
-    def lines_of(
-        paths: list[str],
-        convert: Callable[[Line], _T | None],
-        skip: re.Pattern[bytes] | None = None,
-    ) -> list[tuple[str, _T]]:
-        read: list[tuple[str, _T]] = []
-        for path in paths:
-            with _reporting(snapshot, path):
-                items = jsonl.read(path, convert, snapshot.quarantined, skip)
-                read += [(path, item) for item in items if item is not None]
-        return read
 
+def read_thread(found: LogFiles, logged: set[str] | None = None) -> Snapshot:
+    snapshot = Snapshot.before_reading(found)
+    lines_of = partial(_lines_of, snapshot)
     snapshot.records = [
         *lines_of(found.named(layout.ENTRIES), lambda line: lines.entry_record(line, found.topic)),
         *lines_of(found.events, lines.event_record),
         *lines_of(found.named(layout.ANNOTATIONS), lines.annotation_record),
     ]
-    if found.log:
-        convert = partial(lines.thread_record, topic=found.topic)
-        snapshot.segments = segments.read(found.log, convert, snapshot.quarantined)
+    _read_log(snapshot, partial(lines.thread_record, topic=found.topic), logged or set())
     archived = snapshot.segments.archived
-    snapshot.logged = logged or set()
-    snapshot.departed = snapshot.segments.departed(snapshot.logged)
     edge_files = found.named(layout.EDGES) + archived(layout.EDGES)
-    snapshot.edges = lines_of(edge_files, edges.stated_edge, edges.DERIVED_LINE)
+    snapshot.edges = _lines_of(snapshot, edge_files, edges.stated_edge, edges.DERIVED_LINE)
     for path in found.named(layout.META) + archived(layout.META):
         with _reporting(snapshot, path):
             snapshot.metas += meta.parse(
@@ -177,7 +177,7 @@ def read_thread(found: ThreadFiles, logged: set[str] | None = None) -> Snapshot:
     return snapshot
 
 
-def first_timestamp(found: ThreadFiles) -> bytes:
+def first_timestamp(found: LogFiles) -> bytes:
     """Roughly when a thread began, from the start of its entries. One without any comes last."""
     first = segments.oldest(found.log) if found.log else []
     for path in found.named(layout.ENTRIES) + first:
@@ -185,6 +185,26 @@ def first_timestamp(found: ThreadFiles) -> bytes:
             if stated := _TIMESTAMP.search(file.read(2048)):
                 return stated[1]
     return _LAST
+
+
+def _read_log(snapshot: Snapshot, convert: Callable[[Line], Record], logged: set[str]) -> None:
+    if snapshot.files.log:
+        snapshot.segments = segments.read(snapshot.files.log, convert, snapshot.quarantined)
+    snapshot.logged, snapshot.departed = logged, snapshot.segments.departed(logged)
+
+
+def _lines_of(
+    snapshot: Snapshot,
+    paths: list[str],
+    convert: Callable[[Line], _T | None],
+    skip: re.Pattern[bytes] | None = None,
+) -> list[tuple[str, _T]]:
+    read: list[tuple[str, _T]] = []
+    for path in paths:
+        with _reporting(snapshot, path):
+            items = jsonl.read(path, convert, snapshot.quarantined, skip)
+            read += [(path, item) for item in items if item is not None]
+    return read
 
 
 @contextlib.contextmanager

@@ -1,204 +1,93 @@
-"""A write that only adds to the end of a thread, at a cost that hardly grows with the thread.
+"""The plan for a write to the end of a thread, whose cost hardly grows with the thread."""
 
-After each full sync of a thread, its **tail** is cached: all that an append needs to know. It holds
-while the thread's revision and files stay as they were. Otherwise `reconcile` does the write.
-"""
-
-import contextlib
-import json
-from collections.abc import Collection, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from threadgraph.domain import fold, records, times, topics
-from threadgraph.domain.fold import Prefix, ThreadState
-from threadgraph.domain.records import Line, Record
+from threadgraph.domain.records import Record
 from threadgraph.domain.tombstones import Forgotten
-from threadgraph.errors import DiskFullError, MirrorError
-from threadgraph.storage.falkordb import changes, checkpoints, logs
+from threadgraph.storage.falkordb import changes, logs
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.checkpoints import OUT_OF_STEP, Checkpoint
+from threadgraph.storage.falkordb.logs import StoredLog
 from threadgraph.storage.mirror import edges, files, jsonl, layout, markdown_render, meta
-from threadgraph.storage.mirror.layout import FileStat, Layout
-from threadgraph.storage.mirror.segments import SegmentWriter
+from threadgraph.storage.mirror.snapshot import Snapshot
+from threadgraph.storage.sync import tails
+from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.file_scan import signature
+from threadgraph.storage.sync.ingestion import Ingest
+from threadgraph.storage.sync.plan import Addition, Committed, Pages, Plan
+from threadgraph.storage.sync.projection import Contents
 from threadgraph.storage.sync.store import Store
-from threadgraph.storage.sync.thread_plan import Change, ThreadPlan, ThreadView
+from threadgraph.storage.sync.thread_plan import Change, ThreadView
 
 
-class Tail(NamedTuple):
-    epoch: str
-    mirror_format: int
-    revision: int
-    seen: Checkpoint
-    topic: str
-    values: dict[str, Any]
-    summary: Line | None
-    last_instant: int
-    prefix: Prefix
-    other_ids: list[str]
-    """Of entries that are forgotten, or on another branch."""
-
-    def state(self) -> ThreadState:
-        summary = [Record.of(self.summary)] if self.summary else []
-        return ThreadState(self.topic, self.values, events=summary, prefix=self.prefix)
-
-
-class Appended(NamedTuple):
-    topic: str
-    left_tasks: bool
-    is_mirrored: bool
-    """If not, it is in the graph, and `reconcile` must finish it."""
-
-
-def append(
-    store: Store, topic: str, change: Change, *, entry_id: str | None, fresh_ids: Collection[str]
-) -> Appended | None:
-    """For a change of state events and at most the entry `entry_id`. None if it did nothing."""
+def plan(store: Store, scope: BranchScope, topic: str, entry_id: str | None) -> Plan | None:
+    """For a change of state events and at most that entry. None if the tail does not hold."""
     key = topics.topic_key(topic)
-    if key in store.graph.routes.names:
+    tail = None if key in store.graph.routes.names else tails.load(store, key)
+    if tail is None or f"entry:{entry_id}" in (*tail.state.prefix.text_ids, *tail.other_ids):
         return None
-    with store.locks.thread(topic), ThreadPoolExecutor(1) as pool:
-        tail = _load_tail(store, key)
-        if tail is None or f"entry:{entry_id}" in (*tail.prefix.text_ids, *tail.other_ids):
-            return None
-        stats = _stats(store.layout, tail)
-        if signature(stats) != tail.seen.signature:
-            return None
-        before, now = tail.state(), times.now()
-        view = ThreadView(before, before, before, Forgotten(()), max(now, tail.last_instant + 1))
-        if not (new := [record.written_at(now) for record in change.records(view)]):
-            return None
-        after = fold.appended(before, new)
+    appending = _AppendPlan(store, scope, tail)
+    return appending if signature(appending.snapshot.stats) == tail.seen.signature else None
+
+
+class _AppendPlan(Plan):
+    """It reads no file and loads no record, so its snapshot and its stored log are empty."""
+
+    def __init__(self, store: Store, scope: BranchScope, tail: tails.Tail) -> None:
+        self._tail, self._after, topic = tail, tail.state, tail.state.topic
+        self._page = f"{store.layout.root}/{tail.seen.markdown}"
+        read = Snapshot.before_reading(store.layout.usual_files(topic, self._page))
+        stored, ingest = StoredLog(topic, tail.revision), Ingest(topic, {}, times.now())
+        super().__init__(store, scope, stored, read, ingest)
+
+    def apply(self, change: Change) -> Sequence[Record]:
+        before, now = self._tail.state, self.ingest.now
+        view = ThreadView(before, before, before, Forgotten(()), max(now, before.last_instant + 1))
+        self.ingest.add(new := [record.written_at(now) for record in change.records(view)])
+        self._after = fold.appended(before, new)
         # The stamp is a hash of the whole page, which is made while the engine and the disk work.
-        rendered = pool.submit(_page, store.layout, tail, after)
-        context = WriteContext(
-            origin=store.origin(),
-            routes=store.graph.routes,
-            unmirrored_for=store.graph.checkout,
-            fresh_ids=fresh_ids,
-        )
-        commit = changes.plan_append(tail.revision, before, after, context)
-        try:
-            revision = logs.commit(store.graph, commit)
-        except DiskFullError as error:
-            raise DiskFullError(f"{error} Nothing was saved.") from error
-        if revision is None:
-            return None
-        is_mirrored = False
-        with contextlib.suppress(MirrorError, DiskFullError):
-            is_mirrored = _mirror(store, tail, after, revision, stats, rendered)
-        return Appended(tail.topic, commit.leaves_tasks, is_mirrored)
+        self._rendered = (pool := ThreadPoolExecutor(1)).submit(self._render)
+        pool.shutdown(wait=False)
+        return new
 
+    def commit(self, context: WriteContext) -> Committed | None:
+        if not self._after.shown:
+            return Committed(self.stored.revision)
+        change = changes.plan_append(self.stored.revision, self._tail.state, self._after, context)
+        revision = logs.commit(self.store.graph, change)
+        return None if revision is None else Committed(revision, change.leaves_tasks)
 
-def save_tail(store: Store, plan: ThreadPlan, seen: Checkpoint, revision: int) -> None:
-    """Call it when the files are just what the plan says."""
-    ingest, state = plan.ingest, plan.ingest.state
-    if not state.entries or (plan.held_back and not plan.decides) or plan.has_old_markdown:
-        return
-    summary = state.summary()
-    tail = Tail(
-        epoch=store.graph.epoch,
-        mirror_format=store.layout.format,
-        revision=revision,
-        seen=seen,
-        topic=state.topic,
-        values=state.values,
-        summary=summary.line if summary else None,
-        last_instant=ingest.last_instant,
-        prefix=state.as_prefix(),
-        other_ids=[*ingest.elsewhere, *(f"entry:{each}" for each in ingest.forgotten.entry_ids)],
-    )
-    _save(store.layout, tail)
+    def pages(self) -> Pages:
+        places, after, topic = self.store.layout, self._after, self._after.topic
+        keys = (topics.entry_key(self.key, entry.entry_id) for entry in after.entries)
+        links = [edge for each in keys for edge in logs.links_of_entry(self.store.graph, each)]
+        added = {
+            places.events_file(topic): self._lines(records.STATE),
+            places.data_file(topic, layout.ENTRIES): self._lines(records.ENTRY),
+            places.data_file(topic, layout.EDGES): edges.render(after, links),
+        }
+        stale: Contents = {path: Addition(data) for path, data in added.items() if data}
+        if after.shown:
+            stale[places.data_file(topic, layout.META)] = meta.render(after)
+            stale[self._page] = self._rendered.result()
+        return Pages(stale, is_whole=self._tail.seen.in_step_at != OUT_OF_STEP)
 
+    def orphans(self) -> list[Record]:
+        return []
 
-def _mirror(
-    store: Store,
-    tail: Tail,
-    after: ThreadState,
-    revision: int,
-    stats: dict[str, FileStat],
-    rendered: Future[bytes],
-) -> bool:
-    """False if an editor or git changed a file since it was looked at."""
-    places, topic, key, new = store.layout, tail.topic, tail.seen.key, after.shown
-    page = f"{places.root}/{tail.seen.markdown}"
-    keys = (topics.entry_key(key, entry.entry_id) for entry in after.entries)
-    links = [edge for each in keys for edge in logs.links_of_entry(store.graph, each)]
-    store.complete_scaffold()
-    if _stats(places, tail) != stats:
-        return False
-    if places.format > 1:
-        writer = SegmentWriter(places, key)
-        writer.append(new)
-        writer.note_logged(record.id for record in new)
-        stats[writer.folder] = layout.stat_of(writer.folder)
-    for path, data, is_record in (
-        (places.events_file(topic), _lines(new, records.STATE), True),
-        (places.data_file(topic, layout.ENTRIES), _lines(new, records.ENTRY), True),
-        (places.data_file(topic, layout.EDGES), edges.render(after, links), False),
-    ):
-        if data:
-            files.append(path, data, durable=is_record and places.format == 1)
-            stats[path] = layout.stat_of(path)
-    for path, data in (
-        (places.data_file(topic, layout.META), meta.render(after)),
-        (page, rendered.result()),
-    ):
-        if layout.stat_of(path) != stats.get(path):
-            return False
-        files.write(path, data, locked=True)
-        stats[path] = layout.stat_of(path)
-    in_step_at = OUT_OF_STEP if tail.seen.in_step_at == OUT_OF_STEP else revision
-    seen = tail.seen._replace(signature=signature(stats), in_step_at=in_step_at)
-    checkpoints.save(store.graph, [seen], mirrored=[key])
-    _save(
-        places,
-        tail._replace(
-            revision=revision,
-            seen=seen,
-            prefix=after.as_prefix(),
-            values=after.values,
-            last_instant=after.last_instant,
-        ),
-    )
-    return True
+    def page_path(self) -> str:
+        return self._page
 
+    def remember(self, seen: Checkpoint, revision: int) -> None:
+        after, others = self._after, self._tail.other_ids
+        tails.save(self.store, after, seen, revision, after.last_instant, others)
 
-def _page(places: Layout, tail: Tail, after: ThreadState) -> bytes:
-    path = f"{places.root}/{tail.seen.markdown}"
-    with files.translating_errors(path):
-        return markdown_render.stamped(after, earlier=files.read_if_present(path) or b"")[0]
+    def _render(self) -> bytes:
+        with files.translating_errors(self._page):
+            earlier = files.read_if_present(self._page) or b""
+        return markdown_render.stamped(self._after, earlier=earlier)[0]
 
-
-def _lines(new: Sequence[Record], kind: str) -> bytes:
-    return jsonl.render(record.line for record in new if record.kind == kind)
-
-
-def _stats(places: Layout, tail: Tail) -> dict[str, FileStat]:
-    found = places.usual_files(tail.topic, f"{places.root}/{tail.seen.markdown}")
-    return {path: layout.stat_of(path) for path in found.paths}
-
-
-def _path(places: Layout, key: str) -> Path:
-    return places.cache / f"{key}.tail"
-
-
-def _save(places: Layout, tail: Tail) -> None:
-    # One string is saved and loaded far more quickly than thousands. No id holds a NUL.
-    prefix = tail.prefix._replace(text_ids="\0".join(tail.prefix.text_ids))
-    data = json.dumps(tail._replace(prefix=prefix)).encode()
-    with contextlib.suppress(MirrorError):
-        files.write(_path(places, tail.seen.key), data, locked=True)
-
-
-def _load_tail(store: Store, key: str) -> Tail | None:
-    try:
-        tail = Tail(*json.loads(_path(store.layout, key).read_bytes()))
-        prefix = Prefix(*tail.prefix)
-        prefix = prefix._replace(text_ids=str(prefix.text_ids).split("\0"))
-        tail = tail._replace(seen=Checkpoint(*tail.seen), prefix=prefix)
-    except (OSError, ValueError, TypeError):
-        return None
-    return tail if tail[:2] == (store.graph.epoch, store.layout.format) else None
+    def _lines(self, kind: str) -> bytes:
+        return jsonl.render(record.line for record in self._after.shown if record.kind == kind)

@@ -11,8 +11,8 @@ from functools import cached_property
 from threadgraph.domain import records
 from threadgraph.domain.records import Record
 from threadgraph.git import diff, index, log, objects
-from threadgraph.storage.mirror.layout import holds_records
 from threadgraph.git.repository import Repository
+from threadgraph.storage.mirror.layout import holds_records
 from threadgraph.storage.sync.store import Store
 
 _RECORD_ID = re.compile(r'^\{"id": ?"([^"]+)"', re.MULTILINE)
@@ -75,14 +75,14 @@ class BranchScope:
             return None
         if repository.root == layout.root:
             # In format 1, checkouts that share a graph can all write a record's line to one file.
-            return repository if self._store.decides or layout.format > 1 else None
+            return repository if self._store.has_own_graph or layout.has_log else None
         is_ignored = repository.has_git and index.ignores(repository, layout.format_file)
         return None if is_ignored else repository
 
     @property
     def ignores_pages(self) -> bool:
         """Whether the pages stay behind when git switches branches."""
-        return self._store.layout.format > 1 and self.repository is not None
+        return self._store.layout.has_log and self.repository is not None
 
     @cached_property
     def tracked(self) -> set[str]:

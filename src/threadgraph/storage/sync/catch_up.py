@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from threadgraph.domain.batching import batches
+from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.reports import SetAside
 from threadgraph.domain.text import stamps
 from threadgraph.domain.topics import topic_key
@@ -17,20 +18,18 @@ from threadgraph.errors import MirrorError
 from threadgraph.storage.falkordb import checkpoints, logs, route_queries
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.checkpoints import OUT_OF_STEP, Checkpoint
-from threadgraph.storage.falkordb.graph import EDGE_RULES, Head
-from threadgraph.storage.falkordb.journal_queries import JOURNAL
-from threadgraph.storage.falkordb.logs import StoredThread
+from threadgraph.storage.falkordb.graph import Head
+from threadgraph.storage.falkordb.logs import StoredLog
 from threadgraph.storage.mirror import (
-    git_exclude,
+    formats,
     quarantine,
     snapshot,
 )
-from threadgraph.storage.mirror.layout import ThreadFiles
+from threadgraph.storage.mirror.layout import LogFiles
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import MarkdownFile
 from threadgraph.storage.sync import (
-    journal_sync,
-    migration,
+    fact_pages,
     mirroring,
     post_commit,
     reading,
@@ -40,8 +39,8 @@ from threadgraph.storage.sync import (
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.file_scan import MONOLITH, FileScan, signature
 from threadgraph.storage.sync.hand_edits import describe_copy
+from threadgraph.storage.sync.plan import Plan
 from threadgraph.storage.sync.store import Store
-from threadgraph.storage.sync.thread_plan import ThreadPlan
 
 _THREADS_A_BATCH = 20
 _BIG_IMPORT_BYTES = 1_000_000
@@ -49,10 +48,7 @@ _BIG_IMPORT_BYTES = 1_000_000
 
 def finish_unfinished(store: Store) -> Head:
     """All that a write needs first, as it looks at no other thread's files."""
-    store.check_layout()
-    head = store.graph.head()
-    if is_outdated := head.edge_rules < EDGE_RULES:
-        migration.remake_edges(store)
+    head = store.prepare()
     for topic in head.unmirrored:
         try:
             _finish_write(store, topic)
@@ -60,7 +56,7 @@ def finish_unfinished(store: Store) -> Head:
             store.notify(f"An earlier write is in the graph but not yet in the mirror. {error}")
     if head.tasks:
         post_commit.run(store)
-    if not (head.unmirrored or head.tasks or head.reroute_at or is_outdated):
+    if not (head.unmirrored or head.tasks or head.reroute_at):
         return head
     reroute(store)
     return store.graph.head()
@@ -100,7 +96,7 @@ def before_write(store: Store) -> None:
     finish_unfinished(store)
     repository = store.repository()
     position = repository.position() if repository else ""
-    if store.layout.format > 1 and store.watcher.is_due(position):
+    if store.layout.has_log and store.watcher.is_due(position):
         catch_up(store)
 
 
@@ -121,11 +117,7 @@ def _finish_write(store: Store, topic: str) -> None:
     with store.locks.writer(topic.casefold()):
         if topic not in store.graph.head().unmirrored:
             return
-    if topic == JOURNAL:
-        set_aside = journal_sync.reconcile_journal(store, BranchScope(store)).set_aside
-    else:
-        set_aside = reconcile.reconcile(store, topic, BranchScope(store)).set_aside
-    for item in set_aside:
+    for item in reconcile.reconcile(store, topic, BranchScope(store)).set_aside:
         store.notify(str(item))
 
 
@@ -136,29 +128,29 @@ def _take_in(store: Store, scan: FileScan, changed: set[str]) -> None:
         monolith = store.monolith.current()
         _warn(store, monolith.quarantined)
         from_monolith = set(monolith.topics)
-        found = {key: ThreadFiles(topic) for key, topic in monolith.topics.items()} | found
+        found = {key: LogFiles(topic) for key, topic in monolith.topics.items()} | found
     # Entries mention what came before them, so this way most find their targets there.
     todo = sorted(keys | from_monolith)
     todo.sort(key=lambda key: snapshot.first_timestamp(found[key]) if key in found else b"")
     if todo:
-        git_exclude.update(store.layout)
+        formats.update_excludes(store.layout)
     reader = _Reader(store, found, from_monolith)
     reader.take(todo)
     if MONOLITH in changed:
         checkpoints.save(graph, [Checkpoint(MONOLITH, signature(scan.stats[MONOLITH]))])
     if JOURNAL in changed:
-        _warn(store, journal_sync.take_in(store, reader.scope))
+        reader.take([JOURNAL])
     reroute(store)
     post_commit.run(store)
-    if store.layout.format > 1:
+    if store.layout.has_log:
         reader.take(reader.relinked(), is_repeat=True)
-        journal_sync.refresh_pages(store, reader.scope)
+    fact_pages.refresh(store, reader.scope)
     if max(scan.size_of(changed), reader.size) > _BIG_IMPORT_BYTES:
         graph.shorten_log()
 
 
 class _Reader:
-    def __init__(self, store: Store, found: Mapping[str, ThreadFiles], from_monolith: set[str]):
+    def __init__(self, store: Store, found: Mapping[str, LogFiles], from_monolith: set[str]):
         self._store, self._found, self._from_monolith = store, found, from_monolith
         self.scope = BranchScope(store, restoring=False)
         self.size = 0
@@ -182,13 +174,15 @@ class _Reader:
         return [k for k, at in in_step_at.items() if at not in (OUT_OF_STEP, revisions[k].number)]
 
     def _take(
-        self, loaded: Mapping[str, StoredThread], key: str, *, is_repeat: bool
+        self, loaded: Mapping[str, StoredLog], key: str, *, is_repeat: bool
     ) -> Checkpoint | None:
         """None if the thread was written, which saves its checkpoint."""
         store, known = self._store, loaded.get(key)
         topic = known.topic if known else store.graph.routes.topic(key)
-        found = self._found.get(key) or ThreadFiles(topic if topic_key(topic) == key else key)
-        if seen := self._read(known, found, is_repeat=is_repeat, stops_to_save=True):
+        found = self._found.get(key) or LogFiles(topic if topic_key(topic) == key else key)
+        if seen := self._read(
+            known or StoredLog(found.topic), found, is_repeat=is_repeat, stops_to_save=True
+        ):
             return seen
         try:
             for item in reconcile.reconcile(store, found.topic, self.scope, found=found).set_aside:
@@ -200,8 +194,8 @@ class _Reader:
 
     def _read(
         self,
-        known: StoredThread | None,
-        found: ThreadFiles,
+        known: StoredLog | None,
+        found: LogFiles,
         *,
         is_repeat: bool,
         stops_to_save: bool,
@@ -209,33 +203,32 @@ class _Reader:
         """None if it stopped, with nothing done, as the thread has text to save."""
         store, key = self._store, found.key
         context = WriteContext(origin=self.scope.origin, routes=store.graph.routes)
-        with_monolith = key in self._from_monolith
         # Under the lock, no writer is between its commit and its files.
-        with (
-            store.locks.thread(found.topic) if store.layout.format > 1 else store.locks.writer(key)
-        ):
+        with store.locks.log(found.topic, is_reading=True):
             for attempt in logs.attempts(key):
-                known = logs.load(store.graph, [key]).get(key) if attempt else known
-                stored = known or StoredThread(found.topic)
-                plan = reading.plan_thread(
-                    store, stored, self.scope, found, thorough=False, with_monolith=with_monolith
+                plan = reading.plan(
+                    store,
+                    self.scope,
+                    found.topic,
+                    found,
+                    stored=None if attempt else known,
+                    thorough=False,
+                    with_monolith=key in self._from_monolith,
                 )
                 if stops_to_save and plan.has_unsaved_text:
                     return None
                 kept = mirroring.keep_all(plan, plan.ingest.displaced)
-                commit = plan.commit(context)
-                revision = logs.commit(store.graph, commit) if commit else stored.revision
-                if revision is not None:
+                if committed := plan.commit(context):
                     if not is_repeat:
                         self._report(plan, kept)
-                    return mirroring.refresh(store, plan, revision)
+                    return mirroring.refresh(plan, committed.revision)
         raise AssertionError("attempts end by raising")
 
-    def _report(self, plan: ThreadPlan, kept: list[SetAside]) -> None:
+    def _report(self, plan: Plan, kept: list[SetAside]) -> None:
         self.size += sum(len(record.line.get("body") or "") for record in plan.came_in)
         for item in kept:
             self._store.notify(str(item))
-        _warn(self._store, plan.ingest.quarantined)
+        _warn(self._store, plan.quarantined({each.path for each in plan.ingest.quarantined}))
         for file in plan.snapshot.markdown:
             _warn_of_changes(self._store, file)
 

@@ -12,9 +12,9 @@ from threadgraph.domain.records import Record
 from threadgraph.domain.reports import Skipped
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.errors import MirrorError
+from threadgraph.git.repository import Repository
 from threadgraph.storage.falkordb import local_threads, logs, source_queries
 from threadgraph.storage.falkordb.local_threads import Change, Origin
-from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import private
 from threadgraph.storage.mirror.layout import stat_of
 from threadgraph.storage.mirror.private import Conversation

@@ -6,16 +6,14 @@ import time
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
+from threadgraph.domain.journal import JOURNAL
 from threadgraph.storage.falkordb import checkpoints
 from threadgraph.storage.falkordb.checkpoints import Checkpoint
 from threadgraph.storage.falkordb.graph import Graph, Head
-from threadgraph.storage.falkordb.journal_queries import JOURNAL
 from threadgraph.storage.mirror.change_feed import ChangeFeed
 from threadgraph.storage.mirror.layout import FileStat, Layout, names_in, stat_of
 
 MONOLITH = "#monolith"
-_READING_RULES = b"2"
-"""Raise it when the same files would give another graph, so that they are all read again."""
 _FEW_GROUPS = 16
 _GROUPS_FOR_INOTIFY = 20
 _GROUPS_OF_A_LARGE_STORE = 100
@@ -24,7 +22,7 @@ _GROUPS_OF_A_LARGE_STORE = 100
 def signature(stats: Mapping[str, FileStat]) -> str:
     present = sorted((path, stamp) for path, stamp in stats.items() if stamp)
     data = repr(present).encode(errors="replace")
-    return hashlib.blake2b(data, digest_size=8, salt=_READING_RULES).hexdigest()
+    return hashlib.blake2b(data, digest_size=8).hexdigest()
 
 
 def _inode(stamp: FileStat) -> int | None:
@@ -38,7 +36,7 @@ class FileScan:
         self.listing = places.scan()
         groups = {key: found.paths for key, found in self.listing.threads.items()}
         groups[MONOLITH] = places.monolith
-        groups[JOURNAL] = places.journal
+        groups[JOURNAL] = places.journal if places.has_log else places.journal[:-1]
         self.stats = {key: {p: stat_of(p) for p in paths} for key, paths in groups.items()}
 
     def changed(self, seen: Mapping[str, Checkpoint]) -> set[str]:

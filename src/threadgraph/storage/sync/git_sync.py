@@ -3,19 +3,16 @@
 Commits, merges and pushes are git's own, so the user's hooks and signing apply.
 """
 
-import contextlib
 import random
-import shutil
 import time
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import GitOutcome, SyncReport
 from threadgraph.errors import GitError, InputError
 from threadgraph.git import diff, index, log, worktrees
-from threadgraph.git.sharing import Committer
 from threadgraph.git.repository import Repository
+from threadgraph.git.sharing import Committer
 from threadgraph.storage.mirror import locks
 from threadgraph.storage.sync import whole_store
 from threadgraph.storage.sync.store import Store
@@ -116,7 +113,9 @@ class _GitSync:
             )
         with self._git.leaving_staged(staged):
             try:
-                if conflicts := self._git.merge(theirs, _MESSAGE, unrelated_too=self._mirror == "."):
+                if conflicts := self._git.merge(
+                    theirs, _MESSAGE, unrelated_too=self._mirror == "."
+                ):
                     self._keep_both_sides(conflicts)
             except GitError as error:
                 self._git.abort_merge()
@@ -141,7 +140,9 @@ class _GitSync:
             return
         outgoing = ("HEAD", "--not", theirs or f"--remotes={self._remote}")
         may_carry_code = not self._push_code and self._mirror != "."
-        if may_carry_code and (count := log.count(self._repository, *outgoing, outside=self._mirror)):
+        if may_carry_code and (
+            count := log.count(self._repository, *outgoing, outside=self._mirror)
+        ):
             self._outcome.code_commits = count
             problem = (
                 f"Nothing was pushed: {count} of the commits that {self._upstream} lacks "

@@ -1,6 +1,6 @@
 """Planning what a thread's files add to the graph. Pure: nothing here reads or writes."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ from threadgraph.domain.mentions import Edge
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.tombstones import Forgotten, without_forgotten
 from threadgraph.domain.union import Displaced, Log
+from threadgraph.storage.falkordb.logs import StoredLog
 from threadgraph.storage.mirror.meta import DERIVED_KEYS, Meta
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import Snapshot
@@ -26,6 +27,8 @@ class Ingest:
     log: Log
     """The records that count in this checkout."""
     now: int
+    forgetting: Callable[[list[Record]], Forgotten] = Forgotten
+    """Gives what the tombstones among some records rule out."""
     elsewhere: Log = field(default_factory=dict)
     """Those of other branches and checkouts."""
     parked: Log = field(default_factory=dict)
@@ -98,7 +101,7 @@ class Ingest:
     def drop_forgotten(self) -> None:
         """A tombstone from any branch counts: the text must go."""
         everything = [*self.log.values(), *self.elsewhere.values()]
-        if forgotten := Forgotten(everything):
+        if forgotten := self.forgetting(everything):
             forgotten.learn(everything)
         self.forgotten, self.log = forgotten, without_forgotten(self.log, forgotten)
         self.elsewhere = without_forgotten(self.elsewhere, forgotten)
@@ -131,13 +134,20 @@ class Ingest:
         return {key: value for key, value in values.items() if not was_ever(self.state, key, value)}
 
 
-def take_records(known: Log, snapshot: Snapshot, topic: str, now: int, away: Set[str]) -> Ingest:
-    on_disk = snapshot.all_records
+def take_records(
+    stored: StoredLog,
+    snapshot: Snapshot,
+    now: int,
+    away: Set[str],
+    forgetting: Callable[[list[Record]], Forgotten] = Forgotten,
+) -> Ingest:
+    known, on_disk = stored.log, snapshot.all_records
     log, paths = dict(known), {record.id: path for path, record in on_disk}
     displaced = union.unite(log, (record for _, record in on_disk))
     for stale in snapshot.leftovers.entries:
         log[stale.id] = union.fill_blanks(log[stale.id], stale) if stale.id in log else stale
-    ingest = Ingest(topic, log, now, projected={record.id for _, record in snapshot.records})
+    ingest = Ingest(stored.topic, log, now, forgetting)
+    ingest.projected = {record.id for _, record in snapshot.records}
     # A stale projection is read beside the records that it was made from. They leave afterwards.
     ingest.move_away({*away} - ingest.projected)
     ingest.drop_forgotten()

@@ -7,9 +7,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from threadgraph.domain import sources
+from threadgraph.git.repository import Repository
 from threadgraph.storage.falkordb import history_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.git.repository import Repository
 
 _ISSUE_URL = re.compile(r"([^/]+/[^/]+)/(?:issues|pull)/\d+\Z")
 _HOSTED = re.compile(r"(?:(?!file:)\w+:/|[\w.-]+@).*?[/:]([^/:\s]+/[^/:\s]+?)(?:\.git)?/?")

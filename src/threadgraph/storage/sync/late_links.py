@@ -11,17 +11,19 @@ from threadgraph.domain.mentions import Edge
 from threadgraph.domain.text import decoding
 from threadgraph.storage.mirror import files, layout
 from threadgraph.storage.mirror.layout import Layout
-from threadgraph.storage.sync.thread_plan import ThreadPlan
+from threadgraph.storage.sync.plan import Plan
 
 
-def waiting(plan: ThreadPlan, target_topics: Mapping[Edge, str]) -> set[Edge]:
+def waiting(plan: Plan, target_topics: Mapping[Edge, str]) -> set[Edge]:
     read = plan.snapshot
-    if plan.places.format > 1 or not read.files.named(layout.EDGES):
+    if plan.store.layout.has_log or not read.files.named(layout.EDGES):
         return set()
     on_disk = {record.id for _, record in read.records}
     written = {edge[:3] for _, edge in read.edges}
     late = [edge for edge in target_topics if edge.source in on_disk and edge[:3] not in written]
-    absent = {edge for edge in late if not _is_here(plan.places, target_topics[edge], edge.target)}
+    absent = {
+        edge for edge in late if not _is_here(plan.store.layout, target_topics[edge], edge.target)
+    }
     return absent if absent and plan.scope.may_hold_back else set()
 
 

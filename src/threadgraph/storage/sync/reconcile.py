@@ -1,24 +1,24 @@
-"""Applying one thread's plan: graph first, then the mirror. Every write goes this way."""
+"""The one write path of every log: add the records, commit them, and refresh the files."""
 
 import contextlib
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
 
-from threadgraph.domain import topics
+from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.records import Record
 from threadgraph.domain.reports import SetAside
 from threadgraph.errors import DiskFullError, MirrorError
 from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.changes import WriteContext
-from threadgraph.storage.falkordb.logs import StoredThread
-from threadgraph.storage.mirror.layout import ThreadFiles
+from threadgraph.storage.mirror.layout import LogFiles
 from threadgraph.storage.mirror.snapshot import Snapshot
-from threadgraph.storage.sync import edit_backup, mirroring, reading
+from threadgraph.storage.sync import journal_plan, mirroring, post_commit, reading
 from threadgraph.storage.sync.branch_scope import BranchScope
+from threadgraph.storage.sync.plan import Plan
 from threadgraph.storage.sync.store import Store
-from threadgraph.storage.sync.thread_plan import Change, Imported, ThreadPlan
+from threadgraph.storage.sync.thread_plan import Change
 
-SAVED = (
+_SAVED = (
     "The change was saved in the graph, so do not repeat it. "
     "Repair the folder, and the next command writes it to the mirror."
 )
@@ -26,13 +26,12 @@ SAVED = (
 
 @dataclass
 class Outcome:
-    plan: ThreadPlan
+    plan: Plan
     written: list[str]
     set_aside: list[SetAside]
     left_tasks: bool = False
     added: Sequence[Record] = ()
-    """By the change or the import."""
-    imported: Imported = field(default_factory=Imported)
+    """The records that the change made."""
 
 
 def reconcile(
@@ -40,66 +39,94 @@ def reconcile(
     topic: str,
     scope: BranchScope,
     *,
-    change: Change | Snapshot | None = None,
+    change: Change | Snapshot | list[Record] | None = None,
     fresh_ids: Collection[str] = (),
-    found: ThreadFiles | None = None,
+    found: LogFiles | None = None,
+    shortcut: Callable[[], Plan | None] = lambda: None,
 ) -> Outcome:
-    """Take in the thread's files, add a change or an import, and write the files back.
+    """Take in a log's files, add a change, and write the files back.
 
-    `fresh_ids` were made this instant, so that no mention can be waiting for them.
+    Args:
+        store: The graph and the mirror.
+        topic: A thread's, or JOURNAL.
+        scope: Says which records belong to this branch.
+        change: What to add: a write, another store's files, or records.
+        fresh_ids: Ids that were made this instant, so that nothing can be waiting for them.
+        found: The log's files, if they have been listed.
+        shortcut: Gives a plan that need not read the whole log, if there is one.
     """
-    is_saved = left_tasks = False
-    added: Sequence[Record] = ()
-    imported = Imported()
+    graph, is_saved, left_tasks, added = store.graph, False, False, list[Record]()
     context = WriteContext(
-        origin=scope.origin,
-        routes=store.graph.routes,
-        unmirrored_for=store.graph.checkout,
-        fresh_ids=fresh_ids,
+        origin=scope.origin, routes=graph.routes, unmirrored_for=graph.checkout, fresh_ids=fresh_ids
     )
-    with store.locks.thread(topic):
-        for _ in logs.attempts(topic):
-            plan = _plan(store, topic, scope, found)
-            if isinstance(change, Snapshot):
-                added = (imported := plan.take_import(change)).new
-            elif change:
-                plan.add(added := change.records(plan.view()))
+    with store.locks.log(topic):
+        for attempt in logs.attempts(topic):
+            plan = (not attempt and shortcut()) or reading.plan(store, scope, topic, found)
+            added = added if change is None else [*plan.apply(change)]
             mirroring.keep_all(plan, plan.ingest.displaced)
-            if plan.typed_on is not None:
-                edit_backup.keep(store, plan.typed_on, topic, plan.ingest.typed)
-            commit = plan.commit(context)
-            try:
-                revision = logs.commit(store.graph, commit) if commit else plan.stored.revision
-            except DiskFullError as error:
-                raise DiskFullError(
-                    f"{error} {SAVED if is_saved else 'Nothing was saved.'}"
-                ) from error
-            if revision is None:
+            with _ending_errors_with(_SAVED if is_saved else "Nothing was saved.", DiskFullError):
+                committed = plan.commit(context)
+            if committed is None:
                 continue
-            is_saved = is_saved or change is not None
-            left_tasks = left_tasks or bool(commit and commit.leaves_tasks)
-            with already_saved() if is_saved else contextlib.nullcontext():
-                if done := mirroring.write_out(store, plan, revision):
-                    return Outcome(plan, *done, left_tasks, added, imported)
+            is_saved, left_tasks = (
+                is_saved or change is not None,
+                left_tasks or committed.leaves_tasks,
+            )
+            with _ending_errors_with(_SAVED, *((MirrorError, DiskFullError) if is_saved else ())):
+                if done := mirroring.write_out(plan, committed.revision):
+                    return Outcome(plan, *done, left_tasks, added)
             change, found = None, None
     raise AssertionError("attempts end by raising")
 
 
-def preview(store: Store, topic: str, scope: BranchScope, found: ThreadFiles | None) -> Outcome:
-    plan = _plan(store, topic, scope, found)
-    return Outcome(plan, *mirroring.preview(store.graph, plan))
+def preview(store: Store, topic: str, scope: BranchScope, found: LogFiles | None) -> Outcome:
+    plan = reading.plan(store, scope, topic, found)
+    return Outcome(plan, *mirroring.preview(plan))
 
 
-def _plan(store: Store, topic: str, scope: BranchScope, found: ThreadFiles | None) -> ThreadPlan:
-    key = topics.topic_key(topic)
-    stored = logs.load(store.graph, [key]).get(key) or StoredThread(topic)
-    return reading.plan_thread(store, stored, scope, found, thorough=True)
+def add_to_journal(
+    store: Store,
+    new: Sequence[Record],
+    *,
+    are_fresh: bool = False,
+    are_known: bool = False,
+    batch_of: str | None = None,
+) -> None:
+    """Commit and mirror some records, and derive the facts that follow.
+
+    Args:
+        store: The graph and the mirror.
+        new: The records.
+        are_fresh: No fact can follow from them yet.
+        are_known: The files may have them already.
+        batch_of: They are one batch of work that began in this epoch of the graph. Sorting the
+            files and deriving the facts wait for `finish_batches`.
+    """
+    scope, epoch = BranchScope(store), batch_of or store.graph.epoch
+
+    def shortcut() -> Plan | None:
+        if are_known:
+            return None
+        return journal_plan.appending(store, scope, new, epoch, in_any_order=batch_of is not None)
+
+    fresh_ids = [record.id for record in new if are_fresh]
+    done = reconcile(store, JOURNAL, scope, change=[*new], fresh_ids=fresh_ids, shortcut=shortcut)
+    for item in done.set_aside:
+        store.notify(str(item))
+    if batch_of is None:
+        post_commit.run(store)
+
+
+def finish_batches(store: Store) -> None:
+    if not reading.is_journal_in_step(store):
+        add_to_journal(store, [], are_known=True)
+    post_commit.run(store)
 
 
 @contextlib.contextmanager
-def already_saved() -> Iterator[None]:
-    """So that a caller whose write is in the graph does not repeat it."""
+def _ending_errors_with(sentence: str, *kinds: type[Exception]) -> Iterator[None]:
+    """So that a caller knows whether to repeat its write."""
     try:
         yield
-    except (MirrorError, DiskFullError) as error:
-        raise type(error)(f"{error} {SAVED}") from error
+    except kinds as error:
+        raise type(error)(f"{error} {sentence}") from error

@@ -7,11 +7,11 @@ from threadgraph.domain import records, routes, topics
 from threadgraph.domain.records import Record
 from threadgraph.domain.routes import Routes
 from threadgraph.domain.tombstones import Forgotten
-from threadgraph.storage.falkordb.logs import StoredThread
+from threadgraph.storage.falkordb.logs import StoredLog
 from threadgraph.storage.sync.ingestion import Ingest
 
 
-def unparked(stored: StoredThread) -> StoredThread:
+def unparked(stored: StoredLog) -> StoredLog:
     """With every record of its own log, as its files are compared with those."""
     if not any(map(routes.is_parked, stored.log.values())):
         return stored

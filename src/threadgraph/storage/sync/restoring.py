@@ -1,35 +1,23 @@
 """Giving a branch the hand edits that were typed on it, and that its files lack."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from threadgraph.domain import lines
-from threadgraph.domain.records import Record
-from threadgraph.storage.falkordb import logs
 from threadgraph.git import diff, index
 from threadgraph.git.repository import Repository
+from threadgraph.storage.falkordb import logs
 from threadgraph.storage.mirror import files, segments
 from threadgraph.storage.sync import edit_backup, post_commit, reconcile
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.edit_backup import Backup
-from threadgraph.storage.sync.journal_memo import Memo
+from threadgraph.storage.sync.memo import Memo
 from threadgraph.storage.sync.store import Store
-from threadgraph.storage.sync.thread_plan import ThreadView
-
-
-@dataclass(frozen=True)
-class _Restore:
-    missing: Sequence[Record]
-
-    def records(self, thread: ThreadView) -> Sequence[Record]:
-        return self.missing
 
 
 def restore_edits(store: Store) -> bool:
     """Returns whether any came back."""
     layout, repository = store.layout, store.repository()
-    backups = edit_backup.listed(layout) if layout.format > 1 else []
+    backups = edit_backup.listed(layout) if layout.has_log else []
     if not (backups and repository and repository.has_git):
         return False
     watched = [path for each in backups for path in (each.path, layout.log / each.key)]
@@ -54,8 +42,10 @@ def _restore(store: Store, repository: Repository, backup: Backup) -> bool:
         known |= stored.log.keys()
     if missing := [record for record in held if record.id not in known]:
         topic = missing[0].line["thread_topic"]
-        reconcile.reconcile(store, topic, scope, change=_Restore(missing))
-    is_committed = not (index.untracked(repository, folder) or diff.uncommitted(repository, [folder]))
+        reconcile.reconcile(store, topic, scope, change=missing)
+    is_committed = not (
+        index.untracked(repository, folder) or diff.uncommitted(repository, [folder])
+    )
     with store.locks.writer(backup.key):
         if (is_committed or not is_here or not held) and backup.read() == held:
             files.remove(backup.path)

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from threadgraph.daemon import embedded
@@ -172,7 +172,6 @@ def _is_abandoned(path: Path) -> bool:
 def log_repairs(
     found: Segments,
     forgotten: Forgotten,
-    is_removed: Callable[[Record], bool],
     quarantined: Iterable[Quarantined],
 ) -> dict[str, bytes | None]:
     """The changes to a folder of segments that leave it with no damage and no forgotten text."""
@@ -188,7 +187,7 @@ def log_repairs(
             lines = decoding.decode(data).splitlines()
             if any(forgotten.covers_line(line.removeprefix("> ")) for line in lines):
                 wanted[path] = twins.OPENING + twins.render(held) if held else None
-    return wanted | segments.repairs(found, is_removed if forgotten else lambda _: False, damaged)
+    return wanted | segments.repairs(found, forgotten.covers, damaged)
 
 
 def _may_show_forgotten(archived: str, data: bytes, forgotten: Forgotten) -> bool:

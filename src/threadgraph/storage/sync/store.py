@@ -15,12 +15,13 @@ from threadgraph.domain.settings import DEFAULT_TENANT, Settings
 from threadgraph.errors import InputError
 from threadgraph.git.repository import Repository, code_repository, repository_of
 from threadgraph.storage.falkordb.connection import Connection
-from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.mirror import files, git_exclude, scaffold
+from threadgraph.storage.falkordb.graph import Graph, Head
+from threadgraph.storage.mirror import files, formats
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.mirror.locks import Locks
 from threadgraph.storage.mirror.monolith import MonolithCache
 from threadgraph.storage.mirror.quarantine import Quarantined
+from threadgraph.storage.sync import migrations
 from threadgraph.storage.sync.file_scan import IdleSync, Watcher
 
 _SERVED = ".served"
@@ -63,7 +64,7 @@ class Store:
         self.layout = Layout(settings.threads_dir, settings.tenant, served=settings.without_private)
         self.locks = Locks(self.layout, notify)
         self.graph = _open_graph(settings, self.layout, self.locks, daemon)
-        self.decides = not (settings.url and settings.graph)
+        self.has_own_graph = not (settings.url and settings.graph)
         """Whether only this checkout's records count. In a shared graph, everyone's do."""
         self.takes_private = not (settings.url or settings.without_private)
         """Whether private conversations may enter this graph. Others can read a server."""
@@ -86,7 +87,7 @@ class Store:
     def drop_served_graph(self) -> None:
         """It would keep forgotten text until its next request. That builds it again."""
         if self.takes_private:
-            served = Graph(self.graph.connection, self.graph.name + _SERVED, "", scaffold.FORMAT)
+            served = Graph(self.graph.connection, self.graph.name + _SERVED, "", migrations.SCHEMA)
             served.delete()
             cache = Layout(self.layout.root, self.layout.tenant, served=True).cache
             shutil.rmtree(cache, ignore_errors=True)
@@ -98,12 +99,20 @@ class Store:
         return f"{self.graph.checkout}:{branch}"
 
     def check_layout(self) -> None:
-        scaffold.read_format(self.layout)
-        scaffold.check_tenant_spelling(self.layout)
+        formats.read(self.layout)
+        formats.check_tenant_spelling(self.layout)
+
+    def prepare(self) -> Head:
+        """Before any work: refuse a newer store, and bring an older graph up to date."""
+        self.check_layout()
+        if (head := self.graph.head()).schema == self.graph.schema:
+            return head
+        with self.locks.post_commit():
+            migrations.apply(self.graph, self.progress)
+        return self.graph.head()
 
     def complete_scaffold(self) -> list[str]:
-        git_exclude.update(self.layout)
-        return scaffold.complete(self.layout)
+        return formats.complete(self.layout)
 
     def close(self) -> None:
         self.watcher.close()
@@ -115,7 +124,9 @@ def _open_graph(settings: Settings, layout: Layout, locks: Locks, daemon: Daemon
     # An embedded graph moves with its folder, so it has just the one checkout.
     place = ids.digest(socket.gethostname(), str(settings.threads_dir))[:12]
     checkout = place if settings.url else "local"
-    return Graph(connection, _graph_name(settings, layout, locks, place), checkout, scaffold.FORMAT)
+    return Graph(
+        connection, _graph_name(settings, layout, locks, place), checkout, migrations.SCHEMA
+    )
 
 
 def _graph_name(settings: Settings, layout: Layout, locks: Locks, place: str) -> str:

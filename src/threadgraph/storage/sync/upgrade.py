@@ -9,7 +9,7 @@ from contextlib import closing
 
 from threadgraph.domain.reports import UpgradeReport
 from threadgraph.errors import InputError
-from threadgraph.storage.mirror import scaffold
+from threadgraph.storage.mirror import formats
 from threadgraph.storage.sync import archive, whole_store
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
@@ -18,7 +18,7 @@ from threadgraph.storage.sync.store import Store
 def upgrade(store: Store, *, dry_run: bool) -> UpgradeReport:
     layout = store.layout
     store.check_layout()
-    report = UpgradeReport(dry_run=dry_run, was=layout.format, format=scaffold.FORMAT)
+    report = UpgradeReport(dry_run=dry_run, was=layout.format, format=formats.FORMAT)
     for each in _tenants(store) if report.was == 1 else ():
         _check_log_is_free(each)
         report.set_aside += whole_store.synchronise(each, dry_run=dry_run).set_aside
@@ -33,7 +33,7 @@ def upgrade(store: Store, *, dry_run: bool) -> UpgradeReport:
             "stay on disk."
         )
         with store.locks.whole_mirror():
-            scaffold.write_format(layout, scaffold.FORMAT)
+            formats.write(layout, formats.FORMAT)
     for each in _tenants(store):
         if moves := archive.plan(each.layout, BranchScope(each)):
             archive.apply(each, moves)

@@ -4,22 +4,23 @@ import os
 from collections.abc import Iterable
 
 from threadgraph.domain import records, topics
+from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.records import Record
 from threadgraph.domain.reports import Flow, SetAside, SyncReport
 from threadgraph.errors import MirrorError
 from threadgraph.storage.falkordb import checkpoints, logs
 from threadgraph.storage.falkordb.checkpoints import Checkpoint
 from threadgraph.storage.falkordb.graph import Head
-from threadgraph.storage.falkordb.journal_queries import JOURNAL
-from threadgraph.storage.mirror import files, jsonl, quarantine, scaffold
-from threadgraph.storage.mirror.layout import JOURNAL_FOLDER
+from threadgraph.storage.mirror import files, formats, jsonl, quarantine
+from threadgraph.storage.mirror.layout import LogFiles
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.segments import SegmentWriter
 from threadgraph.storage.sync import (
     archive,
     catch_up,
-    journal_sync,
+    fact_pages,
     post_commit,
+    reading,
     reconcile,
     restoring,
     scrub,
@@ -70,8 +71,7 @@ class _Run:
 
     def whole(self) -> SyncReport:
         store = self._store
-        store.check_layout()
-        head = store.graph.head()
+        head = store.prepare()
         idle = store.idle_sync
         scan = None if self._dry_run or self._everything else idle.scan_if_unchanged(head)
         if scan is None or self._edited_in_place(scan):
@@ -86,7 +86,7 @@ class _Run:
         has_files = any(self._dry_run or path.exists() for path in files_left)
         if has_files or (head.revision and self._has_threads(scan)):
             if self._dry_run:
-                self._note_files(scaffold.missing_files(store.layout))
+                self._note_files(formats.missing_files(store.layout))
             else:
                 self._note_files(store.complete_scaffold())
         return self.finished()
@@ -96,35 +96,36 @@ class _Run:
         seen = checkpoints.load_all(store.graph)
         changed = scan.changed(seen) | self._edited_in_place(scan)
         todo = self._out_of_step(scan, seen, changed)
-        self._threads(scan, todo)
+        self._logs(scan, todo)
         if not self._dry_run and (todo or head.tasks or head.reroute_at):
             while store.graph.head().reroute_at:
                 catch_up.reroute(store)
                 # A tombstone may have come with it, which a segment must follow.
                 known = logs.revisions(store.graph)
                 routed = {key: known[key].topic for key in store.graph.routes.names if key in known}
-                self._threads(FileScan(store.layout), routed)
+                self._logs(FileScan(store.layout), routed)
             post_commit.run(store)
             # An arrival gives other threads new edges, and a forgetting takes some away.
-            self._threads(scan, self._revised(todo), note="Updating edges")
+            self._logs(scan, self._revised(todo), note="Updating edges")
             head = store.graph.head()
         if not self._dry_run and head.revision:
             # On a shared server, it may be another checkout that did the forgetting.
             scrub.scrub_checkout(store.layout, store.graph, head.epoch)
         self._monolith(scan, has_changed=MONOLITH in changed)
-        journal = seen.get(JOURNAL)
-        is_in_step = journal is not None and journal.in_step_at == head.revision
-        layout = store.layout
-        is_unlogged = (
-            layout.format > 1 and layout.records.exists() and not layout.journal_log.exists()
-        )
-        if self._dry_run or not is_in_step or is_unlogged or JOURNAL in changed or head.unmirrored:
-            self._journal()
+        journal = store.layout.journal_files()
+        if self._is_due(journal, changed) or not reading.is_journal_in_step(store):
+            self._logs(scan, {JOURNAL: JOURNAL})
+        if not self._dry_run:
+            post_commit.run(store)
+        held_back = any(self._held_back.values())
+        pages = fact_pages.synchronise(store, held_back=held_back, dry_run=self._dry_run)
+        self._tally([], [], pages.paths, pages.set_aside)
 
     def add(self, outcome: Outcome) -> None:
-        self._held_back[outcome.plan.snapshot.files.key] = outcome.plan.held_back
-        self._set_aside(outcome.plan.orphans(), outcome.plan.ingest.state.topic)
-        self._tally(outcome.plan.came_in, outcome.plan.went_out, outcome.written, outcome.set_aside)
+        plan = outcome.plan
+        self._held_back[plan.key] = plan.held_back
+        self._set_aside(plan.orphans(), None if plan.key == JOURNAL else plan.ingest.state.topic)
+        self._tally(plan.came_in, plan.went_out, outcome.written, outcome.set_aside)
 
     def finished(self) -> SyncReport:
         self._report.held_back = sum(self._held_back.values())
@@ -134,26 +135,25 @@ class _Run:
     def _out_of_step(
         self, scan: FileScan, seen: dict[str, Checkpoint], changed: set[str]
     ) -> dict[str, str]:
-        """Topics by key. A dry run trusts nothing that was noted, so it serves as a check."""
+        """The threads' topics, by key."""
         revisions = logs.revisions(self._store.graph)
         known = {key: found.topic for key, found in scan.listing.threads.items()}
         known |= {key: topic for key, (topic, _) in revisions.items()}
-        unlogged = {
-            key for key, found in scan.listing.threads.items() if found.data and not found.log
-        }
         monolith = {}
         if MONOLITH in changed or self._dry_run:
             monolith = self._store.monolith.current().topics
         return monolith | {
             key: topic
             for key, topic in known.items()
-            if self._dry_run
-            or self._everything
-            or key in changed
+            if self._is_due(scan.listing.threads.get(key) or LogFiles(topic), changed)
             or key not in seen
-            or (self._store.layout.format > 1 and key in unlogged)
             or seen[key].in_step_at != revisions.get(key, ("", 0))[1]
         }
+
+    def _is_due(self, found: LogFiles, changed: set[str]) -> bool:
+        """A dry run trusts nothing that was noted, so it serves as a check."""
+        is_unlogged = self._store.layout.has_log and (found.data or found.events) and not found.log
+        return self._dry_run or self._everything or found.key in changed or bool(is_unlogged)
 
     def _revised(self, done: dict[str, str]) -> dict[str, str]:
         seen, revised = checkpoints.load_all(self._store.graph), {}
@@ -165,20 +165,14 @@ class _Run:
                 revised[key] = topic
         return revised
 
-    def _threads(self, scan: FileScan, todo: dict[str, str], note: str = "Syncing threads") -> None:
+    def _logs(self, scan: FileScan, todo: dict[str, str], note: str = "Syncing threads") -> None:
         store = self._store
         step = reconcile.preview if self._dry_run else reconcile.reconcile
         for done, (key, topic) in enumerate(sorted(todo.items())):
             store.progress(note, done, len(todo))
             try:
-                self.add(
-                    step(
-                        store,
-                        topics.slug(topic),
-                        self.scope,
-                        found=scan.listing.threads.get(key),
-                    )
-                )
+                topic = topic if key == JOURNAL else topics.slug(topic)
+                self.add(step(store, topic, self.scope, found=scan.listing.threads.get(key)))
             except MirrorError as error:
                 # One folder that cannot be written must not hold up the others.
                 problem = SetAside(
@@ -200,17 +194,6 @@ class _Run:
                 files.write(path, data, durable=True)
             catch_up.catch_up(store)
 
-    def _journal(self) -> None:
-        outcome = journal_sync.reconcile_journal(
-            self._store,
-            self.scope,
-            dry_run=self._dry_run,
-            threads_wait=not self._store.decides and any(self._held_back.values()),
-        )
-        self._held_back[JOURNAL] = outcome.held_back
-        self._set_aside(outcome.orphans, None)
-        self._tally(outcome.came_in, outcome.went_out, outcome.written, outcome.set_aside)
-
     def _has_threads(self, scan: FileScan) -> bool:
         return any(
             os.path.exists(path) for found in scan.listing.threads.values() for path in found.paths
@@ -219,17 +202,14 @@ class _Run:
     def _edited_in_place(self, scan: FileScan) -> set[str]:
         """A read looks only at each folder of segments. A sync looks at each segment too."""
         layout = self._store.layout
-        folders = {key: key for key, found in scan.listing.threads.items() if found.log}
-        folders |= {JOURNAL: JOURNAL_FOLDER} if layout.format > 1 else {}
-        return {
-            k for k, name in folders.items() if SegmentWriter(layout, name).has_edited_segment()
-        }
+        logged = [
+            each for each in (*scan.listing.threads.values(), layout.journal_files()) if each.log
+        ]
+        return {each.key for each in logged if SegmentWriter(layout, each.key).has_edited_segment()}
 
     def _untrack_projections(self) -> None:
         """A branch from before the upgrade brings files of format 1 back into git."""
-        if self._store.layout.format > 1 and (
-            moves := archive.plan(self._store.layout, self.scope)
-        ):
+        if self._store.layout.has_log and (moves := archive.plan(self._store.layout, self.scope)):
             if not self._dry_run:
                 archive.apply(self._store, moves)
                 self.scope = BranchScope(self._store, everything=self._everything)

@@ -1,17 +1,13 @@
 """Giving the threads a git branch of their own."""
 
-import shutil
-import tempfile
 from contextlib import closing
-from pathlib import Path
 
 from threadgraph.domain.reports import SyncReport
-from threadgraph.errors import GitError, InputError
+from threadgraph.errors import InputError
 from threadgraph.git import index, objects, worktrees
+from threadgraph.git.repository import Repository, repository_of
 from threadgraph.git.sharing import Committer
-from threadgraph.git.repository import repository_of
-from threadgraph.git.repository import Repository
-from threadgraph.storage.mirror import scaffold
+from threadgraph.storage.mirror import formats
 from threadgraph.storage.sync import whole_store
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
@@ -39,7 +35,7 @@ def set_up_worktree(store: Store, branch: str) -> SyncReport:
     # Only records are replaced, as the graph can write them again. All else stays as it is.
     logs = [path for path in index.tracked(worktree, "graph", "tenants") if path.endswith(".jsonl")]
     index.restore(worktree, [*logs, *index.deleted(worktree)])
-    _adopt_format(store, worktree)
+    formats.adopt(store.layout, worktree)
     _warn_of_rewrites(store, branch)
     exclude = repository.common_dir / "info" / "exclude"
     exclude.parent.mkdir(exist_ok=True)
@@ -47,23 +43,6 @@ def set_up_worktree(store: Store, branch: str) -> SyncReport:
         file.write(f"\n/{threads_dir.relative_to(repository.root)}/\n")
     _warn_of_older_branches(store, repository)
     return whole_store.combined(before, _sync_every_tenant(store, everything=True))
-
-
-def _adopt_format(store: Store, worktree: Repository) -> None:
-    """Joining a team's branch must not change its format. The graph has what was here."""
-    layout, tracked = store.layout, index.tracked(worktree)
-    blobs = objects.blobs_at(worktree, [("HEAD", layout.relative(layout.format_file))])
-    stated = "".join(objects.texts(worktree, blobs.values()).values())
-    has_threads = any("baseline/" in path or path.endswith(".md") for path in tracked)
-    if layout.format > 1 and layout.logged_ids.exists() and has_threads and "2" not in stated:
-        for folder in (layout.logged_ids, layout.root / "log", *layout.tenants.glob("*/log")):
-            shutil.rmtree(folder, ignore_errors=True)
-        for name in (".gitignore", ".gitattributes"):
-            (layout.root / name).unlink(missing_ok=True)
-        index.restore(worktree, index.deleted(worktree))
-        scaffold.write_format(layout, 1)
-    elif layout.format == 1 and "2" in stated:
-        scaffold.write_format(layout, 2)
 
 
 def _warn_of_rewrites(store: Store, branch: str) -> None:
@@ -80,7 +59,9 @@ def _warn_of_rewrites(store: Store, branch: str) -> None:
 def _warn_of_older_branches(store: Store, repository: Repository) -> None:
     path = str(store.layout.format_file.relative_to(repository.root))
     wanted = [(name, path) for _, name, _ in repository.refs("refs/heads")]
-    if older := [ref.removeprefix("refs/heads/") for ref, _ in objects.blobs_at(repository, wanted)]:
+    if older := [
+        ref.removeprefix("refs/heads/") for ref, _ in objects.blobs_at(repository, wanted)
+    ]:
         store.notify(
             f"These branches still track the threads: {', '.join(older[:10])}. Checking one out "
             "overwrites the threads' files, so `sync` any hand edit first."

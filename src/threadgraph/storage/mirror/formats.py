@@ -1,42 +1,48 @@
-"""The mirror's fixed files: its format version, and what git should merge and ignore."""
+"""The mirror's formats: telling which one a store is in, and the fixed files of each.
 
+In format 1, git tracks the projections and merges them by union. In format 2 it tracks segments
+under log/, and ignores the projections. All other code asks only `Layout.has_log`.
+"""
+
+import contextlib
 import json
 import os
 import re
 import shlex
+import shutil
 
 from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.domain.text import decoding
 from threadgraph.errors import FormatError, InputError, MirrorError
-from threadgraph.git import index
-from threadgraph.git.repository import repository_of
+from threadgraph.git import index, objects
+from threadgraph.git.repository import Repository, repository_of
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
 
 FORMAT = 2
 
-PROJECTIONS = ["*.md", "**/graph/baseline/threads/*/", "**/graph/events/*.jsonl"]
-PROJECTIONS += ["/tenants/*/*.jsonl"]
+_PROJECTIONS = ["*.md", "**/graph/baseline/threads/*/", "**/graph/events/*.jsonl"]
+_PROJECTIONS += ["/tenants/*/*.jsonl"]
 """The paths of format 1, which git ignores in format 2."""
-CACHES = ["search-index.jsonl", "state.json", "knowledge.json"]
-_PRIVATE = [".threadgraph/", "_set-aside/", ".*.lock", ".tmp_*", *CACHES]
+_CACHES = ["search-index.jsonl", "state.json", "knowledge.json"]
+_PRIVATE = [".threadgraph/", "_set-aside/", ".*.lock", ".tmp_*", *_CACHES]
 # The code's own rules, such as `build/`, `log/` or `*.jsonl`, must not keep records out of git.
 _RECORD_FOLDERS = ("**/graph/baseline/threads/*/", "**/graph/events/", "/tenants/*/")
 _KEPT_IN_1 = [f"!{folder}{name}" for name in ("", "[!.]*.jsonl") for folder in _RECORD_FOLDERS]
-KEPT_IN_2 = ["!README.md", "!/tenants/*/"]
-KEPT_IN_2 += [f"!{top}/log/{rest}" for top in ("", "/tenants/*") for rest in ("", "*/", "*/[!.]*")]
+_KEPT_IN_2 = ["!README.md", "!/tenants/*/"]
+_KEPT_IN_2 += [f"!{top}/log/{rest}" for top in ("", "/tenants/*") for rest in ("", "*/", "*/[!.]*")]
 # `-text` keeps git from changing line ends, in a body or in a file that we would change back.
 _MERGED = [f"{name} merge=union -text" for name in ("*.jsonl", "*.md", "meta.json")]
 _GENERATED = ["**/log/*/*.jsonl linguist-generated=true"]
 _GENERATED += ["format-1.* merge=union -text linguist-generated=true"]
 _GIT_LINES = {
     1: {".gitattributes": _MERGED, ".gitignore": _KEPT_IN_1 + _PRIVATE},
-    2: {".gitattributes": _MERGED + _GENERATED, ".gitignore": PROJECTIONS + KEPT_IN_2 + _PRIVATE},
+    2: {".gitattributes": _MERGED + _GENERATED, ".gitignore": _PROJECTIONS + _KEPT_IN_2 + _PRIVATE},
 }
 _MANIFEST = {"version": "2.0", "format": "per-thread"}
 
 
-def read_format(layout: Layout) -> None:
+def read(layout: Layout) -> None:
     """Sets `layout.format`, and refuses a newer one."""
     try:
         data = files.read_if_present(layout.format_file) or b""
@@ -52,12 +58,12 @@ def read_format(layout: Layout) -> None:
             f"{layout.root} is in mirror format {newest}, newer than the {FORMAT} that this "
             "version reads. Upgrade Threadgraph. Nothing was changed."
         )
-    layout.format = newest
+    layout.format, layout.has_log = newest, newest > 1
 
 
-def write_format(layout: Layout, number: int) -> None:
+def write(layout: Layout, number: int) -> None:
     files.write(layout.format_file, _as_json({"format": number}), durable=True)
-    layout.format = number
+    layout.format, layout.has_log = number, number > 1
 
 
 def check_tenant_spelling(layout: Layout) -> None:
@@ -92,10 +98,53 @@ def missing_files(layout: Layout) -> dict[str, bytes]:
 
 
 def complete(layout: Layout) -> list[str]:
+    update_excludes(layout)
     wanted = missing_files(layout)
     for path, data in wanted.items():
         files.write(path, data)
     return list(wanted)
+
+
+def update_excludes(layout: Layout) -> None:
+    """Hide the projections from git on branches that lack the store's .gitignore.
+
+    Git leaves ignored files behind on a checkout. On a branch from before the store they would show
+    as new files. A branch of format 1 tracks those same paths, so there the rules are taken out.
+    """
+    repository = repository_of(layout.root)
+    if repository is None or repository.root == layout.root:
+        return
+    folder = re.sub(r"[][*?\\]", r"\\\g<0>", str(layout.root.relative_to(repository.root)))
+    rules = [_under(folder, rule) for rule in (*_PROJECTIONS, *_CACHES, *_KEPT_IN_2)]
+    block = "\n".join(["", f"# threadgraph: {folder}", *rules, ""]).encode(errors="replace")
+    path = repository.common_dir / "info/exclude"
+    with contextlib.suppress(OSError, MirrorError):
+        data = files.read_if_present(path) or b""
+        if layout.has_log != (block in data):
+            files.write(path, data + block if layout.has_log else data.replace(block, b""))
+
+
+def adopt(layout: Layout, worktree: Repository) -> None:
+    """Take on the format of a team's branch that the folder has just become a worktree of."""
+    blobs = objects.blobs_at(worktree, [("HEAD", layout.relative(layout.format_file))])
+    is_format_2 = "2" in "".join(objects.texts(worktree, blobs.values()).values())
+    has_threads = any("baseline/" in p or p.endswith(".md") for p in index.tracked(worktree))
+    if layout.has_log and layout.logged_ids.exists() and has_threads and not is_format_2:
+        # The graph has what was here, and writes it out again.
+        for folder in (layout.logged_ids, layout.root / "log", *layout.tenants.glob("*/log")):
+            shutil.rmtree(folder, ignore_errors=True)
+        for name in _GIT_LINES[1]:
+            (layout.root / name).unlink(missing_ok=True)
+        index.restore(worktree, index.deleted(worktree))
+        write(layout, 1)
+    elif is_format_2 and not layout.has_log:
+        write(layout, 2)
+
+
+def _under(folder: str, rule: str) -> str:
+    sign, pattern = ("!", rule[1:]) if rule.startswith("!") else ("", rule)
+    anywhere = "" if pattern.startswith(("/", "**")) else "**/"
+    return f"{sign}/{folder}/{anywhere}{pattern.lstrip('/')}"
 
 
 def _unstated_format(layout: Layout) -> int:
