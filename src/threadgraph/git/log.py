@@ -1,6 +1,7 @@
 """Commits with their changed files, read as git lists them."""
 
 import bisect
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from threadgraph.git.diff import ChangedFile
 from threadgraph.git.repository import Repository
 
 _FORMAT = "--format=%H%x00%P%x00%at%x00%aN%x00%aE%x00%B"
+_PATCH = re.compile(r"^\+\+\+ b/(.*?)\t?\n((?:[-+@\\].*\n?)*)", re.MULTILINE)
 _LATEST_SECOND = 253_370_000_000
 """The last date that we can show. Git takes any number for one."""
 
@@ -51,8 +53,8 @@ def commits(
         if commit:
             yield commit
         parents, seconds, author, email, message = (next(found) for _ in range(5))
-        instant = min(int(seconds or 0), _LATEST_SECOND) * times.SECOND
-        commit = Commit(field, parents.split(), instant, author, email, secrets.masked(message), [])
+        message = secrets.masked(message)
+        commit = Commit(field, parents.split(), _instant(seconds), author, email, message, [])
     if commit:
         yield commit
 
@@ -62,6 +64,21 @@ def changes(repository: Repository, *revisions: str, paths: Sequence[str]) -> li
     every = ("--full-history", "--diff-merges=first-parent")
     found = commits(repository, *revisions, paths=paths, renames=False, options=every)
     return [change for commit in found for change in commit.changes]
+
+
+def added_lines(
+    repository: Repository, paths: Collection[str]
+) -> Iterator[tuple[int, str, str, list[str]]]:
+    """For each change to these files, newest first: its instant, author, path and new lines."""
+    if not paths or repository.partial_filter():
+        return
+    patches = ("-p", "-U0", "--inter-hunk-context=0", "-M", "--dst-prefix=b/", "--no-ext-diff")
+    options = (*patches, "--no-textconv", "--date-order", "--format=%x00%at %aN", "--stdin")
+    stdin = "\n".join(["HEAD", "--", *paths, ""])
+    for commit in filter(None, process.fields(repository.root, "log", *options, stdin=stdin)):
+        seconds, _, author = commit.partition("\n")[0].partition(" ")
+        for path, hunks in _PATCH.findall(commit) if seconds.isdecimal() else ():
+            yield _instant(seconds), author, path, re.findall(r"(?m)^\+(.*)", hunks)
 
 
 def last_to_remove(
@@ -93,3 +110,7 @@ def timeline(repository: Repository, head: str) -> Callable[[int], str | None]:
         return dated[at - 1][1] if at else None
 
     return reached
+
+
+def _instant(seconds: str) -> int:
+    return min(int(seconds or 0), _LATEST_SECOND) * times.SECOND

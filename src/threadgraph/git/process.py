@@ -55,15 +55,17 @@ def holds(folder: Path, *arguments: str, globs: bool = False) -> bool:
     return done.returncode == 0
 
 
-def fields(folder: Path, *arguments: str, globs: bool = False) -> Iterator[str]:
-    """Output that `-z` has parted with NULs, as git writes it."""
-    with tempfile.TemporaryFile() as errors:
+def fields(folder: Path, *arguments: str, stdin: str = "") -> Iterator[str]:
+    """The parts of the output between its NULs, while git writes it."""
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
+        given.write(stdin.encode())
+        given.seek(0)
         try:
             process = subprocess.Popen(
                 ["git", *_PLAIN_OPTIONS, *arguments],
                 cwd=folder,
-                env=_environment(_plain(globs)),
-                stdin=subprocess.DEVNULL,
+                env=_environment(_plain(globs=False)),
+                stdin=given,
                 stdout=subprocess.PIPE,
                 stderr=errors,
             )
@@ -78,6 +80,8 @@ def fields(folder: Path, *arguments: str, globs: bool = False) -> Iterator[str]:
         if process.returncode:
             errors.seek(0)
             raise _failure(folder, arguments, errors.read())
+        if rest:
+            yield rest.decode(errors="replace")
 
 
 def run_as_user(

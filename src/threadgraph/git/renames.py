@@ -41,10 +41,12 @@ class Renames:
         if change.status == diff.ADDED:
             # A file that was deleted and added again is the same file, with a new beginning.
             file = file if file.names[-1] == change.path else TrackedFile([])
-            file.names, file.first_blob = [change.path], change.blob or ""
+            file.names[:], file.first_blob = [change.path], change.blob or ""
             file.commit, file.instant, file.author = commit.hash, commit.instant, commit.author
         elif change.status == diff.RENAMED:
             file.names.append(change.path)
+            if (replaced := self.by_name.get(change.path)) and replaced.names[-1] == change.path:
+                replaced.names = file.names  # The file that had this name shares its future.
         self.by_name[change.old_path] = self.by_name[change.path] = file
         return file
 

@@ -15,7 +15,6 @@ from threadgraph.git.repository import Repository
 from threadgraph.sources.documents import selection
 from threadgraph.sources.following import Follower
 from threadgraph.storage.falkordb import local_threads, source_queries
-from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import source_list
 from threadgraph.storage.mirror.source_list import SourceList
 from threadgraph.storage.sync.store import Store

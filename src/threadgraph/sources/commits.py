@@ -1,15 +1,15 @@
-"""What commits mean: entries, pull requests, reverts, and each file's name today. Pure."""
+"""What commits mean: entries, pull requests and reverts. Pure."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from threadgraph.domain import limits, mentions, sources, times
 from threadgraph.domain.mentions import Reference
 from threadgraph.domain.sources import SourceEntry
 from threadgraph.domain.text import extracts
-from threadgraph.sources.git_log import Commit
+from threadgraph.git.log import Commit
 
 SWEEPING_FILES = 50
 MOST_FILES = 300
@@ -58,13 +58,15 @@ class Read(NamedTuple):
         return f"commits.{times.to_text(self.entry.instant)[:7]}"
 
 
-def interpret(commits: Sequence[Commit], cut_off: Collection[str], own: str | None) -> list[Read]:
-    """`commits` is newest first. Those `cut_off` seem to add every file. `own` is the store."""
+def interpret(
+    commits: Sequence[Commit], paths: Mapping[str, list[str]], own: str | None
+) -> list[Read]:
+    """`commits` is newest first, `paths` has their files by today's names, and `own` is ours."""
     pulls, members = _pull_requests(commits)
-    paths, found = _paths_today(commits), []
+    found = []
     by_prefix = {commit.hash[:7]: commit for commit in commits}
     for commit in commits:
-        changed = [] if commit.hash in cut_off else paths[commit.hash]
+        changed = paths[commit.hash]
         files = [path for path in changed if not (own and path.startswith(f"{own}/"))]
         read = _read(commit, files, pulls.get(commit.hash), members.get(commit.hash, []))
         if read and (files or not changed):
@@ -147,19 +149,3 @@ def _pull_requests(commits: Sequence[Commit]) -> tuple[dict[str, int], dict[str,
             waiting += [(parent, commit if own else merge) for parent in commit.parents[1:]]
             name = commit.parents[0] if commit.parents else ""
     return pulls, members
-
-
-def _paths_today(commits: Sequence[Commit]) -> dict[str, list[str]]:
-    renamed, found = dict[str, str](), dict[str, list[str]]()
-    is_given_up: dict[str, bool] = {}
-    for commit in commits:
-        found[commit.hash] = [renamed.get(each.path, each.path) for each in commit.changes]
-        for change, today in zip(commit.changes, found[commit.hash], strict=True):
-            if change.old:
-                renamed[change.old] = today
-                is_given_up.setdefault(change.old, True)
-            if change.status in "AR":
-                is_given_up.setdefault(change.path, False)
-    # A branch can go on changing a file under its old name after the rename.
-    late = {old: new for old, new in renamed.items() if is_given_up[old]}
-    return {key: list(dict.fromkeys(late.get(p, p) for p in paths)) for key, paths in found.items()}

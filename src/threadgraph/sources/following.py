@@ -3,7 +3,6 @@
 The graph notes a signature for each kind. While those still fit, this costs a `stat` for each file.
 """
 
-import contextlib
 import json
 from collections.abc import Mapping
 from functools import partial
@@ -12,7 +11,7 @@ from threadgraph.domain import ids, sources
 from threadgraph.domain.reports import Skipped
 from threadgraph.errors import GitError, InputError
 from threadgraph.git.repository import Repository
-from threadgraph.sources import git_log, history
+from threadgraph.sources import history
 from threadgraph.sources.documents import selection
 from threadgraph.sources.documents.selection import Selection
 from threadgraph.storage.falkordb import local_threads, source_queries
@@ -24,8 +23,6 @@ from threadgraph.storage.mirror.source_list import SourceList
 from threadgraph.storage.sync import conversations, post_commit
 from threadgraph.storage.sync.store import Store
 
-_READING_RULES = 3
-"""Raise it when the same files and commits would give another graph."""
 _BIG_CHANGE = 20
 """In revisions."""
 
@@ -34,7 +31,6 @@ class Follower:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._listed: tuple[object, Selection] | None = None
-        self._head: tuple[object, str | None] | None = None
 
     def follow(self, head: Head) -> Head:
         """On a shared graph checkouts would undo each other's work, so only `update` reads."""
@@ -54,19 +50,19 @@ class Follower:
     def update(self) -> list[Skipped]:
         """Returns the files that were due and could not be read."""
         store, graph, skipped = self._store, self._store.graph, []
-        with store.locks.sources(), contextlib.ExitStack() as afterwards:
-            afterwards.callback(git_log.read.cache_clear)
+        with store.locks.sources():
             chosen, before = source_list.read(store.layout), graph.head()
             state, wanted = json.loads(before.sources), self._wanted(chosen)
+            # History goes first, as it finds the renames that documents need too.
             steps = {
-                sources.DOCUMENT: partial(self._documents, chosen),
                 sources.COMMIT: partial(self._history, state.get(sources.COMMIT), wanted),
+                sources.DOCUMENT: partial(self._documents, chosen),
                 sources.CONVERSATION: partial(conversations.update, store),
             }
             for kind, step in steps.items():
                 if state.get(kind) != wanted.get(kind):
                     # If this process dies halfway, the next must not trust the old state.
-                    source_queries.note_state(graph, state | {kind: "unfinished"})
+                    source_queries.note_state(graph, state | {kind: source_queries.UNFINISHED})
                     skipped += step()
                     state = {k: v for k, v in (state | {kind: wanted.get(kind)}).items() if v}
                     source_queries.note_state(graph, state)
@@ -90,26 +86,17 @@ class Follower:
         repository = store.code_repository() if chosen.documents or chosen.git else None
         if repository and (signatures := self._signatures(repository, chosen)):
             wanted[sources.DOCUMENT] = ids.digest(signatures)
-        if repository and chosen.git and (commit := self._commit(repository)):
-            wanted[sources.COMMIT] = f"{commit} {_READING_RULES} {git_log.rewrites(repository)}"
+        if repository and chosen.git and (commit := repository.commit()):
+            wanted[sources.COMMIT] = f"{commit} {ids.digest(repository.history_version())}"
         stamps = [*map(stat_of, private.folders(store.layout))] if store.takes_private else []
         return wanted | ({sources.CONVERSATION: ids.digest(stamps)} if any(stamps) else {})
-
-    def _commit(self, repository: Repository) -> str | None:
-        """With packed refs, only git knows."""
-        if (loose := repository.loose_commit()) is not None:
-            return loose
-        key = repository, repository.position(), stat_of(repository.common_dir / "packed-refs")
-        if self._head is None or self._head[0] != key:
-            self._head = key, repository.commit()
-        return self._head[1]
 
     def _signatures(self, repository: Repository, chosen: SourceList) -> dict[str, str]:
         root, found = repository.root, {}
         for path, sidecar in self.selected(chosen).documents.items():
             if stamp := stat_of(f"{root}/{path}"):
                 beside = sidecar and stat_of(f"{root}/{sidecar}")
-                found[path] = f"{_READING_RULES} {stamp} {beside} {path in chosen.documents}"
+                found[path] = f"{stamp} {beside} {path in chosen.documents}"
         return found
 
     def _documents(self, chosen: SourceList) -> list[Skipped]:

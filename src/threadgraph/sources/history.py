@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from threadgraph.domain import limits, sources, topics
 from threadgraph.domain.sources import SourceThread
-from threadgraph.errors import GitError
+from threadgraph.git import log, objects, renames
+from threadgraph.git.log import Commit
+from threadgraph.git.renames import Renames
 from threadgraph.git.repository import Repository
-from threadgraph.sources import commits, git_log
+from threadgraph.sources import commits
 from threadgraph.sources.commits import Read
-from threadgraph.sources.git_log import Commit
 from threadgraph.storage.falkordb import history_queries, local_threads, source_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.local_threads import Change
@@ -24,17 +25,18 @@ _MOST_MOVES = 500
 def update(store: Store, repository: Repository, head: str, seen: str | None) -> None:
     """`seen` is the commit that the graph is at. Running it twice does no harm."""
     graph = store.graph
-    try:
-        both = git_log.read(repository, f"{seen}...{head}") if seen else []
-    except GitError:  # That commit has been pruned.
-        both, seen = [], None
-    gone, new = ([each for each in both if each.is_left is side] for side in (True, False))
-    moves = [(c.path, c.old) for each in gone for c in each.changes if c.old]
-    moves += [(c.old, c.path) for each in reversed(new) for c in each.changes if c.old]
+    gone, new = list[Commit](), list[Commit]()
+    if seen := seen and repository.resolve(seen):  # It may have been pruned.
+        gone, new = (
+            [*log.commits(repository, each)] for each in (f"{head}..{seen}", f"{seen}..{head}")
+        )
+    moves = [(c.path, c.old_path) for each in gone for c in each.changes]
+    moves += [(c.old_path, c.path) for each in reversed(new) for c in each.changes]
+    moves = [(old, path) for old, path in moves if old != path]
     if is_first := seen is None or len(moves) > _MOST_MOVES:
         clear(graph)
         store.progress("Reading history", 0, 1)
-        gone, moves, new = [], [], git_log.read(repository, head)
+        gone, moves, new = [], [], [*log.commits(repository, head)]
     else:
         new = _with_merged_branches(repository, head, new)
     if len(new) == limits.COMMITS:
@@ -44,7 +46,15 @@ def update(store: Store, repository: Repository, head: str, seen: str | None) ->
         history_queries.move_file(graph, old, path)
     root = store.layout.root
     own = str(root.relative_to(repository.root)) if root.is_relative_to(repository.root) else None
-    read = commits.interpret(new, git_log.boundaries(repository), own)
+    followed = Renames()
+    files = {commit.hash: followed.apply(commit) for commit in reversed(new)}
+    if is_first:
+        renames.save(repository, head, followed)
+    paths = {
+        key: [*dict.fromkeys(each.names[-1] for each in found)] for key, found in files.items()
+    }
+    # The oldest commits of a shallow clone seem to add every file.
+    read = commits.interpret(new, paths | {e: [] for e in repository.shallow_commits()}, own)
     _spell_out_hashes(repository, [] if is_first else read)
     months |= _add(store, read, is_first=is_first)
     history_queries.renumber(graph, months)
@@ -69,7 +79,7 @@ def _with_merged_branches(repository: Repository, head: str, new: list[Commit]) 
     base = [head]
     while base and base[0] in parents:
         base = parents[base[0]][:1]
-    return git_log.read(repository, head, *(f"^{each}" for each in base))
+    return [*log.commits(repository, head, *(f"^{each}" for each in base))]
 
 
 def _spell_out_hashes(repository: Repository, read: Sequence[Read]) -> None:
@@ -78,7 +88,7 @@ def _spell_out_hashes(repository: Repository, read: Sequence[Read]) -> None:
         for at, link in enumerate(links):
             if re.fullmatch("entry:[0-9a-f]{7,39}", link.target):
                 name = link.target.removeprefix("entry:")
-                if whole := repository.ask("rev-parse", "--verify", "-q", f"{name}^{{commit}}"):
+                if whole := objects.commits(repository, [name]).get(name):
                     links[at] = link._replace(target=f"entry:{whole}")
 
 

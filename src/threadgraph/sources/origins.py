@@ -24,8 +24,8 @@ from threadgraph.domain.records import Record
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import addresses
 from threadgraph.domain.tombstones import Forgotten
-from threadgraph.sources import copying, github, matching, memory_server
 from threadgraph.git.repository import Repository, repository_of
+from threadgraph.sources import copying, github, matching, memory_server
 from threadgraph.storage.falkordb import logs, source_queries
 from threadgraph.storage.mirror import files
 from threadgraph.storage.sync import issue_links

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from threadgraph.domain import standing
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.reports import InitReport
-from threadgraph.sources import choosing, git_log
+from threadgraph.git import log
+from threadgraph.sources import choosing
 from threadgraph.sources.following import Follower
 from threadgraph.storage.falkordb import code_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
@@ -29,7 +30,7 @@ def plan(store: Store, follower: Follower) -> InitReport:
     """It changes nothing, and starts no engine."""
     store.check_layout()
     layout, repository, chosen = store.layout, store.code_repository(), _chosen(store)
-    count = repository and chosen.git and repository.ask("rev-list", "--count", "HEAD", "--")
+    count = repository and chosen.git and repository.commit() and log.count(repository, "HEAD")
     paths = [*formats.missing_files(layout)]
     paths += [] if layout.source_list.exists() else [str(layout.source_list)]
     return InitReport(
@@ -38,7 +39,7 @@ def plan(store: Store, follower: Follower) -> InitReport:
         repository=str(repository.root) if repository else None,
         documents=len(follower.selected(chosen).documents),
         commits=int(count or 0),
-        is_shallow=bool(repository and git_log.boundaries(repository)),
+        is_shallow=bool(repository and repository.shallow_commits()),
         files=sorted(map(layout.relative, paths)),
     )
 

@@ -46,8 +46,8 @@ def update(
     # A page that is unchanged reads differently when its siblings say otherwise of it.
     parse([each.path for each in kept.values() if each.verdict != verdicts[each.path]])
     split = {k for k, page in pages.items() if reading.is_split(page, verdicts[k])}
-    cache, change = store.layout.cache / "births.json", Change(store.graph)
-    born = births.of(repository, signatures.keys(), split, cache) if pages else {}
+    born = births.of(repository, signatures.keys(), split) if pages else {}
+    change = Change(store.graph)
     for path, page in pages.items():
         thread, profile = reading.document(page, verdicts[path], born[path])
         origin = Origin(signatures[path], profile.model_dump_json())

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from threadgraph.domain.text import decoding
+from threadgraph.git import index
 from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.source_list import SourceList
@@ -41,19 +42,16 @@ class Selection(NamedTuple):
     """Each path, with why."""
 
 
-def pathspecs(suffixes: Iterable[str]) -> list[str]:
-    return [f":(icase)*{suffix}" for suffix in suffixes]
-
-
 def tracked(repository: Repository, chosen: SourceList, store: Path) -> Selection:
     """Naming a vendored folder or file as a source brings it in."""
     if not chosen.documents:
         return Selection({}, {})
-    listed = _listed(repository, pathspecs([*SYNTAXES, *YAML, ".gitattributes"]))
+    patterns = [f":(icase)*{suffix}" for suffix in (*SYNTAXES, *YAML, ".gitattributes")]
+    listed = index.tracked(repository, *patterns, globs=True)
     marked: dict[str, str] = {}
     for mark in (VENDORED, GENERATED) if _has_marks(repository, listed) else ():
         specs = [f":(attr:linguist-{mark}{value})" for value in ("", "=true")]
-        marked |= dict.fromkeys(_listed(repository, specs), mark)
+        marked |= dict.fromkeys(index.tracked(repository, *specs, globs=True), mark)
     own = [str(store.relative_to(repository.root))] if store.is_relative_to(repository.root) else []
     found = Selection({}, {})
     for path, sidecar in with_sidecars(listed).items():
@@ -109,8 +107,3 @@ def is_generated(file: Path) -> bool:
 def _has_marks(repository: Repository, listed: Iterable[str]) -> bool:
     named = (repository.root / path for path in listed if path.endswith(".gitattributes"))
     return any(path.is_file() and b"linguist-" in path.read_bytes() for path in named)
-
-
-def _listed(repository: Repository, specs: list[str]) -> list[str]:
-    listed = repository.run("--no-literal-pathspecs", "ls-files", "-z", "--", *specs)
-    return list(dict.fromkeys(filter(None, listed.split("\0"))))
