@@ -70,7 +70,7 @@ def fill(memory, code, outside):
     ):
         stdin = json.dumps(event | {"session_id": "t", "cwd": str(code)}).encode()
         Cli(code)("hook", "--client", "claude", stdin=stdin)
-    wait_until(lambda: memory.search("marrowfat", source="conversation").total > 1)
+    wait_until(lambda: memory.search("marrowfat", mode="keyword").total > 1)
     memory.consolidate()
 
 
@@ -79,7 +79,7 @@ class Arguments:
 
     def __init__(self, memory, outside, seed):
         self._memory, self._outside, self._chance = memory, outside, random.Random(seed)
-        turn = memory.search("quillwort", source="conversation").results[0].entry
+        turn = memory.search("quillwort", mode="keyword").results[0].entry
         self.private_names = [turn.entry_id, turn.thread_topic]
         self.private_names += [fact.id for fact in memory.facts("quillwort").facts]
         self._count = 0
@@ -166,7 +166,7 @@ def by_library(memory, verb, given):
 
 def by_command(capfd, verb, given):
     name = verb.command.replace("source-", "source ")
-    words = name.split()
+    words, given = name.split(), given | ({"words": given["query"]} if "query" in given else {})
     for each in (each for each in COMMANDS[name].params if each.name in given):
         value = given[each.name]
         for item in value if isinstance(value, list) else [value]:
@@ -179,6 +179,7 @@ def by_command(capfd, verb, given):
 
 def by_tool(agent, verb, given):
     (tool,) = (each for each in agent.tools() if each.name == verb.name)
+    given |= {"file": given["path"]} if "path" in given else {}
     taken = {name: given[name] for name in tool.input_schema["properties"] if name in given}
     with contextlib.suppress(AssertionError):
         return agent(verb.name, **taken)
@@ -243,6 +244,7 @@ def test_nothing_leaks(name, tmp_path, open_memory, monkeypatch, capfd):
         commit_all(code)
         exported += [memory.export(each) for each in VERBS["export"].arguments["format"].choices]
         exported += [memory.export(decisions=True), *memory.export_falkordb().parts]
+        sent = json.dumps([each.body for each in endpoint.requests])
         assert memory.search("quillwort").results[0].entry.source_kind == "conversation"
 
     ours = (text for object_id, text in objects_of(code).items() if object_id not in theirs)
@@ -250,7 +252,7 @@ def test_nothing_leaks(name, tmp_path, open_memory, monkeypatch, capfd):
     places = {
         "git": "\n".join([*ours, *pages]),
         "an export": "\n".join(exported),
-        "the endpoint": json.dumps([each.body for each in endpoint.requests]),
+        "the endpoint": sent,
     }
     unwanted = (*PRIVATE_WORDS, *PASSWORDS.values(), *arguments.private_names)
     unwanted += (arguments.private_names[2].removeprefix("fact:"),)

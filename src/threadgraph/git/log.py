@@ -3,9 +3,11 @@
 import bisect
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from threadgraph.domain import limits, secrets, times
+from threadgraph.errors import GitError
 from threadgraph.git import diff, process
 from threadgraph.git.diff import ChangedFile
 from threadgraph.git.repository import Repository
@@ -41,6 +43,26 @@ def commits(
     options: Sequence[str] = (),
 ) -> Iterator[Commit]:
     """Newest first, and children before their parents. `options` are more of `git log`'s."""
+    listed = 0
+    try:
+        for commit in _read(repository, revisions, paths, renames, options):
+            listed += 1
+            yield commit
+    except GitError:
+        if not renames:
+            raise
+        # A damaged clone may have lost the old contents by which an edited file's rename is found.
+        exact = _read(repository, revisions, paths, renames, [*options, "-M100%"])
+        yield from islice(exact, listed, None)
+
+
+def _read(
+    repository: Repository,
+    revisions: Sequence[str],
+    paths: Sequence[str],
+    renames: bool,
+    options: Sequence[str],
+) -> Iterator[Commit]:
     has_trees = not repository.partial_filter().startswith("tree:")
     shown = diff.options(repository, renames=renames) if has_trees else ["-z"]
     order = ("--date-order", "--no-notes", f"--max-count={limits.COMMITS}")

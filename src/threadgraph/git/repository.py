@@ -31,8 +31,8 @@ class Repository:
 
     @property
     def has_git(self) -> bool:
-        """Whether git is installed. Without it, a store can still be read and written."""
-        return shutil.which("git") is not None
+        """Whether git and its folder are there. Without them a store can still be used."""
+        return shutil.which("git") is not None and self.git_dir.exists()
 
     def branch(self) -> str | None:
         head = _text(self.git_dir / "HEAD")
@@ -129,7 +129,7 @@ class Repository:
         return dict(each.partition("\n")[::2] for each in listed.split("\0") if each)
 
     def user_name(self) -> str | None:
-        name = self.settings(r"^user\.name$").get("user.name", "") if self.has_git else ""
+        name = self.settings(r"^user\.name$").get("user.name", "") if shutil.which("git") else ""
         return " ".join(name.split())[:200] or None
 
     def remotes(self) -> dict[str, str]:

@@ -1,20 +1,24 @@
 """`check-health`: each finding names the command that repairs it."""
 
+import re
 from collections.abc import Iterator
 
 from threadgraph.domain import times
 from threadgraph.domain.reports import Finding, HealthReport, SyncReport
+from threadgraph.domain.text import stamps
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.git import diff
 from threadgraph.storage.falkordb import enrich_queries, repair, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.mirror import layout
+from threadgraph.storage.mirror import files, layout
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.sync import catch_up, whole_store
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
 
 _SYNC = "threadgraph sync"
+_FIRST_RELEASES_TIME = re.compile(rb"^Created: \S+\.\d", re.MULTILINE)
+"""The first release's pages differ from today's only in showing fractions of a second."""
 _DURABLE = {"appendonly": "yes", "appendfsync": "always"}
 
 
@@ -75,6 +79,9 @@ def _may_lag(places: Layout, path: str, plan: SyncReport) -> bool:
     name = path.rpartition("/")[2]
     if name in (layout.EDGES, places.facts_page.name):
         return (places.root / path).exists()
+    if name.endswith(".md") and not places.has_log:
+        page = files.read_if_present(places.root / path) or b""
+        return stamps.is_untouched(page) and _FIRST_RELEASES_TIME.search(page) is not None
     awaits_summary = name in (layout.META, "") or "graph/events/" in path
     return name == places.knowledge.name or (awaits_summary and plan.went_out.summaries > 0)
 

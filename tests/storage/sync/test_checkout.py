@@ -3,7 +3,6 @@
 import pytest
 
 from tests.stores import bodies, commit_all, files_holding, git, is_clean, set_aside_text
-from threadgraph.storage.sync import file_scan
 
 FIRST = "The shop uses Redis."
 
@@ -153,9 +152,9 @@ def test_a_graph_of_the_first_release_is_corrected_by_a_read(
     on_main, code, monkeypatch, open_memory
 ):
     with monkeypatch.context() as as_released:
-        as_released.setattr(file_scan, "_READING_RULES", b"")
-        as_released.setattr(on_main._workspace.store, "decides", False)
+        as_released.setattr(on_main._workspace.store, "has_own_graph", False)
         spike(on_main, code)
         assert on_main.read("api").thread.status == "CLOSED"
+        on_main._workspace.graph.note_schema(1)
     (thread,) = open_memory(code / "threads").list().threads
     assert (thread.topic, thread.status) == ("api", "OPEN")

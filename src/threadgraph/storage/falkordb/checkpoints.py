@@ -33,6 +33,10 @@ def save(graph: Graph, groups: Iterable[Checkpoint], *, mirrored: Sequence[str] 
     graph.write("sync/save_checkpoints", checkout=graph.checkout, groups=dated, mirrored=mirrored)
 
 
+def forget_all(graph: Graph) -> None:
+    graph.write("sync/forget_checkpoints")
+
+
 def _trusted(graph: Graph, key: str, signature: str, in_step_at: int) -> Checkpoint:
     """After a failover, the new primary may have a checkpoint and lack the records before it."""
     if signature.startswith(graph.server_run):

@@ -7,7 +7,7 @@ another cache. A step may be run twice. The graph's schema counts the steps that
 from collections.abc import Callable
 
 from threadgraph.domain.notices import Progress
-from threadgraph.storage.falkordb import changes, logs, source_queries, task_queries
+from threadgraph.storage.falkordb import changes, checkpoints, logs, source_queries, task_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync import derived_links
 
@@ -27,6 +27,7 @@ STEPS: list[Callable[[Graph], object]] = [
     _remake_edges,  # Link syntax inside code no longer makes an edge.
     source_queries.read_all_again,  # Credentials are masked, and pages are read as rendered.
     task_queries.weigh_all_facts_again,  # A private source no longer spells a shared fact.
+    checkpoints.forget_all,  # Records that a checkout lacks no longer count in it.
     Graph.new_epoch,  # The search index no longer holds unanswered offers.
 ]
 SCHEMA = 1 + len(STEPS)
