@@ -1,10 +1,16 @@
 """What is kept of a conversation."""
 
+import time
+
 import pytest
 
 from tests import stores
 from tests.running import wait_until
+from tests.sources.conftest import save
+from tests.sources.test_transcripts import claude
+from tests.sources.test_turns import refusal
 from tests.stores import git
+from threadgraph.domain import times
 
 KEY = "ghp_" + "a1B2" * 9
 
@@ -97,3 +103,65 @@ def test_a_conversation_that_is_resumed_much_later_keeps_its_old_turns(memory, h
 def test_two_stores_in_one_repository_keep_their_conversations_apart(hook, open_memory, project):
     hook("Stop", last_assistant_message="Ours.")
     assert bodies(open_memory(project / "other/threads")) == []
+
+
+def test_a_prompt_is_kept_at_once_and_without_its_attachment(memory, hook):
+    attached = "\n--- Content from referenced files ---\nContent from @a.txt:\nwombat"
+    hook("BeforeAgent", client="gemini", prompt=f"Sort @a.txt{attached}")
+    assert bodies(memory) == ["Sort @a.txt"]
+
+
+def test_what_a_command_wrote_is_noted_with_its_turn(memory, hook, project):
+    (project / "earlier.txt").write_text("Mine.")
+    hook("UserPromptSubmit", prompt="Regenerate")
+    time.sleep(0.02)  # A file's time is coarser than the clock's.
+    (project / "src/schema.py").write_text("")
+    memory.say("schema", body="Generated.")
+    hook("PostToolUse", tool_name="Bash", tool_input={"command": "make && git rm src/mail.py"})
+    time.sleep(0.02)
+    (project / "later.txt").write_text("Mine.")
+    hook("Stop", last_assistant_message="Regenerated.")
+    assert memory.read("s1").entries[1].file_refs == ["src/mail.py", "src/schema.py"]
+
+
+def test_a_refusal_comes_from_the_transcript_and_only_once(memory, hook, tmp_path):
+    path, now = tmp_path / "s1.jsonl", times.to_text(times.now())
+    hook("UserPromptSubmit", prompt="Tidy up", transcript_path=str(path))
+    rows = [claude("user", "Tidy up"), claude("user", refusal("Keep the logs"), timestamp=now)]
+    save(path, *rows, claude("assistant", "Tidied."))
+    hook("Stop", last_assistant_message="Tidied.", transcript_path=str(path))
+    assert memory.import_(path).entries == 0
+    assert bodies(memory) == ["Tidy up", "Keep the logs", "Tidied."]
+
+
+def test_gemini_is_briefed_again_after_it_compresses_by_itself(memory, hook, tmp_path):
+    sent = {"client": "gemini", "transcript_path": str(path := tmp_path / "s1.jsonl")}
+    assert "`say`" in hook("SessionStart", **sent)
+    assert hook("BeforeAgent", prompt="go on", **sent) == ""
+    save(path, {"id": "1", "type": "user", "content": "<state_snapshot>a</state_snapshot>"})
+    assert "`say`" in hook("BeforeAgent", prompt="go on", **sent)
+
+
+@pytest.mark.parametrize("forgotten", [None, "Linted."])
+def test_importing_captured_turns_adds_only_what_hooks_missed(memory, hook, tmp_path, forgotten):
+    """The hooks begin late, and see a prompt twice and an answer in two parts."""
+    for prompt, *answers in (["yes", "Shipped."], ["Build"], ["Build", "Built.", "Linted."]):
+        hook("UserPromptSubmit", prompt=prompt)
+        for answer in answers:
+            hook("Stop", last_assistant_message=answer)
+    if forgotten:
+        memory.forget(memory.read("s1").entries[-1].entry_id)
+    said = "yes|>Planned.|yes|>Shipping.|>Shipped.|Build|Build|>Built.|>Linted.".split("|")
+    rows = [claude("assistant" if each[0] == ">" else "user", each.lstrip(">")) for each in said]
+    path = save(tmp_path / "s1.jsonl", *rows)
+    assert [memory.import_(path).entries for _ in range(2)] == [2, 0]
+    expected = ["yes", "Planned.", "yes", "Shipping.\n\nShipped.", "Build", "Built.", "Linted."]
+    assert bodies(memory) == [each for each in expected if each != forgotten]
+
+
+def test_importing_cursors_transcript_repeats_no_captured_turn(memory, hook, tmp_path):
+    hook("beforeSubmitPrompt", client="cursor", prompt="Build")
+    hook("afterAgentResponse", client="cursor", text="Built.")
+    said = [("user", "<user_query>Build</user_query>"), ("assistant", "Building.\n\nBuilt.")]
+    rows = [{"role": role, "message": {"content": content}} for role, content in said]
+    assert memory.import_(save(tmp_path / "s1.jsonl", *rows)).entries == 0

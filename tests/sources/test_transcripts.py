@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 
 import pytest
@@ -139,7 +140,11 @@ def transcript(tmp_path):
 @pytest.mark.parametrize("client", TRANSCRIPTS)
 def test_only_the_words_and_the_changed_files_are_kept(tmp_path, client, encoding):
     path = save(tmp_path / "s1.log", *TRANSCRIPTS[client])
-    path.write_text(path.read_text().replace("\n", "\r\n\r\n"), encoding)
+    recased = re.sub(
+        r'(?<="type": )"\w+"|(?<="role": )"\w+"', lambda m: m[0].upper(), path.read_text()
+    )
+    saved = path.read_text() if encoding == "utf-8" else recased
+    path.write_text(saved.replace("\n", "\r\n\r\n"), encoding)
     batch = read(path)
     [thread] = batch.sourced
     turns = [(each.agent, each.body, each.files) for each in thread.entries]

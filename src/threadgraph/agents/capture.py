@@ -1,46 +1,92 @@
 """Keeping each turn as a private conversation, with the ids that importing its transcript gives."""
 
 import contextlib
-from collections.abc import Sequence
+import time
 from dataclasses import asdict
 from pathlib import Path
 
-from threadgraph.agents import sessions
+from threadgraph.agents import relevance, sessions
 from threadgraph.agents.events import Event, Kind
 from threadgraph.agents.sessions import Session
 from threadgraph.domain import ids, secrets, sources, times, topics
 from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.errors import MirrorError
+from threadgraph.errors import InputError, MirrorError
 from threadgraph.git.repository import Repository
-from threadgraph.sources import copying
-from threadgraph.sources.transcripts import dialogue
+from threadgraph.sources import copying, json_values
+from threadgraph.sources.transcripts import claude, codex, dialogue, gemini, tools, words
+from threadgraph.sources.transcripts.dialogue import Dialogue, Message
 from threadgraph.storage.mirror import private
 from threadgraph.storage.sync import conversations
 from threadgraph.storage.sync.store import Store
 
+_READERS = {"claude": claude.READER, "codex": codex.READER, "gemini": gemini.READER}
+_CLOCK_SLACK_SECONDS = 10
+_MOST_WRITTEN = 100
+"""More files than this are a build's output or a sweep, and say nothing about the turn."""
 
-def note(
-    session: Session, event: Event, changed: Sequence[str], code: Repository | None, tag: str
-) -> None:
+
+def note(session: Session, event: Event, store: Store, root: Path, tag: str) -> None:
     """Add what an event tells of the turn. `tag` names the person if git does not."""
-    session.files = list(dict.fromkeys([*session.files, *changed]))
-    if event.subagent:
+    code = store.code_repository()
+    session.files = list(dict.fromkeys([*session.files, *relevance.changed_files(event, root)]))
+    if tools.command_in(event.arguments):
+        session.shell_ended = time.time()
+    if event.subagent or event.kind is Kind.TOOL:
         return
-    words = dialogue.spoken(event.prompt)
-    is_repeat = session.prompt.startswith(ids.content_hash("", words))
+    person = (code and code.user_name()) or tag
+    for each in _interjections(session, event):
+        _add(session, dialogue.name_interjection(each), each.texts[0], person, code, is_person=True)
+        session.unsaved[-1]["instant"] = each.instant
+    text = words.spoken(event.prompt)
+    is_repeat = session.prompt.startswith(ids.content_hash("", text))
     # Gemini CLI gives the prompt again with the answer.
-    if words and not (is_repeat and (event.kind is Kind.ANSWER or not session.last_answer)):
-        session.prompt, session.last_answer = dialogue.name_prompt(words, session.prompts), ""
-        person = (code and code.user_name()) or tag
-        _add(session, session.prompt, words, person, code, is_person=True)
+    is_repeat &= event.kind is Kind.ANSWER or not session.last_answer
+    if text and not is_repeat and not words.plan_in(text):
+        session.prompt, session.last_answer = dialogue.name_prompt(text, session.prompts), ""
+        _add(session, session.prompt, text, person, code, is_person=True)
+    if code and 0 < session.turn_began < session.shell_ended:
+        written = _written_between(code, store.layout.root, session.turn_began, session.shell_ended)
+        session.files = list(dict.fromkeys([*session.files, *written]))
+    session.turn_began = time.time()
     if event.kind is Kind.ANSWER:
-        answer = dialogue.answered(event.answer)
+        answer = words.answered(event.answer)
         digest = ids.content_hash("", answer)
         if (answer or session.files) and digest != session.last_answer:
             is_first = session.prompt and not session.last_answer
             name = session.prompt if is_first else f"{session.prompt} {digest}"
             _add(session, name, answer, session.agent, code, is_person=False)
             session.last_answer, session.files = digest, []
+
+
+def _interjections(session: Session, event: Event) -> list[Message]:
+    """No event brings an answer to a question, or why a call was refused. The transcript does."""
+    if not event.transcript or event.client not in _READERS:
+        return []
+    path, start, added = Path(event.transcript), session.transcript_size, Dialogue()
+    with contextlib.suppress(OSError, ValueError, InputError):
+        session.transcript_size = path.stat().st_size if path.exists() else 0
+        if start is not None:
+            _READERS[event.client].follow(added, json_values.by_line(path, [], start))
+    if added.is_compacted:  # Gemini CLI does not say when it compresses by itself.
+        session.is_briefed, session.shown = False, []
+    # What is older was copied from the conversation that this one is a fork of.
+    since = (session.turn_began - _CLOCK_SLACK_SECONDS) * times.SECOND
+    said = (
+        e for e in added.messages if e.role == "user" and not e.prompt and (e.instant or 0) > since
+    )
+    return [each for each in said if ids.content_hash("", each.texts[0]) not in session.prompts]
+
+
+def _written_between(code: Repository, store: Path, start: float, end: float) -> list[str]:
+    """A command's words do not show what a script or a formatter writes, but the work tree does."""
+    listed = code.ask("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all") or ""
+    paths = (code.root / line[3:] for line in listed.split("\0") if line)
+    written = []
+    for path in (each for each in paths if store not in each.parents):
+        with contextlib.suppress(OSError):
+            if start <= path.stat().st_mtime <= end and path.is_file():
+                written.append(str(path.relative_to(code.root)))
+    return written if len(written) <= _MOST_WRITTEN else []
 
 
 def _add(

@@ -41,6 +41,7 @@ class Event:
     kind: Kind
     session: str
     folder: str
+    transcript: str = ""
     subagent: str = ""
     """It has a context of its own."""
     forgets: bool = False
@@ -79,6 +80,7 @@ def parse(client: str, sent: object) -> Event:
         kind=Kind.OTHER if is_only_a_check else kind,
         session=_text(sent, "conversation_id", "session_id")[:_LONGEST_SESSION],
         folder=_text(sent, "cwd") or str(roots[0] if isinstance(roots, list) and roots else ""),
+        transcript=_text(sent, "transcript_path"),
         subagent=_text(sent, "agent_id")[:_LONGEST_SESSION],
         forgets=kind is Kind.COMPACTION or sent.get("source") in ("compact", "clear"),
         prompt=_text(sent, "prompt"),

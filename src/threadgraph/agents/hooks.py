@@ -46,6 +46,16 @@ class Hook:
             self._note(session, event)
         if event.kind is Kind.ANSWER:
             capture.save(store, path)
+        try:
+            return self._give_context(event, session, send)
+        finally:
+            # A turn may never end, so its prompt is saved as soon as the client has its reply.
+            if event.kind is not Kind.TOOL:
+                capture.save(store, path)
+
+    def _give_context(self, event: Event, session: Session, send: Callable[[str], None]) -> Recall:
+        store, new = self.store, Session(event.agent, event.session)
+        path = sessions.path_of(store, event.agent, event.session)
         if not event.takes_context:
             send(events.reply(event, ""))
             return quoting.within(0, [])
@@ -80,8 +90,7 @@ class Hook:
             session.question = secrets.masked(relevance.question_in(event.prompt))
         session.question *= event.kind is not Kind.ANSWER
         if self.captures:
-            changed = relevance.changed_files(event, self.root)
-            capture.note(session, event, changed, self.store.code_repository(), self.roster.tag)
+            capture.note(session, event, self.store, self.root, self.roster.tag)
 
     def _in_the_flow(self, head: Head, event: Event, session: Session) -> tuple[list[Section], int]:
         """The sections that a prompt or a file calls for, and their budget."""

@@ -8,7 +8,7 @@ from threadgraph.domain import decisions, recall_format, sources, standing, time
 from threadgraph.domain.answers import Recall, RecallItem
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.text import extracts
-from threadgraph.sources.transcripts.dialogue import ADDED_TAGS
+from threadgraph.sources.transcripts.words import ADDED_TAGS
 
 _OPENING = (
     "<threadgraph>\nFrom this project's memory. Lines after > are quoted records of what "

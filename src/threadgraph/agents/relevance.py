@@ -7,8 +7,7 @@ from pathlib import Path
 from threadgraph.agents.events import Event
 from threadgraph.domain import limits
 from threadgraph.domain.text import terms
-from threadgraph.sources.json_values import text_at
-from threadgraph.sources.transcripts import dialogue
+from threadgraph.sources.transcripts import tools, words
 
 # What people say to steer an agent, in any project. Old conversations are full of it.
 _STEERING = frozenset(
@@ -32,12 +31,12 @@ _MOST_FILES = 20
 def question_in(prompt: str) -> str:
     """The words to recall by, or none for a prompt that names no subject."""
     # In a prompt, quotes mark an error message or a name, and not a phrase that must be there.
-    text = dialogue.spoken(prompt[: 4 * limits.QUERY_CHARACTERS])
+    text = words.spoken(prompt[: 4 * limits.QUERY_CHARACTERS])
     text = re.sub('["“”]', " ", text)[: limits.QUERY_CHARACTERS // 2]
-    words = {word.casefold() for word in terms.words(text)}
-    subjects = [word for word in words if _is_a_subject(word)]
+    used = {word.casefold() for word in terms.words(text)}
+    subjects = [word for word in used if _is_a_subject(word)]
     is_pointed = "?" in text or any(map(terms.identifier_term, terms.words(text)))
-    is_a_sentence = len(words) > _LEAST_WORDS
+    is_a_sentence = len(used) > _LEAST_WORDS
     return text if len(subjects) >= (1 if is_pointed else 3 - is_a_sentence) else ""
 
 
@@ -47,20 +46,20 @@ def _is_a_subject(word: str) -> bool:
 
 
 def changed_files(event: Event, root: Path) -> list[str]:
-    paths = dialogue.changed_by(event.tool, event.arguments) if event.has_run else []
-    return _inside(paths, event, root)
+    paths = tools.changed_by(event.tool, event.arguments) if event.has_run else []
+    found = _inside(paths, event, root)
+    # After a `cd`, the event names the folder that the command ended in, and paths may not fit.
+    is_shell = bool(tools.command_in(event.arguments))
+    return [each for each in found if not is_shell or os.path.isdir((root / each).parent)]
 
 
 def touched_files(event: Event, root: Path) -> list[str]:
     """Those that it reads or edits. Some agents read through the shell."""
-    named = [
-        *dialogue.changed_by(event.tool, event.arguments),
-        dialogue.named_file(event.arguments),
-    ]
-    if not any(named):
-        words = _SHELL_WORD.findall(text_at(event.arguments, "command", "cmd"))[:_MOST_SHELL_WORDS]
-        folder = event.folder or root
-        named = [w for w in map("".join, words) if os.path.isfile(os.path.join(folder, w))]
+    named = [*tools.changed_by(event.tool, event.arguments), tools.named_file(event.arguments)]
+    command, folder = tools.command_in(event.arguments), event.folder or root
+    if "*** Begin Patch" not in command:
+        found = map("".join, _SHELL_WORD.findall(command)[:_MOST_SHELL_WORDS])
+        named += [each for each in found if os.path.isfile(os.path.join(folder, each))]
     return _inside(named, event, root)[:_MOST_FILES]
 
 

@@ -12,7 +12,6 @@ from threadgraph.domain import ids
 from threadgraph.storage.mirror import files, private
 from threadgraph.storage.sync.store import Store
 
-_ABANDONED_SECONDS = 3600
 _KEPT_SECONDS = 30 * 86_400
 
 
@@ -33,6 +32,10 @@ class Session:
     last_answer: str = ""
     """The digest of the last answer to it."""
     files: list[str] = field(default_factory=list)
+    turn_began: float = 0
+    shell_ended: float = 0
+    transcript_size: int | None = None
+    """How much of the client's transcript has been read."""
     unsaved: list[dict[str, Any]] = field(default_factory=list)
     """Entries that are not yet in the private mirror."""
 
@@ -56,13 +59,13 @@ def editing(store: Store, path: Path, new: Session | None = None) -> Iterator[Se
 
 
 def left_unsaved(store: Store) -> list[Path]:
-    """Those whose last turn a killed hook or an ended conversation left. Old ones are removed."""
+    """Those whose last turn a killed hook left. Old ones are removed."""
     found = []
     for path in _folder(store).glob("[!.]*.json"):
         with contextlib.suppress(OSError):
             age, session = time.time() - path.stat().st_mtime, _parsed(path.read_bytes())
             if session and session.unsaved:
-                found += [path] * (bool(session.last_answer) or age > _ABANDONED_SECONDS)
+                found.append(path)
             elif age > _KEPT_SECONDS:
                 path.unlink()
     return found

@@ -91,8 +91,8 @@ class AgentVerbs(WriteVerbs):
         try:
             with contextlib.suppress(BrokenPipeError, ConnectionResetError):
                 found = hook.answer(parsed, send or (lambda _: None))
-            if parsed.kind in (events.Kind.START, events.Kind.ANSWER):
-                # The client has its reply, and the next prompt is spared this work.
+            if parsed.kind is not events.Kind.TOOL:
+                # The client has its reply, and the next event is spared this work.
                 self._changed(self._catch_up())
             return found
         except Exception as error:

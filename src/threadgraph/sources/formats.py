@@ -1,5 +1,6 @@
 """Finding the reader for a file by its content, and reading a folder of such files."""
 
+import functools
 import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -14,20 +15,11 @@ from threadgraph.sources.memory_server import MemoryServerFile
 from threadgraph.sources.reader import Batch, Candidate, Context, Reader
 from threadgraph.sources.riptide import RiptideFile
 from threadgraph.sources.stores import MarkdownThread, StoreFolder
-from threadgraph.sources.transcripts.claude import ClaudeTranscript
-from threadgraph.sources.transcripts.codex import CodexRollout
-from threadgraph.sources.transcripts.cursor import CursorTranscript
-from threadgraph.sources.transcripts.gemini import GeminiSession
+from threadgraph.sources.transcripts import claude, codex, cursor, folders, gemini
 from threadgraph.storage.mirror.quarantine import damage
 
-READERS: list[Reader] = [
-    CodexRollout(),
-    ClaudeTranscript(),
-    GeminiSession(),
-    CursorTranscript(),
-    MemoryServerFile(),
-    GitHubExport(),
-]
+_TRANSCRIPT_READERS: list[Reader] = [codex.READER, claude.READER, gemini.READER, cursor.READER]
+READERS: list[Reader] = [*_TRANSCRIPT_READERS, MemoryServerFile(), GitHubExport()]
 """The first that recognises a file reads it. Transcripts go first, as they can quote any other."""
 _STORE_READERS: list[Reader] = [MarkdownThread(), RiptideFile(), StoreFolder()]
 _MOST_FILES = 200_000
@@ -35,16 +27,16 @@ _MOST_FILES = 200_000
 
 def read(path: Path, context: Context, progress: Progress) -> Iterator[Batch]:
     """A batch for each file, so that a folder of transcripts is never in memory at once."""
-    candidate = Candidate(path)
-    if reader := _reader_of(candidate, READERS):
-        try:
-            yield reader.read(path, context)
-        except LimitError as error:
-            raise LimitError(f"{path} {error}.") from None
-        return
-    reader = _reader_of(candidate, _STORE_READERS)
+    is_private = folders.is_a_clients(path)
+    try:
+        if not path.is_dir() and (batch := _read_file(path, context, is_private, is_named=True)):
+            yield batch
+            return
+    except LimitError as error:
+        raise LimitError(f"{path} {error}.") from None
+    reader = None if is_private else _reader_of(Candidate(path), _STORE_READERS)
     store = reader.read(path, context) if reader else Batch()
-    if store.threads or store.journal or (path.is_dir() and stores.is_a_store(path)):
+    if store.threads or store.journal or (reader and path.is_dir() and stores.is_a_store(path)):
         yield store
     elif path.is_dir():
         yield from _read_folder(path, context, progress)
@@ -54,15 +46,24 @@ def read(path: Path, context: Context, progress: Progress) -> Iterator[Batch]:
         yield copies.read(path.parent, documents) if documents else store
 
 
+def _read_file(path: Path, context: Context, is_private: bool, *, is_named: bool) -> Batch | None:
+    if reader := _reader_of(Candidate(path), _TRANSCRIPT_READERS if is_private else READERS):
+        return reader.read(path, context)
+    return folders.read_notes(path, is_named=is_named) if is_private else None
+
+
 def _read_folder(folder: Path, context: Context, progress: Progress) -> Iterator[Batch]:
     paths, left_out = _files_in(folder, context.left_alone)
-    documents = selection.with_sidecars(paths)
+    is_private = functools.cache(lambda inner: folders.is_a_clients(folder / inner))
+    documents = selection.with_sidecars([p for p in paths if not is_private(os.path.dirname(p))])
     others = sorted(set(paths).difference(documents, documents.values()))
     for done, name in enumerate(others):
         progress("Reading files", done, len(others))
         try:
-            if reader := _reader_of(Candidate(folder / name), READERS):
-                yield reader.read(folder / name, context)
+            if batch := _read_file(
+                folder / name, context, is_private(os.path.dirname(name)), is_named=False
+            ):
+                yield batch
             else:
                 left_out.append(Skipped(path=str(folder / name), reason="is in no known format"))
         except (OSError, InputError) as error:
@@ -79,19 +80,19 @@ def _files_in(folder: Path, left_alone: Collection[Path]) -> tuple[list[str], li
     def leave_out(path: object, reason: str) -> None:
         left_out.append(Skipped(path=str(path), reason=reason))
 
-    for top, folders, names in os.walk(
+    for top, below, names in os.walk(
         folder, onerror=lambda e: leave_out(e.filename, "cannot be read")
     ):
-        for name in sorted([*folders, *names]):
+        for name in sorted([*below, *names]):
             path = Path(top, name)
             inner = str(path.relative_to(folder))
             if path in left_alone:
-                folders[:] = [each for each in folders if each != name]
+                below[:] = [each for each in below if each != name]
             elif path.is_symlink():
                 leave_out(path, "is a symbolic link")
             elif name[0] == "." or selection.is_vendored(f"{inner}/"):
                 leave_out(path, "is hidden or vendored")
-                folders[:] = [each for each in folders if each != name]
+                below[:] = [each for each in below if each != name]
             elif not path.is_dir():
                 paths.append(inner)
         if len(paths) > _MOST_FILES:

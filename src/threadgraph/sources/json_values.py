@@ -1,16 +1,23 @@
 """The JSON in a file: one value, one on each line, or several run together."""
 
+import contextlib
 import json
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 from threadgraph.domain import limits, lines, times
 from threadgraph.domain.text import decoding
-from threadgraph.errors import LimitError
+from threadgraph.errors import InputError, LimitError
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 Json = dict[str, Any]
 
@@ -18,9 +25,19 @@ _START = re.compile(r"\S")
 _NEXT_VALUE = re.compile(r"^[{\[]", re.MULTILINE)
 
 
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """Codex compresses its older rollouts."""
+    with files.open_regular(path) as file:
+        try:
+            yield cast(BinaryIO, zstd.open(file)) if path.suffix.lower() == ".zst" else file
+        except (zstd.ZstdError, EOFError) as error:
+            raise InputError(f"{path} cannot be decompressed: {error}") from None
+
+
 def whole(path: Path, problems: list[Quarantined]) -> Iterator[Json]:
     """The objects, also from inside arrays. `gh api --paginate` writes one array after another."""
-    _check_size(path, limits.EXPORT_BYTES)
+    check_size(path.stat().st_size, limits.EXPORT_BYTES)
     with files.open_regular(path) as file:
         text, at, decoder = decoding.decode(file.read()), 0, json.JSONDecoder()
     while start := _START.search(text, at):
@@ -35,12 +52,14 @@ def whole(path: Path, problems: list[Quarantined]) -> Iterator[Json]:
             yield from objects_in(value)
 
 
-def by_line(path: Path, problems: list[Quarantined]) -> Iterator[Json]:
+def by_line(path: Path, problems: list[Quarantined], start: int = 0) -> Iterator[Json]:
     """Without loading the file. Lines that cannot be read are reported together."""
-    _check_size(path, limits.TRANSCRIPT_BYTES)
+    check_size(path.stat().st_size, limits.TRANSCRIPT_BYTES)
     bad: dict[str, list[int]] = {}
-    with files.open_regular(path) as file:
+    with opened(path) as file:
+        file.seek(start)
         for number, line in enumerate(decoding.lines_of(file, limits.LINE_BYTES), 1):
+            check_size(file.tell(), limits.TRANSCRIPT_BYTES)
             if line is None:
                 bad.setdefault("is over the limit of 16 MiB", []).append(number)
             elif line.strip():
@@ -51,6 +70,14 @@ def by_line(path: Path, problems: list[Quarantined]) -> Iterator[Json]:
     for cause, (first, *others) in bad.items():
         more = f", as were {len(others):,} more lines" if others else ""
         problems.append(damage(str(path), first, f"{cause}, and was left out{more}"))
+
+
+def parsed(text: str) -> Json:
+    """The object that a text holds, or else an empty one."""
+    try:
+        return next(iter(objects_in(json.loads(text))), {})
+    except (ValueError, RecursionError):
+        return {}
 
 
 def objects_in(value: object) -> list[Json]:
@@ -70,6 +97,11 @@ def text_at(item: Json, *keys: str) -> str:
     return limits.replace_unstorable(next((v for v in values if isinstance(v, str) and v), ""))
 
 
+def label_at(item: Json, key: str) -> str:
+    """A word such as a type or a role, in lower case."""
+    return text_at(item, key).strip().lower()
+
+
 def instant_at(item: Json, *keys: str) -> int | None:
     stated = filter(None, (lines.standard_timestamp(item.get(key)) for key in keys))
     return next(
@@ -81,6 +113,6 @@ def saved_at(path: Path) -> int:
     return path.stat().st_mtime_ns // 1000
 
 
-def _check_size(path: Path, most: int) -> None:
-    if path.stat().st_size > most:
+def check_size(size: int, most: int) -> None:
+    if size > most:
         raise LimitError(f"is over the limit of {most // 2**20:,} MiB for its format")

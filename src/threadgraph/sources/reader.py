@@ -12,7 +12,7 @@ from threadgraph.domain.reports import Skipped
 from threadgraph.domain.sources import SourceThread
 from threadgraph.domain.text import decoding
 from threadgraph.domain.union import Log
-from threadgraph.storage.mirror import files
+from threadgraph.sources import json_values
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import Snapshot
 
@@ -56,7 +56,7 @@ class Candidate:
     def opening(self) -> str:
         if self.path.is_dir():
             return ""
-        with files.open_regular(self.path) as file:
+        with json_values.opened(self.path) as file:
             return decoding.decode(file.read(_OPENING_BYTES)).lstrip()
 
     def has_keys(self, *wanted: str) -> bool:

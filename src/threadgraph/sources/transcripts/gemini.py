@@ -1,66 +1,89 @@
 """Gemini CLI's sessions: lines of JSON, or in older versions one object."""
 
 import re
-from itertools import takewhile
-from pathlib import Path
+from collections.abc import Iterable
+from itertools import takewhile, zip_longest
 
-from threadgraph.sources import json_values
-from threadgraph.sources.json_values import Json, instant_at, object_at, objects_in, text_at
-from threadgraph.sources.reader import Batch, Candidate, Context
-from threadgraph.sources.transcripts.dialogue import Dialogue, blocks_of
+from threadgraph.sources.json_values import (
+    Json,
+    instant_at,
+    label_at,
+    object_at,
+    objects_in,
+    parsed,
+    text_at,
+)
+from threadgraph.sources.reader import Candidate
+from threadgraph.sources.transcripts import words
+from threadgraph.sources.transcripts.dialogue import Dialogue, TranscriptReader, texts_in
 
-_ANSWER = re.compile(r'"type":\s*"gemini"')
-_ATTACHED_FILES = "--- Content from referenced files ---"
-
-
-class GeminiSession:
-    def recognises(self, candidate: Candidate) -> bool:
-        has_answer = candidate.has_keys("content") and _ANSWER.search(candidate.opening)
-        return bool(has_answer) or candidate.has_keys("sessionId", "projectHash")
-
-    def read(self, path: Path, context: Context) -> Batch:
-        batch, dialogue = Batch(), Dialogue("Gemini")
-        is_one_object = Candidate(path).opening.partition("\n")[0].strip() == "{"
-        messages: dict[str, Json] = {}
-        for line in (json_values.whole if is_one_object else json_values.by_line)(
-            path, batch.problems
-        ):
-            dialogue.session = text_at(line, "sessionId") or dialogue.session
-            if (rewound := text_at(line, "$rewindTo")) in messages:
-                messages = {key: messages[key] for key in takewhile(rewound.__ne__, messages)}
-            listed = objects_in((object_at(line, "$set") or line).get("messages"))
-            # A message is written again, under its id, as its tool calls finish.
-            for each in listed or [line] * ("type" in line):
-                messages[text_at(each, "id") or str(len(messages))] = _without_output(each)
-        for message in messages.values():
-            _add(dialogue, message)
-        return dialogue.add_to(batch, path, context.person)
+_ANSWER = re.compile(r'"type":\s*"gemini"', re.I)
+# The client writes this as the agent's reply to a summary.
+_THANKS = "Got it. Thanks for the additional context!"
+_SUMMARY = re.compile(r"<state_snapshot>.*</state_snapshot>\W*\Z", re.DOTALL)
 
 
-def _without_output(message: Json) -> Json:
-    calls = [
-        {"name": text_at(each, "name"), "file_path": text_at(object_at(each, "args"), "file_path")}
-        for each in objects_in(message.get("toolCalls"))
-        if each.get("status") not in ("error", "cancelled")
-    ]
-    parts = (
-        text_at(each, "text")
-        for each in blocks_of(message.get("content"))
-        if not each.get("thought")
-    )
-    text = "".join(parts).partition(_ATTACHED_FILES)[0]
-    return {
-        "type": message.get("type"),
-        "at": instant_at(message, "timestamp"),
-        "text": text,
-        "calls": calls,
-    }
+def _recognises(candidate: Candidate) -> bool:
+    has_answer = candidate.has_keys("content") and _ANSWER.search(candidate.opening)
+    return bool(has_answer) or candidate.has_keys("sessionId", "projectHash")
 
 
-def _add(dialogue: Dialogue, message: Json) -> None:
-    if message["type"] == "user":
-        dialogue.person(message["text"], message["at"])
-    elif message["type"] == "gemini":
-        dialogue.agent(message["text"], message["at"])
-        for call in message["calls"]:
-            dialogue.tool("", call["name"], call, message["at"])
+def _follow(dialogue: Dialogue, lines: Iterable[Json]) -> None:
+    messages: dict[str, Json] = {}
+    for line in lines:
+        if line.get("kind") == "subagent":
+            return
+        dialogue.session = text_at(line, "sessionId") or dialogue.session
+        if rewound := messages.get(text_at(line, "$rewindTo")):
+            first = rewound.get("copy_of", rewound["id"])
+            messages = {key: messages[key] for key in takewhile(first.__ne__, messages)}
+        listed = objects_in((object_at(line, "$set") or line).get("messages"))
+        # A message is written again, under its id, as its tool calls finish.
+        for each in listed or ([line] if "type" in line else []):
+            key = text_at(each, "id") or str(len(messages))
+            said = label_at(each, "type"), "".join(texts_in(each.get("content")))
+            messages[key] = messages.get(key, {}) | each | {"id": key, "said": said}
+        if listed and "$set" in line:
+            _mark_copies(messages, messages.keys() - {text_at(each, "id") for each in listed})
+        elif isinstance(removed := object_at(line, "$patch").get("removeIds"), list):
+            _mark_copies(messages, set(map(str, removed)))
+    kept, was_summary = [each for each in messages.values() if "copy_of" not in each], False
+    for message, following in zip_longest(kept, [each["said"][1] for each in kept[1:]]):
+        (kind, text), instant = message["said"], instant_at(message, "timestamp")
+        is_summary = kind == "user" and (following == _THANKS or bool(_SUMMARY.search(text)))
+        dialogue.is_compacted |= is_summary
+        is_a_nudge = text == "Please continue." and "displayContent" in message
+        if kind == "user" and not is_summary and not is_a_nudge:
+            dialogue.person(instant, text)
+        elif kind == "gemini" and not was_summary:
+            dialogue.agent(instant, text)
+            for call in objects_in(message.get("toolCalls")):
+                _add_call(dialogue, instant, call)
+        was_summary = is_summary
+
+
+def _mark_copies(messages: dict[str, Json], removed: set[str]) -> None:
+    """A compression removes the history, and writes its last messages again under new ids."""
+    present = [each for each in messages.values() if each["said"][1] and "removed" not in each]
+    originals = [m for m in present if m["id"] in removed and m["said"][0] in ("user", "gemini")]
+    for each in originals:
+        each["removed"] = True
+    remaining = [each for each in present if each["id"] not in removed]
+    for message, original in zip(reversed(remaining), reversed(originals), strict=False):
+        if message["said"] != original["said"]:
+            return
+        message["copy_of"] = original.get("copy_of", original["id"])
+
+
+def _add_call(dialogue: Dialogue, instant: int | None, call: Json) -> None:
+    if call.get("status") not in ("error", "cancelled"):
+        dialogue.tool(instant, "", text_at(call, "name"), object_at(call, "args"))
+    questions = objects_in(object_at(call, "args").get("questions"))
+    for part in objects_in(call.get("result")) if questions else ():
+        output = text_at(object_at(object_at(part, "functionResponse"), "response"), "output")
+        answers = object_at(parsed(output), "answers")
+        pairs = ((each.get("question"), answers.get(str(n))) for n, each in enumerate(questions))
+        dialogue.interject(instant, words.replies(pairs))
+
+
+READER = TranscriptReader("Gemini", _recognises, _follow)

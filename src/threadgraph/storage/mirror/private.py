@@ -5,14 +5,15 @@ A file has the conversation's id, then its entries, their evidence, and the ids 
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from threadgraph.domain import journal, records, sources
+from threadgraph.domain import journal, records, sources, turns
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import extracts
+from threadgraph.domain.turns import Fingerprint
 from threadgraph.errors import FormatError, MirrorError
 from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files
@@ -29,6 +30,14 @@ class Conversation:
     entries: dict[str, SourceEntry] = field(default_factory=dict)
     evidence: dict[str, Record] = field(default_factory=dict)
     forgotten: set[str] = field(default_factory=set)
+    family: str = ""
+    gone: dict[str, Fingerprint] = field(default_factory=dict)
+    """The entries that were forgotten or shared, so that no other transcript brings them again."""
+
+    def remove(self, entry_ids: Collection[str]) -> None:
+        self.gone |= {k: turns.fingerprint(e) for k, e in self.entries.items() if k in entry_ids}
+        self.entries = {key: e for key, e in self.entries.items() if key not in entry_ids}
+        self.evidence = journal.without_sources(self.evidence, {f"entry:{e}" for e in entry_ids})
 
     def as_thread(self) -> SourceThread:
         """The title is made afresh, so that it goes when the first entry is forgotten."""
@@ -40,8 +49,7 @@ class Conversation:
 
     def forget(self, entry_ids: set[str]) -> None:
         self.forgotten |= entry_ids
-        self.entries = {key: e for key, e in self.entries.items() if key not in entry_ids}
-        self.evidence = journal.without_sources(self.evidence, {f"entry:{e}" for e in entry_ids})
+        self.remove(entry_ids)
 
 
 def folders(layout: Layout) -> list[Path]:
@@ -99,7 +107,8 @@ def _is_linked(path: Path) -> bool:
 
 
 def _lines(conversation: Conversation) -> Iterator[Line]:
-    yield {"format": _FORMAT, "topic": conversation.topic, "conversation": conversation.ref}
+    header = {"format": _FORMAT, "topic": conversation.topic, "conversation": conversation.ref}
+    yield header | {"family": conversation.family, "gone": conversation.gone}
     yield from ({"type": records.ENTRY, **asdict(each)} for each in conversation.entries.values())
     yield from (each.line for each in conversation.evidence.values())
     yield from ({"type": records.FORGET, "entry_id": e} for e in sorted(conversation.forgotten))
@@ -109,7 +118,8 @@ def _parse(path: Path, lines: Iterator[Line]) -> Conversation:
     header = next(lines)
     if header["format"] > _FORMAT:
         raise FormatError(f"{path} is in a newer format than this version reads. Upgrade it.")
-    found = Conversation(header["topic"], header["conversation"])
+    found = Conversation(header["topic"], header["conversation"], family=header.get("family", ""))
+    found.gone = {key: Fingerprint(*each) for key, each in header.get("gone", {}).items()}
     for line in lines:
         if line["type"] == records.ENTRY:
             del line["type"]

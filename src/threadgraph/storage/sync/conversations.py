@@ -4,13 +4,15 @@ import contextlib
 import os
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from pathlib import Path
 
-from threadgraph.domain import journal, sources, topics
+from threadgraph.domain import journal, sources, topics, turns
 from threadgraph.domain.records import Record
 from threadgraph.domain.reports import Skipped
-from threadgraph.domain.sources import SourceEntry, SourceThread
+from threadgraph.domain.sources import SourceThread
+from threadgraph.domain.turns import Notes, Sighting, Transcript
 from threadgraph.errors import MirrorError
 from threadgraph.git.repository import Repository
 from threadgraph.storage.falkordb import local_threads, logs, source_queries
@@ -22,27 +24,60 @@ from threadgraph.storage.sync import post_commit
 from threadgraph.storage.sync.store import Store
 
 
+class _Index:
+    """Where each fingerprint occurs. It spares an import reading every file for each transcript."""
+
+    def __init__(self) -> None:
+        self._stamps: object = None
+        self._seen = defaultdict[str, set[Sighting]](set)
+
+    def inherited(self, store: Store, thread: Transcript) -> set[str]:
+        if self._stamps != _stamps(store):
+            self._stamps, self._seen = _stamps(store), defaultdict(set)
+            for path in private.listed(store.layout).values():
+                with contextlib.suppress(MirrorError):
+                    self._add(private.read(path))
+        return turns.inherited(thread, self._seen)
+
+    def write(self, store: Store, path: Path, kept: Conversation) -> None:
+        is_current = self._stamps == _stamps(store)
+        private.write(path, kept)
+        if is_current:
+            self._stamps = _stamps(store)
+            self._add(kept)
+
+    def _add(self, kept: Conversation) -> None:
+        held = (each for entry in kept.entries.values() for each in turns.fingerprints(entry))
+        for digest, instant in (*held, *kept.gone.values()):
+            self._seen[digest].add(Sighting(kept.topic, kept.family or kept.ref, instant))
+
+
+_INDEX = _Index()
+
+
+def _stamps(store: Store) -> object:
+    return [(folder, stat_of(folder)) for folder in private.folders(store.layout)]
+
+
 def keep(store: Store, thread: SourceThread) -> int:
     """Returns how many entries are new."""
     with store.locks.sources():
         path = private.path_of(store.layout, thread.key)
         kept = private.read(path) if path.exists() else Conversation(thread.topic, thread.ref)
-        before = len(kept.entries)
-        if _take(kept, thread.entries):
-            private.write(path, kept)
-        return len(kept.entries) - before
+        before = kept.entries
+        _take(store, kept, thread)
+        if kept.entries != before:
+            _INDEX.write(store, path, kept)
+        return len(kept.entries) - len(before)
 
 
-def _take(kept: Conversation, entries: Sequence[SourceEntry]) -> bool:
-    """Whether any was news. An answer may grow, but an old copy removes nothing."""
-    has_changed = False
-    for entry in entries:
-        old = kept.entries.get(entry.entry_id)
-        is_news = not old or (len(entry.body), len(entry.files)) > (len(old.body), len(old.files))
-        if is_news and entry.entry_id not in kept.forgotten:
-            kept.entries[entry.entry_id] = replace(entry, instant=(old or entry).instant)
-            has_changed = True
-    return has_changed
+def _take(store: Store, kept: Conversation, thread: SourceThread) -> None:
+    unwanted = kept.forgotten | turns.repeating(thread, kept.gone)
+    if isinstance(thread, Transcript):
+        kept.family = thread.family
+        unwanted |= _INDEX.inherited(store, thread)
+    entries = turns.merged(list(kept.entries.values()), thread, unwanted)
+    kept.entries = {each.entry_id: each for each in entries}
 
 
 def place_files(thread: SourceThread, code: Repository | None) -> None:
@@ -68,19 +103,26 @@ def _placed(path: str, code: Repository | None) -> str | None:
 def sharing(store: Store, thread: SourceThread) -> Iterator[None]:
     """While a thread enters the mirror, in place of a private copy. What was forgotten stays so."""
     path = private.path_of(store.layout, thread.key)
-    if thread.kind != sources.CONVERSATION or not path.exists():
+    if isinstance(thread, Notes):  # The user asked to share conversations, and these are none.
+        keep(store, thread)
+        thread.entries = []
+    if thread.kind != sources.CONVERSATION or not thread.entries:
         yield
         return
     with store.locks.sources():
-        kept = private.read(path)
-        _take(kept, thread.entries)
+        kept = private.read(path) if path.exists() else Conversation(thread.topic, thread.ref)
+        was_private = bool(kept.entries)
+        _take(store, kept, thread)
+        is_whole = kept.entries.keys() >= {each.entry_id for each in thread.entries}
         thread.entries = list(kept.entries.values())
-        thread.title = kept.as_thread().title if kept.forgotten else thread.title
-        os.utime(path.parent)  # If this process dies, the next reads the private copy again.
-        Change(store.graph).remove_threads([thread.key])
-        post_commit.run(store)
+        thread.title = thread.title if is_whole else kept.as_thread().title
+        if was_private:
+            os.utime(path.parent)  # If this process dies, the next reads the private copy again.
+            Change(store.graph).remove_threads([thread.key])
+            post_commit.run(store)
         yield
-        private.write(path, Conversation(kept.topic, kept.ref, forgotten=kept.forgotten))
+        kept.remove(set(kept.entries))
+        _INDEX.write(store, path, kept)
 
 
 def add_evidence(store: Store, key: str, evidence: Sequence[Record]) -> None:
