@@ -16,6 +16,8 @@ from tests.agents.conftest import context_in
 from tests.agents.scripted_model import ANSWER
 from tests.agents.test_real_clients import PROMPT
 from tests.running import PROGRAM, Cli, processes_of, wait_until
+from tests.stores import git
+from threadgraph.daemon import hooking
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.domain import ids
 
@@ -99,6 +101,7 @@ def test_an_answer_does_not_overtake_a_prompt_that_is_slow_to_start(
     (slow / "sitecustomize.py").unlink()
     (slow / "go").write_text("")
     (thread,) = wait_until(lambda: memory.list(source="conversation").threads)
+    wait_until(lambda: len(memory.read(thread.topic).entries) == 2)
     assert [each.body for each in memory.read(thread.topic).entries] == ["Asked.", "Answered."]
     wait_until(lambda: not [each for each in processes_of(project.parent) if " hook " in each])
     send(hook_event_name="Stop")
@@ -135,3 +138,28 @@ def test_eight_conversations_killed_at_random_lose_no_turn(warm, memory, project
     wait_until(lambda: not [each for each in processes_of(project.parent) if " hook " in each])
     memory.stop()
     wait_until(lambda: not processes_of(project.parent))
+
+
+def test_a_cold_hook_in_a_submodule_with_its_output_in_a_file(memory, project, tmp_path):
+    git(tmp_path, "clone", "project", "library")
+    git(project, "-c", "protocol.file.allow=always", "submodule", "add", "../library", "deps/lib")
+    event = {"hook_event_name": "Stop", "session_id": "s", "cwd": f"{project}/deps/lib/src"}
+    with (tmp_path / "output").open("wb") as output:
+        subprocess.run(
+            [PROGRAM, "hook", "--client", "claude"],
+            input=json.dumps(event | {"last_assistant_message": "Pinned the lexer."}).encode(),
+            stdout=output,
+            stderr=output,
+            cwd=event["cwd"],
+            env=os.environ | {"CLAUDE_PROJECT_DIR": str(project)},
+        )
+    wait_until(lambda: memory.search("lexer", source="conversation").results)
+    wait_until(lambda: not [each for each in processes_of(project.parent) if " hook " in each])
+
+
+def test_a_worktree_with_a_store_keeps_its_own_turns(memory, project, monkeypatch):
+    git(project, "add", ".")
+    git(project, "commit", "-m", "Store")
+    git(project, "worktree", "add", worktree := f"{project}/.claude/worktrees/fix")
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project))
+    assert hooking.project_of(worktree, "claude") == worktree

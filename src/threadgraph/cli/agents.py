@@ -10,7 +10,7 @@ from threadgraph.agents import events
 from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command, command_for
 from threadgraph.cli.write import show_written
-from threadgraph.daemon import hook_log
+from threadgraph.daemon import hook_log, hooking
 from threadgraph.daemon.address import STATE_FOLDER
 from threadgraph.errors import InputError
 
@@ -32,7 +32,7 @@ def hook(
     """Answer a coding agent's event on standard input. `init` sets it up. It always exits 0."""
     try:
         event = json.loads(sys.stdin.buffer.read())
-        call.folder = events.parse(client, event).folder or None
+        call.folder = hooking.project_of(events.parse(client, event).folder, client) or None
     except (ValueError, RecursionError, InputError) as error:
         problem = str(error) if isinstance(error, InputError) else "The event is not valid JSON."
         hook_log.add(str(call.settings.threads_dir / STATE_FOLDER), "", "", problem=problem)

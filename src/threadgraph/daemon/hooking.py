@@ -10,7 +10,7 @@ import select
 import sys
 import time
 
-from threadgraph.daemon import hook_log, launcher
+from threadgraph.daemon import hook_log, launcher, location
 from threadgraph.daemon.hook_queue import Ticket
 
 TYPE_CHECKING = False
@@ -30,6 +30,7 @@ _LARGEST_EVENT = 64 * 1024 * 1024
 def run(arguments: list[str], run_here: "Run") -> None:
     started = time.monotonic()
     try:
+        os.chdir(project_of("", arguments[-1]) or ".")
         event = _read(0, started + _SECONDS_FOR_INPUT, is_line=False)
         if len(event) > _LARGEST_EVENT:
             raise ValueError("The event is larger than 64 MiB.")
@@ -41,6 +42,22 @@ def run(arguments: list[str], run_here: "Run") -> None:
             sys.stdout.flush()
     except BaseException as error:
         hook_log.add(launcher.state_folder(arguments) or os.devnull, "", "", problem=str(error))
+
+
+def project_of(folder: str, client: str) -> str:
+    """An agent's shell may move into a submodule, and its turns still belong to the project.
+
+    Only a further worktree that has a store takes the project's place.
+    """
+    project = os.environ.get(f"{client.upper()}_PROJECT_DIR")
+    if not project or not os.path.isdir(location.threads_dir(None, project)):
+        return folder
+    store = location.threads_dir(None, folder or project)
+    if os.path.isdir(store) and os.path.isfile(marker := f"{os.path.dirname(store)}/.git"):
+        with open(marker, "rb") as file:
+            if os.path.dirname(file.read()).endswith(b"/worktrees"):
+                return folder
+    return project
 
 
 def _ask(arguments: list[str], event: bytes, started: float, run_here: "Run") -> bytes:
@@ -79,6 +96,8 @@ def _run_cold(arguments: list[str], event: bytes, run_here: "Run") -> None:
     import signal
 
     signal.alarm(_SECONDS_FOR_THE_CHILD)
+    # The old streams would try to seek in our socket if the client gave them a file.
+    sys.stdout, sys.stderr = (os.fdopen(each, "w", closefd=False) for each in (1, 2))
     sys.stdin = io.TextIOWrapper(io.BytesIO(event))
     launcher.prewarm(arguments)
     run_here(arguments)
