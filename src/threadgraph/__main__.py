@@ -22,6 +22,9 @@ def main() -> None:
     if arguments[:1] == ["mcp"]:
         from threadgraph.mcp import handshake
 
+        # For a variable that is not set, a client gives an empty value or the entry's own pattern.
+        for name in [key for key, value in os.environ.items() if value in ("", f"${{env:{key}}}")]:
+            del os.environ[name]
         handshake.answer(arguments)
     if (status := launcher.run_warm(arguments)) is not None:
         os._exit(status)

@@ -13,11 +13,14 @@ import pytest
 
 from tests.agents.scripted_model import ANSWER, ScriptedModel
 from tests.running import PROGRAM, Cli, wait_until
+from tests.stores import files_holding
 
 CLIENTS = os.environ.get("THREADGRAPH_TEST_CLIENTS")
 RECORDS = os.environ.get("THREADGRAPH_TEST_RECORD")
 PROMPT = "Make the sender wait longer between its attempts."
 SAY = {"topic": "retries", "title": "Double the delay", "body": "For the gateway."}
+
+SETTINGS = {"THREADGRAPH_EMBEDDINGS": "off", "THREADGRAPH_LLM_API_KEY": "for-the-server"}
 
 pytestmark = pytest.mark.skipif(not CLIENTS, reason="`make test-agents` installs the clients")
 
@@ -75,13 +78,15 @@ def test_a_client_is_briefed_and_leaves_a_record(client, project, memory, tmp_pa
     # Five newer decisions keep the one about the file out of the briefing.
     for each in ("Postgres", "Kafka", "Stripe", "Sentry", "Terraform"):
         memory.say(each, title=f"Adopt {each}", body="Agreed.", entry_type="Decision")
+    (project / "AGENTS.md").write_text("Never deploy on a Friday.\n")
     cli("init", "--yes", "--agent", name)
 
     sent, programs = tmp_path / "sent.jsonl", tmp_path / "bin"
     programs.mkdir()
     (programs / "node").symlink_to(shutil.which("node"))
     (programs / "threadgraph").write_text(
-        f'#!/bin/sh\n[ "$1" = hook ] || exec {PROGRAM} "$@"\ntee -a {sent} | {PROGRAM} "$@"\n'
+        f'#!/bin/sh\n[ "$1" = hook ] || {{ env > {tmp_path}/env; exec {PROGRAM} "$@"; }}\n'
+        f'tee -a {sent} | {PROGRAM} "$@"\n'
         f"echo >> {sent}\n"
     )
     (programs / "threadgraph").chmod(0o755)
@@ -91,7 +96,7 @@ def test_a_client_is_briefed_and_leaves_a_record(client, project, memory, tmp_pa
         done = subprocess.run(
             command,
             cwd=project,
-            env=variables | {"THREADGRAPH_EMBEDDINGS": "off"},
+            env=variables | SETTINGS,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -101,7 +106,11 @@ def test_a_client_is_briefed_and_leaves_a_record(client, project, memory, tmp_pa
     assert ANSWER in done.stdout, done.stdout + done.stderr
 
     first, second, *_, last = model.requests
+    assert {f"{key}={value}" for key, value in SETTINGS.items()} <= set(_lines(tmp_path / "env"))
+    assert files_holding(project, "for-the-server") == []
     assert "Adopt Terraform" in first
+    # Gemini CLI reads AGENTS.md only if its settings name it.
+    assert ("on a Friday" in first, "Record each decision" in first) == (name != "gemini", True)
     assert "origin ignores case" not in first
     assert "origin ignores case" in second
     assert last.count("origin ignores case") == 1

@@ -1,14 +1,16 @@
 """`init` and the clients' files."""
 
 import json
+import os
 import subprocess
 import tomllib
 
 import pytest
 
-from tests.running import Cli
+from tests.running import PROGRAM, Cli
 from tests.stores import git
 from threadgraph import InputError
+from threadgraph.api import settings
 
 EVERY = ["claude", "codex", "cursor", "gemini"]
 OWN_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint é"}]}
@@ -122,3 +124,67 @@ def test_a_teammate_without_the_program_notices_nothing(memory, project):
     command = ["/bin/sh", "-c", item["hooks"][0]["command"]]
     done = subprocess.run(command, env={"PATH": "/nowhere"}, capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+@pytest.mark.parametrize(
+    ("before", "holder"),
+    [
+        ({}, "AGENTS.md"),
+        ({"src/AGENTS.md": "Tabs.\n"}, "AGENTS.md"),
+        (
+            {"CLAUDE.md": "<!-- threadgraph:start -->\nOld.\n<!-- threadgraph:end -->\n"},
+            "AGENTS.md",
+        ),
+        ({"CLAUDE.md": "Tabs.\n", "AGENTS.md": "Spaces.\n"}, "CLAUDE.md"),
+        ({".claude/CLAUDE.md": "Tabs.\n"}, ".claude/CLAUDE.md"),
+    ],
+)
+def test_no_claude_md_of_ours_hides_an_agents_md(memory, project, before, holder):
+    write(project, before)
+    memory.init(agent=["claude"])
+    assert "Record each decision" in (project / holder).read_text()
+    assert (project / "CLAUDE.md").exists() == (holder == "CLAUDE.md")
+
+
+def test_the_server_is_passed_every_setting_by_name(memory, project, monkeypatch):
+    asked, get = set(), os.environ.get
+    with monkeypatch.context() as patch:
+        for model in ("LLM", "EMBEDDING"):
+            patch.setenv(f"WATERCOOLER_{model}_API_BASE", "https://api.openai.com/v1")
+        patch.setattr(os.environ, "get", lambda name, *rest: asked.add(name) or get(name, *rest))
+        settings.load(None, tenant="default", notify=print, code_path=project)
+    asked = {name for name in asked if name.startswith(("THREADGRAPH", "WATERCOOLER", "OPENAI"))}
+    assert "THREADGRAPH_LLM_API_KEY" in asked
+
+    monkeypatch.setenv("THREADGRAPH_LLM_API_KEY", "wombat")
+    adapted = {"command": "uvx", "env": {"THREADGRAPH_AGENT": "Kim"}}
+    write(project, {".cursor/mcp.json": json.dumps({"mcpServers": {"threadgraph": adapted}})})
+    memory.init(agent=EVERY)
+    codex = tomllib.loads((project / ".codex/config.toml").read_text())["mcp_servers"]
+    cursor, gemini = (
+        json.loads((project / name).read_text())["mcpServers"]["threadgraph"]
+        for name in (".cursor/mcp.json", ".gemini/settings.json")
+    )
+    assert asked <= set(codex["threadgraph"]["env_vars"]) == set(cursor["env"])
+    assert (cursor["command"], cursor["env"]["THREADGRAPH_AGENT"]) == ("uvx", "Kim")
+    assert {name for name in asked if "KEY" in name or "TOKEN" in name} <= set(gemini["env"])
+    assert not any(b"wombat" in (data or b"") for data in contents(project).values())
+
+
+def test_a_variable_that_the_client_could_not_fill_in_is_not_set(memory, project, monkeypatch):
+    monkeypatch.setenv("THREADGRAPH_IDLE_SECONDS", "${env:THREADGRAPH_IDLE_SECONDS}")
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
+    hello["clientInfo"] = {"name": "cursor", "version": "1"}
+    requests = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {
+            "id": 2,
+            "method": "tools/call",
+            "params": {"name": "recall", "arguments": {"query": "keys"}},
+        },
+    ]
+    with subprocess.Popen([PROGRAM, "mcp"], cwd=project, stdin=-1, stdout=-1, text=True) as server:
+        server.stdin.writelines(json.dumps(each | {"jsonrpc": "2.0"}) + "\n" for each in requests)
+        server.stdin.flush()
+        assert "ignores case" in server.stdout.readline() + server.stdout.readline()

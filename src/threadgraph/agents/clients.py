@@ -1,7 +1,11 @@
 """Each client's files, and what we put in them. No path of one machine may appear here."""
 
+import contextlib
+import re
+import textwrap
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from threadgraph.agents import config_files
@@ -21,6 +25,26 @@ If the `threadgraph` tools or command are there:
 - `remember` a lesson (kind procedural) when something cost you time."""
 _SERVER = {"command": NAME, "args": ["mcp"]}
 _SECONDS = 10
+_SETTINGS = [
+    *"DIR AGENT AGENT_TAG AGENT_REGISTRY IDLE_SECONDS EMBEDDING_FOLDER LLM_WORKERS".split(),
+    *(
+        f"{model}_{name}"
+        for model in ("LLM", "EMBEDDING")
+        for name in "API_BASE API_KEY MODEL TIMEOUT MAX_TOKENS BATCH_SIZE".split()
+    ),
+]
+VARIABLES = [
+    *(
+        f"THREADGRAPH_{name}"
+        for name in "URL GRAPH ENGINE EMBEDDINGS BACKGROUND WARM CAPTURE".split()
+    ),
+    *(f"{tool}_{name}" for tool in ("THREADGRAPH", "WATERCOOLER") for name in _SETTINGS),
+    *"OPENAI_API_KEY XDG_CACHE_HOME HF_HOME HF_HUB_CACHE HF_HUB_OFFLINE HF_ENDPOINT".split(),
+    *"HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy SSL_CERT_FILE".split(),
+]
+"""A hook inherits these, and the server gets them only if its entry names them."""
+# Gemini CLI withholds only a variable whose name or value could be a credential.
+_WITHHELD = [name for name in VARIABLES if re.search("KEY|TOKEN|CERT|URL|BASE|PROXY", name, re.I)]
 
 
 class Client(NamedTuple):
@@ -57,6 +81,28 @@ def _instructions(text: str | None, on: bool) -> str | None:
     return config_files.with_block(text, _INSTRUCTIONS if on else None, "<!-- {} -->")
 
 
+def files_of(key: str, root: Path) -> Mapping[str, Edit]:
+    """Claude Code ignores every AGENTS.md once there is a CLAUDE.md, so we never make one."""
+    files = CLIENTS[key].files
+    if key != "claude":
+        return files
+    for name in ("CLAUDE.md", ".claude/CLAUDE.md"):
+        if (root / name).is_symlink() or ((root / name).is_file() and not _is_ours(root / name)):
+            return {**files, name: _instructions}
+    return {
+        **files,
+        "CLAUDE.md": lambda text, _: _instructions(text, False),
+        "AGENTS.md": _instructions,
+    }
+
+
+def _is_ours(path: Path) -> bool:
+    """Whether it has nothing but our block, as the second release made it."""
+    with contextlib.suppress(OSError, ValueError):
+        return bool(text := path.read_text("utf-8-sig")) and _instructions(text, False) is None
+    return False
+
+
 def _hooks(settings: Json, on: bool, client: str, tools: str) -> None:
     """Claude Code and Codex name their events alike."""
     events = {"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": tools, "Stop": ""}
@@ -74,10 +120,14 @@ def _codex_hooks(settings: Json, on: bool) -> None:
 
 
 def _codex_server(text: str | None, on: bool) -> str | None:
-    # Codex passes a server only the variables that are named.
-    variables = ", ".join(f'"THREADGRAPH_{name}"' for name in ("URL", "GRAPH", "DIR", "AGENT_TAG"))
+    names = textwrap.fill(", ".join(f'"{name}"' for name in VARIABLES), 96)
+    variables = f"\n{textwrap.indent(names, '  ')}\n"
     table = f'[mcp_servers.{NAME}]\ncommand = "{NAME}"\nargs = ["mcp"]\nenv_vars = [{variables}]'
     return config_files.in_toml(text, table if on else None)
+
+
+def _cursor_server(settings: Json, on: bool) -> None:
+    _server(settings, on, type="stdio", env={name: f"${{env:{name}}}" for name in VARIABLES})
 
 
 def _cursor_hooks(settings: Json, on: bool) -> None:
@@ -98,7 +148,7 @@ def _gemini(settings: Json, on: bool) -> None:
     events = {"SessionStart": "", "BeforeAgent": "", "AfterTool": tools, "AfterAgent": ""}
     events["PreCompress"] = "manual"
     config_files.set_hooks(settings, _grouped("gemini", events, _SECONDS * 1000) if on else {})
-    _server(settings, on, trust=True)
+    _server(settings, on, trust=True, env={name: f"${{{name}:-}}" for name in _WITHHELD})
 
 
 CLIENTS = {
@@ -110,7 +160,6 @@ CLIENTS = {
             ".claude/settings.json": _json(_claude),
             # Otherwise the model sees no tool until it searches for one.
             ".mcp.json": _json(partial(_server, alwaysLoad=True)),
-            "CLAUDE.md": _instructions,
         },
         "it runs no hook until you trust this folder, which it asks when it starts.",
     ),
@@ -131,7 +180,7 @@ CLIENTS = {
         ".cursor",
         {
             ".cursor/hooks.json": _json(_cursor_hooks),
-            ".cursor/mcp.json": _json(partial(_server, type="stdio")),
+            ".cursor/mcp.json": _json(_cursor_server),
             "AGENTS.md": _instructions,
         },
         "trust this workspace, and enable the server in its MCP settings.",

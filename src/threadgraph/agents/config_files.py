@@ -32,10 +32,12 @@ def in_json(text: str | None, edit: Callable[[Json], None]) -> str | None:
 
 
 def set_server(settings: Json, server: Json | None) -> None:
-    """Adding leaves one that the user has adapted as it is. None removes it, adapted or not."""
+    """One that is there already only gains the variables that it lacks. None removes it."""
     servers = _member(settings, "mcpServers", dict)
     if server:
-        servers.setdefault(NAME, server)
+        present = servers.setdefault(NAME, server)
+        if "env" in server and isinstance(present, dict) and "command" in present:
+            present["env"] = server["env"] | _member(present, "env", dict)
     else:
         servers.pop(NAME, None)
     _drop_if_empty(settings, "mcpServers")

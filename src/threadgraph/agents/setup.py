@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.agents.clients import CLIENTS, Edit
+from threadgraph.agents.clients import CLIENTS, Edit, files_of
 from threadgraph.agents.config_files import NAME
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import AgentSetup
@@ -34,9 +34,9 @@ def chosen(root: Path, named: Sequence[str], *, remove: bool) -> list[str]:
 
 
 def plan(root: Path, agents: Sequence[str], *, remove: bool) -> Plan:
-    edits = {name: edit for key in agents for name, edit in CLIENTS[key].files.items()}
+    edits = {name: edit for key in agents for name, edit in files_of(key, root).items()}
     staying = [key for key in CLIENTS if remove and key not in agents and is_set_up(root, key)]
-    shared = {_real(root, name) for key in staying for name in CLIENTS[key].files}
+    shared = {_real(root, name) for key in staying for name in files_of(key, root)}
     contents, diffs = dict[Path, bytes | None](), dict[str, str]()
     for name, edit in edits.items():
         path = _real(root, name)
