@@ -177,6 +177,7 @@ def test_a_transcript_gives_what_was_said(tmp_path, case):
         ("# Context from my IDE setup:\nTabs\n## My request for Codex:\nPack", "Pack"),
         ("User steering update:\n<user_input>\nPack\n</user_input>\nInternal instruction", "Pack"),
         ("Why is <user_query>x</user_query> here?", "Why is <user_query>x</user_query> here?"),
+        ("<task-notification>x</task-notification>\nRead the output file", ""),
         ("<private><user_query>x</user_query></private>", ""),
     ],
 )

@@ -23,7 +23,8 @@ _NOTICE = re.compile(
     r"\[Request interrupted|Operation stopped by hook:|Caveat: The messages below"
     r"|This session is being continued from a previous|Another language model started to solve"
     r"|Here is (?:a summary of changes in )?the user's editor context|# AGENTS\.md instructions"
-    r"|System: Potential loop detected|I ran the following shell command:\n```"
+    r"|<(?:task|agent)-notification>|System: Potential loop detected"
+    r"|I ran the following shell command:\n```"
 )
 # The person's words, inside a message that the client wrote around them.
 _WRAPPED = re.compile(
