@@ -165,3 +165,12 @@ def test_importing_cursors_transcript_repeats_no_captured_turn(memory, hook, tmp
     said = [("user", "<user_query>Build</user_query>"), ("assistant", "Building.\n\nBuilt.")]
     rows = [{"role": role, "message": {"content": content}} for role, content in said]
     assert memory.import_(save(tmp_path / "s1.jsonl", *rows)).entries == 0
+
+
+def test_sharing_a_captured_answer_with_an_address_makes_no_copy(memory, hook, tmp_path):
+    answer = "Ask kim@example.org."
+    hook("UserPromptSubmit", prompt="Who?")
+    hook("Stop", last_assistant_message=answer)
+    rows = [claude("user", "Who?"), claude("assistant", f"Looking.\n\n{answer}")]
+    memory.import_(save(tmp_path / "s1.jsonl", *rows), share=True)
+    assert bodies(memory) == ["Who?", "Looking.\n\nAsk [address]."]

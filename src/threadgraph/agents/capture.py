@@ -10,7 +10,8 @@ from threadgraph.agents.events import Event, Kind
 from threadgraph.agents.sessions import Session
 from threadgraph.domain import ids, secrets, sources, times, topics
 from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.errors import InputError, MirrorError
+from threadgraph.errors import GitError, InputError, MirrorError
+from threadgraph.git import diff, index
 from threadgraph.git.repository import Repository
 from threadgraph.sources import copying, json_values
 from threadgraph.sources.transcripts import claude, codex, dialogue, gemini, tools, words
@@ -79,13 +80,18 @@ def _interjections(session: Session, event: Event) -> list[Message]:
 
 def _written_between(code: Repository, store: Path, start: float, end: float) -> list[str]:
     """A command's words do not show what a script or a formatter writes, but the work tree does."""
-    listed = code.ask("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all") or ""
-    paths = (code.root / line[3:] for line in listed.split("\0") if line)
-    written = []
-    for path in (each for each in paths if store not in each.parents):
+    names, written = list[str](), []
+    with contextlib.suppress(GitError):  # The turn is kept even if git fails.
+        names = [*(each.path for each in diff.uncommitted(code)), *index.untracked(code)]
+    for name in names:
         with contextlib.suppress(OSError):
-            if start <= path.stat().st_mtime <= end and path.is_file():
-                written.append(str(path.relative_to(code.root)))
+            path = code.root / name
+            if (
+                store not in path.parents
+                and start <= path.stat().st_mtime <= end
+                and path.is_file()
+            ):
+                written.append(name)
     return written if len(written) <= _MOST_WRITTEN else []
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from threadgraph.domain import ids, secrets, times
 from threadgraph.domain.sources import SourceEntry, SourceThread
+from threadgraph.domain.text import addresses
 
 # A hook notes a prompt this long after its client did, at most.
 _HOOK_DELAY = 60 * times.SECOND
@@ -173,7 +174,8 @@ def _overlap(one: str, other: str) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    return "".join(text.split())
+    """For comparing. Clients space a text differently, and a shared one has lost its addresses."""
+    return "".join(addresses.masked(text).split())
 
 
 def _digests(entry: SourceEntry) -> list[str]:
