@@ -25,7 +25,7 @@ class NoThreadError(Exception):
 
 @dataclass(frozen=True)
 class NewThread:
-    """Does nothing to a thread that exists."""
+    """Start a thread. One that exists is left as it is."""
 
     values: Line
 
@@ -47,7 +47,7 @@ class NewState:
 
 @dataclass(frozen=True, kw_only=True)
 class NewEntry:
-    """If the thread already has its id, it is a repeat."""
+    """Add an entry. If the thread already has its id, this is a repeat and adds nothing."""
 
     entry_id: str
     is_fresh: bool
@@ -91,7 +91,7 @@ class NewEntry:
         title = {"title": " ".join(self.typed_topic.split())[:200]} if is_titled else {}
         events = _state_event(thread, title | self.values | revived, agent=self.fields["agent"])
         fields = self.fields | citations.watercooler_refs(self.fields["body"])
-        timestamp = times.to_text(thread.instant + len(events) * (self.instant is None))
+        timestamp = times.to_text(thread.instant + (len(events) if self.instant is None else 0))
         entry = records.make_entry(
             self.entry_id, state.topic, state.next_index, timestamp, **fields
         )
@@ -122,7 +122,7 @@ class Handoff:
             self.entry,
             fields=self.entry.fields | words,
             values={"ball": ball},
-            compared=("title",) * bool(self.to) + ("body",) * bool(note),
+            compared=tuple(name for name, given in (("title", self.to), ("body", note)) if given),
         ).records(thread)
 
     def _next_holder(self, thread: ThreadView) -> str:
@@ -209,7 +209,7 @@ class NewRoute:
 @dataclass(frozen=True)
 class Forget:
     entry_id: str | None
-    """None is the whole thread."""
+    """The entry to forget, or None for the whole thread."""
 
     def records(self, thread: ThreadView) -> list[Record]:
         state, salt = thread.whole_state, ids.new_id()

@@ -58,7 +58,7 @@ def _note_on(found: Entry | Thread, usual: str, *, is_private: bool) -> str:
 
 
 def _is_private(graph: Graph, found: Entry | Thread) -> bool:
-    """Refuses what is read in place, as the next command would only read it again."""
+    """Whether it is private. A document or a commit is refused, as it would be read again."""
     topic = found.thread_topic if isinstance(found, Entry) else found.topic
     local = source_queries.local_thread(graph, topics.topic_key(topic))
     if local and local.kind == sources.DOCUMENT:

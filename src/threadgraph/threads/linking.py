@@ -80,7 +80,7 @@ def refuse_private(graph: Graph, *linked: Entry | Thread) -> None:
 
 
 def decision(graph: Graph, name: str) -> Entry:
-    """By an entry's id, or by a topic, a document's path or a number that has one decision."""
+    """Find a decision by its id, or by a topic, a path or a number that has only one."""
     try:
         return lookup.entry(graph, limits.check_short("name", name), exactly=True)
     except NotFoundError as error:
@@ -98,7 +98,7 @@ def decision(graph: Graph, name: str) -> Entry:
 
 
 def warn_of_missing_targets(graph: Graph, entry: Entry, notify: Notify) -> None:
-    """Of "Supersedes X" in the entry's words."""
+    """Warn if "Supersedes X" in the entry's words names no decision, or several."""
     said = [
         each
         for each in supersessions.statements_in(f"{entry.title}\n\n{entry.body}")

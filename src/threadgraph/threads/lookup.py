@@ -26,11 +26,11 @@ def thread(
 
 
 def entry(graph: Graph, entry_id: str, *, exactly: bool = False) -> Entry:
-    """By its id, or by a start of it that no other has."""
+    """Find an entry by its id, or by a start of it that no other has."""
     key = thread_queries.find_entry_key(graph, entry_id)
     if not (key or exactly) and (found_ids := thread_queries.ids_starting_with(graph, entry_id)):
         if len(found_ids) > 1:
-            listed = ", ".join(found_ids[:5]) + ", ..." * (len(found_ids) > 5)
+            listed = ", ".join(found_ids[:5]) + (", ..." if len(found_ids) > 5 else "")
             raise InputError(f"Several ids start with {entry_id!r}: {listed}. Give more of it.")
         key = thread_queries.find_entry_key(graph, found_ids[0])
     if key and (found := thread_queries.entries(graph, [key])):
@@ -141,7 +141,7 @@ def with_history(graph: Graph, found: Entry) -> Entry:
 
 
 def is_superseded_by(graph: Graph, older: Entry, node_id: str) -> bool:
-    """Directly, or through other entries."""
+    """Whether that entry supersedes the older one, directly or through others."""
     met: set[str] = set()
     waiting = list(older.superseded_by)
     while waiting:

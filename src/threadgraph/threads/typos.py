@@ -52,7 +52,7 @@ def in_topic(graph: Graph, typed: str, topic: str, *, is_new: bool) -> Iterator[
 
 
 def _is_a_slip(one: str, other: str) -> bool:
-    """One letter more, less, other or swapped. Numbers tell threads apart on purpose."""
+    """Whether they differ by one typed letter. Numbers tell threads apart on purpose."""
     start = _same_until(one, other)
     end = _same_until(one[start:][::-1], other[start:][::-1])
     a, b = (each[start : len(each) - end] for each in (one, other))

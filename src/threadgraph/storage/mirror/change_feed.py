@@ -51,7 +51,7 @@ class ChangeFeed:
         self._inotify = None
 
     def _subscribe(self) -> None:
-        """Also after a fork, as parent and child would take each other's events."""
+        """Start watching. A forked child starts again, or it would take its parent's events."""
         self.close()
         self._owner, self._trusted_until, self._watched = os.getpid(), 0.0, {}
         if sys.platform != "linux":
@@ -72,7 +72,7 @@ class ChangeFeed:
 
 
 def _can_spare(watches: int) -> bool:
-    """Watches are limited for each user, and editors need them too."""
+    """Whether we may take so many. Each user has a limit, and editors need watches too."""
     return watches <= _FEW_WATCHES or watches <= int(_WATCH_LIMIT.read_text()) // 4
 
 

@@ -27,7 +27,7 @@ _CODE_SPAN = re.compile(r"(?<!\S)(`+) ?(\S+?) ?\1(?!\S)")
 
 
 def render_page(facts: Iterable[FactSummary], entity_key: Callable[[str], str]) -> bytes:
-    """Under each subject, in alphabetical order, its facts as they are given."""
+    """facts.md: the subjects in alphabetical order, each with its facts in the given order."""
     by_subject: dict[str, list[FactSummary]] = defaultdict(list)
     for fact in facts:
         by_subject[entity_key(fact.subject)].append(fact)
@@ -36,7 +36,7 @@ def render_page(facts: Iterable[FactSummary], entity_key: Callable[[str], str]) 
         lines += ["", f"## {_plain(by_subject[key][0].subject)}", ""]
         lines += [
             f"- {_plain(fact.text)} "
-            f"({fact.weight} source{'s' * (fact.weight > 1)}, {fact.last_date}, {fact.id})"
+            f"({fact.weight} source{'s' if fact.weight > 1 else ''}, {fact.last_date}, {fact.id})"
             for fact in by_subject[key]
         ]
     text = inert("\n".join(lines) + "\n")
@@ -76,14 +76,14 @@ def typed_into_page(data: bytes, wanted: bytes, readings: Callable[[str], Iterab
 
 
 def ids_in_untouched_page(data: bytes) -> set[str] | None:
-    """None if a person or a merge has changed the page, or there is none."""
+    """The ids of its facts, or None if the page is missing or someone has changed it."""
     text = decoding.decode(data)
     facts = filter(None, map(_FACT_LINE.fullmatch, text.splitlines()))
     return {fact[2] for fact in facts} if _is_untouched(text) else None
 
 
 def render_knowledge(facts: Iterable[FactSummary]) -> bytes:
-    """In riptide's format: an array indented by two. The C encoder does not indent, so we do."""
+    """knowledge.json, as riptide indents it. We indent, because the C encoder cannot."""
     quoted = json.encoder.encode_basestring_ascii
     triples = ",\n".join(
         f'  {{\n    "subject": {quoted(fact.subject)},\n'

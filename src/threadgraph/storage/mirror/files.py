@@ -80,7 +80,7 @@ def write_if_missing(path: Path, data: bytes) -> None:
 
 
 def append(path: str | Path, data: bytes, *, durable: bool = True) -> None:
-    """Whole or not at all, short of a crash."""
+    """Add to the end of a file. After a failure it is as it was, unless the process died."""
     with translating_errors(path):
         os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "ab", buffering=0, opener=_without_following_links) as file:

@@ -67,7 +67,7 @@ def write(layout: Layout, number: int) -> None:
 
 
 def check_tenant_spelling(layout: Layout) -> None:
-    """Two tenants that differ only in case would share a folder on macOS and Windows."""
+    """Refuse a tenant that differs from another only in case: some disks would mix them up."""
     tenant = layout.tenant
     others = [tenant] if tenant == DEFAULT_TENANT else layout.all_tenants()
     clash = next((other for other in others if other.lower() == tenant.lower()), tenant)
@@ -148,7 +148,7 @@ def _under(folder: str, rule: str) -> str:
 
 
 def _unstated_format(layout: Layout) -> int:
-    """Another tool's store is format 1, and a new one is the newest."""
+    """Guess the format. Another tool's store is in format 1, and a new one in the newest."""
     repository = repository_of(layout.root)
     if repository and index.outside_sparse_checkout(repository, layout.root):
         folder = shlex.quote(str(layout.root.relative_to(repository.root)))

@@ -21,7 +21,7 @@ class DamagedError(MirrorError):
 
 
 def read(path: Path) -> list[Line]:
-    """Nothing for a missing or blank file. A damaged one is an error, never an empty list."""
+    """The items, or none for a missing or blank file. A damaged file is an error."""
     too_deep = DamagedError(path, 1, TOO_DEEP)
     try:
         text = decoding.decode(data := files.read_if_present(path) or b"")

@@ -23,7 +23,7 @@ _MOST_RESCUES = 100
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Line:
-    """Halves of two lines can join into valid JSON, with one entry's id and another's body."""
+    """Refuse a repeated key. Halves of two lines can join into one valid object."""
     line = dict(pairs)
     if len(line) < len(pairs) and any(line[key] != value for key, value in pairs):
         raise ValueError
@@ -44,7 +44,7 @@ def read(
     quarantined: list[Quarantined],
     skip: re.Pattern[bytes] | None = None,
 ) -> list[_T]:
-    """Raises OSError if the file is there and cannot be read. `skip` is lines not worth parsing."""
+    """Convert each line that `skip` does not match. An unreadable file raises OSError."""
     found: list[_T] = []
     try:
         file = files.open_regular(path)
@@ -85,7 +85,7 @@ def _doubt_about_time(line: Line, made: object) -> tuple[str, bool] | None:
 
 
 def _raw_lines(file: BinaryIO) -> Iterator[bytes | None]:
-    """None stands for a line that is too long, which is never held whole."""
+    """Each line, or None for one that is too long, which is never held whole."""
     # Lines are split as bytes, which UTF-16 does not allow.
     is_wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     file.seek(0)

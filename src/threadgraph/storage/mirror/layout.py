@@ -38,7 +38,7 @@ def holds_records(path: str) -> bool:
 
 
 def names_in(folder: str) -> set[str]:
-    """Without locks and temporary files, which come and go with every write."""
+    """A folder's names, without the locks and temporary files that every write makes."""
     try:
         return {name for name in os.listdir(folder) if name[0] != "."}
     except OSError:
@@ -53,7 +53,7 @@ class LogFiles:
     markdown: list[str] = field(default_factory=list)
     events: list[str] = field(default_factory=list)
     data: list[str] = field(default_factory=list)
-    """Those under graph/baseline/threads."""
+    """The files under graph/baseline/threads."""
     log: str | None = None
     """The folder of its segments. Each append touches it, so its stat stands for theirs."""
 
@@ -106,7 +106,7 @@ class Layout:
         self.tenant_folder = self.tenants / tenant
         self.base = root if tenant == DEFAULT_TENANT else self.tenant_folder
         self.state = root / STATE_FOLDER
-        self.cache = self.state / "cache" / (tenant + ".served" * served)
+        self.cache = self.state / "cache" / (f"{tenant}.served" if served else tenant)
         self.scrubbed = self.state / "scrubbed" / self.cache.name
         self.source_list = self.base / "sources.json"
         self.set_aside = self.base / SET_ASIDE_FOLDER
@@ -165,7 +165,7 @@ class Layout:
         return f"{self.base}/topics/{topic}.md" if is_taken else path
 
     def is_a_store(self) -> bool:
-        """Ours or Watercooler's. A project may have another folder that is called threads."""
+        """Whether we or Watercooler made the folder. A project may have its own `threads`."""
         marks = (self.format_file, self.root / "graph" / "baseline", self.state)
         return any(each.exists() for each in marks)
 

@@ -57,15 +57,15 @@ class Locks:
         return os.environ.get(IN_HOOK) == str(self._layout.root)
 
     def store(self, name: str) -> AbstractContextManager[None]:
-        """For all tenants."""
+        """A lock that all tenants share."""
         return self._held(name, name)
 
     def task(self, name: str) -> AbstractContextManager[None]:
-        """For one tenant's long work."""
+        """A lock for one tenant's long work."""
         return self._held(ids.digest(self._layout.tenant, name), name, seconds=_TASK_SECONDS)
 
     def sources(self) -> AbstractContextManager[None]:
-        """For changing local threads, and the private mirror."""
+        """The lock for changing local threads and the private mirror."""
         return self.task("reading sources")
 
     def post_commit(self) -> AbstractContextManager[None]:
@@ -115,7 +115,7 @@ class Locks:
 
 
 def _take_lock_file(path: Path, notify: Notify) -> bool:
-    """False in a read-only or full folder, where the write itself gives the better error."""
+    """Take Watercooler's lock. False if the folder is unwritable, which the write will report."""
     waiting_since, has_told = time.monotonic(), False
     while True:
         try:

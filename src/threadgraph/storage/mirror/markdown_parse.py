@@ -87,7 +87,7 @@ def place_after(previous: int, instant: int) -> dict[str, str]:
 
 
 def _is_reformatted(lines: list[str], document: Document) -> bool:
-    """Formatters put a blank line under the heading and after each rule, where we put none."""
+    """Whether a formatter ran. They put blank lines under the heading and after each rule."""
     before = [lines[block.start - 1] for block in document.blocks if block.entry_id]
     is_spaced = bool(before) and not any(line.strip() for line in before)
     return is_spaced and lines[0].startswith("# ") and not lines[1].strip()
@@ -98,7 +98,7 @@ def _is_ours(lines: list[str]) -> bool:
 
 
 def _real_conflicts(lines: list[str]) -> list[conflicts.Hunk]:
-    """Only our own files escape markers. In another tool's, a body may be quoting a conflict."""
+    """The merge conflicts in a file. In another tool's file, a body may only be quoting one."""
     hunks = conflicts.hunks_in(lines)
     is_ours = bool(hunks) and _is_ours(lines)
     disputed = (line for hunk in hunks for line in lines[hunk.start : hunk.end])
@@ -281,7 +281,7 @@ def _is_in_order(earlier: Block, later: Block) -> bool:
 
 
 def _trimmed(lines: list[str]) -> list[str]:
-    """Without blank lines at either end, or the rule that leads to the next entry."""
+    """The lines without blank ones at either end, or the rule that leads to the next entry."""
     filled = [at for at, line in enumerate(lines) if line.strip()]
     if filled and syntax.is_rule(lines[filled[-1]]):
         filled.pop()

@@ -51,7 +51,7 @@ def stamped(
 
 
 def _to_the_second(timestamp: str) -> str:
-    """Another tool's `created` may be any text."""
+    """Drop the fraction of a second. Another tool's `created` may be any text, and stays."""
     return times.to_the_second(timestamp) if times.STANDARD.fullmatch(timestamp) else timestamp
 
 

@@ -59,7 +59,7 @@ def split_entry_line(rest: str) -> tuple[str, str | None]:
 
 
 def _may_end_in_a_date(text: str) -> bool:
-    """Escaping goes by this, as the date parser is slow and may change its verdicts."""
+    """A rough test for a date. Escaping uses it, as the parser is slow and may change."""
     end = text.rstrip()[-_LONGEST_DATE:]
     return bool(_YEAR.search(end) and _MONTH_AND_DAY.search(end))
 

@@ -33,9 +33,9 @@ _LARGEST_OPEN_BYTES = 1 << 20
 @dataclass(slots=True)
 class Segments:
     records: dict[str, list[Record]] = field(default_factory=dict)
-    """By path."""
+    """Each segment's records, by its path."""
     others: list[str] = field(default_factory=list)
-    """Twins, and archived projections."""
+    """The paths of the markdown copies, and of archived projections."""
     is_whole: bool = True
 
     def departed(self, logged: set[str]) -> set[str]:
@@ -105,7 +105,7 @@ def _spaced(held: Iterable[Record]) -> bytes:
 
 
 def _without(segment: bytes, gone: Sequence[Record]) -> bytes | None:
-    """With every other line as it is. None if a record is not spelt as we write it."""
+    """The segment less these records' lines, or None if one is not spelt as we write it."""
     unwanted, lines = {jsonl.render([each.line]) for each in gone}, segment.splitlines(True)
     kept = [line for line in lines if line not in unwanted]
     return b"".join(kept) if len(lines) - len(kept) == len(gone) else None
@@ -165,7 +165,7 @@ class SegmentWriter:
                 files.write(twins.path_of(path), whole)
 
     def logged_ids(self) -> set[str]:
-        """Those that a segment has ever held here. Any other id in a projection is new."""
+        """The ids that a segment has ever held here. Any other id in a projection is new."""
         with contextlib.suppress(OSError):
             return set((files.read_if_present(self._logged) or b"").decode("latin-1").split())
         return set()
@@ -186,7 +186,7 @@ class SegmentWriter:
         return any(stat and (looked is None or stat[1] > looked[1]) for stat in stats)
 
     def _open_segment(self, repository: Repository | None, position: str) -> str | None:
-        """Not one that git may have committed, staged, stashed or put back, nor a copy."""
+        """The segment that we may still append to, because git has not seen it."""
         path, stats, then, index_then = self._state()
         if not path or then != position or stats != _stats(path) or None in stats:
             return None

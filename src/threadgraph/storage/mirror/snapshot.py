@@ -35,7 +35,7 @@ _TIMESTAMP = re.compile(rb'"timestamp": ?"([^"]*)')
 
 
 class MarkdownFile:
-    """Parsed only on demand, as most files are exactly what we rendered."""
+    """A thread's page. It is parsed on demand, as most are exactly what we rendered."""
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
@@ -61,12 +61,12 @@ class MarkdownFile:
 
     @cached_property
     def entry_ids(self) -> list[str]:
-        """Found without parsing, so a quoted one counts too."""
+        """The ids in its comments. They are found without parsing, so a quoted one counts too."""
         return [found.decode("latin-1") for found in _ENTRY_ID.findall(self.data)]
 
     @property
     def stated_topic(self) -> str | None:
-        """If we wrote the file, and so it names its thread for sure."""
+        """The topic in its header, if we wrote the file and so can trust it."""
         return self.documents[0].header.get("topic") if self.is_stamped else None
 
     @property
@@ -88,12 +88,12 @@ class Snapshot:
     files: LogFiles
     stats: dict[str, FileStat]
     records: list[tuple[str, Record]] = field(default_factory=list)
-    """Those in the files of format 1, each with its path."""
+    """The records in the JSONL projections, each with its path."""
     segments: Segments = field(default_factory=Segments)
     logged: set[str] = field(default_factory=set)
     """The ids that its segments have ever held here."""
     departed: set[str] = field(default_factory=set)
-    """Of those, the ones that git has since taken away. A projection that has one is just stale."""
+    """The logged ids that git has since taken away. A projection that has one is stale."""
     archived_markdown: list[MarkdownFile] = field(default_factory=list)
     metas: list[Meta] = field(default_factory=list)
     edges: list[tuple[str, Edge]] = field(default_factory=list)
@@ -102,9 +102,9 @@ class Snapshot:
     quarantined: list[Quarantined] = field(default_factory=list)
     unreadable: set[str] = field(default_factory=set)
     ids_of_others: set[str] = field(default_factory=set)
-    """Those in its markdown that other threads own."""
+    """The entry ids in its markdown that other threads own."""
     all_tombstones: list[Record] = field(default_factory=list)
-    """Of every thread, if its markdown has an id that its records lack."""
+    """Every thread's tombstones, if its markdown has an id that its records lack."""
 
     @classmethod
     def before_reading(cls, found: LogFiles) -> "Snapshot":
@@ -117,7 +117,7 @@ class Snapshot:
         return self.records + in_log
 
     def tracked_records(self, places: Layout) -> Log:
-        """Those in the files that git is meant to track."""
+        """The records in the files that git is meant to track."""
         return self.segments.united() if places.has_log else {r.id: r for _, r in self.records}
 
     def without(self, is_unwanted: Callable[[Record], bool]) -> "Snapshot":

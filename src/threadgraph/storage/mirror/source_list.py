@@ -20,7 +20,7 @@ class SourceList:
 
 
 def read(layout: Layout) -> SourceList:
-    """On a branch from before the file, the last one seen still counts."""
+    """Read the list. On a branch from before the file, the last one seen still counts."""
     path, last_seen = layout.source_list, layout.state / "sources" / layout.tenant
     try:
         data = None if path.is_symlink() else files.read_if_present(path)

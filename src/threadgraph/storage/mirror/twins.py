@@ -32,7 +32,7 @@ def shows_only(twin: bytes, held: Iterable[Record]) -> bool:
 
 
 def without(twin: bytes, gone: Iterable[Record]) -> bytes | None:
-    """None if it does not show these records as we would.
+    """The markdown less these records, or None if it does not show them as we would.
 
     Each leaves its frame behind, so that git can merge the removal of its neighbour.
     """
@@ -72,6 +72,6 @@ def _inline(text: str) -> str:
 
 
 def _quoted(text: str) -> str:
-    """Quoted, so that no heading, fence or comment in it can hide or pose as another record."""
+    """The text as a quotation, so that nothing in it can hide or pose as another record."""
     lines = text.replace("<!--", "&lt;!--").splitlines()
     return "\n".join(f"> {line}" if line else ">" for line in lines)

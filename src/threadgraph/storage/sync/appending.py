@@ -23,7 +23,7 @@ from threadgraph.storage.sync.thread_plan import Change, ThreadView
 
 
 def plan(store: Store, scope: BranchScope, topic: str, entry_id: str | None) -> Plan | None:
-    """For a change of state events and at most that entry. None if the tail does not hold."""
+    """The plan for state events and at most that entry, or None if the tail does not hold."""
     key = topics.topic_key(topic)
     tail = None if key in store.graph.routes.names else tails.load(store, key)
     if tail is None or f"entry:{entry_id}" in (*tail.state.prefix.text_ids, *tail.other_ids):

@@ -67,13 +67,13 @@ def _is_thread(path: str) -> bool:
 
 
 def _free_place(path: str, folder: str, name: str, taken: set[str]) -> str:
-    """Two clones that upgrade choose the same. A copy that is already there is not made again."""
+    """The archived file's path. Two clones choose the same, and an equal copy is used again."""
     data = files.read_if_present(path)
     places = (f"{folder}/{ARCHIVE}{f'{n}.' if n > 1 else ''}{name}" for n in count(1))
     return next(p for p in places if p not in taken and files.read_if_present(p) in (None, data))
 
 
 def _must_stay(layout: Layout, folder: str) -> bool:
-    """If a whole folder moves, git stops a merge to ask whether a new file in it should too."""
+    """Whether a folder must stay in git. If all of it moved, git would stop a merge to ask."""
     is_one_threads = folder.startswith(f"{layout.thread_folders}/")
     return folder != str(layout.root) and not is_one_threads

@@ -27,13 +27,13 @@ def same_words(shown: Line, fields: Line) -> bool:
 
 
 def shows_time(block: Block, entry: EntryState) -> bool:
-    """Our markdown gives it to the second. It may be from before a correction."""
+    """Whether the block has the entry's time, to the second, perhaps from before a correction."""
     stated = (times.parse(line["timestamp"]) or 0 for _, line in entry.versions())
     return any(block.instant in (each, each - each % times.SECOND) for each in stated)
 
 
 def owners_of_ids(blocks: Sequence[Block], known: Mapping[str, EntryState]) -> dict[str, Block]:
-    """Of an entry and a copy that someone made as a template, the unchanged one keeps the id."""
+    """The block that each id belongs to. Of an entry and its copy, the unchanged one keeps it."""
     owners: dict[str, Block] = {}
     for block in blocks:
         if (entry_id := block.entry_id) and ids.is_usable(entry_id):
@@ -47,12 +47,12 @@ def owners_of_ids(blocks: Sequence[Block], known: Mapping[str, EntryState]) -> d
 
 
 def shows_a_merge(typed: Block) -> bool:
-    """Of two entries typed in one place, git keeps one rule, and one of any other shared line."""
+    """Whether git merged two typed entries here, which leaves one rule for both."""
     return not typed.follows_rule or _SECOND_TITLE.search(typed.fields["body"]) is not None
 
 
 class Unclaimed:
-    """Known entries that no block shows with their id, which a block without an id may be."""
+    """The known entries that no block shows with their id. A block without an id may be one."""
 
     def __init__(self, entries: Iterable[EntryState]) -> None:
         self._by_header: dict[tuple[int, str], list[EntryState]] = {}

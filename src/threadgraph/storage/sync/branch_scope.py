@@ -19,7 +19,7 @@ _RECORD_ID = re.compile(r'^\{"id": ?"([^"]+)"', re.MULTILINE)
 
 
 class BranchScope:
-    """For one command. Git is asked each question once, and only if a record is missing."""
+    """It lasts for one command, and asks git each question once, when a record is missing."""
 
     def __init__(self, store: Store, *, everything: bool = False, restoring: bool = True) -> None:
         """A read is not `restoring`: it brings back nothing that git has no copy of."""
@@ -31,7 +31,7 @@ class BranchScope:
     def away(
         self, missing: Sequence[Record], origins: Mapping[str, str], *, has_files: bool
     ) -> set[str]:
-        """Of the records that the files lack, the ids of those that do not belong here."""
+        """The ids of the missing records that do not belong in this checkout."""
         if not missing or not self.may_hold_back:
             return set()
         own = (self.origin, f"{self._store.graph.checkout}:")
@@ -53,7 +53,7 @@ class BranchScope:
     def orphans(
         self, away: Sequence[Record], origins: Mapping[str, str], paths: Sequence[str]
     ) -> list[Record]:
-        """Those of this checkout that no commit holds either. `paths` is where they would be."""
+        """The records written here that no commit holds. `paths` is where they would be."""
         found = [
             record
             for record in away

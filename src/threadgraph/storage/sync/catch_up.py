@@ -47,7 +47,7 @@ _BIG_IMPORT_BYTES = 1_000_000
 
 
 def finish_unfinished(store: Store) -> Head:
-    """All that a write needs first, as it looks at no other thread's files."""
+    """Finish the writes and tasks that a killed process left."""
     head = store.prepare()
     for topic in head.unmirrored:
         try:
@@ -92,16 +92,17 @@ def catch_up(store: Store) -> tuple[Head, bool]:
 
 
 def before_write(store: Store) -> None:
-    """In format 2, any page may hold a hand edit, or be another branch's."""
-    finish_unfinished(store)
+    """Catch up if git ignores the pages, as any may hold a hand edit or be another branch's."""
+    store.check_layout()
     repository = store.repository()
-    position = repository.position() if repository else ""
-    if store.layout.has_log and store.watcher.is_due(position):
+    if store.layout.has_log and store.watcher.is_due(repository.position() if repository else ""):
         catch_up(store)
+    else:
+        finish_unfinished(store)
 
 
 def save_edits(store: Store) -> None:
-    """For the background, which nobody hears: a page with text to set aside waits for a command."""
+    """Save hand edits in the background. A page with text to set aside waits for a command."""
     finish_unfinished(store)
     scan, scope = FileScan(store.layout), BranchScope(store, restoring=False)
     for key in scan.changed(checkpoints.load_all(store.graph)) & scan.listing.threads.keys():
@@ -176,7 +177,7 @@ class _Reader:
     def _take(
         self, loaded: Mapping[str, StoredLog], key: str, *, is_repeat: bool
     ) -> Checkpoint | None:
-        """None if the thread was written, which saves its checkpoint."""
+        """Read one log, and save any unsaved text. Returns a checkpoint to be stored."""
         store, known = self._store, loaded.get(key)
         topic = known.topic if known else store.graph.routes.topic(key)
         found = self._found.get(key) or LogFiles(topic if topic_key(topic) == key else key)
@@ -200,7 +201,7 @@ class _Reader:
         is_repeat: bool,
         stops_to_save: bool,
     ) -> Checkpoint | None:
-        """None if it stopped, with nothing done, as the thread has text to save."""
+        """Take a log into the graph. Returns None if it stopped because of unsaved text."""
         store, key = self._store, found.key
         context = WriteContext(origin=self.scope.origin, routes=store.graph.routes)
         # Under the lock, no writer is between its commit and its files.
@@ -237,7 +238,8 @@ def _warn(store: Store, found: Iterable[Quarantined]) -> None:
     for item in found:
         if item.is_damage or item.reason in (quarantine.UNSTORABLE, quarantine.UNDATED):
             described = quarantine.describe(store.layout, item, None)
-            store.notify(f"{described}." + " `threadgraph sync` sets it aside." * item.is_kept)
+            advice = " `threadgraph sync` sets it aside." if item.is_kept else ""
+            store.notify(f"{described}.{advice}")
 
 
 def _warn_of_changes(store: Store, file: MarkdownFile) -> None:

@@ -24,7 +24,7 @@ class Written(NamedTuple):
 
 
 def refresh(store: Store, scope: BranchScope) -> None:
-    """For a read: bring them up to date, if git ignores them and nobody has typed in them."""
+    """Bring the pages up to date for a read, if git ignores them and nobody has typed in them."""
     layout = store.layout
     is_ignored = layout.has_log and _are_due(store) and str(layout.facts_page) not in scope.tracked
     if is_ignored and store.has_own_graph:
@@ -33,7 +33,7 @@ def refresh(store: Store, scope: BranchScope) -> None:
 
 
 def synchronise(store: Store, *, held_back: bool, dry_run: bool) -> Written:
-    """In a shared graph they wait while records are held back, unless they show erased text."""
+    """Write the pages for `sync`. In a shared graph they wait while records are held back."""
     graph, layout = store.graph, store.layout
     waits = held_back and not store.has_own_graph
     if waits and layout.facts_page.exists() and logs.tombstones(graph):
@@ -84,7 +84,7 @@ def _write(store: Store, *, is_read: bool = False, dry_run: bool = False) -> Wri
 
 
 def _replace(store: Store, contents: dict[str, bytes]) -> None:
-    """facts.md is one of the journal's files, whose checkpoint must not go out of date by this."""
+    """Write the pages, and keep the journal's checkpoint current, as facts.md is part of it."""
 
     def current() -> str:
         return signature(Snapshot.before_reading(store.layout.journal_files()).stats)

@@ -65,7 +65,7 @@ def describe_copy(file: MarkdownFile) -> str:
 
 
 def set_aside_unknown_text(ingest: Ingest) -> None:
-    """Comes last, when every file has been read."""
+    """Set aside the doubtful text that is in no record. Call it when every file has been read."""
     if ingest.doubtful:
         known = KnownText(ingest)
         for path, reason, start, text in ingest.doubtful:
@@ -203,7 +203,7 @@ class _DocumentReader:
             self._add_hand_edit(records.EDIT, changes, entry_id=twin.entry_id, **edited)
 
     def _is_redated(self, block: Block, base: EntryState) -> bool:
-        """Another entry's time is no correction: the text between the two was deleted."""
+        """Whether its time was corrected. Another entry's time only means that text was deleted."""
         if block.instant is None or block.instant // times.SECOND == base.time // times.SECOND:
             return False
         others = self._base.entries if self._base else []

@@ -30,13 +30,13 @@ class Ingest:
     forgetting: Callable[[list[Record]], Forgotten] = Forgotten
     """Gives what the tombstones among some records rule out."""
     elsewhere: Log = field(default_factory=dict)
-    """Those of other branches and checkouts."""
+    """The records of other branches and checkouts."""
     parked: Log = field(default_factory=dict)
-    """Those of this thread's log that another thread shows."""
+    """The records of this thread's log that another thread shows."""
     parked_elsewhere: set[str] = field(default_factory=set)
-    """Of those, the ids of other checkouts' records in a shared graph."""
+    """The ids of the parked records that are other checkouts', in a shared graph."""
     projected: set[str] = field(default_factory=set)
-    """Those in the files of format 1, from which the markdown was rendered."""
+    """The ids in the JSONL projections, from which the markdown was rendered."""
     forgotten: Forgotten = field(default_factory=lambda: Forgotten(()))
     here: set[str] = field(default_factory=set)
     """The records that this checkout's files hold, in any form."""
@@ -44,7 +44,7 @@ class Ingest:
     """The new records that were made from its markdown."""
     ids_of_others: set[str] = field(default_factory=set)
     forgotten_ids: set[str] = field(default_factory=set)
-    """Of entries in any thread, from which this one's markdown may have been pasted."""
+    """The ids of forgotten entries in any thread, whose markdown may have been pasted here."""
     quarantined: list[Quarantined] = field(default_factory=list)
     """What would be lost by rewriting a file."""
     displaced: list[Quarantined] = field(default_factory=list)
@@ -61,7 +61,7 @@ class Ingest:
 
     @property
     def last_instant(self) -> int:
-        """Of any branch, so that a write after it still stands if they are merged."""
+        """The last instant on any branch, so that a later write still stands after a merge."""
         return max([self.state.last_instant, *(each.instant for each in self.elsewhere.values())])
 
     @property
@@ -79,7 +79,7 @@ class Ingest:
         self._state = None
 
     def add(self, arrivals: Iterable[Record]) -> None:
-        """Records made from a projection or by a caller. One that is already known stands."""
+        """Add records from a projection or a caller. One that is already known stays as it is."""
         for record in arrivals:
             if not self.forgotten.covers(record):
                 self.log.setdefault(record.id, self.elsewhere.pop(record.id, record))
@@ -167,7 +167,7 @@ def take_records(
 
 
 def note_clashes(ingest: Ingest, known: Log, path: str) -> None:
-    """Of edits that have just met. Nothing is kept aside, as the entry's history has both."""
+    """Report new edits that changed the same lines. The entry's history keeps both."""
     if any(record.kind == records.EDIT and key not in known for key, record in ingest.log.items()):
         before = {e.entry_id: e.clashes for e in fold.fold(ingest.topic, known.values()).entries}
         ingest.displaced += [
@@ -256,7 +256,7 @@ def _is_news(state: ThreadState, key: str, value: Any, instant: int) -> bool:
 
 
 def _is_anothers(meta: Meta, key: str, state: ThreadState) -> bool:
-    """Another tool keeps our stamps, so a value that it changed back looks like ours."""
+    """Whether another tool set this value. It keeps our stamps, even if it changes one back."""
     was_changed = key in state.set_by and state.set_by[key].line.get("source") == FROM_META
     return not meta.is_ours(key) or (was_changed and not meta.is_ours("last_updated"))
 

@@ -16,7 +16,7 @@ _HOSTED = re.compile(r"(?:(?!file:)\w+:/|[\w.-]+@).*?[/:]([^/:\s]+/[^/:\s]+?)(?:
 
 
 def link(graph: Graph, code: Repository | None, commit_keys: Sequence[str] | None = None) -> None:
-    """For these commits, or else for all."""
+    """Make the edges from these commits, or else from all, to the issues that they name."""
     urls = history_queries.issue_urls(graph)
     imported = {found[1].lower() if (found := _ISSUE_URL.search(url)) else "" for url in urls}
     if imported and (home := _home(imported, remotes(code))) is not None:

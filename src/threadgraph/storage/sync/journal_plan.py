@@ -51,7 +51,7 @@ class JournalPlan(Plan):
         return self._compared(wanted, is_whole=not self.held_back, is_empty=False)
 
     def orphans(self) -> list[Record]:
-        """Evidence is not among them, as it can be extracted again."""
+        """The episodes and events that only the graph has. Evidence can be extracted again."""
         away = records.in_order(self.ingest.elsewhere.values())
         written = [r for r in away if r.kind not in (journal.EVIDENCE, records.FORGET)]
         return self.scope.orphans(written, self.stored.origins, self.store.layout.journal)
@@ -80,7 +80,7 @@ class _JournalAppendPlan(JournalPlan):
 def appending(
     store: Store, scope: BranchScope, new: Sequence[Record], epoch: str, *, in_any_order: bool
 ) -> Plan | None:
-    """None if the records cannot simply be appended, and the whole journal must be read.
+    """The plan that appends these records, or None if the whole journal must be read.
 
     After a `forget`, which starts another `epoch`, they may be evidence of what it removed.
     """

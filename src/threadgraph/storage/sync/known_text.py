@@ -17,7 +17,7 @@ _HEADER = re.compile(r"(?:#|(?:role|type|title|status|ball|topic):)(.*)", re.IGN
 
 
 def comparable(text: str) -> str:
-    """Without what editors change unasked: line ends, trailing spaces and outer blank lines."""
+    """The text without what editors change unasked: line ends and outer white space."""
     return "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")
 
 
@@ -71,7 +71,7 @@ class KnownText:
         return timestamp is not None and (bool(self._forgotten) or self._is_value(agent))
 
     def _may_be_a_forgotten_label(self, header: str) -> bool:
-        """These have no hash, and are not worth keeping either."""
+        """Whether it may be a forgotten role, type, status or ball. Those have no hash."""
         key, *words = header.lower().split()
         of_thread = ("status:", "ball:") if self._forgotten.thread_until is not None else ()
         return bool(self._forgotten) and key in ("role:", "type:", *of_thread) and len(words) < 4

@@ -26,7 +26,7 @@ class Mirrored(NamedTuple):
 
 
 def write_out(plan: Plan, revision: int) -> Mirrored | None:
-    """None if an editor or git changed a file since it was read. That file is not overwritten."""
+    """Write the files. Returns None, and spares it, if one has changed since it was read."""
     read, pages, repairs, new = plan.snapshot, plan.pages(), _log_repairs(plan), plan.went_out
     set_aside = keep_all(plan, plan.quarantined({*pages.stale, *repairs}))
     written = plan.store.complete_scaffold() if plan.ingest.log else []
@@ -49,7 +49,7 @@ def write_out(plan: Plan, revision: int) -> Mirrored | None:
 
 
 def refresh(plan: Plan, revision: int) -> Checkpoint:
-    """For a read: rewrite the projections, if git ignores them and nothing would be lost."""
+    """Rewrite the projections for a read, if git ignores them and nothing would be lost."""
     read, stats = plan.snapshot, dict(plan.snapshot.stats)
     if _may_refresh(plan):
         pages = plan.pages()
@@ -99,7 +99,7 @@ def _may_refresh(plan: Plan) -> bool:
 
 
 def _write_projections(plan: Plan, stale: Contents, stats: _Stats) -> bool:
-    """False if one has changed since it was read. `stats` gets how they were left."""
+    """Write them, and note in `stats` how they were left. False if one changed meanwhile."""
     has_log = plan.store.layout.has_log
     # A stale page can only be read beside the JSONL that it shows, so that is replaced last.
     is_replacing = has_log and not any(isinstance(data, Addition) for data in stale.values())

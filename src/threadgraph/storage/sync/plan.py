@@ -23,7 +23,7 @@ from threadgraph.storage.sync.store import Store
 
 
 class Addition(bytes):
-    """In place of a file's contents: what is to be added at its end."""
+    """Bytes to add at the end of a file, where others would replace it."""
 
 
 class Pages(NamedTuple):
@@ -33,7 +33,7 @@ class Pages(NamedTuple):
     is_whole: bool
     """Whether the files will then show all that the graph has of this log."""
     blocked: Sequence[str] = ()
-    """Those that cannot be read, and so are left as they are."""
+    """The paths that cannot be read, and so are left as they are."""
 
 
 class Committed(NamedTuple):
@@ -136,7 +136,7 @@ class Plan(ABC):
         return list(dict.fromkeys(at_risk + self.ingest.displaced))
 
     def _compared(self, wanted: Contents, *, is_whole: bool, is_empty: bool) -> Pages:
-        """Another tool's empty file is as good as none, unless the whole log is gone."""
+        """Compare them with the disk. An empty file counts as none, unless the log is gone."""
         stale: Contents = {}
         is_gone, unreadable = self.store.layout.has_log and is_empty, self.snapshot.unreadable
         for path, data in wanted.items():

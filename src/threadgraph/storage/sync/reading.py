@@ -95,7 +95,7 @@ def _plan_thread(
         ingest.remove({record.id for record in ingest.typed})
 
     def may_park(record: Record) -> bool:
-        """Not what only a projection holds, until a write or a sync logs it."""
+        """Whether it may leave this thread. One that only a projection holds must stay."""
         if record.id in ingest.elsewhere:
             return not store.has_own_graph
         return thorough or record.id in logged or record.id not in ingest.here
@@ -146,7 +146,7 @@ def _summaries_of(away: set[str], missing: list[Record]) -> set[str]:
 
 
 def _locate(places: Layout, stored: StoredLog, found: LogFiles | None) -> LogFiles:
-    """Listing folders takes time that grows with the store, so it is kept for the unusual."""
+    """Find a thread's files. Listing folders is slow in a large store, so it is a last resort."""
     key = topics.topic_key(stored.topic)
     markdown = f"{places.root}/{stored.markdown}"
     if found is None and not (stored.markdown and os.path.exists(markdown)):

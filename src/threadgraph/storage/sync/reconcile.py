@@ -125,7 +125,7 @@ def finish_batches(store: Store) -> None:
 
 @contextlib.contextmanager
 def _ending_errors_with(sentence: str, *kinds: type[Exception]) -> Iterator[None]:
-    """So that a caller knows whether to repeat its write."""
+    """Add a sentence to such errors, so that a caller knows whether to repeat its write."""
     try:
         yield
     except kinds as error:

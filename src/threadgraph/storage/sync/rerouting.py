@@ -12,7 +12,7 @@ from threadgraph.storage.sync.ingestion import Ingest
 
 
 def unparked(stored: StoredLog) -> StoredLog:
-    """With every record of its own log, as its files are compared with those."""
+    """The stored log with its parked records as themselves, to compare with its files."""
     if not any(map(routes.is_parked, stored.log.values())):
         return stored
     own = (routes.unparked(r) if routes.is_parked(r) else r for r in stored.log.values())
@@ -50,7 +50,7 @@ def apply(
 def _tombstones(
     key: str, own: Sequence[Record], known: Routes, lent: Sequence[tuple[str, Record]]
 ) -> Iterator[Record]:
-    """Other threads' that bear on this one. One that removes text of its log joins that log."""
+    """Other threads' tombstones that bear on this one. One that erases text here joins its log."""
     for lender, each in lent:
         if each.kind == records.FORGET and not routes.is_borrowed(each):
             is_for_here = (known.moves.get(each.entry_id or "") or known.key(lender)) == key

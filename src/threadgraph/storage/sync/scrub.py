@@ -36,7 +36,7 @@ def without_forgotten_text(item: Quarantined, forgotten: Forgotten) -> Quarantin
 
 
 def scrub_checkout(layout: Layout, graph: Graph, epoch: str) -> None:
-    """Once for each set of tombstones, though a rebuilt graph meets them all afresh."""
+    """Scrub the side files, once for each set of tombstones, also if the graph was rebuilt."""
     done_epoch, _, done_for = (files.read_if_present(layout.scrubbed) or b"").partition(b" ")
     if done_epoch != epoch.encode():
         tombstones = logs.tombstones(graph)
@@ -68,7 +68,7 @@ def _scrub_side_files(layout: Layout, tombstones: list[Record]) -> None:
 
 
 def _tombstones_beside(layout: Layout, kept: Path, tombstones: list[Record]) -> list[Record]:
-    """Those of the thread whose markdown this text came from, or all if that is not known."""
+    """The tombstones of the thread that this text came from, or all if that is not known."""
     # The name starts with the file's folder, if that was not the top.
     name = kept.stem.rpartition(".")[0]
     names = (name.removeprefix(folder) for folder in ("", f"{layout.tenant}-", "threads-"))

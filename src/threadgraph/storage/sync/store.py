@@ -130,7 +130,7 @@ def _open_graph(settings: Settings, layout: Layout, locks: Locks, daemon: Daemon
 
 
 def _graph_name(settings: Settings, layout: Layout, locks: Locks, place: str) -> str:
-    """On a server, checkouts share a graph only by naming the same one."""
+    """The graph's name. On a server, checkouts share a graph only by naming the same one."""
     name = "threadgraph"
     if settings.url:
         name = settings.graph or f"threadgraph-{ids.digest(place, _own_mark(layout, locks))[:12]}"
@@ -139,11 +139,11 @@ def _graph_name(settings: Settings, layout: Layout, locks: Locks, place: str) ->
             f"THREADGRAPH_GRAPH is {name!r}. Use up to 128 characters of A-Z, a-z, 0-9, _, . and -."
         )
     name = name if settings.tenant == DEFAULT_TENANT else f"{name}:{settings.tenant}"
-    return name + _SERVED * settings.without_private
+    return name + _SERVED if settings.without_private else name
 
 
 def _own_mark(layout: Layout, locks: Locks) -> str:
-    """Tells apart projects that have had the same host name and path, as in containers."""
+    """A random mark that tells apart projects with one host name and path, as in containers."""
     path = layout.state / "mark"
     with locks.store("mark"):
         files.write_if_missing(path, ids.new_id().encode())

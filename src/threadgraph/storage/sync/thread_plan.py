@@ -56,11 +56,11 @@ class ThreadView(NamedTuple):
     """A thread just before a write."""
 
     state: ThreadState
-    """By the records that count."""
+    """The fold of the records that count."""
     local_state: ThreadState
-    """By this checkout's records alone. It differs only in a shared graph."""
+    """The fold of this checkout's records alone. It differs only in a shared graph."""
     whole_state: ThreadState
-    """By the records of every branch."""
+    """The fold of the records of every branch."""
     forgotten: Forgotten
     instant: int
     """The earliest that a new record may have."""
