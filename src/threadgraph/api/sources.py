@@ -13,6 +13,8 @@ from threadgraph.domain.reports import ImportReport, InitReport, Sources
 from threadgraph.errors import InputError
 from threadgraph.sources import choosing, setup
 
+_INDEXED_IN_A_MOMENT = 2000
+
 
 class SourceVerbs(Verbs):
     @verb("local", "", "--dry-run", "--yes --agent claude", "--remove")
@@ -50,6 +52,7 @@ class SourceVerbs(Verbs):
         if not is_dry:
             agent_setup.apply(planned)
         if not (is_dry or remove):
+            self._index_if_large()
             self._changed(self._workspace.models.fetched_embedder(required=False))
         return report.model_copy(update={"setup": planned.report})
 
@@ -110,7 +113,13 @@ class SourceVerbs(Verbs):
             keep_addresses=keep_addresses,
             person=person,
         )
+        self._index_if_large()
         return self._changed(report)
+
+    def _index_if_large(self) -> None:
+        """Build the search index now, so that the first search need not wait for it."""
+        if self._graph.counts().nodes["Entry"] > _INDEXED_IN_A_MOMENT:
+            self._workspace.searcher.build_index()
 
     def _place(self, path: LocalPath) -> Path | None:
         return None if path is None else self._workspace.settings.working_dir / path
