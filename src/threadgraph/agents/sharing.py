@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from threadgraph.domain import ids, sources, times, topics
-from threadgraph.domain.text import extracts
+from threadgraph.domain.text import addresses, extracts
 from threadgraph.errors import InputError
 from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph
@@ -46,6 +46,6 @@ def turn_of(graph: Graph, entry_id: str, topic: str) -> Turn:
     return Turn(
         ids.stable_id(instant, turn[-1].entry_id, topics.topic_key(topic)),
         turn[-1].agent,
-        extracts.shorten(turn[0].body, _TITLE_LENGTH),
-        "\n\n".join(parts),
+        extracts.shorten(addresses.masked(turn[0].body), _TITLE_LENGTH),
+        addresses.masked("\n\n".join(parts)),
     )

@@ -132,6 +132,11 @@ def source_of(event: Record) -> str:
     return source if event.kind in (EVIDENCE, records.FORGET) and is_usable else OVERRIDES
 
 
+def affected_by(record: Record) -> str:
+    """The id of the node whose facts must be derived again when this record comes or goes."""
+    return source_of(record) if record.kind == EVIDENCE else record.id
+
+
 def content_hash_of(record: Record) -> str:
     return ids.content_hash("", record.line["text"])
 

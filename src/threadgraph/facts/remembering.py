@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from threadgraph.domain import ids, journal, limits, secrets, times
+from threadgraph.domain import ids, journal, limits, secrets, sources, times
 from threadgraph.domain.nodes import Entity, Fact, Remembered
 from threadgraph.domain.records import Line, Record
 from threadgraph.errors import InputError, NotFoundError
@@ -10,7 +10,7 @@ from threadgraph.facts import beliefs, consolidation, listing, loading
 from threadgraph.facts.identity import name_of
 from threadgraph.storage.falkordb import evidence_queries, journal_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.sync import catch_up, fact_pages, reconcile
+from threadgraph.storage.sync import catch_up, conversations, fact_pages, reconcile
 from threadgraph.storage.sync.store import Store
 
 KINDS = (journal.EPISODIC, journal.PROCEDURAL)
@@ -133,9 +133,11 @@ def retract(store: Store, fact: Sequence[str], *, undo: bool) -> Fact:
     fact_ids = [belief.fact.id for belief in found]
     if any((belief.status == beliefs.RETRACTED) == undo for belief in found):
         # Digests, not words: a retraction must not keep the text of a source that is forgotten.
-        stated = {each.stated for each in evidence_queries.assertions(graph, fact_ids)}
+        said = evidence_queries.assertions(graph, fact_ids)
         kind = journal.REINSTATE if undo else journal.RETRACT
-        _add_override(store, kind, claims=sorted({*fact_ids, *stated}))
+        is_private = all(each.local_kind == sources.CONVERSATION for each in said)
+        claims = sorted({*fact_ids, *(each.stated for each in said)})
+        _add_override(store, kind, is_private=is_private, claims=claims)
     return loading.beliefs_by_id(graph, fact_ids, quoted=True)[0].as_result()
 
 
@@ -144,10 +146,13 @@ def _are_one(graph: Graph, alias: str, entity: str) -> bool:
     return overrides.entity(alias).key == overrides.entity(entity).key
 
 
-def _add_override(store: Store, kind: str, **fields: object) -> None:
+def _add_override(store: Store, kind: str, *, is_private: bool = False, **fields: object) -> None:
     instant = max(
         [times.now(), *(event.instant + 1 for event in journal_queries.overrides(store.graph))]
     )
     event = journal.make_event(ids.new_id(), kind, instant, **fields)
-    reconcile.add_to_journal(store, [event.written_at(times.now())])
-    fact_pages.write(store)
+    if is_private:
+        conversations.add_retraction(store, event.written_at(times.now()))
+    else:
+        reconcile.add_to_journal(store, [event.written_at(times.now())])
+        fact_pages.write(store)

@@ -48,7 +48,9 @@ def commit(graph: Graph, new: Sequence[Record], context: WriteContext) -> int:
             records=[_episode_row(record) for record in batch if record.kind == records.EPISODE],
             notes=[_event_row(event) for event in events],
             arrived=[
-                _affected_by(record) for record in batch if record.id not in context.fresh_ids
+                journal.affected_by(record)
+                for record in batch
+                if record.id not in context.fresh_ids
             ],
             forgotten=sorted(journal.forgotten_sources(events)),
             pending=[context.unmirrored_for] if context.unmirrored_for else [],
@@ -62,7 +64,8 @@ def mark_unmerged(graph: Graph, moved: Sequence[Record], *, unmerged: bool) -> i
     """Returns by how much it raised the journal's version."""
     parts = list(batches(moved, 2000))
     for batch in parts:
-        ids, arrived = [record.id for record in batch], sorted(set(map(_affected_by, batch)))
+        ids = [record.id for record in batch]
+        arrived = sorted(set(map(journal.affected_by, batch)))
         graph.write("journal/mark_unmerged", ids=ids, unmerged=unmerged or None, arrived=arrived)
     return len(parts)
 
@@ -108,10 +111,6 @@ def episodes_since(graph: Graph, revision: int) -> list[Record]:
 
 def count_non_episodic(graph: Graph) -> int:
     return int(graph.value("journal/count_others", kind=journal.EPISODIC))
-
-
-def _affected_by(record: Record) -> str:
-    return journal.source_of(record) if record.kind == journal.EVIDENCE else record.id
 
 
 def _episode_row(record: Record) -> dict[str, Any]:

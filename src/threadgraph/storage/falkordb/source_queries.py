@@ -86,5 +86,5 @@ def add_evidence(graph: Graph, evidence: Sequence[Record], *, is_unshared: bool 
             | ({"unshared": True} if is_unshared else {})
             for e in batch
         ]
-        arrived = sorted({note["source"] for note in notes})
+        arrived = sorted({*map(journal.affected_by, batch)})
         graph.write("sources/add_evidence", notes=notes, arrived=arrived)

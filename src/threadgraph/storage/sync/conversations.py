@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from threadgraph.domain import journal, sources, topics, turns
+from threadgraph.domain import journal, secrets, sources, topics, turns
 from threadgraph.domain.records import Record
 from threadgraph.domain.reports import Skipped
 from threadgraph.domain.sources import SourceThread
@@ -22,6 +22,9 @@ from threadgraph.storage.mirror.layout import stat_of
 from threadgraph.storage.mirror.private import Conversation
 from threadgraph.storage.sync import post_commit
 from threadgraph.storage.sync.store import Store
+
+_RETRACTIONS = "retractions"
+"""The name of a private file that has no entries. A conversation's name ends in a digest."""
 
 
 class _Index:
@@ -134,6 +137,17 @@ def add_evidence(store: Store, key: str, evidence: Sequence[Record]) -> None:
         private.write(path, kept)
 
 
+def add_retraction(store: Store, event: Record) -> None:
+    """Keep a retraction of private facts out of the mirror, as its digests name them."""
+    with store.locks.sources():
+        path = private.path_of(store.layout, _RETRACTIONS)
+        kept = private.read(path) if path.exists() else Conversation(_RETRACTIONS, "")
+        kept.evidence[event.id] = event
+        private.write(path, kept)
+    source_queries.add_evidence(store.graph, [event])
+    post_commit.run(store)
+
+
 def forget(store: Store, topic: str, entry_ids: Collection[str] | None) -> list[str]:
     """None is every entry. Returns their ids. Importing the transcript again does not undo it."""
     with store.locks.sources():
@@ -163,13 +177,17 @@ def update(store: Store) -> list[Skipped]:
 
 
 def _load(store: Store, kept: Conversation, origin: Origin, *, is_known: bool) -> None:
+    for entry in kept.entries.values():  # An earlier release knew fewer kinds of credential.
+        entry.body = secrets.masked(entry.body)
     graph, thread = store.graph, kept.as_thread()
     is_forgetting = is_known and bool(source_queries.local_entries(graph, kept.forgotten))
     if is_forgetting:
         shutil.rmtree(store.layout.cache, ignore_errors=True)
     current = {(f"entry:{key}", entry.digest) for key, entry in kept.entries.items()}
     evidence = [
-        e for e in kept.evidence.values() if (journal.source_of(e), e.line["of"]) in current
+        each
+        for each in kept.evidence.values()
+        if each.kind != journal.EVIDENCE or (journal.source_of(each), each.line["of"]) in current
     ]
     source_queries.add_evidence(graph, evidence)
     change = Change(graph, is_forgetting=is_forgetting)
