@@ -112,7 +112,8 @@ def test_a_newer_version_replaces_the_daemon(memory):
     memory.say("api", body="b")
     pids, found = pids_of(memory), address_of(memory)
     address.publish(
-        str(memory.threads_dir / ".threadgraph"), address.Address(found.sockets, "0.0.1", found.pid)
+        str(memory.threads_dir / ".threadgraph"),
+        address.DaemonAddress(found.sockets, "0.0.1", found.pid),
     )
     memory.close()
     assert bodies(memory, "api") == ["b"]

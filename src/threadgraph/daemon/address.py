@@ -12,19 +12,13 @@ LOCK_FILE = "resident.lock"
 ADDRESS_FILE = "address"
 
 
-class Address:
+class DaemonAddress:
     def __init__(self, sockets: str, version: str, pid: int) -> None:
         self.sockets = sockets
         self.version = version
         self.pid = pid
-
-    @property
-    def control_socket(self) -> str:
-        return os.path.join(self.sockets, "control.sock")
-
-    @property
-    def engine_socket(self) -> str:
-        return os.path.join(self.sockets, "engine.sock")
+        self.control_socket = os.path.join(sockets, "control.sock")
+        self.engine_socket = os.path.join(sockets, "engine.sock")
 
 
 def identity(state: str) -> str | None:
@@ -39,22 +33,25 @@ def identity(state: str) -> str | None:
     return f"{lock.st_dev}:{lock.st_ino}:{os.path.realpath(state)!a}"
 
 
-def publish(state: str, address: Address) -> None:
+def is_private(folder: str) -> bool:
+    """Whether the folder is this user's, and closed to all others."""
+    found = os.lstat(folder)
+    return found.st_uid == os.geteuid() and not found.st_mode & 0o077
+
+
+def publish(state: str, address: DaemonAddress) -> None:
     path = os.path.join(state, ADDRESS_FILE)
     with open(f"{path}.new", "w", encoding="utf-8") as file:
         file.write(f"{identity(state)}\n{address.sockets}\n{address.version}\n{address.pid}\n")
     os.replace(f"{path}.new", path)
 
 
-def look_up(state: str) -> Address | None:
+def look_up(state: str) -> DaemonAddress | None:
     """The published address, unless it is another folder's or another user's."""
     try:
         with open(os.path.join(state, ADDRESS_FILE), encoding="utf-8") as file:
             owner, sockets, version, pid = file.read().splitlines()[:4]
-        folder = os.lstat(sockets)
-        is_private = folder.st_uid == os.geteuid() and not folder.st_mode & 0o077
-        return (
-            Address(sockets, version, int(pid)) if is_private and owner == identity(state) else None
-        )
+        is_ours = is_private(sockets) and owner == identity(state)
+        return DaemonAddress(sockets, version, int(pid)) if is_ours else None
     except (OSError, ValueError):
         return None

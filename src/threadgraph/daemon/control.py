@@ -15,13 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from threadgraph.daemon import address, user
-from threadgraph.daemon.address import Address
+from threadgraph.daemon.address import DaemonAddress
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.domain.messages import Arg, message
 from threadgraph.errors import EngineError
 from threadgraph.version import __version__
 
-IDLE_SECONDS, WORKER_IDLE_SECONDS = 900, 300
+IDLE_SECONDS, _WORKER_IDLE_SECONDS = 900, 300
 SLOW_START = "Loading the graph, which takes a while for a large store..."
 
 _SLOW_START_SECONDS = 2.0
@@ -71,11 +71,16 @@ class DaemonClient:
             self._notify(reply["warning"])
         return found.engine_socket
 
-    def start(self) -> Address:
+    def start(self) -> DaemonAddress:
         return self._ask({"do": "status"})[0]
 
     def send_to_worker(self, name: str, module: str, message: Mapping[str, Any]) -> None:
         self._ask({"do": "job", **_job(name, module, message)})
+
+    def serve_at(self, path: str, module: str, idle_seconds: float) -> None:
+        """Have a worker answer at this socket until it is idle. The socket gives it its name."""
+        idle = min(_WORKER_IDLE_SECONDS, idle_seconds)
+        self.send_to_worker(Path(path).stem, module, {"socket": path, "idle": idle})
 
     def watch_pages(self, folder: Path, module: str, message: Mapping[str, Any]) -> None:
         """Have a worker run whenever a page in the folder was edited by hand."""
@@ -85,20 +90,17 @@ class DaemonClient:
         if found := address.look_up(str(self.state)):
             _exchange(found, {"do": "end", "prefix": prefix})
 
-    def _ask(self, request: Mapping[str, Any]) -> tuple[Address, dict[str, Any]]:
+    def _ask(self, request: Mapping[str, Any]) -> tuple[DaemonAddress, dict[str, Any]]:
         for _ in range(_ATTEMPTS):
             found = address.look_up(str(self.state))
             if found and _numbers(found.version) < _numbers(__version__):
                 stop(self.state)
-            elif found and (reply := _exchange(found, request, self._report_slow_start)):
+            elif found and (reply := _exchange(found, request, self._notify)):
                 if "error" in reply:
                     raise EngineError(reply["error"])
                 return found, reply
             self._spawn()
         raise EngineError(f"The daemon keeps exiting. See {self.state}/daemon.log.")
-
-    def _report_slow_start(self) -> None:
-        self._notify(SLOW_START)
 
     def _spawn(self) -> None:
         if not self._may_start:
@@ -130,7 +132,9 @@ def user_daemon() -> tuple[DaemonClient, str] | None:
         Path(state), idle_seconds=user.IDLE_SECONDS, notify=lambda _: None, may_start=True
     )
     with contextlib.suppress(EngineError, OSError):
-        return (daemon, daemon.start().sockets) if user.prepare(state) else None
+        os.makedirs(state, 0o700, exist_ok=True)
+        # Anyone can make a folder of that name in /tmp first.
+        return (daemon, daemon.start().sockets) if address.is_private(state) else None
     return None
 
 
@@ -139,9 +143,8 @@ def model_socket(idle_seconds: float) -> str | None:
     if (started := user_daemon()) is None:
         return None
     daemon, sockets = started
-    message = {"socket": f"{sockets}/model.sock", "idle": min(WORKER_IDLE_SECONDS, idle_seconds)}
     with contextlib.suppress(EngineError):
-        daemon.send_to_worker("model", _MODEL_WORKER, message)
+        daemon.serve_at(f"{sockets}/model.sock", _MODEL_WORKER, idle_seconds)
         return f"{sockets}/model.sock"
     return None
 
@@ -191,7 +194,7 @@ def stop(state: Path) -> bool:
 
 
 def _exchange(
-    found: Address, request: Mapping[str, Any], on_delay: Callable[[], None] | None = None
+    found: DaemonAddress, request: Mapping[str, Any], notify: Callable[[str], None] | None = None
 ) -> dict[str, Any] | None:
     try:
         with socket.socket(socket.AF_UNIX) as connection:
@@ -199,8 +202,8 @@ def _exchange(
             connection.sendall(json.dumps(request).encode() + b"\n")
             with selectors.DefaultSelector() as waiting:
                 waiting.register(connection, selectors.EVENT_READ)
-                if on_delay and not waiting.select(_SLOW_START_SECONDS):
-                    on_delay()
+                if notify and not waiting.select(_SLOW_START_SECONDS):
+                    notify(SLOW_START)
             with connection.makefile("rb") as stream:
                 return dict(json.loads(stream.readline()))
     except (OSError, ValueError):

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import chain
 from pathlib import Path
 
 from threadgraph.daemon import binaries, wire
@@ -18,7 +19,9 @@ from threadgraph.errors import EngineError
 DATA_FOLDER = "engine"
 SET_ASIDE_PREFIX = "engine-unloadable-"
 
-SERVER_SETTINGS = {
+_SERVER_SETTINGS = {
+    "port": "0",
+    "unixsocketperm": "600",
     "appendonly": "yes",
     "appendfsync": "always",
     "save": "",
@@ -46,12 +49,14 @@ _WIPE_FREED_MEMORY = {"JE_MALLOC_CONF": "junk:free"}
 _LONG_LOG_BYTES = 256 * 1024
 
 
-def module_arguments(found: Binaries, empty_folder: str) -> list[str]:
+def _command(found: Binaries, socket_path: str, empty_folder: Path) -> list[str]:
+    server = _SERVER_SETTINGS | {"unixsocket": socket_path}
     # LOAD CSV works in read-only queries, so it is pointed at nothing.
-    settings = _MODULE_SETTINGS | {"IMPORT_FOLDER": empty_folder + "/"}
+    module = _MODULE_SETTINGS | {"IMPORT_FOLDER": f"{empty_folder}/"}
     if found.package == binaries.DEFAULT:
-        settings |= _TEXT_ONLY_LOG
-    return ["--loadmodule", found.module, *(word for pair in settings.items() for word in pair)]
+        module |= _TEXT_ONLY_LOG
+    options = (word for name, value in server.items() for word in (f"--{name}", value))
+    return [found.server, *options, "--loadmodule", found.module, *chain(*module.items())]
 
 
 class EmbeddedEngine:
@@ -66,11 +71,12 @@ class EmbeddedEngine:
     def pid(self) -> int | None:
         return self._process.pid if self._process and self._process.poll() is None else None
 
-    def is_answering(self) -> bool:
+    def is_answering(self, *, if_busy: bool = True) -> bool:
+        """Whether it runs and has loaded. One that is too busy to say gives `if_busy`."""
         try:
             return self.pid is not None and wire.ask(self._socket, "PING") == "+PONG"
         except TimeoutError:
-            return True  # Busy, not dead.
+            return if_busy
         except OSError:
             return False
 
@@ -122,16 +128,12 @@ class EmbeddedEngine:
         self._data.mkdir(exist_ok=True)
         empty = Path(self._socket).with_name("empty")
         empty.mkdir(exist_ok=True)
-        settings = SERVER_SETTINGS | {"port": "0", "unixsocket": self._socket}
-        settings["unixsocketperm"] = "600"
-        command = [found.server]
-        command += [word for name, value in settings.items() for word in (f"--{name}", value)]
         log_path = self._state / "engine.log"
         with FileLock(self._state / "engine.lock") as lock, open(log_path, "wb") as log:
             _take_from_orphan(lock)
             try:
                 self._process = subprocess.Popen(
-                    [*command, *module_arguments(found, str(empty))],
+                    _command(found, self._socket, empty),
                     cwd=self._data,
                     stdin=subprocess.DEVNULL,
                     stdout=log,
@@ -143,7 +145,7 @@ class EmbeddedEngine:
                 )
             except OSError as error:
                 return str(error)
-        while self.pid and not self._has_loaded():
+        while self.pid and not self.is_answering(if_busy=False):
             time.sleep(0.005)
         output = log_path.read_text(errors="replace")
         if not self.pid:
@@ -152,12 +154,6 @@ class EmbeddedEngine:
         binaries.record_engine(self._state, found.package, version[1] if version else "unknown")
         self.package = found.package
         return None
-
-    def _has_loaded(self) -> bool:
-        try:
-            return wire.ask(self._socket, "PING") == "+PONG"
-        except OSError:
-            return False
 
 
 def _take_from_orphan(lock: FileLock) -> None:

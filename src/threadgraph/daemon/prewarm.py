@@ -15,30 +15,23 @@ def start(state: Path, *, wants_the_model: bool) -> None:
     """Only for a store that has engine data, so that a mistyped command creates nothing."""
     if own_variable("URL") or not os.path.isdir(state / embedded.DATA_FOLDER):
         return
-    if not address.look_up(str(state)):
-        threading.Thread(target=_load, args=[state], daemon=True).start()
+    if address.look_up(str(state)):
+        return
+    try:
+        idle = float(own_variable("IDLE_SECONDS") or control.IDLE_SECONDS)
+    except ValueError:
+        return
+    if idle > 0:
+        threading.Thread(target=_load_engine, args=[state, idle], daemon=True).start()
         if wants_the_model and is_on("EMBEDDINGS"):
-            threading.Thread(target=_load_model, daemon=True).start()
+            threading.Thread(target=control.model_socket, args=[idle], daemon=True).start()
 
 
-def _load_model() -> None:
-    with contextlib.suppress(ValueError):
-        control.model_socket(_idle_seconds())
-
-
-def _load(state: Path) -> None:
+def _load_engine(state: Path, idle_seconds: float) -> None:
+    daemon = control.DaemonClient(state, idle_seconds=idle_seconds, notify=_warn, may_start=True)
     # The command itself meets any error again, and reports it.
     with contextlib.suppress(EngineError, OSError, ValueError):
-        idle_seconds = _idle_seconds()
-        if idle_seconds > 0:
-            link = control.DaemonClient(
-                state, idle_seconds=idle_seconds, notify=_warn, may_start=True
-            )
-            link.engine_socket(own_variable("ENGINE"))
-
-
-def _idle_seconds() -> float:
-    return float(own_variable("IDLE_SECONDS") or control.IDLE_SECONDS)
+        daemon.engine_socket(own_variable("ENGINE"))
 
 
 def _warn(message: str) -> None:

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from threadgraph.daemon import address, binaries, control, user
-from threadgraph.daemon.address import Address
+from threadgraph.daemon.address import DaemonAddress
 from threadgraph.daemon.embedded import EmbeddedEngine
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.daemon.page_watch import PageWatch
@@ -36,7 +36,7 @@ class Daemon:
         self._state = state
         self._idle_seconds = idle_seconds
         self._identity = address.identity(str(state))
-        self._address = Address(_private_folder(), __version__, os.getpid())
+        self._address = DaemonAddress(_private_folder(), __version__, os.getpid())
         self._engine = EmbeddedEngine(state, self._address.engine_socket)
         self._workers = Workers()
         self._watches: dict[str, tuple[PageWatch, dict[str, Any]]] = {}
@@ -84,14 +84,13 @@ class Daemon:
             request = json.loads(stream.readline())
             # A limit of the caller that started this must not bind one that has none.
             self._stopping |= any(map(operator.gt, request.get("limits", ()), user.limits()))
+            if self._stopping or not self._is_published():
+                return
             try:
-                reply = (
-                    self._handle(request) if self._is_published() and not self._stopping else None
-                )
+                reply = self._handle(request)
             except (EngineError, OSError) as error:
                 reply = {"error": str(error)}
-            if reply is not None:
-                stream.write(json.dumps(reply).encode() + b"\n")
+            stream.write(json.dumps(reply).encode() + b"\n")
 
     def _handle(self, request: dict[str, Any]) -> dict[str, Any]:
         warning = None
@@ -149,10 +148,10 @@ def _take_lock(state: Path) -> bool:
             return True
         if control.is_listening(state):
             return False
-        if (state / address.ADDRESS_FILE).exists() and not address.look_up(str(state)):
-            deadline = min(deadline, time.monotonic() + _UNSEEN_SECONDS)
-        elif not (state / address.ADDRESS_FILE).exists():
+        if not (state / address.ADDRESS_FILE).exists():
             deadline = longest
+        elif not address.look_up(str(state)):
+            deadline = min(deadline, time.monotonic() + _UNSEEN_SECONDS)
     raise SystemExit(
         "another process holds its lock but cannot be reached, perhaps from another container, "
         "sandbox or user. Run `threadgraph stop` there, or share a server with THREADGRAPH_URL"

@@ -35,11 +35,7 @@ def request(settings: Settings, module: str) -> None:
     for slot in range(launcher.SLOTS):
         path = launcher.runner_socket(sockets, slot)
         if not _is_busy(path):
-            message = {
-                "socket": path,
-                "idle": min(control.WORKER_IDLE_SECONDS, settings.idle_seconds),
-            }
-            daemon.send_to_worker(Path(path).stem, module, message)
+            daemon.serve_at(path, module, settings.idle_seconds)
             return
 
 
@@ -152,14 +148,9 @@ def _attach(streams: Sequence[int]) -> None:
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
     encoding = sys.__stdout__.encoding if sys.__stdout__ else None
-
-    def wrapped(number: int, mode: str) -> io.TextIOWrapper:
-        binary = (io.BufferedReader if mode == "r" else io.BufferedWriter)(
-            io.FileIO(number, mode, closefd=False)
-        )
-        return io.TextIOWrapper(binary, encoding, line_buffering=number == 2 or os.isatty(number))
-
-    sys.stdin, sys.stdout, sys.stderr = wrapped(0, "r"), wrapped(1, "w"), wrapped(2, "w")
+    sys.stdin = os.fdopen(0, "r", encoding=encoding, closefd=False)
+    sys.stdout = os.fdopen(1, "w", encoding=encoding, closefd=False)
+    sys.stderr = os.fdopen(2, "w", buffering=1, encoding=encoding, closefd=False)
 
 
 def _version_of(path: Path) -> int | None:

@@ -22,16 +22,6 @@ def state_folder() -> str:
     return f"/tmp/threadgraph-{os.geteuid()}-{short_name(owner)}"
 
 
-def prepare(state: str) -> bool:
-    """False if it cannot be made, or someone else got there first."""
-    try:
-        os.makedirs(state, 0o700, exist_ok=True)
-        folder = os.lstat(state)
-    except OSError:
-        return False
-    return folder.st_uid == os.geteuid() and not folder.st_mode & 0o077
-
-
 def confinement() -> list[object]:
     """What this process may do and see. A worker stands in only for a caller that is the same."""
     rights = (os.geteuid(), os.getegid(), sorted(os.getgroups()), os.stat("/").st_ino)

@@ -44,7 +44,7 @@ class Roster:
 
         A person who is named by git wrote as Team in the first release.
         """
-        before = [self.name("Team")] * (self.default_author == self.person)
+        before = [self.name("Team")] if self.default_author == self.person else []
         return [self.name(None), self.tag, *filter(None, [self.person]), *before]
 
     def counterpart(self, agent: str) -> str:

@@ -6,12 +6,12 @@ target exists, so a mention may come before what it mentions.
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from threadgraph.domain import ids, limits, records, supersessions, topics
 from threadgraph.domain.fold import EntryState
-from threadgraph.domain.supersessions import Statement
+from threadgraph.domain.supersessions import Supersession
 from threadgraph.domain.text import code_spans
 
 REFERENCES = "references"
@@ -71,7 +71,7 @@ def references_of(entry: EntryState, thread_key: str) -> list[Reference]:
     return [reference for key, reference in found.items() if key not in undone]
 
 
-def indirect_statements(entry: EntryState) -> list[tuple[Statement, str]]:
+def indirect_statements(entry: EntryState) -> list[tuple[Supersession, str]]:
     """Those whose edge depends on what else the graph holds, each with its sentence."""
     return [
         (said, _phrase(text, *said.span))
@@ -123,10 +123,9 @@ def linked(entry: EntryState) -> Iterator[Reference]:
 def _candidates(text: str, in_code_too: bool) -> Iterator[tuple[str, str, tuple[int, int]]]:
     """Surest forms first, as the cap on candidates cuts off the last."""
     for said in supersessions.statements_in(text):
-        direct = (name for name in said.names if name.startswith("entry:"))
-        yield from (
-            (said.relation, name, said.span) for name in islice(direct, not said.is_reversed)
-        )
+        direct = [name for name in said.names if name.startswith("entry:")]
+        if direct and not said.is_reversed:
+            yield said.relation, direct[0], said.span
     for target, span in _references(text if in_code_too else _without_links_in_code(text)):
         yield REFERENCES, target, span
 

@@ -5,12 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 
-class Merged(NamedTuple):
-    text: str
-    has_clash: bool = False
-    """Both changed the same lines in different ways, and there the later edit stands."""
-
-
 class _Hunk(NamedTuple):
     start: int
     end: int
@@ -18,7 +12,8 @@ class _Hunk(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def merge(base: str, earlier: str, later: str) -> Merged:
+def merge(base: str, earlier: str, later: str) -> tuple[str, bool]:
+    """The merged text, and whether the edits clash. Where they do, the later one stands."""
     lines = base.split("\n")
     theirs, ours = _hunks(lines, earlier), _hunks(lines, later)
     apart = [
@@ -28,7 +23,7 @@ def merge(base: str, earlier: str, later: str) -> Merged:
     ]
     for start, end, new in sorted(apart + ours, reverse=True):
         lines[start:end] = new
-    return Merged("\n".join(lines), any(hunk not in apart and hunk not in ours for hunk in theirs))
+    return "\n".join(lines), any(hunk not in apart and hunk not in ours for hunk in theirs)
 
 
 def _hunks(base: list[str], edited: str) -> list[_Hunk]:

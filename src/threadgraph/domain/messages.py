@@ -16,31 +16,31 @@ Spelling = Callable[[Arg], str | None]
 """How a front end writes an argument. None if its callers cannot give that one."""
 
 
-class Message(str):
+class SpellableText(str):
     """Reads in the library's spelling, and keeps its parts for the other spellings."""
 
     parts: tuple[str | Arg, ...] = ()
 
 
-def message(*parts: str | Arg) -> Message:
+def message(*parts: str | Arg) -> SpellableText:
     """A part that is itself a message is advice, left out for callers who cannot follow it."""
-    made = Message(_joined(parts, _as_keyword))
+    made = SpellableText(_joined(parts, _as_keyword))
     made.parts = parts
     return made
 
 
 def spelled(said: str | Exception, spelling: Spelling) -> str:
     text = said.args[0] if isinstance(said, Exception) and len(said.args) == 1 else said
-    return _joined(text.parts, spelling) if isinstance(text, Message) else str(said)
+    return _joined(text.parts, spelling) if isinstance(text, SpellableText) else str(said)
 
 
 def as_json_key(argument: Arg) -> str:
-    return f"`{argument.name}{'=true' * argument.switched_on}`"
+    return f"`{argument.name}{'=true' if argument.switched_on else ''}`"
 
 
 def _joined(parts: tuple[str | Arg, ...], spelling: Spelling) -> str:
     def text_of(part: str | Arg) -> str:
-        if isinstance(part, Message):
+        if isinstance(part, SpellableText):
             applies = all(spelling(each) for each in part.parts if isinstance(each, Arg))
             return _joined(part.parts, spelling) if applies else ""
         return part if isinstance(part, str) else spelling(part) or _as_keyword(part)
@@ -49,4 +49,4 @@ def _joined(parts: tuple[str | Arg, ...], spelling: Spelling) -> str:
 
 
 def _as_keyword(argument: Arg) -> str:
-    return f"`{argument.name}{'=True' * argument.switched_on}`"
+    return f"`{argument.name}{'=True' if argument.switched_on else ''}`"

@@ -39,13 +39,9 @@ class Thread(Result):
     @property
     def has_news(self) -> bool:
         """Whether it is unclosed, and someone other than the ball's holder wrote last."""
-        is_own_word = agents.same_agent(self.last_agent, self.ball)
-        return (
-            bool(self.last_agent)
-            and not self.source_kind
-            and not self.is_closed
-            and not is_own_word
-        )
+        if not self.last_agent or self.source_kind or self.is_closed:
+            return False
+        return not agents.same_agent(self.last_agent, self.ball)
 
     def is_waiting_for(self, agent: str) -> bool:
         """Whether it is unclosed, and its ball is this agent's.

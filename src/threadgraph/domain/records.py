@@ -50,7 +50,7 @@ _KEY_ORDER = {
         ]
     )
 }
-_encode = json.JSONEncoder(separators=(",", ":")).encode
+encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def in_key_order(line: Mapping[str, Any]) -> Line:
@@ -60,10 +60,6 @@ def in_key_order(line: Mapping[str, Any]) -> Line:
 @lru_cache(maxsize=256)
 def _ordered(keys: tuple[str, ...]) -> list[str]:
     return sorted(keys, key=lambda key: (_KEY_ORDER.get(key, 99), key))
-
-
-def encode(value: object) -> str:
-    return _encode(value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +129,10 @@ def make_event(event_id: str, kind: str, topic: str, instant: int, **fields: Any
     return Record.of(in_key_order({**fields, **identity, **place}))
 
 
+def decode_all(texts: Iterable[str]) -> list[Any]:
+    """Parse what `encode` wrote. One call to the parser is much quicker than one for each."""
+    return list(json.loads(f"[{','.join(texts)}]"))
+
+
 def parse_all(lines: Iterable[str]) -> list[Record]:
-    """Lines that `encode` wrote. One call to the parser is much quicker than one for each."""
-    return [Record.of(line) for line in json.loads(f"[{','.join(lines)}]")]
+    return [Record.of(line) for line in decode_all(lines)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from threadgraph.domain import journal
 from threadgraph.domain.mentions import MAY_REPLACE, SUPERSEDES
 from threadgraph.domain.records import Record
-from threadgraph.domain.supersessions import Statement
+from threadgraph.domain.supersessions import Supersession
 
 DISMISSES = "dismisses"
 _NUMBERED = re.compile(r"(?:(?:adr|rfc|decision)[-_]?(\d{1,6})|(0\d{1,5}))(?![\d])")
@@ -27,7 +27,7 @@ class Known(NamedTuple):
     """By an edge that is not itself derived."""
 
 
-class Derived(NamedTuple):
+class DerivedLink(NamedTuple):
     newer: str
     relation: str
     older: str
@@ -47,7 +47,7 @@ class Directory:
             if numbered:
                 number = int(numbered[1] or numbered[2])
                 is_an_rfc = "rfc" in f"{each.path} {each.thread_key}".lower()
-                names += [f"number:{number}", *[f"number:rfc{number}"] * is_an_rfc]
+                names += [f"number:{number}", *([f"number:rfc{number}"] if is_an_rfc else [])]
             parts = (each.path or "").split("/") if each.decides and each.path else []
             names += [f"file:{'/'.join(parts[at:])}" for at in range(len(parts))]
             for name in [*names, f"thread:{each.thread_key}"]:
@@ -75,25 +75,22 @@ class Directory:
 
 
 def derive(
-    said: Mapping[Known, Sequence[tuple[Statement, str]]],
+    said: Mapping[Known, Sequence[tuple[Supersession, str]]],
     directory: Directory,
     rulings: Iterable[Record],
-) -> set[Derived]:
+) -> set[DerivedLink]:
     """`rulings` are the journal's, oldest first. They have the last word on their pairs."""
     found = {each[:3]: each for speaker in said for each in _of(speaker, said[speaker], directory)}
     for event in rulings:
         if event.kind in (journal.RELATE, journal.UNRELATE):
             newer, relation, older = (event.line[name] for name in ("newer", "relation", "older"))
             holds = event.kind == journal.RELATE
-            relation, holds = (
-                (DISMISSES, not holds) if relation == MAY_REPLACE else (relation, holds)
-            )
-            found.pop((newer, relation, older), None)
-            found |= (
-                {(newer, relation, older): Derived(newer, relation, older, "linked")}
-                if holds
-                else {}
-            )
+            if relation == MAY_REPLACE:
+                relation, holds = DISMISSES, not holds
+            if holds:
+                found[newer, relation, older] = DerivedLink(newer, relation, older, "linked")
+            else:
+                found.pop((newer, relation, older), None)
     # Two entries that each claim to replace the other would both be retired.
     return {
         e
@@ -103,8 +100,8 @@ def derive(
 
 
 def _of(
-    speaker: Known, said: Sequence[tuple[Statement, str]], directory: Directory
-) -> Iterator[Derived]:
+    speaker: Known, said: Sequence[tuple[Supersession, str]], directory: Directory
+) -> Iterator[DerivedLink]:
     for statement, mention in said:
         found = directory.meant(statement.names, speaker.entry_id, speaker.instant)
         if len(found) != 1:
@@ -112,6 +109,6 @@ def _of(
         other = found[0].entry_id
         if statement.is_reversed:
             if (own := directory.speaks_for(speaker).entry_id) != other:
-                yield Derived(other, statement.relation, own, mention)
+                yield DerivedLink(other, statement.relation, own, mention)
         elif f"entry:{other}" not in statement.names and found[0].instant <= speaker.instant:
-            yield Derived(speaker.entry_id, statement.relation, other, mention)
+            yield DerivedLink(speaker.entry_id, statement.relation, other, mention)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from threadgraph.domain.messages import Arg, message
+from threadgraph.domain.text.json_texts import map_texts
 from threadgraph.errors import SecretError
 
 MASK = "[masked]"
@@ -197,22 +198,15 @@ def masked(
     parts, done = [], 0
     for start, end, _ in find(text):
         if not allowed(text[start:end]):
-            parts += [
-                text[done:start],
-                MASK,
-                "\n" * text.count("\n", start, end) if keep_lines else "",
-            ]
+            line_ends = text.count("\n", start, end) if keep_lines else 0
+            parts += [text[done:start], MASK, "\n" * line_ends]
             done = end
     return "".join([*parts, text[done:]])
 
 
 def masked_json(value: Any, *, allowed: Callable[[str], bool] = lambda _: False) -> Any:
     """A JSON value with each of its texts masked."""
-    if isinstance(value, dict):
-        return {key: masked_json(item, allowed=allowed) for key, item in value.items()}
-    if isinstance(value, list):
-        return [masked_json(item, allowed=allowed) for item in value]
-    return masked(value, allowed=allowed) if isinstance(value, str) else value
+    return map_texts(lambda text: masked(text, allowed=allowed), value)
 
 
 def refuse_secrets(**texts: str | None) -> None:

@@ -62,7 +62,7 @@ _ITSELF = re.compile(
 )
 
 
-class Statement(NamedTuple):
+class Supersession(NamedTuple):
     relation: str
     is_reversed: bool
     """Whether the target replaces this entry."""
@@ -73,11 +73,11 @@ class Statement(NamedTuple):
     span: tuple[int, int]
 
 
-def statements_in(text: str) -> list[Statement]:
+def statements_in(text: str) -> list[Supersession]:
     folded = text.casefold()
     if not (any(stem in folded for stem in _VERB_STEMS) and _VERB.search(text)):
         return []
-    prose, found = _WRAPPED.sub(r"\1 ", code_spans.without_fences(text)), list[Statement]()
+    prose, found = _WRAPPED.sub(r"\1 ", code_spans.without_fences(text)), list[Supersession]()
     for verb in _VERB.finditer(prose):
         targets = list(_targets(prose, verb))
         if not targets or (clause := _clause(prose, verb, targets[-1].end())) is None:
@@ -90,7 +90,8 @@ def statements_in(text: str) -> list[Statement]:
         for target in targets:
             names, is_sure = _names(target, prose, is_plain=verb[0].lower().startswith("super"))
             written = target[0].strip("`[]()") if is_sure else ""
-            found += [Statement(relation, not verb["active"], names, written, span)] * bool(names)
+            if names:
+                found.append(Supersession(relation, not verb["active"], names, written, span))
         if len(found) >= _MOST:
             break
     return found
@@ -111,7 +112,7 @@ def names_of(typed: str) -> tuple[str, ...]:
     numbered = re.fullmatch(
         r"(?:(?:adr|(rfc)|decision)[ -]?#?|#?(?=0))(\d{1,6})", name, re.IGNORECASE
     )
-    number = [f"number:{'rfc' * bool(numbered[1])}{int(numbered[2])}"] if numbered else []
+    number = [f"number:{'rfc' if numbered[1] else ''}{int(numbered[2])}"] if numbered else []
     return *entries, f"thread:{topics.topic_key(name.rpartition('/')[2])}", *number
 
 

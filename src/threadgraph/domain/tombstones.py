@@ -44,9 +44,8 @@ class Forgotten:
         self.thread_until = max((s.instant for s in tombstones if not s.entry_id), default=None)
         self._hashes: dict[str, set[str]] = {}
         for tombstone in tombstones:
-            self._hashes.setdefault(tombstone.line["salt"], set()).update(
-                map(str, tombstone.line["hashes"])
-            )
+            salt, hashes = tombstone.line["salt"], tombstone.line["hashes"]
+            self._hashes.setdefault(salt, set()).update(map(str, hashes))
 
     def learn(self, found: Iterable[Record]) -> None:
         """Also recognise the text of edits that arrived after the tombstone was made."""

@@ -32,7 +32,7 @@ def test_only_the_storage_package_runs_a_template():
     package = Path(threadgraph.__file__).parent
     outside = [path for path in package.rglob("*.py") if path.parent.name != "falkordb"]
     named = re.compile(
-        "|".join([*(f'"{name}"' for name in NAMES), r"graph\.(?:row|value|write)\("])
+        "|".join([*(f'"{name}"' for name in NAMES), r"graph\.(?:row|value|in_batches|write)\("])
     )
     assert [path.name for path in outside if named.search(path.read_text())] == []
 

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from threadgraph.domain.text.json_texts import map_texts
+
 MASK = "[address]"
 
 # Only Latin letters count, because Chinese and Japanese put no space around an address.
@@ -27,8 +29,4 @@ def masked(text: str) -> str:
 
 def masked_in(value: Any) -> Any:
     """A JSON value, such as a record's line, with every text in it masked."""
-    if isinstance(value, dict):
-        return {key: masked_in(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [masked_in(each) for each in value]
-    return masked(value) if isinstance(value, str) else value
+    return map_texts(masked, value)

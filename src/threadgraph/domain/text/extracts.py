@@ -52,11 +52,9 @@ def thread_extract(outline: Sequence[tuple[str, str, str]]) -> str:
 
 def shorten(text: str, length: int) -> str:
     text = " ".join(text[: length * 20].split())
-    return (
-        text
-        if len(text) <= length
-        else (text[:length].rpartition(" ")[0] or text[: length - 1]) + "…"
-    )
+    if len(text) <= length:
+        return text
+    return (text[:length].rpartition(" ")[0] or text[: length - 1]) + "…"
 
 
 def _headline(title: str, summary: str) -> str:

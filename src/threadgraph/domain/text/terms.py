@@ -104,10 +104,6 @@ def is_exact(term: str) -> bool:
     return term.startswith(_EXACT_MARK)
 
 
-def unmarked(term: str) -> str:
-    return term.lstrip(_STOP_MARK + _EXACT_MARK)
-
-
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()

@@ -5,24 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, get_args, get_origin
 
-from threadgraph.domain import (
-    citations,
-    decisions,
-    fold,
-    ids,
-    mentions,
-    records,
-    routes,
-    times,
-    topics,
-)
+from threadgraph.domain import citations, decisions, fold, ids, mentions, records, routes, times
 from threadgraph.domain.fold import EntryState, ThreadState
 from threadgraph.domain.mentions import Reference
 from threadgraph.domain.nodes import OPTIONAL_FIELDS
 from threadgraph.domain.records import Record
 from threadgraph.domain.routes import Routes
 from threadgraph.domain.tombstones import Forgotten
-from threadgraph.domain.topics import entry_key
+from threadgraph.domain.topics import entry_key, topic_key
 from threadgraph.domain.union import Log
 from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.logs import Commit, StoredLog
@@ -82,7 +72,7 @@ def plan_relinking(part: StoredLog, known: Routes) -> Commit:
 
 
 def _no_change(stored: StoredLog, topic: str) -> Row:
-    named = {"key": topics.topic_key(topic), "topic": topic, "expected": stored.revision}
+    named = {"key": topic_key(topic), "topic": topic, "expected": stored.revision}
     unchanged = {"unmerged": None, "reroutes": False}
     return {name: [] for name in _LISTS} | named | unchanged
 
@@ -130,7 +120,7 @@ class _Planner:
     ) -> None:
         self._stored, self._context, self._unmerged = stored, context, unmerged
         self._before, self._after = before, after
-        self._key = topics.topic_key(after.topic)
+        self._key = topic_key(after.topic)
         self._arrived: list[str] = []
         self.parameters = _no_change(stored, after.topic)
         self.parameters["pending"] = [context.unmirrored_for] if context.unmirrored_for else []
@@ -163,7 +153,7 @@ class _Planner:
         is_misplaced = self._context.unmirrored_for and known.key(self._key) != self._key
         change["reroutes"] = before != after or bool(is_misplaced and self._after.exists)
         if not has_forgotten:
-            change["gone"] = change["deleted"] + change["retired"] * self._before.exists
+            change["gone"] = change["deleted"] + (change["retired"] if self._before.exists else [])
             self._arrived += [f"entry:{key.rpartition('/')[2]}" for key in change["deleted"]]
 
     def _newly_forgotten(self, log: Log) -> list[str]:
@@ -204,7 +194,7 @@ class _Planner:
             line = summary.line if summary else {"summary": "", "model": "", "of": ""}
             row.update(summary=line["summary"], summary_by=line["model"], summary_of=line["of"])
         self.parameters["thread"] = [row]
-        self.parameters["hidden"] = [self._key] * is_hidden
+        self.parameters["hidden"] = [self._key] if is_hidden else []
         if self._before.exists != self._after.exists:
             self._arrived.append(f"thread:{self._key}")
 
@@ -216,7 +206,6 @@ class _Planner:
         for entry in self._after.entries + _apart(whole, self._unmerged):
             old = known.pop(entry.entry_id, None)
             key = entry_key(self._key, entry.entry_id)
-            is_reworded = old is not None and (old.title, old.body) != (entry.title, entry.body)
             is_unmerged = entry.record.id in self._unmerged
             has_moved = is_unmerged != (entry.record.id in stored.unmerged)
             if has_moved:
@@ -224,15 +213,15 @@ class _Planner:
             if old is None:
                 home = stored.origins.get(entry.record.id, self._context.origin)
                 row = self._entry_row(entry) | _summary_row(entry) | {"home": home}
-                leaves_work = bool(row["states"] or row["given_facts"])
-                is_news = leaves_work or entry.record.id not in self._context.fresh_ids
-            else:
-                is_news = is_reworded or has_moved or old.time != entry.time
-            if is_news:
-                self._arrived.append(entry.record.id)
-            if old is None:
                 self.parameters["created"].append({k: v for k, v in row.items() if v is not None})
-            elif has_moved or (old.record, old.events) != (entry.record, entry.events):
+                leaves_work = row["states"] or row["given_facts"]
+                if leaves_work or entry.record.id not in self._context.fresh_ids:
+                    self._arrived.append(entry.record.id)
+                continue
+            is_reworded = (old.title, old.body) != (entry.title, entry.body)
+            if is_reworded or has_moved or old.time != entry.time:
+                self._arrived.append(entry.record.id)
+            if has_moved or (old.record, old.events) != (entry.record, entry.events):
                 row = self._entry_row(entry) | (_NO_VECTORS if is_reworded else {})
                 if is_reworded or old.summary() != entry.summary():
                     row |= _summary_row(entry)
@@ -305,8 +294,8 @@ def _events(log: Log) -> Iterable[Record]:
 def _typed(values: object, kind: type) -> list[Any] | None:
     """Another tool's list, cut down to what the engine can store. The line keeps all of it."""
     items = values if isinstance(values, list) else []
-    too_big = [item for item in items if isinstance(item, int) and abs(item) >= 2**53]
-    return [item for item in items if type(item) is kind and item not in too_big] or None
+    typed = (item for item in items if type(item) is kind)
+    return [item for item in typed if not isinstance(item, int) or abs(item) < 2**53] or None
 
 
 def _single(value: object, kind: type) -> Any:

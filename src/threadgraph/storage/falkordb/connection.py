@@ -54,7 +54,7 @@ class Connection:
 
     def __init__(self, daemon: DaemonClient, *, url: str | None, package: str | None) -> None:
         self._daemon = daemon
-        self._server = server.Server(url) if url else None
+        self._server = server.RemoteServer(url) if url else None
         self._package = package
         self._client: Any = None
         self._identity: str | None = None
@@ -110,7 +110,7 @@ class Connection:
         """A plain Redis command, sent to the node that holds the graph."""
 
         def send(client: Any) -> Any:
-            if _is_cluster(client):
+            if isinstance(client, redis.RedisCluster):
                 client = client.get_redis_connection(client.get_node_from_key(graph))
             return client.execute_command(*words)
 
@@ -135,15 +135,14 @@ class Connection:
         """Other threads may be in the middle of a call, so their sockets are left to them."""
         if self._client is client:
             self._client = None
-        nodes = (
-            [n.redis_connection for n in client.get_nodes()] if _is_cluster(client) else [client]
-        )
-        for each in nodes:
-            if each is not None:
-                each.connection_pool.disconnect(inuse_connections=False)
+        is_cluster = isinstance(client, redis.RedisCluster)
+        nodes = [node.redis_connection for node in client.get_nodes()] if is_cluster else [client]
+        for each in filter(None, nodes):
+            each.connection_pool.disconnect(inuse_connections=False)
 
     def _call(self, send: Callable[[Any], _T], *, repeatable: bool) -> _T:
-        attempt, first_failure, was_sent = 0, None, False
+        """The client's own retries cannot start an engine, or tell which query is repeatable."""
+        attempt, first_failure = 0, None
         while True:
             attempt, client = attempt + 1, None
             try:
@@ -155,18 +154,16 @@ class Connection:
                 ) from error
             except _DROPPED as error:
                 self._discard(client)
-                was_sent = was_sent or client is not None
                 first_failure = first_failure or time.monotonic()
-                if (was_sent and not repeatable) or not self._may_recover(
-                    error, attempt, time.monotonic() - first_failure
-                ):
+                waited = time.monotonic() - first_failure
+                may_resend = repeatable or client is None
+                if not (may_resend and self._may_recover(error, attempt, waited)):
                     self._check_disk()
                     raise EngineError(self._describe_loss(error)) from error
             except redis_errors.RedisError as error:
                 first_failure = first_failure or time.monotonic()
-                if not self._will_pass(error, client) or (
-                    time.monotonic() - first_failure > _RECOVERY_SECONDS
-                ):
+                waited = time.monotonic() - first_failure
+                if not self._will_pass(error, client) or waited > _RECOVERY_SECONDS:
                     raise QueryError(self._describe_refusal(error)) from error
             time.sleep(min(0.02 * 2**attempt, 0.5))
 
@@ -238,7 +235,3 @@ class Connection:
             if not self.is_embedded and re.search(sign, str(error), re.IGNORECASE):
                 return f"{self.address} {advice}"
         return str(error)
-
-
-def _is_cluster(client: object) -> bool:
-    return isinstance(client, redis.RedisCluster)

@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from threadgraph.domain import mentions, replacing
-from threadgraph.domain.replacing import Derived, Directory, Known
-from threadgraph.domain.supersessions import Statement
+from threadgraph.domain.replacing import DerivedLink, Directory, Known
+from threadgraph.domain.supersessions import Supersession
 from threadgraph.storage.falkordb.graph import Graph
 
 _OPENING_CHARACTERS = 6000
 
 
 class Stated(NamedTuple):
-    said: dict[Known, list[tuple[Statement, str]]]
-    derived: set[Derived]
+    said: dict[Known, list[tuple[Supersession, str]]]
+    derived: set[DerivedLink]
 
 
 class Decision(NamedTuple):
@@ -30,7 +30,7 @@ class Decision(NamedTuple):
     vectors: str | None
 
 
-class Changed(NamedTuple):
+class ChangedDecisions(NamedTuple):
     revision: int
     total: int
     decisions: list[Decision]
@@ -39,10 +39,10 @@ class Changed(NamedTuple):
 def stated(graph: Graph) -> Stated:
     rows, derived = graph.row("standing/statements")
     said = {
-        Known(*speaker): [(Statement(*each), mention) for each, mention in json.loads(text)]
+        Known(*speaker): [(Supersession(*each), mention) for each, mention in json.loads(text)]
         for speaker, text in rows
     }
-    return Stated(said, {Derived(*row) for row in derived})
+    return Stated(said, {DerivedLink(*row) for row in derived})
 
 
 def directory(graph: Graph, names: Iterable[str]) -> Directory:
@@ -52,7 +52,9 @@ def directory(graph: Graph, names: Iterable[str]) -> Directory:
     return Directory((Known(*row) for row in found), graph.routes.key)
 
 
-def change_derived(graph: Graph, stale: Collection[Derived], new: Collection[Derived]) -> None:
+def change_derived(
+    graph: Graph, stale: Collection[DerivedLink], new: Collection[DerivedLink]
+) -> None:
     relations = (mentions.SUPERSEDES, mentions.AMENDS, replacing.DISMISSES)
     by_relation = {
         name: sorted(each for each in new if each.relation == name) for name in relations
@@ -60,9 +62,9 @@ def change_derived(graph: Graph, stale: Collection[Derived], new: Collection[Der
     graph.write("standing/derive", stale=sorted(stale), **by_relation)
 
 
-def changed_since(graph: Graph, revision: int) -> Changed:
+def changed_since(graph: Graph, revision: int) -> ChangedDecisions:
     now, total, rows = graph.row("standing/decisions", since=revision, most=_OPENING_CHARACTERS)
-    return Changed(now, total, [Decision(*row) for row in rows])
+    return ChangedDecisions(now, total, [Decision(*row) for row in rows])
 
 
 class Logged(NamedTuple):

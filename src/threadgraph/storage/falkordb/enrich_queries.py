@@ -38,7 +38,7 @@ class Embedded(NamedTuple):
     vectors: str
 
 
-class Outline(NamedTuple):
+class ThreadOutline(NamedTuple):
     title: str
     digest: str
     entries: list[tuple[str, str, str]]
@@ -85,9 +85,9 @@ def texts(graph: Graph, keys: Sequence[str]) -> list[Text]:
     return [Text(*row) for row in graph.value("enrich/texts", keys=keys)]
 
 
-def outline(graph: Graph, key: str) -> Outline | None:
+def outline(graph: Graph, key: str) -> ThreadOutline | None:
     row = graph.row("enrich/thread_outline", key=key)
-    return Outline(*row) if row else None
+    return ThreadOutline(*row) if row else None
 
 
 def save_extracts(graph: Graph, extracts: Sequence[Derived], *, tried: str | None = None) -> None:

@@ -168,14 +168,12 @@ def name_entities(graph: Graph) -> None:
 def _given(stored: str | None) -> list[Claim]:
     """The line may have been edited by hand."""
     listed = json.loads(stored or "[]")
-    triples = (
-        (each for each in listed if isinstance(each, list)) if isinstance(listed, list) else ()
-    )
-    return [
-        Claim(each[0], each[1], each[2], " ".join(each))
-        for each in triples
-        if len(each) == 3 and all(isinstance(part, str) for part in each)
-    ]
+    claims = []
+    for each in listed if isinstance(listed, list) else ():
+        match each:
+            case [str(subject), str(predicate), str(value)]:
+                claims.append(Claim(subject, predicate, value, " ".join(each)))
+    return claims
 
 
 def _weight_row(weight: Weight) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """Reading facts and entities from the graph."""
 
-import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from threadgraph.domain.facts import FactSummary, Observation
+from threadgraph.domain.records import decode_all
 from threadgraph.storage.falkordb.graph import Graph
 
 
@@ -14,7 +14,7 @@ class Facts(NamedTuple):
     """By fact id. Empty unless they were asked for, with `quoted`."""
 
 
-class Statement(NamedTuple):
+class Quoted(NamedTuple):
     entry_id: str
     fact_id: str
     quote: str
@@ -59,8 +59,8 @@ def candidates(graph: Graph, terms: Sequence[str], most: int) -> list[str]:
     return list(graph.value("facts/fact_candidates", terms=terms, most=most))
 
 
-def stated_in(graph: Graph, entry_keys: Sequence[str]) -> list[Statement]:
-    return [Statement(*row) for row in graph.value("facts/stated_in", keys=entry_keys)]
+def stated_in(graph: Graph, entry_keys: Sequence[str]) -> list[Quoted]:
+    return [Quoted(*row) for row in graph.value("facts/stated_in", keys=entry_keys)]
 
 
 def entities_with_terms(graph: Graph, terms: Sequence[str], most: int) -> list[str]:
@@ -72,10 +72,6 @@ def entity_names(graph: Graph) -> list[str]:
 
 
 def _facts(packed: list[str], observations: list[str]) -> Facts:
-    summaries = [FactSummary(*row) for row in _parse(packed)]
-    seen = ([Observation(*each) for each in rows] for rows in _parse(observations))
+    summaries = [FactSummary(*row) for row in decode_all(packed)]
+    seen = ([Observation(*each) for each in rows] for rows in decode_all(observations))
     return Facts(summaries, dict(zip((fact.id for fact in summaries), seen, strict=False)))
-
-
-def _parse(texts: Sequence[str]) -> list[Any]:
-    return list(json.loads(f"[{','.join(texts)}]"))

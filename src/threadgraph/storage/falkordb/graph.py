@@ -8,10 +8,11 @@ because a query is sent again after a lost connection.
 import contextlib
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from threadgraph.domain import ids, routes
+from threadgraph.domain.batching import batches
 from threadgraph.errors import EngineError, FormatError
 from threadgraph.storage.falkordb import templates
 from threadgraph.storage.falkordb.connection import Connection, QueryError
@@ -36,7 +37,7 @@ class Head(NamedTuple):
     """The revision of a commit that changed which thread shows a record, until all follow it."""
 
 
-class Counts(NamedTuple):
+class GraphCounts(NamedTuple):
     nodes: Counter[str]
     """By label."""
     edges: Counter[str]
@@ -66,17 +67,23 @@ class Graph:
         self.schema = schema
         """The newest that this version knows."""
 
-    # The three ways to run a template. Only this package calls them.
+    # The four ways to run a template. Only this package calls them.
 
     def row(self, template: str, /, **parameters: Any) -> list[Any]:
         """The result of a read, or an empty list if it has none."""
-        return self._run(template, parameters, write=False)
+        return self.connection.row(self.name, templates.text(template), parameters, write=False)
 
     def value(self, template: str, /, **parameters: Any) -> Any:
         return self.row(template, **parameters)[0]
 
+    def in_batches(self, template: str, size: int, /, **parameters: Any) -> Iterator[Any]:
+        """The items of a read that is run once for each batch of its first parameter."""
+        name, items = next(iter(parameters.items()))
+        for batch in batches(list(items), size):
+            yield from self.value(template, **parameters | {name: batch})
+
     def write(self, template: str, /, **parameters: Any) -> list[Any]:
-        return self._run(template, parameters, write=True)
+        return self.connection.row(self.name, templates.text(template), parameters, write=True)
 
     def head(self) -> Head:
         """Creates the graph if it is not there, which is also how a deleted one is noticed."""
@@ -123,8 +130,8 @@ class Graph:
                     return f"{number // 10000}.{number // 100 % 100}.{number % 100}"
         return "unknown"
 
-    def counts(self) -> Counts:
-        return Counts(*map(Counter, self.row("threads/counts")))
+    def counts(self) -> GraphCounts:
+        return GraphCounts(*map(Counter, self.row("threads/counts")))
 
     def note_schema(self, schema: int) -> None:
         self.write("schema/note_schema", schema=schema)
@@ -181,6 +188,3 @@ class Graph:
         versions = {"schema": self.schema, "engine": self.engine_version()}
         self.write("schema/create_store", id=ids.new_id(), **versions)
         self.shorten_log()
-
-    def _run(self, template: str, parameters: dict[str, Any], *, write: bool) -> list[Any]:
-        return self.connection.row(self.name, templates.text(template), parameters, write=write)

@@ -46,7 +46,7 @@ def commit(graph: Graph, new: Sequence[Record], context: WriteContext) -> int:
         graph.write(
             "journal/commit",
             records=[_episode_row(record) for record in batch if record.kind == records.EPISODE],
-            notes=[_event_row(event) for event in events],
+            notes=[event_row(event) for event in events],
             arrived=[
                 journal.affected_by(record)
                 for record in batch
@@ -125,6 +125,6 @@ def _episode_row(record: Record) -> dict[str, Any]:
     }
 
 
-def _event_row(event: Record) -> dict[str, Any]:
+def event_row(event: Record) -> dict[str, Any]:
     line = records.encode(event.line)
     return {"id": event.id, "kind": event.kind, "source": journal.source_of(event), "record": line}

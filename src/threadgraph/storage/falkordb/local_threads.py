@@ -29,11 +29,6 @@ class Origin(NamedTuple):
     """What its reader wants to know again without reading it."""
 
 
-class _Stored(NamedTuple):
-    digest: str
-    signature: str | None
-
-
 @dataclass
 class Change:
     """Collects rows, and sends them whenever they are enough for one query."""
@@ -56,14 +51,15 @@ class Change:
         for index, (key, entry) in enumerate(zip(keys, thread.entries, strict=True)):
             new = dict.fromkeys(OPTIONAL_FIELDS) | _entry_row(thread, index, entry)
             new["signature"] = ids.digest(new | {"body": None}, entry.files)
-            if key in known and known[key].signature == new["signature"]:
+            digest, signature = known.get(key, (None, None))
+            if signature == new["signature"]:
                 continue
-            paths = [*citations.cited_files(f"{entry.title}\n{entry.body}"), *entry.files]
+            cited = citations.cited_files(f"{entry.title}\n{entry.body}")
+            paths = list(dict.fromkeys([*cited, *entry.files]))
             if key in known:
-                new |= _REWORDED if known[key].digest != entry.digest else {}
-                self.updated.append((new, list(dict.fromkeys(paths))))
+                self.updated.append((new if digest == entry.digest else new | _REWORDED, paths))
             else:
-                self._create(row, new, list(dict.fromkeys(paths)))
+                self._create(row, new, paths)
             self._grown(entry)
         self.threads.setdefault(thread.key, (row, []))[0].update(origin._asdict())
         self.chain += pairwise(keys)
@@ -124,32 +120,27 @@ def origins(graph: Graph, kind: str) -> dict[str, Origin]:
 
 def links(graph: Graph, keys: Sequence[str]) -> dict[str, list[Reference]]:
     """As they were last set, by entry key."""
-    rows = (
-        row for batch in batches(keys, 5000) for row in graph.value("sources/links", keys=batch)
-    )
+    rows = graph.in_batches("sources/links", 5000, keys=keys)
     return {key: [Reference(*each) for each in json.loads(text)] for key, text in rows}
 
 
 def set_links(graph: Graph, wanted: Mapping[str, Sequence[Reference]]) -> None:
     """A link to an entry that is not there becomes an edge when that entry arrives."""
     for batch in batches(list(wanted), 2000):
-        edges: dict[str, list[list[str]]] = {
-            name: [] for name in (*mentions.RELATIONS, sources.REVERTS)
-        }
+        edges = {name: list[list[str]]() for name in (*mentions.RELATIONS, sources.REVERTS)}
+        entries = []
         for key in batch:
-            for relation, target, mention in wanted[key]:
+            found = wanted[key]
+            targets = [each.target for each in found]
+            entries.append([key, records.encode(found), targets] if found else [key, None, None])
+            for relation, target, mention in found:
                 edges[relation].append([key, target.removeprefix("entry:"), mention])
-        entries = [
-            [key, records.encode(found), [each.target for each in found]]
-            if (found := wanted[key])
-            else [key, None, None]
-            for key in batch
-        ]
         graph.write("sources/link", entries=entries, **edges)
 
 
-def _stored(graph: Graph, thread_keys: Sequence[str]) -> dict[str, _Stored]:
-    return {key: _Stored(*rest) for key, *rest in graph.value("sources/entries", keys=thread_keys)}
+def _stored(graph: Graph, thread_keys: Sequence[str]) -> dict[str, list[str]]:
+    """The digest and the signature of each entry of these threads, by its key."""
+    return {key: rest for key, *rest in graph.value("sources/entries", keys=thread_keys)}
 
 
 def _thread_row(thread: SourceThread) -> Row:

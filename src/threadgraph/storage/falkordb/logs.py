@@ -1,6 +1,5 @@
 """Each thread's log of records in the graph: loading it, and committing a change to it."""
 
-import json
 import random
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -44,7 +43,7 @@ class Commit(NamedTuple):
         return bool(self.parameters["tasks"] or self.parameters["reroutes"])
 
 
-class Revision(NamedTuple):
+class ThreadRevision(NamedTuple):
     topic: str
     number: int
 
@@ -63,7 +62,7 @@ def load_part(graph: Graph, key: str, entry_keys: Sequence[str]) -> StoredLog | 
 def _stored(row: list[Any]) -> StoredLog:
     _, topic, revision, markdown, unmerged = row[:5]
     entries, bodies, entry_origins, events, event_origins = row[5:]
-    lines = json.loads(f"[{','.join(entries + events)}]")
+    lines = records.decode_all(entries + events)
     for line, body in zip(lines, bodies, strict=False):
         if line["body"] is None:
             line["body"] = body
@@ -95,10 +94,10 @@ def commit(graph: Graph, change: Commit) -> int | None:
     return int(row[0]) if row else None
 
 
-def revisions(graph: Graph) -> dict[str, Revision]:
+def revisions(graph: Graph) -> dict[str, ThreadRevision]:
     """By thread key."""
     keys, topics, numbers = graph.row("sync/revisions")
-    return dict(zip(keys, map(Revision, topics, numbers), strict=True))
+    return dict(zip(keys, map(ThreadRevision, topics, numbers), strict=True))
 
 
 def tombstones(graph: Graph) -> list[Record]:

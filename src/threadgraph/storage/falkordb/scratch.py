@@ -14,14 +14,13 @@ from pathlib import Path
 from typing import Any
 
 import redis
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
 from threadgraph.daemon import binaries, embedded
 from threadgraph.daemon.embedded import EmbeddedEngine
 from threadgraph.errors import EngineError, LimitError
 from threadgraph.storage.falkordb.connection import QueryError
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.server import CLIENT_OPTIONS
 
 _MOST_BYTES = 512 * 1024 * 1024
 _GRACE_SECONDS = 0.2
@@ -42,12 +41,7 @@ def query(graph: Graph, text: str, parameters: Mapping[str, Any], seconds: float
                 raise EngineError("A copy of the graph for this query would not load. Try again.")
             shutil.rmtree(data)
             _cap_memory(engine.pid or 0)
-            with redis.Redis(
-                unix_socket_path=socket,
-                decode_responses=True,
-                retry=Retry(NoBackoff(), 0),
-                socket_timeout=None,
-            ) as client:
+            with redis.Redis(unix_socket_path=socket, **CLIENT_OPTIONS) as client:
                 timer.start()
                 milliseconds = max(round(seconds * 1000), 1)
                 return falkordb.Graph(client, graph.name).ro_query(text, parameters, milliseconds)

@@ -33,7 +33,7 @@ class EntryRow(NamedTuple):
     """The edge's type, and the target's key."""
 
 
-class Changed(NamedTuple):
+class ChangedEntries(NamedTuple):
     revision: int
     entry_count: int
     """Of the whole graph."""
@@ -43,11 +43,11 @@ class Changed(NamedTuple):
     """The keys of entries and threads."""
 
 
-def changed_since(graph: Graph, revision: int) -> Changed:
+def changed_since(graph: Graph, revision: int) -> ChangedEntries:
     now, total, keys, rows, gone = graph.row("search/changed", since=revision)
     threads = [ThreadRow(*row) for row in rows]
     removed = set(gone).difference(keys, (thread.key for thread in threads))
-    return Changed(now, total, keys, threads, removed)
+    return ChangedEntries(now, total, keys, threads, removed)
 
 
 def entries(graph: Graph, keys: Sequence[str]) -> list[EntryRow]:

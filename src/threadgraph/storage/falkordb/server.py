@@ -35,7 +35,7 @@ _FORMS = (
 )
 
 
-class Server:
+class RemoteServer:
     def __init__(self, url: str) -> None:
         self._url = re.sub(r"^falkor(s?)://", r"redis\1://", url, flags=re.IGNORECASE)
         self._cluster_nodes: list[dict[str, Any]] = []

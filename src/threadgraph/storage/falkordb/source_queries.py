@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import journal, records
+from threadgraph.domain import journal
 from threadgraph.domain.batching import batches
 from threadgraph.domain.records import Record
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.journal_queries import event_row
 
 UNFINISHED = "unfinished"
 """The state of a source that must be read again."""
@@ -43,8 +44,8 @@ def drop_old_removals(graph: Graph) -> None:
 
 def local_entries(graph: Graph, entry_ids: Iterable[str]) -> dict[str, Located]:
     """Those of them that are local, by entry id."""
-    found = (graph.value("sources/locate", ids=batch) for batch in batches(list(entry_ids), 5000))
-    return {entry_id: Located(*rest) for rows in found for entry_id, *rest in rows}
+    found = graph.in_batches("sources/locate", 5000, ids=entry_ids)
+    return {entry_id: Located(*rest) for entry_id, *rest in found}
 
 
 def local_thread(graph: Graph, key: str) -> Located | None:
@@ -80,11 +81,6 @@ def unshared_evidence(graph: Graph) -> list[Record]:
 
 def add_evidence(graph: Graph, evidence: Sequence[Record], *, is_unshared: bool = False) -> None:
     for batch in batches(evidence, 500):
-        notes = [
-            {"id": e.id, "kind": e.kind, "source": journal.source_of(e)}
-            | {"record": records.encode(e.line)}
-            | ({"unshared": True} if is_unshared else {})
-            for e in batch
-        ]
+        notes = [event_row(each) | ({"unshared": True} if is_unshared else {}) for each in batch]
         arrived = sorted({*map(journal.affected_by, batch)})
         graph.write("sources/add_evidence", notes=notes, arrived=arrived)

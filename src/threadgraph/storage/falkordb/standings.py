@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from threadgraph.domain import sources, standing
-from threadgraph.domain.batching import batches
 from threadgraph.domain.text import extracts
 from threadgraph.storage.falkordb.graph import Graph
 
@@ -98,12 +97,8 @@ def unsettled(graph: Graph, pairs: Sequence[tuple[str, str]]) -> list[tuple[str,
 
 
 def _rows(graph: Graph, entry_ids: Iterable[str]) -> list[_Row]:
-    found = (
-        graph.value("standing/causes", ids=batch) for batch in batches(sorted({*entry_ids}), 2000)
-    )
-    return [
-        _Row(*row)._replace(links=[_Link(*e) for e in row[-1]]) for rows in found for row in rows
-    ]
+    found = graph.in_batches("standing/causes", 2000, ids=sorted({*entry_ids}))
+    return [_Row(*row)._replace(links=[_Link(*link) for link in row[-1]]) for row in found]
 
 
 def _judge(
@@ -139,10 +134,8 @@ def _note(
     if verdict == standing.CURRENT:
         return ""
     if by and by[0] == row.status_by and by[0] in reasons:
-        reason = (
-            "" if by[0] == row.entry_id else f": {extracts.shorten(reasons[by[0]], _REASON_LENGTH)}"
-        )
-        return verdict + reason
+        reason = extracts.shorten(reasons[by[0]], _REASON_LENGTH)
+        return verdict if by[0] == row.entry_id else f"{verdict}: {reason}"
     word = "reverted" if is_reverted else verdict
     titles = {each.entry_id: extracts.shorten(each.title, _TITLE_LENGTH) for each in row.links}
     named = [f"{each} ({titles[each]})" if titles.get(each) else each for each in by[:_MOST_NAMED]]

@@ -2,14 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from threadgraph.domain import ids, limits, standing, topics
-from threadgraph.domain.batching import batches
 from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.storage.falkordb import standings
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.falkordb.standings import Judged
 
 OWN = ("",)
 """As source kinds: only the threads that the team wrote here."""
@@ -66,24 +63,28 @@ def entry_keys(
 
 def entries(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
     """By key, in the order asked for. One that has just been forgotten is left out."""
-    rows = [
-        row for part in batches(keys, 1000) for row in graph.value("threads/entries", keys=part)
-    ]
+    rows = list(graph.in_batches("threads/entries", 1000, keys=keys))
     # Most entries are plainly current, and are spared a second query.
     doubtful = {
         key: entry["entry_id"]
         for key, entry, status, is_linked in rows
         if is_linked or standing.of_status(status, entry.get("source_kind")) != standing.CURRENT
     }
-    found, judged = (
-        {key: entry for key, entry, *_ in rows},
-        standings.by_key(graph, doubtful.values()),
-    )
-    return {
-        key: _entry(found[key], judged.get(key, _CURRENT))
-        for key in keys
-        if key in found and (key in judged or key not in doubtful)
-    }
+    judged, found = standings.by_key(graph, doubtful.values()), {}
+    for key, properties, *_ in rows:
+        fields = {name: value for name, value in properties.items() if value is not None}
+        if verdict := judged.get(key):
+            found[key] = Entry(
+                **fields,
+                standing=verdict.standing,
+                standing_by=list(verdict.by),
+                standing_note=verdict.note,
+                superseded_by=verdict.superseded_by,
+                may_replace=verdict.may_replace,
+            )
+        elif key not in doubtful:
+            found[key] = Entry(**fields)
+    return {key: found[key] for key in keys if key in found}
 
 
 def find_entry_keys(graph: Graph, entry_id: str) -> list[str]:
@@ -109,17 +110,3 @@ def unmerged_counts(graph: Graph) -> Counter[str]:
     """By label."""
     counts = graph.row("threads/unmerged_counts")
     return Counter(dict(zip(("Thread", "Entry", "Record"), counts, strict=True)))
-
-
-_CURRENT = Judged("", standing.CURRENT, (), "", 0, [], [])
-
-
-def _entry(row: dict[str, Any], judged: Judged) -> Entry:
-    return Entry(
-        **{name: value for name, value in row.items() if value is not None},
-        standing=judged.standing,
-        standing_by=list(judged.by),
-        standing_note=judged.note,
-        superseded_by=judged.superseded_by,
-        may_replace=judged.may_replace,
-    )

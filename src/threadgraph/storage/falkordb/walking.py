@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from threadgraph.domain.answers import GraphNode
-from threadgraph.domain.batching import batches
 from threadgraph.domain.text import extracts
 from threadgraph.storage.falkordb.graph import Graph
 
@@ -47,7 +46,7 @@ class Overview(NamedTuple):
     """How many edges of a type lead from one thread to another, by source key, type, target key."""
 
 
-class Profile(NamedTuple):
+class ThreadSample(NamedTuple):
     topic: str
     handle: int
     title: str
@@ -69,28 +68,19 @@ class Step(NamedTuple):
 
 
 def steps(graph: Graph, nodes: Sequence[int], via: Collection[str]) -> list[Step]:
-    found = (
-        graph.value("graph/steps", nodes=batch, via=list(via)) for batch in batches(nodes, 2000)
-    )
-    return [
-        Step(near, far, kind, is_outward)
-        for rows in found
-        for near, kind, is_outward, ends in rows
-        for far in ends
-    ]
+    found = graph.in_batches("graph/steps", 2000, nodes=nodes, via=list(via))
+    return [Step(near, far, kind, outward) for near, kind, outward, ends in found for far in ends]
 
 
 def degrees(graph: Graph, nodes: Sequence[int], via: Collection[str]) -> dict[int, int]:
-    found = (
-        graph.value("graph/degrees", nodes=batch, via=list(via)) for batch in batches(nodes, 2000)
-    )
-    return {node: edges for rows in found for node, edges in rows}
+    return dict(graph.in_batches("graph/degrees", 2000, nodes=nodes, via=list(via)))
 
 
 def describe_nodes(
     graph: Graph, nodes: Iterable[int], *, whole: bool = False
 ) -> dict[int, GraphNode]:
     """In the order given. `whole` adds the long properties, such as an entry's body."""
+    found = graph.in_batches("graph/describe_nodes", 1000, nodes=nodes, whole=whole)
     return {
         handle: GraphNode(
             id=node_id,
@@ -98,22 +88,15 @@ def describe_nodes(
             label=extracts.shorten(name, 120),
             properties={key: value for key, value in properties.items() if value is not None},
         )
-        for batch in batches(list(nodes), 1000)
-        for handle, node_id, label, name, properties in graph.value(
-            "graph/describe_nodes", nodes=batch, whole=whole
-        )
+        for handle, node_id, label, name, properties in found
         if node_id
     }
 
 
 def edges_among(graph: Graph, nodes: Collection[int]) -> list[tuple[Edge, str]]:
     """Each with its mention or quote. The engine would scan a list for every target."""
-    return [
-        (Edge(source, kind, target), why)
-        for batch in batches(list(nodes), 2000)
-        for source, kind, target, why in graph.value("graph/edges_from", nodes=batch)
-        if target in nodes
-    ]
+    found = graph.in_batches("graph/edges_from", 2000, nodes=nodes)
+    return [(Edge(start, kind, end), why) for start, kind, end, why in found if end in nodes]
 
 
 def reasons(graph: Graph, edges: Iterable[Edge]) -> dict[Edge, str]:
@@ -157,7 +140,9 @@ def linked_topics(graph: Graph, key: str) -> list[str]:
     return list(graph.value("graph/linked_threads", key=key))
 
 
-def profiles(graph: Graph, keys: Sequence[str], *, most: int, model: str | None) -> list[Profile]:
+def profiles(
+    graph: Graph, keys: Sequence[str], *, most: int, model: str | None
+) -> list[ThreadSample]:
     """A sample of up to `most` entries from each thread."""
     rows = graph.value("graph/profiles", keys=keys, most=most, model=model)
-    return [Profile(*row) for row in rows]
+    return [ThreadSample(*row) for row in rows]
