@@ -3,6 +3,7 @@
 import resource
 import shlex
 import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -68,12 +69,22 @@ def test_a_runner_does_not_stand_in_for_a_sandbox(monkeypatch, cold_cli, memory,
     assert (done.returncode, "cannot be reached" in done.stderr) == (1, True)
 
 
-def test_the_daemon_keeps_no_limit_of_its_first_caller(cold_cli, memory):
-    def limited():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads another process's limits")
+def test_the_daemon_keeps_no_limit_of_its_first_caller(memory):
+    limit, own = 200_000, resource.getrlimit(resource.RLIMIT_FSIZE)[0]
 
-    subprocess.run([PROGRAM, "list"], preexec_fn=limited, capture_output=True)
-    assert memory.say("a", body="long " * 5000)
+    def limited():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    def file_limits():
+        pids = control.running_pids(memory.threads_dir / ".threadgraph")
+        return {name: resource.prlimit(pid, resource.RLIMIT_FSIZE)[0] for name, pid in pids.items()}
+
+    subprocess.run([PROGRAM, *SAY, "Short."], preexec_fn=limited, check=True)
+    assert file_limits() == {"daemon": limit, "engine": limit}
+    memory.say("a", body=(past_the_limit := "x" * 2 * limit))
+    assert file_limits() == {"daemon": own, "engine": own}
+    assert stores.bodies(memory, "a") == ["Short.", past_the_limit]
 
 
 def test_a_raw_query_ends_in_time_and_in_memory_and_lets_writers_by(memory):

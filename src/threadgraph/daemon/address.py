@@ -22,7 +22,7 @@ class DaemonAddress:
 
 
 def identity(state: str) -> str | None:
-    """Differs once the folder is moved, copied, or deleted and made again.
+    """A name for this very folder, which differs once it is moved, copied, or made again.
 
     The daemon keeps the lock file open, so no other file can take its inode meanwhile.
     """

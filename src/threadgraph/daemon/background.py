@@ -11,7 +11,7 @@ from threadgraph.errors import ThreadgraphError
 
 
 def serve(work: Callable[[Settings, threading.Event], None]) -> None:
-    """`work` gets the caller's settings, and an event that each later message sets."""
+    """Run `work` with the caller's settings, and with an event that each later message sets."""
     _lower_priority()
     settings = Settings.from_json(json.loads(sys.stdin.readline()))
     triggered = threading.Event()
@@ -23,7 +23,7 @@ def serve(work: Callable[[Settings, threading.Event], None]) -> None:
 
 
 def _lower_priority() -> None:
-    """Niceness alone is not enough, as Linux may weigh it only within our own session."""
+    """Be nice, and keep to half the cores. Linux may weigh niceness only within our session."""
     os.nice(19)
     if hasattr(os, "sched_setaffinity"):
         cores = sorted(os.sched_getaffinity(0))

@@ -31,7 +31,7 @@ _MODEL_WORKER = "threadgraph.enrich.inference.worker"
 
 
 def prepare_state_folder(state: Path) -> None:
-    """The folder ignores itself, so that reading a store leaves git quiet."""
+    """Create a store's state folder. It ignores itself, so reading a store leaves git quiet."""
     if os.path.exists(state / ".gitignore"):
         return
     if os.path.isdir(state) and not os.access(state, os.X_OK):
@@ -58,7 +58,7 @@ class DaemonClient:
     def __init__(
         self, state: Path, *, idle_seconds: float, notify: Callable[[str], None], may_start: bool
     ) -> None:
-        """The daemon's own workers may not start it: they would bring back a deleted folder."""
+        """`may_start` is false in the daemon's workers, which would bring back a deleted folder."""
         self._may_start = may_start
         self.state = state
         self._idle_seconds = idle_seconds
@@ -126,7 +126,7 @@ def _job(name: str, module: str, message: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def user_daemon() -> tuple[DaemonClient, str] | None:
-    """With the folder of its sockets. None if there can be none, and callers do their own work."""
+    """Start the user's daemon. Return it and its folder of sockets, or None if it cannot run."""
     state = user.state_folder()
     daemon = DaemonClient(
         Path(state), idle_seconds=user.IDLE_SECONDS, notify=lambda _: None, may_start=True
@@ -173,7 +173,7 @@ def is_listening(state: Path) -> bool:
 
 
 def running_pids(state: Path) -> dict[str, int]:
-    """The daemon, the engine and the workers, by name. Starts nothing."""
+    """The process ids of the daemon, the engine and the workers, by name. This starts nothing."""
     found = address.look_up(str(state))
     reply = _exchange(found, {"do": "status"}) if found else None
     return {name: pid for name, pid in reply["pids"].items() if pid} if reply else {}

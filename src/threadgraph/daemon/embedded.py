@@ -81,7 +81,7 @@ class EmbeddedEngine:
             return False
 
     def start(self, found: Binaries) -> str | None:
-        """Returns a warning if data that would not load had to be moved aside."""
+        """Start the engine. Return a warning if data that would not load had to be moved aside."""
         self.kill()
         had_data = self._data.exists()
         failure = self._launch(found)
@@ -110,7 +110,7 @@ class EmbeddedEngine:
         self.kill()
 
     def kill(self) -> None:
-        """Safe at any moment: every acknowledged write is already on disk."""
+        """Kill the engine. That is always safe, as every acknowledged write is on disk."""
         if process := self._process:
             process.kill()
             process.wait()
@@ -124,7 +124,7 @@ class EmbeddedEngine:
             time.sleep(0.02)
 
     def _launch(self, found: Binaries) -> str | None:
-        """Returns the engine's output if it did not come up."""
+        """Run the engine and wait for it to load. Return its output if it did not come up."""
         self._data.mkdir(exist_ok=True)
         empty = Path(self._socket).with_name("empty")
         empty.mkdir(exist_ok=True)
@@ -157,7 +157,10 @@ class EmbeddedEngine:
 
 
 def _take_from_orphan(lock: FileLock) -> None:
-    """Redis takes no lock on its data, so each engine inherits ours and writes its pid in it."""
+    """Take the engine's lock, killing any earlier engine that holds it.
+
+    Redis takes no lock on its data, so each engine inherits ours and writes its pid in it.
+    """
     deadline = time.monotonic() + 20
     while not lock.acquire(timeout=0.02):
         if time.monotonic() > deadline:

@@ -11,14 +11,14 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.01
 
 
 class FileLock:
-    """On a file, which is made if it is missing, or on a folder. Closing it releases it."""
+    """A lock on a folder, or on a file that is made if need be. Closing it releases it."""
 
     def __init__(self, path: "str | os.PathLike[str]") -> None:
         flags = os.O_RDONLY if os.path.isdir(path) else os.O_RDWR | os.O_CREAT
         self.descriptor = os.open(path, flags, 0o600)
 
     def acquire(self, *, timeout: float, shared: bool = False) -> bool:
-        """False if someone else still holds it after `timeout` seconds."""
+        """Take the lock. Return False if someone else still holds it after `timeout` seconds."""
         mode = (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB
         deadline, pause = time.monotonic() + timeout, _FIRST_PAUSE
         while True:

@@ -42,7 +42,7 @@ _FIXED_AT_START = (
 
 
 def run_warm(arguments: list[str]) -> int | None:
-    """The exit code, or None if no runner took the command and the caller must run it."""
+    """Have a runner run a command. Return its exit code, or None if no runner took it."""
     if connection := start_warm(arguments, [0, 1, 2]):
         return _wait(connection)
     prewarm(arguments)
@@ -52,7 +52,7 @@ def run_warm(arguments: list[str]) -> int | None:
 def start_warm(
     arguments: list[str], streams: list[int], *, until: float = 0
 ) -> _socket.socket | None:
-    """The connection to a runner that took the command. While all are busy, it waits `until`."""
+    """Hand a command to a runner, and return the connection. `until` ends the wait for one."""
     found = address.look_up(user.state_folder()) if is_quick(arguments) else None
     while found:
         is_any_busy = False
@@ -69,7 +69,7 @@ def start_warm(
 
 
 def prewarm(arguments: list[str]) -> None:
-    """For a command that runs in its own process."""
+    """Start loading the engine and the model for a command that runs in its own process."""
     state = state_folder(arguments) if is_quick(arguments) else None
     if state and not {"-h", "--help"}.intersection(arguments):
         from pathlib import Path
@@ -101,7 +101,7 @@ def opens_an_editor(words: list[str]) -> bool:
 
 
 def kind_of_process() -> list[object]:
-    """A runner serves only callers that would have behaved as it does."""
+    """What a runner and its caller must share, so that a command behaves alike in both."""
     fixed = sorted(
         pair
         for pair in os.environ.items()
@@ -115,12 +115,12 @@ def runner_socket(sockets: str, slot: int) -> str:
 
 
 def slot_lock(socket: str) -> FileLock:
-    """It is held for as long as the runner at that socket works for a caller."""
+    """The lock that is held for as long as the runner at that socket works for a caller."""
     return FileLock(f"{socket}.turn")
 
 
 def state_folder(arguments: list[str]) -> str | None:
-    """Only a guess is needed: the command reads its arguments properly."""
+    """Guess the store's state folder from a command's arguments, without parsing them."""
     given = None
     for flag, value in zip(arguments, [*arguments[1:], ""], strict=True):
         if flag.startswith("--threads-dir"):
@@ -152,7 +152,7 @@ def _offer(path: str, arguments: list[str], streams: list[int]) -> _socket.socke
 
 
 def _wait(connection: _socket.socket) -> int:
-    """From here on the command may have had its effect, so it must not be run again."""
+    """Wait for the runner's exit code. The command may have had effects, so it is never rerun."""
     try:
         try:
             status = connection.recv(1)

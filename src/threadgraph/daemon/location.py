@@ -23,7 +23,7 @@ def named_dir() -> str | None:
 
 
 def _shared_threads(top: str) -> str | None:
-    """For a further worktree of the code, the main one's threads, if they have a branch."""
+    """The main worktree's threads, if `top` is another worktree and they have their own branch."""
     if os.path.isfile(f"{top}/.git") and not os.path.exists(f"{top}/threads"):
         with open(f"{top}/.git", encoding="utf-8", errors="replace") as marker:
             main = marker.read().removeprefix("gitdir: ").rpartition("/.git/worktrees/")[0]

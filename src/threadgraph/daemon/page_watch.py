@@ -10,7 +10,7 @@ from threadgraph.domain.text import stamps
 _QUIET_SECONDS = 1.5
 """How long a page must be left alone, as an editor may save while its user types."""
 _REST_FACTOR = 100
-"""Looking takes at most a hundredth of the time."""
+"""The pause after a look at the pages is this many times as long as the look took."""
 _NO_PAGES = ("graph", "log", "tenants", "node_modules")
 
 
@@ -21,7 +21,7 @@ class PageWatch:
         self._next_look = 0.0
 
     def has_new_edit(self) -> bool:
-        """True once for each edit."""
+        """Whether a page was edited since the last look. It is true once for each edit."""
         if (started := time.monotonic()) < self._next_look:
             return False
         since, self._settled_until = self._settled_until, time.time() - _QUIET_SECONDS
@@ -31,7 +31,7 @@ class PageWatch:
 
 
 def edited_pages(folder: str, since: float = 0, until: float = float("inf")) -> Iterator[str]:
-    """Those that last changed between two times, and that are not as we wrote them."""
+    """The pages that last changed between two times, and that are not as we wrote them."""
     for top, folders, names in os.walk(folder):
         skipped = _NO_PAGES if top == folder else ()
         folders[:] = [name for name in folders if name[0] not in "._" and name not in skipped]

@@ -8,7 +8,7 @@ waiting: list[bytes] = []
 
 
 def command() -> str:
-    """Empty if the user wants none."""
+    """The pager's command. It is empty if the user wants no pager."""
     return os.environ.get("PAGER", "less").strip()
 
 

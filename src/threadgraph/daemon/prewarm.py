@@ -12,7 +12,7 @@ from threadgraph.errors import EngineError
 
 
 def start(state: Path, *, wants_the_model: bool) -> None:
-    """Only for a store that has engine data, so that a mistyped command creates nothing."""
+    """Start loading, but only a store with engine data, so a mistyped command creates nothing."""
     if own_variable("URL") or not os.path.isdir(state / embedded.DATA_FOLDER):
         return
     if address.look_up(str(state)):

@@ -114,7 +114,7 @@ class Daemon:
         return {"warning": warning, "pids": pids}
 
     def _is_published(self) -> bool:
-        """False once the store's folder was moved or deleted, or another daemon took over."""
+        """Whether callers can still find us: the folder is in place and no other daemon has it."""
         has_socket = os.path.exists(self._address.control_socket)
         published = address.look_up(str(self._state))
         is_ours = published is not None and published.sockets == self._address.sockets
@@ -140,7 +140,7 @@ def _private_folder() -> str:
 
 
 def _take_lock(state: Path) -> bool:
-    """Kept until exit. False if another daemon answers. One that is exiting is waited for."""
+    """Lock the store for good, once any exiting daemon is gone. False if another one answers."""
     lock = FileLock(state / address.LOCK_FILE)
     deadline = longest = time.monotonic() + _LOCK_WAIT_SECONDS
     while time.monotonic() < deadline:

@@ -74,7 +74,7 @@ class _Runner:
                     tidy()
 
     def _answer(self, caller: socket.socket) -> bool:
-        """False if this runner is no longer fit to serve, and should make room for another."""
+        """Run one caller's command. Return False if this runner should make room for another."""
         # After the three streams come locks, which are held until the command ends.
         size, streams, _, _ = socket.recv_fds(caller, 4, 8)
         try:

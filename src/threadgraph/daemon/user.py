@@ -11,13 +11,13 @@ from binascii import crc32
 from threadgraph.version import __version__
 
 IDLE_SECONDS = 2
-"""After its last worker has ended."""
+"""How long the user's daemon stays after its last worker has ended."""
 _LIMITS = (resource.RLIMIT_FSIZE, resource.RLIMIT_AS, resource.RLIMIT_DATA, resource.RLIMIT_CPU)
 _CONFINING = (b"Seccomp", b"NoNewPrivs", b"CapEff")
 
 
 def state_folder() -> str:
-    """In /tmp whatever TMPDIR is, as each client passes its own choice of variables."""
+    """The folder of the user's daemon. It ignores TMPDIR, which not every client passes on."""
     owner = (sys.prefix, __file__, __version__, os.environ.get("HOME"), confinement())
     return f"/tmp/threadgraph-{os.geteuid()}-{short_name(owner)}"
 
@@ -42,7 +42,7 @@ def limits() -> list[int]:
 
 
 def sees_the_files_of(pid: int) -> bool:
-    """False in a sandbox's own mount namespace, which seldom outlasts one command."""
+    """Whether we share that process's mounts. A sandbox's own seldom outlast one command."""
     try:
         return os.readlink(f"/proc/{pid}/ns/mnt") == os.readlink("/proc/self/ns/mnt")
     except OSError:

@@ -44,7 +44,7 @@ class Workers:
         return {name: worker.pid for name, worker in self._running.items()}
 
     def stop(self) -> None:
-        """Closing its input lets a worker finish the command that it is running for someone."""
+        """End the workers by closing their input, which lets each finish its command."""
         for worker in self._running.values():
             if worker.stdin:
                 worker.stdin.close()

@@ -18,7 +18,7 @@ def split_name(agent: str) -> tuple[str, str]:
 
 
 def same_agent(one: str, other: str) -> bool:
-    """Equal ignoring case, where a name without a tag stands for every tag."""
+    """Whether two names are equal, ignoring case. A name without a tag stands for every tag."""
     (base, tag), (other_base, other_tag) = split_name(one.casefold()), split_name(other.casefold())
     is_same_base = _SAME_AS.get(base, base) == _SAME_AS.get(other_base, other_base)
     return is_same_base and (tag == other_tag or not tag or not other_tag)
@@ -31,7 +31,7 @@ class Roster:
     tag: str
     default_author: str = "Team"
     person: str | None = None
-    """The user's own name, by git."""
+    """The user's own name, as git has it."""
     canonical: Mapping[str, str] = field(default_factory=dict)
     counterparts: Mapping[str, str] = field(default_factory=dict)
 
@@ -40,7 +40,7 @@ class Roster:
         return f"{self._spelling(base)} ({tag or self.tag})"
 
     def own_names(self) -> list[str]:
-        """The tag is the user's own name, and a ball may be given to a person.
+        """The names under which the user may hold a ball: as an author, by tag, or as a person.
 
         A person who is named by git wrote as Team in the first release.
         """

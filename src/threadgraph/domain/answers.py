@@ -89,7 +89,7 @@ class Paths(Result):
 
 class Why(Result):
     entries: list[Entry]
-    """Standing decisions, the discussion, commits and pull requests, and last what is dead."""
+    """The entries: standing decisions, the discussion, commits and pull requests, then the dead."""
     files: dict[str, list[str]] = {}
     """By entry id, the paths that made it match, as the entry wrote them."""
     total: int
@@ -102,7 +102,7 @@ class Pair(Result):
 
 class Review(Result):
     pairs: list[Pair]
-    """Newest first."""
+    """The open pairs, newest first."""
     total: int
 
 
@@ -115,7 +115,7 @@ class Replaced(Result):
 
 class LoggedDecision(Result):
     entry: Entry
-    """Its body is left out."""
+    """The decision, without its body."""
     gist: str
     area: str
     """The top folder that it cites most, or else its thread or its document's folder."""
@@ -124,7 +124,7 @@ class LoggedDecision(Result):
 
 class DecisionLog(Result):
     decisions: list[LoggedDecision]
-    """Newest first."""
+    """The decisions, newest first."""
     total: int
 
 
@@ -137,10 +137,10 @@ class TreeItem(Result):
     path: str
     is_folder: bool
     decisions: int
-    """Those in force."""
+    """How many decisions in force cite it."""
     commits: int
     people: list[Person]
-    """The three with the most commits."""
+    """The three people with the most commits."""
 
 
 class FileTree(Result):
@@ -166,11 +166,11 @@ class FileChange(Result):
 
 class Stale(Result):
     entries: list[Entry]
-    """The most outdated first."""
+    """The stale entries, the most outdated first."""
     changes: dict[str, list[FileChange]]
-    """By entry id."""
+    """What changed in the files that each entry cites, by entry id."""
     scores: dict[str, float] = {}
-    """By entry id, from 0 to 1, by how much of what it cites is gone."""
+    """How much of what each entry cites is gone, from 0 to 1, by entry id."""
     total: int
     checked: int
     """How many entries of the type cite any file."""

@@ -26,7 +26,7 @@ _COMMIT = re.compile(r"\b[0-9a-fA-F]{10,40}\b")
 
 
 def cited_files(text: str) -> list[str]:
-    """Paths relative to the repository, without line numbers."""
+    """The paths that a text cites, relative to the repository and without line numbers."""
     paths = dict.fromkeys(_BARE_NAMES.findall(text) if "`" in text else [])
     for extension in _EXTENSION.finditer(text):
         start = _PATH_END.search(text, max(extension.start() - 200, 0), extension.start())

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 DOCUMENT_LABEL, DECISION_LABEL = "Document: ", "Decision: "
-"""Put before a text, in this order, to tell an extractor what it is reading."""
+"""These go before a text, in this order, to tell an extractor what it is reading."""
 
 
 class Claim(NamedTuple):

@@ -28,7 +28,7 @@ _MAY_STATE_ONE = ("note", "closure")
 
 
 def stated_by(entry_type: str, title: str, body: str, source_kind: str | None) -> str | None:
-    """The words that state it. None if it states none."""
+    """The words in which an entry states a decision, or None if it states none."""
     if entry_type.lower() == "decision":
         return body
     is_eligible = entry_type.lower() in _MAY_STATE_ONE and source_kind in (
@@ -46,7 +46,7 @@ def stated_by(entry_type: str, title: str, body: str, source_kind: str | None) -
 
 
 def gist(body: str) -> str:
-    """From where a decision's text says what was decided, or else from its first prose."""
+    """A decision's text from where it says what was decided, or else from its first prose."""
     text = _NOT_PROSE.sub("", code_spans.without_fences(body))
     if found := _STATED.search(text):
         text = found["text"].partition("\n#")[0].strip() or text

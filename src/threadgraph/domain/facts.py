@@ -15,7 +15,7 @@ class Observation(NamedTuple):
     source: str
     quote: str = ""
     rival: str = ""
-    """Pairs a denial that has a scope with the fact that leaves its scope in the quote.
+    """The id of the opposing fact, where only one of the two has its scope in its object.
 
     "Uses Redis", said "for sessions", names "does not use Redis for sessions", and the reverse.
     """

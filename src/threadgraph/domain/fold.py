@@ -27,7 +27,7 @@ class EntryState:
     edits: list[tuple[Record, records.Line]] = field(default_factory=list)
     """Each edit, with the fields as it left them."""
     clashes: int = 0
-    """How many of them overrode lines of an edit that they had not seen."""
+    """How many edits overrode lines of an edit that they had not seen."""
 
     @property
     def entry_id(self) -> str:
@@ -102,7 +102,7 @@ class ThreadState:
     shown: list[Record] = field(default_factory=list)
     last_instant: int = 0
     prefix: Prefix = _NO_PREFIX
-    """Stands for the records that the lists above leave out."""
+    """The sum of the earlier records, which the lists above then leave out."""
 
     @property
     def exists(self) -> bool:
@@ -157,7 +157,7 @@ class ThreadState:
 
     @property
     def entry_ids(self) -> list[str]:
-        """In order, from the last of the prefix on."""
+        """The ids of the entries in order, starting with the last one of the prefix."""
         return [*filter(None, [self.prefix.last_entry_id]), *(e.entry_id for e in self.entries)]
 
     @property
@@ -166,7 +166,7 @@ class ThreadState:
 
     @property
     def text_ids(self) -> list[str]:
-        """Of the entries and their edits."""
+        """The ids of the records that carry text: the entries and their edits."""
         return [*self.prefix.text_ids, *(r.id for r in self.shown if r.kind != records.STATE)]
 
     @property
@@ -176,7 +176,7 @@ class ThreadState:
 
     @property
     def digest(self) -> str:
-        """Names the thread's text, so that a summary of an earlier one is known as stale."""
+        """A digest of the thread's text, which shows when a summary is of an earlier text."""
         return ids.digest(self.text_ids)
 
     def as_prefix(self) -> Prefix:
@@ -200,7 +200,7 @@ class ThreadState:
 
 
 def fold(topic: str, found: Iterable[Record]) -> ThreadState:
-    """`topic` is any spelling. The thread keeps that of its first record."""
+    """Fold records into a thread's state. Its topic is spelt as in its first record."""
     ordered = records.in_order(found)
     shown = [record for record in ordered if record.kind in SHOWN]
     topic = _first_spelling(topic, shown)
@@ -227,7 +227,7 @@ def fold(topic: str, found: Iterable[Record]) -> ThreadState:
 
 
 def appended(start: ThreadState, new: Sequence[Record]) -> ThreadState:
-    """A state that is all prefix, after entries and state events that sort last."""
+    """The state after new entries and state events, given one that holds only a prefix."""
     state = replace(
         start,
         values=dict(start.values),

@@ -33,7 +33,7 @@ def digest(*content: object) -> str:
 
 
 def content_hash(title: str, body: str) -> str:
-    """Names one version of an entry, so that what was derived from another is known as stale."""
+    """A hash of an entry's text, which shows when a summary or a vector is of an earlier one."""
     return hashlib.sha256(f"{title}\0{body}".encode()).hexdigest()[:24]
 
 
@@ -43,7 +43,7 @@ def is_usable(identifier: str) -> bool:
 
 
 def check_own(kind: str, identifier: str) -> None:
-    """An id that a caller chose for a new entry or record."""
+    """Refuse an unusable id that a caller chose for a new entry or record."""
     if not is_usable(identifier) or identifier.startswith(f"{kind}:"):
         raise InputError(
             f"The {kind} id must be up to 200 characters of A-Z, a-z, 0-9, _ and -, such as a ULID."

@@ -16,7 +16,7 @@ from threadgraph.domain.tombstones import Forgotten
 from threadgraph.domain.union import Log
 
 JOURNAL = "#journal"
-"""Stands for the journal where a thread's topic or key is expected. No topic has this form."""
+"""The journal's name where a thread's topic or key is expected. No topic has this form."""
 
 EPISODIC, PROCEDURAL, SEMANTIC = "episodic", "procedural", "semantic"
 SOURCE_KINDS = (EPISODIC, SEMANTIC)
@@ -63,7 +63,7 @@ def make_event(note_id: str, kind: str, instant: int, **fields: Any) -> Record:
 def make_evidence(
     source: str, content_hash: str, instant: int, extractor: str, claims: Sequence[Claim]
 ) -> list[Record]:
-    """One line, unless that could pass the limit of a line's length.
+    """The evidence for a source's claims. It is one record, unless that would be too long.
 
     Its id and time come from the source, so two clones that both extract write the same line.
     """
@@ -122,7 +122,7 @@ def event_from(line: Line) -> Record:
 
 
 def record_from(line: Line) -> Record:
-    """A line of a segment, which may be of any kind."""
+    """Read a line of the journal's segments, which may be of any kind."""
     return event_from(line) if line.get("type") == "event" else episode_from(line)
 
 

@@ -13,7 +13,7 @@ JSON_DEPTH = 64
 HTTP_BODY_BYTES = 8 * 1024 * 1024
 DOCUMENT_BYTES = 8 * 1024 * 1024
 EXPORT_BYTES = 256 * 1024 * 1024
-"""Of a JSON file, which is loaded whole."""
+"""The largest JSON export. Such a file is loaded whole."""
 TRANSCRIPT_BYTES = 2 * 1024 * 1024 * 1024
 COMMITS = 500_000
 GIVEN_FACTS = 100
@@ -62,7 +62,7 @@ def check_short(name: str, text: str, most: int = TITLE_CHARACTERS) -> str:
 
 
 def check_label(name: str, text: str) -> str:
-    """A status, ball, role, type or agent: short, not blank, and trimmed."""
+    """Trim a status, ball, role, type or agent, and refuse one that is long or blank."""
     if not check_short(name, text).strip():
         raise InputError(f"The {name} is blank. Give it a value or leave it out.")
     return text.strip()
@@ -88,7 +88,7 @@ def check_count(name: str, count: int, *, least: int = 1) -> int:
 
 
 def check_limit(limit: int | None) -> int | None:
-    """The most results to give, where None is all."""
+    """Check the most results that a caller wants. None means all of them."""
     return None if limit is None else check_count("limit", limit)
 
 

@@ -17,7 +17,7 @@ _EVENT_FIELDS: dict[str, dict[str, type]] = {
 }
 _NO_TIME = times.to_text(0)
 ORIGINAL_TIMESTAMP = "original_timestamp"
-"""Keeps a timestamp that could not be read."""
+"""The key that keeps a timestamp that could not be read."""
 
 
 class NotARecordError(ValueError):
@@ -53,7 +53,7 @@ def entry_record(line: Line, topic: str) -> Record:
 
 
 def thread_record(line: Line, topic: str) -> Record:
-    """A line of a segment, which may be of any kind."""
+    """Read a line of a thread's segments, which may be of any kind."""
     if line.get("type") == "event":
         return event_record(line)
     is_annotation = "target_id" in line and line.get("type") != records.ENTRY
@@ -65,7 +65,7 @@ def index_in(text: str) -> int | None:
 
 
 def event_record(line: Line) -> Record:
-    """An event of a kind that a later version adds is kept, and has no effect."""
+    """Read an event. One of a kind that a later version adds is kept, and has no effect."""
     kind = line.get("kind")
     if line.get("type") != "event" or not isinstance(kind, str) or not _has_id(line, "event:"):
         raise NotARecordError("is not an event")

@@ -72,7 +72,7 @@ def references_of(entry: EntryState, thread_key: str) -> list[Reference]:
 
 
 def indirect_statements(entry: EntryState) -> list[tuple[Supersession, str]]:
-    """Those whose edge depends on what else the graph holds, each with its sentence."""
+    """The supersessions whose edge depends on the rest of the graph, each with its sentence."""
     return [
         (said, _phrase(text, *said.span))
         for text in (entry.body, entry.title)
@@ -121,7 +121,7 @@ def linked(entry: EntryState) -> Iterator[Reference]:
 
 
 def _candidates(text: str, in_code_too: bool) -> Iterator[tuple[str, str, tuple[int, int]]]:
-    """Surest forms first, as the cap on candidates cuts off the last."""
+    """All that a text may refer to. The surest forms come first, as a cap cuts off the last."""
     for said in supersessions.statements_in(text):
         direct = [name for name in said.names if name.startswith("entry:")]
         if direct and not said.is_reversed:
@@ -158,7 +158,7 @@ def _without_links_in_code(text: str) -> str:
 
 
 def _page(wiki_link: str) -> str:
-    """Without its folder and its ending, which editors such as Obsidian add."""
+    """A wiki link's page, without the folder and ending that editors such as Obsidian add."""
     return re.sub(r"(?i)\.md\Z", "", wiki_link.strip().rpartition("/")[2])
 
 

@@ -17,13 +17,13 @@ Spelling = Callable[[Arg], str | None]
 
 
 class SpellableText(str):
-    """Reads in the library's spelling, and keeps its parts for the other spellings."""
+    """A message in the library's spelling, which keeps its parts for the other spellings."""
 
     parts: tuple[str | Arg, ...] = ()
 
 
 def message(*parts: str | Arg) -> SpellableText:
-    """A part that is itself a message is advice, left out for callers who cannot follow it."""
+    """Join a message. A nested one is advice, and is left out for callers who cannot take it."""
     made = SpellableText(_joined(parts, _as_keyword))
     made.parts = parts
     return made

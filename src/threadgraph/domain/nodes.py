@@ -101,11 +101,11 @@ class Entry(Result):
     tags: list[str] = []
     superseded_by: list[str] = []
     standing: str = "current"
-    """Or `proposed`, `rejected`, `superseded`, `amended` or `unmerged`."""
+    """It is `current`, `proposed`, `rejected`, `superseded`, `amended` or `unmerged`."""
     standing_by: list[str] = []
-    """The ids of the entries that caused that."""
+    """The ids of the entries that caused its standing."""
     standing_note: str = ""
-    """The same in words, with their titles or the reason. Empty if it is current."""
+    """Its standing in words, with those entries' titles or the reason. Empty if it is current."""
     is_decision: bool = False
     """Whether it is of the type Decision, or states one under a heading or a label."""
     may_replace: list[str] = []
@@ -170,9 +170,9 @@ class Fact(Result):
     first_seen: str
     last_seen: str
     status: str = "current"
-    """Or `contradicted`, `superseded`, `rejected`, `proposed` or `retracted`."""
+    """It is `current`, `contradicted`, `superseded`, `rejected`, `proposed` or `retracted`."""
     standing: str = "current"
-    """Of its latest source. A current fact may come from an `amended` entry."""
+    """The standing of its latest source. A current fact may come from an `amended` entry."""
     is_given: bool = False
     """Whether a writer gave it, and it was not only extracted."""
 

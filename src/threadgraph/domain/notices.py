@@ -7,9 +7,9 @@ from contextvars import ContextVar
 from threadgraph.domain.messages import Spelling, spelled
 
 Notify = Callable[[str], None]
-"""Called with each warning."""
+"""A function that is called with each warning."""
 Progress = Callable[[str, int, int], None]
-"""Called with what is being done, how much of it is done, and how much there is."""
+"""A function that is called with what is being done, how much is done, and how much there is."""
 
 _MOST, _LONGEST = 3, 300
 _warnings: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
@@ -31,7 +31,7 @@ def note(message: str) -> None:
 
 
 def in_brief(warnings: Sequence[str], spelling: Spelling) -> list[str]:
-    """Short enough to ride along with any reply."""
+    """The first few warnings, cut short enough to go with any reply."""
     distinct = list(dict.fromkeys(spelled(each, spelling) for each in warnings))
     shown = [each if len(each) <= _LONGEST else f"{each[:_LONGEST]}…" for each in distinct[:_MOST]]
     more = len(distinct) - len(shown)

@@ -63,7 +63,7 @@ def count_tokens(text: str) -> int:
 
 
 def without_recalled(text: str) -> str:
-    """Without our own output that was pasted in, even if it was quoted or wrapped since."""
+    """The text without any of our own output in it, even if that was quoted or wrapped."""
     kept, at = [], 0
     for tag in _TAG.finditer(text):
         if tag.start() >= at:
@@ -74,7 +74,7 @@ def without_recalled(text: str) -> str:
 
 
 def _start_of_item(text: str, earliest: int, end: int) -> int:
-    """Its bullet, if there is one in the same paragraph, or else the start of its last line."""
+    """Where a recalled item starts: at its paragraph's last bullet, or else on its last line."""
     bullets = list(_BULLET.finditer(text, max(earliest, end - _LONGEST_ITEM), end))
     if bullets and not _BLANK_LINE.search(text, bullets[-1].start(), end):
         return bullets[-1].start()

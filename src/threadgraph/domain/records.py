@@ -69,12 +69,12 @@ class Record:
     id: str
     kind: str
     instant: int
-    """Where it sorts."""
+    """The time at which it sorts, which may be later than its timestamp."""
     line: Line
 
     @classmethod
     def of(cls, line: Line) -> "Record":
-        """The line must be well formed, as the readers in `lines` leave it."""
+        """Make a record of a line that is well formed, as the readers in `lines` leave it."""
         instant = times.parse(line["timestamp"]) or 0
         if isinstance(later := line.get(SORTS_AT), str):
             instant = max(instant, times.parse(later) or 0)

@@ -1,4 +1,4 @@
-"""Which entries a statement such as "Superseded by [[billing]]" is about. Pure."""
+"""Which entries a statement such as "Superseded by [[billing]]" is about."""
 
 import re
 from collections import defaultdict
@@ -21,10 +21,10 @@ class Known(NamedTuple):
     thread_key: str
     instant: int
     path: str | None
-    """If it is a document."""
+    """Its file, if it is a document."""
     decides: bool
     is_superseded: bool
-    """By an edge that is not itself derived."""
+    """Whether it is superseded by an edge that is not itself derived."""
 
 
 class DerivedLink(NamedTuple):
@@ -35,7 +35,7 @@ class DerivedLink(NamedTuple):
 
 
 class Directory:
-    """`known` has every decision, the named entries, and the only entry of each named thread."""
+    """Entries by their names. It knows decisions, named entries, and one-entry named threads."""
 
     def __init__(self, known: Iterable[Known], renamed: Callable[[str], str]) -> None:
         """`renamed` gives a thread's key by any that it has had."""
@@ -54,7 +54,7 @@ class Directory:
                 self._by_name[name].append(each)
 
     def meant(self, names: Sequence[str], speaker: str | None, instant: int) -> list[Known]:
-        """More than one means that it is not clear which. A thread stands for its decision."""
+        """The entries that the first known name may mean. A thread stands for its decision."""
         for name in names:
             kind, _, key = name.partition(":")
             today = f"thread:{self._renamed(key)}" if kind == "thread" else name
@@ -68,7 +68,7 @@ class Directory:
         return []
 
     def speaks_for(self, speaker: Known) -> Known:
-        """A note that says "superseded by" means its thread's one decision, or else itself."""
+        """What a note's "superseded by" is about: its thread's one decision, or else itself."""
         found = self.meant([f"thread:{speaker.thread_key}"], speaker.entry_id, speaker.instant)
         is_clear = len(found) == 1 and found[0].decides and found[0].instant <= speaker.instant
         return found[0] if is_clear and not speaker.decides else speaker
@@ -79,7 +79,7 @@ def derive(
     directory: Directory,
     rulings: Iterable[Record],
 ) -> set[DerivedLink]:
-    """`rulings` are the journal's, oldest first. They have the last word on their pairs."""
+    """The links that statements imply. The journal's `rulings`, oldest first, overrule them."""
     found = {each[:3]: each for speaker in said for each in _of(speaker, said[speaker], directory)}
     for event in rulings:
         if event.kind in (journal.RELATE, journal.UNRELATE):

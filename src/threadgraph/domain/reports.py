@@ -71,7 +71,7 @@ class SyncReport(Result):
 class UpgradeReport(Result):
     dry_run: bool = False
     was: int
-    """The format before."""
+    """The format that the store had before."""
     format: int
     moved: dict[str, str] = {}
     """The files that git stops tracking, each with its copy in log/."""
@@ -101,7 +101,7 @@ class HealthReport(Result):
     healthy: bool
     findings: list[Finding]
     notes: list[str]
-    """Worth knowing, but not a fault."""
+    """What is worth knowing, but is not a fault."""
 
 
 class ForgetReport(Result):
@@ -170,12 +170,12 @@ class InitReport(Result):
     store: str
     repository: str | None
     documents: int
-    """How many git tracks, apart from vendored ones."""
+    """How many documents git tracks, apart from vendored ones."""
     commits: int
-    """How many the history has."""
+    """How many commits the history has."""
     is_shallow: bool = False
     files: list[str] = []
-    """Those written, or with `dry_run` those to write."""
+    """The files that were written, or with `dry_run` those that would be."""
     sources: Sources | None = None
     suggestions: list[str] = []
     """Commands that have an answer in this project."""
@@ -201,7 +201,7 @@ class HookUse(Result):
     last_event: str
     calls: int
     tokens: int
-    """How many its calls added to conversations."""
+    """How many tokens its calls added to conversations."""
 
 
 class HookFailure(Result):
@@ -210,7 +210,7 @@ class HookFailure(Result):
 
 
 class Hooks(Result):
-    """Over the last seven days."""
+    """What the hooks did over the last seven days."""
 
     set_up: list[str]
     captures: bool
@@ -231,13 +231,13 @@ class Status(Result):
     format: int
     threads: int
     entries: int
-    """The team's own, apart from sources."""
+    """How many entries the team wrote, apart from sources."""
     sources: list[SourceCount]
     agent: str
     inbox: list[Thread]
     reviews: int
     unshared: Unshared | None
-    """None outside git."""
+    """What teammates do not have yet. It is None outside git."""
     backlog: int
     """Entries that await a summary or an embedding."""
     background: str

@@ -1,4 +1,4 @@
-"""Which thread shows a record, after renames and moves. Pure.
+"""Which thread shows a record, after renames and moves.
 
 A record stays in the log of the thread that it was written to, so git sees no file change. If
 another thread is to show it, its own thread **parks** it, and the other **borrows** a copy.
@@ -43,7 +43,7 @@ def decode(text: str) -> Routes:
 
 
 def fold(events: Iterable[Record]) -> Routes:
-    """A rename joins two names for good, and the last one says what the thread is called."""
+    """Fold renames and moves. A rename joins two names for good, and the last name counts."""
     names: dict[str, str] = {}
     moves, last = {}, 0
     for event in records.in_order(events):
@@ -62,7 +62,7 @@ def parked_kind(home: str) -> str:
 
 
 def parked(record: Record, home: str, origin: str) -> Record:
-    """As the graph keeps it: inside an event that nothing shows."""
+    """A parked record as the graph keeps it: inside an event that nothing shows."""
     held = {"record": record.line, "origin": origin}
     return records.make_event(_PARKED + record.id, parked_kind(home), "", record.instant, **held)
 

@@ -58,7 +58,7 @@ def _is_placeholder(value: str) -> bool:
 
 
 def _looks_random(value: str, shortest: int) -> bool:
-    """It has letters and digits, or its case changes more often than in a name."""
+    """Whether it has letters and digits, or its case changes more often than in a name."""
     has_both = re.search(r"\d", value) and re.search("[A-Za-z]", value)
     is_jumbled = len(re.findall("[a-z][A-Z]", value)) > max(len(value) / 8, 3)
     return len(value) >= shortest and bool(has_both or is_jumbled)
@@ -169,7 +169,7 @@ _ANY_SIGN = re.compile("|".join(re.escape(sign) for _, signs, _ in _COMPILED for
 
 
 def find(text: str) -> list[Credential]:
-    """In order. Where two overlap, the one that starts first stands for both."""
+    """The credentials in a text, in order. Where two overlap, the first stands for both."""
     kept: list[Credential] = []
     for each in sorted(_matches(text), key=lambda each: each.start):
         if kept and each.start < kept[-1].end:

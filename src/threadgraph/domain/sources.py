@@ -18,7 +18,7 @@ DOCUMENT, COMMIT, ISSUE, PULL = "document", "commit", "issue", "pull"
 CONVERSATION, MEMORY = "conversation", "memory"
 KINDS = (DOCUMENT, COMMIT, ISSUE, PULL, CONVERSATION, MEMORY)
 THREAD = "thread"
-"""In a filter: what the team wrote here, which has no source kind."""
+"""The filter for what the team wrote here, which has no source kind."""
 FILTERS = (*KINDS, THREAD)
 
 NO_BALL = "nobody"
@@ -47,7 +47,7 @@ class SourceEntry:
     fields: dict[str, Any] = field(default_factory=dict)
     """More of an entry's optional fields, such as `source_line`."""
     files: list[str] = field(default_factory=list)
-    """Those that it changed or links to, beyond those that its text cites."""
+    """The files that it changed or links to, beyond those that its text cites."""
     links: list[Reference] = field(default_factory=list)
 
     @property
@@ -61,7 +61,7 @@ class SourceThread:
     ref: str
     topic: str
     title: str | None
-    """None if only a part of the thread was read, such as its comments."""
+    """Its title, or None if only a part of the thread was read, such as its comments."""
     status: str | None = NO_STATUS
     entries: list[SourceEntry] = field(default_factory=list)
     status_at: int | None = None
@@ -75,7 +75,7 @@ class SourceThread:
     file: Path | None = None
     """The document or memory file that it was read from. This is never stored in the mirror."""
     source_id: str | None = None
-    """Tells that file from others of its name."""
+    """An id that tells that file from others of its name."""
     claims: dict[str, Claim] = field(default_factory=dict)
     """The facts that its entries state, by their bodies."""
 
@@ -94,7 +94,7 @@ def stored_kind(name: str) -> str:
 
 
 def topic_for(name: str, *identity: object) -> str:
-    """The digest keeps it apart from namesakes, and from any topic that a person would choose."""
+    """A source's topic. Its digest keeps it apart from namesakes and from people's topics."""
     short = topics.slug(topics.slug(name).encode()[:_NAME_BYTES].decode(errors="ignore"))
     return f"{short}.{ids.digest(*identity)[:6]}"
 

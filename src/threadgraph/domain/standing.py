@@ -83,5 +83,5 @@ def check(name: str) -> str:
 
 
 def mark_of(properties: Mapping[str, Any]) -> str:
-    """To put after the name of an entry or a fact that is not current."""
+    """The mark, such as ` [rejected]`, that follows an entry or a fact that is not current."""
     return "" if (name := properties.get("standing", CURRENT)) == CURRENT else f" [{name}]"

@@ -45,7 +45,7 @@ _CONDITION = re.compile(r"\b(?:if|unless|whether|once|until|assuming|maybe|perha
 _WRAPPED = re.compile(r"^(.{50,}[\w,])\n(?=[a-z](?![\w -]*:))", re.MULTILINE)
 TRAILING_CONDITION = re.compile(r"[\s,(]*(?:but |only )*(?:if|unless|once|when|assuming)\b", re.I)
 NEXT_CLAUSE = re.compile(r" (?:is|are|still|remains?|stays?)\b")
-"""After a name in a list, it shows that the name is a subject."""
+"""A verb that shows that the last name of a list is the subject of the next clause."""
 _DENIAL = re.compile(
     r"\b(?:not|no|nothing|none|neither|nor|never|should|would|could|might|will|may|be)\b|n['’]t\b",
     re.IGNORECASE,
@@ -67,7 +67,7 @@ class Supersession(NamedTuple):
     is_reversed: bool
     """Whether the target replaces this entry."""
     names: tuple[str, ...]
-    """What it may be, likeliest first: `entry:ID`, `file:PATH`, `thread:KEY` or `number:N`."""
+    """Possible targets, likeliest first: `entry:ID`, `file:PATH`, `thread:KEY` or `number:N`."""
     written: str
     """The target as typed. Empty if it may be an ordinary word, which deserves no warning."""
     span: tuple[int, int]
@@ -127,7 +127,10 @@ def _targets(prose: str, verb: re.Match[str]) -> Iterator[re.Match[str]]:
 
 
 def _names(target: re.Match[str], prose: str, *, is_plain: bool) -> tuple[tuple[str, ...], bool]:
-    """And whether a name is surely meant. Only "supersedes" is `is_plain` about a bare word."""
+    """What a target may name, and whether it surely names something.
+
+    `is_plain` says that the verb is "supersedes", after which even a bare word may be a topic.
+    """
     link = target["link"]
     if label := target["label"]:
         defined = re.search(rf"^ *\[{re.escape(label)}\]: *<?([^\s#>]+)", prose, re.I | re.M)

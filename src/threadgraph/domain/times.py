@@ -54,12 +54,12 @@ def to_text(instant: int) -> str:
 
 
 def in_utc(timestamp: str) -> str:
-    """For showing a part of it. Another tool's timestamp is kept in its own zone."""
+    """The timestamp in UTC. Other tools store theirs in any zone."""
     return to_text(parse(timestamp) or 0)
 
 
 def to_the_second(timestamp: str) -> str:
-    """The only form that every version of Watercooler reads in markdown."""
+    """The timestamp in UTC, to the second. Some Watercoolers read no other form in markdown."""
     is_utc = timestamp.endswith(("+00:00", "Z"))
     return f"{(timestamp if is_utc else in_utc(timestamp))[:19]}Z"
 
@@ -73,7 +73,7 @@ def to_datetime(instant: int) -> datetime:
 
 
 def from_datetime(moment: datetime) -> int:
-    """A time without a zone is UTC, so that it means the same on every machine."""
+    """The instant of a datetime. One without a zone is UTC, so it is the same everywhere."""
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MICROSECOND
 
 
@@ -137,7 +137,7 @@ def _day(written: str, order: str) -> datetime | None:
 
 
 def _parse_loosely(text: str) -> datetime | None:
-    """Stored ids are made from this reading of a timestamp, so it must stay as it is."""
+    """Read a timestamp that is not ISO 8601. Stored ids rest on this, so it must not change."""
     if len(text) > 64 or not re.search(r"\d{4}", text):
         return None
     from dateutil import parser
@@ -155,7 +155,7 @@ def _parse_loosely(text: str) -> datetime | None:
 
 
 def _stated_offset(zone: str | None, seconds: int | None) -> int | None:
-    """Left to itself, the parser knows a name such as CET only on a machine that is there."""
+    """Refuse a zone without an offset. The parser knows CET only on a machine that is in it."""
     if zone and seconds is None:
         raise ValueError(zone)
     return seconds

@@ -31,7 +31,7 @@ def _belongs(letter: str) -> bool:
 
 
 def lost_symbols(topic: str) -> str:
-    """Those that its slug leaves out, apart from what only stands between words."""
+    """The characters that a topic's slug leaves out, apart from those that separate words."""
     return "".join(each for each in topic if not (_belongs(each) or each in " /:,'"))
 
 

@@ -21,7 +21,7 @@ _FILE_ENDINGS = {*"png jpg jpeg gif svg webp js css json txt service socket time
 
 
 def masked(text: str) -> str:
-    """`git@host:repo`, `pkg@1.2.3`, `logo@2x.png` and `@name` are left as they are."""
+    """Mask each address, but not `git@host:repo`, `pkg@1.2.3`, `logo@2x.png` or `@name`."""
     if "@" not in text and "%40" not in text:
         return text
     return _ADDRESS.sub(lambda m: m[0] if m["ending"].lower() in _FILE_ENDINGS else MASK, text)

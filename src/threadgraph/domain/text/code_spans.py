@@ -9,7 +9,7 @@ FENCED = re.compile(_FENCED, re.MULTILINE)
 
 
 def blank(found: re.Match[str]) -> str:
-    """As long as what it replaces, so that positions hold."""
+    """Spaces in place of a match, so that the rest of the text keeps its positions."""
     return re.sub(r"[^\n]", " ", found[0])
 
 

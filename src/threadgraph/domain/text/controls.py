@@ -12,5 +12,5 @@ def inert(text: str) -> str:
 
 
 def inert_json(text: str) -> str:
-    """JSON that means the same. An encoder escapes only some of the control characters."""
+    """The same JSON with every control character escaped. An encoder escapes only some."""
     return _RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

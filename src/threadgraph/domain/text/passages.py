@@ -3,7 +3,7 @@
 import re
 
 VERSION = 1
-"""Changes with any rule here, as stored vectors stand for these passages."""
+"""Raise this with any change to the rules here, as stored vectors stand for these passages."""
 
 _LONGEST = 800
 _SHORTEST = 300
@@ -12,7 +12,7 @@ _BREAKS = [re.compile(each) for each in (r"\n(?=#)", r"\n\s*\n", r"\n", r"[.!?;]
 
 
 def split(body: str) -> list[str]:
-    """At least one passage. Each ends at the strongest break that leaves it a fair size."""
+    """Cut a text into one or more passages, each at the strongest break that leaves a fair size."""
     found, start = [], 0
     while len(body) - start > _LONGEST:
         window = (start + _SHORTEST, start + _LONGEST)
@@ -24,6 +24,6 @@ def split(body: str) -> list[str]:
 
 
 def to_embed(title: str, body: str) -> list[str]:
-    """One text for each passage. The title says what the first is about."""
+    """The texts to embed for an entry: its passages, with the title before the first."""
     first, *rest = split(body)
     return [f"{title[:_TITLE_IN_PASSAGE]}\n{first}".strip(), *rest]

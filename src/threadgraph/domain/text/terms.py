@@ -14,7 +14,7 @@ from itertools import chain
 import Stemmer
 
 VERSION = 3
-"""Changes with any rule here, so that indexes made by the old rules are rebuilt."""
+"""Raise this with any change to the rules here, so that older indexes are rebuilt."""
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
@@ -86,12 +86,12 @@ def token_terms(token: str) -> tuple[str, ...]:
 
 
 def respelt(text: str) -> str:
-    """With v3.8 as 3.8, and 25,000 as 25000."""
+    """The text with plain numbers: v3.8 becomes 3.8, and 25,000 becomes 25000."""
     return _RESPELT.sub(lambda found: "".join(filter(str.isdecimal, found[0])), text)
 
 
 def query_terms(text: str) -> list[str]:
-    """Each term once, without stop words unless there is nothing else."""
+    """A query's terms, each once, without stop words unless there is nothing else."""
     found = list(dict.fromkeys(terms(text)))
     return [term for term in found if not is_stop(term)] or found
 
@@ -151,7 +151,7 @@ def _word_terms(word: str) -> tuple[str, ...]:
 
 
 def _without_prefixes(word: str) -> list[str]:
-    """The same letters also begin whole words, so every reading is kept."""
+    """The word without each Arabic or Hebrew prefix that it may have. All readings count."""
     ends = range(1, min(len(word) - _SHORTEST_BARE, 5) + 1)
     return [
         word[end:]

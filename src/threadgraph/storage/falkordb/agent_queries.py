@@ -4,7 +4,7 @@ from threadgraph.storage.falkordb.graph import Graph
 
 
 def last_keys(graph: Graph, thread_key: str, count: int) -> list[str]:
-    """Of a thread's last entries, in order."""
+    """The keys of a thread's last entries, in order."""
     return list(reversed(graph.value("agents/last_entries", key=thread_key, most=count)))
 
 

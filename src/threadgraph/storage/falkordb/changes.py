@@ -38,7 +38,7 @@ class WriteContext:
     """The checkout that is about to write the change to its mirror."""
     routes: Routes
     fresh_ids: Collection[str] = ()
-    """Records with ids made this instant, which nothing can be waiting to refer to."""
+    """The ids that were made for this change. Nothing can be waiting to refer to them."""
 
 
 def plan_change(
@@ -48,14 +48,14 @@ def plan_change(
     context: WriteContext,
     unmerged: frozenset[str] = frozenset(),
 ) -> Commit:
-    """`log` has every record, and `after` is the fold of those that are not `unmerged`."""
+    """Plan any change. `log` has every record, and `after` folds those not in `unmerged`."""
     return Commit(_Planner(stored, stored.state(), log, after, context, unmerged).parameters)
 
 
 def plan_append(
     revision: int, before: ThreadState, after: ThreadState, context: WriteContext
 ) -> Commit:
-    """From a state that is all prefix to one that `fold.appended` made of it."""
+    """Plan an append without the earlier records. `fold.appended` made `after` of `before`."""
     stored, log = StoredLog(before.topic, revision), {r.id: r for r in after.shown}
     return Commit(_Planner(stored, before, log, after, context, frozenset()).parameters)
 
@@ -78,7 +78,7 @@ def _no_change(stored: StoredLog, topic: str) -> Row:
 
 
 def _plan_edges(change: Row, entry: EntryState, known: Routes, *, is_unmerged: bool = False) -> Row:
-    """Adds the edges that start at the entry. Returns the properties that follow from its words."""
+    """Add the edges that start at the entry. Return the properties that follow from its words."""
     key = entry_key(change["key"], entry.entry_id)
     references = [] if is_unmerged else mentions.references_of(entry, change["key"])
     offered = () if is_unmerged else _typed(entry.fields.get(mentions.MAY_REPLACE), str) or ()
@@ -162,7 +162,7 @@ class _Planner:
         return [f"entry:{entry_id}" for entry_id in sorted(new.entry_ids)] + threads
 
     def _plan_thread(self, whole: ThreadState, *, has_lost_text: bool) -> None:
-        """A thread that only another branch has keeps a node, for its entries to be found by."""
+        """Plan the thread's node. Another branch's thread keeps one, which finds its entries."""
         state, is_hidden = (self._after, False) if self._after.exists else (whole, True)
         if not state.exists:
             self.parameters["retired"] = [self._key]
@@ -233,7 +233,7 @@ class _Planner:
         self.parameters["deleted"] = [entry_key(self._key, entry_id) for entry_id in known]
 
     def _entry_row(self, entry: EntryState) -> Row:
-        """Also plans the edges that start at the entry."""
+        """The properties of an entry's node. This also plans the edges that start at it."""
         key, fields = entry_key(self._key, entry.entry_id), entry.fields
         is_unmerged = entry.record.id in self._unmerged
         row = {name: fields[name] for name in _COPIED}
@@ -277,7 +277,7 @@ class _Planner:
 
 
 def _apart(whole: ThreadState, unmerged: frozenset[str]) -> list[EntryState]:
-    """Unmerged entries keep the index that they have on their own branch."""
+    """The unmerged entries, each with the index that it has on its own branch."""
     found = (entry for entry in whole.entries if entry.record.id in unmerged)
     return [replace(entry, position=entry.fields["index"]) for entry in found]
 

@@ -28,7 +28,7 @@ def load(graph: Graph, key: str) -> Checkpoint | None:
 
 
 def save(graph: Graph, groups: Iterable[Checkpoint], *, mirrored: Sequence[str] = ()) -> None:
-    """`mirrored` has the keys whose last write has now reached the files."""
+    """Store checkpoints. `mirrored` has the keys whose last write has now reached the files."""
     dated = [each._replace(signature=graph.server_run + each.signature) for each in groups]
     graph.write("sync/save_checkpoints", checkout=graph.checkout, groups=dated, mirrored=mirrored)
 
@@ -38,7 +38,7 @@ def forget_all(graph: Graph) -> None:
 
 
 def _trusted(graph: Graph, key: str, signature: str, in_step_at: int) -> Checkpoint:
-    """After a failover, the new primary may have a checkpoint and lack the records before it."""
+    """Blank a checkpoint from an earlier run of a server, which may have lost records since."""
     if signature.startswith(graph.server_run):
         return Checkpoint(key, signature.removeprefix(graph.server_run), in_step_at)
     return Checkpoint(key, "")

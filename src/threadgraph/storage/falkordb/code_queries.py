@@ -23,7 +23,7 @@ class Citation(NamedTuple):
     source_kind: str
     role: str
     reason_words: int
-    """In a commit's message, after its subject and apart from trailers."""
+    """How many words a commit's message has, apart from its subject and trailers."""
     file_count: int
     has_pull: bool
 
@@ -39,12 +39,12 @@ def cited_paths(graph: Graph) -> list[str]:
 
 
 def decided_paths(graph: Graph) -> dict[str, list[str]]:
-    """By cited path, the keys of the decisions that cite it."""
+    """The keys of the decisions that cite each path."""
     return dict(graph.value("code/decided_files"))
 
 
 def commits_under(graph: Graph, prefix: str) -> list[tuple[str, str, int]]:
-    """A name in that folder, a person or for bots none, and a number of commits."""
+    """Each name in a folder, with an author and a count of commits. Bots have no author."""
     return list(graph.value("code/commits_under", prefix=prefix))
 
 
@@ -57,7 +57,7 @@ def entries_citing(graph: Graph, paths: Sequence[str]) -> list[Citation]:
 
 
 def pull_requests(graph: Graph, commit_keys: Sequence[str]) -> dict[str, str]:
-    """By commit, the key of its pull request's entry."""
+    """The key of each commit's pull request, by the commit's key."""
     return dict(reversed(graph.value("code/pulls", keys=commit_keys)))
 
 

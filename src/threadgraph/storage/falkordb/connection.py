@@ -50,7 +50,7 @@ class QueryError(EngineError):
 
 
 class Connection:
-    """To the server at `url`, or else to the store's embedded engine."""
+    """A connection to the server at `url`, or else to the store's embedded engine."""
 
     def __init__(self, daemon: DaemonClient, *, url: str | None, package: str | None) -> None:
         self._daemon = daemon
@@ -67,7 +67,7 @@ class Connection:
         return self._server is None
 
     def embedded_folders(self) -> tuple[Path, Path]:
-        """That of the store's state, and that of its daemon's sockets."""
+        """The store's state folder, and the folder of its daemon's sockets."""
         return self._daemon.state, Path(self._daemon.start().sockets)
 
     def query(
@@ -80,7 +80,7 @@ class Connection:
         seconds: float | None = None,
         repeatable: bool = True,
     ) -> Any:
-        """A repeatable query is sent again after a lost connection, so it must be idempotent."""
+        """Run a query with FalkorDB's client. A repeatable one is resent if the link drops."""
         timeout = _NO_TIMEOUT if seconds is None else max(round(seconds * 1000), 1)
 
         def send(client: Any) -> Any:
@@ -110,14 +110,14 @@ class Connection:
         """A plain Redis command, sent to the node that holds the graph."""
 
         def send(client: Any) -> Any:
-            if isinstance(client, redis.RedisCluster):
+            if _is_cluster(client):
                 client = client.get_redis_connection(client.get_node_from_key(graph))
             return client.execute_command(*words)
 
         return self._call(send, repeatable=True)
 
     def server_run(self, graph: str) -> str:
-        """Changes when a server restarts or fails over, which may undo its last writes.
+        """An id that changes when a server restarts or fails over, and so may have lost writes.
 
         It is empty for the embedded engine, which loses none, and if the server will not say.
         """
@@ -132,16 +132,17 @@ class Connection:
         self._discard(self._client)
 
     def _discard(self, client: Any) -> None:
-        """Other threads may be in the middle of a call, so their sockets are left to them."""
+        """Drop a client, and close those of its sockets that no other thread is using."""
         if self._client is client:
             self._client = None
-        is_cluster = isinstance(client, redis.RedisCluster)
-        nodes = [node.redis_connection for node in client.get_nodes()] if is_cluster else [client]
+        nodes = (
+            [n.redis_connection for n in client.get_nodes()] if _is_cluster(client) else [client]
+        )
         for each in filter(None, nodes):
             each.connection_pool.disconnect(inuse_connections=False)
 
     def _call(self, send: Callable[[Any], _T], *, repeatable: bool) -> _T:
-        """The client's own retries cannot start an engine, or tell which query is repeatable."""
+        """Send, and retry what may be retried. The client's own retries cannot start an engine."""
         attempt, first_failure = 0, None
         while True:
             attempt, client = attempt + 1, None
@@ -204,7 +205,7 @@ class Connection:
             return client
 
     def _check_disk(self) -> None:
-        """The engine exits when it cannot write its log, and has no room to say why."""
+        """Report a full disk. The engine exits when it cannot write its log, and cannot say why."""
         state = self._daemon.state
         if (
             self.is_embedded
@@ -235,3 +236,7 @@ class Connection:
             if not self.is_embedded and re.search(sign, str(error), re.IGNORECASE):
                 return f"{self.address} {advice}"
         return str(error)
+
+
+def _is_cluster(client: object) -> bool:
+    return isinstance(client, redis.RedisCluster)

@@ -71,7 +71,7 @@ class Logged(NamedTuple):
     key: str
     paths: list[str]
     replaced: list[tuple[str, str, str]]
-    """Each one's node id and title, and the relation."""
+    """The node id, title and relation of each entry that this one replaced."""
 
 
 def log(graph: Graph) -> list[Logged]:

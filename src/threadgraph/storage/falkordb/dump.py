@@ -46,7 +46,7 @@ class FalkorExport(Result):
 
 
 def render(subgraph: Subgraph) -> FalkorExport:
-    """Nodes must come kind by kind, as they do in any Subgraph."""
+    """Write a subgraph as Cypher. Its nodes must come kind by kind, as in any Subgraph."""
     whole = _one_statement(subgraph) if len(subgraph.nodes) <= ONE_STATEMENT_NODES else None
     parts = [whole] if whole and len(whole) <= PART_CHARACTERS else _parts(subgraph)
     return FalkorExport(parts=parts, nodes=len(subgraph.nodes), edges=len(subgraph.edges))

@@ -12,7 +12,7 @@ class Counts(NamedTuple):
     embedded: int
     unembedded: int
     waiting: int
-    """For a summary or for vectors."""
+    """How many entries wait for a summary or for vectors."""
 
 
 class Text(NamedTuple):
@@ -42,7 +42,7 @@ class ThreadOutline(NamedTuple):
     title: str
     digest: str
     entries: list[tuple[str, str, str]]
-    """The type, title and summary of each that stands."""
+    """The type, title and summary of each entry that stands."""
 
 
 def counts(
@@ -55,7 +55,7 @@ def counts(
 def unsummarised(
     graph: Graph, summariser: str | None, *, since: int, threads: Collection[str] | None
 ) -> list[str]:
-    """Entry keys, newest first. A `summariser` has one try at each that has only an extract."""
+    """The keys of entries to summarise, newest first. A `summariser` tries each extract once."""
     chosen = {"since": since, "threads": _listed(threads)}
     return list(graph.value("enrich/unsummarised", summariser=summariser, **chosen))
 
@@ -69,7 +69,7 @@ def unembedded(
     since: int,
     threads: Collection[str] | None,
 ) -> list[str]:
-    """Entry keys, newest first. With `replace`, another model's vectors count as missing."""
+    """The keys of entries to embed, newest first. `replace` adds those of another model."""
     chosen = {"since": since, "threads": _listed(threads), "private_too": private_too}
     return list(graph.value("enrich/unembedded", model=model, replace=replace, **chosen))
 
@@ -91,7 +91,7 @@ def outline(graph: Graph, key: str) -> ThreadOutline | None:
 
 
 def save_extracts(graph: Graph, extracts: Sequence[Derived], *, tried: str | None = None) -> None:
-    """`tried` is a chat model that failed on these entries, and is not to be asked again."""
+    """Store extracts. `tried` is a chat model that failed on them, and is not asked again."""
     graph.write("enrich/save_extracts", rows=[[*each, tried] for each in extracts])
 
 
@@ -106,7 +106,7 @@ def save_vectors(graph: Graph, vectors: Sequence[Derived], model: str) -> None:
 
 
 def unembedded_lessons(graph: Graph, model: str) -> dict[str, str]:
-    """Their texts, by node id."""
+    """The texts of the lessons that have no vector from this model, by node id."""
     return dict(graph.value("enrich/unembedded_lessons", model=model))
 
 

@@ -29,10 +29,10 @@ class Source(NamedTuple):
 class Evidence(NamedTuple):
     source_key: str
     content_hash: str
-    """Of the source as it is now. Some of the events may be about an earlier text."""
+    """The hash of the source as it is now. Some of the events may be about an earlier text."""
     events: list[Record]
     given: list[Claim]
-    """By its writer. They outlast an edit of its text."""
+    """The claims that its writer gave. They outlast an edit of its text."""
 
 
 class NewEntity(NamedTuple):
@@ -74,7 +74,7 @@ class Weight(NamedTuple):
     fact_id: str
     assertions: int = 0
     summary: FactSummary | None = None
-    """None for a fact that has lost all its evidence."""
+    """The fact in brief, or None if it has lost all its evidence."""
     observations: Sequence[Observation] = ()
     is_private: bool = False
     """Whether only private conversations state it."""
@@ -93,7 +93,7 @@ def sources(graph: Graph, keys: Sequence[str]) -> list[Source]:
 
 
 def mark_extracted(graph: Graph, marks: Mapping[str, str]) -> None:
-    """`marks` is by source key."""
+    """Note that sources were extracted. `marks` has a mark for each source's key."""
     graph.write("facts/mark_extracted", sources=list(marks.items()))
 
 
@@ -114,7 +114,7 @@ def replace_assertions(
     entities: Iterable[NewEntity],
     new: Sequence[NewAssertion],
 ) -> None:
-    """For each source in `marks`. Creates the missing Fact and Entity nodes."""
+    """Replace what each source in `marks` asserts, and create the missing facts and entities."""
     graph.write(
         "facts/assert",
         sources=list(marks.items()),
@@ -166,7 +166,7 @@ def name_entities(graph: Graph) -> None:
 
 
 def _given(stored: str | None) -> list[Claim]:
-    """The line may have been edited by hand."""
+    """The claims that a writer gave. A hand edit may have left some malformed, and those go."""
     listed = json.loads(stored or "[]")
     claims = []
     for each in listed if isinstance(listed, list) else ():

@@ -11,7 +11,7 @@ from threadgraph.storage.falkordb.graph import Graph
 class Facts(NamedTuple):
     summaries: list[FactSummary]
     observations: dict[str, list[Observation]]
-    """By fact id. Empty unless they were asked for, with `quoted`."""
+    """Each fact's observations, by its id. It is empty unless `quoted` asked for them."""
 
 
 class Quoted(NamedTuple):
@@ -33,12 +33,12 @@ def by_id(graph: Graph, fact_ids: Sequence[str], *, quoted: bool) -> Facts:
 
 
 def enders(graph: Graph) -> Facts:
-    """Those of which some source says that they end others."""
+    """The facts that, by some source's words, put an end to other facts."""
     return _facts(*graph.row("facts/enders"))
 
 
 def existing(graph: Graph, fact_ids: Sequence[str]) -> set[str]:
-    """Also those that have lost their evidence and await pruning."""
+    """Those of the ids that have a node, even one that has lost its evidence."""
     return set(graph.value("facts/known_facts", ids=fact_ids))
 
 

@@ -23,7 +23,7 @@ _INDEX_WAIT_SECONDS = _REWRITE_SECONDS = 600
 class Head(NamedTuple):
     graph_id: str
     epoch: str
-    """Changes when anything is removed or lost, which a cache cannot see from revisions."""
+    """An id that changes when anything is removed or lost, which revisions do not show."""
     revision: int
     schema: int
     tasks: int
@@ -39,9 +39,9 @@ class Head(NamedTuple):
 
 class GraphCounts(NamedTuple):
     nodes: Counter[str]
-    """By label."""
+    """How many nodes have each label."""
     edges: Counter[str]
-    """By type."""
+    """How many edges have each type."""
 
 
 def in_steps(row: Mapping[str, Any]) -> list[Mapping[str, Any]]:
@@ -59,13 +59,11 @@ class Graph:
         self.name = name
         self.checkout = checkout
         self.server_run = ""
-        """As of the last `head`. A checkpoint from another run may rest on lost writes."""
+        """The server's run. This, the epoch and the routes are as the last `head` found them."""
         self.epoch = ""
-        """As of the last `head`."""
         self.routes = routes.Routes()
-        """As of the last `head`."""
         self.schema = schema
-        """The newest that this version knows."""
+        """The newest schema that this version knows."""
 
     # The four ways to run a template. Only this package calls them.
 
@@ -86,7 +84,7 @@ class Graph:
         return self.connection.row(self.name, templates.text(template), parameters, write=True)
 
     def head(self) -> Head:
-        """Creates the graph if it is not there, which is also how a deleted one is noticed."""
+        """Read the graph's counters and pending work. A missing or deleted graph is created."""
         run = self.server_run = self.connection.server_run(self.name)
         try:
             row = self.row("schema/head", checkout=self.checkout)
@@ -146,7 +144,7 @@ class Graph:
         return epoch
 
     def server_settings(self, *names: str) -> dict[str, str]:
-        """Empty if the server will not tell, as managed ones often do not."""
+        """Some of the server's settings. There are none if it refuses, as managed ones do."""
         try:
             return dict(self.command("CONFIG GET", *names))
         except EngineError:

@@ -21,7 +21,7 @@ def mark_deleted(graph: Graph, is_deleted: Mapping[str, bool]) -> None:
 
 
 def set_pulls(graph: Graph, commits: Sequence[tuple[str, list[int], int]]) -> None:
-    """Each is an entry's key, the numbers that it has, and its own pull request's."""
+    """Store each commit's pull requests: its key, every number that it names, and its own."""
     for batch in batches(commits, 5000):
         graph.write("history/set_pulls", commits=batch)
 

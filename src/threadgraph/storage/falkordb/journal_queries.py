@@ -30,7 +30,7 @@ class Lesson(NamedTuple):
 
 
 def load(graph: Graph) -> StoredLog:
-    """Its revision is the journal's version."""
+    """The whole journal as a log, whose revision is the journal's version."""
     version = versions(graph).journal
     lines, origins, unmerged = graph.row("journal/lines")
     log = {record.id: record for record in records.parse_all(lines)}
@@ -39,7 +39,7 @@ def load(graph: Graph) -> StoredLog:
 
 
 def commit(graph: Graph, new: Sequence[Record], context: WriteContext) -> int:
-    """Returns by how much it raised the journal's version."""
+    """Add records to the journal. Return by how much that raised its version."""
     parts = list(batches(new, 500))
     for batch in parts:
         events = [record for record in batch if record.kind != records.EPISODE]
@@ -61,7 +61,7 @@ def commit(graph: Graph, new: Sequence[Record], context: WriteContext) -> int:
 
 
 def mark_unmerged(graph: Graph, moved: Sequence[Record], *, unmerged: bool) -> int:
-    """Returns by how much it raised the journal's version."""
+    """Mark records as another branch's, or as ours. Return by how much the version rose."""
     parts = list(batches(moved, 2000))
     for batch in parts:
         ids = [record.id for record in batch]

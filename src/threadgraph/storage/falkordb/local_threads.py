@@ -26,12 +26,12 @@ class Origin(NamedTuple):
 
     signature: str
     outline: str = ""
-    """What its reader wants to know again without reading it."""
+    """What the thread's reader needs next time, so that it need not read the source again."""
 
 
 @dataclass
 class Change:
-    """Collects rows, and sends them whenever they are enough for one query."""
+    """A change to local threads. It collects rows, and sends them when they fill one query."""
 
     graph: Graph
     is_history: bool = False
@@ -44,7 +44,7 @@ class Change:
     size: int = 0
 
     def replace(self, thread: SourceThread, origin: Origin, *, is_new: bool) -> None:
-        """The origin goes last, so that a thread that was stored in part is read again."""
+        """Store a whole thread. Its origin goes last, so a half-stored thread is read again."""
         known, row = {} if is_new else _stored(self.graph, [thread.key]), _thread_row(thread)
         keys = [entry_key(thread.key, entry.entry_id) for entry in thread.entries]
         self.deleted += sorted(known.keys() - keys)
@@ -65,7 +65,7 @@ class Change:
         self.chain += pairwise(keys)
 
     def add(self, thread: SourceThread, extra: Mapping[str, Row]) -> None:
-        """Entries that the graph lacks. `extra` has more properties, by entry id."""
+        """Add entries that the graph lacks. `extra` has more properties, by entry id."""
         row = _thread_row(thread)
         for index, entry in enumerate(thread.entries):
             self._create(row, _entry_row(thread, index, entry) | extra[entry.entry_id], entry.files)
@@ -114,18 +114,18 @@ class Change:
 
 
 def origins(graph: Graph, kind: str) -> dict[str, Origin]:
-    """By thread key."""
+    """What each local thread of this kind was read from, by its key."""
     return {key: Origin(*rest) for key, *rest in graph.value("sources/threads", kind=kind)}
 
 
 def links(graph: Graph, keys: Sequence[str]) -> dict[str, list[Reference]]:
-    """As they were last set, by entry key."""
+    """The links that were last set for these entries, by entry key."""
     rows = graph.in_batches("sources/links", 5000, keys=keys)
     return {key: [Reference(*each) for each in json.loads(text)] for key, text in rows}
 
 
 def set_links(graph: Graph, wanted: Mapping[str, Sequence[Reference]]) -> None:
-    """A link to an entry that is not there becomes an edge when that entry arrives."""
+    """Replace these entries' links. One to a missing entry becomes an edge when that arrives."""
     for batch in batches(list(wanted), 2000):
         edges = {name: list[list[str]]() for name in (*mentions.RELATIONS, sources.REVERTS)}
         entries = []

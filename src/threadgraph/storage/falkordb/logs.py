@@ -74,7 +74,7 @@ def _stored(row: list[Any]) -> StoredLog:
 
 
 def attempts(key: str) -> Iterator[int]:
-    """Retries of a commit that others may win, with a growing pause between them."""
+    """Count the tries of a commit that others may win, with a growing pause between them."""
     for attempt in range(_ATTEMPTS):
         yield attempt
         time.sleep(random.random() * min(0.002 * (attempt + 1), 0.1))
@@ -88,20 +88,20 @@ def packed(record: Record, body_on_node: str) -> str:
 
 
 def commit(graph: Graph, change: Commit) -> int | None:
-    """The thread's new revision, or None if someone else changed it first."""
+    """Apply a change. Return the new revision, or None if another writer came first."""
     stepped = {name: [*map(in_steps, change.parameters[name])] for name in ("thread", "updated")}
     row = graph.write("sync/commit_thread", **change.parameters | stepped)
     return int(row[0]) if row else None
 
 
 def revisions(graph: Graph) -> dict[str, ThreadRevision]:
-    """By thread key."""
+    """The topic and revision of every thread, by its key."""
     keys, topics, numbers = graph.row("sync/revisions")
     return dict(zip(keys, map(ThreadRevision, topics, numbers), strict=True))
 
 
 def tombstones(graph: Graph) -> list[Record]:
-    """Those of every thread and of the journal."""
+    """The tombstones of every thread and of the journal."""
     return records.parse_all(graph.value("sync/tombstones"))
 
 

@@ -16,7 +16,7 @@ def with_parameters(text: str, parameters: Mapping[str, Any]) -> str:
 
 
 def first_row(reply: list[Any]) -> list[Any]:
-    """From a compact reply. It is empty if the query returned nothing."""
+    """The first row of a compact reply. It is empty if the query returned nothing."""
     return _values(reply[1][0]) if len(reply) == 3 and reply[1] else []
 
 

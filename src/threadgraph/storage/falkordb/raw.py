@@ -46,7 +46,7 @@ def run(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float)
 
 
 def built_in_analyses() -> dict[str, str]:
-    """The Cypher of each, by name."""
+    """The Cypher of each built-in analysis, by name."""
     paths = (templates.FOLDER / "analyses").glob("*.cypher")
     return {path.stem: templates.source(f"analyses/{path.stem}") for path in paths}
 
@@ -108,7 +108,7 @@ def plain(value: Any) -> Any:
 
 
 def _without_ending(query: str) -> str:
-    """The engine takes a comment after the last semicolon for a second statement."""
+    """Cut off a last semicolon and comments, which the engine takes for a second statement."""
     code = _NOT_CODE.sub(lambda found: (" " if found[0][0] == "/" else "x") * len(found[0]), query)
     return query[: len(code.rstrip("; \t\r\n"))]
 
@@ -129,7 +129,7 @@ def _send(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: floa
 
 
 def _ask(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float) -> Any:
-    """On the engine for a second, then on a copy. One that cannot be stopped starts on the copy."""
+    """Run a query on the engine for a second, then on a copy. An unstoppable one starts there."""
     # Not repeatable: if this query is what stopped the engine, it would do so again.
     send = partial(graph.connection.query, graph.name, query, parameters, repeatable=False)
     if not graph.connection.is_embedded or query in _own_queries():
@@ -165,7 +165,7 @@ def _row_cap(graph: Graph) -> int:
 def _uncapped(
     graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float, columns: list[str]
 ) -> Any:
-    """The server cut the rows off. Collected into one, they all arrive."""
+    """Run again a query whose rows the server cut off, with the rows collected into one."""
     names = ", ".join(f"`{column}`" for column in columns)
     wrapped = templates.filled("graph/collect_rows", columns=names, query=query)
     try:
@@ -189,7 +189,7 @@ def _check_parameters(parameters: Mapping[str, Any]) -> None:
 
 
 def _check_value(name: str, value: Any) -> None:
-    """The client would paste any other type into the query as code."""
+    """Refuse all but plain JSON. The client would paste any other type into the query as code."""
     if type(value) is dict:
         if not all(type(key) is str and key and "`" not in key for key in value):
             raise InputError(

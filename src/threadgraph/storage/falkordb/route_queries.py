@@ -22,7 +22,7 @@ def finish(graph: Graph, due: int) -> None:
 
 
 def lent_to(graph: Graph, key: str, lenders: Iterable[str]) -> list[tuple[str, Record]]:
-    """What they have parked for this thread, and their tombstones, each with its thread's key."""
+    """What the lenders parked for this thread, and their tombstones, each with its lender."""
     kinds = [routes.parked_kind(key), records.FORGET]
     rows = graph.value("routes/lent", keys=sorted(lenders), kinds=kinds)
     return [(lender, Record.of(json.loads(line))) for lender, line in rows]

@@ -59,7 +59,7 @@ def query(graph: Graph, text: str, parameters: Mapping[str, Any], seconds: float
 
 
 def _copy(source: Path, target: Path) -> None:
-    """The engine may swap its files meanwhile, which shows in their list."""
+    """Copy the engine's data, and do so again if it swapped its files meanwhile."""
     for _ in range(_COPY_ATTEMPTS):
         shutil.rmtree(target, ignore_errors=True)
         before = sorted(source.rglob("*"))

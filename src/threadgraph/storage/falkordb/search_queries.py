@@ -23,24 +23,24 @@ class EntryRow(NamedTuple):
     is_unmerged: bool
     instant: int
     filter_values: list[str]
-    """In the order of `FILTER_FIELDS`."""
+    """The values that search can filter by, in the order of `FILTER_FIELDS`."""
     title: str
     body: str
     summary: str
     vector_model: str
     vectors: str
     links: list[tuple[str, str]]
-    """The edge's type, and the target's key."""
+    """The type and the target's key of each edge that starts at the entry."""
 
 
 class ChangedEntries(NamedTuple):
     revision: int
     entry_count: int
-    """Of the whole graph."""
+    """How many entries the whole graph has."""
     entry_keys: list[str]
     threads: list[ThreadRow]
     removed: set[str]
-    """The keys of entries and threads."""
+    """The keys of the entries and threads that were removed."""
 
 
 def changed_since(graph: Graph, revision: int) -> ChangedEntries:

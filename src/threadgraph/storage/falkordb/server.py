@@ -44,7 +44,7 @@ class RemoteServer:
 
     @property
     def address(self) -> str:
-        """Never with a password, even if the URL is malformed."""
+        """The address to show in messages. It has no password, even if the URL is malformed."""
         try:
             _places(self._url)
         except InputError:
@@ -53,7 +53,7 @@ class RemoteServer:
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
     def connect(self) -> Any:
-        """Through the first host that answers: those in the URL, then the cluster's others."""
+        """Get a client from the first host that answers: the URL's, then the cluster's others."""
         named = _places(self._url)
         others = [named[0] | node for node in self._cluster_nodes]
         failures = []
@@ -81,7 +81,7 @@ class RemoteServer:
         return redis.Redis(connection_pool=pool)
 
     def _cluster_client(self, options: dict[str, Any]) -> Any:
-        """FalkorDB's client would find the cluster too, but lose the TLS and time-out options."""
+        """A client for a cluster. FalkorDB's own would lose the TLS and time-out options."""
         if options.pop("db", 0):
             raise InputError("A cluster has only database 0. Take the number off THREADGRAPH_URL.")
         cluster: Any = RedisCluster(

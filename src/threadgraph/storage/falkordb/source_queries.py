@@ -43,7 +43,7 @@ def drop_old_removals(graph: Graph) -> None:
 
 
 def local_entries(graph: Graph, entry_ids: Iterable[str]) -> dict[str, Located]:
-    """Those of them that are local, by entry id."""
+    """Where each of these entries was read from, by entry id. Only local ones are there."""
     found = graph.in_batches("sources/locate", 5000, ids=entry_ids)
     return {entry_id: Located(*rest) for entry_id, *rest in found}
 

@@ -68,7 +68,7 @@ def by_key(graph: Graph, entry_ids: Iterable[str]) -> dict[str, Judged]:
 
 
 def not_current(graph: Graph, entry_ids: Iterable[str] | None = None) -> dict[str, Judged]:
-    """By node id: among these, or with None at least all that assert a fact."""
+    """The entries that are not current, by node id. None checks all that assert a fact."""
     if entry_ids is None:
         kinds = (None, sources.DOCUMENT, sources.PULL)
         spelt = (status for status, _ in graph.value("threads/statuses", kinds=None) if status)
@@ -89,7 +89,7 @@ def offers(graph: Graph) -> list[tuple[str, str]]:
 
 
 def unsettled(graph: Graph, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Of these pairs of keys, those that nobody has answered and of which neither is dead."""
+    """The pairs of keys that nobody has answered, and in which neither entry is dead."""
     entry_ids = (key.partition("/")[2] for pair in pairs for key in pair)
     rows = {row.key: row for row in _rows(graph, entry_ids)}
     there = (pair for pair in pairs if rows.keys() >= {*pair})

@@ -32,13 +32,13 @@ def source(name: str) -> str:
 
 @cache
 def text(name: str) -> str:
-    """Without comments and layout, as the engine writes each write's text to its log."""
+    """A template without comments and layout, since the engine logs the text of each write."""
     lines = (line.strip() for line in source(name).splitlines())
     return " ".join(line for line in lines if line and not line.startswith("//"))
 
 
 def filled(template: str, **pieces: str) -> str:
-    """With each `/*name*/` replaced. What a piece holds is not looked at again."""
+    """A template with each `/*name*/` replaced by its piece. Slots in a piece stay as they are."""
     return _SLOT.sub(lambda slot: pieces[slot[1]], text(template))
 
 

@@ -9,7 +9,7 @@ from threadgraph.storage.falkordb import standings
 from threadgraph.storage.falkordb.graph import Graph
 
 OWN = ("",)
-"""As source kinds: only the threads that the team wrote here."""
+"""The source kinds that select only the threads that the team wrote here."""
 
 
 def threads(graph: Graph, keys: Sequence[str], *, unmerged_too: bool = False) -> list[Thread]:
@@ -26,7 +26,7 @@ def newest_threads(
     archived: bool | None = False,
     limit: int | None = None,
 ) -> list[Thread]:
-    """Those with one of these statuses, balls and source kinds, as they are spelt. None is any."""
+    """The threads with one of these statuses, balls and source kinds, as spelt. None is any."""
     most = limit or limits.LARGEST_COUNT
     chosen = {"statuses": statuses, "balls": balls, "kinds": kinds, "most": most}
     chosen["archived"] = archived
@@ -56,13 +56,13 @@ def ball_holders(graph: Graph) -> list[str]:
 def entry_keys(
     graph: Graph, key: str, *, branch: str | None, offset: int, limit: int | None
 ) -> list[str]:
-    """In order. With a `branch`, only entries written on it or on none."""
+    """A thread's entry keys in order. A `branch` leaves out those written on another."""
     page = {"offset": offset, "most": limit or limits.LARGEST_COUNT}
     return list(graph.value("threads/entry_keys", key=key, branch=branch, **page))
 
 
 def entries(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
-    """By key, in the order asked for. One that has just been forgotten is left out."""
+    """The entries by key, in the order asked for. One that was just forgotten is left out."""
     rows = list(graph.in_batches("threads/entries", 1000, keys=keys))
     # Most entries are plainly current, and are spared a second query.
     doubtful = {
@@ -88,7 +88,7 @@ def entries(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
 
 
 def find_entry_keys(graph: Graph, entry_id: str) -> list[str]:
-    """Another tool's files can give two threads one id. `TOPIC/ID` then says which is meant."""
+    """The keys of the entries with this id. If two threads share one, `TOPIC/ID` picks."""
     topic, _, bare = entry_id.rpartition("/")
     key = graph.routes.key(topics.topic_key(topic)) if topic else None
     return list(graph.value("threads/find_entry", ids=ids.spellings(bare), key=key))
@@ -107,6 +107,6 @@ def dated_after(graph: Graph, instant: int) -> list[Entry]:
 
 
 def unmerged_counts(graph: Graph) -> Counter[str]:
-    """By label."""
+    """How many nodes of each label belong to another branch."""
     counts = graph.row("threads/unmerged_counts")
     return Counter(dict(zip(("Thread", "Entry", "Record"), counts, strict=True)))

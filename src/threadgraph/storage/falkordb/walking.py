@@ -20,7 +20,7 @@ EDGE_TYPES = (
     "OBJECT",
     "CITES",
 )
-"""The most informative first."""
+"""The types of edge that a walk may follow, the most informative first."""
 
 
 class Node(NamedTuple):
@@ -41,7 +41,7 @@ class Edge(NamedTuple):
 
 class Overview(NamedTuple):
     threads: dict[str, int]
-    """Handles by thread key, newest first."""
+    """Each thread's handle by its key, newest first."""
     links: Counter[tuple[str, str, str]]
     """How many edges of a type lead from one thread to another, by source key, type, target key."""
 
@@ -79,7 +79,7 @@ def degrees(graph: Graph, nodes: Sequence[int], via: Collection[str]) -> dict[in
 def describe_nodes(
     graph: Graph, nodes: Iterable[int], *, whole: bool = False
 ) -> dict[int, GraphNode]:
-    """In the order given. `whole` adds the long properties, such as an entry's body."""
+    """The nodes by handle, in the order given. `whole` adds long properties, such as a body."""
     found = graph.in_batches("graph/describe_nodes", 1000, nodes=nodes, whole=whole)
     return {
         handle: GraphNode(
@@ -94,7 +94,7 @@ def describe_nodes(
 
 
 def edges_among(graph: Graph, nodes: Collection[int]) -> list[tuple[Edge, str]]:
-    """Each with its mention or quote. The engine would scan a list for every target."""
+    """The edges among these nodes, each with its reason. The engine is slow to filter targets."""
     found = graph.in_batches("graph/edges_from", 2000, nodes=nodes)
     return [(Edge(start, kind, end), why) for start, kind, end, why in found if end in nodes]
 
@@ -105,14 +105,14 @@ def reasons(graph: Graph, edges: Iterable[Edge]) -> dict[Edge, str]:
 
 
 def find_node(graph: Graph, entry_ids: Sequence[str], keys: Mapping[str, str]) -> Node | None:
-    """The first of an entry, then of the nodes that `keys` gives by kind."""
+    """The first node that exists: one of these entries, or else one that `keys` names by kind."""
     wanted = dict.fromkeys(("thread", "file", "entity", "fact", "record"), "#") | dict(keys)
     found = graph.value("graph/find_nodes", entries=entry_ids, **wanted)
     return Node(*found[0]) if found else None
 
 
 def handles_by_key(graph: Graph, keys: Mapping[str, Sequence[str]]) -> list[int]:
-    """`keys` has a list for every kind of node."""
+    """The handles of some nodes. `keys` has a list for every kind of node."""
     return list(graph.value("graph/nodes_by_id", **keys))
 
 
