@@ -13,6 +13,7 @@ from tests.running import PROGRAM, is_running, wait_until
 from tests.stores import bodies
 from threadgraph import EngineError, FormatError
 from threadgraph.daemon import address, binaries, control, embedded
+from threadgraph.storage.sync import migrations
 
 pytestmark = pytest.mark.embedded
 
@@ -135,8 +136,8 @@ def test_versions_are_recorded_and_a_newer_schema_is_refused(memory, threads_dir
     versions = memory.stats().versions
     recorded = json.loads((threads_dir / ".threadgraph/engine.json").read_text())
     assert recorded["version"] == versions["engine"] != "unknown"
-    in_graph = memory.cypher("MATCH (s:Store) RETURN s.schema, s.format, s.engine").rows
-    assert in_graph == [[2, 2, versions["engine"]]]
+    in_graph = memory.cypher("MATCH (s:Store) RETURN s.schema, s.engine").rows
+    assert in_graph == [[migrations.SCHEMA, versions["engine"]]]
     graph = memory._workspace.graph
     graph.connection.query(graph.name, "MATCH (s:Store) SET s.schema = 99", {}, write=True)
     with pytest.raises(FormatError, match="Upgrade Threadgraph"):
