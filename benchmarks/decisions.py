@@ -18,7 +18,7 @@ import numpy as np
 
 import threadgraph
 from threadgraph.decisions import reading
-from threadgraph.decisions.pool import Pool
+from threadgraph.decisions.pool import DecisionPool
 from threadgraph.enrich.inference.local import LocalEmbedder
 
 DATA = Path(__file__).with_name("data")
@@ -78,7 +78,7 @@ def real(repository):
 def report(cases):
     outcomes = defaultdict(list)
     for group, new, earlier, right in cases:
-        pool = Pool()
+        pool = DecisionPool()
         for each in earlier:
             pool.set_vector(pool.add(each), vector(each.passage))
         for method, given in (("meaning", vector(new.passage)), ("words", None)):

@@ -14,7 +14,7 @@ import question_sets
 
 from threadgraph.search import features, searching
 from threadgraph.search.filters import Filters
-from threadgraph.search.weights import JUDGED, WEIGHTS
+from threadgraph.search.weights import JUDGED
 from threadgraph.search.word_match import WordMatch
 
 # LoCoMo and the meetings are harder and larger than the bugs' 46 queries.
@@ -36,9 +36,9 @@ def examples(collection, stores):
             request = searching.Request(query=query.text, mode="hybrid", filters=filters, limit=10)
             ranked = searcher.rank(head, request)
             corpus, question = ranked.corpus, ranked.question
-            passing, words = filters.passing(corpus), WordMatch(corpus, question, WEIGHTS)
+            passing, words = filters.passing(corpus), WordMatch(corpus, question)
             similarity = corpus.similarity(ranked.model, ranked.vector)
-            found = features.Features(corpus, question, words, similarity, passing, WEIGHTS)
+            found = features.Features(words, similarity, passing)
             rows = np.flatnonzero(passing[: corpus.size])
             ids = np.array([corpus.key(row).rpartition("/")[2] for row in rows])
             yield Example(query, {name: values[rows] for _, name, values in found}, ids)

@@ -13,7 +13,7 @@ from threadgraph.code import staleness
 from threadgraph.domain import recall_format
 from threadgraph.domain.answers import RecallItem
 from threadgraph.search import excerpts
-from threadgraph.search.budget import Candidate, within_budget
+from threadgraph.search.budget import RecallCandidate, within_budget
 
 SESSIONS = [
     {"title": "Use Memcached for sessions", "body": "It is simple.", "entry_type": "Decision"},
@@ -120,7 +120,7 @@ candidates = st.lists(st.text("ab Z9.\n用-", max_size=120), max_size=4)
 def test_no_text_takes_the_result_over_budget(facts, lessons, entries, budget):
     found = {
         kind: [
-            Candidate(
+            RecallCandidate(
                 RecallItem(id="a1", kind=kind, text=text, date="2026-01-01"), text, [text[:9]]
             )
             for text in texts

@@ -16,7 +16,7 @@ _DISTINCT_LINE = 30
 _SPAN_REWRITTEN, _FILE_REWRITTEN = 0.5, 0.8
 
 
-class Version:
+class _FileText:
     """A file's text at one time."""
 
     def __init__(self, text: str) -> None:
@@ -49,10 +49,8 @@ class Version:
         return self.lines[start:end]
 
 
-@lru_cache(maxsize=256)
-def version(text: str) -> Version:
-    """Each recall asks about much the same files."""
-    return Version(text)
+# Each recall asks about much the same files.
+_parsed = lru_cache(maxsize=256)(_FileText)
 
 
 class Anchor(NamedTuple):
@@ -84,9 +82,10 @@ def names_in(text: str) -> list[str]:
 
 
 def in_file(
-    text: str, cited: Collection[str], names: Sequence[str], then: Version, now: Version
+    text: str, cited: Collection[str], names: Sequence[str], old: str, new: str
 ) -> list[Anchor]:
     """`cited` has the ways in which the text spells the file's path."""
+    then, now = _parsed(old), _parsed(new)
     found = [
         _compared(f"line {first}" if first == last else f"lines {first}-{last}", lines, now)
         for first, last in dict.fromkeys(span for path in cited for span in _spans(text, path))
@@ -109,7 +108,7 @@ def _spans(text: str, path: str) -> Iterator[tuple[int, int]]:
 
 
 def _compared(
-    label: str, lines: Sequence[str], now: Version, rewritten: float = _SPAN_REWRITTEN
+    label: str, lines: Sequence[str], now: _FileText, rewritten: float = _SPAN_REWRITTEN
 ) -> Anchor:
     """Lines that only moved or were spaced anew are still there."""
     telling = [line for line in lines if _plain(line)]

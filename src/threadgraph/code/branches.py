@@ -41,9 +41,9 @@ class Branches:
 
     def changed_files(self, threads_dir: Path) -> list[str]:
         """Since this branch left the trunk, committed or not. On the trunk, since the last push."""
-        repository, head, (tips, trunks) = self._history.repository, self._history.head, self._refs
-        bases = [tip for name in trunks for tip in tips.get(name, ())]
-        bases = [tip for tip in bases if tip != head or self._current not in trunks] or [head]
+        repository, head = self._history.repository, self._history.head
+        is_on_trunk = self._current in self._refs.trunks
+        bases = [tip for tip in self._trunk_tips() if tip != head or not is_on_trunk] or [head]
         fork = head if head in bases else repository.merge_base([head, *bases]) or head
         changed = [each.path for each in diff.uncommitted(repository, since=fork)]
         paths = changed + index.untracked(repository)
@@ -55,9 +55,11 @@ class Branches:
         return branch not in (None, "", "*", self._current) and branch not in self._refs.trunks
 
     def _is_merged(self, commit: str) -> bool:
-        tips, trunks = self._refs
-        bases = [self._history.head, *(tip for name in trunks for tip in tips.get(name, ()))]
+        bases = [self._history.head, *self._trunk_tips()]
         return any(self._history.is_ancestor(commit, base) for base in bases)
+
+    def _trunk_tips(self) -> list[str]:
+        return [tip for name in self._refs.trunks for tip in self._refs.tips.get(name, ())]
 
     @cached_property
     def _refs(self) -> _Refs:

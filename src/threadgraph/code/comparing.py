@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from threadgraph.code import anchors
-from threadgraph.code.anchors import Anchor, Version
+from threadgraph.code.anchors import Anchor
 from threadgraph.code.branches import Branches
 from threadgraph.code.history import History
 from threadgraph.code.tree import Tree
@@ -93,35 +93,25 @@ class _Comparison:
             for paths in self._meanings.values()
             for path in paths
         }
-        self._now = index.current_blobs(
-            history.repository, {*filter(None, self._name_today.values())}
-        )
-        self._then = objects.blobs_at(
-            history.repository,
-            (
-                (base, path)
-                for each, base in based
-                for cited in each.paths
-                for path in self._meanings[cited]
-            ),
-        )
+        present = {*filter(None, self._name_today.values())}
+        self._now = index.current_blobs(history.repository, present)
+        cited_at = ((base, cited) for each, base in based for cited in each.paths)
+        wanted = ((base, path) for base, cited in cited_at for path in self._meanings[cited])
+        self._then = objects.blobs_at(history.repository, wanted)
 
     def files(self) -> list[list[CitedFile]]:
         """For each entry. One whose files are all as they were has none."""
         meant = [self._meant(entry, base) for entry, base in self._based]
         wanted = {content for files in meant for _, content in files}
-        then = {
-            name: anchors.version(text) for name, text in self._history.old_texts(wanted).items()
-        }
+        then = self._history.old_texts(wanted)
         names = {name for files in meant for path, _ in files if (name := self._name_today[path])}
-        texts = self._history.texts_now({name: self._now[name] for name in names})
-        now = {name: anchors.version(text) for name, text in texts.items()}
+        now = self._history.texts_now({name: self._now[name] for name in names})
         found = []
         for (entry, _), files in zip(self._based, meant, strict=True):
             named, cited = anchors.names_in(entry.text), []
             for (path, content), spellings in sorted(files.items()):
-                name, old = self._name_today[path], then.get(content) or Version("")
-                new = now.get(name, old) if name else Version("")
+                name, old = self._name_today[path], then.get(content, "")
+                new = now.get(name, old) if name else ""
                 new = new if self._differs(entry, path, content) else old
                 lost = anchors.in_file(entry.text, spellings, named, old, new)
                 if name is None:

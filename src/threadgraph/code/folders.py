@@ -17,7 +17,7 @@ _MOST_PEOPLE = 3
 def listed(graph: Graph, code: Repository | None, folder: str) -> FileTree:
     """Outside a repository, it has the files that entries cite."""
     prefix = posixpath.normpath(f"/{limits.check_short('folder', folder)}").strip("/")
-    prefix += "/" * bool(prefix)
+    prefix += "/" if prefix else ""
     tracked = index.tracked(code, prefix or ".") if code and code.has_git else []
     paths = tracked or code_queries.cited_paths(graph)
     parts = (path.removeprefix(prefix).partition("/") for path in paths if path.startswith(prefix))
@@ -29,19 +29,19 @@ def listed(graph: Graph, code: Repository | None, folder: str) -> FileTree:
         if path.startswith(prefix):
             decided[path.removeprefix(prefix).partition("/")[0]].update(keys)
     in_force = governing.in_force(graph, sorted(set().union(*decided.values()))).keys()
-    return FileTree(
-        items=[
-            TreeItem(
-                path=prefix + name,
-                is_folder=is_folder[name],
-                decisions=len(decided[name] & in_force),
-                commits=commits[name].total(),
-                people=[
-                    Person(name=person, commits=count)
-                    for person, count in commits[name].most_common()
-                    if person
-                ][:_MOST_PEOPLE],
-            )
-            for name in sorted(is_folder, key=lambda name: (not is_folder[name], name.casefold()))
-        ]
-    )
+    items = [
+        TreeItem(
+            path=prefix + name,
+            is_folder=is_folder[name],
+            decisions=len(decided[name] & in_force),
+            commits=commits[name].total(),
+            people=_most_active(commits[name]),
+        )
+        for name in sorted(is_folder, key=lambda name: (not is_folder[name], name.casefold()))
+    ]
+    return FileTree(items=items)
+
+
+def _most_active(commits: Counter[str]) -> list[Person]:
+    people = [Person(name=name, commits=count) for name, count in commits.most_common() if name]
+    return people[:_MOST_PEOPLE]

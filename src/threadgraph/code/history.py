@@ -59,10 +59,6 @@ class History:
                     meant[path] = known.name_today(old, files) or old
         return meant
 
-    def moved_from(self, path: str) -> set[str]:
-        """The files that a good part of this one's lines were moved or copied out of."""
-        return _moved_from(self.repository, self.head, path)
-
     def old_texts(self, blobs: Collection[str]) -> dict[str, str]:
         return objects.texts(self.repository, blobs, most_bytes=_LARGEST_TEXT)
 
@@ -85,7 +81,8 @@ def _renames_since(repository: Repository, fork: str, head: str) -> Renames:
 
 
 @lru_cache(maxsize=64)
-def _moved_from(repository: Repository, head: str, path: str) -> set[str]:
+def moved_from(repository: Repository, head: str, path: str) -> set[str]:
+    """The files that a good part of this one's lines were moved or copied out of."""
     if repository.partial_filter() or not objects.blobs_at(repository, [(head, path)]):
         return set()
     lines = blame.origins(repository, head, path)

@@ -19,7 +19,8 @@ def best_commits(commits: Sequence[Citation]) -> list[Citation]:
     def worth(commit: Citation) -> tuple[bool, float, int, str]:
         said = math.log1p(min(commit.reason_words, _ENOUGH_WORDS) / 5)
         others = max(commit.file_count - len(commit.paths), 0)
-        score = said - 0.5 * math.log1p(others) + 0.3 * commit.has_pull + (commit.instant == first)
+        score = said - 0.5 * math.log1p(others) + (0.3 if commit.has_pull else 0)
+        score += 1 if commit.instant == first else 0
         return commit.role in (sources.BOT, sources.SWEEP), -score, -commit.instant, commit.key
 
     return sorted(commits, key=worth)

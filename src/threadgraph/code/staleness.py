@@ -26,16 +26,11 @@ _MOST_TRACED = 3
 
 
 def stale(
-    graph: Graph,
-    repository: Repository | None,
-    *,
-    entry_type: str,
-    limit: int | None,
-    notify: Notify,
+    graph: Graph, code: Repository | None, *, entry_type: str, limit: int | None, notify: Notify
 ) -> Stale:
     most = limits.check_limit(limit)
     wanted = limits.check_label("entry type", entry_type).lower()
-    if (history := History.of(repository)) is None:
+    if (history := History.of(code)) is None:
         notify(
             "There is no git history here to compare with. Run `stale` in the code's repository."
         )

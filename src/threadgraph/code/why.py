@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from threadgraph.code import reasons
-from threadgraph.code.history import History
+from threadgraph.code.history import History, moved_from
 from threadgraph.code.tree import Tree
 from threadgraph.domain import limits, sources
 from threadgraph.domain.answers import Why
@@ -102,7 +102,7 @@ def _in_repository(history: History, working_dir: Path, typed: str, cited: list[
     meant = history.names_today(cited)
     match = _matching(wanted, meant, is_whole=_exists(wanted, files))
     if cited and (file := files.locate(wanted)):
-        origins = history.moved_from(file)
+        origins = moved_from(history.repository, history.head, file)
         match.cited.extend(path for path in cited if meant[path] in origins or path in origins)
     return match._replace(cited=list(dict.fromkeys(match.cited)))
 

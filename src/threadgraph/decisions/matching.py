@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from threadgraph.decisions import reading
-from threadgraph.decisions.pool import MODEL, Pool, Vector
+from threadgraph.decisions.pool import MODEL, DecisionPool, Vector
 from threadgraph.decisions.reading import Reading
 from threadgraph.domain import decisions, standing
 from threadgraph.domain.batching import batches
 from threadgraph.domain.notices import Progress
 from threadgraph.enrich import packing
-from threadgraph.enrich.inference.embedder import Embedder
 from threadgraph.enrich.models import Models
 from threadgraph.errors import ModelError
 from threadgraph.storage.falkordb import decision_queries, standings
@@ -39,7 +38,7 @@ class Matcher:
         if not (allowed := self._before(instant)).any():
             return []
         new = reading.read(title, text)
-        if missing := [row for row in self._rows.values() if row not in self._pool.embedded]:
+        if missing := self._unembedded():
             likely = self._pool.nearest(new, None, allowed)
             missing.sort(key=lambda row: (row not in likely, -self._known[row].instant))
             self._embed_rows(missing[:_EMBEDDED_AT_A_WRITE])
@@ -50,7 +49,7 @@ class Matcher:
     def pairs(self) -> list[tuple[str, str]]:
         """The keys of each decision in force and of an earlier one on its subject."""
         self._refresh()
-        missing = [row for row in self._rows.values() if row not in self._pool.embedded]
+        missing = self._unembedded()
         for done, batch in enumerate(batches(missing, _EMBEDDED_AT_A_WRITE)):
             self._progress("Embedding decisions", done * _EMBEDDED_AT_A_WRITE, len(missing))
             self._embed_rows(batch)
@@ -88,7 +87,7 @@ class Matcher:
         return allowed
 
     def _start_again(self) -> None:
-        self._pool, self._revision = Pool(), -1
+        self._pool, self._revision = DecisionPool(), -1
         self._known: list[Decision] = []
         self._rows: dict[str, int] = {}
         """By key. An edited decision gets a new row."""
@@ -123,16 +122,18 @@ class Matcher:
         elif vector is not None and passage == self._pool.readings[row].passage:
             self._pool.set_vector(row, vector)
 
+    def _unembedded(self) -> list[int]:
+        return [row for row in self._rows.values() if row not in self._pool.embedded]
+
     def _embed_rows(self, rows: Sequence[int]) -> None:
-        for row, vector in zip(
-            rows, self._embed([self._pool.readings[r] for r in rows]), strict=False
-        ):
+        vectors = self._embed([self._pool.readings[row] for row in rows])
+        for row, vector in zip(rows, vectors, strict=False):
             self._pool.set_vector(row, vector)
 
     def _embed(self, readings: Sequence[Reading]) -> list[Vector]:
         """None of them, unless the model is at hand: a write waits for no server or download."""
         with contextlib.suppress(ModelError):
-            embedder: Embedder | None = self._models.embedder()
+            embedder = self._models.embedder()
             if embedder and readings and embedder.name == MODEL:
                 return list(embedder.embed([each.passage for each in readings]))
         return []

@@ -20,7 +20,7 @@ _NORMED = 24
 _UNSEEN_DECISIONS = 20
 
 
-class Pool:
+class DecisionPool:
     def __init__(self) -> None:
         self.readings: list[Reading] = []
         self._postings: dict[str, list[int]] = defaultdict(list)

@@ -10,7 +10,7 @@ from threadgraph.domain.claims import Claim
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.records import Record
 from threadgraph.domain.text import terms
-from threadgraph.facts import beliefs, endings
+from threadgraph.facts import beliefs, endings, loading
 from threadgraph.facts.identity import Name, Overrides, name_of
 from threadgraph.storage.falkordb import evidence_queries, journal_queries
 from threadgraph.storage.falkordb.evidence_queries import (
@@ -35,7 +35,7 @@ def derive_facts(
         return
     if forgotten:
         evidence_queries.drop_sources(graph, forgotten)
-    overrides = Overrides(journal_queries.overrides(graph))
+    overrides = loading.overrides(graph)
     # Other branches' too: the facts of one that just left the checkout must be derived again.
     events = journal_queries.overrides(graph, unmerged_too=True)
     changed = {node_id for node_id in arrived if node_id.startswith(("entry:", "record:"))}

@@ -34,22 +34,16 @@ _SETTINGS = frozenset(
 def ended_by(claim: Claim, overrides: Overrides) -> str:
     """Empty if it ends nothing."""
     relation, is_denial = names.stance(claim.predicate)
-    subject = overrides.entity(claim.subject).key
+    subject, other = overrides.entity(claim.subject).key, overrides.entity(claim.object).key
     if is_denial:
         has_ended = relation in _USES and "no longer" in claim.predicate
-        return _use(subject, overrides.entity(claim.object).key) if has_ended else ""
+        return _use(subject, other) if has_ended else ""
     if relation in _REPLACES:
         old = names.entity_key(claim.object)
         # "In the worker" or "for mail" leaves it in use elsewhere.
-        is_limited = re.search(
-            rf"\b(?:in|for|on|from) (?!{re.escape(subject)})",
-            names.entity_key(claim.quote).partition(old)[2],
-        )
-        return (
-            ""
-            if is_limited or _environment(claim.quote)
-            else _use(_TEAM, overrides.entity(claim.object).key)
-        )
+        rest = names.entity_key(claim.quote).partition(old)[2]
+        is_limited = re.search(rf"\b(?:in|for|on|from) (?!{re.escape(subject)})", rest)
+        return "" if is_limited or _environment(claim.quote) else _use(_TEAM, other)
     said = _CHANGED + re.escape(names.entity_key(claim.object))
     if relation in _VALUES and re.search(said, names.entity_key(claim.quote)):
         return (key := _value(subject, claim.object)) and key + _environment(claim.quote)

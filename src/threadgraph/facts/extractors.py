@@ -31,7 +31,7 @@ class Extractor:
 def by_rules(processes: int) -> Extractor:
     from threadgraph.facts.extraction import pool, rules
 
-    return Extractor(f"rules/{rules.RULES_VERSION}", pool.Pool(processes).read)
+    return Extractor(f"rules/{rules.RULES_VERSION}", pool.ProcessPool(processes).read)
 
 
 def adapted(extractor: "TripleExtractor") -> Extractor:
@@ -40,25 +40,16 @@ def adapted(extractor: "TripleExtractor") -> Extractor:
 
     extract = getattr(extractor, "extract_or_raise", extractor.extract)
 
-    async def read_one(text: str) -> Reading:
-        try:
-            found = await extract(text) if text.strip() else []
-        except ModelError as error:
-            return error
+    async def claims_in(text: str) -> list[Claim]:
+        found = await extract(text)
         parts = (
             (t.subject, t.predicate, t.object, getattr(t, "quote", "") or text[:300]) for t in found
         )
         return [Claim(*map(limits.replace_unstorable, each)) for each in parts]
 
-    def read(texts: Sequence[str]) -> list[Reading]:
-        pool = ThreadPoolExecutor(1)
-        try:
-            return list(pool.map(lambda text: loop.run_until_complete(read_one(text)), texts))
-        finally:
-            pool.shutdown(cancel_futures=True)
-
     # One loop for every batch, as a gateway's connections belong to the loop that opened them.
     loop = asyncio.new_event_loop()
+    read = partial(_on_threads, lambda text: loop.run_until_complete(claims_in(text)), 1, wait=True)
     weakref.finalize(read, loop.close)
     family, version = type(extractor).__name__, str(getattr(extractor, "version", ""))
     name = f"{family}/{version}" if version else family
@@ -80,13 +71,15 @@ def chosen(models: Models, name: "str | TripleExtractor") -> Extractor:
     from threadgraph.facts import llm_extraction
 
     workers = models.chat_workers
-    read = partial(_in_parallel, partial(llm_extraction.extract_claims, chat), workers)
+    read = partial(_on_threads, partial(llm_extraction.extract_claims, chat), workers, wait=False)
     return Extractor("llm", read, is_costly=True, batch_size=workers * 4)
 
 
-def _in_parallel(
-    extract: Callable[[str], list[Claim]], workers: int, texts: Sequence[str]
+def _on_threads(
+    extract: Callable[[str], list[Claim]], workers: int, texts: Sequence[str], *, wait: bool
 ) -> list[Reading]:
+    """With `wait`, an interruption lets the texts that are under way finish first."""
+
     def read(text: str) -> Reading:
         try:
             return extract(text) if text.strip() else []
@@ -97,4 +90,4 @@ def _in_parallel(
     try:
         return list(pool.map(read, texts))
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=wait, cancel_futures=True)

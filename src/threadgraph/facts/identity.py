@@ -51,6 +51,10 @@ def name_of(text: str) -> Name:
 _stance = lru_cache(maxsize=4096)(names.stance)
 
 
+def _id_of(subject: Name, relation: str, obj: Name, negated: bool) -> str:
+    return beliefs.fact_id(ids.digest(subject.key, relation, obj.key), negated=negated)
+
+
 class Overrides:
     def __init__(self, in_order: Iterable[Record] = ()) -> None:
         self._labels: dict[str, str] = {}
@@ -61,9 +65,8 @@ class Overrides:
                 apply = self._add_alias if event.kind == journal.ALIAS else self._remove_alias
                 apply(name_of(event.line["alias"]), name_of(event.line["entity"]))
             elif event.kind == journal.RETRACT:
-                self._retracted_at = (
-                    dict.fromkeys(event.line["claims"], event.time) | self._retracted_at
-                )
+                for claim in event.line["claims"]:
+                    self._retracted_at.setdefault(claim, event.time)
             elif event.kind == journal.REINSTATE:
                 for claim in event.line["claims"]:
                     self._retracted_at.pop(claim, None)
@@ -85,12 +88,9 @@ class Overrides:
         relation, negated = _stance(claim.predicate)
         if not (subject.key and obj.key and relation):
             return None
-        fact_id = stated = beliefs.fact_id(
-            ids.digest(subject.key, relation, obj.key), negated=negated
-        )
+        fact_id = stated = _id_of(subject, relation, obj, negated)
         if self._main_name:
-            unaliased = (name_of(claim.subject).key, relation, name_of(claim.object).key)
-            stated = beliefs.fact_id(ids.digest(*unaliased), negated=negated)
+            stated = _id_of(name_of(claim.subject), relation, name_of(claim.object), negated)
         return Identity(fact_id, stated, subject, obj)
 
     def final_claims(self, claims: Iterable[Claim]) -> list[tuple[Identity, Claim]]:

@@ -75,14 +75,14 @@ def endings_of(facts: Iterable[FactSummary], enders: Facts) -> dict[str, list[En
     by_key: dict[str, list[Ending]] = defaultdict(list)
     for fact in enders.summaries:
         for each in enders.observations[fact.id] if fact.retracted_at is None else ():
-            by_key[each.ends] += [Ending(each.instant, each.source, fact.id)] * bool(each.ends)
-    found = {
-        fact.id: [
-            e for key in endings.keys_of(fact) for e in by_key.get(key, ()) if e.fact_id != fact.id
-        ]
-        for fact in (facts if by_key else ())
-    }
-    return {fact_id: ended for fact_id, ended in found.items() if ended}
+            if each.ends:
+                by_key[each.ends].append(Ending(each.instant, each.source, fact.id))
+    found = {}
+    for fact in facts if by_key else ():
+        listed = (each for key in endings.keys_of(fact) for each in by_key.get(key, ()))
+        if ended := [each for each in listed if each.fact_id != fact.id]:
+            found[fact.id] = ended
+    return found
 
 
 def _judged(
@@ -102,7 +102,5 @@ def _judged(
     ]
     if doubtful and not quoted:
         observations = fact_queries.by_id(graph, doubtful, quoted=True).observations
-    doubted |= doubts(
-        graph, {each.source for key in doubtful for each in observations.get(key, ())}
-    )
+    doubted |= doubts(graph, {e.source for key in doubtful for e in observations.get(key, ())})
     return beliefs.believed(facts, observations, doubted, as_of, ended)

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 from threadgraph.domain import recall_format
 from threadgraph.domain.batching import batches
 from threadgraph.domain.claims import DOCUMENT_LABEL, Claim
+from threadgraph.domain.notices import Progress
 from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.enrich.inference.failures import ModelUnavailableError
 from threadgraph.errors import ModelError
@@ -24,6 +25,9 @@ class SourceText(NamedTuple):
     """What the extractor reads before the text. It is in no quote."""
 
 
+Extracted = Sequence[tuple[SourceText, list[Claim]]]
+
+
 class FactStore(Protocol):
     """Somewhere that episodes and facts are kept: the graph, or riptide's files."""
 
@@ -32,7 +36,7 @@ class FactStore(Protocol):
 
     def texts(self, keys: Sequence[str]) -> Sequence[SourceText]: ...
 
-    def add_evidence(self, extracted: Sequence[tuple[SourceText, list[Claim]]]) -> None:
+    def add_evidence(self, extracted: Extracted) -> None:
         """Keep what each episode says. Adding the same again changes nothing."""
 
     def finish(self) -> ConsolidationReport:
@@ -40,28 +44,38 @@ class FactStore(Protocol):
 
 
 def consolidate(
-    fact_store: FactStore, extractor: Extractor, progress: Callable[[str, int, int], None]
+    fact_store: FactStore, extractor: Extractor, progress: Progress
 ) -> ConsolidationReport:
-    """An episode that the extractor fails on stays unread, and nothing is removed for it."""
-    unread = fact_store.unread()
-    extracted, failed = 0, []
-    for done, keys in enumerate(batches(unread, extractor.batch_size)):
-        progress("Consolidating", done * extractor.batch_size, len(unread))
-        texts = fact_store.texts(keys)
+    store = fact_store
+    done = extract(store.unread(), store.texts, store.add_evidence, extractor, progress)
+    return store.finish().model_copy(update={"extracted": done.extracted, "failed": done.failed})
+
+
+def extract(
+    keys: Sequence[str],
+    load: Callable[[Sequence[str]], Sequence[SourceText]],
+    keep: Callable[[Extracted], None],
+    extractor: Extractor,
+    progress: Progress,
+) -> ConsolidationReport:
+    """Read these sources a batch at a time. One that the extractor fails on stays unread."""
+    report = ConsolidationReport()
+    for done, batch in enumerate(batches(keys, extractor.batch_size)):
+        progress("Consolidating", done * extractor.batch_size, len(keys))
+        texts = load(batch)
         found = extractor.read([e.label + recall_format.without_recalled(e.text) for e in texts])
-        pairs = list(zip(texts, found, strict=True))
-        successes = [
-            (text, [_unlabelled(claim, text.label) for claim in said])
-            for text, said in pairs
-            if isinstance(said, list)
-        ]
-        fact_store.add_evidence(successes)
-        extracted += len(successes)
-        failed += [f"{text.id}: {error}" for text, error in pairs if isinstance(error, ModelError)]
+        successes = []
+        for text, said in zip(texts, found, strict=True):
+            if isinstance(said, ModelError):
+                report.failed.append(f"{text.id}: {said}")
+            else:
+                successes.append((text, [_unlabelled(claim, text.label) for claim in said]))
+        keep(successes)
+        report.extracted += len(successes)
         if any(isinstance(reading, ModelUnavailableError) for reading in found):
             break
-    progress("Consolidating", len(unread), len(unread))
-    return fact_store.finish().model_copy(update={"extracted": extracted, "failed": failed})
+    progress("Consolidating", len(keys), len(keys))
+    return report
 
 
 def _unlabelled(claim: Claim, label: str) -> Claim:

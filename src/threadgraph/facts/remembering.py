@@ -9,7 +9,6 @@ from threadgraph.errors import InputError, NotFoundError
 from threadgraph.facts import beliefs, consolidation, listing, loading
 from threadgraph.facts.identity import name_of
 from threadgraph.storage.falkordb import evidence_queries, journal_queries
-from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync import catch_up, conversations, fact_pages, reconcile
 from threadgraph.storage.sync.store import Store
 
@@ -39,8 +38,8 @@ def remember(
     fields: Line = {
         "task": limits.check_short("task", task),
         "success": OUTCOMES.get(outcome or ""),
+        "tags": [limits.check_label("tag", tag) for tag in tags],
     }
-    fields["tags"] = [limits.check_label("tag", tag) for tag in tags]
     if not allow_secrets:
         secrets.refuse_secrets(text=text, task=task, tags=" ".join(tags))
     catch_up.before_write(store)
@@ -114,7 +113,9 @@ def declare_alias(store: Store, alias: str, entity: str, *, undo: bool) -> Entit
     if not all(name.key for name in names) or names[0].key == names[1].key:
         raise InputError("Give two different names. Case, articles and backticks never matter.")
     secrets.refuse_secrets(alias=alias, entity=entity)
-    if _are_one(store.graph, alias, entity) == undo:
+    overrides = loading.overrides(store.graph)
+    are_one = overrides.entity(alias).key == overrides.entity(entity).key
+    if are_one == undo:
         kind = journal.UNALIAS if undo else journal.ALIAS
         _add_override(store, kind, alias=names[0].label, entity=names[1].label)
         consolidation.prune(store)
@@ -141,15 +142,9 @@ def retract(store: Store, fact: Sequence[str], *, undo: bool) -> Fact:
     return loading.beliefs_by_id(graph, fact_ids, quoted=True)[0].as_result()
 
 
-def _are_one(graph: Graph, alias: str, entity: str) -> bool:
-    overrides = loading.overrides(graph)
-    return overrides.entity(alias).key == overrides.entity(entity).key
-
-
 def _add_override(store: Store, kind: str, *, is_private: bool = False, **fields: object) -> None:
-    instant = max(
-        [times.now(), *(event.instant + 1 for event in journal_queries.overrides(store.graph))]
-    )
+    earlier = journal_queries.overrides(store.graph)
+    instant = max([times.now(), *(event.instant + 1 for event in earlier)])
     event = journal.make_event(ids.new_id(), kind, instant, **fields)
     if is_private:
         conversations.add_retraction(store, event.written_at(times.now()))

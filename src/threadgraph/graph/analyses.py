@@ -89,7 +89,8 @@ def run(
     if most and "limit" in values:
         values["limit"] = most
     table = raw.run(graph, analysis.source, values, seconds)
-    for step in filter(None, map(_LAST_STEP.fullmatch, _opening_comments(analysis.source))):
+    comments = _opening_comments(analysis.source)
+    for step in filter(None, map(_LAST_STEP.fullmatch, comments)):
         from threadgraph.graph import clusters, similarity
 
         if step[1].lower() == "links":
@@ -98,9 +99,7 @@ def run(
             model = similarity.vector_model(graph, enricher, notify)
             table = clusters.by_meaning(graph, table, model)
     table = Table(columns=table.columns, rows=table.rows[:most])
-    if found := next(
-        filter(None, map(_STANDING.fullmatch, _opening_comments(analysis.source))), None
-    ):
+    if found := next(filter(None, map(_STANDING.fullmatch, comments)), None):
         return _with_standing(graph, table, found[1])
     return table
 

@@ -10,8 +10,6 @@ from threadgraph.storage.falkordb.graph import Graph
 _NEAREST = 4
 _LABEL_WORDS = 3
 
-_Tie = tuple[int, int, float]
-
 
 def by_links(graph: Graph, found: Table) -> Table:
     """Each row is two topics and a weight."""
@@ -40,7 +38,7 @@ def by_meaning(graph: Graph, found: Table, model: str | None) -> Table:
     return _grouped(profiles, ties)
 
 
-def _grouped(profiles: Profiles, ties: list[_Tie]) -> Table:
+def _grouped(profiles: Profiles, ties: list[tuple[int, int, float]]) -> Table:
     """Largest first, and in each the best-connected thread first. A lone thread is no group."""
     web = networkx.Graph()
     for one, other, weight in sorted(ties):

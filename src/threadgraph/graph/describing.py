@@ -1,9 +1,9 @@
 """Nodes as callers see them, with the standing of each entry and fact."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from threadgraph.domain import standing
-from threadgraph.domain.answers import GraphNode
+from threadgraph.domain.answers import GraphEdge, GraphNode
 from threadgraph.facts import loading
 from threadgraph.storage.falkordb import standings, walking
 from threadgraph.storage.falkordb.graph import Graph
@@ -22,3 +22,8 @@ def nodes(graph: Graph, handles: Iterable[int], *, whole: bool = False) -> dict[
         for belief in loading.beliefs_by_id(graph, facts):
             facts[belief.fact.id].properties["standing"] = belief.status
     return found
+
+
+def edge(stored: walking.Edge, ends: Mapping[int, GraphNode], why: str) -> GraphEdge:
+    source, kind, target = stored
+    return GraphEdge(type=kind, source=ends[source].id, target=ends[target].id, why=why)

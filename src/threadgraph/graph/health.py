@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from threadgraph.domain import times
 from threadgraph.domain.reports import Finding, HealthReport, SyncReport
@@ -16,7 +17,6 @@ from threadgraph.storage.sync import catch_up, whole_store
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
 
-_SYNC = "threadgraph sync"
 _FIRST_RELEASES_TIME = re.compile(rb"^Created: \S+\.\d", re.MULTILINE)
 """The first release's pages differ from today's only in showing fractions of a second."""
 _DURABLE = {"appendonly": "yes", "appendfsync": "always"}
@@ -47,21 +47,16 @@ def check(store: Store, enricher: Enricher) -> HealthReport:
 
 
 def _mirror(places: Layout, plan: SyncReport) -> Iterator[Finding]:
+    fault = partial(Finding, check="mirror", fix="threadgraph sync")
     for item in plan.set_aside:
-        yield Finding(check="damage" if item.is_damage else "mirror", problem=str(item), fix=_SYNC)
+        yield fault(check="damage" if item.is_damage else "mirror", problem=str(item))
     if waiting := plan.came_in.entries + plan.came_in.events:
-        yield Finding(
-            check="mirror", problem=f"Hand edits that the graph lacks: {waiting}.", fix=_SYNC
-        )
+        yield fault(problem=f"Hand edits that the graph lacks: {waiting}.")
     if missing := plan.went_out.entries + plan.went_out.events:
-        yield Finding(
-            check="mirror", problem=f"Records that the mirror lacks: {missing}.", fix=_SYNC
-        )
+        yield fault(problem=f"Records that the mirror lacks: {missing}.")
     if stale := [path for path in plan.files if not _may_lag(places, path, plan)]:
         named = ", ".join(stale[:5]) + (f" and {len(stale) - 5} more" if len(stale) > 5 else "")
-        yield Finding(
-            check="mirror", problem=f"These files differ from the graph: {named}.", fix=_SYNC
-        )
+        yield fault(problem=f"These files differ from the graph: {named}.")
 
 
 def _without_merged(store: Store, plan: SyncReport) -> list[str]:
@@ -87,21 +82,14 @@ def _may_lag(places: Layout, path: str, plan: SyncReport) -> bool:
 
 
 def _graph(graph: Graph) -> Iterator[Finding]:
-    faults = repair.find_faults(graph)
-    for topic in faults.broken_chains:
-        yield Finding(
-            check="chain",
-            problem=f"The entries of {topic} are not one chain.",
-            fix="threadgraph project",
-        )
-    if faults.orphans or faults.dangling:
-        problem = (
-            f"{faults.orphans} entries are in no thread and {faults.dangling} edges lead nowhere."
-        )
-        yield Finding(check="edges", problem=problem, fix="threadgraph project")
-    if faults.missing_indexes:
-        problem = f"Indexes are missing or unfinished: {', '.join(faults.missing_indexes)}."
-        yield Finding(check="indexes", problem=problem, fix="threadgraph project")
+    found, fault = repair.find_faults(graph), partial(Finding, fix="threadgraph project")
+    for topic in found.broken_chains:
+        yield fault(check="chain", problem=f"The entries of {topic} are not one chain.")
+    if found.orphans or found.dangling:
+        lost = f"{found.orphans} entries are in no thread and {found.dangling} edges lead nowhere."
+        yield fault(check="edges", problem=lost)
+    if missing := ", ".join(found.missing_indexes):
+        yield fault(check="indexes", problem=f"Indexes are missing or unfinished: {missing}.")
 
 
 def _embeddings(graph: Graph, family: str | None) -> Iterator[Finding]:

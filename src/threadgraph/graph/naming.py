@@ -16,18 +16,23 @@ KINDS = ("thread", "entry", "file", "entity", "fact", "record")
 
 
 def handles_of(graph: Graph, node_ids: Iterable[str]) -> list[int]:
-    """Of the nodes with exactly these ids. An unknown one is skipped."""
+    """The handles of the nodes with exactly these ids. An unknown id is skipped."""
     wanted: dict[str, list[str]] = {kind: [] for kind in KINDS}
     for node_id in node_ids:
         kind, _, bare = limits.check_short("node id", node_id).partition(":")
         if kind in wanted and bare.strip():
-            keys = {"entry": bare, "file": bare}
-            keys |= {
+            keys = {
+                "entry": bare,
+                "file": bare,
                 "thread": graph.routes.key(topics.topic_key(bare)),
                 "entity": Name(bare, bare).index_key,
             }
             wanted[kind].append(keys.get(kind, node_id))
     return walking.handles_by_key(graph, wanted)
+
+
+def thread(graph: Graph, topic: str) -> Node:
+    return resolve(graph, f"thread:{limits.check_label('topic', topic).removeprefix('thread:')}")
 
 
 def resolve(graph: Graph, name: str) -> Node:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from threadgraph.domain import limits
-from threadgraph.domain.answers import GraphEdge, GraphPath, Paths
+from threadgraph.domain.answers import GraphPath, Paths
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.notices import Notify
 from threadgraph.errors import InputError, LimitError
@@ -40,30 +40,19 @@ def find_paths(
     graph: Graph, a: str, b: str, *, via: Sequence[str], max_hops: int, every: bool, notify: Notify
 ) -> Paths:
     start, end = naming.resolve(graph, a), naming.resolve(graph, b)
-    found = list(
-        islice(_shortest(graph, start, end, via, max_hops), MOST_PATHS + 1 if every else 1)
-    )
+    most = MOST_PATHS + 1 if every else 1
+    found = list(islice(_shortest(graph, start, end, via, max_hops), most))
     if len(found) > MOST_PATHS:
-        notify(
-            message(f"These are the first {MOST_PATHS} paths. ", Arg("via"), " narrows the search.")
-        )
+        problem = f"These are the first {MOST_PATHS} paths. "
+        notify(message(problem, Arg("via"), " narrows the search."))
         del found[MOST_PATHS:]
     nodes = describing.nodes(graph, {start.handle, *(s.far for steps in found for s in steps)})
     why = walking.reasons(graph, {step.edge for steps in found for step in steps})
 
     def described(steps: list[Step]) -> GraphPath:
-        edges = [
-            GraphEdge(
-                type=kind,
-                source=nodes[source].id,
-                target=nodes[target].id,
-                why=why.get(walking.Edge(source, kind, target), ""),
-            )
-            for source, kind, target in (step.edge for step in steps)
-        ]
-        return GraphPath(
-            nodes=[nodes[start.handle], *(nodes[step.far] for step in steps)], edges=edges
-        )
+        passed = [nodes[start.handle], *(nodes[step.far] for step in steps)]
+        edges = [describing.edge(step.edge, nodes, why.get(step.edge, "")) for step in steps]
+        return GraphPath(nodes=passed, edges=edges)
 
     return Paths(paths=[described(steps) for steps in found])
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from threadgraph.domain.answers import GraphEdge, Neighbour, Related
+from threadgraph.domain.answers import Neighbour, Related
 from threadgraph.domain.batching import batches
 from threadgraph.errors import InputError
 from threadgraph.graph import describing, naming
@@ -61,19 +61,10 @@ def neighbourhood(
     reasons = walking.reasons(graph, {step.edge for step in steps})
     results = []
     for step in steps:
-        source, edge_type, target = step.edge
-        why = reasons.get(step.edge, "")
-        results.append(
-            Neighbour(
-                **dict(nodes[step.far]),
-                score=float(f"{reached[step.far].score:.3g}"),
-                hops=reached[step.far].hops,
-                why=why,
-                edge=GraphEdge(
-                    type=edge_type, source=nodes[source].id, target=nodes[target].id, why=why
-                ),
-            )
-        )
+        score, hops, _ = reached[step.far]
+        edge = describing.edge(step.edge, nodes, reasons.get(step.edge, ""))
+        node, rounded = dict(nodes[step.far]), float(f"{score:.3g}")
+        results.append(Neighbour(**node, score=rounded, hops=hops, why=edge.why, edge=edge))
     return Related(node=nodes[start.handle], results=results)
 
 

@@ -109,14 +109,11 @@ def suggest(graph: Graph, enricher: Enricher, name: str, *, limit: int, notify: 
     node = describing.nodes(graph, [start.handle])[start.handle]
     topic = node.properties.get("topic") or node.properties.get("thread_topic")
     if topic is None:
-        raise InputError(
-            message(
-                Arg("suggest"), f" compares threads, and {node.id} is not a thread or an entry."
-            )
-        )
+        problem = f" compares threads, and {node.id} is not a thread or an entry."
+        raise InputError(message(Arg("suggest"), problem))
     linked = {topic, *walking.linked_topics(graph, topics.topic_key(topic))}
     model = vector_model(graph, enricher, notify)
-    profiles = Profiles(graph, [*dict.fromkeys([*thread_queries.all_topics(graph), topic])], model)
+    profiles = Profiles(graph, [*thread_queries.all_topics(graph), topic], model)
     own = profiles.topics.index(topic)
     alike = profiles.similarity(slice(own, own + 1))[0]
     alike[[each in linked for each in profiles.topics]] = 0

@@ -42,10 +42,7 @@ def collect(
         return _overview(graph, scope.limit, whole, hidden)
     handles = [each for each in _chosen(graph, scope, hidden) if each not in hidden]
     nodes = describing.nodes(graph, handles[: scope.limit], whole=whole)
-    edges = (
-        GraphEdge(type=kind, source=nodes[source].id, target=nodes[target].id, why=why)
-        for (source, kind, target), why in walking.edges_among(graph, nodes)
-    )
+    edges = (describing.edge(each, nodes, why) for each, why in walking.edges_among(graph, nodes))
     return _in_order(nodes.values(), edges, truncated=_is_over(handles, scope.limit))
 
 
@@ -56,8 +53,7 @@ def _chosen(graph: Graph, scope: Scope, hidden: Set[int]) -> list[int]:
     if scope.around is not None:
         start = [naming.resolve(graph, scope.around).handle]
     elif scope.thread is not None:
-        topic = limits.check_label("topic", scope.thread).removeprefix("thread:")
-        start = [naming.resolve(graph, f"thread:{topic}").handle]
+        start = [naming.thread(graph, scope.thread).handle]
         start += sorted(step.far for step in walking.steps(graph, start, ["CONTAINS"]))
     else:
         return walking.all_handles(graph)

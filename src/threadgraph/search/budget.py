@@ -14,7 +14,7 @@ _ALIKE = 0.9
 _DENIAL = re.compile(r"n['’]t\b|\b(?:cannot|not|no|never)\b", re.IGNORECASE)
 
 
-class Candidate(NamedTuple):
+class RecallCandidate(NamedTuple):
     item: RecallItem
     gist: str
     """What it says, without who said it, to know a repeat by."""
@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
         yield from (self.item.model_copy(update={"text": text}) for text in self.shorter)
 
 
-def within_budget(found: Mapping[str, Sequence[Candidate]], budget: int) -> list[RecallItem]:
+def within_budget(found: Mapping[str, Sequence[RecallCandidate]], budget: int) -> list[RecallItem]:
     """The best of each kind, in order, without repeats."""
     chosen: dict[str, list[RecallItem]] = {kind: [] for kind in recall_format.HEADINGS}
     waiting = _without_repeats(found)
@@ -55,9 +55,11 @@ def within_budget(found: Mapping[str, Sequence[Candidate]], budget: int) -> list
     return [item for items in chosen.values() for item in items]
 
 
-def _without_repeats(found: Mapping[str, Sequence[Candidate]]) -> dict[str, list[Candidate]]:
+def _without_repeats(
+    found: Mapping[str, Sequence[RecallCandidate]],
+) -> dict[str, list[RecallCandidate]]:
     """Facts are distinct already. Anything else goes if it has the same words as a better item."""
-    kept: dict[str, list[Candidate]] = {kind: [] for kind in recall_format.HEADINGS}
+    kept: dict[str, list[RecallCandidate]] = {kind: [] for kind in recall_format.HEADINGS}
     said: list[_Words] = []
     for kind, distinct in kept.items():
         for candidate in found.get(kind, ()):

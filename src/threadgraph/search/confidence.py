@@ -31,7 +31,7 @@ WITH_MEANING = Model((23.6, 2.8, 2.5, 5.7, 0.8, -0.6), 10.6, 12.5)
 BY_WORDS = Model((0, 5.4, 8.0, 6.5, 3.4, -1.1), 6.0, 9.6)
 
 
-class Evidence(NamedTuple):
+class ConfidenceFeatures(NamedTuple):
     cosine: float
     known: float
     """The share of the question's words that are anywhere."""
@@ -43,14 +43,14 @@ class Evidence(NamedTuple):
     """Long entries have more words by chance."""
 
 
-def evidence(ranked: Ranked, count: Count) -> Evidence:
+def evidence(ranked: Ranked, count: Count) -> ConfidenceFeatures:
     question, corpus = ranked.question, ranked.corpus
     wanted = [t for t in question.terms if t not in question.name_terms and not terms.is_exact(t)]
     wanted = wanted or question.terms
     shares = np.zeros(corpus.rows)
     for term in wanted:
         shares[corpus.postings(term)[0]] += ranked.idf[term]
-    return Evidence(
+    return ConfidenceFeatures(
         cosine=ranked.best_cosine or 0,
         known=sum(count(term) > 0 for term in wanted) / max(len(wanted), 1),
         together=float(shares.max(initial=0)) / (sum(ranked.idf[term] for term in wanted) or 1),
@@ -60,7 +60,7 @@ def evidence(ranked: Ranked, count: Count) -> Evidence:
     )
 
 
-def judge(ranked: Ranked, found: Evidence, unknown: Sequence[str]) -> str:
+def judge(ranked: Ranked, found: ConfidenceFeatures, unknown: Sequence[str]) -> str:
     question = ranked.question
     if question.is_only_a_time or question.is_only_a_name or "id" in ranked.signals:
         return GOOD
@@ -75,11 +75,8 @@ def judge(ranked: Ranked, found: Evidence, unknown: Sequence[str]) -> str:
     has_all = found.together >= (_MOST_WORDS if found.known == 1 else _ALL_WORDS) and not is_far
     if score < model.none_below and not has_all and found.cosine < _NEAR:
         return NONE
-    return (
-        GOOD
-        if (score >= model.good_from or (has_all and not found.cosine)) and not is_unknown
-        else WEAK
-    )
+    is_good = score >= model.good_from or (has_all and not found.cosine)
+    return GOOD if is_good and not is_unknown else WEAK
 
 
 def unknown_names(question: str, unknown: Sequence[str]) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 from threadgraph.domain import sources
 from threadgraph.domain.topics import entry_key
 from threadgraph.search import segment as segments
-from threadgraph.search.segment import LABELS, Array, Segment
+from threadgraph.search.segment import Array, Segment
 
 _GAP = 2
 _ROWS_AT_A_TIME = 256
@@ -34,15 +34,15 @@ class Corpus:
     def __init__(self, parts: Sequence[Segment]) -> None:
         self._parts = list(parts) or [segments.build([])]
         self._bases = np.cumsum([0, *map(len, self._parts)])
+        self._placed = list(zip(self._parts, self._bases, strict=False))
+        """Each segment, with the number of documents in those before it."""
         self.labels, self._recodings = segments.united_labels(self._parts)
         self._columns: dict[str, Array] = {}
         is_live = np.concatenate(segments.live_masks(self._parts))
         thread, position = self._joined("thread"), self._joined("position")
         is_live &= position != segments.REMOVED_POSITION
         # Each segment is sorted once, so after a write these only have to be merged.
-        runs = np.concatenate(
-            [base + part.in_order for part, base in zip(self._parts, self._bases, strict=False)]
-        )
+        runs = np.concatenate([base + part.in_order for part, base in self._placed])
         alive = runs[is_live[runs]]
         places = segments.places(thread[alive], position[alive])
         self._source = alive[np.argsort(places, kind="stable")]
@@ -85,6 +85,14 @@ class Corpus:
         """The row of each thread's first entry."""
         thread = self.thread_of[: self.size]
         return np.flatnonzero(np.concatenate([[True], thread[1:] != thread[:-1]]))
+
+    @cached_property
+    def is_decision(self) -> Array:
+        return self.where("entry_type", lambda kind: kind.casefold() == "decision")
+
+    @cached_property
+    def is_unmerged(self) -> Array:
+        return self["position"] >= segments.UNMERGED_POSITION
 
     @cached_property
     def stands_alone(self) -> Array:
@@ -164,33 +172,23 @@ class Corpus:
         """Each row's length against those of its source kind: a long commit is a short document."""
         kinds, lengths = self["source_kind"], self["length"]
         sizes = np.bincount(kinds[: self.size], minlength=len(self.labels))
-        means = np.bincount(kinds[: self.size], lengths[: self.size], len(sizes)) / np.maximum(
-            sizes, 1
-        )
+        totals = np.bincount(kinds[: self.size], lengths[: self.size], len(sizes))
+        means = totals / np.maximum(sizes, 1)
         found: Array = lengths / np.maximum(means, 1)[kinds]
         return found
 
     def postings(self, term: str) -> tuple[Array, Array]:
         """The rows that have a term, and how often."""
-        found = [part.postings(segments.hash_of(term)) for part in self._parts]
-        rows = np.concatenate(
-            [
-                self._row_of[base:][local]
-                for (local, _), base in zip(found, self._bases, strict=False)
-            ]
-        )
+        found = [(base, *part.postings(segments.hash_of(term))) for part, base in self._placed]
+        rows = np.concatenate([self._row_of[base:][local] for base, local, _ in found])
         alive = rows >= 0
-        return rows[alive], np.concatenate([counts for _, counts in found])[alive]
+        return rows[alive], np.concatenate([counts for *_, counts in found])[alive]
 
     def count(self, term: str) -> int:
         """How many rows have a term."""
         hashed = segments.hash_of(term)
         is_anywhere = any(len(part.postings(hashed)[0]) for part in self._parts)
         return len(self.postings(term)[0]) if is_anywhere else 0
-
-    def frequency(self, term: str, rows: Array) -> tuple[int, int]:
-        """How many entries have a term that these rows have, and of how many."""
-        return int((rows < self.size).sum()), self.size
 
     def with_id(self, name: str, *, as_prefix: bool) -> Array:
         """For each row, whether it is the entry of that id."""
@@ -203,7 +201,7 @@ class Corpus:
 
     def similarity(self, model: str, query: Array) -> Similarity:
         best, overall = np.full((2, self._bases[-1]), np.nan)
-        for part, base in zip(self._parts, self._bases, strict=False):
+        for part, base in self._placed:
             if (held := part.vectors(model)) and held[0].shape[1] == len(query):
                 matrix, norms, _ = held
                 cosines = _products(matrix, query) / norms
@@ -215,7 +213,7 @@ class Corpus:
     def embedded(self, model: str) -> int:
         """How many entries have vectors from a model."""
         has = np.zeros(self._bases[-1], bool)
-        for part, base in zip(self._parts, self._bases, strict=False):
+        for part, base in self._placed:
             if held := part.vectors(model):
                 has[base:][held[2]] = True
         return int(has[self._source].sum())
@@ -245,8 +243,7 @@ class Corpus:
 
     @cached_property
     def _links(self) -> tuple[Array, Array, Array]:
-        pairs = list(zip(self._parts, self._bases, strict=False))
-        sources = np.concatenate([self._row_of[base:][part["links"][:, 0]] for part, base in pairs])
+        sources = np.concatenate([self._row_of[at:][s["links"][:, 0]] for s, at in self._placed])
         _, targets, kinds = np.concatenate([part["links"] for part in self._parts]).T
         alive = sources >= 0
         return sources[alive], targets[alive], kinds[alive]
@@ -265,10 +262,7 @@ class Corpus:
         return self._parts[at], source - int(self._bases[at])
 
     def _joined(self, name: str) -> Array:
-        recoded = zip(self._parts, self._recodings, strict=True)
-        return np.concatenate(
-            [code.take(part[name]) if name in LABELS else part[name] for part, code in recoded]
-        )
+        return segments.joined_column(self._parts, self._recodings, name)
 
 
 def _products(matrix: Array, query: Array) -> Array:

@@ -7,17 +7,17 @@ from threadgraph.search.segment import (
     REMOVED_POSITION,
     THREAD_POSITION,
     UNMERGED_POSITION,
-    Document,
+    IndexDocument,
 )
 from threadgraph.storage.falkordb.search_queries import EntryRow, ThreadRow
 
 
-def of_thread(thread: ThreadRow) -> Document:
+def of_thread(thread: ThreadRow) -> IndexDocument:
     spaced = thread.topic.replace("-", " ")
     title = thread.title if thread.title == spaced else f"{thread.title} {spaced}"
     # A source's topic is made up, and its title is already in its entries.
     is_own = not thread.source_kind
-    return Document(
+    return IndexDocument(
         key=thread.key,
         thread=thread.key,
         position=THREAD_POSITION,
@@ -25,20 +25,23 @@ def of_thread(thread: ThreadRow) -> Document:
         title=title if is_own else "",
         text=f"{thread.topic} {thread.summary or ''}" if is_own else "",
         status=thread.status,
-        filter_values=[thread.source_kind * (name == "source_kind") for name in FILTER_FIELDS],
+        filter_values=[thread.source_kind if f == "source_kind" else "" for f in FILTER_FIELDS],
     )
 
 
-def removal(key: str) -> Document:
-    return Document(key=key, thread="", position=REMOVED_POSITION, instant=0, title="", text="")
+def removal(key: str) -> IndexDocument:
+    return IndexDocument(
+        key=key, thread="", position=REMOVED_POSITION, instant=0, title="", text=""
+    )
 
 
-def of_entry(entry: EntryRow) -> Document:
-    return Document(
+def of_entry(entry: EntryRow) -> IndexDocument:
+    offset = UNMERGED_POSITION if entry.is_unmerged else 0
+    return IndexDocument(
         key=entry_key(entry.thread_key, entry.entry_id),
         thread=entry.thread_key,
         entry_id=entry.entry_id,
-        position=entry.position % UNMERGED_POSITION + UNMERGED_POSITION * entry.is_unmerged,
+        position=entry.position % UNMERGED_POSITION + offset,
         instant=entry.instant,
         filter_values=entry.filter_values,
         title=entry.title,

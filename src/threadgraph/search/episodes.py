@@ -20,7 +20,7 @@ from threadgraph.storage.falkordb.graph import Graph, Head
 _LEAST_SHARE = 0.3
 
 
-class Match(NamedTuple):
+class EpisodeMatch(NamedTuple):
     record: Remembered
     share: float
     """Of the question's words, by their rarity."""
@@ -40,8 +40,8 @@ class Episodes:
         return len(self._postings.get(term, ()))
 
     def matching(
-        self, ranked: Ranked, span: tuple[int | None, int | None], most: int
-    ) -> list[Match]:
+        self, ranked: Ranked, most: int, start: int | None = None, end: int | None = None
+    ) -> list[EpisodeMatch]:
         question, corpus = ranked.question, ranked.corpus
         with self._lock:
             if not self._instants:
@@ -54,7 +54,6 @@ class Episodes:
                 for each in self._postings.get(term, ()):
                     shares[each] += rarity / sum(rarities.values())
             instants = {each: self._instants[each] for each in shares}
-        start, end = span
         near = [
             each
             for each, at in instants.items()
@@ -63,7 +62,7 @@ class Episodes:
         near.sort(key=lambda each: (-round(shares[each], 6), -instants[each]))
         found = map(remembering.as_result, journal_queries.episodes(self._graph, near[: 4 * most]))
         return [
-            Match(each, shares[each.id], rarities)
+            EpisodeMatch(each, shares[each.id], rarities)
             for each in found
             if questions.has_phrases(question, each.text)
         ][:most]
@@ -74,38 +73,26 @@ class Episodes:
                 self._epoch, self._revision = head.epoch, 0
                 self._postings, self._instants = defaultdict(set), {}
             if head.revision != self._revision:
-                for each in map(
-                    remembering.as_result,
-                    journal_queries.episodes_since(self._graph, self._revision),
-                ):
+                added = journal_queries.episodes_since(self._graph, self._revision)
+                for each in map(remembering.as_result, added):
                     self._instants[each.id] = times.parse(each.timestamp) or 0
                     for term in terms.terms(" ".join([each.text, each.task, *each.tags])):
                         self._postings[term].add(each.id)
                 self._revision = head.revision
 
 
-def among(hits: Sequence[Hit], matches: Sequence[Match]) -> list[Hit]:
+def among(hits: Sequence[Hit], matches: Sequence[EpisodeMatch]) -> list[Hit]:
     """Each goes before the first hit that has less of the question, and takes its score."""
     found = list(hits)
     for match in matches:
         shares = [_share(hit, match.rarities) for hit in found]
         at = next((at for at, share in enumerate(shares) if share < match.share - 1e-6), len(found))
         score = found[min(at, len(found) - 1)].score if found else round(match.share, 4)
-        record, text = (
-            match.record,
-            max(passages.split(match.record.text), key=lambda p: share_of(p, match.rarities)),
-        )
-        found.insert(
-            at,
-            Hit(
-                node_type="record",
-                node_id=record.id,
-                score=score,
-                matched_fields=["text"],
-                record=record,
-                passage=text,
-            ),
-        )
+        record = match.record
+        hit = Hit(node_type="record", node_id=record.id, score=score, matched_fields=["text"])
+        hit.record = record
+        hit.passage = max(passages.split(record.text), key=lambda p: share_of(p, match.rarities))
+        found.insert(at, hit)
     return found
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from threadgraph.domain.text import extracts, terms
+from threadgraph.search.passage_choice import share_of
 
 _DIGIT = re.compile(r"\d")
 _HAS_A_FIGURE = 0.15
@@ -36,27 +38,21 @@ def units_of(passage: str, before: str = "", heading: str = "") -> list[Unit]:
 
     def end_prose() -> None:
         if text := _BOLD.sub(r"\1", " ".join(prose.split())):
-            units.extend(
-                Unit(e, above=heading) for e in _SENTENCE_END.split(_ended(text, ".")) if e
-            )
+            sentences = _SENTENCE_END.split(_ended(text, "."))
+            units.extend(Unit(each, above=heading) for each in sentences if each)
 
     for line in passage.splitlines():
-        is_row, item, titled = (
-            line.lstrip().startswith("|"),
-            _ITEM.match(line),
-            _HEADING.match(line),
-        )
-        if not (
-            is_code or is_row or item or titled or _FENCE.match(line) or _NO_WORDS.fullmatch(line)
-        ):
+        is_row, is_fence = line.lstrip().startswith("|"), _FENCE.match(line)
+        item, titled = _ITEM.match(line), _HEADING.match(line)
+        if not (is_code or is_row or item or titled or is_fence or _NO_WORDS.fullmatch(line)):
             prose += f" {line}"
             continue
         end_prose()
         prose, header = "", header if is_row else ""
-        if _FENCE.match(line):
+        if is_fence:
             is_code = not is_code
         elif is_code:
-            units += [Unit(line.rstrip(), is_a_line=True)] * bool(line.strip())
+            units += [Unit(line.rstrip(), is_a_line=True)] if line.strip() else []
         elif _NO_WORDS.fullmatch(line):
             continue
         elif titled:
@@ -66,7 +62,7 @@ def units_of(passage: str, before: str = "", heading: str = "") -> list[Unit]:
             units.append(Unit(_row(line), is_a_line=True, above=header))
             header = header or _row(line)
         elif item:
-            prose = "> " * (">" in item[0]) + line[item.end() :]
+            prose = ("> " if ">" in item[0] else "") + line[item.end() :]
     count = len(units)
     end_prose()
     # The passage may stop in the middle of its last sentence.
@@ -83,7 +79,7 @@ def excerpt(
     total = sum(idf.values()) or 1
     own = [
         sum(idf[term] for term in sorted(found)) / total
-        + _HAS_A_FIGURE * bool(wants_a_figure and found and _DIGIT.search(unit.text))
+        + (_HAS_A_FIGURE if wants_a_figure and found and _DIGIT.search(unit.text) else 0)
         for unit, found in zip(units, shared, strict=True)
     ]
     best, most = (0, 0), (-1.0, False)
@@ -103,31 +99,24 @@ def _joined(units: list[Unit], start: int, end: int, idf: Mapping[str, float], l
     first, *rest = units[start:end]
     if len(first.text) > length:
         first = first._replace(text=_middle(first.text, idf, length))
-    lead = [Unit(first.above, first.is_a_line)] * bool(first.above)
-    lead += [Unit("…")] * (
-        start > 0
-        and not first.is_a_line
-        and units[start - 1].text != first.above
-        and not first.text.startswith("…")
+    shown = [Unit(first.above, first.is_a_line)] if first.above else []
+    follows_a_cut = start > 0 and not first.is_a_line and units[start - 1].text != first.above
+    if follows_a_cut and not first.text.startswith("…"):
+        shown.append(Unit("…"))
+    shown += [first, *rest]
+    if end < len(units) and not shown[-1].text.endswith("…"):
+        shown.append(Unit("…"))
+    return shown[0].text + "".join(
+        ("\n  " if before.is_a_line or unit.is_a_line else " ") + unit.text
+        for before, unit in pairwise(shown)
     )
-    is_cut = end < len(units) and not (rest or [first])[-1].text.endswith("…")
-    text, was_a_line = "", False
-    for unit in [*lead, first, *rest, *[Unit("…")] * is_cut]:
-        text += ("\n  " if unit.is_a_line or was_a_line else " ") * bool(text) + unit.text
-        was_a_line = unit.is_a_line
-    return text
 
 
 def _middle(sentence: str, idf: Mapping[str, float], length: int) -> str:
     """The part of a very long sentence that has most of the question."""
     starts = [0, *(found.end() for found in re.finditer(", ", sentence[: -length // 2]))][:100]
-    start = max(
-        starts,
-        key=lambda at: sum(
-            idf[t] for t in sorted(idf.keys() & terms.terms(sentence[at : at + length]))
-        ),
-    )
-    return "… " * bool(start) + extracts.shorten(sentence[start:], length)
+    start = max(starts, key=lambda at: share_of(sentence[at : at + length], idf))
+    return ("… " if start else "") + extracts.shorten(sentence[start:], length)
 
 
 def _row(line: str) -> str:

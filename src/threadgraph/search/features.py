@@ -7,10 +7,9 @@ import numpy as np
 
 from threadgraph.domain import times
 from threadgraph.domain.text.cues import Asks, Cue
-from threadgraph.search.corpus import Corpus, Similarity
-from threadgraph.search.question import Question
+from threadgraph.search import weights
+from threadgraph.search.corpus import Similarity
 from threadgraph.search.segment import Array
-from threadgraph.search.weights import Weights
 from threadgraph.search.word_match import WordMatch
 
 Feature = tuple[str, str, Array]
@@ -23,18 +22,11 @@ _STRETCH, _SPEECH = (24, 8), (8, 8)
 
 
 class Features:
-    """`passing` has the rows that the filters allow."""
+    """Iterating gives each feature. `passing` has the rows that the filters allow."""
 
-    def __init__(
-        self,
-        corpus: Corpus,
-        question: Question,
-        words: WordMatch,
-        similarity: Similarity | None,
-        passing: Array,
-        weights: Weights,
-    ) -> None:
-        self._corpus, self._question, self._words, self._weights = corpus, question, words, weights
+    def __init__(self, words: WordMatch, similarity: Similarity | None, passing: Array) -> None:
+        corpus = self._corpus = words.corpus
+        self._question, self._words = words.question, words
         self._size = size = corpus.size
         # The best row that can be returned sets the scale, or a filter would mute the words.
         self._best_words = float(words.scores[passing].max(initial=0) or words.scores.max() or 1)
@@ -42,14 +34,14 @@ class Features:
         # Without a model the words stand in, so that the other weights keep their proportions.
         self._has_meaning, own_words = similarity is not None, self.words[:size]
         self._meaning = _above_chance(similarity.overall, own_words) if similarity else own_words
-        share = weights.meaning_in_own
+        share = weights.MEANING_IN_OWN
         self._own: Array = (1 - share) * self.words[:size] + share * self._meaning
         """An entry's own match, from 0 to about 1. It is what neighbours and threads pass on."""
         # A short entry depends on its context. A long one says for itself what it is about.
-        self._context = 1 / (1 + corpus["length"][:size] / weights.self_contained_length)
+        self._context = 1 / (1 + corpus["length"][:size] / weights.SELF_CONTAINED_LENGTH)
         # Among long entries a short one is an "ack", not the next turn of a conversation.
         usual = corpus.usual_lengths[corpus.thread_of[:size]]
-        self._as_a_turn = np.minimum(self._context, 1 / (1 + usual / weights.self_contained_length))
+        self._as_a_turn = np.minimum(self._context, 1 / (1 + usual / weights.SELF_CONTAINED_LENGTH))
 
     def __iter__(self) -> Iterator[Feature]:
         for part in (self._itself, self._neighbours, self._thread, self._asked):
@@ -81,11 +73,8 @@ class Features:
         yield "neighbours", "after_question", share * corpus.shifted(own * self._has(Cue.ASKS), 1)
         yield "neighbours", "words_nearby", share * self._words.nearby() / self._best_words
         # And what a person says is often restated in the long answer to it.
-        yield (
-            "neighbours",
-            "before_answer",
-            (1 - share) * corpus.shifted(own, -1) * self._has(Cue.ASKS),
-        )
+        answered = (1 - share) * corpus.shifted(own, -1) * self._has(Cue.ASKS)
+        yield "neighbours", "before_answer", answered
         if self._question.is_a_sentence:
             yield from self._discussion()
 
@@ -122,25 +111,24 @@ class Features:
         if Asks.OF_ONESELF in question.asks:
             yield "author", "first_person", self._has(Cue.FIRST_PERSON) * own
         if question.periods:
-            yield "date", "date", self.nearness_in_time()
+            yield "date", "date", self._nearness_in_time()
         if cue := question.wanted_cue:
             name = "asked_for_time" if cue is Cue.TIME else "asked_for_name"
             yield "answer", name, self._context * self._has(cue)
         if question.wants_decision:
-            decides = corpus.where("entry_type", lambda kind: kind.casefold() == "decision")
-            yield "answer", "asked_for_decision", decides[: self._size] * own
+            yield "answer", "asked_for_decision", corpus.is_decision[: self._size] * own
 
     def _named(self) -> Array:
         share = np.array([self._question.authors.get(label, 0) for label in self._corpus.labels])
         named: Array = share[self._corpus["agent"][: self._size]]
         return named
 
-    def nearness_in_time(self) -> Array:
+    def _nearness_in_time(self) -> Array:
         """Full within a period. People write of a thing after it, so it fades more slowly later."""
         instants, nearness = self._corpus["instant"][: self._size], np.zeros(self._size)
         for start, end in self._question.periods:
             days = np.maximum(np.maximum((start - instants) * 3, instants - end), 0) / times.DAY
-            nearness = np.maximum(nearness, np.exp(-days / self._weights.date_reach_days))
+            nearness = np.maximum(nearness, np.exp(-days / weights.DATE_REACH_DAYS))
         return nearness
 
     def _references(self) -> Array:

@@ -35,10 +35,9 @@ class Filters:
         return bool(replace(self, start_time=None, end_time=None, outside_topic=None))
 
     def span(self) -> tuple[int | None, int | None]:
-        start = (
-            times.parse_bound("start time", self.start_time, end=False) if self.start_time else None
-        )
-        end = times.parse_bound("end time", self.end_time, end=True) if self.end_time else None
+        first, last = self.start_time, self.end_time
+        start = times.parse_bound("start time", first, end=False) if first else None
+        end = times.parse_bound("end time", last, end=True) if last else None
         if start is not None and end is not None and start > end:
             raise InputError("The start time is after the end time. Swap them.")
         return start, end

@@ -10,7 +10,7 @@ from threadgraph.domain import topics
 from threadgraph.domain.answers import Hit
 from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.text import terms
-from threadgraph.search import passage_choice, sections
+from threadgraph.search import passage_choice
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.question import Question
@@ -20,6 +20,8 @@ from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 
 _DECIMALS = 6
+_INDIRECT = ("id", "supersedes", "neighbours", "discussion", "date", "author")
+"""These signals can make an entry a result though none of its own text matches."""
 
 
 @dataclass
@@ -40,16 +42,24 @@ class Ranked:
     def scores(self) -> Array:
         return sum(self.signals.values(), np.zeros(self.corpus.rows))
 
+    def cosines(self, row: int) -> list[float]:
+        """The question's cosine with each passage of an entry. Empty if either lacks a vector."""
+        if self.model is None or self.vector is None:
+            return []
+        vectors = self.corpus.passage_vectors(row, self.model)
+        unit = self.vector / np.linalg.norm(self.vector)
+        return [] if vectors is None else (vectors @ unit).tolist()
 
-def best_hits(graph: Graph, ranked: Ranked, limit: int, *, explain: bool) -> list[Hit]:
+
+def best_hits(graph: Graph, ranked: Ranked, limit: int, *, explain: bool = False) -> list[Hit]:
     """A thread is a result only if none of its entries is."""
     corpus, scores = ranked.corpus, ranked.scores()
     chosen: dict[int, Entry | Thread] = {}
     covered: set[int] = set()
     order = _best_first(corpus, scores, ranked.matches, limit)
-    while len(chosen) < limit and (
-        rows := list(islice(order, limit - len(chosen) + 50 * bool(ranked.question.phrases)))
-    ):
+    # Some rows will turn out to lack a quoted phrase, so more are loaded at a time.
+    spare = 50 if ranked.question.phrases else 0
+    while len(chosen) < limit and (rows := list(islice(order, limit - len(chosen) + spare))):
         for row, node in _load(graph, corpus, rows):
             thread_row = corpus.size + int(corpus.thread_of[row])
             is_wanted = len(chosen) < limit and not (row == thread_row and row in covered)
@@ -78,9 +88,7 @@ def _load(graph: Graph, corpus: Corpus, rows: list[int]) -> list[tuple[int, Entr
     nodes: dict[str, Entry | Thread] = {}
     nodes |= thread_queries.entries(graph, [key for row, key in keys.items() if row < corpus.size])
     if threads := [key for row, key in keys.items() if row >= corpus.size]:
-        nodes |= {
-            topics.topic_key(each.topic): each for each in thread_queries.threads(graph, threads)
-        }
+        nodes |= {topics.topic_key(t.topic): t for t in thread_queries.threads(graph, threads)}
     return [(row, nodes[key]) for row, key in keys.items() if key in nodes]
 
 
@@ -112,26 +120,14 @@ def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: 
     if isinstance(node, Thread):
         hit.thread = node
         return hit
-    cosines = cosines_of(ranked, row)
-    hit.entry, passage = node, passage_choice.best_first(node.body, ranked.idf, cosines)[0]
-    hit.passage, hit.section, hit.line = sections.place_of(node, passage, ranked.idf)
+    cosines = ranked.cosines(row)
+    hit.entry, passage = node, passage_choice.best(node.body, ranked.idf, cosines)
+    hit.passage, hit.section, hit.line = passage_choice.place_of(node, passage, ranked.idf)
     if cosines and (max(cosines) >= LEAST_SIMILARITY or not wanted):
         hit.matched_fields.append("embedding")
     if not hit.matched_fields:
-        hit.matched_fields += [
-            name
-            for name in ("id", "supersedes", "neighbours", "discussion", "date", "author")
-            if name in shares
-        ]
+        hit.matched_fields += [name for name in _INDIRECT if name in shares]
     return hit
-
-
-def cosines_of(ranked: Ranked, row: int) -> list[float]:
-    if ranked.model is None or ranked.vector is None:
-        return []
-    vectors = ranked.corpus.passage_vectors(row, ranked.model)
-    unit = ranked.vector / np.linalg.norm(ranked.vector)
-    return [] if vectors is None else (vectors @ unit).tolist()
 
 
 def key_of(entry: Entry) -> str:

@@ -74,17 +74,15 @@ class Index:
         return self._cache / f"{head.epoch}.{ids.digest(segments.LABELS, terms.VERSION)[:8]}"
 
     def _catch_up(self, folder: Path) -> bool:
-        graph = self._graph
-        revision, total, keys, threads, removed = search_queries.changed_since(
-            graph, self._revision
-        )
+        changed = search_queries.changed_since(self._graph, self._revision)
+        revision, total, keys, threads, removed = changed
         if revision < self._revision:
             return False
         built, pending = [], [*map(documents.of_thread, threads)]
         pending += map(documents.removal, sorted(removed) if self._spans else ())
         for done, batch in enumerate([*batches(keys, _DOCUMENTS_FETCHED)] or [[]]):
             self._progress("Indexing", done * _DOCUMENTS_FETCHED, len(keys))
-            pending += map(documents.of_entry, search_queries.entries(graph, batch))
+            pending += map(documents.of_entry, search_queries.entries(self._graph, batch))
             built += [segments.build(pending)] if pending else []
             pending = []
         self._progress("Indexing", len(keys), len(keys))

@@ -7,12 +7,11 @@ from threadgraph.domain.nodes import Entry
 from threadgraph.domain.text import terms
 from threadgraph.enrich import packing
 from threadgraph.search import question as questions
-from threadgraph.search import ranking, standings
+from threadgraph.search import ranking, standings, weights
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.hits import Ranked
 from threadgraph.search.question import Question
-from threadgraph.search.segment import UNMERGED_POSITION, Array
-from threadgraph.search.weights import WEIGHTS
+from threadgraph.search.segment import Array
 from threadgraph.search.word_match import WordMatch
 
 
@@ -23,28 +22,21 @@ def by_filters(corpus: Corpus, *, has_filters: bool) -> Ranked:
 
 
 def by_query(
-    corpus: Corpus,
-    question: Question,
-    mode: str,
-    passing: Array,
-    model: str | None,
-    vector: Array | None,
+    words: WordMatch, mode: str, passing: Array, model: str | None, vector: Array | None
 ) -> Ranked:
     """Without a `vector` of the question, `semantic` falls back on `keyword`."""
+    corpus, question = words.corpus, words.question
     similarity = corpus.similarity(model, vector) if model and vector is not None else None
-    words = WordMatch(corpus, question, WEIGHTS)
     if mode == "semantic" and similarity is not None:
         signals, matches = _by_meaning(corpus, similarity.best)
     elif mode == "hybrid" and corpus.size:
-        signals, matches = ranking.hybrid(corpus, question, words, similarity, passing, WEIGHTS)
+        signals, matches = ranking.hybrid(words, similarity, passing)
     else:
         mode, signals, matches = "keyword", {"words": words.scores}, words.scores > 0
     required = questions.phrase_terms(question)
     if mode != "semantic" and not question.is_several_words:
         # If the identifier is nowhere as it was typed, its parts may still be.
-        required += [
-            term for term in question.identifiers if words.having(term)[: corpus.size].any()
-        ]
+        required += [t for t in question.identifiers if words.having(t)[: corpus.size].any()]
     for term in dict.fromkeys(required):
         matches &= words.having(term)
     if (named := questions.named_entries(question, corpus)) is not None and named.any():
@@ -58,7 +50,7 @@ def like_entry(corpus: Corpus, entry: Entry, row: int, model: str | None) -> Ran
     own = corpus.passage_vectors(row, model) if model else None
     if model is None or own is None:
         question = Question("", terms.query_terms(f"{entry.title} {entry.body}")[:300])
-        words = WordMatch(corpus, question, WEIGHTS)
+        words = WordMatch(corpus, question)
         matches = (words.scores > 0) & (np.arange(corpus.rows) < corpus.size)
         return Ranked("similar", corpus, question, {"words": words.scores}, matches, words.idf)
     vector = as_query(own.mean(axis=0, keepdims=True))
@@ -68,21 +60,22 @@ def like_entry(corpus: Corpus, entry: Entry, row: int, model: str | None) -> Ran
 
 def narrow(ranked: Ranked, passing: Array) -> None:
     """Keep the rows that pass the filters, and rank lower those that do not hold here."""
+
+    def discount(signal: str, lost: Array) -> None:
+        if lost.any():
+            ranked.signals[signal] = -lost * np.abs(ranked.scores())
+
     ranked.matches &= passing
-    if ranked.mode != "filter" and (lost := ranking.source_discounts(ranked.corpus, WEIGHTS)).any():
-        ranked.signals["source"] = -lost * np.abs(ranked.scores())
-    judged = standings.of(ranked.corpus)
-    if ranked.mode != "filter" and len(judged.newer):
-        gain = ranking.lift_successors(judged.newer, judged.older, ranked.scores(), ranked.matches)
-        ranked.signals["supersedes"] = gain
-        ranked.matches |= (gain > 0) & passing
-    lost = WEIGHTS.dead * judged.are(*standing.DEAD) + WEIGHTS.proposed * judged.are(
-        standing.PROPOSED
-    )
-    if ranked.mode != "filter" and lost.any():
-        ranked.signals["standing"] = -lost * np.abs(ranked.scores())
-    if (is_unmerged := ranked.corpus["position"] >= UNMERGED_POSITION).any():
-        ranked.signals["unmerged"] = -WEIGHTS.unmerged * np.abs(ranked.scores()) * is_unmerged
+    if ranked.mode != "filter":
+        discount("source", ranking.source_discounts(ranked.corpus))
+        judged = standings.of(ranked.corpus)
+        if len(judged.newer):
+            gain = ranking.lift_successors(judged, ranked.scores(), ranked.matches)
+            ranked.signals["supersedes"] = gain
+            ranked.matches |= (gain > 0) & passing
+        is_dead, is_proposed = judged.are(*standing.DEAD), judged.are(standing.PROPOSED)
+        discount("standing", weights.DEAD * is_dead + weights.PROPOSED * is_proposed)
+    discount("unmerged", weights.UNMERGED * ranked.corpus.is_unmerged)
 
 
 def as_query(vector: Array) -> Array:

@@ -1,8 +1,9 @@
-"""Which passage of an entry answers a question: by its section, its sentences and its meaning."""
+"""Which passage of an entry answers a question, and where in its document that stands."""
 
 import re
 from collections.abc import Mapping, Sequence
 
+from threadgraph.domain.nodes import Entry
 from threadgraph.domain.text import passages, terms
 
 _HEADING = re.compile(
@@ -13,11 +14,11 @@ _MEANING, _SENTENCE, _SECTION = 1.5, 0.5, 0.7
 _READ_CLOSELY = 4
 
 
-def best_first(body: str, idf: Mapping[str, float], cosines: Sequence[float]) -> list[str]:
-    """The few best. `cosines` has one for each passage, or none."""
+def best(body: str, idf: Mapping[str, float], cosines: Sequence[float]) -> str:
+    """Chooses by words, section and meaning. `cosines` has one for each passage, or none."""
     found = passages.split(body)
     if len(found) == 1:
-        return found
+        return found[0]
     has_cosines, sections = len(cosines) == len(found), _sections(found)
     scores = [
         share_of(text, idf)
@@ -25,17 +26,30 @@ def best_first(body: str, idf: Mapping[str, float], cosines: Sequence[float]) ->
         + (_MEANING * cosines[at] if has_cosines else 0)
         for at, text in enumerate(found)
     ]
-    best = sorted(range(len(found)), key=lambda at: -scores[at])[:_READ_CLOSELY]
-    for at in best:
+    leading = sorted(range(len(found)), key=lambda at: -scores[at])[:_READ_CLOSELY]
+    for at in leading:
         scores[at] += _SENTENCE * max(share_of(e, idf) for e in _SENTENCE_END.split(found[at]))
-    return [found[at] for at in sorted(best, key=lambda at: -scores[at])]
+    return found[max(leading, key=scores.__getitem__)]
+
+
+def place_of(
+    entry: Entry, passage: str, idf: Mapping[str, float]
+) -> tuple[str, str | None, int | None]:
+    """Returns the passage from its heading on, that heading, and the line that matches best."""
+    if entry.source_line is None or (offset := entry.body.find(passage)) < 0:
+        return passage, None, entry.source_line
+    first, lines = entry.source_line + entry.body.count("\n", 0, offset), passage.split("\n")
+    line = first + max(range(len(lines)), key=lambda at: share_of(lines[at], idf))
+    headings = (each.partition(" ") for each in entry.source_headings)
+    above = [(int(at), text) for at, _, text in headings if at.isdecimal() and int(at) <= line]
+    start, section = above[-1] if above else (first, None)
+    return "\n".join(lines[max(start - first, 0) :]), section, line
 
 
 def share_of(text: str, idf: Mapping[str, float]) -> float:
-    """How much of a question the text has."""
-    return sum(idf[term] for term in sorted(idf.keys() & terms.terms(text))) / (
-        sum(idf.values()) or 1
-    )
+    """The share of a question's terms that the text has, each counted by its rarity."""
+    shared = sorted(idf.keys() & terms.terms(text))
+    return sum(idf[term] for term in shared) / (sum(idf.values()) or 1)
 
 
 def heading_before(body: str, passage: str) -> str:
@@ -50,6 +64,6 @@ def _sections(found: Sequence[str]) -> list[list[str]]:
     sections, open_one = [], ""
     for text in found:
         own = ["".join(each) for each in _HEADING.findall(text)]
-        sections.append([open_one] * (not _HEADING.match(text)) + own)
+        sections.append(own if _HEADING.match(text) else [open_one, *own])
         open_one = sections[-1][-1]
     return sections

@@ -58,12 +58,8 @@ def named_in(query: str, years: range, now: int) -> Named:
                 start = max((start for start, _ in spans if start <= moment), default=spans[0][0])
                 spans = [(start, moment)]
             elif lead in ("before", "until", "by"):
-                return Named(
-                    [], query
-                )  # Nearly everything is before, and it often names a deadline.
-            periods = [
-                (times.from_datetime(start), times.from_datetime(end)) for start, end in spans
-            ]
+                break  # Nearly everything is before, and it often names a deadline.
+            periods = [(times.from_datetime(a), times.from_datetime(b)) for a, b in spans]
             return Named(periods, f"{query[: found.start()]} {query[found.end() :]}")
     return Named([], query)
 
@@ -97,16 +93,16 @@ def _relative(found: re.Match[str], now: datetime) -> tuple[datetime, datetime]:
     today, day = now.replace(hour=0, minute=0, second=0, microsecond=0), timedelta(days=1)
     if "weekday" in said:
         back = (today.weekday() - _WEEKDAYS.index(said["weekday"])) % 7
-        start = today - day * (back or 7 * ("last" in found[0].lower()))
+        start = today - day * (back or (7 if "last" in found[0].lower() else 0))
         return start, start + day
     if "day" in said:
-        start = today - day * (said["day"] == "yesterday")
+        start = today - day if said["day"] == "yesterday" else today
         return start, start + day
     count = _COUNTS.get(said.get("count", "one")) or int(said["count"])
     unit = relativedelta(**{f"{said['unit']}s": 1})  # type: ignore[arg-type]
     if "ago" in said:
         then = now - unit * count
-        slack = max((then + unit - then) / 2, day / 2 * (said["unit"] != "hour"))
+        slack = max((then + unit - then) / 2, timedelta() if said["unit"] == "hour" else day / 2)
         return then - slack, then + slack
     # "Last week" may be the calendar's, which began up to two weeks ago.
     is_loose = said["which"] == "last" and "count" not in said and "the " not in found[0].lower()

@@ -102,26 +102,20 @@ def in_context(query: str, corpus: Corpus, now: int) -> Question:
 
 
 def respell(question: Question, count: spelling.Count) -> None:
-    if not question.phrases:
-        question.respelt = spelling.corrections(question.text, count)
-        for typed, meant in question.respelt.items():
-            question.terms = [
-                *(t for t in question.terms if t not in terms.terms(typed)),
-                *terms.query_terms(meant),
-            ]
-            question.text = re.sub(rf"\b{typed}\b", meant, question.text)
-        question.terms = list(
-            dict.fromkeys(question.terms + spelling.joined_terms(question.text, count))
-        )
+    if question.phrases:
+        return
+    question.respelt = spelling.corrections(question.text, count)
+    for typed, meant in question.respelt.items():
+        others = [term for term in question.terms if term not in terms.terms(typed)]
+        question.terms = others + terms.query_terms(meant)
+        question.text = re.sub(rf"\b{typed}\b", meant, question.text)
+    joined = spelling.joined_terms(question.text, count)
+    question.terms = list(dict.fromkeys(question.terms + joined))
 
 
 def named_entries(question: Question, corpus: Corpus) -> Array | None:
     """For each row, whether the query has its id, or the start of a commit's."""
-    words = [
-        word
-        for word in terms.words(question.text)
-        if _AN_ID.fullmatch(word) or word == question.text
-    ]
+    words = [w for w in terms.words(question.text) if _AN_ID.fullmatch(w) or w == question.text]
     found = [
         corpus.with_id(name, as_prefix=re.fullmatch("[0-9a-f]{7,}", name) is not None)
         for word in words[:_MOST_IDS]

@@ -16,7 +16,7 @@ from threadgraph.facts import beliefs
 from threadgraph.facts.beliefs import Belief
 from threadgraph.git.repository import Repository
 from threadgraph.search import excerpts, hits, passage_choice
-from threadgraph.search.budget import Candidate
+from threadgraph.search.budget import RecallCandidate
 from threadgraph.search.hits import Ranked, key_of
 from threadgraph.storage.falkordb import fact_queries
 from threadgraph.storage.falkordb.graph import Graph
@@ -46,8 +46,8 @@ class Passage(NamedTuple):
 def best(graph: Graph, ranked: Ranked) -> list[Passage]:
     """Decisions score a little higher. What has been replaced is not current, and is left out."""
     scored = [
-        (hit.score + _DECISION_GAIN * passage.entry.is_decision, passage)
-        for hit in hits.best_hits(graph, ranked, _ENTRIES, explain=False)
+        (hit.score + (_DECISION_GAIN if passage.entry.is_decision else 0), passage)
+        for hit in hits.best_hits(graph, ranked, _ENTRIES)
         if (passage := _passage(hit))
     ]
     scored.sort(key=lambda pair: -pair[0])
@@ -64,21 +64,14 @@ def best(graph: Graph, ranked: Ranked) -> list[Passage]:
 
 
 def candidates(
-    code: Repository | None,
-    ranked: Ranked,
-    passages: Sequence[Passage],
-    believed: dict[str, Belief],
-) -> list[Candidate]:
+    code: Repository | None, ranked: Ranked, passages: list[Passage], believed: dict[str, Belief]
+) -> list[RecallCandidate]:
     marks = staleness.marks(code, [passage.entry for passage in passages])
-    return [
-        _quoted(
-            each,
-            ranked,
-            [*each.marks, *_retirements(each, believed), *marks.get(each.entry.entry_id, [])],
-            _LENGTHS[at >= _WHOLE :],
-        )
-        for at, each in enumerate(passages)
-    ]
+    found = []
+    for at, each in enumerate(passages):
+        own = [*each.marks, *_retirements(each, believed), *marks.get(each.entry.entry_id, [])]
+        found.append(_quoted(each, ranked, own, _LENGTHS if at < _WHOLE else _LENGTHS[1:]))
+    return found
 
 
 def _passage(hit: Hit) -> Passage | None:
@@ -102,11 +95,8 @@ def _with_conclusions(graph: Graph, ranked: Ranked, passages: list[Passage]) -> 
 
 def _conclusion(graph: Graph, ranked: Ranked, entry: Entry) -> list[Passage]:
     """The best match in the last third of its thread, if that is one talk of several writers."""
-    corpus = ranked.corpus
-    if (row := corpus.row(key_of(entry))) is None or entry.source_kind in (
-        sources.DOCUMENT,
-        sources.COMMIT,
-    ):
+    corpus, row = ranked.corpus, ranked.corpus.row(key_of(entry))
+    if row is None or entry.source_kind in (sources.DOCUMENT, sources.COMMIT):
         return []
     rows = np.flatnonzero(corpus.thread_of[: corpus.size] == corpus.thread_of[row])
     ending = rows[len(rows) * 2 // 3 :]
@@ -116,15 +106,13 @@ def _conclusion(graph: Graph, ranked: Ranked, entry: Entry) -> list[Passage]:
     matches = np.zeros(corpus.rows, bool)
     matches[ending] = ranked.matches[ending]
     direct = {name: each for name, each in ranked.signals.items() if name in ("words", "meaning")}
-    found = hits.best_hits(
-        graph, replace(ranked, matches=matches, signals=direct), 1, explain=False
-    )
+    found = hits.best_hits(graph, replace(ranked, matches=matches, signals=direct), 1)
     return [each._replace(marks=["later in that thread"]) for each in map(_passage, found) if each]
 
 
 def _quoted(
     passage: Passage, ranked: Ranked, marks: list[str], lengths: Sequence[int]
-) -> Candidate:
+) -> RecallCandidate:
     entry = passage.entry
     title, kind = extracts.shorten(entry.title, _TITLE_LENGTH), entry.entry_type
     if kind.lower() != "note" and not title.lower().startswith(kind.lower()):
@@ -135,18 +123,17 @@ def _quoted(
         marks = [entry.standing_note, *marks]
     before = entry.body[: max(entry.body.find(passage.text), 0)]
     section = passage_choice.heading_before(entry.body, passage.text)
-    units = excerpts.units_of(
-        passage.text,
-        before,
-        "" if section in entry.title else extracts.shorten(section, _TITLE_LENGTH),
-    )
+    section = "" if section in entry.title else extracts.shorten(section, _TITLE_LENGTH)
+    units = excerpts.units_of(passage.text, before, section)
     asks = _ASKS_A_FIGURE.search(ranked.question.text) is not None
     cuts = [excerpts.excerpt(units, ranked.idf, length, wants_a_figure=asks) for length in lengths]
     text, *shorter = (f"{heading}\n  {cut}" if cut else heading for cut in cuts)
     date = times.in_utc(entry.timestamp)[:10]
     item = RecallItem(id=entry.entry_id, kind="entry", text=text, date=date, marks=marks)
     # A short body such as "Done." says little without its title.
-    return Candidate(item, cuts[0] if len(cuts[0].split()) > 2 else f"{title} {cuts[0]}", shorter)
+    return RecallCandidate(
+        item, cuts[0] if len(cuts[0].split()) > 2 else f"{title} {cuts[0]}", shorter
+    )
 
 
 def _own_words(body: str, passage: str) -> str:

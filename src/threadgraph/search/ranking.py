@@ -6,11 +6,12 @@ import numpy as np
 
 from threadgraph.domain import sources
 from threadgraph.domain.text.cues import Asks, Cue
+from threadgraph.search import weights
 from threadgraph.search.corpus import Corpus, Similarity
 from threadgraph.search.features import Features
-from threadgraph.search.question import Question
 from threadgraph.search.segment import Array
-from threadgraph.search.weights import Weights
+from threadgraph.search.standings import Standings
+from threadgraph.search.weights import WEIGHTS
 from threadgraph.search.word_match import WordMatch
 
 Signals = dict[str, Array]
@@ -23,19 +24,15 @@ _LONGEST_SUPERSESSION_CHAIN = 50
 
 
 def hybrid(
-    corpus: Corpus,
-    question: Question,
-    words: WordMatch,
-    similarity: Similarity | None,
-    passing: Array,
-    weights: Weights,
+    words: WordMatch, similarity: Similarity | None, passing: Array
 ) -> tuple[Signals, Array]:
-    """The signals, and which rows may be returned."""
-    size, features = corpus.size, Features(corpus, question, words, similarity, passing, weights)
+    """Returns the signals, and which rows may be results."""
+    corpus, question = words.corpus, words.question
+    size, features = corpus.size, Features(words, similarity, passing)
     signals: Signals = defaultdict(lambda: np.zeros(corpus.rows))
     for signal, name, values in features:
-        signals[signal][:size] += weights.of[name] * values
-    signals["words"][size:] = weights.of["words"] * features.words[size:]
+        signals[signal][:size] += WEIGHTS[name] * values
+    signals["words"][size:] = WEIGHTS["words"] * features.words[size:]
     matches = words.scores > 0
     if similarity is not None:
         matches[:size] |= similarity.best >= LEAST_SIMILARITY
@@ -43,20 +40,20 @@ def hybrid(
     if question.is_several_words:
         matches[:size] |= corpus.beside(matches[:size])
     if Asks.FOR_MANY in question.asks and "discussion" in signals:
-        matches |= signals["discussion"] > weights.of["stretch"] / 4
+        matches |= signals["discussion"] > WEIGHTS["stretch"] / 4
     if question.is_only_a_time or (question.periods and not matches.any()):
-        matches[:size] |= signals["date"][:size] >= weights.of["date"]
+        matches[:size] |= signals["date"][:size] >= WEIGHTS["date"]
     if question.authors and (question.is_only_a_name or not matches.any()):
         matches |= signals["author"] > 0
     if Asks.FOR_THE_PRESENT in question.asks:
         # An update is about the same thing, so it has most of the same words.
         is_a_rival = matches & passing & (features.words >= _SAME_SUBJECT)
         scores = np.where(is_a_rival, sum(signals.values()), -np.inf)[:size]
-        signals["update"][:size] = _lift_updates(corpus, scores, weights)
+        signals["update"][:size] = _lift_updates(corpus, scores)
     return dict(signals), matches
 
 
-def _lift_updates(corpus: Corpus, scores: Array, weights: Weights) -> Array:
+def _lift_updates(corpus: Corpus, scores: Array) -> Array:
     """Of the best answers to "what is", a later one gains, above all if it says "now"."""
     gain = np.zeros(len(scores))
     best = np.argpartition(-scores, min(_RIVALS, len(scores)) - 1)[:_RIVALS]
@@ -64,24 +61,22 @@ def _lift_updates(corpus: Corpus, scores: Array, weights: Weights) -> Array:
     instants = corpus["instant"][rivals]
     lateness = (instants[:, None] > instants).sum(axis=1) / max(len(rivals) - 1, 1)
     says_so = corpus["cues"][rivals] & Cue.UPDATE.value > 0
-    gain[rivals] = lateness * (weights.later + weights.later_and_changed * says_so)
+    gain[rivals] = lateness * (weights.LATER + weights.LATER_AND_CHANGED * says_so)
     return gain
 
 
-def source_discounts(corpus: Corpus, weights: Weights) -> Array:
+def source_discounts(corpus: Corpus) -> Array:
     """The share of its score that each row loses. Sources are many, so some match by chance."""
     if not (is_source := corpus.where("source_kind", bool)).any():
         return np.zeros(1)
-    is_decision = corpus.where("entry_type", lambda kind: kind.casefold() == "decision")
     is_noise = corpus.where("role", (sources.BOT, sources.MERGE, sources.SWEEP).__contains__)
-    lost: Array = (
-        is_source * ~is_decision * np.where(is_noise, weights.routine_source, weights.source)
-    )
-    return lost
+    share = np.where(is_noise, weights.ROUTINE_SOURCE, weights.SOURCE)
+    return np.where(is_source & ~corpus.is_decision, share, 0)
 
 
-def lift_successors(newer: Array, older: Array, scores: Array, matches: Array) -> Array:
+def lift_successors(judged: Standings, scores: Array, matches: Array) -> Array:
     """What to add so that each replaced match ranks just below what replaced it."""
+    newer, older = judged.newer, judged.older
     before = np.where(matches, np.maximum(scores, 1e-3), 0.0)
     lifted = before.copy()
     for _ in range(min(len(newer), _LONGEST_SUPERSESSION_CHAIN)):

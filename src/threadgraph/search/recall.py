@@ -16,12 +16,11 @@ from threadgraph.errors import InputError
 from threadgraph.facts import beliefs, loading, remembering
 from threadgraph.facts.beliefs import Belief
 from threadgraph.git.repository import Repository
-from threadgraph.search import confidence, question, quoting, searching
-from threadgraph.search.budget import Candidate, within_budget
-from threadgraph.search.filters import Filters
+from threadgraph.search import confidence, question, quoting
+from threadgraph.search.budget import RecallCandidate, within_budget
 from threadgraph.search.hits import Ranked
 from threadgraph.search.quoting import Passage
-from threadgraph.search.searching import Searcher
+from threadgraph.search.searching import Request, Searcher
 from threadgraph.storage.falkordb import fact_queries, journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 
@@ -43,10 +42,7 @@ def recall(
     limits.check_count("budget", budget)
     if not query.strip():
         raise InputError("The query is blank. Say what to recall.")
-    request = searching.Request(
-        query=query, mode="hybrid", filters=Filters(), limit=_EPISODES, wants_vector=True
-    )
-    ranked = searcher.rank(head, request)
+    ranked = searcher.rank(head, Request(query=query, wants_vector=True))
     passages = quoting.best(graph, ranked)
     if not passages and ranked.question.has_more_than_phrases:
         # Quotation marks also come with a pasted title or error message.
@@ -56,7 +52,7 @@ def recall(
     stated = [fact_id for passage in passages for fact_id in passage.fact_ids]
     believed = {each.fact.id: each for each in loading.beliefs_by_id(graph, fact_ids + stated)}
     facts = _relevant(wanted, beliefs.current(believed.values()), passages[:_BEST_ENTRIES])
-    matches = searcher.episodes.matching(ranked, (None, None), _EPISODES)
+    matches = searcher.episodes.matching(ranked, _EPISODES)
     remembered = [
         e for e in matches if recall_format.without_recalled(e.record.text) == e.record.text
     ]
@@ -64,16 +60,14 @@ def recall(
 
     # A given fact or an alias may have a word that no entry has.
     in_facts = [set(terms.terms(fact.text)) for fact in facts]
-    aliased = (
-        set(ranked.question.terms) if facts and len(wanted) > len(ranked.question.terms) else set()
-    )
+    if facts and len(wanted) > len(ranked.question.terms):
+        in_facts.append(set(ranked.question.terms))
 
     def count(term: str) -> int:
-        return searcher.count(term) + sum(term in each for each in [*in_facts, aliased])
+        return searcher.count(term) + sum(term in each for each in in_facts)
 
-    shares = [each.share for each in remembered] + [
-        len(each & {*wanted}) / len(wanted) for each in [*in_facts, aliased] if wanted
-    ]
+    shares = [each.share for each in remembered]
+    shares += [len(each & {*wanted}) / len(wanted) for each in in_facts if wanted]
     evidence, unknown = confidence.evidence(ranked, count), confidence.unknown_words(ranked, count)
     evidence = evidence._replace(
         together=max([evidence.together, *shares]), cosine=max(evidence.cosine, lesson_cosine)
@@ -84,24 +78,21 @@ def recall(
     if verdict == confidence.NONE or not (passages or facts or lessons or remembered):
         return _answer(confidence.NONE, unknown, {}, budget)
     passages = passages[: _WEAK_ENTRIES if verdict == confidence.WEAK else None]
+    episodes = [each.record for each in remembered if each.record.kind == journal.EPISODIC]
     found = {
         "fact": _stated(graph, code, facts, believed),
         "lesson": lessons,
-        "episode": [
-            as_candidate(e.record, "episode")
-            for e in remembered
-            if e.record.kind == journal.EPISODIC
-        ],
+        "episode": [as_candidate(each, "episode") for each in episodes],
         "entry": quoting.candidates(code, ranked, passages, believed),
     }
     return _answer(verdict, unknown, found, budget)
 
 
 def _answer(
-    verdict: str, unknown: list[str], found: dict[str, list[Candidate]], budget: int
+    verdict: str, unknown: list[str], found: dict[str, list[RecallCandidate]], budget: int
 ) -> Recall:
     opening = confidence.in_words(verdict, unknown)
-    cost = recall_format.count_tokens(opening) + 2 * bool(opening)
+    cost = recall_format.count_tokens(opening) + 2 if opening else 0
     if cost > (budget / 4 if found else budget):
         opening, cost = "", 0
     chosen = within_budget(found, budget - cost)
@@ -130,11 +121,11 @@ def _relevant(
         is_backed = fact.id in stated and (stated[fact.id] or named > 0)
         # Nor does one word of a longer name, when the query has others.
         shared = len(set(wanted).intersection(terms.terms(fact.text)))
-        overlap *= named == 1 or shared >= min(len(wanted), 2)
-        relevance = overlap * math.sqrt(named) + _STATED_IN_PASSAGE * is_backed
-        return (
-            relevance * (1 + 0.2 * math.log(fact.weight)) * (_GIVEN_BOOST if fact.is_given else 1)
-        )
+        is_about = named == 1 or shared >= min(len(wanted), 2)
+        relevance = overlap * math.sqrt(named) if is_about else 0
+        relevance += _STATED_IN_PASSAGE if is_backed else 0
+        boost = _GIVEN_BOOST if fact.is_given else 1
+        return relevance * (1 + 0.2 * math.log(fact.weight)) * boost
 
     facts = sorted(facts, key=lambda fact: -fact.last_at)
     overlaps = _overlaps(wanted, [fact.text for fact in facts])
@@ -143,7 +134,7 @@ def _relevant(
 
 def _stated(
     graph: Graph, code: Repository | None, facts: list[FactSummary], believed: dict[str, Belief]
-) -> list[Candidate]:
+) -> list[RecallCandidate]:
     """A fact is marked if both its first and its last source are from an unmerged branch."""
     ends = [
         [source.removeprefix("entry:") for source in (fact.first_source, fact.last_source)]
@@ -152,42 +143,48 @@ def _stated(
     unmerged = staleness.branch_marks(graph, code, {source for pair in ends for source in pair})
     found = []
     for fact, (first, last) in zip(facts, ends, strict=True):
-        text, marks = " ".join(fact.text.split()), unmerged.get(last, []) * (first in unmerged)
+        text = " ".join(fact.text.split())
+        marks = unmerged.get(last, []) if first in unmerged else []
         if (doubt := believed[fact.id].standing) != standing.CURRENT:
             marks = [*marks, f"its source is {doubt}"]
         item = RecallItem(id=fact.id, kind="fact", text=text, date=fact.last_date, marks=marks)
-        found.append(Candidate(item, text))
+        found.append(RecallCandidate(item, text))
     return found
 
 
-def _lessons(graph: Graph, wanted: list[str], ranked: Ranked) -> tuple[list[Candidate], float]:
-    """And the cosine of the nearest."""
-    nearest = 0.0
+def _lessons(
+    graph: Graph, wanted: list[str], ranked: Ranked
+) -> tuple[list[RecallCandidate], float]:
+    """Returns the best lessons, and the cosine of the nearest."""
+    found = lessons_with_cosines(graph, ranked)
+    texts = [" ".join([each.text, each.task, *each.tags]) for each, _ in found]
+    cosines = [cosine or 0 for _, cosine in found]
+    scores = [
+        overlap + (cosine if cosine >= _LEAST_LESSON_SIMILARITY else 0)
+        for overlap, cosine in zip(_overlaps(wanted, texts), cosines, strict=True)
+    ]
+    best = (found[at][0] for at in _best(scores)[:_FACT_CANDIDATES])
+    return [as_candidate(each, "lesson") for each in best], max([0, *cosines])
+
+
+def lessons_with_cosines(graph: Graph, ranked: Ranked) -> list[tuple[Remembered, float | None]]:
     stored = journal_queries.lessons(graph, ranked.model)
-    lessons = [remembering.as_result(each.record) for each in stored]
-    scores = _overlaps(wanted, [" ".join([each.text, each.task, *each.tags]) for each in lessons])
-    for at, lesson_row in enumerate(stored):
-        cosine = cosine_of(lesson_row.vectors, ranked) or 0
-        nearest = max(nearest, cosine)
-        scores[at] += cosine if cosine >= _LEAST_LESSON_SIMILARITY else 0
-    best = (lessons[at] for at in _best(scores)[:_FACT_CANDIDATES])
-    return [as_candidate(each, "lesson") for each in best], nearest
+    return [(remembering.as_result(e.record), _cosine(e.vectors, ranked)) for e in stored]
 
 
-def cosine_of(vectors: str | None, ranked: Ranked) -> float | None:
+def _cosine(vectors: str | None, ranked: Ranked) -> float | None:
     if not vectors or ranked.vector is None:
         return None
     vector = packing.unpack(vectors)[0].astype(np.float32)
     return float(vector @ ranked.vector / np.linalg.norm(vector) / np.linalg.norm(ranked.vector))
 
 
-def as_candidate(record: Remembered, kind: str) -> Candidate:
+def as_candidate(record: Remembered, kind: str) -> RecallCandidate:
     text, *shorter = (extracts.shorten(record.text, length) for length in _LESSON_LENGTHS)
     marks = ["from a failure"] if record.success is False else []
     date = times.in_utc(record.timestamp)[:10]
-    return Candidate(
-        RecallItem(id=record.id, kind=kind, text=text, date=date, marks=marks), text, shorter
-    )
+    item = RecallItem(id=record.id, kind=kind, text=text, date=date, marks=marks)
+    return RecallCandidate(item, text, shorter)
 
 
 def _share_of(name: str, wanted: list[str]) -> float:
@@ -207,6 +204,5 @@ def _overlaps(wanted: list[str], texts: list[str]) -> list[float]:
 
 def _best(scores: list[float]) -> list[int]:
     least = max(_FAR_BEHIND * max(scores, default=0), 1e-9)
-    return sorted(
-        (at for at, score in enumerate(scores) if score >= least), key=lambda at: -scores[at]
-    )
+    kept = (at for at, score in enumerate(scores) if score >= least)
+    return sorted(kept, key=lambda at: -scores[at])

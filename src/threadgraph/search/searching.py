@@ -1,6 +1,6 @@
 """`search`: one path from a query to its results, for every caller."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from threadgraph.domain import limits, sources, times
 from threadgraph.domain.answers import SearchResults
@@ -19,6 +19,7 @@ from threadgraph.search.hits import Ranked
 from threadgraph.search.index import Index
 from threadgraph.search.question import Question
 from threadgraph.search.segment import Array
+from threadgraph.search.word_match import WordMatch
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.threads import lookup
@@ -35,9 +36,9 @@ _SWITCHED_OFF = "Embeddings are switched off. Unset THREADGRAPH_EMBEDDINGS."
 @dataclass(frozen=True, kw_only=True)
 class Request:
     query: str
-    mode: str
-    filters: Filters
-    limit: int
+    mode: str = "hybrid"
+    filters: Filters = field(default_factory=Filters)
+    limit: int = 10
     similar_to: str | None = None
     explain: bool = False
     wants_vector: bool = False
@@ -72,7 +73,7 @@ class Searcher:
         ranked = self.rank(head, request)
         found = hits.best_hits(self._graph, ranked, request.limit, explain=request.explain)
         if ranked.mode in ("hybrid", "keyword") and not request.filters.are_for_entries:
-            remembered = self.episodes.matching(ranked, request.filters.span(), request.limit)
+            remembered = self.episodes.matching(ranked, request.limit, *request.filters.span())
             found = episodes.among(found, remembered)[: request.limit]
         if not found and ranked.mode == "hybrid" and ranked.question.has_more_than_phrases:
             # Quotation marks also come with a pasted title or error message.
@@ -97,9 +98,8 @@ class Searcher:
     def about(self, head: Head, name: str, *, until: Moment | None) -> list[Entry]:
         """The entries that have a name, best first."""
         phrase = '"' + name.replace('"', " ") + '"'
-        request = Request(
-            query=phrase, mode="keyword", filters=Filters(end_time=until), limit=_ABOUT
-        )
+        filters = Filters(end_time=until)
+        request = Request(query=phrase, mode="keyword", filters=filters, limit=_ABOUT)
         return [hit.entry for hit in self.search(head, request).results if hit.entry]
 
     def rank(self, head: Head, request: Request) -> Ranked:
@@ -122,11 +122,11 @@ class Searcher:
                 self._notify(f"Nothing has {typed!r}. Searching for {meant!r}.")
             vector = self._embedded(question.text, request) if model else None
             model = None if vector is None else model
-            ranked = modes.by_query(corpus, question, request.mode, passing, model, vector)
+            words = WordMatch(corpus, question)
+            ranked = modes.by_query(words, request.mode, passing, model, vector)
         else:
-            ranked = modes.by_filters(
-                corpus, has_filters=bool(request.filters or request.query.strip())
-            )
+            has_filters = bool(request.filters or request.query.strip())
+            ranked = modes.by_filters(corpus, has_filters=has_filters)
         modes.narrow(ranked, passing)
         if like:
             ranked.matches[row] = False

@@ -37,7 +37,7 @@ IN_TITLE = " "
 
 
 @dataclass(slots=True, kw_only=True)
-class Document:
+class IndexDocument:
     """An entry, or a thread's own title and summary."""
 
     key: str
@@ -84,9 +84,8 @@ class Segment:
         """The documents that have a term, and how often."""
         known = self["terms"]
         at = int(known.searchsorted(term))
-        start, end = (
-            self["starts"][at : at + 2] if at < len(known) and known[at] == term else (0, 0)
-        )
+        is_known = at < len(known) and known[at] == term
+        start, end = self["starts"][at : at + 2] if is_known else (0, 0)
         return self["documents"][start:end], self["counts"][start:end]
 
     def vectors(self, model: str) -> tuple[Array, Array, Array] | None:
@@ -119,7 +118,7 @@ def places(thread: Array, position: Array) -> Array:
     return found
 
 
-def build(documents: Sequence[Document]) -> Segment:
+def build(documents: Sequence[IndexDocument]) -> Segment:
     codes: dict[str, int] = defaultdict(count().__next__)
     labels = [(each.thread, each.status, *each.filter_values) for each in documents]
     arrays: dict[str, Array] = {
@@ -148,7 +147,7 @@ def build(documents: Sequence[Document]) -> Segment:
     return segment
 
 
-def _postings(documents: Sequence[Document]) -> dict[str, Array]:
+def _postings(documents: Sequence[IndexDocument]) -> dict[str, Array]:
     """Each distinct token is analysed once. The rest is done on arrays."""
     tokens = [_tokens(each) for each in documents]
     codes: dict[str, int] = defaultdict(count().__next__)
@@ -161,9 +160,8 @@ def _postings(documents: Sequence[Document]) -> dict[str, Array]:
     first = (np.cumsum(sizes) - sizes)[token_at] - (np.cumsum(repeats) - repeats)
     term_at = np.repeat(first, repeats) + np.arange(repeats.sum())
     owners = np.repeat(owner_at, repeats)
-    known, rank = np.unique(
-        np.array([hash_of(term) for term in flat], np.int64), return_inverse=True
-    )
+    hashes = np.array([hash_of(term) for term in flat], np.int64)
+    known, rank = np.unique(hashes, return_inverse=True)
     pairs, counts = np.unique(rank[term_at] * len(documents) + owners, return_counts=True)
     is_content = np.array(
         [term[0] != IN_TITLE and not terms.is_stop(term) for term in flat], np.float64
@@ -177,11 +175,11 @@ def _postings(documents: Sequence[Document]) -> dict[str, Array]:
     }
 
 
-def _tokens(document: Document) -> list[str]:
+def _tokens(document: IndexDocument) -> list[str]:
     title = document.title.split()
     text = document.text.split()
     # A long text without a title says at its start what it is about.
-    heading = title or text[:_OPENING] * (len(text) > 5 * _OPENING)
+    heading = title or (text[:_OPENING] if len(text) > 5 * _OPENING else [])
     return [IN_TITLE + token for token in heading] + title * _TITLE_REPEATS + text
 
 
@@ -220,15 +218,8 @@ def merge(segments: Sequence[Segment]) -> Segment:
     ]
     parts = list(zip(segments, masks, moved_to, strict=True))
     labels, recodings = united_labels(segments)
-    arrays = {
-        name: np.concatenate(
-            [
-                (recoding[s[name]] if name in LABELS else s[name])[mask]
-                for (s, mask, _), recoding in zip(parts, recodings, strict=True)
-            ]
-        )
-        for name in _COLUMNS
-    }
+    is_live = np.concatenate(masks)
+    arrays = {name: joined_column(segments, recodings, name)[is_live] for name in _COLUMNS}
     links = [(s["links"][mask[s["links"][:, 0]]], place) for s, mask, place in parts]
     arrays["links"] = np.concatenate([np.column_stack([p[k[:, 0]], k[:, 1:]]) for k, p in links])
     merged = Segment(arrays | _merged_postings(parts), labels)
@@ -269,6 +260,12 @@ def united_labels(segments: Sequence[Segment]) -> tuple[list[str], list[Array]]:
     return labels, [np.array([place[label] for label in s.labels], np.int32) for s in segments]
 
 
+def joined_column(segments: Sequence[Segment], recodings: Sequence[Array], name: str) -> Array:
+    """One column of all the segments, end to end. `recodings` come from `united_labels`."""
+    pairs = zip(segments, recodings, strict=True)
+    return np.concatenate([code.take(s[name]) if name in LABELS else s[name] for s, code in pairs])
+
+
 def save(segment: Segment, folder: Path) -> None:
     """The folder appears whole or not at all."""
     partial = folder.with_name(f".{folder.name}.{os.urandom(4).hex()}")
@@ -279,11 +276,7 @@ def save(segment: Segment, folder: Path) -> None:
                 np.save(file, array)
                 file.flush()
                 os.fsync(file.fileno())
-        described = {
-            "arrays": list(segment.arrays),
-            "labels": segment.labels,
-            "models": segment.models,
-        }
+        described = dict(arrays=list(segment.arrays), labels=segment.labels, models=segment.models)
         (partial / "segment.json").write_text(json.dumps(described))
         partial.rename(folder)
     finally:

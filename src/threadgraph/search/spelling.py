@@ -23,15 +23,9 @@ def corrections(query: str, count: Count) -> dict[str, str]:
     for word in words if len(words) <= _MOST_WORDS else ():
         shortest, lower = _SHORTEST if word.islower() else _SHORTEST_NAME, word.lower()
         is_plain = word.isascii() and word.isalpha() and word[1:].islower()
-        if (
-            is_plain
-            and shortest <= len(word) <= _LONGEST
-            and not _count(lower, count)
-            and lower not in _english()
-        ):
-            counts = {
-                each: min(_count(part, count) for part in each.split()) for each in _near(lower)
-            }
+        is_unknown = is_plain and shortest <= len(word) <= _LONGEST and not _count(lower, count)
+        if is_unknown and lower not in _english():
+            counts = {e: min(_count(part, count) for part in e.split()) for e in _near(lower)}
             best = max(counts, key=lambda each: (counts[each] > 0, " " not in each, counts[each]))
             found |= {word: best} if counts[best] else {}
     return found
@@ -53,7 +47,8 @@ def _near(word: str) -> Iterator[str]:
         # In a short word another letter makes another word, as in "login" and "logic".
         rests = (tail, tail[1:]) if len(word) >= _SHORTEST_NAME else (tail,)
         yield from (head + letter + rest for letter in string.ascii_lowercase for rest in rests)
-        yield from [f"{head} {tail}"] * (min(len(head), len(tail)) >= _SHORTEST_PART)
+        if min(len(head), len(tail)) >= _SHORTEST_PART:
+            yield f"{head} {tail}"
 
 
 def _count(word: str, count: Count) -> int:

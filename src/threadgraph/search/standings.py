@@ -8,7 +8,7 @@ import numpy as np
 
 from threadgraph.domain import standing
 from threadgraph.search.corpus import Corpus
-from threadgraph.search.segment import LINK_TYPES, UNMERGED_POSITION, Array
+from threadgraph.search.segment import LINK_TYPES, Array
 
 _CODES = {name: code for code, name in enumerate(standing.ALL)}
 
@@ -35,11 +35,10 @@ def of(corpus: Corpus) -> Standings:
 
 def _judged(corpus: Corpus) -> Standings:
     codes = _stated(corpus)
-    is_unmerged = corpus["position"] >= UNMERGED_POSITION
     sources: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for kind in LINK_TYPES[1:]:
         for source, target in corpus.edges(kind):
-            if not is_unmerged[target]:
+            if not corpus.is_unmerged[target]:
                 sources[target][kind].append(source)
 
     def causes(row: int) -> standing.Causes:
@@ -55,7 +54,7 @@ def _judged(corpus: Corpus) -> Standings:
         verdict, by = standing.judge(causes(row))
         codes[row] = _CODES[verdict]
         pairs += [(int(each), row) for each in by if verdict != standing.AMENDED]
-    codes[is_unmerged] = _CODES[standing.UNMERGED]
+    codes[corpus.is_unmerged] = _CODES[standing.UNMERGED]
     newer, older = np.array(pairs, np.intp).reshape(-1, 2).T
     return Standings(codes, newer, older)
 

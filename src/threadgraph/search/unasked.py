@@ -7,8 +7,9 @@ import numpy as np
 
 from threadgraph.domain import journal, recall_format, sources, times
 from threadgraph.domain.answers import RecallItem
+from threadgraph.domain.nodes import Remembered
 from threadgraph.domain.text import terms
-from threadgraph.facts import loading, remembering
+from threadgraph.facts import loading
 from threadgraph.git.repository import Repository
 from threadgraph.search import confidence, hits, quoting, recall
 from threadgraph.search.budget import within_budget
@@ -18,7 +19,6 @@ from threadgraph.search.quoting import Passage
 from threadgraph.search.searching import Request, Searcher
 from threadgraph.search.segment import Array
 from threadgraph.search.word_match import idf_of
-from threadgraph.storage.falkordb import journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 
 # Chosen on sde-bench's tasks, against unrelated sentences about programming.
@@ -43,9 +43,7 @@ def for_prompt(
 ) -> list[RecallItem]:
     """Entries come newest thread first, so that an amendment precedes what it amended."""
     filters = Filters(outside_topic=outside_topic)
-    request = Request(
-        query=prompt, mode="hybrid", filters=filters, limit=1, wants_vector=True, is_private=True
-    )
+    request = Request(query=prompt, filters=filters, wants_vector=True, is_private=True)
     ranked = searcher.rank(head, request)
     ranked.matches &= ~_repeats(ranked, prompt)
     closeness = _Closeness(ranked, confidence.unknown_words(ranked, searcher.count))
@@ -54,22 +52,11 @@ def for_prompt(
     passages = [each for turn in zip_longest(*threads) for each in turn if each]
     facts = loading.beliefs_by_id(graph, [key for each in passages for key in each.fact_ids])
     found = {"entry": quoting.candidates(code, ranked, passages, {e.fact.id: e for e in facts})}
-    lessons = [
-        (remembering.as_result(each.record), recall.cosine_of(each.vectors, ranked))
-        for each in journal_queries.lessons(graph, ranked.model)
-    ]
-    matches = searcher.episodes.matching(ranked, (None, None), _MOST_REMEMBERED)
+    lessons = recall.lessons_with_cosines(graph, ranked)
+    matches = searcher.episodes.matching(ranked, _MOST_REMEMBERED)
     episodes = [(each.record, None) for each in matches if each.record.kind == journal.EPISODIC]
     for kind, records in (("lesson", lessons), ("episode", episodes)):
-        margins = [
-            (
-                closeness.margin(
-                    f"{each.task} {recall_format.without_recalled(each.text)}", cosine
-                ),
-                each,
-            )
-            for each, cosine in records
-        ]
+        margins = [(closeness.of_record(each, cosine), each) for each, cosine in records]
         best = sorted(margins, key=lambda pair: -pair[0])[:_MOST_REMEMBERED]
         found[kind] = [recall.as_candidate(each, kind) for margin, each in best if margin >= 0]
     threads.sort(key=lambda thread: -max(map(_instant, thread)))
@@ -97,7 +84,7 @@ class _Closeness:
         self._rarities = {t: min(ranked.idf.get(t, 1) / self._rarest, 1) for t in question.terms}
         self._lacks_a_name = bool(confidence.unknown_names(question.text, unknown))
 
-    def margin(self, text: str, cosine: float | None) -> float:
+    def _margin(self, text: str, cosine: float | None) -> float:
         """Above zero if the text is about the prompt: by meaning, share of words and rare words."""
         own = set(terms.terms(text))
         shared = [rarity for term, rarity in self._rarities.items() if term in own]
@@ -108,15 +95,18 @@ class _Closeness:
             return -1
         return by_words - _CLOSE_BY_WORDS if cosine is None else by_words + cosine - _CLOSE
 
-    def of(self, passage: Passage) -> float:
+    def of_record(self, record: Remembered, cosine: float | None) -> float:
+        return self._margin(f"{record.task} {recall_format.without_recalled(record.text)}", cosine)
+
+    def of_passage(self, passage: Passage) -> float:
         row = self.ranked.corpus.row(hits.key_of(passage.entry))
-        cosines = [] if row is None else hits.cosines_of(self.ranked, row)
-        return self.margin(f"{passage.entry.title} {passage.text}", max(cosines, default=None))
+        cosines = [] if row is None else self.ranked.cosines(row)
+        return self._margin(f"{passage.entry.title} {passage.text}", max(cosines, default=None))
 
 
 def _close_threads(passages: Sequence[Passage], closeness: _Closeness) -> list[list[Passage]]:
     """If any passage is close: the best ones, the rest of their talks, and what may amend them."""
-    margins = [closeness.of(each) for each in passages]
+    margins = [closeness.of_passage(each) for each in passages]
     if max(margins, default=-1) < 0:
         return []
     least, scored = max(max(margins) - _BEHIND, 0), list(zip(passages, margins, strict=True))

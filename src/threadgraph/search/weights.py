@@ -1,8 +1,5 @@
 """How much each signal counts. One set for every store; docs/search.md says how it was chosen."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-
 # `benchmarks/fit_weights.py` prints these.
 FITTED = {
     "after_question": 1.2,
@@ -36,36 +33,27 @@ JUDGED = {
     "thread_title": 0.4,
     "asked_for_decision": 0.5,
 }
+WEIGHTS = FITTED | JUDGED
+"""The weight of each feature in `features.py`, by its name."""
 
+BM25_K1, BM25_B = 0.9, 0.5
+NAME_AS_WORD = 0.1
+"""How much an author's name counts as a word of the query."""
+PRESENCE = 0.8
+"""The least share of its IDF that a word has, so that a very long entry can be found."""
+MEANING_IN_OWN = 0.58
+"""The share of an entry's own match that comes from its meaning. The rest is from its words."""
+SELF_CONTAINED_LENGTH = 60.0
+"""An entry of this many terms depends on its context half as much as the shortest."""
+DATE_REACH_DAYS = 7.0
+LATER, LATER_AND_CHANGED = 1.5, 2.0
+"""What a later answer gains. Both were chosen on BEAM's twenty questions about updates."""
 
-@dataclass(frozen=True, kw_only=True)
-class Weights:
-    # BM25's k1 and b, and the weight of an author's name as a word.
-    saturation: float = 0.9
-    length_penalty: float = 0.5
-    name_as_word: float = 0.1
-    presence: float = 0.8
-    """The least share of its IDF that a word has, so that a very long entry can be found."""
-
-    of: Mapping[str, float]
-    """Each of `features.Features`, by its name."""
-    meaning_in_own: float = 0.58
-    date_reach_days: float = 7.0
-    later: float = 1.5
-    later_and_changed: float = 2.0
-    """Both chosen on BEAM's twenty questions about updates."""
-
-    unmerged: float = 0.5
-    """The share of its score that an entry of another branch loses. It is chosen, not fitted."""
-    dead: float = 0.3
-    """The same for one that is rejected or superseded. It still leads if little else matches."""
-    proposed: float = 0.1
-    source: float = 0.2
-    """The share that a document, commit, issue or conversation loses, unless it is a decision."""
-    routine_source: float = 0.4
-    """The same for a bot's entry, a merge or a sweeping commit."""
-    self_contained_length: float = 60.0
-    """In terms. An entry this long depends on its context half as much as the shortest."""
-
-
-WEIGHTS = Weights(of=FITTED | JUDGED)
+# These are the shares of its score that an entry loses. They are chosen, not fitted.
+UNMERGED, PROPOSED = 0.5, 0.1
+DEAD = 0.3
+"""A rejected or superseded entry still leads if little else matches."""
+SOURCE = 0.2
+"""A document, commit, issue or conversation loses this, unless it is a decision."""
+ROUTINE_SOURCE = 0.4
+"""A bot's entry, a merge or a sweeping commit loses this instead."""

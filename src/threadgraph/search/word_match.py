@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from threadgraph.search import weights
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.question import Question
 from threadgraph.search.segment import IN_TITLE, Array
-from threadgraph.search.weights import Weights
 
 _CARRIED = {1: 1.0, -1: 0.7, 2: 0.7, -2: 0.5}
 """How much of a word carries to the entry that many places later."""
@@ -16,37 +16,37 @@ _CARRIED = {1: 1.0, -1: 0.7, 2: 0.7, -2: 0.5}
 class WordMatch:
     """`scores` has BM25 for each row. The other scores are on the same scale."""
 
-    def __init__(self, corpus: Corpus, question: Question, weights: Weights) -> None:
-        self._corpus, self._weights = corpus, weights
+    def __init__(self, corpus: Corpus, question: Question) -> None:
+        self.corpus, self.question = corpus, question
         self._postings = {term: corpus.postings(term) for term in question.terms}
         self.idf = {
-            term: idf_of(*corpus.frequency(term, rows))
-            * (weights.name_as_word if term in question.name_terms else 1)
+            term: idf_of(int((rows < corpus.size).sum()), corpus.size)
+            * (weights.NAME_AS_WORD if term in question.name_terms else 1)
             for term, (rows, _) in self._postings.items()
         }
         self.scores = np.zeros(corpus.rows)
         self._shares: list[tuple[Array, Array]] = []
         for term, (rows, counts) in self._postings.items():
-            share = self.idf[term] * self._saturated(counts, corpus.relative_lengths[rows])
+            share = self.idf[term] * _saturated(counts, corpus.relative_lengths[rows])
             self.scores[rows] += share
             self._shares.append((rows, share))
 
     def having(self, term: str) -> Array:
-        has = np.zeros(self._corpus.rows, bool)
-        has[(self._postings.get(term) or self._corpus.postings(term))[0]] = True
+        has = np.zeros(self.corpus.rows, bool)
+        has[(self._postings.get(term) or self.corpus.postings(term))[0]] = True
         return has
 
     def in_title(self) -> Array:
         """For each row, the share of the question that its title has."""
-        found, total = np.zeros(self._corpus.rows), sum(self.idf.values())
+        found, total = np.zeros(self.corpus.rows), sum(self.idf.values())
         for term, idf in self.idf.items():
-            found[self._corpus.postings(IN_TITLE + term)[0]] += idf / total
+            found[self.corpus.postings(IN_TITLE + term)[0]] += idf / total
         return found
 
     def nearby(self) -> Array:
         """For each entry, the words that it lacks and its neighbours have. Each counts once."""
-        slots = self._corpus.slots
-        total, best = np.zeros((2, self._corpus.slot_count))
+        slots = self.corpus.slots
+        total, best = np.zeros((2, self.corpus.slot_count))
         for rows, share in self._shares:
             at = slots[rows]
             for step, carried in _CARRIED.items():
@@ -55,12 +55,12 @@ class WordMatch:
             for step in _CARRIED:
                 total[at + step] += best[at + step]
                 best[at + step] = 0
-        found: Array = total[slots[: self._corpus.size]]
+        found: Array = total[slots[: self.corpus.size]]
         return found
 
     def first_mentions(self) -> Array:
         """For each entry, the words that it is the first in its thread to use."""
-        corpus = self._corpus
+        corpus = self.corpus
         found = np.zeros(corpus.rows)
         alone = np.pad(corpus.stands_alone, (0, corpus.rows - corpus.size))
         for rows, share in self._shares:
@@ -71,11 +71,10 @@ class WordMatch:
             found[rows[is_first]] += share[is_first]
         return found[: corpus.size]
 
-    def _saturated(self, counts: Array, lengths: Array) -> Array:
-        k, b = self._weights.saturation, self._weights.length_penalty
-        saturated = counts * (k + 1) / (counts + k * (1 - b + b * lengths))
-        floored: Array = np.maximum(saturated, self._weights.presence)
-        return floored
+
+def _saturated(counts: Array, lengths: Array) -> Array:
+    k, b = weights.BM25_K1, weights.BM25_B
+    return np.maximum(counts * (k + 1) / (counts + k * (1 - b + b * lengths)), weights.PRESENCE)
 
 
 def idf_of(having: int, among: int) -> float:

@@ -16,7 +16,7 @@ from threadgraph.facts.extraction.choices import (
     stated,
 )
 from threadgraph.facts.extraction.noun_phrases import OF, Phrase, noun_phrase
-from threadgraph.facts.extraction.statements import Statement
+from threadgraph.facts.extraction.statements import Proposition
 from threadgraph.facts.extraction.subjects import clause_opening
 from threadgraph.facts.extraction.tagging import Tag
 from threadgraph.facts.extraction.tokens import Tokens
@@ -33,7 +33,7 @@ _WAS = "(?:was|were|(?:has|have) (?:now )?been|is now|got) "
 _BY = "(?:out )?(?:with|by|for)"
 
 
-def statements(tokens: Tokens, *, is_decision: bool) -> list[Statement]:
+def statements(tokens: Tokens, *, is_decision: bool) -> list[Proposition]:
     # A long list of "Removed X" and "Changed Y" is about pieces of code.
     is_terse = re.fullmatch(f"{_REMOVED}|{_SET}", tokens.at(0).word) is not None
     return [
@@ -41,7 +41,7 @@ def statements(tokens: Tokens, *, is_decision: bool) -> list[Statement]:
     ]
 
 
-def _stated(tokens: Tokens, *, is_decision: bool) -> list[Statement]:
+def _stated(tokens: Tokens, *, is_decision: bool) -> list[Proposition]:
     def opening(past: str, plain: str) -> int:
         decided = f"{DECIDER}(?:{past}|{DECIDED} to (?:{plain}))"
         return after(f"{decided}|{WE}?(?:will )?(?:{plain})" if is_decision else decided, tokens, 0)
@@ -60,7 +60,7 @@ def _stated(tokens: Tokens, *, is_decision: bool) -> list[Statement]:
     return list(_told_of(tokens))
 
 
-def _told_of(tokens: Tokens) -> Iterator[Statement]:
+def _told_of(tokens: Tokens) -> Iterator[Proposition]:
     """With the tool, the setting or the part of the system as its subject."""
     if _VERBS.isdisjoint(token.word for token in tokens):
         return
@@ -69,6 +69,7 @@ def _told_of(tokens: Tokens) -> Iterator[Statement]:
     subject = noun_phrase(tokens.between(0, at), 0, OF | {"for"}) if at else None
     if subject is None or subject.end != at:
         return
+    is_numbered = subject.head.text[-1:].isdigit()
     if start := after(f"(?:{_WAS}|{_HAS})(?:{_SET})", tokens, at):
         yield from _new_value(tokens, subject, start)
     elif start := after(f"{_WAS}(?:{_REPLACED})", tokens, at):
@@ -81,13 +82,11 @@ def _told_of(tokens: Tokens) -> Iterator[Statement]:
             yield from _replacement(tokens, start, subject)
         elif old and _is_tool(subject) and scope_at(tokens, old.end)[0]:
             yield from _replaced(tokens, old, subject, old.end, None)
-    elif (start := after(f"{_HAS}(?:{_REMOVED})", tokens, at)) and not subject.head.text[
-        -1
-    ].isdigit():
+    elif (start := after(f"{_HAS}(?:{_REMOVED})", tokens, at)) and not is_numbered:
         yield from _removal(tokens, start, subject)
 
 
-def _own_switch(tokens: Tokens) -> Iterator[Statement]:
+def _own_switch(tokens: Tokens) -> Iterator[Proposition]:
     """'The mailer switched from X to Y'."""
     opening = clause_opening(tokens, 0)
     if opening is None or len(opening.subjects) > 1 or opening.subjects[0].head.tag is Tag.PRONOUN:
@@ -98,14 +97,11 @@ def _own_switch(tokens: Tokens) -> Iterator[Statement]:
         yield from _switch(tokens, verb.end, opening.subjects[0])
 
 
-def _switch(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Statement]:
+def _switch(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Proposition]:
     """'(the API) from X to Y (for the API)'."""
     if scope is None and (scope := noun_phrase(tokens, start)):
         start = scope.end
-    old, end = introduced("from", tokens, start)
-    new, end = introduced("to", tokens, end)
-    if old is None:
-        old, end = introduced("from", tokens, end)
+    old, new, end = _from_and_to(tokens, start)
     if scope is None:
         scope, end = scope_at(tokens, end)
     # 'Moved the helper to utils.py' is about a place, not about what the helper uses.
@@ -115,7 +111,7 @@ def _switch(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Statem
             yield from stated(tokens, scope, "no longer uses", old)
 
 
-def _replacement(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Statement]:
+def _replacement(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Proposition]:
     """'X with Y (in S)', or 'X in S with Y'."""
     if old := noun_phrase(tokens, start):
         within, end = introduced("in", tokens, old.end)
@@ -124,7 +120,7 @@ def _replacement(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[S
 
 def _replaced(
     tokens: Tokens, old: Phrase, new: Phrase | None, end: int, scope: Phrase | None
-) -> Iterator[Statement]:
+) -> Iterator[Proposition]:
     if scope is None:
         scope, end = scope_at(tokens, end)
     if not (new and (_is_tool(old) or is_product(new)) and ends_choice(tokens, end)):
@@ -136,20 +132,17 @@ def _replaced(
         yield from stated(tokens, scope, "no longer uses", old)
 
 
-def _removal(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Statement]:
+def _removal(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Proposition]:
     if old := noun_phrase(tokens, start):
         yield from _removed(tokens, old, old.end, scope)
 
 
-def _removed(tokens: Tokens, old: Phrase, end: int, scope: Phrase | None) -> Iterator[Statement]:
+def _removed(tokens: Tokens, old: Phrase, end: int, scope: Phrase | None) -> Iterator[Proposition]:
     """'(from S) (in favour of Y)'."""
     new, end = introduced("in favou?r of", tokens, end)
     if scope is None:
-        scope, end = (
-            introduced("from", tokens, end)
-            if tokens.at(end).word == "from"
-            else scope_at(tokens, end)
-        )
+        is_from = tokens.at(end).word == "from"
+        scope, end = introduced("from", tokens, end) if is_from else scope_at(tokens, end)
     if new is None:
         new, end = introduced("in favou?r of", tokens, end)
     is_a_tool = _is_tool(old) and (
@@ -163,12 +156,9 @@ def _removed(tokens: Tokens, old: Phrase, end: int, scope: Phrase | None) -> Ite
         yield from stated(tokens, scope, "uses", new) if new and is_product(new) else ()
 
 
-def _new_value(tokens: Tokens, setting: Phrase, start: int) -> Iterator[Statement]:
+def _new_value(tokens: Tokens, setting: Phrase, start: int) -> Iterator[Proposition]:
     """'(from X) to Y'."""
-    old, end = introduced("from", tokens, start)
-    new, end = introduced("to", tokens, end)
-    if old is None:
-        old, end = introduced("from", tokens, end)
+    old, new, end = _from_and_to(tokens, start)
     if new is None or not ends_choice(tokens, end):
         return
     is_amount = new.tokens[0].tag is Tag.NUMBER
@@ -177,6 +167,15 @@ def _new_value(tokens: Tokens, setting: Phrase, start: int) -> Iterator[Statemen
     # A new amount ends the old one unasked, but a thing can be many other things at once.
     if old and not is_amount:
         yield from stated(tokens, setting, "is no longer", old)
+
+
+def _from_and_to(tokens: Tokens, start: int) -> tuple[Phrase | None, Phrase | None, int]:
+    """Reads 'from X' and 'to Y', in either order. Returns X, Y and the index after them."""
+    old, end = introduced("from", tokens, start)
+    new, end = introduced("to", tokens, end)
+    if old is None:
+        old, end = introduced("from", tokens, end)
+    return old, new, end
 
 
 def _is_tool(phrase: Phrase) -> bool:

@@ -10,7 +10,7 @@ from threadgraph.facts.extraction.specificity import (
     is_specific_object,
     is_specific_subject,
 )
-from threadgraph.facts.extraction.statements import TEAM, Statement
+from threadgraph.facts.extraction.statements import TEAM, Proposition
 from threadgraph.facts.extraction.tagging import Tag
 from threadgraph.facts.extraction.tokens import Tokens
 from threadgraph.facts.extraction.vocabulary import MONTHS, WEEKDAYS, words
@@ -35,13 +35,13 @@ NOT_A_PRODUCT = re.compile(r"^(?:option|plan|approach)\b|/|\.(?!js\b)[a-z]{1,4}$
 
 def stated(
     tokens: Tokens, scope: Phrase | None, predicate: str, phrase: Phrase
-) -> Iterator[Statement]:
+) -> Iterator[Proposition]:
     # 'tests' alone is no subject, but beside a product it says what that is for.
     is_purpose = scope and len(scope.tokens) == 1 and scope.head.plural and is_product(phrase)
     is_purpose = scope and is_purpose and not is_abstract(scope)
     if is_specific_object(phrase) and (scope is None or is_purpose or is_specific_subject(scope)):
         subject = scope.text if scope else TEAM
-        yield Statement(subject, predicate, phrase.text, tokens[0].start, tokens[-1].end)
+        yield Proposition(subject, predicate, phrase.text, tokens[0].start, tokens[-1].end)
 
 
 def scope_at(tokens: Tokens, index: int) -> tuple[Phrase | None, int]:

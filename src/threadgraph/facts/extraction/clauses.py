@@ -19,7 +19,7 @@ from threadgraph.facts.extraction.parentheticals import (
     subject_aside,
 )
 from threadgraph.facts.extraction.preambles import clause_start
-from threadgraph.facts.extraction.statements import TEAM, Statement, statements_of
+from threadgraph.facts.extraction.statements import TEAM, Proposition, statements_of
 from threadgraph.facts.extraction.subjects import Opening, clause_opening, verb_likelihood
 from threadgraph.facts.extraction.tagging import Form, Tag
 from threadgraph.facts.extraction.tokens import Tokens
@@ -55,7 +55,7 @@ class ClauseReader:
         self._earlier = topic
         self.topic: Topic | None = None
 
-    def statements(self, *, continues_subject: bool = False) -> Iterator[Statement]:
+    def statements(self, *, continues_subject: bool = False) -> Iterator[Proposition]:
         """With `continues_subject`, the stretch may open with a verb: '(but) needs Redis'."""
         tokens = self._tokens
         start = clause_start(tokens)
@@ -107,7 +107,7 @@ class ClauseReader:
             end = complement.end if complement else verbs[-1].end
             opening, is_first = self._following(subjects, verbs[-1], end), False
 
-    def passing_statements(self) -> Iterator[Statement]:
+    def passing_statements(self) -> Iterator[Proposition]:
         """'Vault, our secret store, might be down' still says what Vault is."""
         start = clause_start(self._tokens)
         opening = None if start is None else clause_opening(self._tokens, start)
@@ -263,7 +263,7 @@ class ClauseReader:
         return opening if is_marked and is_verb else None
 
 
-def _team_practice(we: Phrase, complement: Complement) -> Iterator[Statement]:
+def _team_practice(we: Phrase, complement: Complement) -> Iterator[Proposition]:
     """'We store sessions in Redis' lasts; what we did, need or are doing does not."""
     verb = complement.verb
     is_habit = Form.BASE in verb.verb.form and not verb.is_past and not verb.auxiliaries

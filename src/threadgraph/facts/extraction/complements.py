@@ -64,7 +64,7 @@ class ComplementReader:
             self._verb = self._verb._replace(negation="not")
             start += 1
         # 'agreed in principle to', 'failed at first to'
-        start += 2 * (starts_idiom(tokens, start) and starts_infinitive(tokens, start + 2))
+        start += 2 if starts_idiom(tokens, start) and starts_infinitive(tokens, start + 2) else 0
         if self._verb.lemma in LINKING_VERBS and not self._verb.is_passive:
             found = self._description(start) or self._objects(start)
         else:

@@ -18,7 +18,7 @@ from threadgraph.facts.extraction.choices import (
 )
 from threadgraph.facts.extraction.noun_phrases import noun_phrase, noun_phrase_list
 from threadgraph.facts.extraction.preambles import clause_start
-from threadgraph.facts.extraction.statements import Statement
+from threadgraph.facts.extraction.statements import Proposition
 from threadgraph.facts.extraction.tagging import Tag
 from threadgraph.facts.extraction.tokens import Tokens
 
@@ -49,7 +49,7 @@ _LABELLED_CHOICES = _CHOICES | {
 _CONTRAST = "(?:, )?(?:over|instead of|rather than|not)"
 
 
-def decision_statements(tokens: Tokens, *, is_decision: bool) -> list[Statement]:
+def decision_statements(tokens: Tokens, *, is_decision: bool) -> list[Proposition]:
     """With `is_decision`, the text is labelled as one, so 'Use X' is a choice and not a task."""
     first = clause_start(tokens)
     if first is None:
@@ -61,7 +61,7 @@ def decision_statements(tokens: Tokens, *, is_decision: bool) -> list[Statement]
     return changes.statements(tokens, is_decision=is_decision)
 
 
-def _choice(tokens: Tokens, start: int, predicate: str) -> Iterator[Statement]:
+def _choice(tokens: Tokens, start: int, predicate: str) -> Iterator[Proposition]:
     """'X', 'X for Y', 'X over Z for Y', 'X for Y instead of Z', 'X for Y and Z for W'."""
     chosen = noun_phrase_list(tokens, start)
     if not chosen or any(token.word == "or" for token in tokens[start : chosen[-1].end]):

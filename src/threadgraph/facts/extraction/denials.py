@@ -5,7 +5,7 @@ import re
 from threadgraph.facts.extraction.names import stance
 from threadgraph.facts.extraction.noun_phrases import is_date, noun_phrase, starts_idiom
 from threadgraph.facts.extraction.preambles import clause_start
-from threadgraph.facts.extraction.statements import Statement
+from threadgraph.facts.extraction.statements import Proposition
 from threadgraph.facts.extraction.tokens import Tokens, spelling
 from threadgraph.facts.extraction.vocabulary import words
 
@@ -18,7 +18,7 @@ _YEAR_OR_RELEASE = r"(?:\S+ ){0,3}(?:19|20)\d\d\S*|(?:v|version |release )\d\S*"
 _SINCE_WHEN = re.compile(rf" (?:after|since) .*| (?:in|on) (?:{_YEAR_OR_RELEASE})\Z")
 
 
-def scoped(statement: Statement, tokens: Tokens) -> Statement:
+def scoped(statement: Proposition, tokens: Tokens) -> Proposition:
     """'In tests, X does not use Y' keeps its setting. 'No longer ... after Z' drops its time."""
     if not stance(statement.predicate)[1]:
         return statement

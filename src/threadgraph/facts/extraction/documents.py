@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from threadgraph.facts.extraction.hedges import is_hedged
 from threadgraph.facts.extraction.markdown import Paragraph
-from threadgraph.facts.extraction.statements import TEAM, Statement
+from threadgraph.facts.extraction.statements import TEAM, Proposition
 from threadgraph.facts.extraction.tagging import Form, Tag
-from threadgraph.facts.extraction.tokens import Tokens
+from threadgraph.facts.extraction.tokens import Tokens, spelling
 from threadgraph.facts.extraction.vocabulary import TECHNICAL_VERBS, words
 
 _PAST = re.compile(r"(?:was|were|had|did|has (?:been )?\w+(?:ed|en)|\w+(?<!e)ed|wrote|ran|made)\b")
@@ -28,7 +28,7 @@ _SHORTEST, _LONGEST = 3, 24
 
 
 def stands_alone(
-    statement: Statement, sentence: Tokens, paragraph: Paragraph, *, is_record: bool
+    statement: Proposition, sentence: Tokens, paragraph: Paragraph, *, is_record: bool
 ) -> bool:
     """A step, an example and a story hold only on their page, and so does 'the scheduler'."""
     said = sentence.words(0, len(sentence))
@@ -50,7 +50,7 @@ def stands_alone(
     )
 
 
-def resolution(sentence: Tokens, *, is_title: bool) -> Statement | None:
+def resolution(sentence: Tokens, *, is_title: bool) -> Proposition | None:
     """What a record resolves: 'We will run one cluster', or a title in the imperative."""
     found = _RESOLVE.match(sentence.words(0, 9) + " ")
     if found is None and not is_title:
@@ -70,14 +70,9 @@ def resolution(sentence: Tokens, *, is_title: bool) -> Statement | None:
         return None
     if not _POINTING.isdisjoint(token.word for token in deed):
         return None
-    text = verb.word + "".join(" " * bool(token.gap) + token.text for token in deed[1:])
-    return Statement(
-        TEAM,
-        "decided not to" if is_negated else "decided to",
-        text,
-        sentence[0].start,
-        deed[-1].end,
-    )
+    text = verb.word + spelling(deed).removeprefix(verb.text)
+    predicate = "decided not to" if is_negated else "decided to"
+    return Proposition(TEAM, predicate, text, sentence[0].start, deed[-1].end)
 
 
 def as_duty(sentence: Tokens) -> Tokens:
@@ -88,9 +83,8 @@ def as_duty(sentence: Tokens) -> Tokens:
 
 
 def _gives_reason(tokens: Tokens, at: int) -> bool:
-    return tokens.words(at, 2) in (", which", ", as", ", so", "so that", "in order") or tokens[
-        at
-    ].word in ("because", ";", "-", "–", "—")
+    is_a_pair = tokens.words(at, 2) in (", which", ", as", ", so", "so that", "in order")
+    return is_a_pair or tokens[at].word in ("because", ";", "-", "–", "—")
 
 
 def _is_code(name: str) -> bool:

@@ -181,7 +181,7 @@ def _simple_phrase(tokens: Tokens, start: int) -> Phrase | None:
         if is_amount and tokens.words(start, length) in _APPROXIMATIONS:
             first += length
             break
-    first += 2 * (tokens.words(first, 2) in _SHARES)
+    first += 2 if tokens.words(first, 2) in _SHARES else 0
     first += tokens.at(first).word in ("all", "both") and tokens.at(first + 1).tag is Tag.DETERMINER
     first += tokens.at(first).tag is Tag.DETERMINER
     end = first

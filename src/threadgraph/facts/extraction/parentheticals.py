@@ -7,7 +7,7 @@ from threadgraph.facts.extraction.circumstances import circumstances
 from threadgraph.facts.extraction.complements import Complement, ComplementReader
 from threadgraph.facts.extraction.hedges import is_hedged
 from threadgraph.facts.extraction.noun_phrases import OF, Phrase, noun_phrase
-from threadgraph.facts.extraction.statements import Statement, relate, statements_of
+from threadgraph.facts.extraction.statements import Proposition, relate, statements_of
 from threadgraph.facts.extraction.subjects import verb_likelihood
 from threadgraph.facts.extraction.tagging import Form, Tag
 from threadgraph.facts.extraction.tokens import Tokens
@@ -29,7 +29,7 @@ _LINKING_PARTICIPLES = words(
 )
 
 
-def subject_aside(subject: Phrase, aside: Tokens) -> Iterator[Statement]:
+def subject_aside(subject: Phrase, aside: Tokens) -> Iterator[Proposition]:
     """From what stands between commas after a subject."""
     if aside[0].word in ("which", "who"):
         yield from _predicated([subject], aside, verb_group(aside, 1))
@@ -43,13 +43,13 @@ def subject_aside(subject: Phrase, aside: Tokens) -> Iterator[Statement]:
             yield from relate([other], "is", subject, "be")
 
 
-def opening_aside(subjects: list[Phrase], aside: Tokens) -> Iterator[Statement]:
+def opening_aside(subjects: list[Phrase], aside: Tokens) -> Iterator[Proposition]:
     """From 'Written in Go,' before the subject."""
     if (verb := _participle(aside, 0)) and verb.verb.word != "based":
         yield from _predicated(subjects, aside, verb)
 
 
-def closing_aside(subjects: list[Phrase], tokens: Tokens, main: VerbGroup) -> Iterator[Statement]:
+def closing_aside(subjects: list[Phrase], tokens: Tokens, main: VerbGroup) -> Iterator[Proposition]:
     """From ', scoring two goals' after an event."""
     if not main.tells_story or main.negation or main.is_passive or main.lemma == "be":
         return
@@ -64,7 +64,7 @@ def closing_aside(subjects: list[Phrase], tokens: Tokens, main: VerbGroup) -> It
             return
 
 
-def name_asides(tokens: Tokens) -> Iterator[Statement]:
+def name_asides(tokens: Tokens) -> Iterator[Proposition]:
     """From 'Kafka, which needs Java,' wherever it stands: even a doubt takes that for granted."""
     commas = [index for index, token in enumerate(tokens) if token.word == ","]
     for comma, end in pairwise([*commas, len(tokens)]):
@@ -80,7 +80,7 @@ def name_asides(tokens: Tokens) -> Iterator[Statement]:
             yield from _set_off(name, tokens.between(0, end), comma + 1)
 
 
-def restriction_aside(subject: Phrase) -> Iterator[Statement]:
+def restriction_aside(subject: Phrase) -> Iterator[Proposition]:
     """From the subject of an event: 'The mill built by Hale burned down'."""
     if core := noun_phrase(subject.tokens, 0):
         yield from _narrowing(core, subject.tokens, in_story=True)
@@ -95,7 +95,7 @@ def clearer_subject(subject: Phrase, aside: Tokens) -> Phrase:
 
 def kind_aside(
     subjects: list[Phrase], complement: Complement, tokens: Tokens
-) -> Iterator[Statement]:
+) -> Iterator[Proposition]:
     """'X is a proxy written in Go' and 'X is a proxy that ends TLS' say more about X."""
     main, index = complement.verb, complement.end
     if main.lemma != "be" or main.negation or complement.link:
@@ -110,7 +110,7 @@ def kind_aside(
         yield from _predicated(subjects, tokens, verb._replace(auxiliaries=(main.verb.word,)))
 
 
-def object_asides(tokens: Tokens, main: VerbGroup) -> Iterator[Statement]:
+def object_asides(tokens: Tokens, main: VerbGroup) -> Iterator[Proposition]:
     """From what describes a noun after the verb: 'Redis, which runs on ECS'."""
     index = main.end
     first: Phrase | None = None
@@ -138,7 +138,7 @@ def object_asides(tokens: Tokens, main: VerbGroup) -> Iterator[Statement]:
         index = phrase.end
 
 
-def _set_off(phrase: Phrase, tokens: Tokens, index: int) -> Iterator[Statement]:
+def _set_off(phrase: Phrase, tokens: Tokens, index: int) -> Iterator[Proposition]:
     word = tokens.at(index).word
     if word in ("which", "who") and (verb := verb_group(tokens, index + 1)):
         is_comment = verb.lemma in _CONSEQUENCE_VERBS or (
@@ -156,7 +156,7 @@ def _joins(tokens: Tokens, index: int) -> bool:
     return tokens[index].word == "," and tokens.at(index + 1).tag is Tag.PREPOSITION
 
 
-def _narrowing(phrase: Phrase, tokens: Tokens, *, in_story: bool) -> Iterator[Statement]:
+def _narrowing(phrase: Phrase, tokens: Tokens, *, in_story: bool) -> Iterator[Proposition]:
     """True of one thing, 'a crash caused by X', but not of a kind, 'images built by CI'."""
     is_one = phrase.determiner in ("a", "an", "the") and not phrase.head.plural
     # The things in an event are particular, however they are named.
@@ -180,7 +180,7 @@ def _participle(tokens: Tokens, index: int) -> VerbGroup | None:
 
 def _predicated(
     subjects: list[Phrase], tokens: Tokens, verb: VerbGroup | None
-) -> Iterator[Statement]:
+) -> Iterator[Proposition]:
     def starts_statement(index: int) -> bool:
         further = verb_group(tokens, index)
         return further is not None and verb_likelihood(tokens, further) > 0

@@ -18,7 +18,7 @@ CHARACTERS_A_PROCESS = 400_000
 """Below this, starting a process costs more than it saves."""
 
 
-class Pool:
+class ProcessPool:
     """Its processes end with it, or with this process."""
 
     def __init__(self, most: int) -> None:

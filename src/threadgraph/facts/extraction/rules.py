@@ -13,7 +13,7 @@ from threadgraph.facts.extraction.enumerations import with_items, without_announ
 from threadgraph.facts.extraction.markdown import DECIDING, Paragraph, paragraphs
 from threadgraph.facts.extraction.names import entity_key, entity_label
 from threadgraph.facts.extraction.sentences import Stretch, asserted_stretches, split_sentences
-from threadgraph.facts.extraction.statements import TEAM, Statement
+from threadgraph.facts.extraction.statements import TEAM, Proposition
 from threadgraph.facts.extraction.tagging import Tag
 from threadgraph.facts.extraction.tokens import Token, Tokens, tokenize
 
@@ -66,13 +66,13 @@ def _described(text: str) -> _Text:
     return _Text(text, is_document, is_record, _NUMBERING.sub("", title) if is_a_title else "")
 
 
-def _statements(source: _Text, paragraph: Paragraph) -> Iterator[tuple[Statement, Tokens]]:
+def _statements(source: _Text, paragraph: Paragraph) -> Iterator[tuple[Proposition, Tokens]]:
     spans = ((paragraph.start, paragraph.end), *paragraph.items)
     own, *items = (list(tokenize(source.text[start:end], start)) for start, end in spans)
     topic: Topic | None = None
     for sentence in split_sentences(with_items(own, items)):
         # A sentence that is skipped may bring a new topic, so 'it' cannot reach across one.
-        earlier, topic, found = topic, None, list[Statement]()
+        earlier, topic, found = topic, None, list[Proposition]()
         if not language.is_english(sentence):
             continue
         for stretch in asserted_stretches(
@@ -89,8 +89,8 @@ def _statements(source: _Text, paragraph: Paragraph) -> Iterator[tuple[Statement
 
 
 def _alone(
-    found: list[Statement], sentence: Tokens, paragraph: Paragraph, source: _Text
-) -> list[Statement]:
+    found: list[Proposition], sentence: Tokens, paragraph: Paragraph, source: _Text
+) -> list[Proposition]:
     return [
         e
         for e in found
@@ -98,7 +98,7 @@ def _alone(
     ]
 
 
-def _decided(sentence: Tokens, paragraph: Paragraph, source: _Text) -> list[Statement]:
+def _decided(sentence: Tokens, paragraph: Paragraph, source: _Text) -> list[Proposition]:
     """What a record's title and decision put in the imperative or the future."""
     is_title = paragraph.start == 0
     if not (source.is_record and (is_title or DECIDING.match(paragraph.section))):
@@ -127,7 +127,7 @@ def _with_title(sentence: Tokens, title: str) -> Tokens:
     return Tokens([name, *sentence[2:]])
 
 
-def _read(stretch: Stretch, reader: ClauseReader, *, under_decision: bool) -> list[Statement]:
+def _read(stretch: Stretch, reader: ClauseReader, *, under_decision: bool) -> list[Proposition]:
     if len(stretch.tokens) < 2:
         return []
     if stretch.is_hedged:
@@ -138,7 +138,7 @@ def _read(stretch: Stretch, reader: ClauseReader, *, under_decision: bool) -> li
     return [scoped(statement, stretch.tokens) for statement in found]
 
 
-def _quote(text: str, statement: Statement, sentence: Tokens) -> str:
+def _quote(text: str, statement: Proposition, sentence: Tokens) -> str:
     """The sentence, from the subject's first mention; if that is long, the statement alone."""
     start, end = sentence[0].start, sentence[-1 - (sentence[-1].word == "|")].end
     for span in ((min(start, statement.start), end), (statement.start, statement.end)):

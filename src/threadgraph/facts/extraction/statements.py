@@ -15,7 +15,7 @@ TEAM = "team"
 """The subject for 'we'."""
 
 
-class Statement(NamedTuple):
+class Proposition(NamedTuple):
     subject: str
     predicate: str
     object: str
@@ -26,7 +26,7 @@ class Statement(NamedTuple):
     """It is concrete enough to be taken out of a long text."""
 
 
-def statements_of(subjects: Sequence[Phrase], complement: Complement) -> Iterator[Statement]:
+def statements_of(subjects: Sequence[Phrase], complement: Complement) -> Iterator[Proposition]:
     verb = complement.verb
     stated = [(complement, phrase) for phrase in complement.objects]
     if complement.rejected:
@@ -51,7 +51,7 @@ def _is_doubtful(complement: Complement) -> bool:
 
 def relate(
     subjects: Sequence[Phrase], predicate: str, phrase: Phrase, lemma: str
-) -> Iterator[Statement]:
+) -> Iterator[Proposition]:
     if is_specific_object(phrase):
         for subject in filter(is_specific_subject, subjects):
             tokens = subject.tokens + phrase.tokens
@@ -61,4 +61,4 @@ def relate(
             name = without_lines(subject.text)
             if name != subject.text and (lemma == "be" or stance(predicate)[1]):
                 name = subject.text
-            yield Statement(name, predicate, phrase.text, start, end, grounded)
+            yield Proposition(name, predicate, phrase.text, start, end, grounded)

@@ -84,7 +84,8 @@ def verb_likelihood(tokens: Tokens, verb: VerbGroup) -> int:
         return _LIKELY + 2
     # In 'stores build outputs', the base form is the one more likely to be a noun.
     is_base = is_known and token.form is not Form.THIRD_PERSON
-    return 2 * is_known + 2 * is_completed + is_tagged + has_determiner - is_base
+    strong, weak = sum([is_known, is_completed]), sum([is_tagged, has_determiner])
+    return 2 * strong + weak - is_base
 
 
 def _plain_opening(tokens: Tokens, start: int) -> Opening | None:

@@ -42,7 +42,7 @@ class Form(Flag):
     GERUND = auto()
 
 
-class Reading(NamedTuple):
+class Tagged(NamedTuple):
     tag: Tag
     form: Form = Form.NONE
     lemma: str = ""
@@ -74,22 +74,22 @@ _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
 @lru_cache(maxsize=50_000)
-def read_word(text: str, opens_clause: bool) -> Reading:
+def read_word(text: str, opens_clause: bool) -> Tagged:
     """A word's likeliest reading. A capital marks a name, except where a clause opens."""
     lower = text.lower()
     if _QUANTITY.fullmatch(text):
-        return Reading(Tag.NUMBER)
+        return Tagged(Tag.NUMBER)
     if not _PLAIN_WORD.fullmatch(text):
-        return Reading(Tag.NAME)
+        return Tagged(Tag.NAME)
     if text == lower or text == "I" or (text.isupper() and lower in vocabulary.NEGATIONS):
         return _read_common_word(lower)
     if not text.istitle() and text[1:] != lower[1:]:
-        return Reading(Tag.NAME, plural=text.endswith("s") and text[:-1].isupper())
+        return Tagged(Tag.NAME, plural=text.endswith("s") and text[:-1].isupper())
     if lower in ("the", "we", "it", "our", "all", "this", "these", "each") or (
         opens_clause and _is_common_word(text)
     ):
         return _read_common_word(lower)
-    return Reading(Tag.NAME)
+    return Tagged(Tag.NAME)
 
 
 def _is_common_word(capitalised: str) -> bool:
@@ -99,9 +99,9 @@ def _is_common_word(capitalised: str) -> bool:
     return not _lexicon().get(lower.rpartition("-")[2], "NNP").startswith("NNP")
 
 
-def _read_common_word(word: str) -> Reading:
+def _read_common_word(word: str) -> Tagged:
     if word in _CLOSED_CLASSES:
-        return Reading(_CLOSED_CLASSES[word])
+        return Tagged(_CLOSED_CLASSES[word])
     form, lemma = _verb_forms(word)
     penn = _tagger()([word])[0][1]
     tag = Tag.ADJECTIVE if penn == "RBR" else _PENN_TAGS.get(penn[:2], Tag.NOUN)
@@ -122,7 +122,7 @@ def _read_common_word(word: str) -> Reading:
         # Any unknown noun may be used as a verb: 'the worker acks the message'.
         form, lemma = Form.THIRD_PERSON, bases[-1] if word.endswith("ies") else bases[0]
     plural = plural or word in ("people", "children", "men", "women")
-    return Reading(tag, form, lemma, plural, is_jargon)
+    return Tagged(tag, form, lemma, plural, is_jargon)
 
 
 def _verb_forms(word: str) -> tuple[Form, str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from threadgraph.facts.extraction.tagging import Form, Reading, Tag, read_word
+from threadgraph.facts.extraction.tagging import Form, Tag, Tagged, read_word
 
 # A word is a path, version, flag or call as a whole: `./a/b.py`, `3.11+`, `--all`, `run()`.
 # Every repetition that can fail is bounded, which keeps scanning linear.
@@ -115,36 +115,36 @@ def tokenize(prose: str, offset: int = 0) -> Iterator[Token]:
             yield previous
 
 
-def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str, Reading]:
+def _read(match: re.Match[str], previous: Token, opens: bool) -> tuple[str, str, Tagged]:
     text, kind = match[0].replace(_JOINT, "-"), match.lastgroup
     word = text.lower().replace("’", "'")
     if kind == "word" and len(text) <= _LONGEST_NAME:
         if word in _CLIPPED and match.string.startswith(("n'", "n’"), match.end()):
-            return text, _CLIPPED[word], Reading(Tag.AUXILIARY)
+            return text, _CLIPPED[word], Tagged(Tag.AUXILIARY)
         if match.string[match.start() - 1 : match.start()] == "`":  # An ending, as in `grep`s.
-            return text, "", Reading(Tag.OTHER)
+            return text, "", Tagged(Tag.OTHER)
         is_numeral = text == "I" and previous.tag is Tag.NAME and previous.text.istitle()
-        reading = Reading(Tag.NAME) if is_numeral else read_word(text, opens)
+        reading = Tagged(Tag.NAME) if is_numeral else read_word(text, opens)
         is_adjective = reading.tag is Tag.ADJECTIVE and text.istitle()
         if is_adjective and _VERB_AFTER_NAME.match(match.string, match.end()):
-            reading = Reading(Tag.NAME)  # 'Black is the formatter'
+            reading = Tagged(Tag.NAME)  # 'Black is the formatter'
         # A name such as 'May' or 'IT' must not pass for grammar.
         is_grammar = reading.tag is not Tag.NAME or word in _SHOUTED_HEDGES
         return text, word if is_grammar else "", reading
     if kind == "code":
         name = " ".join(text.replace("`", "").split())
         is_name = 0 < len(name) <= _LONGEST_NAME and name.count(" ") < 5
-        return name, "", Reading(Tag.NAME if is_name else Tag.OTHER)
+        return name, "", Tagged(Tag.NAME if is_name else Tag.OTHER)
     if kind == "quoted":
         name = text[1:-1].replace("`", "").strip("', ")
         is_name = bool(_QUOTED_NAME.fullmatch(name))
-        return (name, "", Reading(Tag.NAME)) if is_name else (text, "", Reading(Tag.OTHER))
+        return (name, "", Tagged(Tag.NAME)) if is_name else (text, "", Tagged(Tag.OTHER))
     if kind == "clitic":
         if word in _CLITICS:
             return text, _CLITICS[word], read_word(_CLITICS[word], False)
         if previous.tag in (Tag.PRONOUN, Tag.SUBORDINATOR):
-            return text, "is", Reading(Tag.AUXILIARY)
-        return text, word, Reading(Tag.POSSESSIVE)
+            return text, "is", Tagged(Tag.AUXILIARY)
+        return text, word, Tagged(Tag.POSSESSIVE)
     if kind == "mark":
-        return text, word, Reading(Tag.CONJUNCTION if text == "&" else Tag.OTHER)
-    return text, "", Reading(Tag.OTHER)
+        return text, word, Tagged(Tag.CONJUNCTION if text == "&" else Tag.OTHER)
+    return text, "", Tagged(Tag.OTHER)

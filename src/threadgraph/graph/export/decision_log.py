@@ -54,12 +54,9 @@ def _article(decision: LoggedDecision, markdown: MarkdownIt) -> Iterator[str]:
     yield f'<p class="about">{escape(" · ".join([entry.timestamp[:10], entry.agent, place]))}</p>'
     if entry.standing != standing.CURRENT:
         note = escape(entry.standing_note[:1].upper() + entry.standing_note[1:])
-        link = (
-            f'<a href="#entry:{escape(entry.standing_by[0])}">{note}</a>'
-            if entry.standing_by
-            else note
-        )
-        yield f'<p class="standing">{link}</p>'
+        if entry.standing_by:
+            note = f'<a href="#entry:{escape(entry.standing_by[0])}">{note}</a>'
+        yield f'<p class="standing">{note}</p>'
     for older in decision.replaced:
         link = f'<a href="#{escape(older.id)}">{escape(older.title)}</a>'
         yield f"<p>{older.relation.title()} {link}</p>"

@@ -69,12 +69,10 @@ def _limited(
     graph: Graph, subgraph: Subgraph, scope: subgraphs.Scope, notify: Notify, *, is_a_page: bool
 ) -> Subgraph:
     """HTML gets shared, so it drops other threads' text. Other formats keep it, and warn."""
-    thread = naming.resolve(graph, f"thread:{(scope.thread or '').removeprefix('thread:')}")
+    thread = naming.thread(graph, scope.thread or "")
     if is_a_page and scope.depth <= 1:
         return privacy.of_thread_alone(subgraph, thread.id)
-    topics = (
-        node.properties.get("thread_topic") for node in subgraph.nodes if node.kind == "entry"
-    )
+    topics = (n.properties.get("thread_topic") for n in subgraph.nodes if n.kind == "entry")
     if others := sum(f"thread:{topic}" != thread.id for topic in topics):
         problem = f"This also holds the text of {others:,} linked entries of other threads. "
         notify(message(problem, Arg("depth"), " 0 leaves them out."))
