@@ -12,7 +12,7 @@ _DEFINES = r"\b(?:def|fn|func|function|class|struct|enum|trait|interface|type|co
 _LINES = r"(?::|#L)(\d{1,6}(?:[-–]L?\d{1,6})?(?:, ?\d{1,6}[-–]\d{1,6}|,\d{1,6})*)"
 _MOST_NAMES = 200
 _DISTINCT_LINE = 30
-# Code of which half is rewritten is other code. A whole file is cited loosely, so more may change.
+# These shares of a span's lines, and of a whole file's, must change before it counts as gone.
 _SPAN_REWRITTEN, _FILE_REWRITTEN = 0.5, 0.8
 
 
@@ -32,7 +32,7 @@ class _FileText:
         return set(_NAME.findall("\n".join(self.lines)))
 
     def _definition(self, name: str) -> list[str]:
-        """Its first line and those indented under it, which serves in most languages."""
+        """A definition's first line and those indented under it, which serves in most languages."""
         opens = re.compile(
             rf"{_DEFINES} (?:\([^)]*\) )?{name}\b|^\s*[\"']?{name}[\"']?\s*[:=](?![:=])"
         )
@@ -55,15 +55,15 @@ _parsed = lru_cache(maxsize=256)(_FileText)
 
 class Anchor(NamedTuple):
     label: str
-    """Such as `lines 10-20` or a name. Empty for the whole file."""
+    """What is pointed at, such as `lines 10-20` or a name. Empty for the whole file."""
     loss: float
-    """From 0, as it was, to 1."""
+    """How much of it is gone, from 0 to 1."""
     evidence: str = ""
     """Some text that is gone, by which the commit can be found."""
 
     @property
     def is_distinct(self) -> bool:
-        """If the evidence is in another file now, then this has moved there."""
+        """Whether the evidence is so distinct that finding it elsewhere means that it has moved."""
         return bool(self.label) and (
             self.evidence == self.label or len(self.evidence) >= _DISTINCT_LINE
         )
@@ -84,7 +84,7 @@ def names_in(text: str) -> list[str]:
 def in_file(
     text: str, cited: Collection[str], names: Sequence[str], old: str, new: str
 ) -> list[Anchor]:
-    """`cited` has the ways in which the text spells the file's path."""
+    """What a text points at in one file. `cited` has the ways in which it spells the path."""
     then, now = _parsed(old), _parsed(new)
     found = [
         _compared(f"line {first}" if first == last else f"lines {first}-{last}", lines, now)
@@ -110,7 +110,7 @@ def _spans(text: str, path: str) -> Iterator[tuple[int, int]]:
 def _compared(
     label: str, lines: Sequence[str], now: _FileText, rewritten: float = _SPAN_REWRITTEN
 ) -> Anchor:
-    """Lines that only moved or were spaced anew are still there."""
+    """Measure how many of these lines are gone. One that moved or was spaced anew is not."""
     telling = [line for line in lines if _plain(line)]
     gone = [line for line in telling if _plain(line) not in now.plain_lines]
     loss = min(len(gone) / max(len(telling), 1) / rewritten, 1)
@@ -119,7 +119,7 @@ def _compared(
 
 @lru_cache(maxsize=1 << 17)
 def _plain(line: str) -> str:
-    """Empty for a line that has only brackets."""
+    """A line without its spaces. Empty if it has only brackets and marks."""
     return "".join(line.split()) if any(map(str.isalnum, line)) else ""
 
 

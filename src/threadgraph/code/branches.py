@@ -40,7 +40,7 @@ class Branches:
         return None if known and self._is_merged(known) else UNTRACEABLE
 
     def changed_files(self, threads_dir: Path) -> list[str]:
-        """Since this branch left the trunk, committed or not. On the trunk, since the last push."""
+        """The files changed since this branch left the trunk. On the trunk, since the last push."""
         repository, head = self._history.repository, self._history.head
         is_on_trunk = self._current in self._refs.trunks
         bases = [tip for tip in self._trunk_tips() if tip != head or not is_on_trunk] or [head]

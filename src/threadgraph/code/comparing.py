@@ -14,7 +14,7 @@ from threadgraph.git import index, objects
 from threadgraph.storage.falkordb.code_queries import Citing
 
 STALE_FROM = 0.5
-# In microseconds. A file's time comes from a coarser clock than an entry's.
+# A file's time comes from a coarser clock than an entry's. This is its tick in microseconds.
 _CLOCK_TICK = 10_000
 # Code that has gone to another file still holds, though not where the entry says.
 _MOVED = 0.25
@@ -37,11 +37,11 @@ class Outdated(NamedTuple):
     """The mean loss of all that the entry points at."""
     base: str
     files: list[CitedFile]
-    """Those with a loss, the greatest first."""
+    """The files that have lost something, the greatest loss first."""
 
 
 def outdated(history: History, branches: Branches, citing: Sequence[Citing]) -> dict[str, Outdated]:
-    """By key, the most outdated first."""
+    """The outdated entries by key, the most outdated first."""
     # On an unmerged branch the files differ because the work has not arrived here yet.
     citing = [each for each in citing if each.paths and not branches.is_unmerged(each.branch)]
     known = objects.commits(history.repository, (each.commit for each in citing))
@@ -100,7 +100,7 @@ class _Comparison:
         self._then = objects.blobs_at(history.repository, wanted)
 
     def files(self) -> list[list[CitedFile]]:
-        """For each entry. One whose files are all as they were has none."""
+        """The cited files of each entry. The list is empty if all of them are as they were."""
         meant = [self._meant(entry, base) for entry, base in self._based]
         wanted = {content for files in meant for _, content in files}
         then = self._history.old_texts(wanted)
@@ -150,7 +150,7 @@ class _Comparison:
         return (path, contents[path]) if path else None
 
     def _is_newer(self, path: str, instant: int) -> bool:
-        """An edit that was made before the entry, and committed after it, is not news."""
+        """Whether a file was written after an entry. When the edit was committed does not count."""
         try:
             written = (self._history.repository.root / path).lstat().st_mtime_ns // 1000
         except OSError:

@@ -15,7 +15,7 @@ _MOST_PEOPLE = 3
 
 
 def listed(graph: Graph, code: Repository | None, folder: str) -> FileTree:
-    """Outside a repository, it has the files that entries cite."""
+    """List one folder. Outside a repository, it holds the files that entries cite."""
     prefix = posixpath.normpath(f"/{limits.check_short('folder', folder)}").strip("/")
     prefix += "/" if prefix else ""
     tracked = index.tracked(code, prefix or ".") if code and code.has_git else []

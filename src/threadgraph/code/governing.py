@@ -15,7 +15,7 @@ from threadgraph.storage.falkordb.graph import Graph
 def decisions(
     graph: Graph, code: Repository | None, paths: Sequence[str]
 ) -> list[tuple[Entry, str]]:
-    """Each with one of the paths, which are from the root. The newest come first."""
+    """The decisions in force about these paths, newest first, each with the path it is about."""
     # A decision about a top folder such as src/ says little of any one file.
     wanted = {f: path for path in paths for f in _folders(path) if "/" in f}
     wanted |= {path: path for path in paths}
@@ -26,7 +26,7 @@ def decisions(
 
 
 def by_path(graph: Graph, code: Repository | None) -> dict[str, list[str]]:
-    """By today's path, the keys of the decisions that cite it, whatever their standing."""
+    """The keys of the decisions that cite each file, by today's path, whatever their standing."""
     cited, found = code_queries.decided_paths(graph), dict[str, list[str]]()
     today = _names_today(code, code.position(), tuple(cited)) if code and cited else {}
     for path, keys in cited.items():

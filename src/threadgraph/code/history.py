@@ -15,7 +15,7 @@ _PROSE = ("*.md", "*.rst", "*.adoc", "*.txt", "*.jsonl")
 
 
 class History:
-    """Each answer is asked for once, and only when it is needed."""
+    """A repository at its HEAD. Git is asked each thing once, and only when it is needed."""
 
     def __init__(self, repository: Repository, head: str) -> None:
         self.repository = repository
@@ -24,13 +24,13 @@ class History:
 
     @classmethod
     def of(cls, repository: Repository | None) -> "History | None":
-        """None outside a repository, before its first commit, and without git."""
+        """A repository's history. None without a repository, a first commit or git."""
         head = repository and repository.has_git and repository.commit()
         return cls(repository, head) if repository and head else None
 
     @cached_property
     def files(self) -> Tree:
-        """Those that are tracked and have not been deleted from the work tree."""
+        """The files that are tracked and have not been deleted from the work tree."""
         return Tree({*index.tracked(self.repository)} - {*index.deleted(self.repository)})
 
     @cached_property
@@ -38,7 +38,7 @@ class History:
         return log.timeline(self.repository, self.head)
 
     def renames(self, since: Sequence[str] = ()) -> Renames:
-        """Up to the work tree, from where these commits and HEAD parted or else from the start."""
+        """The renames up to the work tree, since these commits and HEAD parted, or else all."""
         repository, head = self.repository, self.head
         fork = 0 < len(since) <= _MOST_FORKS and repository.merge_base([head, *since], of_all=True)
         known = _renames_since(repository, fork, head) if fork else renames.up_to(repository, head)
@@ -63,7 +63,7 @@ class History:
         return objects.texts(self.repository, blobs, most_bytes=_LARGEST_TEXT)
 
     def texts_now(self, blobs: dict[str, str]) -> dict[str, str]:
-        """By path, given each file's blob. A file that this checkout cannot read is left out."""
+        """The text of each file now, given its blob. One that this checkout lacks is left out."""
         absent = blobs.keys() & index.outside_sparse_checkout(self.repository)
         kept = self.old_texts({blobs[path] for path in absent})
         on_disk = partial(objects.text_on_disk, self.repository, most_bytes=2 * _LARGEST_TEXT)

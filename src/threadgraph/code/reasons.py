@@ -27,7 +27,7 @@ def best_commits(commits: Sequence[Citation]) -> list[Citation]:
 
 
 def in_order(written: Iterable[Entry], history: Sequence[Entry], *, of_line: bool) -> list[Entry]:
-    """`history` is in its own order. For a line, it comes straight after the decisions."""
+    """Order the entries. `history` keeps its order, and for a line comes right after decisions."""
     places = {entry.id: at for at, entry in enumerate(history)}
 
     def rank(entry: Entry) -> tuple[bool, bool, float, bool, int, str]:

@@ -39,7 +39,7 @@ def explain(
     limit: int | None,
     notify: Notify,
 ) -> Why:
-    """With no limit, only the commits that explain most are given."""
+    """Find the entries behind a path. With no limit, only the best commits are given."""
     history = History.of(repository)
     most = limits.check_limit(limit)
     given = limits.check_label("path", path).removeprefix("file:")
@@ -73,7 +73,7 @@ def explain(
 
 
 def _blamed(repository: Repository, file: str, lines: re.Match[str], notify: Notify) -> list[str]:
-    """Git fails for a line past the end, or in a partial clone that lacks the file's past."""
+    """The commits behind some lines. Git fails past the file's end, or in a partial clone."""
     try:
         return blame.commits(repository, file, int(lines[1]), int(lines[2] or lines[1]))
     except GitError as error:
@@ -108,7 +108,7 @@ def _in_repository(history: History, working_dir: Path, typed: str, cited: list[
 
 
 def _by_names_alone(working_dir: Path, typed: str, cited: list[str]) -> _Match:
-    """With no list of files, a short name means the one longer path that is cited too."""
+    """Match without a repository: a short name means the one longer path that is cited too."""
     everything = Tree(cited)
     longest = Tree(path for path in cited if not everything.ending_in(path))
     wanted = _relative(Path(typed), working_dir) if os.path.isabs(typed) else typed
@@ -117,7 +117,7 @@ def _by_names_alone(working_dir: Path, typed: str, cited: list[str]) -> _Match:
 
 
 def _matching(wanted: str, meant: dict[str, str], *, is_whole: bool) -> _Match:
-    """`meant` has the file that each cited path stands for. `is_whole` rules out a short name."""
+    """The cited paths that fit. `meant` has the file for each. `is_whole` rules out short names."""
 
     def fits(path: str) -> bool:
         return f"/{path}/".startswith(f"/{wanted}/") if is_whole else f"/{wanted}/" in f"/{path}/"
@@ -131,6 +131,6 @@ def _exists(path: str, files: Tree) -> bool:
 
 
 def _relative(path: Path, root: Path) -> str:
-    """Only the folder is resolved, as the file may itself be a link."""
+    """A path from the root. Only its folder is resolved, as the file may itself be a link."""
     real = os.path.join(os.path.realpath(path.parent), path.name)
     return os.path.relpath(real, os.path.realpath(root))

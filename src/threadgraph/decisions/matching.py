@@ -33,7 +33,7 @@ class Matcher:
         self._start_again()
 
     def offers(self, title: str, text: str, instant: int | None) -> list[str]:
-        """Entry ids. With an `instant`, only decisions from before it."""
+        """The ids of the decisions that this one may replace. With `instant`, only earlier ones."""
         self._refresh()
         if not (allowed := self._before(instant)).any():
             return []
@@ -66,7 +66,7 @@ class Matcher:
     def _offered(
         self, new: Reading, vector: Vector | None, allowed: NDArray[np.bool_]
     ) -> list[int]:
-        """A decision that is out of force is as if it were not there."""
+        """The nearest rows. A decision that is out of force is passed over."""
         while True:
             rows = self._pool.nearest(new, vector, allowed)
             if not (dead := set(rows).difference(self._in_force(rows))):
@@ -90,7 +90,7 @@ class Matcher:
         self._pool, self._revision = DecisionPool(), -1
         self._known: list[Decision] = []
         self._rows: dict[str, int] = {}
-        """By key. An edited decision gets a new row."""
+        """The row of each decision, by key. An edited decision gets a new row."""
         self._holds: dict[int, bool] = {}
 
     def _refresh(self) -> None:
@@ -131,7 +131,7 @@ class Matcher:
             self._pool.set_vector(row, vector)
 
     def _embed(self, readings: Sequence[Reading]) -> list[Vector]:
-        """None of them, unless the model is at hand: a write waits for no server or download."""
+        """Embed these only if the model is at hand: a write waits for no server or download."""
         with contextlib.suppress(ModelError):
             embedder = self._models.embedder()
             if embedder and readings and embedder.name == MODEL:

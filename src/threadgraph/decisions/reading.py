@@ -12,7 +12,7 @@ class Reading(NamedTuple):
     passage: str
     """What is embedded: the same text as for its first stored vector."""
     terms: dict[str, int]
-    """With their weights. A title's count double."""
+    """The weight of each term. A term of the title counts double."""
     is_long: bool
 
 

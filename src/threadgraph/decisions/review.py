@@ -21,5 +21,5 @@ def count(graph: Graph, matcher: Matcher) -> int:
 
 
 def _open(graph: Graph, matcher: Matcher) -> list[tuple[str, str]]:
-    """Every decision is compared, because only those that `say` wrote have stored offers."""
+    """The open pairs of keys. All decisions are compared, as only `say` stores its offers."""
     return standings.unsettled(graph, sorted({*standings.offers(graph), *matcher.pairs()}))

@@ -11,7 +11,7 @@ CURRENT, CONTRADICTED, RETRACTED = standing.CURRENT, "contradicted", "retracted"
 
 
 class Doubt(NamedTuple):
-    """Of a source that is not current."""
+    """The standing of a source that is not current, and since when it has had it."""
 
     standing: str
     since: int
@@ -29,9 +29,9 @@ class Belief(NamedTuple):
     fact: FactSummary
     status: str
     observations: Sequence[Observation]
-    """Empty unless they were asked for."""
+    """What its sources said. This is empty unless they were asked for."""
     standing: str = CURRENT
-    """Of the source that its status rests on."""
+    """The standing of the source that its status rests on."""
 
     def as_result(self) -> Fact:
         fact = self.fact
@@ -74,9 +74,9 @@ def believed(
     as_of: int | None = None,
     endings: Mapping[str, Sequence[Ending]] | None = None,
 ) -> list[Belief]:
-    """Given ones first, and then the heaviest. A fact must come with its opposite and its rivals.
+    """Judge facts, given ones first and then the heaviest. Each needs its opposite and its rivals.
 
-    It must also come with its observations if it has a rival, if its last source is in doubt, or
+    A fact also needs its observations if it has a rival, if its last source is in doubt, or
     if `as_of` is given. `endings` is by fact. Only a later denial of the very same claim, or an
     ending, contradicts a fact: "uses Redis" and "uses Postgres" both stand.
     """

@@ -74,7 +74,7 @@ def share_evidence(store: Store) -> None:
 
 
 def prune(store: Store) -> int:
-    """Call it after facts.md is written, which needs the old facts to tell them from hand edits."""
+    """Drop facts without evidence. Write facts.md first: it needs them to recognise hand edits."""
     # Under this lock no fact is between losing its old evidence and gaining the new.
     with store.locks.post_commit():
         return evidence_queries.prune(store.graph)

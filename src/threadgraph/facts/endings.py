@@ -32,7 +32,7 @@ _SETTINGS = frozenset(
 
 
 def ended_by(claim: Claim, overrides: Overrides) -> str:
-    """Empty if it ends nothing."""
+    """The key of the facts that a claim ends. Empty if it ends none."""
     relation, is_denial = names.stance(claim.predicate)
     subject, other = overrides.entity(claim.subject).key, overrides.entity(claim.object).key
     if is_denial:
@@ -63,7 +63,7 @@ def keys_of(fact: FactSummary) -> list[str]:
 
 
 def _environment(text: str) -> str:
-    """For the end of a key. A change in staging says nothing of production."""
+    """The environment that a text names, as a key's suffix. Staging says nothing of production."""
     return f"|{found[1].lower()}" if (found := _ENVIRONMENT.search(text)) else ""
 
 
@@ -72,7 +72,7 @@ def _use(subject: str, tool: str) -> str:
 
 
 def _value(subject: str, value: str) -> str:
-    """A thing has one amount and one name, but can have any number of qualities."""
+    """The key of a thing's amount or name. It has one of each, but any number of qualities."""
     if _AMOUNT.match(value):
         return f"amount|{subject}"
     is_a_setting = subject.rpartition(" ")[2] in _SETTINGS or subject.startswith("default ")

@@ -24,7 +24,7 @@ class Extractor:
     name: str
     read: Callable[[Sequence[str]], Sequence[Reading]]
     is_costly: bool = False
-    """Then "no facts here" is mirrored too, so that no teammate pays to learn it again."""
+    """If it is costly, "no facts here" is mirrored too, so that no teammate pays for it again."""
     batch_size: int = 1000
 
 
@@ -35,7 +35,7 @@ def by_rules(processes: int) -> Extractor:
 
 
 def adapted(extractor: "TripleExtractor") -> Extractor:
-    """Runs on a thread of its own, so that the caller may be inside an event loop."""
+    """Wrap an async extractor. It gets its own thread, as the caller may be in an event loop."""
     import asyncio
 
     extract = getattr(extractor, "extract_or_raise", extractor.extract)

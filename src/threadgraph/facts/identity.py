@@ -31,7 +31,7 @@ class Name(NamedTuple):
 
     @property
     def index_key(self) -> str:
-        """A digest, because the engine's index misses some free text."""
+        """The key's digest, which is indexed because the engine's index misses some free text."""
         return ids.digest(self.key)
 
 
@@ -142,7 +142,7 @@ class Overrides:
         self._labels = {alias.key: alias.label, joined.key: joined.label} | self._labels
 
     def _remove_alias(self, alias: Name, entity: Name) -> None:
-        """The entity's other names stay together."""
+        """Part an alias from its entity. The entity's other names stay together."""
         main = self.entity(alias.label)
         if alias.key == entity.key or main.key != self.entity(entity.label).key:
             return

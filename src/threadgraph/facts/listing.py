@@ -76,7 +76,7 @@ def describe_entity(graph: Graph, entity: str) -> Entity:
 
 
 def _heaviest(graph: Graph, most: int) -> list[Belief]:
-    """Most facts have one source, and the index skips those if there are enough others."""
+    """The given and the heaviest facts. Those with one source are skipped if others suffice."""
     for least in (2, 1):
         if len(fact_ids := fact_queries.heaviest(graph, least=least, most=most)) == most:
             break

@@ -144,7 +144,7 @@ def _grounded_claim(triple: dict[str, Any], source: str) -> Claim | None:
 
 
 def _words(text: str) -> set[str]:
-    """Their beginnings, which survive inflection. A script without spaces gives its characters."""
+    """The beginnings of a text's words, which survive inflection. Unspaced scripts give letters."""
     found = re.findall(r"[a-z0-9]+|[^\W_]", text.casefold())
     return {word[:4] for word in found if word not in ("a", "an", "the", "of")}
 

@@ -19,7 +19,7 @@ def overrides(graph: Graph) -> Overrides:
 
 
 def all_beliefs(graph: Graph, as_of: int | None = None, *, quoted: bool = False) -> list[Belief]:
-    """Heaviest first. With `quoted`, each comes with its observations."""
+    """Judge every fact, heaviest first. With `quoted`, each comes with its observations."""
     quoted = quoted or as_of is not None
     return _judged(graph, fact_queries.all_facts(graph, quoted=quoted), as_of, quoted)
 
@@ -29,7 +29,7 @@ def current_beliefs(graph: Graph) -> list[FactSummary]:
 
 
 def beliefs_without(graph: Graph, node_ids: Collection[str]) -> list[Belief]:
-    """As if these sources had said nothing."""
+    """Judge every fact as if these sources had said nothing."""
     if not node_ids:
         return all_beliefs(graph)
     facts, observations = fact_queries.all_facts(graph, quoted=True)
@@ -71,7 +71,7 @@ def doubts(graph: Graph, sources: Collection[str] | None = None) -> dict[str, Do
 
 
 def endings_of(facts: Iterable[FactSummary], enders: Facts) -> dict[str, list[Ending]]:
-    """By fact id. `enders` has the facts that end others, with their observations."""
+    """The statements that end each fact, by its id. `enders` has the facts that end others."""
     by_key: dict[str, list[Ending]] = defaultdict(list)
     for fact in enders.summaries:
         for each in enders.observations[fact.id] if fact.retracted_at is None else ():

@@ -51,7 +51,7 @@ def remember(
 
 
 def _lesson(store: Store, text: str, fields: Line) -> Record:
-    """Its id comes from its text, and from how often that was forgotten."""
+    """Add a lesson once. Its id comes from its text, and from how often that was forgotten."""
     lesson_id = journal.content_id(journal.PROCEDURAL, text)
     catch_up.catch_up(store)
     while journal_queries.is_forgotten(store.graph, lesson_id):
@@ -81,7 +81,7 @@ def _episode_once(store: Store, record_id: str, text: str, fields: Line) -> Reco
 
 
 def _known(store: Store, record_id: str, text: str | None = None) -> Record | None:
-    """If only another branch has it, and it has this `text`, it is written here too."""
+    """The record with this id. If only another branch has it, with this text, copy it here."""
     found = journal_queries.find_episode(store.graph, record_id)
     may_be_elsewhere = found and (found.is_unmerged or not store.has_own_graph)
     if found and may_be_elsewhere and text in (None, found.record.line["text"]):
@@ -123,7 +123,7 @@ def declare_alias(store: Store, alias: str, entity: str, *, undo: bool) -> Entit
 
 
 def retract(store: Store, fact: Sequence[str], *, undo: bool) -> Fact:
-    """`fact` is an id, or the fact's words."""
+    """Retract a fact, or with `undo` reinstate it. `fact` is its id or its words."""
     graph, typed = store.graph, limits.check_label("fact", " ".join(fact))
     overrides = loading.overrides(graph)
     as_id = f"fact:{typed.lower().removeprefix('fact:')}"

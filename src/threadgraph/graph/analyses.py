@@ -36,7 +36,7 @@ _MOST_BYTES = 4 * limits.QUERY_CHARACTERS + 8
 
 
 def available(folder: Path | None) -> dict[str, Analysis]:
-    """Ours, and those in a store's `folder`, which take the place of ours of the same name."""
+    """The built-in analyses and those in `folder`, which replace built-in ones of their name."""
     ours = raw.built_in_analyses().items()
     found = {name: parse(name, source, built_in=True) for name, source in ours}
     return dict(sorted((found | _in_folder(folder) if folder else found).items()))

@@ -12,7 +12,7 @@ _LABEL_WORDS = 3
 
 
 def by_links(graph: Graph, found: Table) -> Table:
-    """Each row is two topics and a weight."""
+    """Cluster threads by the links in `found`, whose rows are two topics and a weight."""
     if not all(
         len(row) == 3 and _is_text(row[:2]) and isinstance(row[2], int | float) and row[2] > 0
         for row in found.rows
@@ -26,7 +26,7 @@ def by_links(graph: Graph, found: Table) -> Table:
 
 
 def by_meaning(graph: Graph, found: Table, model: str | None) -> Table:
-    """Each row starts with a topic. A thread is tied to the few that are most like it."""
+    """Cluster the topics in the first column. Each is tied to the few that are most like it."""
     named = [row[0] for row in found.rows]
     if not _is_text(named):
         raise InputError("To cluster by meaning, return a topic in the first column.")
@@ -39,7 +39,7 @@ def by_meaning(graph: Graph, found: Table, model: str | None) -> Table:
 
 
 def _grouped(profiles: Profiles, ties: list[tuple[int, int, float]]) -> Table:
-    """Largest first, and in each the best-connected thread first. A lone thread is no group."""
+    """List the groups of two or more, largest first, each from its best-connected thread."""
     web = networkx.Graph()
     for one, other, weight in sorted(ties):
         earlier = web.get_edge_data(one, other, {"weight": 0})["weight"]

@@ -10,7 +10,7 @@ from threadgraph.storage.falkordb.graph import Graph
 
 
 def nodes(graph: Graph, handles: Iterable[int], *, whole: bool = False) -> dict[int, GraphNode]:
-    """In the order given. `whole` adds the long properties, such as an entry's body."""
+    """Describe nodes in the order given. `whole` adds long properties, such as an entry's body."""
     found = walking.describe_nodes(graph, handles, whole=whole)
     entries = [node for node in found.values() if node.kind == "entry"]
     judged = standings.not_current(graph, (node.id.removeprefix("entry:") for node in entries))

@@ -60,7 +60,7 @@ def _mirror(places: Layout, plan: SyncReport) -> Iterator[Finding]:
 
 
 def _without_merged(store: Store, plan: SyncReport) -> list[str]:
-    """In format 1, git's union merge leaves lines repeated and out of order. That loses nothing."""
+    """The files that differ, except those that git's union merge only reordered in format 1."""
     repository = store.repository()
     if store.layout.has_log or repository is None or not plan.files:
         return plan.files
@@ -70,7 +70,7 @@ def _without_merged(store: Store, plan: SyncReport) -> list[str]:
 
 
 def _may_lag(places: Layout, path: str, plan: SyncReport) -> bool:
-    """A write changes only its own thread, and summaries wait for a sync. Neither is a fault."""
+    """Whether a file may lag the graph until the next sync, as edges, facts and summaries do."""
     name = path.rpartition("/")[2]
     if name in (layout.EDGES, places.facts_page.name):
         return (places.root / path).exists()

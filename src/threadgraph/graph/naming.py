@@ -36,7 +36,7 @@ def thread(graph: Graph, topic: str) -> Node:
 
 
 def resolve(graph: Graph, name: str) -> Node:
-    """An entry id, a topic, a file or an entity, in that order, unless a prefix says which."""
+    """Try a name as an entry id, a topic, a file and an entity, unless a prefix says which."""
     name = limits.check_label("name", name)
     prefix, _, rest = name.partition(":")
     if prefix in KINDS and rest.strip():

@@ -68,7 +68,7 @@ class _Side:
         self.frontier = [end.handle]
 
     def edges_ahead(self) -> int:
-        """What it would cost to spread."""
+        """The number of edges at the frontier, which is what it would cost to spread."""
         self.weigh(self.frontier)
         return sum(self._degrees.get(node, 0) for node in self.frontier)
 
@@ -88,13 +88,13 @@ class _Side:
         return math.log2(self._degrees.get(node) or 1)
 
     def cost(self, node: int) -> float:
-        """Of the best way to a node: by informative edges, through the least busy nodes."""
+        """The cost of the best way to a node: by informative edges and the least busy nodes."""
         if node not in self._costs:
             self._costs[node] = min(map(self._cost_by, self._ways_in[node]), default=0)
         return self._costs[node]
 
     def ways_to(self, node: int) -> Iterator[list[Step]]:
-        """The most informative first. Of two edges between the same nodes, one stands for both."""
+        """Yield the ways to a node, best first. Of two parallel edges, one stands for both."""
         if not self._ways_in[node]:
             yield []
         best: dict[int, Step] = {}
@@ -121,7 +121,7 @@ def _shortest(
 
 
 def _cheaper(*sides: _Side) -> _Side:
-    """Each node of a frontier has an edge, so a far wider one is ruled out uncounted."""
+    """The side with fewer edges ahead. A far wider frontier is ruled out without counting them."""
     narrow, wide = sorted(sides, key=lambda side: len(side.frontier))
     if narrow.edges_ahead() <= len(wide.frontier):
         return narrow

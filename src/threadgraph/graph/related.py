@@ -19,7 +19,7 @@ from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import Step
 
 HUB_EDGES = 1000
-"""A node with more says too little about any two of its neighbours to be walked through."""
+"""A node with more edges is not walked through: it says too little about its neighbours."""
 _WIDEST_FRONT = 200
 _STRENGTH = {
     "SUPERSEDES": 1.5,

@@ -38,7 +38,7 @@ class Profiles:
     """Some threads, in order of topic, each with what it is about."""
 
     def __init__(self, graph: Graph, names: Sequence[str], model: str | None) -> None:
-        """Without a `model`, they are compared by their words alone."""
+        """Without a `model`, the threads are compared by their words alone."""
         self.topics: list[str] = []
         self.handles: list[int] = []
         self._spellings: dict[str, str] = {}
@@ -59,7 +59,7 @@ class Profiles:
         self._vectors = vectors
 
     def similarity(self, rows: slice = slice(None)) -> _Matrix:
-        """From 0 to 1, for each of `rows` against every thread."""
+        """The similarity, from 0 to 1, of each of `rows` to every thread."""
         words = self._word_matrix()
         alike: _Matrix = words[rows] @ words.T
         size = max(map(len, self._vectors), default=0)
@@ -72,7 +72,7 @@ class Profiles:
         return alike
 
     def shared_words(self, members: Sequence[int], most: int) -> list[str]:
-        """Those that several of these threads use and few others do."""
+        """The words that several of these threads use and few others do."""
         found: dict[str, list[float]] = {}
         for member in members:
             for term, weight in self._weights[member].items():
@@ -137,7 +137,7 @@ def nearest(alike: _Matrix, most: int) -> list[int]:
 
 
 def vector_model(graph: Graph, enricher: Enricher, notify: Notify) -> str | None:
-    """A small backlog is embedded now. A large one is left to the background."""
+    """The model to compare by. A small backlog is embedded now, and a large one gives None."""
     models = enricher.models
     try:
         if models.fetched_embedder(required=False) is None:
@@ -160,7 +160,7 @@ def vector_model(graph: Graph, enricher: Enricher, notify: Notify) -> str | None
 
 
 def _mean_vector(packed: list[str]) -> _Matrix:
-    """Each entry counts alike, however many passages it has. Empty if there are none."""
+    """The mean of some entries' vectors, each entry counting alike. Empty if there are none."""
     if not packed:
         return np.zeros(0, np.float32)
     means = [_normalised(_normalised(packing.unpack(each)).mean(axis=0)) for each in packed]

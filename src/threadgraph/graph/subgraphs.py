@@ -34,7 +34,7 @@ class Scope:
 def collect(
     graph: Graph, scope: Scope, *, whole: bool = False, hidden: Set[int] = frozenset()
 ) -> Subgraph:
-    """In an order that follows from the data alone, so that a rebuild exports the same text.
+    """Collect a part of the graph, ordered by the data alone so that a rebuild exports the same.
 
     No step goes to or through a `hidden` node, and none counts toward the limit.
     """
@@ -47,7 +47,7 @@ def collect(
 
 
 def _chosen(graph: Graph, scope: Scope, hidden: Set[int]) -> list[int]:
-    """Nearest first."""
+    """The handles of the nodes in a scope, nearest first."""
     if scope.nodes is not None:
         return naming.handles_of(graph, scope.nodes)
     if scope.around is not None:

@@ -17,9 +17,9 @@ _DENIAL = re.compile(r"n['’]t\b|\b(?:cannot|not|no|never)\b", re.IGNORECASE)
 class RecallCandidate(NamedTuple):
     item: RecallItem
     gist: str
-    """What it says, without who said it, to know a repeat by."""
+    """This is what it says, without who said it. Repeats are told by comparing these."""
     shorter: Sequence[str] = ()
-    """Other texts for it, longest first, for when there is little room."""
+    """These shorter texts, longest first, stand in for it when there is little room."""
 
     def forms(self) -> Iterator[RecallItem]:
         yield self.item
@@ -33,7 +33,7 @@ def within_budget(found: Mapping[str, Sequence[RecallCandidate]], budget: int) -
     left = budget
 
     def take(kind: str, room: int, *, may_cut: bool) -> int:
-        """Returns the tokens spent."""
+        """Choose items of one kind while they fit the room. Returns the tokens spent."""
         spent = 0
         while waiting[kind]:
             heading = 0 if chosen[kind] else _cost(recall_format.HEADINGS[kind]) + 1
@@ -58,7 +58,7 @@ def within_budget(found: Mapping[str, Sequence[RecallCandidate]], budget: int) -
 def _without_repeats(
     found: Mapping[str, Sequence[RecallCandidate]],
 ) -> dict[str, list[RecallCandidate]]:
-    """Facts are distinct already. Anything else goes if it has the same words as a better item."""
+    """Drop each item that has the same words as a better one. Facts are distinct already."""
     kept: dict[str, list[RecallCandidate]] = {kind: [] for kind in recall_format.HEADINGS}
     said: list[_Words] = []
     for kind, distinct in kept.items():
@@ -82,7 +82,7 @@ def _words_of(gist: str) -> _Words:
 
 
 def _are_alike(one: _Words, other: _Words) -> bool:
-    """One "not" or another figure makes it news, however much else is the same."""
+    """Two texts are alike if they share nearly all words, and all figures and denials."""
     is_near = len(one.terms & other.terms) >= _ALIKE * len(one.terms | other.terms)
     return is_near and (one.figures, one.denials) == (other.figures, other.denials)
 

@@ -36,11 +36,11 @@ class ConfidenceFeatures(NamedTuple):
     known: float
     """The share of the question's words that are anywhere."""
     together: float
-    """The largest share, by rarity, that one text has."""
+    """The largest share of the question's words, weighted by rarity, that one text has."""
     names_an_author: bool
     log_words: float
     log_length: float
-    """Long entries have more words by chance."""
+    """The log of the mean entry length. Long entries have more of the words by chance."""
 
 
 def evidence(ranked: Ranked, count: Count) -> ConfidenceFeatures:
@@ -85,7 +85,7 @@ def unknown_names(question: str, unknown: Sequence[str]) -> list[str]:
 
 
 def unknown_words(ranked: Ranked, count: Count) -> list[str]:
-    """As they were typed."""
+    """The question's words that the store lacks, as they were typed."""
     wanted = set(ranked.question.terms) - set(ranked.question.name_terms)
     found = (
         word

@@ -23,9 +23,9 @@ class Similarity(NamedTuple):
     """Cosines for each entry. NaN for one without vectors."""
 
     best: Array
-    """Of its nearest passage."""
+    """The cosine of the entry's nearest passage."""
     overall: Array
-    """Also heeds its opening and its other passages, so that one stray passage counts for less."""
+    """The same, blended with its other passages, so that one stray passage counts for less."""
 
 
 class Corpus:
@@ -69,16 +69,14 @@ class Corpus:
         return int(found[0]) if len(found) else None
 
     def where(self, name: str, test: Callable[[str], bool]) -> Array:
-        passes: Array = np.array([test(label) for label in self.labels], bool)[self[name]]
-        return passes
+        return np.array([test(label) for label in self.labels], bool)[self[name]]
 
     @cached_property
     def thread_of(self) -> Array:
         """For each row, its thread's place among the threads."""
         place = np.zeros(len(self.labels), np.intp)
         place[self["thread"][self.size :]] = np.arange(self.rows - self.size)
-        found: Array = place[self["thread"]]
-        return found
+        return place[self["thread"]]
 
     @cached_property
     def thread_starts(self) -> Array:
@@ -124,8 +122,7 @@ class Corpus:
         slots, laid_out = self.slots[: self.size], np.zeros(self.slot_count + _GAP, bool)
         for step in (-2, -1, 1, 2):
             laid_out[slots[flags] + step] = True
-        found: Array = laid_out[slots]
-        return found
+        return laid_out[slots]
 
     def around(self, values: Array, before: int, after: int) -> Array:
         """For each entry, a sum over those near it in its thread. The nearer count for more."""
@@ -141,8 +138,7 @@ class Corpus:
     def thread_sizes(self) -> Array:
         """For each entry, how many others are its context."""
         first, last = self._thread_bounds
-        sizes: Array = last - first
-        return sizes
+        return last - first
 
     @cached_property
     def _thread_bounds(self) -> tuple[Array, Array]:
@@ -160,8 +156,7 @@ class Corpus:
     @cached_property
     def usual_lengths(self) -> Array:
         """For each thread, the mean length of its rows."""
-        found: Array = np.bincount(self.thread_of, self["length"]) / np.bincount(self.thread_of)
-        return found
+        return np.bincount(self.thread_of, self["length"]) / np.bincount(self.thread_of)
 
     @cached_property
     def mean_length(self) -> float:
@@ -174,8 +169,7 @@ class Corpus:
         sizes = np.bincount(kinds[: self.size], minlength=len(self.labels))
         totals = np.bincount(kinds[: self.size], lengths[: self.size], len(sizes))
         means = totals / np.maximum(sizes, 1)
-        found: Array = lengths / np.maximum(means, 1)[kinds]
-        return found
+        return lengths / np.maximum(means, 1)[kinds]
 
     def postings(self, term: str) -> tuple[Array, Array]:
         """The rows that have a term, and how often."""
@@ -219,7 +213,7 @@ class Corpus:
         return int(has[self._source].sum())
 
     def passage_vectors(self, row: int, model: str) -> Array | None:
-        """Of unit length."""
+        """The unit vectors of an entry's passages, or None if it has none from this model."""
         part, local = self._locate(row)
         if (held := part.vectors(model)) is None:
             return None
@@ -235,7 +229,7 @@ class Corpus:
         return self._resolved(sources[touching], targets[touching])
 
     def edges(self, kind: str) -> list[tuple[int, int]]:
-        """Those of one type, each as its source's row and its target's."""
+        """The edges of one type, each as its source's row and its target's."""
         sources, targets, kinds = self._links
         is_wanted = kinds == segments.LINK_TYPES.index(kind)
         found = self._resolved(sources[is_wanted], targets[is_wanted])
@@ -266,7 +260,7 @@ class Corpus:
 
 
 def _products(matrix: Array, query: Array) -> Array:
-    """A few rows at a time, so that their floats stay in the processor's cache.
+    """Multiply a few rows at a time, so that their floats stay in the processor's cache.
 
     That is nearly as quick as a float matrix in a quarter of the memory, and it starts no BLAS
     threads, which go on spinning while the engine needs the core.

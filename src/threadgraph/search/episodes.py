@@ -23,12 +23,12 @@ _LEAST_SHARE = 0.3
 class EpisodeMatch(NamedTuple):
     record: Remembered
     share: float
-    """Of the question's words, by their rarity."""
+    """The share of the question's words that it has, weighted by their rarity."""
     rarities: Mapping[str, float]
 
 
 class Episodes:
-    """Holds only terms and ids. A match is read from the graph, so nothing forgotten is shown."""
+    """An index of episodes. A match is read from the graph, so nothing forgotten is shown."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph, self._lock = graph, threading.Lock()
@@ -82,7 +82,7 @@ class Episodes:
 
 
 def among(hits: Sequence[Hit], matches: Sequence[EpisodeMatch]) -> list[Hit]:
-    """Each goes before the first hit that has less of the question, and takes its score."""
+    """Insert each episode before the first hit with less of the question, at that hit's score."""
     found = list(hits)
     for match in matches:
         shares = [_share(hit, match.rarities) for hit in found]

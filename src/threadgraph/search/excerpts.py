@@ -24,11 +24,11 @@ class Unit(NamedTuple):
     text: str
     is_a_line: bool = False
     above: str = ""
-    """What it cannot be read without: its table's header, or its heading."""
+    """The table header or the heading that it cannot be read without."""
 
 
 def units_of(passage: str, before: str = "", heading: str = "") -> list[Unit]:
-    """`before` is the text up to the passage, which may have opened a table or a block of code."""
+    """Split a passage into units. The text `before` it may have opened a table or a code block."""
     earlier = before.splitlines()
     is_code = sum(bool(_FENCE.match(line)) for line in earlier) % 2 == 1
     header, units, prose = "", list[Unit](), ""

@@ -13,12 +13,12 @@ from threadgraph.search.segment import Array
 from threadgraph.search.word_match import WordMatch
 
 Feature = tuple[str, str, Array]
-"""The signal that it is shown under, its weight's name, and its value for each entry."""
+"""A feature is the signal that shows it, its weight's name, and its value for each entry."""
 _SEEDS = 20
 _LONG_THREAD = 100
 _VERY_LONG = 4
 _STRETCH, _SPEECH = (24, 8), (8, 8)
-"""How many turns before an entry and after it."""
+"""Each pair says how many turns before an entry and after it count as its surroundings."""
 
 
 class Features:
@@ -120,11 +120,10 @@ class Features:
 
     def _named(self) -> Array:
         share = np.array([self._question.authors.get(label, 0) for label in self._corpus.labels])
-        named: Array = share[self._corpus["agent"][: self._size]]
-        return named
+        return share[self._corpus["agent"][: self._size]]
 
     def _nearness_in_time(self) -> Array:
-        """Full within a period. People write of a thing after it, so it fades more slowly later."""
+        """This is 1 within a named period. It fades more slowly after it, as people write late."""
         instants, nearness = self._corpus["instant"][: self._size], np.zeros(self._size)
         for start, end in self._question.periods:
             days = np.maximum(np.maximum((start - instants) * 3, instants - end), 0) / times.DAY
@@ -143,13 +142,11 @@ class Features:
         return gain[: self._size]
 
     def _has(self, cue: Cue) -> Array:
-        has: Array = self._corpus["cues"][: self._size] & cue.value > 0
-        return has
+        return self._corpus["cues"][: self._size] & cue.value > 0
 
 
 def _scaled(scores: Array) -> Array:
-    scaled: Array = scores / max(scores.max(initial=0), 1e-9)
-    return scaled
+    return scores / max(scores.max(initial=0), 1e-9)
 
 
 def _above_chance(cosines: Array, scaled_words: Array) -> Array:

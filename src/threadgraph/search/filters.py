@@ -24,7 +24,7 @@ class Filters:
     end_time: Moment | None = None
     outside_topic: str | None = None
     fields: Mapping[str, str | None] = field(default_factory=dict)
-    """By the names in `FILTER_FIELDS`."""
+    """The wanted value of each entry field, by its name in `FILTER_FIELDS`."""
 
     def __bool__(self) -> bool:
         return any((*astuple(self)[:-1], *self.fields.values()))

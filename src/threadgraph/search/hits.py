@@ -27,17 +27,17 @@ _INDIRECT = ("id", "supersedes", "neighbours", "discussion", "date", "author")
 @dataclass
 class Ranked:
     mode: str
-    """The one that could be used."""
+    """The mode that was used. Without a model it may differ from the one asked for."""
     corpus: Corpus
     question: Question
     signals: Signals
     matches: Array
     idf: Mapping[str, float] = field(default_factory=dict)
-    """For each of the question's terms."""
+    """The rarity of each of the question's terms."""
     model: str | None = None
     vector: Array | None = None
     best_cosine: float | None = None
-    """Of the nearest passage in the store."""
+    """The cosine of the nearest passage in the store."""
 
     def scores(self) -> Array:
         return sum(self.signals.values(), np.zeros(self.corpus.rows))
@@ -52,7 +52,7 @@ class Ranked:
 
 
 def best_hits(graph: Graph, ranked: Ranked, limit: int, *, explain: bool = False) -> list[Hit]:
-    """A thread is a result only if none of its entries is."""
+    """Load the best rows as results. A thread is a result only if none of its entries is."""
     corpus, scores = ranked.corpus, ranked.scores()
     chosen: dict[int, Entry | Thread] = {}
     covered: set[int] = set()
@@ -71,7 +71,7 @@ def best_hits(graph: Graph, ranked: Ranked, limit: int, *, explain: bool = False
 
 
 def _best_first(corpus: Corpus, scores: Array, matches: Array, expected: int) -> Iterator[int]:
-    """Sorts only as many as are asked for. Among equals the newer comes first."""
+    """Yield rows by score, sorting only as many as are asked for. Of equals, the newer is first."""
     rows = np.flatnonzero(matches)
     rounded = scores[rows].round(_DECIMALS)
     while len(rows):

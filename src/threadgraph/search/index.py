@@ -70,7 +70,7 @@ class Index:
             return self._corpus
 
     def _folder_for(self, head: Head) -> Path:
-        """If the arrays change in any other way, a migration starts a new epoch."""
+        """The index's folder. Any other change to the arrays needs a migration to a new epoch."""
         return self._cache / f"{head.epoch}.{ids.digest(segments.LABELS, terms.VERSION)[:8]}"
 
     def _catch_up(self, folder: Path) -> bool:
@@ -117,7 +117,7 @@ class Index:
 
 
 def _save(folder: Path, span: _Span) -> _Span:
-    """Returns it as mapped from the disk. Nothing is saved for a store that was deleted."""
+    """Save a span and return it as mapped from the disk. A deleted store gets nothing saved."""
     if not folder.parent.parent.parent.is_dir():
         return span
     path = folder / f"{span.after}-{span.until}"

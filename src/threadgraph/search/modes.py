@@ -24,7 +24,7 @@ def by_filters(corpus: Corpus, *, has_filters: bool) -> Ranked:
 def by_query(
     words: WordMatch, mode: str, passing: Array, model: str | None, vector: Array | None
 ) -> Ranked:
-    """Without a `vector` of the question, `semantic` falls back on `keyword`."""
+    """Score the rows for a query. Without its `vector`, `semantic` falls back on `keyword`."""
     corpus, question = words.corpus, words.question
     similarity = corpus.similarity(model, vector) if model and vector is not None else None
     if mode == "semantic" and similarity is not None:

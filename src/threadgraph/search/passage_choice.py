@@ -53,7 +53,7 @@ def share_of(text: str, idf: Mapping[str, float]) -> float:
 
 
 def heading_before(body: str, passage: str) -> str:
-    """Of the section that a passage starts in, unless it starts with its own."""
+    """The heading of the section that a passage starts in. Empty if it starts with its own."""
     start = body.find(passage)
     earlier = _HEADING.findall(body, 0, start) if start > 0 and not _HEADING.match(passage) else []
     return "".join(earlier[-1]) if earlier else ""

@@ -49,7 +49,7 @@ class Named(NamedTuple):
 
 
 def named_in(query: str, years: range, now: int) -> Named:
-    """A date without a year is in any of `years`, the store's."""
+    """Find the period that a query names. A date without a year is in any of `years`."""
     moment = times.to_datetime(now)
     for found, spans in _readings(query, years[-_MOST_YEARS:], moment):
         if spans:

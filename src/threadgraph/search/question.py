@@ -45,7 +45,7 @@ _MOST_IDS = 5
 @dataclass
 class Question:
     text: str
-    """What is left to match by meaning."""
+    """The query without names and framing words. This is what is matched by meaning."""
     terms: list[str]
     phrases: list[str] = field(default_factory=list)
     has_more_than_phrases: bool = False
@@ -54,7 +54,7 @@ class Question:
     """The terms that stand for its identifiers as wholes."""
     is_several_words: bool = False
     is_a_sentence: bool = False
-    """Rather than a few words to look up."""
+    """Whether it is a sentence rather than a few words to look up."""
     authors: dict[str, float] = field(default_factory=dict)
     """The agents that it names, and how sure it is that their entries are wanted."""
     name_terms: list[str] = field(default_factory=list)
@@ -62,8 +62,6 @@ class Question:
     periods: list[tuple[int, int]] = field(default_factory=list)
     is_only_a_time: bool = False
     asks: cues.Asks = field(default_factory=lambda: cues.Asks(0))
-    respelt: dict[str, str] = field(default_factory=dict)
-    """For a word that the store lacks, the one that is matched in its place."""
     wanted_cue: cues.Cue | None = None
     wants_decision: bool = False
 
@@ -86,7 +84,7 @@ def plain(query: str) -> Question:
 
 
 def in_context(query: str, corpus: Corpus, now: int) -> Question:
-    """Also reads the authors and dates that it names, and what kind of answer it asks for."""
+    """Read a query as `plain` does, and also its authors, dates and the kind of answer it wants."""
     question = plain(query)
     instants = corpus["instant"][: corpus.size]
     first, last = (times.to_datetime(int(each)).year for each in (instants.min(), instants.max()))
@@ -101,16 +99,18 @@ def in_context(query: str, corpus: Corpus, now: int) -> Question:
     return question
 
 
-def respell(question: Question, count: spelling.Count) -> None:
+def respell(question: Question, count: spelling.Count) -> dict[str, str]:
+    """Correct the words that the store lacks. Returns what each was replaced by."""
     if question.phrases:
-        return
-    question.respelt = spelling.corrections(question.text, count)
-    for typed, meant in question.respelt.items():
+        return {}
+    corrections = spelling.corrections(question.text, count)
+    for typed, meant in corrections.items():
         others = [term for term in question.terms if term not in terms.terms(typed)]
         question.terms = others + terms.query_terms(meant)
         question.text = re.sub(rf"\b{typed}\b", meant, question.text)
     joined = spelling.joined_terms(question.text, count)
     question.terms = list(dict.fromkeys(question.terms + joined))
+    return corrections
 
 
 def named_entries(question: Question, corpus: Corpus) -> Array | None:

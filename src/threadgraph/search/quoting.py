@@ -25,7 +25,7 @@ _ENTRIES = 20
 _TITLE_LENGTH = 90
 _LENGTHS = (600, 400, 250, 150)
 _WHOLE = 3
-"""How many are quoted at full length. The rest are shorter, so that more of them fit."""
+"""This many entries are quoted at full length. The rest are shorter, so that more fit."""
 # A score is the logarithm of a chance, so this is about a hundredth as likely as the best.
 _FAR_BEHIND = 4.5
 _DECISION_GAIN = 1.0
@@ -44,7 +44,7 @@ class Passage(NamedTuple):
 
 
 def best(graph: Graph, ranked: Ranked) -> list[Passage]:
-    """Decisions score a little higher. What has been replaced is not current, and is left out."""
+    """The passages to quote. Decisions score a little higher, and replaced entries are left out."""
     scored = [
         (hit.score + (_DECISION_GAIN if passage.entry.is_decision else 0), passage)
         for hit in hits.best_hits(graph, ranked, _ENTRIES)
@@ -82,7 +82,7 @@ def _passage(hit: Hit) -> Passage | None:
 
 
 def _with_conclusions(graph: Graph, ranked: Ranked, passages: list[Passage]) -> list[Passage]:
-    """A question is most like the start of a conversation, and its first attempt is often wrong."""
+    """Add how the best conversations ended. A question best matches a start, which may be wrong."""
     found: list[Passage] = []
     threads: set[str] = set()
     for passage in passages:
@@ -137,7 +137,7 @@ def _quoted(
 
 
 def _own_words(body: str, passage: str) -> str:
-    """A passage can end inside a pasted recall, so its lines are held against the whole body."""
+    """The passage without pasted recalls. It can end inside one, so the whole body is checked."""
     own = recall_format.without_recalled(body)
     if own == body:
         return passage

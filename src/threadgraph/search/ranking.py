@@ -18,7 +18,7 @@ Signals = dict[str, Array]
 """What each signal adds to each row's score."""
 
 LEAST_SIMILARITY = 0.25
-"""Unrelated texts reach about this cosine, so less is no reason to return an entry."""
+"""An entry needs this cosine to match by meaning, as unrelated texts reach about as much."""
 _RIVALS, _SAME_SUBJECT = 5, 0.5
 _LONGEST_SUPERSESSION_CHAIN = 50
 
@@ -84,5 +84,4 @@ def lift_successors(judged: Standings, scores: Array, matches: Array) -> Array:
         if not is_behind.any():
             break
         np.maximum.at(lifted, newer[is_behind], lifted[older[is_behind]] * 1.001 + 0.001)
-    gain: Array = np.where(lifted > before, lifted - scores, 0)
-    return gain
+    return np.where(lifted > before, lifted - scores, 0)

@@ -112,7 +112,7 @@ def _terms_with_aliases(graph: Graph, asked: list[str]) -> list[str]:
 def _relevant(
     wanted: list[str], facts: list[FactSummary], best: list[Passage]
 ) -> list[FactSummary]:
-    """Those about what the query names, and what the best passages decide."""
+    """The facts about what the query names, and those that the best passages decide."""
     stated = {key: passage.entry.is_decision for passage in best for key in passage.fact_ids}
 
     def score(fact: FactSummary, overlap: float) -> float:

@@ -59,7 +59,7 @@ class Request:
 
     @property
     def needs_vectors(self) -> bool:
-        """Whether they are worth any wait."""
+        """Whether the search is by meaning alone, so that vectors are worth any wait."""
         return self.mode == "semantic" or bool(self.similar_to)
 
 
@@ -88,7 +88,7 @@ class Searcher:
         return SearchResults(results=found, total=len(found), mode=ranked.mode)
 
     def build_index(self) -> None:
-        """After much has come in, so that the first search need not wait for it."""
+        """Bring the index up to date now, so that the next search need not wait for it."""
         self._index.corpus(self._graph.head())
 
     def count(self, term: str) -> int:
@@ -117,9 +117,8 @@ class Searcher:
         elif request.query.strip() not in ("", "*"):
             question = _question(corpus, request)
             if request.mode != "semantic":
-                questions.respell(question, self.count)
-            for typed, meant in question.respelt.items():
-                self._notify(f"Nothing has {typed!r}. Searching for {meant!r}.")
+                for typed, meant in questions.respell(question, self.count).items():
+                    self._notify(f"Nothing has {typed!r}. Searching for {meant!r}.")
             vector = self._embedded(question.text, request) if model else None
             model = None if vector is None else model
             words = WordMatch(corpus, question)
@@ -180,7 +179,7 @@ class Searcher:
             return None
 
     def _topic_meant(self, typed: str) -> str:
-        """By an old name or a title too."""
+        """The topic that was meant, which may have been given by an old name or by its title."""
         try:
             return lookup.thread(self._graph, typed, unmerged_too=True).topic
         except NotFoundError as error:

@@ -23,17 +23,17 @@ Array = NDArray[Any]
 
 THREAD_POSITION = -1
 REMOVED_POSITION = -2
-"""Of a document that only hides the earlier ones with its key."""
+"""This position marks a document that only hides the earlier ones with its key."""
 UNMERGED_POSITION = 1 << 30
-"""Added to an unmerged entry's, so that it comes after those of its thread in this checkout."""
+"""This is added to an unmerged entry's position, so that it comes last in its thread."""
 LABELS = ("thread", "status", *FILTER_FIELDS)
-"""Columns of text, each held as places in the segment's list of labels."""
+"""These columns hold text, as places in the segment's list of labels."""
 LINK_TYPES = ("REFERENCES", "SUPERSEDES", "AMENDS", "REVERTS")
 _COLUMNS = ("key", "entry_id", "position", "instant", "length", "cues", *LABELS)
 _TITLE_REPEATS = 2
 _OPENING = 30
 IN_TITLE = " "
-"""Before a term, for the postings of titles alone. No token has a space."""
+"""This prefix marks a term in the postings of titles alone. No token has a space."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -111,7 +111,7 @@ class Segment:
 
 
 def places(thread: Array, position: Array) -> Array:
-    """What sorts documents: entries by thread and position, and after them the threads."""
+    """The sort keys of documents: entries go by thread and position, and threads after them."""
     found: Array = thread.astype(np.int64) << 31 | np.where(
         position < 0, np.int64(1 << 62), position
     )
@@ -148,7 +148,7 @@ def build(documents: Sequence[IndexDocument]) -> Segment:
 
 
 def _postings(documents: Sequence[IndexDocument]) -> dict[str, Array]:
-    """Each distinct token is analysed once. The rest is done on arrays."""
+    """Build the postings. Each distinct token is analysed once, and the rest is done on arrays."""
     tokens = [_tokens(each) for each in documents]
     codes: dict[str, int] = defaultdict(count().__next__)
     token_at = np.fromiter(map(codes.__getitem__, chain.from_iterable(tokens)), np.int64)
@@ -233,7 +233,7 @@ def merge(segments: Sequence[Segment]) -> Segment:
 
 
 def _merged_postings(parts: Sequence[tuple[Segment, Array, Array]]) -> dict[str, Array]:
-    """A counting sort, which needs about a quarter of the memory that `argsort` would."""
+    """Merge postings by a counting sort, which needs about a quarter of `argsort`'s memory."""
     known = np.unique(np.concatenate([segment["terms"] for segment, _, _ in parts]))
     live, starts = [], np.zeros(len(known) + 1, np.int64)
     for segment, mask, _ in parts:
@@ -267,7 +267,7 @@ def joined_column(segments: Sequence[Segment], recodings: Sequence[Array], name:
 
 
 def save(segment: Segment, folder: Path) -> None:
-    """The folder appears whole or not at all."""
+    """Write a segment. Its folder appears whole or not at all."""
     partial = folder.with_name(f".{folder.name}.{os.urandom(4).hex()}")
     try:
         partial.mkdir(parents=True)
@@ -284,7 +284,7 @@ def save(segment: Segment, folder: Path) -> None:
 
 
 def load(folder: Path) -> Segment:
-    """Memory-mapped, so that loading is quick and processes share the pages."""
+    """Map a segment into memory, so that loading is quick and processes share the pages."""
     described = json.loads((folder / "segment.json").read_text())
     arrays = {
         name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))

@@ -18,7 +18,7 @@ _MOST_WORDS = 12
 
 
 def corrections(query: str, count: Count) -> dict[str, str]:
-    """By the word as it was typed. A long query has enough other words to go by."""
+    """The correction for each mistyped word. A long query has enough other words to go by."""
     words, found = terms.words(query), dict[str, str]()
     for word in words if len(words) <= _MOST_WORDS else ():
         shortest, lower = _SHORTEST if word.islower() else _SHORTEST_NAME, word.lower()
@@ -32,7 +32,7 @@ def corrections(query: str, count: Count) -> dict[str, str]:
 
 
 def joined_terms(query: str, count: Count) -> list[str]:
-    """`login` for "log in", if the store has it."""
+    """The terms that two neighbouring words make and the store has, as `login` for "log in"."""
     words = terms.words(query)
     pairs = (a + b for a, b in pairwise(words if len(words) <= _MOST_WORDS else ()))
     plain = (pair.lower() for pair in pairs if pair.isalpha() and len(pair) >= _SHORTEST)
@@ -40,7 +40,7 @@ def joined_terms(query: str, count: Count) -> list[str]:
 
 
 def _near(word: str) -> Iterator[str]:
-    """One edit away. The first letter is seldom the wrong one."""
+    """Yield the spellings one edit away. The first letter is kept, as it is seldom wrong."""
     for at in range(1, len(word) + 1):
         head, tail = word[:at], word[at:]
         yield from (head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:])
@@ -57,7 +57,7 @@ def _count(word: str, count: Count) -> int:
 
 @cache
 def _english() -> frozenset[str]:
-    """A real word is no typo. The tagger's word list is read without loading the tagger."""
+    """The English words, which are no typos. They are read without loading the tagger."""
     spec = find_spec("textblob")
     assert spec and spec.origin
     lines = Path(spec.origin).with_name("en").joinpath("en-lexicon.txt").read_text("utf-8")

@@ -17,11 +17,10 @@ class Standings(NamedTuple):
     codes: Array
     newer: Array
     older: Array
-    """With `newer`, the pairs of rows of which one replaces the other."""
+    """Each row in `older` is replaced by the row at the same place in `newer`."""
 
     def are(self, *names: str) -> Array:
-        wanted: Array = np.array([name in names for name in standing.ALL])[self.codes]
-        return wanted
+        return np.array([name in names for name in standing.ALL])[self.codes]
 
 
 _KNOWN: WeakKeyDictionary[Corpus, Standings] = WeakKeyDictionary()
@@ -60,7 +59,7 @@ def _judged(corpus: Corpus) -> Standings:
 
 
 def _stated(corpus: Corpus) -> Array:
-    """By its thread's status."""
+    """The code of each row's standing, as its thread's status alone gives it."""
     labels, size = corpus.labels, corpus.size
     pairs = corpus["status"][size:].astype(np.int64) * len(labels) + corpus["source_kind"][size:]
     distinct, places = np.unique(pairs, return_inverse=True)
@@ -68,5 +67,4 @@ def _stated(corpus: Corpus) -> Array:
     codes = [
         _CODES[standing.of_status(labels[status], labels[kind] or None)] for status, kind in split
     ]
-    found: Array = np.array(codes, np.int8)[places][corpus.thread_of]
-    return found
+    return np.array(codes, np.int8)[places][corpus.thread_of]

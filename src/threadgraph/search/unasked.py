@@ -41,7 +41,7 @@ def for_prompt(
     budget: int,
     outside_topic: str,
 ) -> list[RecallItem]:
-    """Entries come newest thread first, so that an amendment precedes what it amended."""
+    """Recall for a prompt, newest thread first, so that an amendment precedes what it amended."""
     filters = Filters(outside_topic=outside_topic)
     request = Request(query=prompt, filters=filters, wants_vector=True, is_private=True)
     ranked = searcher.rank(head, request)
@@ -66,15 +66,14 @@ def for_prompt(
 
 
 def _repeats(ranked: Ranked, prompt: str) -> Array:
-    """The same prompt, given before, would outscore all that answers it."""
+    """Flag earlier copies of this prompt, which would outscore all that answers it."""
     corpus, wanted = ranked.corpus, ranked.question.terms
     shared = np.zeros(corpus.rows)
     for term in wanted:
         shared[corpus.postings(term)[0]] += 1
     is_as_short = corpus["length"] <= len(terms.terms(prompt)) / _ALIKE
     is_a_prompt = corpus.where("role", "user".__eq__)
-    repeats: Array = (shared >= _ALIKE * len(wanted)) & is_as_short & is_a_prompt
-    return repeats
+    return (shared >= _ALIKE * len(wanted)) & is_as_short & is_a_prompt
 
 
 class _Closeness:
@@ -105,7 +104,7 @@ class _Closeness:
 
 
 def _close_threads(passages: Sequence[Passage], closeness: _Closeness) -> list[list[Passage]]:
-    """If any passage is close: the best ones, the rest of their talks, and what may amend them."""
+    """The close passages by thread, with the rest of their talks and what may amend them."""
     margins = [closeness.of_passage(each) for each in passages]
     if max(margins, default=-1) < 0:
         return []

@@ -14,7 +14,7 @@ _CARRIED = {1: 1.0, -1: 0.7, 2: 0.7, -2: 0.5}
 
 
 class WordMatch:
-    """`scores` has BM25 for each row. The other scores are on the same scale."""
+    """A question's words in a corpus. `scores` has each row's BM25. The rest share its scale."""
 
     def __init__(self, corpus: Corpus, question: Question) -> None:
         self.corpus, self.question = corpus, question
@@ -55,8 +55,7 @@ class WordMatch:
             for step in _CARRIED:
                 total[at + step] += best[at + step]
                 best[at + step] = 0
-        found: Array = total[slots[: self.corpus.size]]
-        return found
+        return total[slots[: self.corpus.size]]
 
     def first_mentions(self) -> Array:
         """For each entry, the words that it is the first in its thread to use."""

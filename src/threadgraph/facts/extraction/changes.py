@@ -61,7 +61,7 @@ def _stated(tokens: Tokens, *, is_decision: bool) -> list[Proposition]:
 
 
 def _told_of(tokens: Tokens) -> Iterator[Proposition]:
-    """With the tool, the setting or the part of the system as its subject."""
+    """Reads a change whose subject is the tool, the setting or the part of the system."""
     if _VERBS.isdisjoint(token.word for token in tokens):
         return
     cue = f"(?:{_WAS}|{_HAS})(?:{_REPLACED}|{_REMOVED}|{_SET}|replaces)"
@@ -87,7 +87,7 @@ def _told_of(tokens: Tokens) -> Iterator[Proposition]:
 
 
 def _own_switch(tokens: Tokens) -> Iterator[Proposition]:
-    """'The mailer switched from X to Y'."""
+    """Reads 'The mailer switched from X to Y'."""
     opening = clause_opening(tokens, 0)
     if opening is None or len(opening.subjects) > 1 or opening.subjects[0].head.tag is Tag.PRONOUN:
         return
@@ -98,7 +98,7 @@ def _own_switch(tokens: Tokens) -> Iterator[Proposition]:
 
 
 def _switch(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Proposition]:
-    """'(the API) from X to Y (for the API)'."""
+    """Reads '(the API) from X to Y (for the API)'."""
     if scope is None and (scope := noun_phrase(tokens, start)):
         start = scope.end
     old, new, end = _from_and_to(tokens, start)
@@ -112,7 +112,7 @@ def _switch(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Propos
 
 
 def _replacement(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Proposition]:
-    """'X with Y (in S)', or 'X in S with Y'."""
+    """Reads 'X with Y (in S)', or 'X in S with Y'."""
     if old := noun_phrase(tokens, start):
         within, end = introduced("in", tokens, old.end)
         yield from _replaced(tokens, old, *introduced(_BY, tokens, end), within or scope)
@@ -138,7 +138,7 @@ def _removal(tokens: Tokens, start: int, scope: Phrase | None) -> Iterator[Propo
 
 
 def _removed(tokens: Tokens, old: Phrase, end: int, scope: Phrase | None) -> Iterator[Proposition]:
-    """'(from S) (in favour of Y)'."""
+    """Reads what follows a removed tool: '(from S) (in favour of Y)'."""
     new, end = introduced("in favou?r of", tokens, end)
     if scope is None:
         is_from = tokens.at(end).word == "from"
@@ -157,7 +157,7 @@ def _removed(tokens: Tokens, old: Phrase, end: int, scope: Phrase | None) -> Ite
 
 
 def _new_value(tokens: Tokens, setting: Phrase, start: int) -> Iterator[Proposition]:
-    """'(from X) to Y'."""
+    """Reads a setting's new value: '(from X) to Y'."""
     old, new, end = _from_and_to(tokens, start)
     if new is None or not ends_choice(tokens, end):
         return

@@ -84,6 +84,6 @@ def ends_denial(tokens: Tokens, index: int) -> bool:
 
 
 def is_product(phrase: Phrase) -> bool:
-    """Named like a tool, unlike 'option B', 'the simple way' or a file."""
+    """Whether it is named like a tool, unlike 'option B', 'the simple way' or a file."""
     is_lower_case_name = len(phrase.tokens) == 1 and phrase.head.is_jargon
     return (phrase.is_named or is_lower_case_name) and not NOT_A_PRODUCT.search(phrase.text)

@@ -42,7 +42,7 @@ _LONGEST_INNER_OBJECT = 8
 class _Linked(NamedTuple):
     start: int
     link: str
-    """'in', 'after leaving' or 'to protect'."""
+    """The words that tie it to the verb: 'in', 'after leaving' or 'to protect'."""
     phrases: list[Phrase]
     is_detached: bool
     """It is about the event, whatever stands between; other phrases may be about that."""
@@ -124,7 +124,7 @@ def _is_relative_time(phrase: Phrase) -> bool:
 
 
 def _opening_setting(tokens: Tokens) -> _Linked | None:
-    """'In 2019 Sox moved', 'During the war, the mill closed'."""
+    """Reads an opening time or place: 'In 2019 Sox moved', 'During the war, the mill closed'."""
     if tokens[0].word not in _SETTINGS or starts_idiom(tokens, 0):
         return None
     setting = noun_phrase(tokens, 1)
@@ -161,7 +161,7 @@ def _linked_phrases(tokens: Tokens, index: int) -> Iterator[_Linked]:
 
 
 def _opens_clause(tokens: Tokens, index: int, phrase: Phrase) -> bool:
-    """'after the disk filled up'."""
+    """Whether the phrase is the subject of a clause, as in 'after the disk filled up'."""
     return tokens[index].word in TIME_LINKS and Form.PAST in tokens.at(phrase.end).form
 
 

@@ -118,7 +118,7 @@ class ClauseReader:
         yield from name_asides(self._tokens)
 
     def _after_unread_opening(self, start: int) -> Opening | None:
-        """'With that done, and the cache warm, the API uses X'."""
+        """Finds the clause in 'With that done, and the cache warm, the API uses X'."""
         tokens = self._tokens
         for index in range(start, len(tokens)):
             token = tokens[index]

@@ -100,7 +100,7 @@ class ComplementReader:
         return found._replace(objects=[whole], end=end, is_secondary=True)
 
     def _description(self, start: int) -> Complement | None:
-        """'is slow on ARM', 'is fast and small', 'is faster than X'."""
+        """Reads an adjective: 'is slow on ARM', 'is fast and small', 'is faster than X'."""
         tokens = self._tokens
         is_degree = tokens.at(start).word in ("too", "more", "less", "much", "slightly", "far")
         index = start + is_degree
@@ -278,7 +278,7 @@ class ComplementReader:
         return Complement(self._verb, link, found, end)
 
     def _bare_state(self, start: int) -> Complement | None:
-        """'syncs hourly', 'runs twice a day', 'is deprecated'."""
+        """Reads a verb with no object: 'syncs hourly', 'runs twice a day', 'is deprecated'."""
         tokens, verb = self._tokens, self._verb
         word = tokens.at(start).word
         period = noun_phrase(tokens, start + 1) if word in ("once", "twice") else None

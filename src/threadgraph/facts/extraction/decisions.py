@@ -62,7 +62,7 @@ def decision_statements(tokens: Tokens, *, is_decision: bool) -> list[Propositio
 
 
 def _choice(tokens: Tokens, start: int, predicate: str) -> Iterator[Proposition]:
-    """'X', 'X for Y', 'X over Z for Y', 'X for Y instead of Z', 'X for Y and Z for W'."""
+    """Reads 'X', 'X for Y', 'X over Z for Y', 'X for Y instead of Z' or 'X for Y and Z for W'."""
     chosen = noun_phrase_list(tokens, start)
     if not chosen or any(token.word == "or" for token in tokens[start : chosen[-1].end]):
         return

@@ -24,7 +24,7 @@ def with_items(lead_in: list[Token], items: Sequence[list[Token]]) -> list[Token
 
 
 def without_announcement(sentence: Tokens) -> Tokens:
-    """'reads the following formats: A and B' as 'reads A and B'."""
+    """Rewrites 'reads the following formats: A and B' as 'reads A and B'."""
     colon = next((i for i, token in enumerate(sentence) if token.word == ":"), 0)
     if colon < 2:
         return sentence

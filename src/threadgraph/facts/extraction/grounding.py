@@ -104,7 +104,7 @@ def _is_concrete_object(phrase: Phrase, lemma: str, *, is_history: bool) -> bool
 
 
 def _is_described(phrase: Phrase, predicate: str, lemma: str) -> bool:
-    """Enough for a named subject: 'is a terminal file commander', 'owns the gate definition'."""
+    """Whether it says enough of a named subject, as 'is a terminal file commander' does."""
     if lemma == "be":
         return predicate == "is" and phrase.determiner in ("a", "an") and _is_compound(phrase)
     return lemma in _STRUCTURAL_VERBS and _is_compound(phrase)
@@ -143,7 +143,7 @@ def _is_measure(phrase: Phrase) -> bool:
 
 
 def _is_compound(phrase: Phrase) -> bool:
-    """Its head follows another noun, as in 'retry budget'."""
+    """Whether its head follows another noun, as in 'retry budget'."""
     position = next((i for i, token in enumerate(phrase.tokens) if token is phrase.head), 0)
     return phrase.tokens.at(position - 1).tag in (Tag.NOUN, Tag.NAME, Tag.VERB)
 

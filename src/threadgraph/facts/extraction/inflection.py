@@ -52,7 +52,7 @@ def third_person(base: str) -> str:
 
 
 def is_past_form(verb: str) -> bool:
-    """Not 'set' or 'need', which are spelt as the present is."""
+    """Whether a verb is plainly past. 'set' and 'need' are not: they are spelt as the present."""
     is_regular = verb.endswith("ed") and not verb.endswith(("eed", "embed", "shred"))
     return (is_regular and verb != "shed") or IRREGULAR_PAST.get(verb, verb) != verb
 

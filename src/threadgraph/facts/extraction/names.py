@@ -42,12 +42,12 @@ def entity_label(name: str) -> str:
 
 
 def entity_key(name: str) -> str:
-    """Equal for all spellings of one entity."""
+    """A key that is equal for all spellings of one entity."""
     return unicodedata.normalize("NFKC", entity_label(name).casefold())
 
 
 def without_lines(name: str) -> str:
-    """'app.py:3-9' as 'app.py'. Anything else, such as 'db.example.org:5432', stays as it is."""
+    """Shortens 'app.py:3-9' to 'app.py'. Anything else, such as 'db.example.org:5432', stays."""
     match = _FILE_LINES.fullmatch(name)
     return match[1] if match else name
 

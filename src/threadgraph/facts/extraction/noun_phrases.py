@@ -42,7 +42,7 @@ OF = frozenset({"of", "per"})
 
 class Phrase(NamedTuple):
     tokens: Tokens
-    """Including any determiner."""
+    """Its tokens include any determiner."""
     head: Token
     end: int
     """The index after it in the tokens that it was read from."""
@@ -109,7 +109,7 @@ def noun_phrase_list(
     attach: frozenset[str] = OF,
     ends_list: Callable[[int], bool] = lambda _: False,
 ) -> list[Phrase]:
-    """'A', 'A and B' or 'A, B and C'. Commas without a closing conjunction make no list."""
+    """Reads 'A', 'A and B' or 'A, B and C'. Commas without a closing conjunction make no list."""
     found: list[Phrase] = []
     while len(found) < _LONGEST_LIST and (phrase := noun_phrase(tokens, start, attach)):
         found.append(phrase)
@@ -135,7 +135,7 @@ def noun_phrase_list(
 
 
 def is_date(phrase: Phrase) -> bool:
-    """'2019', 'late March', 'May 4, 2024'."""
+    """Whether it is a date, such as '2019', 'late March' or 'May 4, 2024'."""
     tokens = phrase.tokens
     dated = [bool(_YEAR.fullmatch(t.text)) or t.text.lower().rstrip(".") in MONTHS for t in tokens]
     return any(dated) and all(

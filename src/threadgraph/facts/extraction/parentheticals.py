@@ -30,7 +30,7 @@ _LINKING_PARTICIPLES = words(
 
 
 def subject_aside(subject: Phrase, aside: Tokens) -> Iterator[Proposition]:
-    """From what stands between commas after a subject."""
+    """Reads what stands between commas after a subject."""
     if aside[0].word in ("which", "who"):
         yield from _predicated([subject], aside, verb_group(aside, 1))
     elif verb := _participle(aside, 0):
@@ -44,13 +44,13 @@ def subject_aside(subject: Phrase, aside: Tokens) -> Iterator[Proposition]:
 
 
 def opening_aside(subjects: list[Phrase], aside: Tokens) -> Iterator[Proposition]:
-    """From 'Written in Go,' before the subject."""
+    """Reads an aside such as 'Written in Go,' before the subject."""
     if (verb := _participle(aside, 0)) and verb.verb.word != "based":
         yield from _predicated(subjects, aside, verb)
 
 
 def closing_aside(subjects: list[Phrase], tokens: Tokens, main: VerbGroup) -> Iterator[Proposition]:
-    """From ', scoring two goals' after an event."""
+    """Reads an aside such as ', scoring two goals' after an event."""
     if not main.tells_story or main.negation or main.is_passive or main.lemma == "be":
         return
     for index in range(main.end, len(tokens) - 1):
@@ -65,7 +65,7 @@ def closing_aside(subjects: list[Phrase], tokens: Tokens, main: VerbGroup) -> It
 
 
 def name_asides(tokens: Tokens) -> Iterator[Proposition]:
-    """From 'Kafka, which needs Java,' wherever it stands: even a doubt takes that for granted."""
+    """Reads 'Kafka, which needs Java,' wherever it stands: even a doubt takes that for granted."""
     commas = [index for index, token in enumerate(tokens) if token.word == ","]
     for comma, end in pairwise([*commas, len(tokens)]):
         start = comma
@@ -81,7 +81,7 @@ def name_asides(tokens: Tokens) -> Iterator[Proposition]:
 
 
 def restriction_aside(subject: Phrase) -> Iterator[Proposition]:
-    """From the subject of an event: 'The mill built by Hale burned down'."""
+    """Reads what narrows the subject of an event: 'The mill built by Hale burned down'."""
     if core := noun_phrase(subject.tokens, 0):
         yield from _narrowing(core, subject.tokens, in_story=True)
 
@@ -111,7 +111,7 @@ def kind_aside(
 
 
 def object_asides(tokens: Tokens, main: VerbGroup) -> Iterator[Proposition]:
-    """From what describes a noun after the verb: 'Redis, which runs on ECS'."""
+    """Reads what describes a noun after the verb: 'Redis, which runs on ECS'."""
     index = main.end
     first: Phrase | None = None
     # Under a denial or a 'should', 'a job run by cron' need not exist.
@@ -157,7 +157,7 @@ def _joins(tokens: Tokens, index: int) -> bool:
 
 
 def _narrowing(phrase: Phrase, tokens: Tokens, *, in_story: bool) -> Iterator[Proposition]:
-    """True of one thing, 'a crash caused by X', but not of a kind, 'images built by CI'."""
+    """Reads what narrows one thing, 'a crash caused by X', but not a kind, 'images built by CI'."""
     is_one = phrase.determiner in ("a", "an", "the") and not phrase.head.plural
     # The things in an event are particular, however they are named.
     is_particular = (is_one and len(phrase.tokens) > 2) or (in_story and len(phrase.tokens) > 1)
@@ -170,7 +170,7 @@ def _narrowing(phrase: Phrase, tokens: Tokens, *, in_story: bool) -> Iterator[Pr
 
 
 def _participle(tokens: Tokens, index: int) -> VerbGroup | None:
-    """'written in Go', a passive whose tense is not told."""
+    """Reads a passive whose tense is not told, such as 'written in Go'."""
     token = tokens.at(index)
     is_participle = Form.PARTICIPLE in token.form and token.word not in _LINKING_PARTICIPLES
     if is_participle and tokens.at(index + 1).tag is Tag.PREPOSITION:

@@ -15,11 +15,11 @@ from threadgraph.domain.claims import Claim
 from threadgraph.facts.extraction import rules
 
 CHARACTERS_A_PROCESS = 400_000
-"""Below this, starting a process costs more than it saves."""
+"""With less text than this for each process, starting one costs more than it saves."""
 
 
 class ProcessPool:
-    """Its processes end with it, or with this process."""
+    """Runs the rules in several processes, which end with this object or with this process."""
 
     def __init__(self, most: int) -> None:
         self._most, self._children = most, list[subprocess.Popen[bytes]]()

@@ -72,7 +72,7 @@ def _opens_subject(token: Token) -> bool:
 
 
 def _adverbial_end(tokens: Tokens, start: int) -> int:
-    """'Written in Go,', 'That night,'."""
+    """The index after an opening such as 'Written in Go,' or 'That night,'; else `start`."""
     last = min(len(tokens), start + _LONGEST_PREAMBLE)
     comma = next((i for i in range(start + 1, last) if tokens[i].word == ","), start)
     first, second = tokens.at(start), tokens.at(start + 1)

@@ -116,7 +116,7 @@ def _decided(sentence: Tokens, paragraph: Paragraph, source: _Text) -> list[Prop
 
 
 def _with_title(sentence: Tokens, title: str) -> Tokens:
-    """With the title, as one name, in place of 'this proposal'. With none, that gives no fact."""
+    """Puts the title, as one name, in place of 'this proposal'. With no title it gives no fact."""
     if len(sentence) < 3 or not _ITSELF.fullmatch(f"{sentence[0].word} {sentence[1].text.lower()}"):
         return sentence
     if not title or (

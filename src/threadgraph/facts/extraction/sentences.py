@@ -62,7 +62,7 @@ def split_sentences(tokens: list[Token]) -> Iterator[Tokens]:
 
 
 def asserted_stretches(sentence: Tokens) -> Iterator[Stretch]:
-    """Nothing of a question, and nothing from the first doubt or tentative label on."""
+    """Yields what a sentence asserts: no question, and nothing after a doubt or tentative label."""
     if any(token.word == "?" for token in sentence[-2:]):
         return
     after, is_decision = "", False

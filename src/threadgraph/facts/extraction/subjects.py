@@ -127,7 +127,7 @@ def _follows_article(tokens: Tokens, start: int, verb: VerbGroup) -> bool:
 
 
 def _interrupted_opening(tokens: Tokens, start: int) -> Opening | None:
-    """'The mixer, which needs root, uses' and 'Vault, our secret store, holds'."""
+    """Reads 'The mixer, which needs root, uses' and 'Vault, our secret store, holds'."""
     subject = noun_phrase(tokens, start, _ATTACHED)
     if subject is None or tokens.at(subject.end).word != ",":
         return None
@@ -167,7 +167,7 @@ def _is_narrated(tokens: Tokens, subject: Phrase, verb: VerbGroup) -> bool:
 
 
 def _restricted_opening(tokens: Tokens, start: int) -> Opening | None:
-    """'The job that rotates keys runs' and 'Images built by CI are'."""
+    """Reads 'The job that rotates keys runs' and 'Images built by CI are'."""
     if tokens.at(start).tag is Tag.VERB:
         return None
     for index, verb in _verb_candidates(tokens, start):
@@ -181,7 +181,7 @@ def _restricted_opening(tokens: Tokens, start: int) -> Opening | None:
 
 
 def _elaborate_opening(tokens: Tokens, start: int) -> Opening | None:
-    """'Tools such as Sox are', 'A job reading the queue has': noun phrases, linked, then a verb."""
+    """Reads linked noun phrases and a verb: 'Tools such as Sox are', 'A job reading logs has'."""
     core = noun_phrase(tokens, start)
     if core is None or tokens[start].tag is Tag.VERB:
         return None

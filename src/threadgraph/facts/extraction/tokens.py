@@ -44,9 +44,9 @@ _LONGEST_NAME = 80
 @dataclass(slots=True)
 class Token:
     text: str
-    """As spelled, without markup."""
+    """The token as it is spelled, without markup."""
     word: str
-    """In lower case, for matching. Empty for code and quotations, which are never grammar."""
+    """The text in lower case, for matching. Empty for code and quotations, which are no grammar."""
     start: int
     end: int
     gap: str

@@ -37,7 +37,7 @@ class VerbGroup(NamedTuple):
     auxiliaries: tuple[str, ...]
     verb: Token
     negation: str
-    """'not', 'never', 'no longer' or empty."""
+    """This is 'not', 'never', 'no longer' or empty."""
     end: int
     is_asserted: bool
     has_manner: bool = False
@@ -84,7 +84,7 @@ class VerbGroup(NamedTuple):
         return Form.BASE in self.verb.form and Form.PAST not in self.verb.form
 
     def wording(self, *, is_plural: bool) -> str:
-        """In the third person: 'uses', 'do not use', 'is no longer owned', a bare 'owned'."""
+        """The verb in the third person: 'uses', 'do not use', 'is no longer owned', or 'owned'."""
         if self.auxiliaries == ("be",):
             return self.verb.word
         chain = [*(word for word in self.auxiliaries if word not in DO), self.verb.word]

@@ -9,7 +9,7 @@ from threadgraph.domain.answers import Subgraph
 from threadgraph.domain.text.controls import inert_json
 
 ASSETS = Path(__file__).with_name("assets")
-"""Built from explorer/ in the source tree. The service serves these same files."""
+"""The explorer's files, built from explorer/ in the source tree. The service serves them too."""
 
 _PAGE = """<!doctype html>
 <html lang="en">

@@ -25,7 +25,7 @@ def collect(graph: Graph, scope: Scope, hidden: Set[int], *, whole: bool) -> Sub
 
 
 def of_thread_alone(subgraph: Subgraph, thread_id: str) -> Subgraph:
-    """What it links to keeps only its name. What merely mentions it goes."""
+    """Cut an export down to one thread. What it links to keeps its name, and what cites it goes."""
     own = {e.target for e in subgraph.edges if e.source == thread_id and e.type == "CONTAINS"}
     own.add(thread_id)
     kept = own | {edge.target for edge in subgraph.edges if edge.source in own}
