@@ -6,16 +6,36 @@ from pathlib import Path
 
 import pytest
 
+from tests.graph.conftest import BOT, KIM
 from tests.stores import write_thread
 from threadgraph.errors import EngineError, InputError, LimitError
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "graph.md").read_text()
 EXAMPLES = re.findall(r"```cypher\n(.*?)```", MANUAL, re.DOTALL)
+ANSWERS = {
+    "thread title": [["auth-redesign", "Short tokens"], ["cache-layer", "Cache"]],
+    "agent cited mention": [
+        [BOT, "Cache", "See [[c1]] and [[l1]]"],
+        [BOT, "Cache eviction", "From the cache-layer thread, and [[c2]]"],
+        [BOT, "Login form", "See [[c1]] and [[l1]]"],
+        [BOT, "Short tokens", "Login tokens as in [[a3]], via `auth.py`"],
+        [KIM, "Short tokens", "Login review of src/web/form.py and [[a3]]"],
+    ],
+    "file entries": [["auth.py", 1], ["src/auth.py", 3], ["src/web/form.py", 1]],
+    "f.subject f.predicate f.object a.quote source.id": [
+        ["API", "does not use", "Redis", "The API does not use Redis.", "entry:c2"],
+        ["API", "uses", "Redis", "The API uses Redis.", "entry:c1"],
+        ["worker", "uses", "Redis", "The worker uses Redis.", "entry:s2"],
+    ],
+    "decision replaced": [["Short tokens", 2]],
+}
+"""The right rows for each of the manual's queries, by the names of its columns."""
 
 
-@pytest.mark.parametrize("query", EXAMPLES, ids=range(len(EXAMPLES)))
-def test_each_example_in_the_manual_finds_something(project, query):
-    assert project.cypher(query).rows
+def test_each_example_in_the_manual_gives_the_right_rows(project):
+    assert EXAMPLES
+    for table in map(project.cypher, EXAMPLES):
+        assert sorted(table.rows) == ANSWERS[" ".join(table.columns)]
 
 
 def test_the_manuals_schema_names_every_exported_property_and_edge(project):
