@@ -33,10 +33,10 @@ def consolidate(
 ) -> ConsolidationReport:
     if dry_run:
         with store.locks.task("consolidation"):
-            return _dry_run(_Run(store, extractor, again=again))
+            return _dry_run(_ExtractorRun(store, extractor, again=again))
     share_evidence(store)
     with store.locks.task("consolidation"):
-        run, graph = _Run(store, extractor, again=again), store.graph
+        run, graph = _ExtractorRun(store, extractor, again=again), store.graph
         report = run.extract(run.unread, partial(run.keep, is_shared=True))
         # This runs the post-commit task that calls `deriving.derive_facts`.
         reconcile.finish_batches(store)
@@ -58,7 +58,7 @@ def consolidate(
 def in_background(store: Store, extractor: Extractor) -> bool:
     """Read a few sources, changing no file that git tracks. Returns whether more are waiting."""
     with store.locks.task("consolidation"):
-        run = _Run(store, extractor, again=False)
+        run = _ExtractorRun(store, extractor, again=False)
         report = run.extract(run.unread[-_BACKGROUND_SHARE:], partial(run.keep, is_shared=False))
         post_commit.run(store)
         has_more = len(run.unread) > _BACKGROUND_SHARE
@@ -80,7 +80,7 @@ def prune(store: Store) -> int:
         return evidence_queries.prune(store.graph)
 
 
-class _Run:
+class _ExtractorRun:
     """One pass of an extractor over the graph's entries and episodes."""
 
     def __init__(self, store: Store, extractor: Extractor, *, again: bool) -> None:
@@ -150,7 +150,7 @@ class _Run:
         return shared
 
 
-def _dry_run(run: _Run) -> ConsolidationReport:
+def _dry_run(run: _ExtractorRun) -> ConsolidationReport:
     """Count what would be believed, and keep none of it."""
     graph, overrides = run.graph, loading.overrides(run.graph)
     known: dict[str, FactSummary] = {}
