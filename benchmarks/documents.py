@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from threadgraph.sources.documents import reading, records
+from threadgraph.sources.documents.authorship import Authorship, Stamp
 
 SMALL, LARGE = 500_000, 5_000_000
 PROSE = "Some words about [a part](part.md) of the app, and why it is so.\n" * 7
@@ -26,7 +27,7 @@ def seconds(file: Path, size: int) -> float:
     start = time.process_time()
     page = reading.parse(file, file.name, None)
     assert page
-    reading.document(page, records.Verdict(), reading.Birth(file.name, 0, ""))
+    reading.document(page, records.Verdict(), Authorship(file.name, Stamp(0, "")))
     return time.process_time() - start
 
 

@@ -1,11 +1,13 @@
 """What is read from one document, and what follows from several. No graph is needed."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from tests.sources.conftest import record
 from threadgraph.domain import times
 from threadgraph.sources.documents import reading, records, resolving, selection
-from threadgraph.sources.documents.reading import Birth
+from threadgraph.sources.documents.authorship import Authorship, Stamp
 
 
 @pytest.fixture
@@ -19,8 +21,9 @@ def read(tmp_path):
             for path, beside in selection.with_sidecars(list(files)).items()
         }
         verdicts = dict(records.judge({k: records.shape_of(page) for k, page in pages.items()}))
-        born = times.parse(committed)
-        return [reading.document(pages[k], verdicts[k], Birth(k, born, "Git")) for k in pages]
+        added = Stamp(times.parse(committed), "Git")
+        found = (reading.document(pages[k], verdicts[k], Authorship(k, added)) for k in pages)
+        return [SimpleNamespace(thread=thread, profile=profile) for thread, profile in found]
 
     return read_all
 

@@ -243,3 +243,21 @@ def test_a_section_has_the_date_and_author_of_the_commit_that_wrote_it(project):
     )
     assert guide == [("Ada", "2020-01-02"), ("Bo", "2022-03-04")]
     assert (news[0][0], news[1:]) == ("Unknown", [("Bo", "2022-03-04"), ("Ada", "2020-01-01")])
+
+
+@pytest.mark.parametrize("follows_history", [True, False])
+def test_text_that_was_read_before_its_commit_gets_that_author_and_date(project, follows_history):
+    first = "# Changelog\n\n## 1.0\n\nOtters.\n"
+    project.commit("Release", {"CHANGELOG.md": first}, on="2020-01-02")
+    project.memory.source_add(".", git=follows_history)
+    project.write({"CHANGELOG.md": f"{first}\n## 1.1\n\nBadgers and more.\n"})
+    project.write({"zoo.md": "---\nauthor: Cy\n---\n# Zoo\n\nHerons."})
+    project.git("add", "zoo.md")
+    assert [each.agent for each in project.found("Badgers")] == ["Unknown"]
+    project.commit("Release again", by="Bo <bo@example.invalid>", on="2021-03-04")
+    found = [each for word in ("Otters", "Badgers", "Herons") for each in project.found(word)]
+    assert [(each.agent, each.timestamp[:10]) for each in found] == [
+        ("Ada", "2020-01-02"),
+        ("Bo", "2021-03-04"),
+        ("Cy", "2021-03-04"),
+    ]

@@ -58,7 +58,7 @@ def save(store: Store, follower: Follower, chosen: SourceList) -> Sources:
 
 
 def listed(store: Store, follower: Follower, skipped: Sequence[Skipped] = ()) -> Sources:
-    """With every tracked document that is not in the graph, and why."""
+    """What is read, and every tracked document that is not in the graph, with the reason."""
     from threadgraph.sources.documents import header, in_place, statuses
 
     chosen, repository = source_list.read(store.layout), store.code_repository()

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from threadgraph.domain import limits, mentions, sources, times
@@ -48,7 +48,7 @@ _NO_REASON = re.compile(
 _LONGEST_MESSAGE = limits.BODY_BYTES // 4
 
 
-class Read(NamedTuple):
+class CommitEntry(NamedTuple):
     entry: SourceEntry
     properties: dict[str, Any]
     """What `why` and the analyses weigh a commit by."""
@@ -60,10 +60,12 @@ class Read(NamedTuple):
 
 def interpret(
     commits: Sequence[Commit], paths: Mapping[str, list[str]], own: str | None
-) -> list[Read]:
-    """`commits` is newest first, `paths` has their files by today's names, and `own` is ours."""
+) -> Iterator[CommitEntry]:
+    """Reads commits, newest first, except those that change only the store's folder `own`.
+
+    `paths` has the files of each commit, by the names that they have today.
+    """
     pulls, members = _pull_requests(commits)
-    found = []
     by_prefix = {commit.hash[:7]: commit for commit in commits}
     for commit in commits:
         changed = paths[commit.hash]
@@ -71,17 +73,12 @@ def interpret(
         read = _read(commit, files, pulls.get(commit.hash), members.get(commit.hash, []))
         if read and (files or not changed):
             read.entry.links += _reverts(commit, by_prefix)
-            found.append(read)
-    return found
+            yield read
 
 
-def deletions(commits: Sequence[Commit]) -> dict[str, bool]:
-    """For each file that was added or deleted, whether it is gone in the end."""
-    changes = (change for commit in reversed(commits) for change in commit.changes)
-    return {each.path: each.status == "D" for each in changes if each.status in "ADR"}
-
-
-def _read(commit: Commit, files: list[str], pull: int | None, members: list[Commit]) -> Read | None:
+def _read(
+    commit: Commit, files: list[str], pull: int | None, members: list[Commit]
+) -> CommitEntry | None:
     message = commit.message.strip()[:_LONGEST_MESSAGE]
     subject, _, rest = message.partition("\n")
     reason, role = _NO_REASON.sub("", rest).strip(), "author"
@@ -110,7 +107,7 @@ def _read(commit: Commit, files: list[str], pull: int | None, members: list[Comm
         links=[Reference(mentions.REFERENCES, f"entry:{e.hash}", "merges") for e in members[:250]],
     )
     properties = {"pull": pull, "file_count": len(files), "reason_words": len(reason.split())}
-    return Read(entry, properties | {"summary_by": "extract"})
+    return CommitEntry(entry, properties | {"summary_by": "extract"})
 
 
 def _is_bot(commit: Commit) -> bool:

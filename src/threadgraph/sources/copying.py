@@ -18,7 +18,7 @@ REMOVAL_PREFIX = "removed-"
 
 
 def make_safe(thread: SourceThread, *, mask_addresses: bool = False) -> int:
-    """Masks credentials, and cuts an overlong entry into parts. Returns how many had one."""
+    """Masks credentials, and cuts an overlong entry into parts. Counts the masked entries."""
     hide = addresses.masked if mask_addresses else str
 
     def safe(text: str) -> str:
@@ -54,10 +54,10 @@ def imported(state: ThreadState, *, first: bool = False) -> list[SourceEntry]:
             entry_id=each.entry_id,
             instant=each.record.time,
             agent=each.record.line["agent"],
-            **_text(each, []) if first else _text(each, each.events),
+            **_text(each, [] if first else each.events),
         )
         for each in state.entries
-        if each.fields.get("source_kind") and not each.entry_id.startswith(REMOVAL_PREFIX)
+        if _is_imported(each)
     ]
 
 
@@ -79,7 +79,7 @@ class Copy:
 
     source: SourceThread
     read_with: Container[str] = ()
-    """The node ids of the documents' entries in this import. Only links to those can be missed."""
+    """The node ids of this import's documents. Only a link to one of those can be taken back."""
 
     def records(self, thread: ThreadView) -> list[Record]:
         source, state = self.source, thread.local_state
@@ -104,7 +104,7 @@ class _Writer:
         self._after = max((each.instant for each in _by_import(events)), default=0) + 1
 
     def state_events(self, forgotten_until: int) -> Iterator[Record]:
-        """Only what differs from the last import, so that a change made here stands."""
+        """Sets only what differs from the last import, so that a change made here stands."""
         source, before = self._source, stated(self._state)
         given = {"title": source.title, "status": source.status, "source_id": source.source_id}
         if source.title or not before:
@@ -128,7 +128,8 @@ class _Writer:
         return records.make_entry(entry.entry_id, self._topic, index, timestamp, **fields)
 
     def edit(self, entry: SourceEntry, old: EntryState) -> list[Record]:
-        last, as_of = _text(old, old.events), self._time_of(entry)
+        last = _text(old, old.events)
+        as_of = times.parse(entry.fields.get(UPDATED, "")) or self._as_of
         # An export may come without bodies.
         values = {"title": entry.title or last["title"], "body": entry.body or last["body"]}
         # A transcript only grows, so a shorter one is an older copy.
@@ -168,15 +169,15 @@ class _Writer:
             if event.kind == records.LINK and event.line["target"] in present:
                 yield from self._change(event, records.UNLINK)
         returned = {e.line["target"]: e for e in links}
-        gone = [
-            each.record
-            for each in state.entries
-            if each.record.id not in present
-            and each.record.id not in removed
-            and self._would_be_listed(each)
-            and self._as_of
-            >= updated([each.record, *each.events, returned.get(each.record.id, each.record)])
-        ]
+        # Of a pull request, an export may have only the plain comments.
+        prefix = sources.COMMENT_PREFIX if source.kind == sources.PULL else ""
+        gone = []
+        for each in filter(_is_imported, state.entries if source.is_whole else ()):
+            record = each.record
+            is_missing = record.id not in present and record.id not in removed
+            if is_missing and each.entry_id.startswith(prefix):
+                newest = updated([record, *each.events, returned.get(record.id, record)])
+                gone += [record] if self._as_of >= newest else []
         if gone:
             instant = max(self._as_of, self._after, state.last_instant + 1)
             note = SourceEntry(
@@ -191,13 +192,6 @@ class _Writer:
             for each in gone:
                 link = Reference(mentions.SUPERSEDES, each.id, "no longer in the source")
                 yield self._link(records.LINK, note.entry_id, link, instant + 1, self._as_of)
-
-    def _would_be_listed(self, entry: EntryState) -> bool:
-        """Whether what was read would have this entry, if the source still had it."""
-        source, name = self._source, entry.entry_id
-        is_listed = source.kind != sources.PULL or name.startswith(sources.COMMENT_PREFIX)
-        is_imported = entry.fields.get("source_kind") and not name.startswith(REMOVAL_PREFIX)
-        return bool(source.is_whole and is_imported and is_listed)
 
     def _change(self, link: Record, kind: str) -> Iterator[Record]:
         """Takes a link back, or makes it again."""
@@ -216,8 +210,9 @@ class _Writer:
     def _event(self, name: str, kind: str, instant: int, **fields: object) -> Record:
         return records.make_event(name, kind, self._topic, instant, source=_IMPORT, **fields)
 
-    def _time_of(self, entry: SourceEntry) -> int:
-        return times.parse(entry.fields.get(UPDATED, "")) or self._as_of
+
+def _is_imported(entry: EntryState) -> bool:
+    return bool(entry.fields.get("source_kind")) and not entry.entry_id.startswith(REMOVAL_PREFIX)
 
 
 def _by_import(events: Iterable[Record]) -> list[Record]:
@@ -229,12 +224,13 @@ def _dated(as_of: int | None) -> Line:
 
 
 def _text(entry: EntryState, events: Iterable[Record]) -> Line:
+    """An entry's title and body after the imports among these events."""
     edits = [each.line["set"] for each in _by_import(events) if each.kind == records.EDIT]
     line = entry.record.line | (edits[-1] if edits else {})
     return {"title": line["title"], "body": line["body"]}
 
 
 def _links(entry: EntryState) -> dict[tuple[str, str], Record]:
-    """The last that an import said of each relation and target."""
+    """The last link or unlink that an import made for each relation and target."""
     events = (e for e in _by_import(entry.events) if e.kind in (records.LINK, records.UNLINK))
     return {(each.line["relation"], each.line["target"]): each for each in events}

@@ -4,8 +4,6 @@ The graph notes a signature for each kind. While those still fit, this costs a `
 """
 
 import json
-from collections.abc import Mapping
-from functools import partial
 
 from threadgraph.domain import ids, sources
 from threadgraph.domain.reports import Skipped
@@ -24,7 +22,7 @@ from threadgraph.storage.sync import conversations, post_commit
 from threadgraph.storage.sync.store import Store
 
 _BIG_CHANGE = 20
-"""In revisions."""
+"""After this many revisions at once, the graph's log is shortened."""
 
 
 class Follower:
@@ -34,11 +32,9 @@ class Follower:
 
     def follow(self, head: Head) -> Head:
         """On a shared graph checkouts would undo each other's work, so only `update` reads."""
-        store = self._store
+        store, state = self._store, json.loads(head.sources)
         try:
-            if store.has_own_graph and self._wanted(source_list.read(store.layout)) != json.loads(
-                head.sources
-            ):
+            if store.has_own_graph and self._wanted(source_list.read(store.layout)) != state:
                 for each in self.update():
                     if each.reason != selection.GENERATED:
                         store.notify(str(each))
@@ -48,23 +44,18 @@ class Follower:
         return head
 
     def update(self) -> list[Skipped]:
-        """Returns the files that were due and could not be read."""
+        """Reads whatever has changed. Returns the files that were due and could not be read."""
         store, graph, skipped = self._store, self._store.graph, []
         with store.locks.sources():
             chosen, before = source_list.read(store.layout), graph.head()
             state, wanted = json.loads(before.sources), self._wanted(chosen)
             # History goes first, as it finds the renames that documents need too.
-            steps = {
-                sources.COMMIT: partial(self._history, state.get(sources.COMMIT), wanted),
-                sources.DOCUMENT: partial(self._documents, chosen),
-                sources.CONVERSATION: partial(conversations.update, store),
-            }
-            for kind, step in steps.items():
-                if state.get(kind) != wanted.get(kind):
+            for kind in (sources.COMMIT, sources.DOCUMENT, sources.CONVERSATION):
+                if (old := state.get(kind, "")) != (new := wanted.get(kind, "")):
                     # If this process dies halfway, the next must not trust the old state.
                     source_queries.note_state(graph, state | {kind: source_queries.UNFINISHED})
-                    skipped += step()
-                    state = {k: v for k, v in (state | {kind: wanted.get(kind)}).items() if v}
+                    skipped += self._read(kind, chosen, old, new)
+                    state = {k: v for k, v in (state | {kind: new}).items() if v}
                     source_queries.note_state(graph, state)
             post_commit.run(store)
             source_queries.drop_old_removals(graph)
@@ -73,7 +64,7 @@ class Follower:
         return skipped
 
     def selected(self, chosen: SourceList) -> Selection:
-        """Git is asked again only when its index changes."""
+        """The documents to read. Git is asked again only when its index changes."""
         if (repository := self._store.code_repository()) is None:
             return Selection({}, {})
         key = chosen, repository, stat_of(repository.git_dir / "index")
@@ -82,11 +73,13 @@ class Follower:
         return self._listed[1]
 
     def _wanted(self, chosen: SourceList) -> dict[str, str]:
+        """The signature that each kind of source has now."""
         store, wanted = self._store, {}
         repository = store.code_repository() if chosen.documents or chosen.git else None
+        commit = repository and repository.commit()
         if repository and (signatures := self._signatures(repository, chosen)):
-            wanted[sources.DOCUMENT] = ids.digest(signatures)
-        if repository and chosen.git and (commit := repository.commit()):
+            wanted[sources.DOCUMENT] = f"{commit} {ids.digest(signatures)}"
+        if repository and chosen.git and commit:
             wanted[sources.COMMIT] = f"{commit} {ids.digest(repository.history_version())}"
         stamps = [*map(stat_of, private.folders(store.layout))] if store.takes_private else []
         return wanted | ({sources.CONVERSATION: ids.digest(stamps)} if any(stamps) else {})
@@ -99,25 +92,25 @@ class Follower:
                 found[path] = f"{stamp} {beside} {path in chosen.documents}"
         return found
 
-    def _documents(self, chosen: SourceList) -> list[Skipped]:
-        store = self._store
-        if (repository := store.code_repository()) is None:
-            Change(store.graph).remove_threads(local_threads.origins(store.graph, sources.DOCUMENT))
-            return []
-        from threadgraph.sources.documents import in_place
+    def _read(self, kind: str, chosen: SourceList, old: str, new: str) -> list[Skipped]:
+        """Brings one kind of source from its old signature to the new one."""
+        store, repository = self._store, self._store.code_repository()
+        (seen, _, old_digest), (head, _, digest) = old.partition(" "), new.partition(" ")
+        if kind == sources.CONVERSATION:
+            return conversations.update(store)
+        if repository is None or not new:
+            Change(store.graph).remove_threads(local_threads.origins(store.graph, kind))
+        elif kind == sources.COMMIT:
+            history.update(store, repository, head, seen if digest == old_digest else None)
+        elif digest != old_digest or self._awaits_a_commit():
+            from threadgraph.sources.documents import in_place
 
-        documents, signatures = (
-            self.selected(chosen).documents,
-            self._signatures(repository, chosen),
-        )
-        return in_place.update(store, repository, documents, signatures, chosen.documents)
-
-    def _history(self, was: str | None, wanted: Mapping[str, str]) -> list[Skipped]:
-        repository = self._store.code_repository()
-        if repository is None or sources.COMMIT not in wanted:
-            history.clear(self._store.graph)
-            return []
-        head, _, rules = wanted[sources.COMMIT].partition(" ")
-        seen, _, old_rules = (was or "").partition(" ")
-        history.update(self._store, repository, head, seen if old_rules == rules else None)
+            documents = self.selected(chosen).documents
+            signatures = self._signatures(repository, chosen)
+            return in_place.update(store, repository, documents, signatures, chosen.documents)
         return []
+
+    def _awaits_a_commit(self) -> bool:
+        """Whether any document was read with text that had no commit yet."""
+        stored = local_threads.origins(self._store.graph, sources.DOCUMENT)
+        return not all(each.signature for each in stored.values())

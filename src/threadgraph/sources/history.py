@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from threadgraph.domain import limits, sources, topics
 from threadgraph.domain.sources import SourceThread
-from threadgraph.git import log, objects, renames
+from threadgraph.git import diff, log, objects, renames
 from threadgraph.git.log import Commit
 from threadgraph.git.renames import Renames
 from threadgraph.git.repository import Repository
 from threadgraph.sources import commits
-from threadgraph.sources.commits import Read
+from threadgraph.sources.commits import CommitEntry
 from threadgraph.storage.falkordb import history_queries, local_threads, source_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.local_threads import Change
@@ -23,18 +23,17 @@ _MOST_MOVES = 500
 
 
 def update(store: Store, repository: Repository, head: str, seen: str | None) -> None:
-    """`seen` is the commit that the graph is at. Running it twice does no harm."""
+    """Moves the graph from the commit `seen` to `head`. Running it twice does no harm."""
     graph = store.graph
     gone, new = list[Commit](), list[Commit]()
     if seen := seen and repository.resolve(seen):  # It may have been pruned.
-        gone, new = (
-            [*log.commits(repository, each)] for each in (f"{head}..{seen}", f"{seen}..{head}")
-        )
+        gone = [*log.commits(repository, f"{head}..{seen}")]
+        new = [*log.commits(repository, f"{seen}..{head}")]
     moves = [(c.path, c.old_path) for each in gone for c in each.changes]
     moves += [(c.old_path, c.path) for each in reversed(new) for c in each.changes]
     moves = [(old, path) for old, path in moves if old != path]
     if is_first := seen is None or len(moves) > _MOST_MOVES:
-        clear(graph)
+        Change(graph).remove_threads(local_threads.origins(graph, sources.COMMIT))
         store.progress("Reading history", 0, 1)
         gone, moves, new = [], [], [*log.commits(repository, head)]
     else:
@@ -50,29 +49,23 @@ def update(store: Store, repository: Repository, head: str, seen: str | None) ->
     files = {commit.hash: followed.apply(commit) for commit in reversed(new)}
     if is_first:
         renames.save(repository, head, followed)
-    paths = {
-        key: [*dict.fromkeys(each.names[-1] for each in found)] for key, found in files.items()
-    }
+    paths = {key: [*dict.fromkeys(e.names[-1] for e in found)] for key, found in files.items()}
     # The oldest commits of a shallow clone seem to add every file.
-    read = commits.interpret(new, paths | {e: [] for e in repository.shallow_commits()}, own)
+    read = [*commits.interpret(new, paths | {e: [] for e in repository.shallow_commits()}, own)]
     _spell_out_hashes(repository, [] if is_first else read)
     months |= _add(store, read, is_first=is_first)
     history_queries.renumber(graph, months)
-    revived = {c.path: False for each in gone for c in each.changes if c.status == "D"}
-    deleted = commits.deletions(new)
-    history_queries.mark_deleted(
-        graph, revived | {p: g for p, g in deleted.items() if g or not is_first}
-    )
+    revived = {c.path: False for each in gone for c in each.changes if c.status == diff.DELETED}
+    changes = (change for each in reversed(new) for change in each.changes)
+    is_gone = {c.path: c.status == diff.DELETED for c in changes if c.status in "ADR"}
+    marks = {path: mark for path, mark in is_gone.items() if mark or not is_first}
+    history_queries.mark_deleted(graph, revived | marks)
     if numbered := [_key(each) for each in read if each.entry.fields["pr_refs"]]:
         issue_links.link(graph, repository, numbered)
 
 
-def clear(graph: Graph) -> None:
-    Change(graph).remove_threads(local_threads.origins(graph, sources.COMMIT))
-
-
 def _with_merged_branches(repository: Repository, head: str, new: list[Commit]) -> list[Commit]:
-    """A merge gives its number to commits that were read while their branch was checked out."""
+    """Adds the commits of merged branches, which may be known already but now get a number."""
     parents = {each.hash: each.parents for each in new}
     if all(len(each) < 2 for each in parents.values()):
         return new
@@ -82,7 +75,7 @@ def _with_merged_branches(repository: Repository, head: str, new: list[Commit]) 
     return [*log.commits(repository, head, *(f"^{each}" for each in base))]
 
 
-def _spell_out_hashes(repository: Repository, read: Sequence[Read]) -> None:
+def _spell_out_hashes(repository: Repository, read: Sequence[CommitEntry]) -> None:
     """A revert may name an older commit, which is not among these, by a short hash."""
     for links in (each.entry.links for each in read):
         for at, link in enumerate(links):
@@ -93,48 +86,40 @@ def _spell_out_hashes(repository: Repository, read: Sequence[Read]) -> None:
 
 
 def _remove(graph: Graph, gone: Sequence[Commit]) -> set[str]:
-    """Returns the keys of the threads that lost any."""
-    keys = [
-        each.key for each in source_queries.local_entries(graph, (c.hash for c in gone)).values()
-    ]
+    """Removes commits from the graph, and returns the keys of the threads that lost any."""
+    found = source_queries.local_entries(graph, (each.hash for each in gone))
+    keys = [each.key for each in found.values()]
     months = {key.partition("/")[0] for key in keys}
     Change(graph, deleted=keys, retired=sorted(months)).send()
     return months
 
 
-def _add(store: Store, read: Sequence[Read], *, is_first: bool) -> set[str]:
-    graph = store.graph
-    known = (
-        {} if is_first else source_queries.local_entries(graph, (r.entry.entry_id for r in read))
-    )
-    by_month: dict[str, list[Read]] = defaultdict(list)
+def _add(store: Store, read: Sequence[CommitEntry], *, is_first: bool) -> set[str]:
+    """Adds commits to the graph, and returns the keys of the threads to number again."""
+    graph, hashes = store.graph, (each.entry.entry_id for each in read)
+    known = {} if is_first else source_queries.local_entries(graph, hashes)
+    by_month: dict[str, list[CommitEntry]] = defaultdict(list)
     for each in sorted(read, key=lambda each: (each.entry.instant, each.entry.entry_id)):
         if each.entry.entry_id not in known:
             by_month[each.topic].append(each)
     change, done = Change(graph, is_history=True), 0
     for topic, month in by_month.items():
         store.progress("Reading history", done, len(read))
+        name = topic.partition(".")[2]
         thread = SourceThread(
-            kind=sources.COMMIT,
-            ref=topic.partition(".")[2],
-            topic=topic,
-            title=f"Commits of {topic.partition('.')[2]}",
-            entries=[each.entry for each in month],
+            kind=sources.COMMIT, ref=name, topic=topic, title=f"Commits of {name}"
         )
+        thread.entries = [each.entry for each in month]
         change.add(thread, {each.entry.entry_id: each.properties for each in month})
         done += len(month)
     change.send()
     merged = [each for each in read if each.entry.entry_id in known and each.properties["pull"]]
-    history_queries.set_pulls(
-        graph,
-        [(_key(each), each.entry.fields["pr_refs"], each.properties["pull"]) for each in merged],
-    )
-    local_threads.set_links(
-        graph, {_key(each): each.entry.links for each in read if each.entry.links}
-    )
+    pulls = [(_key(e), e.entry.fields["pr_refs"], e.properties["pull"]) for e in merged]
+    history_queries.set_pulls(graph, pulls)
+    local_threads.set_links(graph, {_key(e): e.entry.links for e in read if e.entry.links})
     store.progress("Reading history", len(read), len(read))
     return set() if is_first else set(by_month)
 
 
-def _key(read: Read) -> str:
+def _key(read: CommitEntry) -> str:
     return topics.entry_key(read.topic, read.entry.entry_id)

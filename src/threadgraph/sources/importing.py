@@ -23,19 +23,12 @@ from threadgraph.sources import choosing, copying, formats, matching, stores
 from threadgraph.sources.following import Follower
 from threadgraph.sources.origins import Origins
 from threadgraph.sources.reader import Context
-from threadgraph.sources.stores import is_tenant_folder
 from threadgraph.storage.falkordb import journal_queries, logs
 from threadgraph.storage.mirror import quarantine
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
 from threadgraph.storage.mirror.snapshot import Snapshot
 from threadgraph.storage.mirror.source_list import SourceList
-from threadgraph.storage.sync import (
-    catch_up,
-    conversations,
-    issue_links,
-    post_commit,
-    reconcile,
-)
+from threadgraph.storage.sync import catch_up, conversations, issue_links, post_commit, reconcile
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.masking import Guard
 from threadgraph.storage.sync.store import Store
@@ -47,7 +40,7 @@ _BIG_IMPORT = 200
 def import_path(
     store: Store, follower: Follower, path: Path, *, share: bool, keep_addresses: bool, person: str
 ) -> ImportReport:
-    """Each tenant goes to its namesake. A named tenant takes its share, or the default's."""
+    """Imports each tenant into its namesake. A named tenant takes its own, or the default's."""
     source, tenant = path.expanduser().resolve(), store.layout.tenant
     if not source.exists():
         raise InputError(f"{path} does not exist. Give a file or a folder to import.")
@@ -65,7 +58,7 @@ def import_path(
             return report
     folders = [each for each in sorted((source / "tenants").glob("*")) if each.is_dir()]
     _check_named_tenant(tenant, folders)
-    if tenant == DEFAULT_TENANT and is_tenant_folder(source) and source.name != tenant:
+    if tenant == DEFAULT_TENANT and stores.is_tenant_folder(source) and source.name != tenant:
         folders = [source]
     else:
         run.into(store)
@@ -88,9 +81,7 @@ def import_path(
         store.notify(
             "Private conversations are kept on this machine, and never enter a server's graph."
         )
-    report.set_aside += [
-        quarantine.describe(store.layout, item, None) for item in dict.fromkeys(found)
-    ]
+    report.set_aside += [quarantine.describe(store.layout, e, None) for e in dict.fromkeys(found)]
     return report
 
 
@@ -163,6 +154,7 @@ class _Import:
             store.progress("Importing threads", len(threads), len(threads))
 
     def _keep_private(self, store: Store, thread: SourceThread, code: Repository | None) -> bool:
+        """Saves a conversation that is not to be shared, and says whether the thread was one."""
         if thread.kind != sources.CONVERSATION:
             return False
         conversations.place_files(thread, code)
@@ -180,7 +172,7 @@ class _Import:
         return True
 
     def _copy(self, store: Store, threads: Sequence[SourceThread]) -> None:
-        """Edges between the threads are made once, at the end."""
+        """Writes threads to the mirror. The edges between them are made once, at the end."""
         scope, removed = BranchScope(store), 0
         documents = (each for each in threads if each.kind == sources.DOCUMENT)
         read = {f"entry:{entry.entry_id}" for each in documents for entry in each.entries}
@@ -208,7 +200,7 @@ class _Import:
 
 
 def _evidence(threads: Sequence[SourceThread]) -> Iterator[Record]:
-    """An entry in which anything was masked has another body, and so states no fact."""
+    """The facts that entries state. One in which anything was masked states none."""
     for thread in threads:
         for entry in thread.entries:
             if claim := thread.claims.get(entry.body):
@@ -219,7 +211,7 @@ def _evidence(threads: Sequence[SourceThread]) -> Iterator[Record]:
 
 
 def _tracked_documents(store: Store, follower: Follower, source: Path) -> list[Path]:
-    """Those of this repository, which are never copied."""
+    """The documents at a path that this repository tracks. Those are never copied."""
     code = store.code_repository()
     if code is None or not source.is_relative_to(code.root) or stores.is_a_store(source):
         return []

@@ -1,12 +1,14 @@
-"""Telling which entry of an earlier import an entry of this one is. Pure."""
+"""Telling which entry of an earlier import, or of another export, an entry is. Pure."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from threadgraph.domain import sources, times
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import addresses
+
+_DISCUSSIONS = (sources.ISSUE, sources.PULL)
 
 
 def same_entries(
@@ -16,19 +18,8 @@ def same_entries(
 
     Ids alone are not enough: exports disagree on them, and a document's follow from its path.
     """
-    is_discussion = kind in (sources.ISSUE, sources.PULL)
-
-    def second(entry: SourceEntry) -> int:
-        return entry.instant // times.SECOND if is_discussion else 0
-
-    keys: list[Callable[[SourceEntry], Hashable]] = [
-        lambda each: each.entry_id,
-        lambda each: (second(each), addresses.masked(each.body)),
-    ]
-    if kind != sources.MEMORY:  # All observations of an entity have one title.
-        keys.append(lambda each: (second(each), each.title, is_discussion and each.agent))
     found, left = dict[str, SourceEntry](), {each.entry_id: each for each in earlier}
-    for key in keys:
+    for key in _keys(kind):
         waiting = defaultdict[Hashable, list[SourceEntry]](list)
         for old in left.values():
             waiting[key(old)].append(old)
@@ -40,13 +31,24 @@ def same_entries(
     return found
 
 
+def _keys(kind: str) -> Iterator[Callable[[SourceEntry], Hashable]]:
+    yield lambda each: each.entry_id
+    if kind in _DISCUSSIONS:
+        yield lambda each: (each.instant // times.SECOND, addresses.masked(each.body))
+        yield lambda each: (each.instant // times.SECOND, each.title, each.agent)
+    else:
+        yield lambda each: addresses.masked(each.body)
+    if kind == sources.DOCUMENT:  # In a memory file, all observations of an entity have one title.
+        yield lambda each: each.title
+
+
 def merged(threads: Iterable[SourceThread]) -> list[SourceThread]:
-    """An issue and its comments may come in different files. The better copy of a part wins."""
+    """Joins the parts of an issue that came in different files. The better copy of each wins."""
     by_key: dict[Hashable, SourceThread] = {}
     for thread in sorted(threads, key=lambda each: (each.title is not None, each.as_of or 0)):
         earlier = by_key.get((thread.file, thread.key)) or replace(thread, entries=[])
-        is_discussion = thread.kind in (sources.ISSUE, sources.PULL)
-        twins = same_entries(thread.kind, thread.entries, earlier.entries) if is_discussion else {}
+        rivals = earlier.entries if thread.kind in _DISCUSSIONS else []
+        twins = same_entries(thread.kind, thread.entries, rivals)
         entries = {each.entry_id: each for each in earlier.entries}
         for entry in thread.entries:
             twin = twins.get(entry.entry_id, entry)
@@ -67,6 +69,7 @@ def _comments_in(thread: SourceThread) -> int:
 
 
 def _may_be_one(entry: SourceEntry, other: SourceEntry) -> bool:
+    """Two comments to which GitHub gave different numbers are never the same one."""
     return entry.entry_id == other.entry_id or not (_is_numbered(entry) and _is_numbered(other))
 
 
@@ -75,5 +78,5 @@ def _is_numbered(entry: SourceEntry) -> bool:
 
 
 def _worth(entry: SourceEntry) -> tuple[bool, str, bool]:
-    """An export that numbers its comments also says more about them."""
+    """Ranks two copies of a comment. An export that numbers them also says more about them."""
     return _is_numbered(entry), entry.fields.get(sources.UPDATED, ""), bool(entry.files)

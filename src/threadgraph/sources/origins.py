@@ -12,7 +12,6 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import count, pairwise
 from pathlib import Path
@@ -36,11 +35,15 @@ _LEAST_SHARED = {sources.DOCUMENT: 0.6, sources.MEMORY: 0.5}
 
 
 class _Seen(NamedTuple):
+    """What was last imported from a path."""
+
     source_id: str
     digest: str
 
 
 class Origins:
+    """The files of earlier imports. Each has a source id, from which its threads' ids are made."""
+
     def __init__(self, store: Store, source: Path) -> None:
         self._graph, self._source = store.graph, source
         self._path = store.layout.state / f"imported-{store.layout.tenant}.json"
@@ -48,16 +51,17 @@ class Origins:
         with contextlib.suppress(ValueError, TypeError):  # Without it, the texts still tell.
             listed = json.loads(files.read_if_present(self._path) or "[]")
             self._seen = {path: _Seen(*rest) for path, *rest in listed}
-        self._paths = defaultdict[str, list[str]](list)
+        self._paths = defaultdict[str, list[str]](list)  # These two are by source id.
+        self._stored = defaultdict[str, list[ThreadState]](list)
         for path, seen in self._seen.items():
             self._paths[seen.source_id].append(path)
         self._tombstones = defaultdict[str, list[Record]](list)
         for tombstone in logs.tombstones(self._graph):
             self._tombstones[_stem(tombstone.line.get("thread_topic", ""))].append(tombstone)
-        self._stored = defaultdict[str, list[ThreadState]](list)
-        self._namesakes = defaultdict[str, set[str]](set)
-        self._taken, self._folders = set[str](), {source}
-        self._new_ids: dict[tuple[Path | None, str], str] = {}
+        self._namesakes = defaultdict[str, set[str]](set)  # The source ids for each file name.
+        self._taken = set[str]()  # The source ids that files of this import have got.
+        self._folders = {source}  # The source, and where it was before it moved.
+        self._new_targets: dict[tuple[Path | None, str], str] = {}
         self._project = cache(_project)
 
     def place(self, threads: Sequence[SourceThread]) -> list[SourceThread]:
@@ -78,27 +82,30 @@ class Origins:
         lost = []
         for file in sorted(by_file, key=lambda each: str(each) not in self._seen):
             lost += self._place_file(file, by_file[file])
-        self._relink(threads)
+        for thread, entry in ((each, entry) for each in threads for entry in each.entries):
+            entry.links = [
+                e._replace(target=self._new_targets.get((_scope(thread), e.target), e.target))
+                for e in entry.links
+            ]
         return [*threads, *lost, *self._of_deleted_files()]
 
     def save(self) -> None:
-        if self._seen:
-            listed = [[path, *seen] for path, seen in self._seen.items()]
+        if listed := [[path, *seen] for path, seen in self._seen.items()]:
             files.write(self._path, json.dumps(listed).encode())
 
     def _load(self, keys: Sequence[str]) -> list[ThreadState]:
-        """With the records of every branch, so that all branches agree on an id."""
+        """Loads threads with the records of every branch, so that all branches agree on an id."""
         return [fold.fold(e.topic, e.log.values()) for e in logs.load(self._graph, keys).values()]
 
     def _place_file(self, file: Path, threads: list[SourceThread]) -> list[SourceThread]:
+        """Gives a file's threads their ids, and returns an empty one for each that it has lost."""
         digest = ids.digest([addresses.masked(e.body) for each in threads for e in each.entries])
         seen = self._seen.get(str(file))
         is_changed = seen is not None and seen.digest != digest
         known = seen.source_id if seen else self._recognise(file, threads)
         if known in self._taken or (known and is_changed and self._has_rival(file, known)):
             known = None
-        stored = self._stored[known] if known else []
-        source_id = known
+        stored, source_id = self._stored[known] if known else [], known
         # A file that an earlier release imported gets an id too, and keeps its threads.
         if not source_id or not (seen or "source_id" in stored[0].values):
             project = self._project(repository_of(file))
@@ -176,18 +183,10 @@ class Origins:
         twins = matching.same_entries(thread.kind, thread.entries, earlier)
         for read_as, entry in read.items():
             entry.entry_id = twins.get(entry.entry_id, entry).entry_id
-            self._new_ids[_scope(thread), f"entry:{read_as}"] = f"entry:{entry.entry_id}"
-
-    def _relink(self, threads: Sequence[SourceThread]) -> None:
-        for thread in threads:
-            for entry in thread.entries:
-                entry.links = [
-                    e._replace(target=self._new_ids.get((_scope(thread), e.target), e.target))
-                    for e in entry.links
-                ]
+            self._new_targets[_scope(thread), f"entry:{read_as}"] = f"entry:{entry.entry_id}"
 
     def _of_deleted_files(self) -> list[SourceThread]:
-        """Only of those that this checkout saw there. A teammate's copy may just be older."""
+        """Empties the threads of files that are gone from where this checkout saw them."""
         lost = []
         for path, (source_id, _) in list(self._seen.items()):
             if source_id in self._taken or not any(map(Path(path).is_relative_to, self._folders)):
@@ -209,11 +208,12 @@ def _name(kind: str, ref: str) -> str:
 
 
 def _stem(topic: str) -> str:
+    """A topic's key without the digest that ends it."""
     return re.sub(r"\.[0-9a-f]{6}\Z", "", topics.topic_key(topic))
 
 
 def _scope(thread: SourceThread) -> Path | None:
-    """Documents link to each other, and a memory file only to itself."""
+    """Where its links lead: documents link to each other, and a memory file only to itself."""
     return thread.file if thread.kind == sources.MEMORY else None
 
 
@@ -233,6 +233,7 @@ def _pieces(kind: str, entries: Iterable[SourceEntry]) -> set[Hashable]:
 
 
 def _covers(forgotten: Forgotten, entry: SourceEntry) -> bool:
+    """Whether every line of an entry was forgotten."""
     lines = list(filter(str.strip, entry.body.splitlines())) if forgotten else []
     plain = [each for each in lines if addresses.MASK not in each] or lines
     return bool(plain) and all(map(forgotten.covers_line, plain))
@@ -244,5 +245,6 @@ def _is_gone(path: str) -> bool:
 
 def _emptied(state: ThreadState, as_of: int | None) -> SourceThread:
     kind, ref = state.values["source_kind"], state.values["source_ref"]
-    thread = SourceThread(kind=kind, ref=ref, topic=state.topic, title=None, status=None)
-    return replace(thread, as_of=as_of, is_whole=True)
+    return SourceThread(
+        kind=kind, ref=ref, topic=state.topic, title=None, status=None, as_of=as_of, is_whole=True
+    )

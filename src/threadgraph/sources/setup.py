@@ -27,7 +27,7 @@ _PREFIX = re.compile(r"^(?:[A-Za-z]{0,5}[- ]?\d+\b\W*|\w+(?:\(.*?\))?!?: )|\s*\(
 
 
 def plan(store: Store, follower: Follower) -> InitReport:
-    """It changes nothing, and starts no engine."""
+    """Says what `init` would do. It changes nothing, and starts no engine."""
     store.check_layout()
     layout, repository, chosen = store.layout, store.code_repository(), _chosen(store)
     count = repository and chosen.git and repository.commit() and log.count(repository, "HEAD")
@@ -45,7 +45,7 @@ def plan(store: Store, follower: Follower) -> InitReport:
 
 
 def init(store: Store, follower: Follower) -> InitReport:
-    """What was chosen before stays as it is."""
+    """Makes the store and reads its sources. What was chosen before stays as it is."""
     planned = plan(store, follower)
     store.complete_scaffold()
     catch_up.catch_up(store)
@@ -72,7 +72,7 @@ def _suggestions(graph: Graph) -> Iterator[str]:
 
 
 def _question(entry: Entry) -> str:
-    """From its title, without a number or a prefix such as `ADR-12:` or `fix(ui):`."""
+    """A question made from an entry's title, without a prefix such as `ADR-12:` or `fix(ui):`."""
     words = _PREFIX.sub("", entry.title).replace('"', "").rstrip(".?! ") or entry.title
     first, _, rest = words.partition(" ")
     if first.lower() in _VERBS:

@@ -6,31 +6,34 @@ from pathlib import Path
 
 from threadgraph.domain.reports import Skipped
 from threadgraph.errors import InputError
-from threadgraph.sources import json_values
-from threadgraph.sources.documents import reading, records, resolving
-from threadgraph.sources.documents.reading import Birth
+from threadgraph.sources.documents import authorship, reading, records, resolving
+from threadgraph.sources.documents.authorship import Authorship
 from threadgraph.sources.reader import Batch
 from threadgraph.storage.mirror.quarantine import damage
 
 
 def read(folder: Path, documents: Mapping[str, str | None]) -> Batch:
-    """They are read together, as they link to each other. Paths are from the folder."""
+    """Reads documents together, as they link to each other. Their paths start at the folder."""
     batch, profiles, pages = Batch(), [], {}
     for path, sidecar in documents.items():
-        name, file = f"{folder.name}/{path}", folder / path
+        file = folder / path
         try:
-            if page := reading.parse(file, name, folder / sidecar if sidecar else None):
-                pages[name] = page, file, json_values.saved_at(file)
+            page = reading.parse(
+                file, f"{folder.name}/{path}", folder / sidecar if sidecar else None
+            )
         except (OSError, InputError) as error:
             batch.problems.append(damage(str(file), 1, f"was not imported: {error}"))
             continue
         for reason in page.outline.problems if page else ["is empty"]:
             batch.skipped.append(Skipped(path=str(file), reason=reason))
-    verdicts = dict(records.judge({k: records.shape_of(page) for k, (page, *_) in pages.items()}))
-    for name, (page, file, saved) in pages.items():
-        found = reading.document(page, verdicts[name], Birth(f"imported {name}", saved, "Unknown"))
-        batch.sourced.append(replace(found.thread, as_of=saved, file=file, is_whole=True))
-        profiles.append(found.profile)
+        if page:
+            pages[page] = file, authorship.uncommitted(file)
+    verdicts = dict(records.judge({page.path: records.shape_of(page) for page in pages}))
+    for page, (file, saved) in pages.items():
+        written = Authorship(f"imported {page.path}", saved)
+        thread, profile = reading.document(page, verdicts[page.path], written)
+        batch.sourced.append(replace(thread, as_of=saved.instant, file=file, is_whole=True))
+        profiles.append(profile)
     links = resolving.links(profiles)
     for entry in (each for thread in batch.sourced for each in thread.entries):
         entry.links, entry.files = links.get(entry.entry_id, []), []

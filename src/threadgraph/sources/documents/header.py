@@ -63,7 +63,7 @@ class Page:
         return [re.sub("^Status: ", "", each) for each in shown if each]
 
     def title(self, *, is_record: bool) -> str:
-        """A lesser heading is the title only of an ordinary page that states none."""
+        """The title. A lesser heading counts only on an ordinary page that states none."""
         stated = self.values("title")
         for first in self.headings[:1]:
             text = rendered(first.text).partition("\nStatus: ")[0]
@@ -74,7 +74,7 @@ class Page:
 
     @cached_property
     def status(self) -> str:
-        """A notice at the top outranks a status that nobody updated."""
+        """The status that holds. A notice at the top outranks a field that nobody updated."""
         stated = statuses.latest(self.stages, self.values(STATUS))
         opening = [each.text for each in self.outline.blocks if not each.label][:_OPENING_BLOCKS]
         notices = (statuses.notice(rendered(each)) for each in opening)

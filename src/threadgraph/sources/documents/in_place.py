@@ -8,7 +8,7 @@ from threadgraph.domain import sources, topics
 from threadgraph.domain.reports import Skipped
 from threadgraph.errors import InputError
 from threadgraph.git.repository import Repository
-from threadgraph.sources.documents import births, reading, records, resolving, selection
+from threadgraph.sources.documents import authorship, reading, records, resolving, selection
 from threadgraph.sources.documents.header import Page
 from threadgraph.sources.documents.resolving import Profile
 from threadgraph.storage.falkordb import local_threads
@@ -24,7 +24,7 @@ def update(
     signatures: Mapping[str, str],
     named: tuple[str, ...],
 ) -> list[Skipped]:
-    """Reads those whose signatures changed. One that is `named` is read even if generated."""
+    """Reads the documents whose signatures changed. A generated one is read only if `named`."""
     stored = local_threads.origins(store.graph, sources.DOCUMENT)
     profiles = profiles_in(stored)
     kept = {k: p for k, p in profiles.items() if signatures.get(p.path) == stored[k].signature}
@@ -46,11 +46,14 @@ def update(
     # A page that is unchanged reads differently when its siblings say otherwise of it.
     parse([each.path for each in kept.values() if each.verdict != verdicts[each.path]])
     split = {k for k, page in pages.items() if reading.is_split(page, verdicts[k])}
-    born = births.of(repository, signatures.keys(), split) if pages else {}
+    written = authorship.of(repository, signatures.keys(), split) if pages else {}
     change = Change(store.graph)
     for path, page in pages.items():
-        thread, profile = reading.document(page, verdicts[path], born[path])
-        origin = Origin(signatures[path], profile.model_dump_json())
+        thread, profile = reading.document(page, verdicts[path], written[path])
+        saved = authorship.uncommitted(repository.root / path)
+        # Without a signature it is read again, when a commit may have given it a date and author.
+        is_open = any(e.instant == saved.instant or e.agent == saved.author for e in thread.entries)
+        origin = Origin("" if is_open else signatures[path], profile.model_dump_json())
         change.replace(thread, origin, is_new=thread.key not in stored)
         kept[thread.key] = profile
         skipped += [Skipped(path=path, reason=each) for each in profile.problems]

@@ -18,15 +18,15 @@ _BADGE = re.compile(r"\bstatus[-:] ?([^\W\d][\w ]*)", re.IGNORECASE)
 
 class Block(NamedTuple):
     line: int
-    """From 1."""
+    """The first line of a page is 1."""
     text: str
     """A heading, paragraph or list item as written. Code and comments make no block."""
     level: int = 0
-    """Of a heading. Prose has 0."""
+    """A heading's depth. Prose has 0."""
     label: str = ""
-    """Of a value in a field list or front matter."""
+    """The name of a value in a field list or in front matter."""
     rows: tuple[list[str], ...] = ()
-    """Of a table, which has no text."""
+    """A table's cells. A table has no text."""
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Outline:
     problems: list[str] = field(default_factory=list)
 
     def add_fields(self, text: str, name: str, syntax: str = "YAML") -> None:
-        """YAML's values are all read as text, so a date or a number keeps its spelling."""
+        """Adds front matter. YAML's values are all read as text, so a date keeps its spelling."""
         text = text[:MOST_YAML]
         try:
             values = tomllib.loads(text) if syntax == "TOML" else yaml.load(text, yaml.BaseLoader)

@@ -4,18 +4,18 @@ import posixpath
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
-from threadgraph.domain import ids, limits, mentions, secrets, sources, standing, times
+from threadgraph.domain import ids, limits, mentions, secrets, sources, times
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import decoding, extracts
 from threadgraph.errors import InputError, LimitError
-from threadgraph.sources.documents import header, records, references, replacements, statuses
+from threadgraph.sources.documents import records, references, replacements, statuses
+from threadgraph.sources.documents.authorship import Authorship
 from threadgraph.sources.documents.header import Page
 from threadgraph.sources.documents.outline import LONGEST_BLOCK, MOST_YAML, Outline, rendered
 from threadgraph.sources.documents.records import Verdict
@@ -30,28 +30,11 @@ _LONGEST_ENTRY = limits.BODY_BYTES // 4
 _MOST_REFERENCES = 2000
 _RELEASE = re.compile(r"(?i)\W*(?:unreleased|(?:[\w@/-]+[ @])?v?\d+(?:\.\d+)+|(?=\d{4}-\d\d))")
 _CHANGELOG = re.compile(r"change|history|news|release", re.IGNORECASE)
-# A line that starts with a label or the verb is a statement of its own, full stop or not.
-_STATEMENT = re.compile(r"\n(?=\W*(?:Super[sc]ede|Replace|Amend|Part|[A-Z][\w -]{1,20}\W*:))")
 _IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf)\Z", re.IGNORECASE)
 
 
-class Birth(NamedTuple):
-    """Where and when a file began, and by whom."""
-
-    identity: str
-    instant: int
-    author: str
-    lines: Mapping[str, tuple[int, str]] = {}
-    """When and by whom each of its lines was first committed, if that is known."""
-
-
-class Document(NamedTuple):
-    thread: SourceThread
-    profile: Profile
-
-
 def parse(file: Path, path: str, sidecar: Path | None) -> Page | None:
-    """None if it is blank. `path` is its name in the repository."""
+    """Parses a file whose name in the repository is `path`. A blank file gives None."""
     text = secrets.masked(_text_of(file, limits.DOCUMENT_BYTES), keep_lines=True)
     if not text.strip():
         return None
@@ -67,16 +50,16 @@ def parse(file: Path, path: str, sidecar: Path | None) -> Page | None:
     return Page(path, text, outline)
 
 
-def document(page: Page, verdict: Verdict, birth: Birth) -> Document:
+def document(page: Page, verdict: Verdict, written: Authorship) -> tuple[SourceThread, Profile]:
     shape = records.shape_of(page)
     has_status = verdict.is_record or (statuses.is_known(page.status) and shape.kind != "template")
-    title, entries = _entries(page, verdict, birth)
+    status = page.status if has_status else sources.NO_STATUS
+    title, entries = _title_and_entries(page, verdict, written)
     profile = Profile(
         path=page.path,
-        topic=sources.topic_for(page.name, birth.identity),
         entry_ids=[entry.entry_id for entry in entries],
         is_decision=verdict.is_record,
-        status=page.status if has_status else sources.NO_STATUS,
+        status=status,
         number=page.number,
         title=title,
         anchors=page.outline.anchors + page.values("feature name")[:1],
@@ -86,19 +69,16 @@ def document(page: Page, verdict: Verdict, birth: Birth) -> Document:
     )
     if shape.kind != "template":
         _add_references(profile, entries, page)
+    topic = sources.topic_for(page.name, written.first_name)
     thread = SourceThread(
-        kind=sources.DOCUMENT,
-        ref=page.path,
-        topic=profile.topic,
-        title=profile.title,
-        status=profile.status,
-        entries=entries,
+        kind=sources.DOCUMENT, ref=page.path, topic=topic, title=title, status=status
     )
-    return Document(thread, profile)
+    thread.entries = entries
+    return thread, profile
 
 
 def is_split(page: Page, verdict: Verdict) -> bool:
-    """Whether it may have several sections."""
+    """Whether the page may become several entries."""
     has_release = any(_RELEASE.match(each.text) for each in page.headings)
     return not verdict.is_record and (len(page.text) > _SECTION_CHARACTERS or has_release)
 
@@ -112,8 +92,10 @@ def _text_of(file: Path, most: int) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def _entries(page: Page, verdict: Verdict, birth: Birth) -> tuple[str, list[SourceEntry]]:
-    """With the page's title. Of two ways to read its date, the one nearer its commit is taken."""
+def _title_and_entries(
+    page: Page, verdict: Verdict, written: Authorship
+) -> tuple[str, list[SourceEntry]]:
+    """Of two ways to read a date, the one that is nearer to the text's commit is taken."""
     lines, at = page.text.split("\n"), [each.line for each in page.headings]
     shown = [" ".join(rendered(each.text).split())[:200] for each in page.headings]
     releases = {} if verdict.is_record else _releases(page, shown)
@@ -130,10 +112,10 @@ def _entries(page: Page, verdict: Verdict, birth: Birth) -> tuple[str, list[Sour
         release, days = releases.get(start, (release, days))
         if start in ends or not release:
             whole = lines[start - 1 : ends[start] - 1] if release else body.split("\n")
-            instant, author = _written(whole, birth) if len(sections) > 1 else birth[1:3]
+            instant, author = written.of_section(whole) if len(sections) > 1 else written.added
         seen[key] += 1
         entry = SourceEntry(
-            entry_id=f"doc-{ids.digest(birth.identity, key, seen[key])[:16]}",
+            entry_id=f"doc-{ids.digest(written.first_name, key, seen[key])[:16]}",
             instant=min(days, key=lambda day: abs(day - instant), default=instant),
             agent=authors or author,
             title=": ".join(dict.fromkeys(filter(None, (title, release, name)))),
@@ -152,7 +134,7 @@ def _id_name(heading: str) -> str:
 
 
 def _releases(page: Page, shown: list[str]) -> dict[int, tuple[str, list[int]]]:
-    """A changelog's, by line: the heading, and the days that a date in or under it can mean."""
+    """A changelog's releases by line, each with its heading and the days its date can mean."""
     under = {each.line: after.text for each, after in pairwise(page.outline.blocks)}
     found = {}
     for heading, text in zip(page.headings, shown, strict=True):
@@ -170,16 +152,8 @@ def _releases(page: Page, shown: list[str]) -> dict[int, tuple[str, list[int]]]:
     }
 
 
-def _written(lines: list[str], birth: Birth) -> tuple[int, str]:
-    """The date and author of the commit that wrote the most of a section or a release."""
-    shares = Counter[tuple[int, str]]()
-    for line in map(str.strip, lines):
-        shares[birth.lines.get(line) or birth.lines.get("") or birth[1:3]] += len(line)
-    return shares.most_common(1)[0][0]
-
-
 def _sections(lines: list[str], breaks: set[int], fixed: set[int]) -> Iterator[tuple[int, str]]:
-    """Each with its first line, and no line is lost. A short one ends only at a `fixed` line."""
+    """Cuts lines into sections, each with its start. A short one ends only at a `fixed` line."""
     starts, size = {1, *fixed}, 0
     for number, line in enumerate(lines, 1):
         is_full = size + len(line) > _LONGEST_ENTRY
@@ -188,18 +162,14 @@ def _sections(lines: list[str], breaks: set[int], fixed: set[int]) -> Iterator[t
             size = 0
         size += len(line) + 1
     for start, end in pairwise([*sorted(starts), len(lines) + 1]):
-        body = "\n".join(lines[start - 1 : end - 1]) + "\n" * (end <= len(lines))
+        body = "\n".join(lines[start - 1 : end - 1]) + ("\n" if end <= len(lines) else "")
         for at in range(0, len(body), _LONGEST_ENTRY):
             yield start, body[at : at + _LONGEST_ENTRY]
 
 
 def _add_references(profile: Profile, entries: list[SourceEntry], page: Page) -> None:
     definitions, is_record = page.outline.definitions, profile.is_decision
-    said = [each for field in page.fields for each in replacements.in_field(field, definitions)]
-    if profile.standing == standing.SUPERSEDED:
-        status = " ".join(each.text for each in page.fields if each.label == header.STATUS)
-        said += replacements.in_status(status, definitions)
-    profile.statements += [(0, each) for each in said]
+    profile.statements += [(0, each) for each in replacements.in_header(page, profile.status)]
     entries[0].files.append(profile.path)
     met, at = set[tuple[int, str, str]](), 0
     for block in page.outline.blocks:
@@ -208,10 +178,8 @@ def _add_references(profile: Profile, entries: list[SourceEntry], page: Page) ->
         for written in [cell for row in block.rows for cell in row] or [block.text]:
             text, targets = references.mark(written[:LONGEST_BLOCK], definitions)
             if replacements.HAS_VERB.search(text) and (is_record or not (at or block.level)):
-                for line in _STATEMENT.split(written[:LONGEST_BLOCK]):
-                    marked = references.mark(line, definitions)
-                    found = replacements.in_prose(*marked, is_record=is_record)
-                    profile.statements += [(0, statement) for statement in found]
+                found = replacements.in_prose(written[:LONGEST_BLOCK], definitions, is_record)
+                profile.statements += [(0, statement) for statement in found]
             for target in targets:
                 if target.value and (at, *target[:2]) not in met and len(met) < _MOST_REFERENCES:
                     met.add((at, *target[:2]))

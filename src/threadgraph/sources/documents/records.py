@@ -25,7 +25,7 @@ class Shape(NamedTuple):
     """What a page shows by itself, which is all that its siblings need to know of it."""
 
     kind: str = "other"
-    """Or template, record, filed (by number or day), or foreign (numbered, and not in English)."""
+    """A template, record, filed (by number or day), foreign (numbered, not English) or other."""
     headings: tuple[str, ...] = ()
     date_orders: tuple[str, ...] = ()
 
@@ -78,7 +78,7 @@ def _kind(page: header.Page, headings: list[str]) -> str:
 
 
 def judge(shapes: Mapping[str, Shape]) -> Iterator[tuple[str, Verdict]]:
-    """By path. It must be given all the pages of each folder. A README stands for its folder.
+    """Gives each path its verdict. It needs all the pages of a folder. A README stands for one.
 
     Any two of three signs make a record: the usual headings, a number, and a folder of records.
     """

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 PATH, URL, ANCHOR, NUMBER, NAME = "path", "url", "anchor", "number", "name"
 
 MARK = re.compile("\ue000(\\d+)\ue001")
-"""Stands for a reference in a marked text."""
+"""This stands for a reference in a marked text."""
 
 _SERIES_NUMBER = (
     r"(?P<series>[A-Z]{2,5}|(?i:adr|rfc|kep|pep|decision))s?[-_ ]?#?(?P<number>\d{1,6})\b"
@@ -56,20 +56,15 @@ def mark(text: str, definitions: Mapping[str, str]) -> tuple[str, list[Target]]:
     return _INLINE.sub(replace, " ".join(text.replace("\ue000", "").split())), targets
 
 
-def unmarked(text: str, targets: list[Target]) -> str:
-    return MARK.sub(lambda found: (each := targets[int(found[1])]).text or each.value, text)
-
-
 def numbered(text: str) -> Target | None:
     """`ADR-0012: Use X` is number 12 in the series adr."""
-    found = _NUMBERED.match(text)
-    return (
-        Target(NUMBER, f"{found['series'].lower()} {int(found['number'])}", text) if found else None
-    )
+    if found := _NUMBERED.match(text):
+        return Target(NUMBER, f"{found['series'].lower()} {int(found['number'])}", text)
+    return None
 
 
 def _target(found: re.Match[str], definitions: Mapping[str, str]) -> Target | str:
-    """Or the plain words to put in its place."""
+    """What a piece of inline markup refers to, or else the plain words to put in its place."""
     if found["role"]:
         return _role(found["role"], found["role_text"])
     if found["rst_text"]:
@@ -97,10 +92,9 @@ def _role(role: str, written: str) -> Target | str:
     if role in ("ref", "any", "doc"):
         return Target(PATH if role == "doc" else ANCHOR, value, text)
     number = value.partition("#")[0]
-    is_numbered = number.isascii() and number.isdigit() and len(number) < 7
-    return (
-        Target(NUMBER, f"{role} {int(number)}", f"{role.upper()} {number}") if is_numbered else text
-    )
+    if re.fullmatch("[0-9]{1,6}", number):
+        return Target(NUMBER, f"{role} {int(number)}", f"{role.upper()} {number}")
+    return text
 
 
 def _titled(written: str) -> tuple[str, str]:

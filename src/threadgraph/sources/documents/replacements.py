@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from threadgraph.domain import sources, standing
 from threadgraph.domain.mentions import AMENDS, SUPERSEDES
 from threadgraph.domain.supersessions import NEXT_CLAUSE, TRAILING_CONDITION
 from threadgraph.domain.text import extracts
 from threadgraph.sources.documents import references, statuses
-from threadgraph.sources.documents.outline import Block
-from threadgraph.sources.documents.references import MARK, Target
+from threadgraph.sources.documents.header import STATUS, Page
+from threadgraph.sources.documents.references import MARK, NAME, NUMBER, Target
 
 _PARTLY = r"(?:partly|partially|in part|mostly|largely)"
 _ONLY_A_PART = f"amend|overrid|{_PARTLY}"
@@ -25,6 +26,8 @@ _VERB = re.compile(
     re.IGNORECASE,
 )
 HAS_VERB = re.compile(rf"{_ACTIVE}|{_PASSIVE}", re.IGNORECASE)
+# A line that starts with a label or the verb is a statement of its own, full stop or not.
+_NEW_LINE = re.compile(r"\n(?=\W*(?:Super[sc]ede|Replace|Amend|Part|[A-Z][\w -]{1,20}\W*:))")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\d\.)(?<!\bNo\.)[*_]*\s+")
 _DOUBT = re.compile(
     r"\b(?:not|no|never|nor|neither|nothing|if|unless|whether|once|until|when|will|would|should|"
@@ -68,57 +71,55 @@ class Statement(NamedTuple):
     mention: str
 
 
-def in_field(field: Block, definitions: Mapping[str, str]) -> Iterator[Statement]:
-    """Such as `Superseded-By: 12, 14`. A value that names no document gives nothing."""
-    if not _LABEL.fullmatch(field.label):
-        return
-    text, targets = references.mark(field.text, definitions)
-    is_whole = not re.search(f"update|{_ONLY_A_PART}", f"{field.label} {text}", re.IGNORECASE)
-    mention = _mention(f"{field.label.capitalize()}: {text}", targets)
-    for item in re.split(r",|\band\b", text) if not _DOUBT.search(text) else ():
-        named = [targets[int(at)] for at in MARK.findall(item)[:1]]
-        bare = item.strip(" \"'#*_")
-        kind = references.NUMBER if bare.isdecimal() else references.NAME
-        for target in named or [Target(kind, f" {bare}" if bare.isdecimal() else bare)]:
-            relation = SUPERSEDES if is_whole else AMENDS
-            yield Statement(relation, field.label.endswith(" by"), target, mention)
+def in_header(page: Page, status: str) -> Iterator[Statement]:
+    """Reads fields such as `Superseded-By: 12, 14`, and a status such as "Ersetzt durch ADR-12"."""
+    definitions = page.outline.definitions
+    for field in (each for each in page.fields if _LABEL.fullmatch(each.label)):
+        text, targets = references.mark(field.text, definitions)
+        is_part = re.search(f"update|{_ONLY_A_PART}", f"{field.label} {text}", re.IGNORECASE)
+        relation, is_reversed = AMENDS if is_part else SUPERSEDES, field.label.endswith(" by")
+        mention = _mention(f"{field.label.capitalize()}: {text}", targets)
+        for item in re.split(r",|\band\b", text) if not _DOUBT.search(text) else ():
+            bare, mark = item.strip(" \"'#*_"), MARK.search(item)
+            plain = Target(NUMBER, f" {bare}") if bare.isdecimal() else Target(NAME, bare)
+            target = targets[int(mark[1])] if mark else plain
+            yield Statement(relation, is_reversed, target, mention)
+    if standing.of_status(status, sources.DOCUMENT) == standing.SUPERSEDED:
+        stated = " ".join(each.text for each in page.fields if each.label == STATUS)
+        text, targets = references.mark(stated, definitions)
+        for at in re.findall(rf"(?i)\b(?:see|{_PASSIVE}|{statuses.BY}):? {MARK.pattern}", text):
+            yield Statement(SUPERSEDES, True, targets[int(at)], _mention(text, targets))
 
 
-def in_status(text: str, definitions: Mapping[str, str]) -> Iterator[Statement]:
-    """Of a record that is replaced, as in "Replaced (see ADR-12)" or "Ersetzt durch ADR-12"."""
-    marked, targets = references.mark(text, definitions)
-    verb = rf"\b(?:see|{_PASSIVE}|{statuses.BY}):? "
-    for found in re.finditer(f"{verb}{MARK.pattern}", marked, re.IGNORECASE):
-        yield Statement(SUPERSEDES, True, targets[int(found[1])], _mention(marked, targets))
+def in_prose(text: str, definitions: Mapping[str, str], is_record: bool) -> Iterator[Statement]:
+    for line in _NEW_LINE.split(text):
+        marked, targets = references.mark(line, definitions)
+        for sentence in _SENTENCE_END.split(marked):
+            if not sentence.endswith("?"):
+                yield from _in_sentence(sentence, targets, is_record)
 
 
-def in_prose(text: str, targets: list[Target], *, is_record: bool) -> Iterator[Statement]:
-    """`text` is marked. Outside a decision record, a bare "Replaces" is about something else."""
-    for sentence in _SENTENCE_END.split(text):
-        start, subject = 0, ""
-        for verb in _VERB.finditer(sentence) if not sentence.endswith("?") else ():
-            before, after = sentence[start : verb.start()], sentence[verb.end() :]
-            named, is_part, end = _named(after, targets)
-            if _DOUBT.search(sentence[: verb.start()]) or TRAILING_CONDITION.match(after, end):
-                break
-            clause = re.split(r"[:;]\s|--|—|, (?=this\b)", before)[-1]
-            words = " ".join(_FILLER.sub(" ", MARK.sub(" other ", clause)).split())
-            subject, start = words or subject, verb.end() + end
-            is_self = _SELF.search(subject) and not re.search(r"\b(?:of|in) this\b", subject, re.I)
-            is_whole = is_self or (is_record and subject.casefold() in _BARE_SUBJECTS)
-            if (
-                _BY_SELF.match(after)
-                and not verb["active"]
-                and (other := _ONLY_A_MARK.fullmatch(clause))
-            ):
-                is_part = re.search(_ONLY_A_PART, clause + verb[0], re.IGNORECASE) is not None
-                target, mention = targets[int(other[1])], _mention(sentence, targets)
-                yield Statement(AMENDS if is_part else SUPERSEDES, False, target, mention)
-            elif is_whole or (is_record and _PART_OF_SELF.search(subject)):
-                is_part = is_part or bool(re.search(_ONLY_A_PART, clause + verb[0], re.I))
-                relation = SUPERSEDES if is_whole and not is_part else AMENDS
-                mention = _mention(sentence, targets)
-                yield from (Statement(relation, not verb["active"], t, mention) for t in named)
+def _in_sentence(sentence: str, targets: list[Target], is_record: bool) -> Iterator[Statement]:
+    """Outside a decision record, a bare "Replaces" is about something else."""
+    start, subject = 0, ""
+    for verb in _VERB.finditer(sentence):
+        before, after = sentence[start : verb.start()], sentence[verb.end() :]
+        named, names_a_part, end = _named(after, targets)
+        if _DOUBT.search(sentence[: verb.start()]) or TRAILING_CONDITION.match(after, end):
+            return
+        clause = re.split(r"[:;]\s|--|—|, (?=this\b)", before)[-1]
+        words = " ".join(_FILLER.sub(" ", MARK.sub(" other ", clause)).split())
+        subject, start = words or subject, verb.end() + end
+        is_self = _SELF.search(subject) and not re.search(r"\b(?:of|in) this\b", subject, re.I)
+        is_whole = is_self or (is_record and subject.casefold() in _BARE_SUBJECTS)
+        is_passive, is_part = not verb["active"], re.search(_ONLY_A_PART, clause + verb[0], re.I)
+        if is_passive and _BY_SELF.match(after) and (other := _ONLY_A_MARK.fullmatch(clause)):
+            relation = AMENDS if is_part else SUPERSEDES
+            yield Statement(relation, False, targets[int(other[1])], _mention(sentence, targets))
+        elif is_whole or (is_record and _PART_OF_SELF.search(subject)):
+            relation = AMENDS if is_part or names_a_part or not is_whole else SUPERSEDES
+            mention = _mention(sentence, targets)
+            yield from (Statement(relation, is_passive, each, mention) for each in named)
 
 
 def _named(text: str, targets: list[Target]) -> tuple[list[Target], bool, int]:
@@ -134,7 +135,7 @@ def _named(text: str, targets: list[Target]) -> tuple[list[Target], bool, int]:
         if found[1]:
             named.append(targets[int(found[1])])
         elif found[2][0] == "0" or not re.match(r" (?!and\b)[a-z]", text[end:]):
-            named.append(Target(references.NUMBER, f" {found[2]}"))  # Not "replaces 3 scripts".
+            named.append(Target(NUMBER, f" {found[2]}"))  # Not "replaces 3 scripts".
         joint = _JOINT.match(text, end)
         if not joint or re.search(r"\b(?:see|which|as|per)\b|;", joint[0], re.IGNORECASE):
             break
@@ -143,4 +144,5 @@ def _named(text: str, targets: list[Target]) -> tuple[list[Target], bool, int]:
 
 
 def _mention(marked: str, targets: list[Target]) -> str:
-    return extracts.shorten(references.unmarked(marked, targets).strip("*_> "), _LONGEST_MENTION)
+    text = MARK.sub(lambda found: (each := targets[int(found[1])]).text or each.value, marked)
+    return extracts.shorten(text.strip("*_> "), _LONGEST_MENTION)

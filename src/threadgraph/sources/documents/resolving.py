@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
@@ -11,7 +11,7 @@ from threadgraph.domain import sources, standing
 from threadgraph.domain.mentions import AMENDS, REFERENCES, SUPERSEDES, Reference
 from threadgraph.sources.documents import header, references
 from threadgraph.sources.documents.records import Shape, Verdict
-from threadgraph.sources.documents.references import Target
+from threadgraph.sources.documents.references import ANCHOR, NAME, NUMBER, PATH, URL, Target
 from threadgraph.sources.documents.replacements import Statement
 
 _HOSTED_FILE = re.compile(r"/(?:blob|tree)/[^/]+/(.+)")
@@ -22,7 +22,6 @@ class Profile(BaseModel):
     """All that linking needs of a document, so that an unchanged one is not read again."""
 
     path: str
-    topic: str
     entry_ids: list[str]
     is_decision: bool
     status: str
@@ -33,7 +32,7 @@ class Profile(BaseModel):
     shape: Shape = Shape()
     verdict: Verdict = Verdict()
     statements: list[tuple[int, Statement]] = []
-    """Each after the place of the entry that makes it."""
+    """What it says of other documents, each after the index of the entry that says it."""
 
     @property
     def standing(self) -> str:
@@ -41,7 +40,7 @@ class Profile(BaseModel):
 
 
 def links(profiles: Sequence[Profile]) -> dict[str, list[Reference]]:
-    """By the id of the entry that they start at."""
+    """All links between these documents, by the id of the entry that they start at."""
     catalogue = _Catalogue(profiles)
     replaced: dict[tuple[str, str], list[Statement]] = defaultdict(list)
     found: dict[str, dict[str, Reference]] = defaultdict(dict)
@@ -79,63 +78,44 @@ def _relation(newer: Profile, older: Profile, statements: Sequence[Statement]) -
 
 
 class _Catalogue:
-    def __init__(self, profiles: Iterable[Profile]) -> None:
+    """Finds the document that a reference means. If several fit equally, it finds none."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
         self.by_path = {each.path: each for each in profiles}
-        self._index: dict[tuple[str, object], list[Profile]] = defaultdict(list)
-        for each in self.by_path.values():
-            keys: set[tuple[str, object]] = {
-                (references.PATH, header.stem_of(each.path)),
-                (references.PATH, posixpath.splitext(each.path)[0]),
-                *((references.ANCHOR, _folded(anchor)) for anchor in each.anchors),
-            }
-            if each.is_decision:
-                names = (
-                    name := header.name_of(each.path),
-                    re.sub(r"^[\d_-]+", "", name),
-                    each.title,
-                )
-                keys |= {(references.NAME, _folded(name)) for name in names}
-                keys.add((references.NUMBER, each.number))
-            for key in keys:
+        self._index = defaultdict[tuple[str, object], list[Profile]](list)
+        for each in profiles:
+            for key in _keys_of(each):
                 self._index[key].append(each)
 
     def find(self, target: Target, source: Profile) -> Profile | None:
-        """None unless it is clear which one is meant."""
         kind, value, text = target
-        if kind == references.NUMBER:
+        if kind == NUMBER:
             return self._numbered(value, source)
-        if kind == references.URL:
+        if kind == URL:
             return self._hosted(value, text, source)
-        if kind == references.PATH:
-            found = self._at(value, source)
-        else:
-            found = _nearest(self._index.get((kind, _folded(value)), []), source)
-            if kind == references.NAME and not found:
-                named = self._index.get((references.ANCHOR, _folded(value)), [])
-                found = _nearest(named, source) or self._at(value, source)
+        found = _nearest(self._named(kind, value), source) if kind != PATH else None
+        if kind == NAME:
+            found = found or _nearest(self._named(ANCHOR, value), source)
+        if kind != ANCHOR:
+            found = found or self._at(value, source)
         # A link that has gone stale still says which record it means.
         by_text = references.numbered(text) if value and not found else None
-        return self.find(by_text, source) if by_text else found
+        return self._numbered(by_text.value, source) if by_text else found
+
+    def _named(self, kind: str, name: str) -> list[Profile]:
+        return self._index[kind, _folded(name)]
 
     def _at(self, path: str, source: Profile) -> Profile | None:
         beside = posixpath.join(posixpath.dirname(source.path), path)
-        for candidate in map(posixpath.normpath, (beside, path.lstrip("/")) if path else ()):
-            stem = re.sub(r"\.(?:md|rst|adoc|html)\Z", "", candidate)
-            named = self.by_path.get(candidate) or _nearest(
-                self._index.get((references.PATH, stem), []), source
-            )
-            if named:
-                return named
-        name = header.name_of(
-            path.rstrip("/") + (".md" if "." not in posixpath.basename(path) else "")
-        )
-        moved = (
-            self._index.get((references.NAME, _folded(name)), []) if re.search(r"\d", name) else []
-        )
-        # Records that were written at once get one number, and later one is given another.
+        for whole in map(posixpath.normpath, (beside, path.lstrip("/")) if path else ()):
+            stem = re.sub(r"\.(?:md|rst|adoc|html)\Z", "", whole)
+            if found := self.by_path.get(whole) or _nearest(self._index[PATH, stem], source):
+                return found
+        name = header.name_of(path.rstrip("/") + ("" if "." in posixpath.basename(path) else ".md"))
+        # A record may have moved, or got another number because two were written at once.
         title = re.sub(r"^\d+[_-]", "", name)
-        renumbered = self._index.get((references.NAME, _folded(title)), []) if title != name else []
-        return _nearest(moved or renumbered, source)
+        fitting = self._named(NAME, name) or self._named(NAME, title)
+        return _nearest(fitting, source) if re.search(r"\d", name) else None
 
     def _hosted(self, url: str, text: str, source: Profile) -> Profile | None:
         """Another repository may have the same path, so only a record's own name is trusted."""
@@ -148,19 +128,28 @@ class _Catalogue:
 
     def _numbered(self, value: str, source: Profile) -> Profile | None:
         series, _, number = value.rpartition(" ")
-        found = self._index.get((references.NUMBER, int(number)), [])
+        found = self._index[NUMBER, int(number)]
         if not series:
             return _nearest([each for each in found if _home(each) == _home(source)], source)
         return _nearest([each for each in found if series in _series_of(each)], source)
 
 
+def _keys_of(document: Profile) -> set[tuple[str, object]]:
+    """Any document is known by its path and its anchors, and a record by name and number too."""
+    path, name = document.path, header.name_of(document.path)
+    keys = {(PATH, header.stem_of(path)), (PATH, posixpath.splitext(path)[0])}
+    keys |= {(ANCHOR, _folded(each)) for each in document.anchors}
+    names = {(NAME, _folded(e)) for e in (name, re.sub(r"^[\d_-]+", "", name), document.title)}
+    return {*keys, *names, (NUMBER, document.number)} if document.is_decision else {*keys}
+
+
 def _home(document: Profile) -> str:
-    """The top folder of its series."""
+    """The top folder that a document is in. A bare number means a record in the same one."""
     return document.path.partition("/")[0] if "/" in document.path else ""
 
 
 def _series_of(document: Profile) -> set[str]:
-    """What a number may be called to mean it. Its nearest folder that says so decides."""
+    """The words, such as "rfc", that may go before its number. The nearest folder decides."""
     for part in reversed(document.path.casefold().split("/")):
         if named := re.match(r"(adr|decision|rfc|\w{1,2}[ei]p)s?(?![a-z])", part):
             is_adr = named[1] in ("adr", "decision")

@@ -37,13 +37,13 @@ _OPENING_BYTES, _OPENING_LINES = 1000, 5
 
 class Selection(NamedTuple):
     documents: dict[str, str | None]
-    """Each path, with that of the YAML file beside it."""
+    """The path of each document, with that of its YAML file if it has one."""
     left_out: dict[str, str]
-    """Each path, with why."""
+    """The path of each file that is not read, with the reason."""
 
 
 def tracked(repository: Repository, chosen: SourceList, store: Path) -> Selection:
-    """Naming a vendored folder or file as a source brings it in."""
+    """Selects among the tracked files. A vendored one is read only if it is named as a source."""
     if not chosen.documents:
         return Selection({}, {})
     patterns = [f":(icase)*{suffix}" for suffix in (*SYNTAXES, *YAML, ".gitattributes")]
