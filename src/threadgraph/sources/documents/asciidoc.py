@@ -2,7 +2,7 @@
 
 import re
 
-from threadgraph.sources.documents.outline import LONGEST_BLOCK, Block, Outline
+from threadgraph.sources.documents.outline import LONGEST_BLOCK, Element, PageOutline
 
 _HEADING = re.compile(r"(={1,6}|#{1,6}) +(\S.*)")
 _FIELD = re.compile(r":([\w-]+): *(.*)")
@@ -12,8 +12,8 @@ _NO_PROSE = re.compile(r"//.*|\[.*\]|[=*_]{4,}|--|\+")
 _ITEM = re.compile(r"[*.-]+ +")
 
 
-def parse(text: str) -> Outline:
-    found, closing, is_open = Outline(), "", False
+def parse(text: str) -> PageOutline:
+    found, closing, is_open = PageOutline(), "", False
     rows: list[list[str]] | None = None
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         was_open, is_open = is_open, False
@@ -22,14 +22,14 @@ def parse(text: str) -> Outline:
         elif _VERBATIM.fullmatch(line) or line.startswith("```"):
             closing = "```" if line.startswith("```") else line
         elif line.startswith("|==="):
-            found.blocks += [Block(number, "", rows=tuple(_paired(rows)))] if rows else []
+            found.blocks += [Element(number, "", rows=tuple(_paired(rows)))] if rows else []
             rows = [] if rows is None else None
         elif rows is not None:
             rows += [[cell.strip() for cell in line.split("|")[1:]]] if "|" in line else []
         elif heading := _HEADING.fullmatch(line):
-            found.blocks.append(Block(number, heading[2], len(heading[1])))
+            found.blocks.append(Element(number, heading[2], len(heading[1])))
         elif labelled := _FIELD.fullmatch(line):
-            found.blocks.append(Block(number, labelled[2], label=labelled[1]))
+            found.blocks.append(Element(number, labelled[2], label=labelled[1]))
         elif not line or _NO_PROSE.fullmatch(line):
             found.anchors += _ANCHOR.findall(line)
         else:
@@ -37,7 +37,7 @@ def parse(text: str) -> Outline:
             if was_open and not item and len(text := found.blocks[-1].text) < LONGEST_BLOCK:
                 found.blocks[-1] = found.blocks[-1]._replace(text=f"{text}\n{line}")
             else:
-                found.blocks.append(Block(number, line[item.end() :] if item else line))
+                found.blocks.append(Element(number, line[item.end() :] if item else line))
     return found
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from threadgraph.domain import times
 from threadgraph.domain.text import extracts
 from threadgraph.sources.documents import statuses
-from threadgraph.sources.documents.outline import MOST_RENDERED, Block, Outline, rendered
+from threadgraph.sources.documents.outline import MOST_RENDERED, Element, PageOutline, rendered
 
 STATUS, DATE, AUTHORS = "status", "date", "authors"
 _LABELS = {
@@ -49,8 +49,8 @@ def name_of(path: str) -> str:
     return posixpath.basename(stem_of(path))
 
 
-class Page:
-    def __init__(self, path: str, text: str, outline: Outline) -> None:
+class ParsedPage:
+    def __init__(self, path: str, text: str, outline: PageOutline) -> None:
         self.path, self.text, self.outline, self.name = path, text, outline, name_of(path)
         self.headings = [each for each in outline.blocks if each.level]
         self.fields = list(_fields(outline))
@@ -100,7 +100,7 @@ class Page:
         return "" if is_blank else extracts.shorten(kept, _LONGEST_LABEL)
 
 
-def _fields(outline: Outline) -> Iterator[Block]:
+def _fields(outline: PageOutline) -> Iterator[Element]:
     """Labelled values before the first real section, and the sections that are named as one."""
     is_top, section, headings, has_status, awaited = True, "", 0, False, ""
     for block in outline.blocks:
@@ -133,21 +133,21 @@ def _is_field(label: str) -> bool:
     return label in _LABELS or _REPLACING.fullmatch(label) is not None
 
 
-def _labelled(block: Block) -> Iterator[Block]:
+def _labelled(block: Element) -> Iterator[Element]:
     """As in an email's header, a line that is indented or follows a comma goes on from the last."""
     for line in _NEXT_FIELD.split(block.text):
         bold = _BOLD_LABEL.match(line)
         if re.search(r"!\[|<img", line) and "Status: " in (shown := rendered(line)):
-            yield Block(block.line, shown.partition("Status: ")[2], label=STATUS)
+            yield Element(block.line, shown.partition("Status: ")[2], label=STATUS)
         elif stated := bold if bold and label_of(bold[1]) in _LABELS else _LABELLED.match(line):
-            yield Block(block.line, stated[2], label=label_of(stated[1]))
+            yield Element(block.line, stated[2], label=label_of(stated[1]))
         elif len(line) < 30 and (label := label_of(line)) in _LABELS:
-            yield Block(block.line, "", label=label)
+            yield Element(block.line, "", label=label)
         elif len(line) < 30 and times.dates_in(line) == [line.strip("*_ ")]:
-            yield Block(block.line, line, label=DATE)
+            yield Element(block.line, line, label=DATE)
 
 
-def _table(table: Block, section: str) -> list[Block]:
+def _table(table: Element, section: str) -> list[Element]:
     """Labels run along the top or down the side, whichever has more that are known."""
     rows = [row for row in table.rows if any(row)] or [[""]]
     top, side = [label_of(cell) for cell in rows[0]], [label_of(row[0]) for row in rows]
@@ -161,4 +161,4 @@ def _table(table: Block, section: str) -> list[Block]:
         pairs = [(STATUS, ", ".join(row)) for row in rows]
     else:
         pairs = [(label, row[1]) for label, row in zip(side, rows, strict=True) if len(row) == 2]
-    return [Block(table.line, value, label=label) for label, value in pairs]
+    return [Element(table.line, value, label=label) for label, value in pairs]

@@ -9,8 +9,8 @@ from threadgraph.domain.reports import Skipped
 from threadgraph.errors import InputError
 from threadgraph.git.repository import Repository
 from threadgraph.sources.documents import authorship, reading, records, resolving, selection
-from threadgraph.sources.documents.header import Page
-from threadgraph.sources.documents.resolving import Profile
+from threadgraph.sources.documents.header import ParsedPage
+from threadgraph.sources.documents.resolving import PageProfile
 from threadgraph.storage.falkordb import local_threads
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.local_threads import Change, Origin
@@ -29,7 +29,7 @@ def update(
     profiles = profiles_in(stored)
     kept = {k: p for k, p in profiles.items() if signatures.get(p.path) == stored[k].signature}
     shapes = {each.path: each.shape for each in kept.values()}
-    pages, skipped = dict[str, Page](), list[Skipped]()
+    pages, skipped = dict[str, ParsedPage](), list[Skipped]()
 
     def parse(paths: list[str]) -> None:
         for done, path in enumerate(paths):
@@ -63,8 +63,8 @@ def update(
     return skipped
 
 
-def profiles_in(stored: Mapping[str, Origin]) -> dict[str, Profile]:
-    return {k: Profile.model_validate_json(e.outline) for k, e in stored.items() if e.outline}
+def profiles_in(stored: Mapping[str, Origin]) -> dict[str, PageProfile]:
+    return {k: PageProfile.model_validate_json(e.outline) for k, e in stored.items() if e.outline}
 
 
 def why_unread(root: Path, path: str) -> str:
@@ -79,7 +79,7 @@ def _reason(error: OSError | InputError) -> str:
     return f"cannot be read: {error.strerror}" if isinstance(error, OSError) else str(error)
 
 
-def _parse(root: Path, path: str, sidecar: str | None, is_named: bool) -> Page | None:
+def _parse(root: Path, path: str, sidecar: str | None, is_named: bool) -> ParsedPage | None:
     if _is_linked(root, path):
         raise InputError("is a symbolic link")
     if not is_named and selection.is_generated(root / path):
@@ -93,7 +93,7 @@ def _is_linked(root: Path, path: str) -> bool:
     return os.path.realpath(root / path) != os.path.join(os.path.realpath(root), path)
 
 
-def _link(graph: Graph, profiles: Mapping[str, Profile]) -> None:
+def _link(graph: Graph, profiles: Mapping[str, PageProfile]) -> None:
     by_id = resolving.links(list(profiles.values()))
     wanted = {
         topics.entry_key(key, entry_id): by_id.get(entry_id, [])

@@ -5,7 +5,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from threadgraph.sources.documents.outline import Block, Outline
+from threadgraph.sources.documents.outline import Element, PageOutline
 
 # Inline markup is left as written, which is several times quicker.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
@@ -13,8 +13,8 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?
 _PREFORMATTED_HEADER = 5
 
 
-def parse(text: str) -> Outline:
-    found, environment = Outline(), dict[str, Any]()
+def parse(text: str) -> PageOutline:
+    found, environment = PageOutline(), dict[str, Any]()
     if front := _FRONT_MATTER.match(text):
         found.add_fields(front[2], "its front matter", "TOML" if front[1] == "+++" else "YAML")
         text = "\n" * front[0].count("\n") + text[front.end() :]
@@ -27,16 +27,16 @@ def parse(text: str) -> Outline:
         elif token.type == "tr_open":
             rows.append([])
         elif token.type == "table_close":
-            found.blocks.append(Block(table_line, "", rows=tuple(rows)))
+            found.blocks.append(Element(table_line, "", rows=tuple(rows)))
         elif token.type == "inline" and before.type in ("th_open", "td_open"):
             rows[-1].append(token.content)
         elif token.type == "inline":
             level = int(before.tag[1]) if before.type == "heading_open" else 0
-            found.blocks.append(Block(line, token.content, level))
+            found.blocks.append(Element(line, token.content, level))
         elif token.type in ("fence", "code_block") and line <= _PREFORMATTED_HEADER:
             # Some proposals keep their headers in a block of code at the very top.
             pairs = re.findall(r"^ *([A-Z][\w -]{1,30}): +(.+)", token.content, re.MULTILINE)
-            found.blocks += [Block(line, value, label=label) for label, value in pairs]
+            found.blocks += [Element(line, value, label=label) for label, value in pairs]
     references = environment.get("references", {})
     found.definitions = {name.casefold(): each["href"] for name, each in references.items()}
     return found

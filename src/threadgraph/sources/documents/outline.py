@@ -16,7 +16,7 @@ _OTHER_LINK = re.compile(r"(?::\w+:)?`([^`<]+) <[^`>]+>`_*|\b(?:link|xref):[^\s\
 _BADGE = re.compile(r"\bstatus[-:] ?([^\W\d][\w ]*)", re.IGNORECASE)
 
 
-class Block(NamedTuple):
+class Element(NamedTuple):
     line: int
     """The first line of a page is 1."""
     text: str
@@ -30,8 +30,8 @@ class Block(NamedTuple):
 
 
 @dataclass
-class Outline:
-    blocks: list[Block] = field(default_factory=list)
+class PageOutline:
+    blocks: list[Element] = field(default_factory=list)
     definitions: dict[str, str] = field(default_factory=dict)
     """The targets of named links, by their names in lower case."""
     anchors: list[str] = field(default_factory=list)
@@ -46,10 +46,10 @@ class Outline:
         except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError) as error:
             cause = getattr(error, "problem", None) or "it cannot be parsed"
             self.problems.append(f"{name} is not valid {syntax} ({cause}), and was read by line")
-            self.blocks.insert(0, Block(1, text.replace(" = ", ": ")))
+            self.blocks.insert(0, Element(1, text.replace(" = ", ": ")))
             return
         pairs = values.items() if isinstance(values, dict) else ()
-        self.blocks[:0] = [Block(1, _flat(value), label=key) for key, value in pairs]
+        self.blocks[:0] = [Element(1, _flat(value), label=key) for key, value in pairs]
 
 
 def rendered(text: str) -> str:

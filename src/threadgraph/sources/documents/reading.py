@@ -16,11 +16,11 @@ from threadgraph.domain.text import decoding, extracts
 from threadgraph.errors import InputError, LimitError
 from threadgraph.sources.documents import records, references, replacements, statuses
 from threadgraph.sources.documents.authorship import Authorship
-from threadgraph.sources.documents.header import Page
-from threadgraph.sources.documents.outline import LONGEST_BLOCK, MOST_YAML, Outline, rendered
+from threadgraph.sources.documents.header import ParsedPage
+from threadgraph.sources.documents.outline import LONGEST_BLOCK, MOST_YAML, PageOutline, rendered
 from threadgraph.sources.documents.records import Verdict
-from threadgraph.sources.documents.replacements import Statement
-from threadgraph.sources.documents.resolving import Profile
+from threadgraph.sources.documents.replacements import StatedLink
+from threadgraph.sources.documents.resolving import PageProfile
 from threadgraph.sources.documents.selection import SYNTAXES
 from threadgraph.storage.mirror import files
 
@@ -33,7 +33,7 @@ _CHANGELOG = re.compile(r"change|history|news|release", re.IGNORECASE)
 _IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf)\Z", re.IGNORECASE)
 
 
-def parse(file: Path, path: str, sidecar: Path | None) -> Page | None:
+def parse(file: Path, path: str, sidecar: Path | None) -> ParsedPage | None:
     """Parses a file whose name in the repository is `path`. A blank file gives None."""
     text = secrets.masked(_text_of(file, limits.DOCUMENT_BYTES), keep_lines=True)
     if not text.strip():
@@ -43,19 +43,22 @@ def parse(file: Path, path: str, sidecar: Path | None) -> Page | None:
     try:
         outline = parser.parse(re.sub("[\xa0\u202f\u3000]", " ", text))
     except Exception as error:  # A parser can fail on one odd file, whose words still count.
-        outline = Outline(problems=[f"could not be parsed ({error!r:.80}), and has no sections"])
+        problem = f"could not be parsed ({error!r:.80}), and has no sections"
+        outline = PageOutline(problems=[problem])
     if sidecar:
         with suppress(InputError):  # So large a file, such as an API's schema, is no header.
             outline.add_fields(secrets.masked(_text_of(sidecar, MOST_YAML)), sidecar.name)
-    return Page(path, text, outline)
+    return ParsedPage(path, text, outline)
 
 
-def document(page: Page, verdict: Verdict, written: Authorship) -> tuple[SourceThread, Profile]:
+def document(
+    page: ParsedPage, verdict: Verdict, written: Authorship
+) -> tuple[SourceThread, PageProfile]:
     shape = records.shape_of(page)
     has_status = verdict.is_record or (statuses.is_known(page.status) and shape.kind != "template")
     status = page.status if has_status else sources.NO_STATUS
     title, entries = _title_and_entries(page, verdict, written)
-    profile = Profile(
+    profile = PageProfile(
         path=page.path,
         entry_ids=[entry.entry_id for entry in entries],
         is_decision=verdict.is_record,
@@ -77,7 +80,7 @@ def document(page: Page, verdict: Verdict, written: Authorship) -> tuple[SourceT
     return thread, profile
 
 
-def is_split(page: Page, verdict: Verdict) -> bool:
+def is_split(page: ParsedPage, verdict: Verdict) -> bool:
     """Whether the page may become several entries."""
     has_release = any(_RELEASE.match(each.text) for each in page.headings)
     return not verdict.is_record and (len(page.text) > _SECTION_CHARACTERS or has_release)
@@ -93,7 +96,7 @@ def _text_of(file: Path, most: int) -> str:
 
 
 def _title_and_entries(
-    page: Page, verdict: Verdict, written: Authorship
+    page: ParsedPage, verdict: Verdict, written: Authorship
 ) -> tuple[str, list[SourceEntry]]:
     """Of two ways to read a date, the one that is nearer to the text's commit is taken."""
     lines, at = page.text.split("\n"), [each.line for each in page.headings]
@@ -133,7 +136,7 @@ def _id_name(heading: str) -> str:
     return " ".join(re.sub(r"\*\*|``|^[*_`]+|[*_`]+$|\{#.*\}", "", unlinked).split())[:200]
 
 
-def _releases(page: Page, shown: list[str]) -> dict[int, tuple[str, list[int]]]:
+def _releases(page: ParsedPage, shown: list[str]) -> dict[int, tuple[str, list[int]]]:
     """A changelog's releases by line, each with its heading and the days its date can mean."""
     under = {each.line: after.text for each, after in pairwise(page.outline.blocks)}
     found = {}
@@ -167,7 +170,7 @@ def _sections(lines: list[str], breaks: set[int], fixed: set[int]) -> Iterator[t
             yield start, body[at : at + _LONGEST_ENTRY]
 
 
-def _add_references(profile: Profile, entries: list[SourceEntry], page: Page) -> None:
+def _add_references(profile: PageProfile, entries: list[SourceEntry], page: ParsedPage) -> None:
     definitions, is_record = page.outline.definitions, profile.is_decision
     profile.statements += [(0, each) for each in replacements.in_header(page, profile.status)]
     entries[0].files.append(profile.path)
@@ -184,7 +187,7 @@ def _add_references(profile: Profile, entries: list[SourceEntry], page: Page) ->
                 if target.value and (at, *target[:2]) not in met and len(met) < _MOST_REFERENCES:
                     met.add((at, *target[:2]))
                     mention = extracts.shorten(target.text or target.value, 120)
-                    statement = Statement(mentions.REFERENCES, False, target, mention)
+                    statement = StatedLink(mentions.REFERENCES, False, target, mention)
                     profile.statements.append((at, statement))
                     entries[at].files += _linked_file(profile.path, target)
 

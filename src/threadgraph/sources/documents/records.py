@@ -36,14 +36,14 @@ class Verdict(NamedTuple):
     """The ways to read its date that its siblings' dates leave open."""
 
 
-def shape_of(page: header.Page) -> Shape:
+def shape_of(page: header.ParsedPage) -> Shape:
     texts = (each.text for each in page.headings[:_MOST_HEADINGS])
     headings = [header.label_of(part) for text in texts for part in re.split(" [-–—] |: ", text)]
     kind, shared = _kind(page, headings), tuple(sorted({*headings} - {""}))
     return Shape(kind, () if kind == "template" else shared, tuple(page.days))
 
 
-def _kind(page: header.Page, headings: list[str]) -> str:
+def _kind(page: header.ParsedPage, headings: list[str]) -> str:
     name, path, labels = page.name.casefold(), page.path.casefold(), {e.label for e in page.fields}
     has_status, is_numbered = bool(page.stages), page.number is not None
     is_serial = re.search(rf"(?:^{_SERIES}|[-_](?:adr|rfc))(?:[-_][a-z]+[-_]|[-_])?\d", name)

@@ -12,7 +12,7 @@ from threadgraph.domain.mentions import AMENDS, SUPERSEDES
 from threadgraph.domain.supersessions import NEXT_CLAUSE, TRAILING_CONDITION
 from threadgraph.domain.text import extracts
 from threadgraph.sources.documents import references, statuses
-from threadgraph.sources.documents.header import STATUS, Page
+from threadgraph.sources.documents.header import STATUS, ParsedPage
 from threadgraph.sources.documents.references import MARK, NAME, NUMBER, Target
 
 _PARTLY = r"(?:partly|partially|in part|mostly|largely)"
@@ -63,7 +63,7 @@ _LIMITED = re.compile(
 _LONGEST_MENTION = 200
 
 
-class Statement(NamedTuple):
+class StatedLink(NamedTuple):
     relation: str
     is_reversed: bool
     """Whether the target replaces this document."""
@@ -71,7 +71,7 @@ class Statement(NamedTuple):
     mention: str
 
 
-def in_header(page: Page, status: str) -> Iterator[Statement]:
+def in_header(page: ParsedPage, status: str) -> Iterator[StatedLink]:
     """Reads fields such as `Superseded-By: 12, 14`, and a status such as "Ersetzt durch ADR-12"."""
     definitions = page.outline.definitions
     for field in (each for each in page.fields if _LABEL.fullmatch(each.label)):
@@ -83,15 +83,15 @@ def in_header(page: Page, status: str) -> Iterator[Statement]:
             bare, mark = item.strip(" \"'#*_"), MARK.search(item)
             plain = Target(NUMBER, f" {bare}") if bare.isdecimal() else Target(NAME, bare)
             target = targets[int(mark[1])] if mark else plain
-            yield Statement(relation, is_reversed, target, mention)
+            yield StatedLink(relation, is_reversed, target, mention)
     if standing.of_status(status, sources.DOCUMENT) == standing.SUPERSEDED:
         stated = " ".join(each.text for each in page.fields if each.label == STATUS)
         text, targets = references.mark(stated, definitions)
         for at in re.findall(rf"(?i)\b(?:see|{_PASSIVE}|{statuses.BY}):? {MARK.pattern}", text):
-            yield Statement(SUPERSEDES, True, targets[int(at)], _mention(text, targets))
+            yield StatedLink(SUPERSEDES, True, targets[int(at)], _mention(text, targets))
 
 
-def in_prose(text: str, definitions: Mapping[str, str], is_record: bool) -> Iterator[Statement]:
+def in_prose(text: str, definitions: Mapping[str, str], is_record: bool) -> Iterator[StatedLink]:
     for line in _NEW_LINE.split(text):
         marked, targets = references.mark(line, definitions)
         for sentence in _SENTENCE_END.split(marked):
@@ -99,7 +99,7 @@ def in_prose(text: str, definitions: Mapping[str, str], is_record: bool) -> Iter
                 yield from _in_sentence(sentence, targets, is_record)
 
 
-def _in_sentence(sentence: str, targets: list[Target], is_record: bool) -> Iterator[Statement]:
+def _in_sentence(sentence: str, targets: list[Target], is_record: bool) -> Iterator[StatedLink]:
     """Outside a decision record, a bare "Replaces" is about something else."""
     start, subject = 0, ""
     for verb in _VERB.finditer(sentence):
@@ -115,11 +115,11 @@ def _in_sentence(sentence: str, targets: list[Target], is_record: bool) -> Itera
         is_passive, is_part = not verb["active"], re.search(_ONLY_A_PART, clause + verb[0], re.I)
         if is_passive and _BY_SELF.match(after) and (other := _ONLY_A_MARK.fullmatch(clause)):
             relation = AMENDS if is_part else SUPERSEDES
-            yield Statement(relation, False, targets[int(other[1])], _mention(sentence, targets))
+            yield StatedLink(relation, False, targets[int(other[1])], _mention(sentence, targets))
         elif is_whole or (is_record and _PART_OF_SELF.search(subject)):
             relation = AMENDS if is_part or names_a_part or not is_whole else SUPERSEDES
             mention = _mention(sentence, targets)
-            yield from (Statement(relation, is_passive, each, mention) for each in named)
+            yield from (StatedLink(relation, is_passive, each, mention) for each in named)
 
 
 def _named(text: str, targets: list[Target]) -> tuple[list[Target], bool, int]:

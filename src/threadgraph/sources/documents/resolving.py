@@ -12,13 +12,13 @@ from threadgraph.domain.mentions import AMENDS, REFERENCES, SUPERSEDES, Referenc
 from threadgraph.sources.documents import header, references
 from threadgraph.sources.documents.records import Shape, Verdict
 from threadgraph.sources.documents.references import ANCHOR, NAME, NUMBER, PATH, URL, Target
-from threadgraph.sources.documents.replacements import Statement
+from threadgraph.sources.documents.replacements import StatedLink
 
 _HOSTED_FILE = re.compile(r"/(?:blob|tree)/[^/]+/(.+)")
 _PULL_REQUEST = re.compile(r"/pull/(\d+)")
 
 
-class Profile(BaseModel):
+class PageProfile(BaseModel):
     """All that linking needs of a document, so that an unchanged one is not read again."""
 
     path: str
@@ -31,7 +31,7 @@ class Profile(BaseModel):
     problems: list[str]
     shape: Shape = Shape()
     verdict: Verdict = Verdict()
-    statements: list[tuple[int, Statement]] = []
+    statements: list[tuple[int, StatedLink]] = []
     """What it says of other documents, each after the index of the entry that says it."""
 
     @property
@@ -39,10 +39,10 @@ class Profile(BaseModel):
         return standing.of_status(self.status, sources.DOCUMENT)
 
 
-def links(profiles: Sequence[Profile]) -> dict[str, list[Reference]]:
+def links(profiles: Sequence[PageProfile]) -> dict[str, list[Reference]]:
     """All links between these documents, by the id of the entry that they start at."""
     catalogue = _Catalogue(profiles)
-    replaced: dict[tuple[str, str], list[Statement]] = defaultdict(list)
+    replaced: dict[tuple[str, str], list[StatedLink]] = defaultdict(list)
     found: dict[str, dict[str, Reference]] = defaultdict(dict)
     for document in sorted(profiles, key=lambda each: each.path):
         for at, said in document.statements:
@@ -64,7 +64,7 @@ def links(profiles: Sequence[Profile]) -> dict[str, list[Reference]]:
     return {entry_id: sorted(by_target.values()) for entry_id, by_target in found.items()}
 
 
-def _relation(newer: Profile, older: Profile, statements: Sequence[Statement]) -> str:
+def _relation(newer: PageProfile, older: PageProfile, statements: Sequence[StatedLink]) -> str:
     """The older document has the last word on how much of it still holds."""
     admitted = [each for each in statements if each.is_reversed]
     if older.standing == standing.SUPERSEDED:
@@ -80,14 +80,14 @@ def _relation(newer: Profile, older: Profile, statements: Sequence[Statement]) -
 class _Catalogue:
     """Finds the document that a reference means. If several fit equally, it finds none."""
 
-    def __init__(self, profiles: Sequence[Profile]) -> None:
+    def __init__(self, profiles: Sequence[PageProfile]) -> None:
         self.by_path = {each.path: each for each in profiles}
-        self._index = defaultdict[tuple[str, object], list[Profile]](list)
+        self._index = defaultdict[tuple[str, object], list[PageProfile]](list)
         for each in profiles:
             for key in _keys_of(each):
                 self._index[key].append(each)
 
-    def find(self, target: Target, source: Profile) -> Profile | None:
+    def find(self, target: Target, source: PageProfile) -> PageProfile | None:
         kind, value, text = target
         if kind == NUMBER:
             return self._numbered(value, source)
@@ -102,10 +102,10 @@ class _Catalogue:
         by_text = references.numbered(text) if value and not found else None
         return self._numbered(by_text.value, source) if by_text else found
 
-    def _named(self, kind: str, name: str) -> list[Profile]:
+    def _named(self, kind: str, name: str) -> list[PageProfile]:
         return self._index[kind, _folded(name)]
 
-    def _at(self, path: str, source: Profile) -> Profile | None:
+    def _at(self, path: str, source: PageProfile) -> PageProfile | None:
         beside = posixpath.join(posixpath.dirname(source.path), path)
         for whole in map(posixpath.normpath, (beside, path.lstrip("/")) if path else ()):
             stem = re.sub(r"\.(?:md|rst|adoc|html)\Z", "", whole)
@@ -117,7 +117,7 @@ class _Catalogue:
         fitting = self._named(NAME, name) or self._named(NAME, title)
         return _nearest(fitting, source) if re.search(r"\d", name) else None
 
-    def _hosted(self, url: str, text: str, source: Profile) -> Profile | None:
+    def _hosted(self, url: str, text: str, source: PageProfile) -> PageProfile | None:
         """Another repository may have the same path, so only a record's own name is trusted."""
         if hosted := _HOSTED_FILE.search(url):
             found = self._at(f"/{hosted[1]}", source)
@@ -126,7 +126,7 @@ class _Catalogue:
         is_its_pull = pull and named and named.value.endswith(f" {pull[1]}")
         return self._numbered(named.value, source) if named and is_its_pull else None
 
-    def _numbered(self, value: str, source: Profile) -> Profile | None:
+    def _numbered(self, value: str, source: PageProfile) -> PageProfile | None:
         series, _, number = value.rpartition(" ")
         found = self._index[NUMBER, int(number)]
         if not series:
@@ -134,7 +134,7 @@ class _Catalogue:
         return _nearest([each for each in found if series in _series_of(each)], source)
 
 
-def _keys_of(document: Profile) -> set[tuple[str, object]]:
+def _keys_of(document: PageProfile) -> set[tuple[str, object]]:
     """Any document is known by its path and its anchors, and a record by name and number too."""
     path, name = document.path, header.name_of(document.path)
     keys = {(PATH, header.stem_of(path)), (PATH, posixpath.splitext(path)[0])}
@@ -143,12 +143,12 @@ def _keys_of(document: Profile) -> set[tuple[str, object]]:
     return {*keys, *names, (NUMBER, document.number)} if document.is_decision else {*keys}
 
 
-def _home(document: Profile) -> str:
+def _home(document: PageProfile) -> str:
     """The top folder that a document is in. A bare number means a record in the same one."""
     return document.path.partition("/")[0] if "/" in document.path else ""
 
 
-def _series_of(document: Profile) -> set[str]:
+def _series_of(document: PageProfile) -> set[str]:
     """The words, such as "rfc", that may go before its number. The nearest folder decides."""
     for part in reversed(document.path.casefold().split("/")):
         if named := re.match(r"(adr|decision|rfc|\w{1,2}[ei]p)s?(?![a-z])", part):
@@ -158,8 +158,8 @@ def _series_of(document: Profile) -> set[str]:
     return {titled.value.partition(" ")[0]} if titled else {"adr", "rfc", "decision"}
 
 
-def _nearest(candidates: Sequence[Profile], source: Profile) -> Profile | None:
-    def shared(other: Profile) -> int:
+def _nearest(candidates: Sequence[PageProfile], source: PageProfile) -> PageProfile | None:
+    def shared(other: PageProfile) -> int:
         folders = [posixpath.dirname(each.path).split("/") for each in (source, other)]
         return len(posixpath.commonprefix(folders))
 

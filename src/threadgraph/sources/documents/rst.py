@@ -8,7 +8,7 @@ from docutils import frontend, nodes, utils
 from docutils.parsers import rst
 from docutils.parsers.rst import states
 
-from threadgraph.sources.documents.outline import Block, Outline
+from threadgraph.sources.documents.outline import Element, PageOutline
 
 _QUIET = 5
 _HEADERS = re.compile(r"\s*[A-Z][\w-]*: .*\n[A-Z][\w-]*: ")
@@ -27,8 +27,8 @@ class _AsWritten(states.Inliner):
         return [nodes.Text(text)], []
 
 
-def parse(text: str) -> Outline:
-    document, found = utils.new_document("", _settings().copy()), Outline()
+def parse(text: str) -> PageOutline:
+    document, found = utils.new_document("", _settings().copy()), PageOutline()
     rst.Parser(rfc2822=bool(_HEADERS.match(text)), inliner=_AsWritten()).parse(text, document)
     _add(found, document, 0)
     return found
@@ -43,18 +43,19 @@ def _settings() -> Any:
     return settings
 
 
-def _add(found: Outline, parent: nodes.Element, depth: int) -> None:
+def _add(found: PageOutline, parent: nodes.Element, depth: int) -> None:
     for node in parent.children:
         line = node.line or parent.line or 1
         if isinstance(node, nodes.title) and isinstance(parent, nodes.section):
-            found.blocks.append(Block(max(line - 1, 1), node.astext(), depth))  # Not its underline.
+            # A title's own line is that of its underline.
+            found.blocks.append(Element(max(line - 1, 1), node.astext(), depth))
         elif isinstance(node, nodes.paragraph | nodes.term | nodes.line):
-            found.blocks.append(Block(line, node.astext()))
+            found.blocks.append(Element(line, node.astext()))
         elif isinstance(node, nodes.field):
-            found.blocks.append(Block(line, node[1].astext(), label=node[0].astext()))
+            found.blocks.append(Element(line, node[1].astext(), label=node[0].astext()))
         elif isinstance(node, nodes.table):
             rows = [[cell.astext() for cell in row] for row in node.findall(nodes.row)]
-            found.blocks.append(Block(line, "", rows=tuple(rows)))
+            found.blocks.append(Element(line, "", rows=tuple(rows)))
         elif isinstance(node, nodes.target):
             if "refuri" in node:
                 found.definitions |= dict.fromkeys(node["names"], node["refuri"])
