@@ -24,7 +24,8 @@ def summary(state: Path, root: Path, *, captures: bool) -> Hooks:
             new = HookUse(client=client, last_ran=when, last_event=event, calls=0, tokens=0)
             use = uses.setdefault(client, new)
             use.last_ran, use.last_event = when, event
-            use.calls, use.tokens = use.calls + is_recent, use.tokens + tokens * is_recent
+            if is_recent:
+                use.calls, use.tokens = use.calls + 1, use.tokens + tokens
     return Hooks(
         set_up=[key for key in CLIENTS if setup.is_set_up(root, key)],
         captures=captures,

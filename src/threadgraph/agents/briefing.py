@@ -97,7 +97,7 @@ def _of(found: Sequence[object]) -> str:
 
 
 def _endings(graph: Graph, threads: Sequence[Thread]) -> list[RecallItem]:
-    """Each thread by its last entry."""
+    """Quotes the last entry of each thread."""
     found = []
     for thread in threads[:_MOST]:
         marks = [f"thread is {thread.status}"]
@@ -127,7 +127,7 @@ def _latest_decisions(graph: Graph) -> list[RecallItem]:
 
 
 def _lessons(graph: Graph, changed: Sequence[str]) -> list[RecallItem]:
-    """Those that name a file, with or without its ending."""
+    """The lessons that name one of these files, with or without its ending."""
     names = {posixpath.basename(path).casefold() for path in changed}
     stems = {name.partition(".")[0].strip("_") for name in names}
     names |= {stem for stem in stems - _COMMON_NAMES if len(stem) > 3}

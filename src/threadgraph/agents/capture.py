@@ -13,9 +13,9 @@ from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.errors import GitError, InputError, MirrorError
 from threadgraph.git import diff, index
 from threadgraph.git.repository import Repository
-from threadgraph.sources import copying, json_values
+from threadgraph.sources import json_values, sanitising
 from threadgraph.sources.transcripts import claude, codex, dialogue, gemini, tools, words
-from threadgraph.sources.transcripts.dialogue import Dialogue, Message
+from threadgraph.sources.transcripts.dialogue import Dialogue, Utterance
 from threadgraph.storage.mirror import private
 from threadgraph.storage.sync import conversations
 from threadgraph.storage.sync.store import Store
@@ -59,7 +59,7 @@ def note(session: Session, event: Event, store: Store, root: Path, tag: str) -> 
             session.last_answer, session.files = digest, []
 
 
-def _interjections(session: Session, event: Event) -> list[Message]:
+def _interjections(session: Session, event: Event) -> list[Utterance]:
     """No event brings an answer to a question, or why a call was refused. The transcript does."""
     if not event.transcript or event.client not in _READERS:
         return []
@@ -86,11 +86,8 @@ def _written_between(code: Repository, store: Path, start: float, end: float) ->
     for name in names:
         with contextlib.suppress(OSError):
             path = code.root / name
-            if (
-                store not in path.parents
-                and start <= path.stat().st_mtime <= end
-                and path.is_file()
-            ):
+            is_recent = start <= path.stat().st_mtime <= end
+            if is_recent and path.is_file() and store not in path.parents:
                 written.append(name)
     return written if len(written) <= _MOST_WRITTEN else []
 
@@ -116,7 +113,7 @@ def topic_of(session: Session) -> str:
 
 
 def prompts_kept(store: Store, session: Session) -> dict[str, int]:
-    """Of an old or imported conversation that is resumed. A second "yes" needs an id of its own."""
+    """Counts the prompts of a resumed conversation, as a second "yes" needs an id of its own."""
     seen, key = dict[str, int](), topics.topic_key(topic_of(session))
     with contextlib.suppress(MirrorError):
         for entry in private.read(private.path_of(store.layout, key)).entries.values():
@@ -139,7 +136,7 @@ def save(store: Store, path: Path) -> None:
         title=None,
         entries=entries,
     )
-    copying.make_safe(thread)
+    sanitising.make_safe(thread)
     conversations.keep(store, thread)
     with sessions.editing(store, path) as session:
         session.unsaved = [each for each in session.unsaved if each["entry_id"] not in saved]

@@ -12,7 +12,7 @@ from threadgraph.agents import config_files
 from threadgraph.agents.config_files import NAME, Json
 
 Edit = Callable[[str | None, bool], str | None]
-"""From a file's text, and whether our part is wanted in it, to its new text."""
+"""This takes a file's text and whether our part is wanted in it, and gives the new text."""
 
 _INSTRUCTIONS = """\
 ## Shared memory (Threadgraph)
@@ -51,13 +51,13 @@ class Client(NamedTuple):
     title: str
     programs: tuple[str, ...]
     folder: str
-    """Of its settings, in a project and in the user's home."""
+    """The name of its folder of settings, in a project and in the user's home."""
     files: Mapping[str, Edit]
     to_trust: str
 
 
 def _command(client: str) -> str:
-    """It is silent and succeeds for a teammate who has no Threadgraph."""
+    """The hook's command. It is silent and succeeds for a teammate who has no Threadgraph."""
     return f"{NAME} hook --client {client} 2>/dev/null || true"
 
 

@@ -28,11 +28,12 @@ def in_json(text: str | None, edit: Callable[[Json], None]) -> str | None:
         return text
     indent = _INDENT.search(text or "")
     written = json.dumps(after, indent=indent[0] if indent else 2, ensure_ascii=False)
-    return written + "\n" * (is_blank or (text or "").endswith("\n")) if after else None
+    ending = "\n" if is_blank or (text or "").endswith("\n") else ""
+    return written + ending if after else None
 
 
 def set_server(settings: Json, server: Json | None) -> None:
-    """One that is there already only gains the variables that it lacks. None removes it."""
+    """Adds our server, or only the variables that it lacks if it is there. None removes it."""
     servers = _member(settings, "mcpServers", dict)
     if server:
         present = servers.setdefault(NAME, server)
@@ -58,7 +59,7 @@ def set_hooks(settings: Json, wanted: Mapping[str, Json]) -> None:
 
 
 def set_listed(settings: Json, path: list[str], value: str, *, is_wanted: bool) -> None:
-    """Have a value in a list, or not."""
+    """Adds a value to the list at a path of keys, or removes it."""
     key, *rest = path
     inner = _member(settings, key, dict if rest else list)
     if rest:
@@ -77,7 +78,7 @@ def in_toml(text: str | None, table: str | None) -> str | None:
 
 
 def with_block(text: str | None, block: str | None, comment: str) -> str | None:
-    """Our lines, between two comments of this form."""
+    """Puts our lines between two comments of this form, or takes them out."""
     start, end = comment.format(f"{NAME}:start"), comment.format(f"{NAME}:end")
     marked, text = f"{start}\n{block}\n{end}\n", text or ""
     found = re.search(rf"(\n?)^{re.escape(start)}\n.*?^{re.escape(end)}$\n?", text, re.S | re.M)
@@ -85,8 +86,11 @@ def with_block(text: str | None, block: str | None, comment: str) -> str | None:
         raise ValueError(f"it needs one line {start!r} and one line {end!r}, or neither")
     if found:
         before, after = text[: found.start()], text[found.end() :]
-        return before + (found[1] + marked if block else found[1] * bool(after)) + after or None
-    return text + "\n" * bool(text) + marked if block else text or None
+        gap = found[1] if block or after else ""
+        return before + gap + (marked if block else "") + after or None
+    if block:
+        return f"{text}\n{marked}" if text else marked
+    return text or None
 
 
 def _without_empty(value: Any) -> Any:

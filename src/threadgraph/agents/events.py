@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from threadgraph.agents.clients import CLIENTS
-from threadgraph.domain import limits
 from threadgraph.errors import InputError
-from threadgraph.sources.json_values import Json, object_at, text_at
+from threadgraph.sources.json_values import Json
 
 
 class Kind(Enum):
@@ -16,7 +15,7 @@ class Kind(Enum):
     TOOL = auto()
     ANSWER = auto()
     COMPACTION = auto()
-    """From a client that sends no start event afterwards."""
+    """Only a client that sends no start event after a compaction sends this."""
     OTHER = auto()
 
 
@@ -43,13 +42,13 @@ class Event:
     folder: str
     transcript: str = ""
     subagent: str = ""
-    """It has a context of its own."""
+    """The id of the subagent that sent it. A subagent has a context of its own."""
     forgets: bool = False
     """Whether the agent loses what it was told."""
     prompt: str = ""
     answer: str = ""
     tool: str = ""
-    arguments: Json = field(default_factory=dict)
+    arguments: Json = field(default_factory=Json)
     has_run: bool = True
     """False for a call that is yet to run, or that failed."""
 
@@ -64,12 +63,13 @@ class Event:
         return is_wanted and not is_cursors_prompt and self.name != "afterFileEdit"
 
 
-def parse(client: str, sent: object) -> Event:
+def parse(client: str, payload: object) -> Event:
     if client not in CLIENTS:
         raise InputError(f"The client must be one of {', '.join(CLIENTS)}, not {client[:80]!r}.")
-    if not isinstance(sent, dict):
+    if not isinstance(payload, dict):
         raise InputError("The event is not a JSON object.")
-    name = _text(sent, "hook_event_name")[:80]
+    sent = Json(payload)
+    name = sent.text("hook_event_name")[:80]
     kind, roots = _KINDS.get(name, Kind.OTHER), sent.get("workspace_roots")
     # Gemini CLI announces a compression before each request, and seldom goes on to make one.
     is_only_a_check = name == "PreCompress" and sent.get("trigger") == "auto"
@@ -78,21 +78,21 @@ def parse(client: str, sent: object) -> Event:
         client="cursor" if "cursor_version" in sent else client,
         name=name,
         kind=Kind.OTHER if is_only_a_check else kind,
-        session=_text(sent, "conversation_id", "session_id")[:_LONGEST_SESSION],
-        folder=_text(sent, "cwd") or str(roots[0] if isinstance(roots, list) and roots else ""),
-        transcript=_text(sent, "transcript_path"),
-        subagent=_text(sent, "agent_id")[:_LONGEST_SESSION],
+        session=sent.text("conversation_id", "session_id")[:_LONGEST_SESSION],
+        folder=sent.text("cwd") or str(roots[0] if isinstance(roots, list) and roots else ""),
+        transcript=sent.text("transcript_path"),
+        subagent=sent.text("agent_id")[:_LONGEST_SESSION],
         forgets=kind is Kind.COMPACTION or sent.get("source") in ("compact", "clear"),
-        prompt=_text(sent, "prompt"),
-        answer=_text(sent, "last_assistant_message", "prompt_response", "text"),
-        tool="edit" if name == "afterFileEdit" else _text(sent, "tool_name"),
-        arguments=object_at(sent, "tool_input") or {"file_path": _text(sent, "file_path")},
-        has_run=name != "PreToolUse" and not object_at(sent, "tool_response").get("error"),
+        prompt=sent.text("prompt"),
+        answer=sent.text("last_assistant_message", "prompt_response", "text"),
+        tool="edit" if name == "afterFileEdit" else sent.text("tool_name"),
+        arguments=sent.child("tool_input") or Json(file_path=sent.text("file_path")),
+        has_run=name != "PreToolUse" and not sent.child("tool_response").get("error"),
     )
 
 
 def reply(event: Event, context: str) -> str:
-    """One line of JSON, or nothing."""
+    """What the hook prints: one line of JSON, or nothing."""
     if event.name == "beforeSubmitPrompt":
         return json.dumps({"continue": True})
     if not context:
@@ -101,7 +101,3 @@ def reply(event: Event, context: str) -> str:
         return json.dumps({"additional_context": context})
     output = {"hookEventName": event.name, "additionalContext": context}
     return json.dumps({"hookSpecificOutput": output})
-
-
-def _text(sent: Json, *keys: str) -> str:
-    return limits.replace_unstorable(text_at(sent, *keys))

@@ -31,10 +31,10 @@ class Hook:
     roster: Roster
     captures: bool
     root: Path
-    """Of the project."""
+    """The project's top folder."""
     catch_up: Callable[[], Head]
     recall: Callable[[Head, str, str], list[RecallItem]]
-    """By a question, leaving out a topic."""
+    """This recalls what bears on a question, and leaves out one topic."""
 
     def answer(self, event: Event, send: Callable[[str], None]) -> Recall:
         """An item counts as given only once `send` has returned."""
@@ -66,7 +66,7 @@ class Hook:
         own = capture.topic_of(session)
         brief = briefing.gather(store, [name], own_topic=own) if is_due else None
         with sessions.editing(store, path, new) as session:
-            ending = briefing.HOW_TO_RECORD * (is_due and not session.is_briefed)
+            ending = briefing.HOW_TO_RECORD if is_due and not session.is_briefed else ""
             if brief and (ending or event.kind is Kind.START):
                 sections, budget = [*sections, *brief.sections], min(budget + briefing.BUDGET, _CAP)
             prefix = f"{event.subagent}/"
@@ -75,7 +75,7 @@ class Hook:
             send(events.reply(event, context.text))
             session.shown += [prefix + item.id for item in context.items]
             session.is_briefed |= is_due
-            session.question *= bool(event.subagent)
+            session.question = session.question if event.subagent else ""
         for left in sessions.left_unsaved(store) if is_due else ():
             capture.save(store, left)
         if brief:
@@ -88,15 +88,16 @@ class Hook:
             session.is_briefed, session.shown, session.last_reset = False, [], time.time()
         if event.kind is Kind.PROMPT and not event.takes_context and self.captures:
             session.question = secrets.masked(relevance.question_in(event.prompt))
-        session.question *= event.kind is not Kind.ANSWER
+        elif event.kind is Kind.ANSWER:
+            session.question = ""
         if self.captures:
             capture.note(session, event, self.store, self.root, self.roster.tag)
 
     def _in_the_flow(self, head: Head, event: Event, session: Session) -> tuple[list[Section], int]:
         """The sections that a prompt or a file calls for, and their budget."""
         sections, budget = list[Section](), 0
-        question = relevance.question_in(event.prompt) or session.question * (not event.subagent)
-        if question:
+        owed = "" if event.subagent else session.question
+        if question := relevance.question_in(event.prompt) or owed:
             found = self.recall(head, question, capture.topic_of(session))
             items = [*map(quoting.with_standing, found)]
             headings = recall_format.HEADINGS | {"entry": _ON_THE_PROMPT}

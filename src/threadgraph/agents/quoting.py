@@ -28,13 +28,14 @@ class Section(NamedTuple):
 
 
 def of_entry(entry: Entry, length: int, marks: Sequence[str] = ()) -> RecallItem:
-    """Of a decision, the part that says what was decided."""
+    """Quotes an entry. Of a decision, it takes the part that says what was decided."""
     kind = sources.noun(entry.entry_type, entry.source_kind)
     place = sources.location(entry.source_kind, entry.source_ref, None) or entry.thread_topic
     title = extracts.shorten(entry.title, _TITLE_LENGTH)
     text = decisions.gist(entry.body) if entry.is_decision else entry.body
     text = extracts.shorten(recall_format.without_recalled(text), length)
-    heading = " ".join(f"{kind}{': ' * bool(title)}{title} ({entry.agent} in {place})".split())
+    label = f"{kind}: {title}" if title else kind
+    heading = " ".join(f"{label} ({entry.agent} in {place})".split())
     return RecallItem(
         id=entry.entry_id,
         kind="entry",
@@ -45,7 +46,7 @@ def of_entry(entry: Entry, length: int, marks: Sequence[str] = ()) -> RecallItem
 
 
 def with_standing(item: RecallItem) -> RecallItem:
-    """`recall` marks only what is in doubt."""
+    """Marks an item as current, since `recall` marks only what is in doubt."""
     is_in_doubt = any(each in mark for mark in item.marks for each in _DOUBTS)
     marks = item.marks if is_in_doubt else [standing.CURRENT, *item.marks]
     return item.model_copy(update={"marks": marks})
@@ -57,8 +58,8 @@ def within(
     """The sections take turns, so that each has its best item before any has its second."""
     chosen: list[list[RecallItem]] = [[] for _ in sections]
     taken, text = set(shown), ""
-    if recall_format.count_tokens(bare := _render([], ending)) <= budget:
-        text = bare * bool(ending)
+    if ending and recall_format.count_tokens(bare := _render([], ending)) <= budget:
+        text = bare
     for place in range(max((len(each.items) for each in sections), default=0)):
         for section, items in zip(sections, chosen, strict=True):
             if place < len(section.items) and (item := section.items[place]).id not in taken:

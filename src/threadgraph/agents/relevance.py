@@ -54,7 +54,7 @@ def changed_files(event: Event, root: Path) -> list[str]:
 
 
 def touched_files(event: Event, root: Path) -> list[str]:
-    """Those that it reads or edits. Some agents read through the shell."""
+    """The files that a call reads or edits. Some agents read through the shell."""
     named = [*tools.changed_by(event.tool, event.arguments), tools.named_file(event.arguments)]
     command, folder = tools.command_in(event.arguments), event.folder or root
     if "*** Begin Patch" not in command:

@@ -26,11 +26,11 @@ class Session:
     question: str = ""
     """A prompt that context is owed for, in a client that takes none with the prompt."""
     prompts: dict[str, int] = field(default_factory=dict)
-    """How often each was given, by its digest."""
+    """How often each prompt was given, by its digest."""
     prompt: str = ""
-    """The name of the last one."""
+    """The name of the last prompt."""
     last_answer: str = ""
-    """The digest of the last answer to it."""
+    """The digest of the last answer to that prompt."""
     files: list[str] = field(default_factory=list)
     turn_began: float = 0
     shell_ended: float = 0
@@ -59,7 +59,7 @@ def editing(store: Store, path: Path, new: Session | None = None) -> Iterator[Se
 
 
 def left_unsaved(store: Store) -> list[Path]:
-    """Those whose last turn a killed hook left. Old ones are removed."""
+    """The sessions in which a killed hook left a turn unsaved. Old sessions are removed."""
     found = []
     for path in _folder(store).glob("[!.]*.json"):
         with contextlib.suppress(OSError):

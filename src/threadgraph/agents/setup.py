@@ -19,13 +19,13 @@ from threadgraph.storage.mirror import files
 _LARGEST = 8 * 1024 * 1024
 
 
-class Plan(NamedTuple):
+class SetupPlan(NamedTuple):
     contents: dict[Path, bytes | None]
     report: AgentSetup
 
 
 def chosen(root: Path, named: Sequence[str], *, remove: bool) -> list[str]:
-    """Those named, or else those that this machine or this project has."""
+    """The agents that are named, or else those that this machine or this project has."""
     names = [named] if isinstance(named, str) else named
     keys = [name.strip().lower().removesuffix("-code").removesuffix("-cli") for name in names]
     if unknown := [name for name, key in zip(names, keys, strict=True) if key not in CLIENTS]:
@@ -33,7 +33,7 @@ def chosen(root: Path, named: Sequence[str], *, remove: bool) -> list[str]:
     return list(dict.fromkeys(keys)) or [key for key in CLIENTS if remove or _is_found(root, key)]
 
 
-def plan(root: Path, agents: Sequence[str], *, remove: bool) -> Plan:
+def plan(root: Path, agents: Sequence[str], *, remove: bool) -> SetupPlan:
     edits = {name: edit for key in agents for name, edit in files_of(key, root).items()}
     staying = [key for key in CLIENTS if remove and key not in agents and is_set_up(root, key)]
     shared = {_real(root, name) for key in staying for name in files_of(key, root)}
@@ -55,10 +55,10 @@ def plan(root: Path, agents: Sequence[str], *, remove: bool) -> Plan:
         diffs={name: diff for name, diff in diffs.items() if diff},
         notes=notes,
     )
-    return Plan(changed, report)
+    return SetupPlan(changed, report)
 
 
-def apply(planned: Plan) -> None:
+def apply(planned: SetupPlan) -> None:
     for path, data in planned.contents.items():
         files.write_or_remove(path, data, durable=True)
         if data is None and path.parent.name in (each.folder for each in CLIENTS.values()):
@@ -104,5 +104,5 @@ def _edited(
         raise InputError(message(problem, Arg("no_agents", True), ".")) from error
     if after is None and not must_stay:
         return before, None, None
-    mark = codecs.BOM_UTF8 * (data or b"").startswith(codecs.BOM_UTF8)
+    mark = codecs.BOM_UTF8 if data and data.startswith(codecs.BOM_UTF8) else b""
     return before, after, mark + (after or "").replace("\n", "\r\n" if is_crlf else "\n").encode()

@@ -14,7 +14,7 @@ _TITLE_LENGTH = 80
 
 class Turn(NamedTuple):
     entry_id: str
-    """It follows from the turn and the topic, so that a repeat adds nothing."""
+    """The id follows from the turn and the topic, so that a repeat adds nothing."""
     agent: str
     title: str
     body: str

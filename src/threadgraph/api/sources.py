@@ -11,7 +11,8 @@ from threadgraph.api.verbs import FILE, LocalPath, verb
 from threadgraph.domain.messages import Arg, message
 from threadgraph.domain.reports import ImportReport, InitReport, Sources
 from threadgraph.errors import InputError
-from threadgraph.sources import choosing, setup
+from threadgraph.sources import followed_list as choosing
+from threadgraph.sources import setup
 
 _INDEXED_IN_A_MOMENT = 2000
 

@@ -30,10 +30,10 @@ class Notes(SourceThread):
 
 
 class Fingerprint(NamedTuple):
-    """It recognises an entry without holding its text."""
+    """A way to recognise an entry without holding its text."""
 
     digest: str
-    """Of the last paragraph, which a captured answer and an imported one have in common."""
+    """This covers the last paragraph, which a captured answer and an imported one share."""
     instant: int
 
 
@@ -48,7 +48,7 @@ def fingerprint(entry: SourceEntry) -> Fingerprint:
 
 
 def fingerprints(entry: SourceEntry) -> list[Fingerprint]:
-    """One for each paragraph, as a fork may have copied an answer that was not yet finished."""
+    """A fingerprint for each paragraph, as a fork may have copied an unfinished answer."""
     return [Fingerprint(each, entry.instant) for each in _digests(entry)]
 
 
@@ -174,7 +174,7 @@ def _overlap(one: str, other: str) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    """For comparing. Clients space a text differently, and a shared one has lost its addresses."""
+    """A text to compare by: without spaces, which clients vary, and with addresses masked."""
     return "".join(addresses.masked(text).split())
 
 

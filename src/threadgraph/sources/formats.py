@@ -8,25 +8,20 @@ from pathlib import Path
 from threadgraph.domain.notices import Progress
 from threadgraph.domain.reports import Skipped
 from threadgraph.errors import InputError, LimitError
-from threadgraph.sources import stores
+from threadgraph.sources import github, memory_server, stores
 from threadgraph.sources.documents import copies, selection
-from threadgraph.sources.github import GitHubExport
-from threadgraph.sources.memory_server import MemoryServerFile
-from threadgraph.sources.reader import Batch, Candidate, Context, Reader
-from threadgraph.sources.riptide import RiptideFile
-from threadgraph.sources.stores import MarkdownThread, StoreFolder
+from threadgraph.sources.reader import Batch, Context, Preview, Reader
 from threadgraph.sources.transcripts import claude, codex, cursor, folders, gemini
 from threadgraph.storage.mirror.quarantine import damage
 
 _TRANSCRIPT_READERS: list[Reader] = [codex.READER, claude.READER, gemini.READER, cursor.READER]
-READERS: list[Reader] = [*_TRANSCRIPT_READERS, MemoryServerFile(), GitHubExport()]
+READERS: list[Reader] = [*_TRANSCRIPT_READERS, memory_server, github]
 """The first that recognises a file reads it. Transcripts go first, as they can quote any other."""
-_STORE_READERS: list[Reader] = [MarkdownThread(), RiptideFile(), StoreFolder()]
 _MOST_FILES = 200_000
 
 
 def read(path: Path, context: Context, progress: Progress) -> Iterator[Batch]:
-    """A batch for each file, so that a folder of transcripts is never in memory at once."""
+    """Yields a batch for each file, so that a folder of transcripts is never in memory at once."""
     is_private = folders.is_a_clients(path)
     try:
         if not path.is_dir() and (batch := _read_file(path, context, is_private, is_named=True)):
@@ -34,9 +29,8 @@ def read(path: Path, context: Context, progress: Progress) -> Iterator[Batch]:
             return
     except LimitError as error:
         raise LimitError(f"{path} {error}.") from None
-    reader = None if is_private else _reader_of(Candidate(path), _STORE_READERS)
-    store = reader.read(path, context) if reader else Batch()
-    if store.threads or store.journal or (reader and path.is_dir() and stores.is_a_store(path)):
+    store = Batch() if is_private else stores.read(path, context)
+    if store.threads or store.journal or (not is_private and stores.is_a_store(path)):
         yield store
     elif path.is_dir():
         yield from _read_folder(path, context, progress)
@@ -47,8 +41,10 @@ def read(path: Path, context: Context, progress: Progress) -> Iterator[Batch]:
 
 
 def _read_file(path: Path, context: Context, is_private: bool, *, is_named: bool) -> Batch | None:
-    if reader := _reader_of(Candidate(path), _TRANSCRIPT_READERS if is_private else READERS):
-        return reader.read(path, context)
+    preview = Preview(path)
+    for reader in _TRANSCRIPT_READERS if is_private else READERS:
+        if reader.recognises(preview):
+            return reader.read(path, context)
     return folders.read_notes(path, is_named=is_named) if is_private else None
 
 
@@ -59,16 +55,16 @@ def _read_folder(folder: Path, context: Context, progress: Progress) -> Iterator
     others = sorted(set(paths).difference(documents, documents.values()))
     for done, name in enumerate(others):
         progress("Reading files", done, len(others))
+        file = folder / name
         try:
-            if batch := _read_file(
-                folder / name, context, is_private(os.path.dirname(name)), is_named=False
-            ):
-                yield batch
-            else:
-                left_out.append(Skipped(path=str(folder / name), reason="is in no known format"))
+            batch = _read_file(file, context, is_private(os.path.dirname(name)), is_named=False)
         except (OSError, InputError) as error:
             cause = f"cannot be read ({error.strerror})" if isinstance(error, OSError) else error
-            yield Batch(problems=[damage(str(folder / name), 1, f"{cause}, and was left out")])
+            batch = Batch(problems=[damage(str(file), 1, f"{cause}, and was left out")])
+        if batch:
+            yield batch
+        else:
+            left_out.append(Skipped(path=str(file), reason="is in no known format"))
     progress("Reading files", len(others), len(others))
     yield copies.read(folder, documents)
     yield Batch(skipped=left_out)
@@ -98,7 +94,3 @@ def _files_in(folder: Path, left_alone: Collection[Path]) -> tuple[list[str], li
         if len(paths) > _MOST_FILES:
             raise LimitError(f"{folder} has more than {_MOST_FILES:,} files. Import a part of it.")
     return paths, left_out
-
-
-def _reader_of(candidate: Candidate, readers: list[Reader]) -> Reader | None:
-    return next((each for each in readers if each.recognises(candidate)), None)

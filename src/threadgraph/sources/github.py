@@ -12,8 +12,8 @@ from threadgraph.domain.mentions import Reference
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import extracts
 from threadgraph.sources import json_values
-from threadgraph.sources.json_values import Json, instant_at, object_at, objects_in, text_at
-from threadgraph.sources.reader import Batch, Candidate, Context
+from threadgraph.sources.json_values import Json, objects_in
+from threadgraph.sources.reader import Batch, Context, Preview
 from threadgraph.storage.mirror.quarantine import damage
 
 _URL = re.compile(
@@ -81,28 +81,24 @@ class _Place(NamedTuple):
         return f"{self.host}/{self.repository}/{path}" if self.repository else path
 
 
-class GitHubExport:
-    def recognises(self, candidate: Candidate) -> bool:
-        return candidate.has_keys("number", "title") or candidate.has_keys(
-            "issue_url|pull_request_url"
-        )
+def recognises(preview: Preview) -> bool:
+    return preview.has_keys("number", "title") or preview.has_keys("issue_url|pull_request_url")
 
-    def read(self, path: Path, context: Context) -> Batch:
-        batch, default = Batch(), next(iter(context.remotes), "")
-        items = (
-            item for each in json_values.whole(path, batch.problems) for item in _unwrapped(each)
-        )
-        saved_at, loose = json_values.saved_at(path), defaultdict[_Place, list[Json]](list)
-        for count, item in enumerate(items, 1):
-            if not (place := _place(item, default)):
-                problem = f"item {count} is no issue, pull request or comment on one"
-                batch.problems.append(damage(str(path), 1, problem))
-            elif "number" in item:
-                batch.sourced.append(_thread(item, place, saved_at))
-            else:
-                loose[place].append(item)
-        batch.sourced += [_thread({"comments": v}, k, saved_at) for k, v in loose.items()]
-        return batch
+
+def read(path: Path, context: Context) -> Batch:
+    batch, default = Batch(), next(iter(context.remotes), "")
+    items = (item for each in json_values.whole(path, batch.problems) for item in _unwrapped(each))
+    saved_at, loose = json_values.saved_at(path), defaultdict[_Place, list[Json]](list)
+    for count, item in enumerate(items, 1):
+        if not (place := _place(item, default)):
+            problem = f"item {count} is no issue, pull request or comment on one"
+            batch.problems.append(damage(str(path), 1, problem))
+        elif "number" in item:
+            batch.sourced.append(_thread(item, place, saved_at))
+        else:
+            loose[place].append(item)
+    batch.sourced += [_thread(Json(comments=v), k, saved_at) for k, v in loose.items()]
+    return batch
 
 
 def former_id(topic: str, entry: SourceEntry) -> str:
@@ -113,22 +109,22 @@ def former_id(topic: str, entry: SourceEntry) -> str:
 
 def _unwrapped(item: Json) -> Iterator[Json]:
     """An archive keeps an issue's comments beside it, and a search's reply lists its issues."""
-    if inner := object_at(item, "pull") or object_at(item, "issue"):
-        yield inner | {key: item[key] for key in _LISTS if isinstance(item.get(key), list)}
+    if inner := item.child("pull") or item.child("issue"):
+        yield Json(inner | {key: item[key] for key in _LISTS if isinstance(item.get(key), list)})
     elif "number" not in item and any(key in item for key in _WRAPPERS):
         for key in _WRAPPERS:
-            yield from (each for found in objects_in(item.get(key)) for each in _unwrapped(found))
+            yield from (each for found in item.children(key) for each in _unwrapped(found))
     else:
         yield item
 
 
 def _listed(item: Json, key: str) -> list[Json]:
-    return objects_in(object_at(item, key).get("nodes", item.get(key)))
+    return objects_in(item.child(key).get("nodes", item.get(key)))
 
 
 def _place(item: Json, default: str) -> _Place | None:
     is_pull = any(key in item for key in _SIGNS_OF_A_PULL) or item.get("state") == "MERGED"
-    urls = (text_at(each, key) for each in (item, *_listed(item, "comments")) for key in _URL_KEYS)
+    urls = (each.text(key) for each in (item, *_listed(item, "comments")) for key in _URL_KEYS)
     if found := next(filter(None, map(_URL.match, urls)), None):
         host = found[1].replace("//api.github.com", "//github.com")
         return _Place(host, found[2], is_pull or found[3] != "issues", int(found[4]))
@@ -140,10 +136,10 @@ def _thread(item: Json, place: _Place, saved_at: int) -> SourceThread:
     kind = sources.PULL if place.is_pull else sources.ISSUE
     thread = SourceThread(kind=kind, ref=place.url, topic=place.name, title=None, status=None)
     if "number" in item:
-        thread.title, thread.status = text_at(item, "title") or f"#{place.number}", _status(item)
+        thread.title, thread.status = item.text("title") or f"#{place.number}", _status(item)
         thread.entries.append(_opening(item, place, thread.title, saved_at))
-        thread.as_of = instant_at(item, "updated_at", "updatedAt") or saved_at
-        thread.status_at = instant_at(item, "merged_at", "mergedAt", "closed_at", "closedAt")
+        thread.as_of = item.instant("updated_at", "updatedAt") or saved_at
+        thread.status_at = item.instant("merged_at", "mergedAt", "closed_at", "closedAt")
         thread.comment_count = _comment_count(item)
     entries = {each.entry_id: each for each in thread.entries}
     for remark in _remarks(item):
@@ -158,29 +154,29 @@ def _comment_count(item: Json) -> int | None:
     listed = item.get("comments")
     if isinstance(listed, list):
         return len(listed) if len(listed) != _PAGE else None
-    count = object_at(item, "comments").get("totalCount", listed)
+    count = item.child("comments").get("totalCount", listed)
     return count if type(count) is int else None
 
 
-def _remarks(item: Json) -> list[Json]:
-    """Without a pending review and its comments, which GitHub shows only to their author."""
-
-    def is_pending(each: Json) -> bool:
-        return text_at(each, "state").upper() == "PENDING"
-
+def _remarks(item: Json) -> Iterator[Json]:
+    """All comments and reviews, except pending ones, which GitHub shows only to their author."""
     listed = [each for key in _LISTS for each in _listed(item, key)]
-    drafts = [each["id"] for each in listed if is_pending(each) and each.get("id")]
-    found = []
-    for each in (each for each in listed if not is_pending(each)):
+    drafts = [each["id"] for each in listed if _is_pending(each) and each.get("id")]
+    for remark in (each for each in listed if not _is_pending(each)):
         # An archive names the author of a review, and not that of each of its comments.
-        inherited = {"author": each.get("author"), "state": "commented"}
-        found += [each, *(inherited | comment for comment in _listed(each, "comments"))]
-    return [e for e in found if not is_pending(e) and e.get("pull_request_review_id") not in drafts]
+        inherited = {"author": remark.get("author"), "state": "commented"}
+        for each in (remark, *(Json(inherited | e) for e in _listed(remark, "comments"))):
+            if each.get("pull_request_review_id") not in drafts and not _is_pending(each):
+                yield each
+
+
+def _is_pending(remark: Json) -> bool:
+    return remark.label("state") == "pending"
 
 
 def _id_of(remark: Json, entry: SourceEntry, place: _Place) -> str:
-    """From the number in its link. Some exports have none, and then all that it says stands in."""
-    if anchor := _ANCHOR.search(text_at(remark, "html_url", "url")):
+    """A comment's id, made from the number in its link, or without one from all that it says."""
+    if anchor := _ANCHOR.search(remark.text("html_url", "url")):
         prefix = sources.COMMENT_PREFIX if anchor[1] == "issuecomment-" else sources.REVIEW_PREFIX
         return prefix + ids.digest(place.name, anchor[0])[:16]
     said = (entry.agent, entry.instant, entry.title, entry.body)
@@ -191,23 +187,22 @@ def _id_of(remark: Json, entry: SourceEntry, place: _Place) -> str:
 def _author(item: Json) -> tuple[str, bool]:
     """The login, and whether it is a bot's. `gh` gives a deleted user as a bot with no name."""
     who = item.get("user") or item.get("author") or item.get("actor")
-    who = who if isinstance(who, dict) else {"login": who}
-    login = text_at(who, "login", "name")
+    who = Json(who) if isinstance(who, dict) else Json(login=who)
+    login = who.text("login", "name")
     name = login.removeprefix("app/").removesuffix("[bot]")
-    is_marked = who.get("is_bot") or text_at(who, "type", "__typename").lower() == "bot"
+    is_marked = who.get("is_bot") or who.text("type", "__typename").lower() == "bot"
     return name or "ghost", bool(name and (is_marked or name != login or _APPS.fullmatch(name)))
 
 
 def _entry(item: Json, place: _Place, saved_at: int, issue: Json) -> SourceEntry:
     name, is_bot = _author(item)
-    updated = instant_at(item, "updated_at", "updatedAt") or instant_at(issue, "updatedAt")
-    body, path, state = text_at(item, "body"), text_at(item, "path"), text_at(item, "state").lower()
+    updated = item.instant("updated_at", "updatedAt") or issue.instant("updatedAt")
+    body, path, state = item.text("body"), item.text("path"), item.text("state").lower()
     verdicts = {"approved": "Approved", "changes_requested": "Changes requested"}
     is_review = bool(path) or state in (*verdicts, "commented", "dismissed")
     return SourceEntry(
         entry_id=place.name,
-        instant=instant_at(item, "submitted_at", "submittedAt", "created_at", "createdAt")
-        or saved_at,
+        instant=item.instant("submitted_at", "submittedAt", "created_at", "createdAt") or saved_at,
         agent=name,
         role=sources.BOT if is_bot else "reviewer" if is_review else "author",
         title=f"On {path}" if path else verdicts.get(state, ""),
@@ -221,42 +216,34 @@ def _entry(item: Json, place: _Place, saved_at: int, issue: Json) -> SourceEntry
 def _opening(item: Json, place: _Place, title: str, saved_at: int) -> SourceEntry:
     entry = _entry(item, place, saved_at, item)
     entry.title, entry.entry_type = title, "PR" if place.is_pull else "Note"
-    changed = _listed(item, "files")
-    entry.files = [path for each in changed if (path := text_at(each, "path", "filename"))][
-        :_MOST_LINKS
-    ]
+    changed = (each.text("path", "filename") for each in _listed(item, "files"))
+    entry.files = [*filter(None, changed)][:_MOST_LINKS]
     entry.links += _links(title, place)
     for issue in _listed(item, "closingIssuesReferences"):
         if other := _place(issue, place.repository):
-            entry.links.append(
-                Reference(mentions.REFERENCES, f"entry:{other.name}", f"Closes #{other.number}")
-            )
-    committed = [each for each in _listed(item, "events") if each.get("event") == "committed"]
-    hashes = [text_at(each, "oid", "sha") for each in (*_listed(item, "commits"), *committed)]
+            entry.links.append(_link(other.name, f"Closes #{other.number}"))
     if _status(item) == "MERGED":
-        hashes.insert(
-            0, text_at(item, "merge_commit_sha") or text_at(object_at(item, "mergeCommit"), "oid")
-        )
-        usable = filter(ids.is_usable, hashes[:_MOST_LINKS])
-        entry.links += [
-            Reference(mentions.REFERENCES, f"entry:{each}", "merges") for each in usable
-        ]
+        committed = [each for each in _listed(item, "events") if each.get("event") == "committed"]
+        hashes = [item.text("merge_commit_sha") or item.child("mergeCommit").text("oid")]
+        hashes += [each.text("oid", "sha") for each in (*_listed(item, "commits"), *committed)]
+        entry.links += [_link(e, "merges") for e in hashes[:_MOST_LINKS] if ids.is_usable(e)]
     return entry
 
 
 def _status(item: Json) -> str | None:
-    if any(
-        each.get(key)
-        for each in (item, object_at(item, "pull_request"))
-        for key in ("merged_at", "mergedAt")
-    ):
+    pulls = item, item.child("pull_request")
+    if any(each.get("merged_at") or each.get("mergedAt") for each in pulls):
         return "MERGED"
-    is_declined = text_at(item, "state_reason", "stateReason").lower() == "not_planned"
-    return "NOT PLANNED" if is_declined else text_at(item, "state").upper()[:40] or None
+    is_declined = item.text("state_reason", "stateReason").lower() == "not_planned"
+    return "NOT PLANNED" if is_declined else item.text("state").upper()[:40] or None
 
 
 def _links(text: str, place: _Place) -> Iterator[Reference]:
     for found in list(_NUMBER.finditer(_NO_PROSE.sub(" ", text)))[:_MOST_LINKS]:
         name = sources.issue_name(found[1] or found[2] or place.repository, int(found[3]))
         if name != place.name and ids.is_usable(name):
-            yield Reference(mentions.REFERENCES, f"entry:{name}", extracts.shorten(found[0], 120))
+            yield _link(name, extracts.shorten(found[0], 120))
+
+
+def _link(entry_id: str, mention: str) -> Reference:
+    return Reference(mentions.REFERENCES, f"entry:{entry_id}", mention)

@@ -19,7 +19,7 @@ from threadgraph.domain.union import Log
 from threadgraph.errors import InputError
 from threadgraph.facts import loading, projection
 from threadgraph.git.repository import Repository
-from threadgraph.sources import choosing, copying, formats, matching, stores
+from threadgraph.sources import followed_list, formats, import_records, matching, sanitising, stores
 from threadgraph.sources.following import Follower
 from threadgraph.sources.origins import Origins
 from threadgraph.sources.reader import Context
@@ -52,7 +52,7 @@ def import_path(
     if tracked:
         store.notify("Documents that git tracks are read in place, as by `threadgraph source add`.")
         before = store.graph.counts().nodes["Entry"]
-        choosing.add(store, follower, source, git=False)
+        followed_list.add(store, follower, source, git=False)
         report.entries, report.tenants = store.graph.counts().nodes["Entry"] - before, [tenant]
         if source.is_file():
             return report
@@ -140,7 +140,7 @@ class _Import:
             self.report.tenants.append(tenant)
 
     def _make_safe(self, thread: SourceThread) -> int:
-        return copying.make_safe(thread, mask_addresses=not self._keep_addresses)
+        return sanitising.make_safe(thread, mask_addresses=not self._keep_addresses)
 
     def _add_threads(self, store: Store, threads: Sequence[Snapshot]) -> None:
         for done, thread in enumerate(threads):
@@ -164,7 +164,7 @@ class _Import:
             problem = f"The conversation {thread.topic} is shared already. To add to it, pass "
             store.notify(message(problem, Arg("share", True), "."))
             return True
-        self.report.masked += copying.make_safe(thread)
+        self.report.masked += sanitising.make_safe(thread)
         added = conversations.keep(store, thread)
         self.report.entries += added
         self.report.private += added
@@ -181,10 +181,10 @@ class _Import:
             with conversations.sharing(store, thread):
                 if thread.kind == sources.CONVERSATION:
                     self._make_safe(thread)  # The turns of its private copy have just joined it.
-                change = copying.Copy(thread, read)
+                change = import_records.Copy(thread, read)
                 outcome = reconcile.reconcile(store, thread.topic, scope, change=change)
             for record in outcome.added:
-                if str(record.entry_id).startswith(copying.REMOVAL_PREFIX):
+                if str(record.entry_id).startswith(import_records.REMOVAL_PREFIX):
                     removed += record.kind == records.LINK
                 else:
                     self.report.entries += record.kind == records.ENTRY
@@ -215,7 +215,7 @@ def _tracked_documents(store: Store, follower: Follower, source: Path) -> list[P
     code = store.code_repository()
     if code is None or not source.is_relative_to(code.root) or stores.is_a_store(source):
         return []
-    selected = follower.selected(SourceList((choosing.relative(code, source),))).documents
+    selected = follower.selected(SourceList((followed_list.relative(code, source),))).documents
     found = [code.root / path for pair in selected.items() for path in pair if path]
     return [] if any(map(stores.is_thread, found)) else found
 

@@ -19,15 +19,38 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-Json = dict[str, Any]
-
 _START = re.compile(r"\S")
 _NEXT_VALUE = re.compile(r"^[{\[]", re.MULTILINE)
 
 
+class Json(dict[str, Any]):
+    """An object from another program. What is missing, or of another type, reads as empty."""
+
+    def child(self, key: str) -> "Json":
+        return Json(found) if isinstance(found := self.get(key), dict) else Json()
+
+    def children(self, key: str) -> list["Json"]:
+        return objects_in(self.get(key))
+
+    def text(self, *keys: str) -> str:
+        """The first of these values that is text and not empty."""
+        for key in keys:
+            if isinstance(value := self.get(key), str) and value:
+                return limits.replace_unstorable(value)
+        return ""
+
+    def label(self, key: str) -> str:
+        """A word such as a type or a role, in lower case."""
+        return self.text(key).strip().lower()
+
+    def instant(self, *keys: str) -> int | None:
+        stated = filter(None, (lines.standard_timestamp(self.get(key)) for key in keys))
+        return next((each for each in map(times.parse, stated) if each and each > 0), None)
+
+
 @contextlib.contextmanager
 def opened(path: Path) -> Iterator[BinaryIO]:
-    """Codex compresses its older rollouts."""
+    """Opens a file, and decompresses it if need be. Codex compresses its older rollouts."""
     with files.open_regular(path) as file:
         try:
             yield cast(BinaryIO, zstd.open(file)) if path.suffix.lower() == ".zst" else file
@@ -36,7 +59,7 @@ def opened(path: Path) -> Iterator[BinaryIO]:
 
 
 def whole(path: Path, problems: list[Quarantined]) -> Iterator[Json]:
-    """The objects, also from inside arrays. `gh api --paginate` writes one array after another."""
+    """Reads all objects, also those in arrays. `gh api --paginate` writes one after another."""
     check_size(path.stat().st_size, limits.EXPORT_BYTES)
     with files.open_regular(path) as file:
         text, at, decoder = decoding.decode(file.read()), 0, json.JSONDecoder()
@@ -53,7 +76,7 @@ def whole(path: Path, problems: list[Quarantined]) -> Iterator[Json]:
 
 
 def by_line(path: Path, problems: list[Quarantined], start: int = 0) -> Iterator[Json]:
-    """Without loading the file. Lines that cannot be read are reported together."""
+    """Reads an object from each line, as a stream. Bad lines are reported together."""
     check_size(path.stat().st_size, limits.TRANSCRIPT_BYTES)
     bad: dict[str, list[int]] = {}
     with opened(path) as file:
@@ -75,38 +98,15 @@ def by_line(path: Path, problems: list[Quarantined], start: int = 0) -> Iterator
 def parsed(text: str) -> Json:
     """The object that a text holds, or else an empty one."""
     try:
-        return next(iter(objects_in(json.loads(text))), {})
+        return next(iter(objects_in(json.loads(text))), Json())
     except (ValueError, RecursionError):
-        return {}
+        return Json()
 
 
 def objects_in(value: object) -> list[Json]:
     items = value if isinstance(value, list) else [value]
     inner = (each for item in items for each in (item if isinstance(item, list) else [item]))
-    return [each for each in inner if isinstance(each, dict)]
-
-
-def object_at(item: Json, key: str) -> Json:
-    found = item.get(key)
-    return found if isinstance(found, dict) else {}
-
-
-def text_at(item: Json, *keys: str) -> str:
-    """The first of these that is text and not empty."""
-    values = (item.get(key) for key in keys)
-    return limits.replace_unstorable(next((v for v in values if isinstance(v, str) and v), ""))
-
-
-def label_at(item: Json, key: str) -> str:
-    """A word such as a type or a role, in lower case."""
-    return text_at(item, key).strip().lower()
-
-
-def instant_at(item: Json, *keys: str) -> int | None:
-    stated = filter(None, (lines.standard_timestamp(item.get(key)) for key in keys))
-    return next(
-        (instant for each in stated if (instant := times.parse(each)) and instant > 0), None
-    )
+    return [Json(each) for each in inner if isinstance(each, dict)]
 
 
 def saved_at(path: Path) -> int:

@@ -24,7 +24,7 @@ from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.text import addresses
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.git.repository import Repository, repository_of
-from threadgraph.sources import copying, github, matching, memory_server
+from threadgraph.sources import github, import_records, matching, memory_server
 from threadgraph.storage.falkordb import logs, source_queries
 from threadgraph.storage.mirror import files
 from threadgraph.storage.sync import issue_links
@@ -115,7 +115,7 @@ class Origins:
         self._taken.add(source_id)
         as_of = threads[0].as_of or 0
         if is_changed:  # A file that was restored from a backup has its old time.
-            as_of = max([as_of, *(copying.updated(each.shown) + 1 for each in stored)])
+            as_of = max([as_of, *(import_records.updated(each.shown) + 1 for each in stored)])
         self._seen[str(file)] = _Seen(source_id, digest)
         left = {topics.topic_key(each.topic): each for each in stored}
         for thread in threads:
@@ -138,7 +138,7 @@ class Origins:
         is_memory = first.kind == sources.MEMORY
         for source_id in self._namesakes[_name(first.kind, first.ref)] - self._taken:
             stored, paths = self._stored[source_id], self._paths.get(source_id, [])
-            stated = copying.stated(stored[0]) if stored else {}
+            stated = import_records.stated(stored[0]) if stored else {}
             has_name = is_memory or stated.get("source_ref") == first.ref
             has_title = is_memory or stated.get("title") == first.title
             has_moved = bool(paths) and not any(map(os.path.exists, paths))
@@ -147,7 +147,9 @@ class Origins:
             is_foreign = project and theirs and project != theirs
             may_differ = has_title and (has_name or has_moved) and not is_foreign
             for is_original in (True, False) if has_name or has_title else ():
-                entries = (e for each in stored for e in copying.imported(each, first=is_original))
+                entries = (
+                    e for each in stored for e in import_records.imported(each, first=is_original)
+                )
                 other = _pieces(first.kind, entries)
                 shared = len(text & other) / max(min(len(text), len(other)), 1)
                 if text == other or (may_differ and shared >= _LEAST_SHARED[first.kind]):
@@ -167,7 +169,7 @@ class Origins:
 
     def _match(self, thread: SourceThread, state: ThreadState | None, *, is_known: bool) -> None:
         """Gives each entry its id, and leaves out those that were forgotten under another."""
-        earlier = copying.imported(state) if state else []
+        earlier = import_records.imported(state) if state else []
         own, bodies = {e.entry_id for e in earlier}, {e.body for e in earlier}
         forgotten = Forgotten(self._tombstones[_stem(thread.topic)])
         read, thread.entries = {each.entry_id: each for each in thread.entries}, []

@@ -24,8 +24,9 @@ _OPENING_BYTES = 256 * 1024
 @dataclass
 class Batch:
     threads: list[Snapshot] = field(default_factory=list)
-    """Of another store."""
+    """The threads of another store, as its files have them."""
     sourced: list[SourceThread] = field(default_factory=list)
+    """The threads that were made from any other format."""
     journal: list[Record] = field(default_factory=list)
     problems: list[Quarantined] = field(default_factory=list)
     """What could not be read. Each is named in the report."""
@@ -41,23 +42,17 @@ class Context:
     person: str
     """Who wrote a transcript's prompts."""
     remotes: Sequence[str]
-    """Of the code's repository, as owner/name."""
+    """The remotes of the code's repository, as owner/name."""
     left_alone: Collection[Path]
     """This store, and the documents that it reads in place."""
 
 
-class Candidate:
-    """A file or a folder, for a reader to recognise."""
+class Preview:
+    """The start of a file, by which a reader recognises its format."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-
-    @cached_property
-    def opening(self) -> str:
-        if self.path.is_dir():
-            return ""
-        with json_values.opened(self.path) as file:
-            return decoding.decode(file.read(_OPENING_BYTES)).lstrip()
+        with json_values.opened(path) as file:
+            self.opening = decoding.decode(file.read(_OPENING_BYTES)).lstrip()
 
     def has_keys(self, *wanted: str) -> bool:
         """Whether it is JSON that has each of these near its start. `a|b` is either."""
@@ -69,7 +64,8 @@ class Candidate:
 
 
 class Reader(Protocol):
-    def recognises(self, candidate: Candidate) -> bool: ...
+    """A module or an object that reads one format, and changes nothing."""
 
-    def read(self, path: Path, context: Context) -> Batch:
-        """It changes nothing."""
+    def recognises(self, preview: Preview) -> bool: ...
+
+    def read(self, path: Path, context: Context) -> Batch: ...

@@ -13,7 +13,6 @@ from threadgraph.domain import ids, journal, limits, lines, times
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.union import Log
-from threadgraph.sources.reader import Batch, Candidate, Context
 from threadgraph.storage.mirror import json_array
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
 
@@ -32,16 +31,6 @@ _STORED_AS = {
     "contains": ("contain", "include", "includes"),
     "produces": ("produce", "cause", "causes"),
 }
-
-
-class RiptideFile:
-    def recognises(self, candidate: Candidate) -> bool:
-        return candidate.path.is_file() and candidate.path.suffix.lower() == ".json"
-
-    def read(self, path: Path, context: Context) -> Batch:
-        batch = Batch()
-        batch.journal = read([path], context.known, batch.problems)
-        return batch
 
 
 def read(paths: Sequence[Path], known: Log, found: list[Quarantined]) -> list[Record]:

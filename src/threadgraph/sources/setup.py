@@ -8,7 +8,7 @@ from threadgraph.domain import standing
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.reports import InitReport
 from threadgraph.git import log
-from threadgraph.sources import choosing
+from threadgraph.sources import followed_list
 from threadgraph.sources.following import Follower
 from threadgraph.storage.falkordb import code_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
@@ -49,7 +49,7 @@ def init(store: Store, follower: Follower) -> InitReport:
     planned = plan(store, follower)
     store.complete_scaffold()
     catch_up.catch_up(store)
-    found = choosing.save(store, follower, _chosen(store))
+    found = followed_list.save(store, follower, _chosen(store))
     done = {"dry_run": False, "sources": found, "suggestions": list(_suggestions(store.graph))}
     return planned.model_copy(update=done)
 

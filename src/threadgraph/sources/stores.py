@@ -1,4 +1,4 @@
-"""Readers of a Watercooler or Threadgraph store, and of one thread's markdown."""
+"""Reading what Watercooler, riptide or Threadgraph stored."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from threadgraph.domain.reports import Skipped
 from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.domain.text import addresses
 from threadgraph.sources import riptide
-from threadgraph.sources.reader import Batch, Candidate, Context
+from threadgraph.sources.reader import Batch, Context
 from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.logs import StoredLog
@@ -19,53 +19,48 @@ from threadgraph.storage.mirror.snapshot import Snapshot
 from threadgraph.storage.sync import thread_plan
 
 
-class MarkdownThread:
-    def recognises(self, candidate: Candidate) -> bool:
-        return candidate.path.is_file() and candidate.path.suffix.lower() == ".md"
-
-    def read(self, path: Path, context: Context) -> Batch:
+def read(path: Path, context: Context) -> Batch:
+    """Reads a store's folder, one thread's markdown, or one of riptide's files."""
+    batch = _read_folder(path, context) if path.is_dir() else Batch()
+    if _has_suffix(path, ".md"):
         formats.read(Layout(path.parent, DEFAULT_TENANT))
-        return Batch(_threads([snapshot.read_thread(LogFiles(path.stem, [str(path)]))]))
+        batch.threads = _threads([_read_page(path)])
+    elif _has_suffix(path, ".json"):
+        batch.journal = riptide.read([path], context.known, batch.problems)
+    return batch
 
 
-class StoreFolder:
+def _read_folder(path: Path, context: Context) -> Batch:
     """riptide's data folder has the same `tenants/`, so it is read here too."""
-
-    def recognises(self, candidate: Candidate) -> bool:
-        return candidate.path.is_dir()
-
-    def read(self, path: Path, context: Context) -> Batch:
-        tenant = context.tenant
-        places = Layout(path, tenant if (path / "tenants" / tenant).is_dir() else DEFAULT_TENANT)
-        if is_tenant_folder(path):
-            places = Layout(path.parent.parent, path.name)
-        formats.read(places)
-        leftovers = monolith.read(places)
-        listed = {key: LogFiles(topic) for key, topic in leftovers.topics.items()}
-        read = [
-            snapshot.read_thread(each, SegmentWriter(places, key).logged_ids())
-            for key, each in (listed | places.scan().threads).items()
-        ]
-        for each in read:
-            each.leftovers = leftovers.threads[each.files.key]
-        batch = Batch(_threads(read), problems=[*leftovers.quarantined])
-        batch.skipped += [
-            Skipped(path=file.path, reason="is no thread. Import it by itself, as a document")
-            for each in read
-            if not each.holds_a_thread
-            for file in each.markdown
-        ]
-        lines = snapshot.read_journal(places)
-        batch.journal = [
-            record for _, record in lines.all_records if record.id not in lines.departed
-        ]
-        batch.problems += lines.quarantined
-        folder = places.tenant_folder if places.tenant_folder.is_dir() else path
-        # Our own knowledge.json only repeats the evidence beside it.
-        if not batch.journal or (folder / "memory.json").exists():
-            theirs = [folder / "memory.json", folder / "knowledge.json"]
-            batch.journal += riptide.read(theirs, context.known, batch.problems)
-        return batch
+    tenant = context.tenant
+    places = Layout(path, tenant if (path / "tenants" / tenant).is_dir() else DEFAULT_TENANT)
+    if is_tenant_folder(path):
+        places = Layout(path.parent.parent, path.name)
+    formats.read(places)
+    leftovers = monolith.read(places)
+    listed = {key: LogFiles(topic) for key, topic in leftovers.topics.items()}
+    read = [
+        snapshot.read_thread(each, SegmentWriter(places, key).logged_ids())
+        for key, each in (listed | places.scan().threads).items()
+    ]
+    for each in read:
+        each.leftovers = leftovers.threads[each.files.key]
+    batch = Batch(_threads(read), problems=[*leftovers.quarantined])
+    batch.skipped += [
+        Skipped(path=file.path, reason="is no thread. Import it by itself, as a document")
+        for each in read
+        if not each.holds_a_thread
+        for file in each.markdown
+    ]
+    lines = snapshot.read_journal(places)
+    batch.journal = [record for _, record in lines.all_records if record.id not in lines.departed]
+    batch.problems += lines.quarantined
+    folder = places.tenant_folder if places.tenant_folder.is_dir() else path
+    # Our own knowledge.json only repeats the evidence beside it.
+    if not batch.journal or (folder / "memory.json").exists():
+        theirs = [folder / "memory.json", folder / "knowledge.json"]
+        batch.journal += riptide.read(theirs, context.known, batch.problems)
+    return batch
 
 
 def without_addresses(thread: Snapshot, graph: Graph) -> Snapshot:
@@ -85,12 +80,11 @@ def without_addresses(thread: Snapshot, graph: Graph) -> Snapshot:
 
 
 def is_thread(path: Path) -> bool:
-    is_markdown = path.is_file() and path.suffix.lower() == ".md"
-    return is_markdown and snapshot.read_thread(LogFiles(path.stem, [str(path)])).holds_a_thread
+    return _has_suffix(path, ".md") and _read_page(path).holds_a_thread
 
 
 def is_a_store(path: Path) -> bool:
-    """Even if it has nothing for this tenant, its files are no documents."""
+    """Whether a folder is a store. Its files are then no documents, for any tenant."""
     signs = ("graph/baseline", "graph/threadgraph.json", "knowledge.json")
     tenants = [*path.glob("tenants/*/*.json"), *path.glob("tenants/*/*.jsonl")]
     return bool(tenants) or is_tenant_folder(path) or any((path / each).exists() for each in signs)
@@ -98,6 +92,14 @@ def is_a_store(path: Path) -> bool:
 
 def is_tenant_folder(path: Path) -> bool:
     return path.is_dir() and path.parent.name == "tenants"
+
+
+def _has_suffix(path: Path, suffix: str) -> bool:
+    return path.is_file() and path.suffix.lower() == suffix
+
+
+def _read_page(path: Path) -> Snapshot:
+    return snapshot.read_thread(LogFiles(path.stem, [str(path)]))
 
 
 def _in_written_order(held: list[tuple[str, Record]]) -> list[tuple[str, Record]]:

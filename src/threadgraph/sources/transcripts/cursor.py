@@ -3,29 +3,29 @@
 import re
 from collections.abc import Iterable
 
-from threadgraph.sources.json_values import Json, label_at, object_at, objects_in, text_at
-from threadgraph.sources.reader import Candidate
+from threadgraph.sources.json_values import Json
+from threadgraph.sources.reader import Preview
 from threadgraph.sources.transcripts.dialogue import Dialogue, TranscriptReader, texts_in
 
 _FIRST_LINE = re.compile(r'\{\s*"role":\s*"(?:user|assistant)",\s*"message"', re.I)
-# It stands where the model's thinking was.
+# Cursor writes this where the model's thinking was.
 _HIDDEN = "[REDACTED]"
 
 
-def _recognises(candidate: Candidate) -> bool:
-    has_query = candidate.has_keys("role", "message") and "<user_query>" in candidate.opening
-    return has_query or _FIRST_LINE.match(candidate.opening) is not None
+def _recognises(preview: Preview) -> bool:
+    has_query = preview.has_keys("role", "message") and "<user_query>" in preview.opening
+    return has_query or _FIRST_LINE.match(preview.opening) is not None
 
 
 def _follow(dialogue: Dialogue, lines: Iterable[Json]) -> None:
     for line in lines:
-        content = object_at(line, "message").get("content")
-        if label_at(line, "role") == "user":
-            dialogue.person(None, *texts_in(content))
-        elif label_at(line, "role") == "assistant":
-            dialogue.agent(None, "\n\n".join(texts_in(content)).removesuffix(_HIDDEN))
-            for block in objects_in(content):
-                dialogue.tool(None, "", text_at(block, "name"), object_at(block, "input"))
+        message = line.child("message")
+        if line.label("role") == "user":
+            dialogue.person(None, *texts_in(message))
+        elif line.label("role") == "assistant":
+            dialogue.agent(None, "\n\n".join(texts_in(message)).removesuffix(_HIDDEN))
+            for block in message.children("content"):
+                dialogue.tool(None, "", block.text("name"), block.child("input"))
 
 
 READER = TranscriptReader("Cursor", _recognises, _follow)

@@ -11,25 +11,25 @@ from threadgraph.domain.reports import Skipped
 from threadgraph.domain.sources import SourceEntry
 from threadgraph.domain.turns import Transcript
 from threadgraph.sources import json_values
-from threadgraph.sources.json_values import Json, objects_in
-from threadgraph.sources.reader import Batch, Candidate, Context
+from threadgraph.sources.json_values import Json
+from threadgraph.sources.reader import Batch, Context, Preview
 from threadgraph.sources.transcripts import tools, words
 
 
 @dataclass
-class Message:
+class Utterance:
     role: str
     instant: int | None
     texts: list[str] = field(default_factory=list)
     prompt: str = ""
     """The words that name a turn, if this message opens one."""
     files: dict[str, list[str]] = field(default_factory=dict)
-    """By the id of the call that changed them."""
+    """The changed files, by the id of the call that changed them."""
 
 
 @dataclass
 class Dialogue:
-    messages: list[Message] = field(default_factory=list)
+    messages: list[Utterance] = field(default_factory=list)
     session: str = ""
     family: str = ""
     """The session that a fork descends from."""
@@ -38,16 +38,14 @@ class Dialogue:
 
     def person(self, instant: int | None, *blocks: str) -> None:
         if text := words.spoken(*blocks):
-            plan = words.plan_in(text)
-            self.messages.append(
-                Message("assistant" if plan else "user", instant, [plan or text], text)
-            )
+            role = "assistant" if (plan := words.plan_in(text)) else "user"
+            self.messages.append(Utterance(role, instant, [plan or text], text))
 
     def interject(self, instant: int | None, text: str) -> None:
         """Words from the middle of a turn go before its answer, which stays in one piece."""
         if text := words.spoken(text):
             at = len(self.messages) - 1 if self.is_answering() else len(self.messages)
-            self.messages.insert(at, Message("user", instant, [text]))
+            self.messages.insert(at, Utterance("user", instant, [text]))
 
     def agent(self, instant: int | None, text: str) -> None:
         if answer := words.answered(text):
@@ -65,35 +63,33 @@ class Dialogue:
     def is_answering(self) -> bool:
         return any(each.role == "assistant" and not each.prompt for each in self.messages[-1:])
 
-    def _answer(self, instant: int | None) -> Message:
+    def _answer(self, instant: int | None) -> Utterance:
         if not self.is_answering():
-            self.messages.append(Message("assistant", instant))
+            self.messages.append(Utterance("assistant", instant))
         return self.messages[-1]
 
     def _inside(self, path: str) -> str:
-        """From the project's folder. If the transcript names none, a full path stays as it is."""
-        path, folder = (
-            limits.replace_unstorable(p).replace("\\", "/") for p in (path, self.folder)
-        )
+        """A path from the project's folder, or a blank. With no folder, it stays as it is."""
+        path, folder = limits.replace_unstorable(path), self.folder
+        path, folder = path.replace("\\", "/"), folder.replace("\\", "/")
         short = posixpath.normpath(path.removeprefix(folder.rstrip("/") + "/") if folder else path)
         return "" if short.startswith("..") or (folder and short.startswith("/")) else short
 
 
 class TranscriptReader(NamedTuple):
     client: str
-    recognises: Callable[[Candidate], bool]
+    recognises: Callable[[Preview], bool]
     follow: Callable[[Dialogue, Iterable[Json]], None]
 
     def read(self, path: Path, context: Context) -> Batch:
         batch, dialogue = Batch(), Dialogue()
-        is_one_object = Candidate(path).opening.partition("\n")[0].strip() in ("{", "[")
+        is_one_object = Preview(path).opening.partition("\n")[0].strip() in ("{", "[")
         load = json_values.whole if is_one_object else json_values.by_line
         if path.parent.name != "subagents":
             self.follow(dialogue, load(path, batch.problems))
         if not (messages := [each for each in dialogue.messages if each.texts or each.files]):
-            batch.skipped.append(
-                Skipped(path=str(path), reason="holds no words of a person or the main agent")
-            )
+            reason = "holds no words of a person or the main agent"
+            batch.skipped.append(Skipped(path=str(path), reason=reason))
             return batch
         session = dialogue.session or path.stem
         identity = dialogue.session or ids.digest(session, "".join(messages[0].texts[:1]))
@@ -122,13 +118,13 @@ class TranscriptReader(NamedTuple):
 
 
 def name_prompt(text: str, seen: dict[str, int]) -> str:
-    """By its words, so that a turn keeps its id when an earlier one is rewound."""
+    """Names a turn by its words, so that it keeps its id when an earlier one is rewound."""
     digest = ids.content_hash("", text)
     seen[digest] = seen.get(digest, 0) + 1
     return f"{digest} {seen[digest]}"
 
 
-def name_interjection(message: Message) -> str:
+def name_interjection(message: Utterance) -> str:
     return ids.digest(message.texts, message.instant)
 
 
@@ -140,7 +136,11 @@ def topic_of(client: str, session: str, identity: str) -> str:
     return sources.topic_for(f"{client.lower()}-{session[:8]}", identity)
 
 
-def texts_in(content: object) -> list[str]:
-    """A message's content is a text or a list of blocks. Thoughts are left out."""
-    blocks = [{"text": content}] if isinstance(content, str) else objects_in(content)
-    return [json_values.text_at(b, "text") for b in blocks if "text" in b and not b.get("thought")]
+def blocks_in(message: Json, key: str = "content") -> list[Json]:
+    """A message's content, which its client wrote as one text or as a list of blocks."""
+    return [Json(text=text)] if isinstance(text := message.get(key), str) else message.children(key)
+
+
+def texts_in(message: Json, key: str = "content") -> list[str]:
+    """The texts of a message's blocks. Thoughts are left out."""
+    return [b.text("text") for b in blocks_in(message, key) if "text" in b and not b.get("thought")]

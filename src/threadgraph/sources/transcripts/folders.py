@@ -21,7 +21,7 @@ _TRANSCRIPTS = ("*-*-*.jsonl", "sessions/*/*/*/rollout-*", "chats/session-*", "a
 
 
 def is_a_clients(folder: Path) -> bool:
-    """It may have been moved or copied. A worktree that a client keeps there is the project's."""
+    """Whether a folder is in a client's own, or in a copy of that. A worktree there is not."""
     named = filter(None, map(os.path.expandvars, _HOMES.split()))
     homes = {Path(os.path.realpath(os.path.expanduser(each))) for each in named}
     for each in (folder, *folder.parents):
@@ -29,9 +29,8 @@ def is_a_clients(folder: Path) -> bool:
             return False
         if each in homes or _BY_NAME.fullmatch(each.name) or each.match("projects/-*"):
             return True
-        if each.name in (*_NOTES, "agent-tools") and any(
-            any(each.parent.glob(t)) for t in _TRANSCRIPTS
-        ):
+        is_for_notes = each.name in (*_NOTES, "agent-tools")
+        if is_for_notes and any(any(each.parent.glob(pattern)) for pattern in _TRANSCRIPTS):
             return True
     return False
 

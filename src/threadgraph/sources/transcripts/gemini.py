@@ -4,16 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile, zip_longest
 
-from threadgraph.sources.json_values import (
-    Json,
-    instant_at,
-    label_at,
-    object_at,
-    objects_in,
-    parsed,
-    text_at,
-)
-from threadgraph.sources.reader import Candidate
+from threadgraph.sources.json_values import Json, parsed
+from threadgraph.sources.reader import Preview
 from threadgraph.sources.transcripts import words
 from threadgraph.sources.transcripts.dialogue import Dialogue, TranscriptReader, texts_in
 
@@ -23,9 +15,9 @@ _THANKS = "Got it. Thanks for the additional context!"
 _SUMMARY = re.compile(r"<state_snapshot>.*</state_snapshot>\W*\Z", re.DOTALL)
 
 
-def _recognises(candidate: Candidate) -> bool:
-    has_answer = candidate.has_keys("content") and _ANSWER.search(candidate.opening)
-    return bool(has_answer) or candidate.has_keys("sessionId", "projectHash")
+def _recognises(preview: Preview) -> bool:
+    has_answer = preview.has_keys("content") and _ANSWER.search(preview.opening)
+    return bool(has_answer) or preview.has_keys("sessionId", "projectHash")
 
 
 def _follow(dialogue: Dialogue, lines: Iterable[Json]) -> None:
@@ -33,23 +25,23 @@ def _follow(dialogue: Dialogue, lines: Iterable[Json]) -> None:
     for line in lines:
         if line.get("kind") == "subagent":
             return
-        dialogue.session = text_at(line, "sessionId") or dialogue.session
-        if rewound := messages.get(text_at(line, "$rewindTo")):
+        dialogue.session = line.text("sessionId") or dialogue.session
+        if rewound := messages.get(line.text("$rewindTo")):
             first = rewound.get("copy_of", rewound["id"])
             messages = {key: messages[key] for key in takewhile(first.__ne__, messages)}
-        listed = objects_in((object_at(line, "$set") or line).get("messages"))
+        listed = (line.child("$set") or line).children("messages")
         # A message is written again, under its id, as its tool calls finish.
         for each in listed or ([line] if "type" in line else []):
-            key = text_at(each, "id") or str(len(messages))
-            said = label_at(each, "type"), "".join(texts_in(each.get("content")))
-            messages[key] = messages.get(key, {}) | each | {"id": key, "said": said}
+            key = each.text("id") or str(len(messages))
+            said = each.label("type"), "".join(texts_in(each))
+            messages[key] = Json({**messages.get(key, {}), **each}, id=key, said=said)
         if listed and "$set" in line:
-            _mark_copies(messages, messages.keys() - {text_at(each, "id") for each in listed})
-        elif isinstance(removed := object_at(line, "$patch").get("removeIds"), list):
+            _mark_copies(messages, messages.keys() - {each.text("id") for each in listed})
+        elif isinstance(removed := line.child("$patch").get("removeIds"), list):
             _mark_copies(messages, set(map(str, removed)))
     kept, was_summary = [each for each in messages.values() if "copy_of" not in each], False
     for message, following in zip_longest(kept, [each["said"][1] for each in kept[1:]]):
-        (kind, text), instant = message["said"], instant_at(message, "timestamp")
+        (kind, text), instant = message["said"], message.instant("timestamp")
         is_summary = kind == "user" and (following == _THANKS or bool(_SUMMARY.search(text)))
         dialogue.is_compacted |= is_summary
         is_a_nudge = text == "Please continue." and "displayContent" in message
@@ -57,7 +49,7 @@ def _follow(dialogue: Dialogue, lines: Iterable[Json]) -> None:
             dialogue.person(instant, text)
         elif kind == "gemini" and not was_summary:
             dialogue.agent(instant, text)
-            for call in objects_in(message.get("toolCalls")):
+            for call in message.children("toolCalls"):
                 _add_call(dialogue, instant, call)
         was_summary = is_summary
 
@@ -77,11 +69,11 @@ def _mark_copies(messages: dict[str, Json], removed: set[str]) -> None:
 
 def _add_call(dialogue: Dialogue, instant: int | None, call: Json) -> None:
     if call.get("status") not in ("error", "cancelled"):
-        dialogue.tool(instant, "", text_at(call, "name"), object_at(call, "args"))
-    questions = objects_in(object_at(call, "args").get("questions"))
-    for part in objects_in(call.get("result")) if questions else ():
-        output = text_at(object_at(object_at(part, "functionResponse"), "response"), "output")
-        answers = object_at(parsed(output), "answers")
+        dialogue.tool(instant, "", call.text("name"), call.child("args"))
+    questions = call.child("args").children("questions")
+    for part in call.children("result") if questions else ():
+        output = part.child("functionResponse").child("response").text("output")
+        answers = parsed(output).child("answers")
         pairs = ((each.get("question"), answers.get(str(n))) for n, each in enumerate(questions))
         dialogue.interject(instant, words.replies(pairs))
 

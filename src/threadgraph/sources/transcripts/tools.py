@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from threadgraph.sources.json_values import Json, text_at
+from threadgraph.sources.json_values import Json
 
 _EDITING_TOOL = re.compile(
     r"(?:multi|notebook)?edit(?:_file)?|write(?:_?file)?|(?:str_?|search_)?replace|delete(?:_file)?",
@@ -24,17 +24,17 @@ def changed_by(tool: str, arguments: Json) -> list[str]:
     script = command_in(arguments)
     patches = (each for each in (script, *arguments.values()) if "*** Begin Patch" in str(each))
     patched = [path.strip() for each in patches for path in _PATCHED.findall(str(each))]
-    return patched or list(_written_by(script, text_at(arguments, "workdir", "dir_path")))
+    return patched or list(_written_by(script, arguments.text("workdir", "dir_path")))
 
 
 def named_file(arguments: Json) -> str:
     keys = ("file_path", "notebook_path", "absolute_path", "path", "target_file")
-    return text_at(arguments, *keys).strip()
+    return arguments.text(*keys).strip()
 
 
 def command_in(arguments: Json) -> str:
-    """Codex may give a list, such as ["bash", "-lc", SCRIPT]."""
-    given = arguments.get("command") or text_at(arguments, "cmd")
+    """A call's shell command. Codex may give a list, such as ["bash", "-lc", SCRIPT]."""
+    given = arguments.get("command") or arguments.text("cmd")
     return str(given[-1] if isinstance(given, list) else given)
 
 

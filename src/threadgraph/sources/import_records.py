@@ -1,9 +1,9 @@
 """Imported text as records of the mirror. A repeat adds only what its source has changed."""
 
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from threadgraph.domain import ids, limits, mentions, records, secrets, sources, times
+from threadgraph.domain import ids, limits, mentions, records, sources, times
 from threadgraph.domain.fold import EntryState, ThreadState
 from threadgraph.domain.mentions import Reference
 from threadgraph.domain.records import Line, Record
@@ -12,39 +12,8 @@ from threadgraph.domain.text import addresses
 from threadgraph.storage.sync.thread_plan import ThreadView
 
 _IMPORT = "import"
-_LONGEST_BODY = limits.BODY_BYTES // 4
 REMOVAL_PREFIX = "removed-"
 """Starts the id of a note that supersedes the entries which their source no longer has."""
-
-
-def make_safe(thread: SourceThread, *, mask_addresses: bool = False) -> int:
-    """Masks credentials, and cuts an overlong entry into parts. Counts the masked entries."""
-    hide = addresses.masked if mask_addresses else str
-
-    def safe(text: str) -> str:
-        return hide(secrets.masked(text))
-
-    entries, count = list[SourceEntry](), 0
-    for entry in thread.entries:
-        title, body = secrets.masked(entry.title), secrets.masked(entry.body)
-        count += secrets.MASK in title + body
-        title, body, entry.agent = hide(title), hide(body), safe(entry.agent)
-        entry.title, entry.body = title[: limits.TITLE_CHARACTERS], body[:_LONGEST_BODY]
-        entry.files = [*map(hide, entry.files)]
-        entry.links = [each._replace(mention=safe(each.mention)) for each in entry.links]
-        if headings := entry.fields.get("source_headings"):
-            entry.fields["source_headings"] = [*map(safe, headings)]
-        entries.append(entry)
-        for part, at in enumerate(range(_LONGEST_BODY, len(body), _LONGEST_BODY), 2):
-            rest = body[at : at + _LONGEST_BODY]
-            entries.append(replace(entry, entry_id=f"{entry.entry_id}.{part}", body=rest, links=[]))
-    thread.entries, thread.ref = entries, hide(thread.ref)
-    thread.status = thread.status and safe(thread.status)
-    if thread.title is not None and entries:
-        is_excerpt = thread.kind == sources.CONVERSATION  # Its cut may go through a credential.
-        title = entries[0].body[:80] if is_excerpt else safe(thread.title)
-        thread.title = " ".join(title.split())[: limits.TITLE_CHARACTERS]
-    return count
 
 
 def imported(state: ThreadState, *, first: bool = False) -> list[SourceEntry]:
@@ -171,12 +140,12 @@ class _Writer:
         returned = {e.line["target"]: e for e in links}
         # Of a pull request, an export may have only the plain comments.
         prefix = sources.COMMENT_PREFIX if source.kind == sources.PULL else ""
-        gone = []
-        for each in filter(_is_imported, state.entries if source.is_whole else ()):
-            record = each.record
-            is_missing = record.id not in present and record.id not in removed
-            if is_missing and each.entry_id.startswith(prefix):
-                newest = updated([record, *each.events, returned.get(record.id, record)])
+        listed = (e for e in state.entries if _is_imported(e) and e.entry_id.startswith(prefix))
+        gone = list[Record]()
+        for entry in listed if source.is_whole else ():
+            record = entry.record
+            if record.id not in present and record.id not in removed:
+                newest = updated([record, *entry.events, returned.get(record.id, record)])
                 gone += [record] if self._as_of >= newest else []
         if gone:
             instant = max(self._as_of, self._after, state.last_instant + 1)
