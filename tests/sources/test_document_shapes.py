@@ -140,7 +140,8 @@ SAVED = {
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_record_is_known_by_its_shape(read, shape, saved):
-    [(thread, profile)] = read({name: SAVED[saved](text) for name, text in SHAPES[shape].items()})
+    [found] = read({name: SAVED[saved](text) for name, text in SHAPES[shape].items()})
+    thread, profile = found.thread, found.profile
     [entry] = thread.entries
     assert (entry.entry_type, entry.title, entry.agent) == ("Decision", "Use queues", "Ada, Bo")
     assert (times.to_text(entry.instant)[:10], profile.standing) == ("2021-03-04", "rejected")

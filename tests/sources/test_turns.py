@@ -8,7 +8,7 @@ from tests.sources.conftest import save
 from tests.sources.test_transcripts import AT, TRANSCRIPTS, claude, codex, read, text
 from tests.stores import files_holding
 from threadgraph import InputError
-from threadgraph.sources.json_values import zstd
+from threadgraph.sources.json_values import Json, zstd
 from threadgraph.sources.transcripts import tools, words
 from threadgraph.storage.mirror import private
 from threadgraph.storage.mirror.layout import Layout
@@ -205,7 +205,7 @@ def test_a_plan_that_is_handed_back_is_the_agents(tmp_path):
     ],
 )
 def test_the_files_that_a_command_names(command, expected):
-    assert tools.changed_by("shell", {"command": command}) == expected
+    assert tools.changed_by("shell", Json(command=command)) == expected
 
 
 def test_a_subagents_folder_is_left_out(tmp_path):
