@@ -8,18 +8,22 @@ TEXT = "# api — Thread\nCafé “crème”\n"
 
 
 @pytest.mark.parametrize(
-    ("data", "bad_line"),
+    "data",
     [
-        (TEXT.encode(), None),
-        (TEXT.encode("utf-8-sig"), None),
-        (codecs.BOM_UTF16_LE + TEXT.encode("utf-16-le"), None),
-        (codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"), None),
-        (TEXT.encode("cp1252"), 1),
-        (TEXT[:15].encode() + TEXT[15:].encode("cp1252"), 2),
+        TEXT.encode(),
+        TEXT.encode("utf-8-sig"),
+        codecs.BOM_UTF16_LE + TEXT.encode("utf-16-le"),
+        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
     ],
 )
-def test_text_reads_the_same_however_it_was_saved(data, bad_line):
-    assert (decoding.decode(data), decoding.first_bad_line(data)) == (TEXT, bad_line)
+def test_text_reads_the_same_however_it_was_saved(data):
+    assert (decoding.decode(data), decoding.first_bad_line(data)) == (TEXT, None)
+
+
+def test_bytes_that_are_not_utf_8_are_marked_and_their_line_is_named():
+    data = TEXT[:15].encode() + TEXT[15:].encode("cp1252")
+    assert decoding.decode(data) == "# api — Thread\nCaf\ufffd \ufffdcr\ufffdme\ufffd\n"
+    assert decoding.first_bad_line(data) == 2
 
 
 def test_a_torn_character_leaves_the_others_whole():
