@@ -8,7 +8,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from threadgraph.domain import ids, journal
 from threadgraph.domain.claims import Claim
@@ -23,7 +23,7 @@ from threadgraph.facts.pipeline import SourceText
 from threadgraph.facts.triple_extractor import Triple, TripleExtractor
 from threadgraph.memory.json_file import JsonFileMemory, Records
 from threadgraph.memory.knowledge_graph import KnowledgeGraph, fact_key
-from threadgraph.memory.records import MemoryType, is_a
+from threadgraph.memory.records import MemoryType, is_a, read_items
 from threadgraph.sources.riptide import instant_in
 from threadgraph.storage.mirror import json_array
 
@@ -82,7 +82,7 @@ def _run(
     return report.model_copy(update={"dry_run": dry_run})
 
 
-class _Evidence(BaseModel):
+class _TextClaims(BaseModel):
     """What an extractor found in one version of a text."""
 
     id: str
@@ -105,7 +105,7 @@ class _FileFactStore:
         }
         self._episodic = sum(is_a(record, MemoryType.EPISODIC) for record in held.values())
         self.graph = KnowledgeGraph.load(path)
-        self._evidence = _load_evidence(self._evidence_path)
+        self._evidence = read_items(self._evidence_path, _TextClaims, "evidence")
         self._was_stated = set(self._statements()[0])
         self.lost_records: list[str] = []
 
@@ -135,7 +135,7 @@ class _FileFactStore:
             if (each.id, journal.extractor_version(each.extractor)[0]) not in reread
         ]
         self._evidence += [
-            _Evidence(
+            _TextClaims(
                 id=text.id,
                 of=text.content_hash,
                 extractor=self._extractor,
@@ -187,10 +187,3 @@ class _FileFactStore:
 
     def _content_hash(self, key: str) -> str:
         return ids.digest(self._episodes[key].text)
-
-
-def _load_evidence(path: Path) -> list[_Evidence]:
-    try:
-        return [_Evidence.model_validate(item) for item in json_array.read(path)]
-    except ValidationError as error:
-        raise json_array.DamagedError(path, 1, "holds an item that is not evidence") from error

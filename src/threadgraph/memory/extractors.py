@@ -10,18 +10,18 @@ from threadgraph.facts import llm_extraction
 from threadgraph.facts.triple_extractor import Triple, TripleExtractor
 
 
-class Message(BaseModel):
+class GatewayMessage(BaseModel):
     role: str
     content: str
 
 
 class Gateway(Protocol):
-    async def complete(self, *, model: str, messages: list[Message]) -> Any:
+    async def complete(self, *, model: str, messages: list[GatewayMessage]) -> Any:
         """Returns something with a `content`."""
 
 
 class RuleTripleExtractor(TripleExtractor):
-    """Deterministic and offline."""
+    """Finds triples by rules, so it is deterministic and needs no network."""
 
     def __init__(self) -> None:
         from threadgraph.facts.extraction import rules
@@ -69,8 +69,8 @@ class LLMTripleExtractor(TripleExtractor):
             text: What to read.
         """
         messages = [
-            Message(role="system", content=llm_extraction.SYSTEM_PROMPT),
-            Message(role="user", content=text),
+            GatewayMessage(role="system", content=llm_extraction.SYSTEM_PROMPT),
+            GatewayMessage(role="user", content=text),
         ]
         reply = await self.gateway.complete(model=self.model, messages=messages)
         return _as_triples(

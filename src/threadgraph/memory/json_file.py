@@ -6,11 +6,9 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from threadgraph.daemon.filelock import FileLock
 from threadgraph.memory import retrieval
-from threadgraph.memory.records import MemoryRecord, MemoryType, RetrievedItem, is_a
+from threadgraph.memory.records import MemoryRecord, MemoryType, RetrievedItem, is_a, read_items
 from threadgraph.memory.retrieval import Embedding, Reranker
 from threadgraph.sources.riptide import instant_in
 from threadgraph.storage.mirror import files, json_array, locks
@@ -110,16 +108,9 @@ class JsonFileMemory:
         return len(dropped)
 
     def _upsert(self, held: Records, records: list[MemoryRecord]) -> None:
-        bare = [record for record in records if record.embedding is None]
-        vectors = (
-            self.embedding.embed([record.text for record in bare])
-            if self.embedding and bare
-            else []
-        )
-        made = {
-            record.id: list(map(float, vector))
-            for record, vector in zip(bare, vectors, strict=False)
-        }
+        bare = {record.id: record.text for record in records if record.embedding is None}
+        vectors = self.embedding.embed(list(bare.values())) if self.embedding and bare else []
+        made = {key: list(map(float, each)) for key, each in zip(bare, vectors, strict=False)}
         for record in records:
             since = held[record.id].metadata.get("ts") if record.id in held else None
             metadata = {**record.metadata, "ts": record.metadata.get("ts", since or time.time())}
@@ -144,13 +135,7 @@ class JsonFileMemory:
                 )
 
     def _load(self) -> Records:
-        try:
-            found = [MemoryRecord.model_validate(item) for item in json_array.read(self.path)]
-        except ValidationError as error:
-            raise json_array.DamagedError(
-                self.path, 1, "holds an item that is not a record"
-            ) from error
-        return {record.id: record for record in found}
+        return {each.id: each for each in read_items(self.path, MemoryRecord, "a record")}
 
 
 def _are_alike(one: MemoryRecord, other: MemoryRecord, threshold: float) -> bool:

@@ -5,16 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
-from pydantic import ValidationError
-
 from threadgraph.facts.identity import NO_OVERRIDES, name_of
 from threadgraph.facts.triple_extractor import Triple
-from threadgraph.memory.records import MemoryRecord, fact_record
+from threadgraph.memory.records import MemoryRecord, fact_record, read_items
 from threadgraph.storage.mirror import json_array
 
 
 def fact_key(triple: Triple) -> str:
-    """The same identity as facts have in the graph."""
+    """The id that the triple would have as a fact in the graph."""
     return NO_OVERRIDES.id_of(triple.subject, triple.predicate, triple.object) or repr(triple.key())
 
 
@@ -99,9 +97,4 @@ class KnowledgeGraph:
         Args:
             path: The file. A missing one is an empty graph.
         """
-        try:
-            return cls(Triple.model_validate(item) for item in json_array.read(Path(path)))
-        except ValidationError as error:
-            raise json_array.DamagedError(
-                Path(path), 1, "holds an item that is not a triple"
-            ) from error
+        return cls(read_items(Path(path), Triple, "a triple"))

@@ -1,11 +1,15 @@
 """riptide's records."""
 
 from enum import StrEnum
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from threadgraph.domain.journal import content_id
+from threadgraph.storage.mirror import json_array
+
+_Item = TypeVar("_Item", bound=BaseModel)
 
 
 class MemoryType(StrEnum):
@@ -57,6 +61,14 @@ def fact_record(text: str, *, source: str = "", tags: list[str] | None = None) -
 
 def is_a(record: MemoryRecord, kind: MemoryType) -> bool:
     return str(record.metadata.get("type")).strip().lower() == kind
+
+
+def read_items(path: Path, model: type[_Item], noun: str) -> list[_Item]:
+    """The items of one of riptide's files. `noun` says in an error what each should be."""
+    try:
+        return [model.model_validate(item) for item in json_array.read(path)]
+    except ValidationError as error:
+        raise json_array.DamagedError(path, 1, f"holds an item that is not {noun}") from error
 
 
 def _typed(kind: MemoryType, text: str, **metadata: Any) -> MemoryRecord:

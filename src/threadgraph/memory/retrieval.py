@@ -9,6 +9,7 @@ from typing import Protocol
 from threadgraph.domain.text import terms
 from threadgraph.memory.records import MemoryRecord, RetrievedItem
 
+# These are the usual values of BM25's k1 and b, and of the k of reciprocal rank fusion.
 _SATURATION, _LENGTH_PENALTY, _FUSION = 1.2, 0.75, 60
 
 
