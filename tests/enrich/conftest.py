@@ -1,12 +1,13 @@
 import pytest
+import tenacity
 
 from tests.model_server import ModelServer
-from threadgraph.enrich.inference import backoff
+from threadgraph.enrich.inference import transport
 
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(backoff, "FIRST_DELAY_SECONDS", 0.0)
+    monkeypatch.setattr(transport, "BACKOFF", tenacity.wait_none())
     with ModelServer() as running:
         yield running
 

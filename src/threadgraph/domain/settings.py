@@ -28,16 +28,16 @@ class Settings:
     model_folder: Path | None
     background: bool
     warm: bool = False
-    """Whether the user's daemon may stand in for this process."""
+    """Whether the user's daemon may run commands and the model for this process."""
     captures: bool = True
     """Whether hooks keep conversations."""
     is_a_person: bool = False
     """Whether a call that names no author is the user's own, and not a program's."""
     without_private: bool = False
-    """Use a second graph, which private conversations never enter."""
+    """Whether to use a second graph, which private conversations never enter."""
 
     def as_json(self) -> dict[str, Any]:
-        """For handing to a worker."""
+        """The settings as they are handed to a worker."""
         return {k: str(v) if isinstance(v, Path) else v for k, v in asdict(self).items()}
 
     @classmethod

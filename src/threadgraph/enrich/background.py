@@ -10,7 +10,7 @@ from threadgraph.daemon.control import DaemonClient
 from threadgraph.domain import ids
 from threadgraph.domain.notices import Notify
 from threadgraph.domain.settings import Settings
-from threadgraph.enrich.backlog import Enricher, Scope
+from threadgraph.enrich.backlog import Enricher, WorkScope
 from threadgraph.errors import EngineError
 from threadgraph.storage.falkordb.graph import Graph
 
@@ -34,7 +34,7 @@ class Trigger:
         self._last: tuple[float, object] = (0, None)
 
     def send(self) -> bool:
-        """False if there is no background work."""
+        """Wake the worker. Returns False if background work is off, paused or cannot start."""
         if not self._settings.background or is_paused(self._daemon.state):
             return False
         now, engine = time.monotonic(), self._graph.connection.address
@@ -42,7 +42,7 @@ class Trigger:
             return True
         self._last = now, engine
         message = self._settings.as_json()
-        # One worker for each tenant and choice of models, whoever calls and from wherever.
+        # There is one worker for each tenant and choice of models, whoever calls it.
         chosen = {k: v for k, v in message.items() if k not in _OF_THE_CALLER}
         name = f"{WORKER} {ids.digest(self._module, chosen)}"
         try:
@@ -53,7 +53,7 @@ class Trigger:
         return True
 
     def pause(self, *, undo: bool) -> None:
-        """For every tenant. Work that is cut short stays in the backlog."""
+        """Stop the background work of every tenant. Work that is cut short stays in the backlog."""
         control.prepare_state_folder(state := self._daemon.state)
         if undo:
             (state / _PAUSED).unlink(missing_ok=True)
@@ -88,7 +88,7 @@ def keep_up(
             triggered.set()
         if triggered.is_set() or head.revision != seen:
             triggered.clear()
-            work = enricher.work_off(Scope(in_background=True, since=since))
+            work = enricher.work_off(WorkScope(in_background=True, since=since))
             if then():
                 triggered.set()
             seen, last_work = head.revision, time.monotonic()

@@ -15,7 +15,9 @@ _LONG_BACKLOG, _RELIST_SECONDS = 2000, 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scope:
+class WorkScope:
+    """The part of the backlog to work off. `since` is a revision of the graph."""
+
     embed: bool = True
     summarise: bool = True
     use_chat: bool = True
@@ -38,7 +40,7 @@ class Enricher:
         self._store, self._graph, self._layout = store, store.graph, store.layout
         self.models = models
         self.trigger = trigger
-        """Has the backlog worked off in the background."""
+        """Call this to have the backlog worked off in the background."""
 
     def counts(self) -> Counts:
         family, summariser = self.models.family(), self.models.chat_name
@@ -47,11 +49,11 @@ class Enricher:
         )
 
     def embed_now(self) -> None:
-        """For a read that needs the vectors. A model's failure becomes a warning."""
-        for problem in self.work_off(Scope(summarise=False)).problems:
+        """Embed what is waiting, for a read that needs it. A model's failure becomes a warning."""
+        for problem in self.work_off(WorkScope(summarise=False)).problems:
             self._store.notify(problem)
 
-    def work_off(self, scope: Scope) -> Work:
+    def work_off(self, scope: WorkScope) -> Work:
         """A model's failure is reported, never raised: what it left stays in the backlog."""
         from threadgraph.enrich.summaries import Summariser
 
@@ -69,30 +71,30 @@ class Enricher:
                     keys = self._unsummarised(scope, summariser.model)
                     summariser.ask_for_entries(keys)
                 work.summarised = max(work.summarised, len(keys))
-            # In the background, a model would be asked for a thread's summary after every entry.
+            # Only `build` asks a model about threads. The background would ask after every entry.
             by_model = summariser.model is not None and not scope.in_background
             stale = enrich_queries.stale_threads(
                 graph, extracts_too=by_model, since=scope.since, threads=scope.threads
             )
             summariser.threads(stale, by_model=by_model)
-        work.problems += summariser.problems
+        work.problems = list(dict.fromkeys(work.problems + summariser.problems))
         return work
 
-    def _embed(self, scope: Scope, work: Work) -> None:
+    def _embed(self, scope: WorkScope, work: Work) -> None:
         from threadgraph.enrich import vector_file
-        from threadgraph.enrich.embedding import Embedding
+        from threadgraph.enrich.embedding import EmbeddingRun
 
         graph, layout, embedding = self._graph, self._layout, None
         try:
             work.model = model = self.models.vector_model()
             embedder = self.models.embedder()
             assert embedder is not None
-            embedding = Embedding(graph, embedder, model, self._store.progress)
+            embedding = EmbeddingRun(graph, embedder, model, self._store.progress)
             # The background locks for a few entries at a time, so that `build` can step in.
             keys, listed_at = list[str](), 0.0
             while True:
                 with self._store.locks.task("embedding"):
-                    # Listing a long backlog would take the engine longer than a share takes us.
+                    # A long backlog's list is kept, as listing takes longer than embedding a share.
                     if len(keys) < _LONG_BACKLOG or time.monotonic() > listed_at + _RELIST_SECONDS:
                         keys, listed_at = self._unembedded(scope, model), time.monotonic()
                     before = embedding.embedded + embedding.reused
@@ -110,13 +112,14 @@ class Enricher:
             work.embedded, work.reused = embedding.embedded, embedding.reused
             work.problems += embedding.problems
 
-    def _unsummarised(self, scope: Scope, summariser: str | None) -> list[str]:
+    def _unsummarised(self, scope: WorkScope, summariser: str | None) -> list[str]:
         return enrich_queries.unsummarised(
             self._graph, summariser, since=scope.since, threads=scope.threads
         )
 
-    def _unembedded(self, scope: Scope, model: str) -> list[str]:
-        # On a shared server, teammates with different models would undo each other's work for ever.
+    def _unembedded(self, scope: WorkScope, model: str) -> list[str]:
+        # On a shared server the background leaves another model's vectors alone. Otherwise
+        # teammates with different models would undo each other's work for ever.
         replace = self._graph.connection.is_embedded or not scope.in_background
         return enrich_queries.unembedded(
             self._graph,

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from threadgraph.domain import limits, sources, topics
 from threadgraph.domain.reports import BuildReport
-from threadgraph.enrich import backlog
-from threadgraph.enrich.backlog import Enricher
+from threadgraph.enrich.backlog import Enricher, WorkScope
 from threadgraph.errors import ModelError
 from threadgraph.storage.falkordb import enrich_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
@@ -39,7 +38,7 @@ def build(store: Store, enricher: Enricher, options: BuildOptions) -> BuildRepor
             enricher.models.fetched_embedder(required=True)
         except ModelError as error:
             problems.append(f"Built without embeddings. {error}")
-    scope = backlog.Scope(
+    scope = WorkScope(
         embed=not options.skip_embeddings,
         use_chat=not options.extractive_only,
         threads=_chosen_threads(store.graph, options),

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+import numpy as np
+
 from threadgraph.domain.batching import batches
 from threadgraph.domain.notices import Progress
 from threadgraph.domain.text import passages
@@ -16,12 +18,12 @@ from threadgraph.storage.falkordb.enrich_queries import Derived, Text
 from threadgraph.storage.falkordb.graph import Graph
 
 _ENTRIES_FETCHED = 128
-# About a second's work, which is all that an interruption can lose.
+# So many passages are about a second's work, which is all that an interruption can lose.
 _PASSAGES_SAVED_TOGETHER = 128
 
 
-class Embedding:
-    """Counts what it did, also when it is stopped halfway."""
+class EmbeddingRun:
+    """Embeds and saves, and keeps counts that hold even if a failure stops it halfway."""
 
     def __init__(self, graph: Graph, embedder: Embedder, model: str, progress: Progress) -> None:
         self._graph, self._embedder, self.model, self._progress = graph, embedder, model, progress
@@ -75,16 +77,14 @@ class Embedding:
 
     def _packed(self, groups: list[list[str]]) -> list[str | None]:
         """The vectors of each group of texts. One that the model refuses does not fail the rest."""
-        place = {
-            text: at for at, text in enumerate(dict.fromkeys(t for group in groups for t in group))
-        }
+        distinct = list(dict.fromkeys(text for group in groups for text in group))
         try:
-            made = self._embedder.embed(list(place))
+            made = dict(zip(distinct, self._embedder.embed(distinct), strict=True))
         except ModelUnavailableError:
             raise
         except ModelError as error:
             if len(groups) > 1:
                 return [self._packed([group])[0] for group in groups]
-            self.problems += [str(error)] * (str(error) not in self.problems)
+            self.problems.append(str(error))
             return [None]
-        return [packing.pack(made[[place[text] for text in group]]) for group in groups]
+        return [packing.pack(np.stack([made[text] for text in group])) for group in groups]

@@ -1,6 +1,7 @@
 """The embedder and the chat model that the settings call for."""
 
 import contextlib
+import math
 import sys
 import time
 from dataclasses import replace
@@ -15,7 +16,7 @@ from threadgraph.domain.settings import Settings
 from threadgraph.domain.text import passages
 from threadgraph.enrich.inference.embedder import Embedder
 from threadgraph.enrich.inference.local import LocalEmbedder
-from threadgraph.enrich.inference.shared import SharedEmbedder
+from threadgraph.enrich.inference.shared_embedder import SharedEmbedder
 from threadgraph.errors import InputError, ModelError
 from threadgraph.storage.falkordb import enrich_queries
 from threadgraph.storage.falkordb.graph import Graph
@@ -30,48 +31,29 @@ _FAIL_FAST_SECONDS = 10
 _DOWNLOAD_WAIT_SECONDS = 7
 
 
-class _Cooldown:
-    """A failure that every process remembers, so that each search does not wait for it again."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-
-    def age(self) -> float | None:
-        try:
-            return abs(time.time() - self._path.stat().st_mtime)
-        except OSError:
-            return None
-
-    def note(self) -> None:
-        with contextlib.suppress(OSError):
-            self._path.touch()
-
-    def clear(self) -> None:
-        with contextlib.suppress(OSError):
-            self._path.unlink()
-
-
 class Models:
     def __init__(self, settings: Settings, graph: Graph, state: Path, notify: Notify) -> None:
-        self._settings, self._graph, self._notify = settings, graph, notify
+        self._settings, self._graph, self._state, self._notify = settings, graph, state, notify
         self.chat_workers, self.embeddings_on = settings.llm_workers, settings.embeddings_on
+        self.chat_name = settings.llm.model if settings.llm else None
+        """The chat model's name as the mirror has it, without the server's address."""
         self.embeds_here = settings.embedding is None
-        """If not, an endpoint embeds, and it gets no private text."""
-        source = self._settings.embedding or self._settings.model_folder or ""
-        self._cooldown = _Cooldown(state / f"no-model-{ids.digest(str(source))[:8]}")
+        """Whether the local model embeds. If not, an endpoint does, and gets no private text."""
+        source = settings.embedding or settings.model_folder or ""
+        # The time of this file is that of the last failure, so that no process waits for it again.
+        self._failure = state / f"no-model-{ids.digest(str(source))[:8]}"
         self._remotes: dict[bool, EndpointEmbedder] = {}
-        self._state = state
 
     def announce(self) -> None:
-        """Once for each store: an address in Watercooler's file was set for another tool."""
+        """Say once for each store that we use an address which was set for Watercooler."""
         for name, each in (("LLM", self._settings.llm), ("EMBEDDING", self._settings.embedding)):
-            if each and each.named_in:
-                told = _Cooldown(self._state / f"told-{ids.digest(name, each.api_base)[:8]}")
-                if told.age() is None:
-                    told.note()
+            if each and (file := each.watercooler_file):
+                told = self._state / f"told-{ids.digest(name, each.api_base)[:8]}"
+                if _age(told) == math.inf:
+                    _mark(told, present=True)
                     self._notify(
                         f"Entries are sent to {urlsplit(each.api_base).hostname}, as "
-                        f"{each.named_in} says. THREADGRAPH_{name}_API_BASE=off ignores that."
+                        f"{file} says. THREADGRAPH_{name}_API_BASE=off ignores that."
                     )
 
     @cached_property
@@ -82,13 +64,8 @@ class Models:
 
         return ChatClient(self._settings.llm)
 
-    @property
-    def chat_name(self) -> str | None:
-        """Without the server's address, as it is written to the mirror."""
-        return self._settings.llm.model if self._settings.llm else None
-
     def embedder(self, *, fail_fast: bool = False) -> Embedder | None:
-        """The one that is usable now, with no download. `fail_fast` is for a waiting search."""
+        """The embedder that is usable with no download. `fail_fast` is for a waiting search."""
         if not self._settings.embeddings_on:
             return None
         if (endpoint := self._settings.embedding) is None:
@@ -105,27 +82,28 @@ class Models:
         """Downloads the local model if need be. Unless `required`, a failure warns only once."""
         if (ready := self.embedder()) or not self._settings.embeddings_on:
             return ready
-        age = self._cooldown.age()
-        if not required and age is not None and age < _RETRY_DOWNLOAD_SECONDS:
+        age = _age(self._failure)
+        if not required and age < _RETRY_DOWNLOAD_SECONDS:
             return None
         try:
             self._local.fetch(
                 progress=sys.stderr.isatty(), seconds=None if required else _DOWNLOAD_WAIT_SECONDS
             )
         except ModelError as error:
-            self._cooldown.note()
+            _mark(self._failure, present=True)
             if required:
                 raise
-            if age is None:
+            if age == math.inf:
                 self._notify(f"Searching by keywords only. {error}")
             return None
-        self._cooldown.clear()
+        _mark(self._failure, present=False)
         return self.embedder()
 
     def family(self) -> str | None:
         """What the mark of the embedder's vectors starts with. Contacts nothing."""
-        embedder = self.embedder()
-        return f"{embedder.name}#{passages.VERSION}#" if embedder else None
+        if self.embeddings_on and (endpoint := self._settings.embedding):
+            return f"{endpoint.identity}#{passages.VERSION}#"
+        return f"{self._local.name}#{passages.VERSION}#" if self.embedder() else None
 
     def vector_model(self, *, fail_fast: bool = False) -> str:
         """The mark of the embedder's vectors. Vectors are compared only within one mark.
@@ -156,8 +134,7 @@ class Models:
     def _fingerprint(self, embedder: Embedder, fail_fast: bool) -> list[float]:
         from threadgraph.enrich.inference import failures, vectors
 
-        age = self._cooldown.age()
-        if fail_fast and age is not None and age < _RETRY_SERVER_SECONDS:
+        if fail_fast and _age(self._failure) < _RETRY_SERVER_SECONDS:
             raise failures.ModelUnavailableError(
                 "The embedding server failed a moment ago. `threadgraph build` tries it at once."
             )
@@ -167,16 +144,29 @@ class Models:
             self._remotes.pop(fail_fast, None)
             return self._fingerprint(self.embedder(fail_fast=fail_fast) or embedder, fail_fast)
         except ModelError:
-            self._cooldown.note()
+            _mark(self._failure, present=True)
             raise
-        self._cooldown.clear()
+        _mark(self._failure, present=False)
         return fingerprint
 
     @cached_property
     def _local(self) -> LocalEmbedder:
-        folder, settings = self._settings.model_folder, self._settings
-        return (
-            SharedEmbedder(folder, settings.idle_seconds)
-            if settings.warm
-            else LocalEmbedder(folder)
-        )
+        if self._settings.warm:
+            return SharedEmbedder(self._settings.model_folder, self._settings.idle_seconds)
+        return LocalEmbedder(self._settings.model_folder)
+
+
+def _age(marker: Path) -> float:
+    """The seconds since a marker file was touched, or infinity if there is none."""
+    try:
+        return abs(time.time() - marker.stat().st_mtime)
+    except OSError:
+        return math.inf
+
+
+def _mark(marker: Path, *, present: bool) -> None:
+    with contextlib.suppress(OSError):
+        if present:
+            marker.touch()
+        else:
+            marker.unlink()

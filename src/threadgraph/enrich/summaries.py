@@ -85,7 +85,7 @@ class Summariser:
             try:
                 return limits.replace_unstorable(ask()) if self._chat else None
             except ModelError as error:
-                self.problems += [str(error)] * (str(error) not in self.problems)
+                self.problems.append(str(error))
                 if isinstance(error, ModelUnavailableError):
                     self._chat = None
                 return None

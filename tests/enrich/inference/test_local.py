@@ -100,12 +100,19 @@ def test_an_empty_folder_says_what_it_needs(tmp_path: Path) -> None:
 
 def test_naming_and_looking_import_nothing_heavy() -> None:
     result = run_python(
-        "from threadgraph.enrich.inference import chat, embedder, prompts, remote_embedder; "
-        "from threadgraph.facts import llm_extraction; "
+        "from threadgraph.enrich.inference import embedder, prompts; "
+        "from threadgraph.enrich import models; from threadgraph.facts import llm_extraction; "
         "LocalEmbedder().name; LocalEmbedder().is_present(); print(*sys.modules)"
     )
     assert result.returncode == 0, result.stderr
-    heavy = {"numpy", "httpx", "huggingface_hub", "onnxruntime", "tokenizers"}
+    heavy = {
+        "numpy",
+        "httpx",
+        "huggingface_hub.file_download",
+        "tenacity",
+        "onnxruntime",
+        "tokenizers",
+    }
     assert not heavy & set(result.stdout.split())
 
 
@@ -113,7 +120,7 @@ def test_naming_and_looking_import_nothing_heavy() -> None:
     ("call", "offline", "message", "requests"),
     [
         ("embed(['text'])", "0", "is not downloaded", 0),
-        ("fetch(progress=False)", "1", "HF_HUB_OFFLINE is set", 0),
+        ("fetch(progress=False)", "1", "OfflineModeIsEnabled", 0),
         ("fetch(progress=False)", "0", "Could not download", 1),
     ],
 )
@@ -130,14 +137,3 @@ def test_with_no_model_and_no_hub(
     )
     assert message in result.stderr.splitlines()[-1]
     assert len(server.requests) == requests
-
-
-@pytest.mark.parametrize("variable", ["XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"])
-def test_the_cache_is_the_hub_clients(variable: str) -> None:
-    result = run_python(
-        "from huggingface_hub.constants import HF_HUB_CACHE; "
-        "from threadgraph.enrich.inference.model_files import hub_cache; "
-        "assert str(hub_cache()) == HF_HUB_CACHE",
-        **{variable: "~/elsewhere"},
-    )
-    assert result.returncode == 0, result.stderr

@@ -4,13 +4,14 @@ from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
 import pytest
+import tenacity
 
 from tests.model_server import ModelServer, Reply, Request, error_reply
 from threadgraph.domain.endpoints import Endpoint
 from threadgraph.enrich.inference import transport
-from threadgraph.enrich.inference.backoff import MAX_DELAY_SECONDS, retry_delay
 from threadgraph.enrich.inference.chat import ChatClient
 from threadgraph.enrich.inference.failures import ModelUnavailableError
+from threadgraph.enrich.inference.transport import Transport
 from threadgraph.errors import ModelError
 
 KEY = "key-that-must-stay-hidden"
@@ -116,27 +117,33 @@ def test_a_reply_from_something_else(server: ModelServer, body: bytes) -> None:
         ask(server.endpoint())
 
 
-def test_retry_after_sets_the_wait(server: ModelServer, monkeypatch: pytest.MonkeyPatch) -> None:
-    delays = []
-
-    def record(failures: int, retry_after: str | None) -> float:
-        delays.append(retry_delay(failures, retry_after))
-        return 0
-
-    monkeypatch.setattr(transport, "retry_delay", record)
-    server.fail(429, times=1, retry_after="7")
-    server.fail(503, times=1, retry_after="86400")
-    ask(server.endpoint())
-    assert delays == [7, MAX_DELAY_SECONDS]
+def in_hours(hours: int) -> str:
+    return format_datetime(datetime.now(UTC) + timedelta(hours=hours), usegmt=True)
 
 
-def test_retry_after_as_a_date_or_as_nonsense() -> None:
-    def date(hours: int) -> str:
-        return format_datetime(datetime.now(UTC) + timedelta(hours=hours), usegmt=True)
+@pytest.mark.parametrize(
+    ("retry_after", "seconds"),
+    [("7", 7), ("0.5", 0.5), ("86400", 30), (in_hours(9), 30), (in_hours(-9), 0)]
+    + [(nonsense, 2) for nonsense in (None, "soon", "nan", "1 Jan 99999 00:00:00 GMT")],
+    ids=range(9),
+)
+def test_retry_after_sets_the_wait(
+    server: ModelServer, monkeypatch: pytest.MonkeyPatch, retry_after: str | None, seconds: float
+) -> None:
+    waits: list[float] = []
+    client = Transport(server.endpoint())
+    monkeypatch.setattr(transport, "BACKOFF", tenacity.wait_fixed(2))
+    monkeypatch.setattr(client._closed, "wait", waits.append)
+    server.fail(429, times=1, retry_after=retry_after)
+    client.post("embeddings", {"input": ["text"]})
+    assert waits == [seconds]
 
-    assert retry_delay(1, date(1)) == MAX_DELAY_SECONDS
-    assert retry_delay(1, date(-1)) == 0
-    assert 0 < retry_delay(1, "soon") < retry_delay(2, "nan") < retry_delay(3, None)
+
+def test_a_credential_is_masked_in_every_attempt(server: ModelServer) -> None:
+    token = "ghp_" + "x7Kq2Lm9Zr4Tb8Vn1Wc5Yd3Hf6Js0Pg2Ue7A"
+    server.fail(503, times=1)
+    Transport(server.endpoint()).post("embeddings", {"input": [f"Use {token} to push."]})
+    assert [token in text for text in server.embedded] == [False, False]
 
 
 def test_closing_ends_the_retries(server: ModelServer) -> None:

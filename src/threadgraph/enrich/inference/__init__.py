@@ -1,1 +1,1 @@
-"""Clients for embedding and chat models. Empty, so that an unused client costs no import time."""
+"""Clients for embedding and chat models. Each is imported only when it is used."""

@@ -15,10 +15,9 @@ class ChatClient:
     """Asks through `/chat/completions`, and learns which options the server accepts."""
 
     def __init__(self, endpoint: Endpoint) -> None:
-        self._transport = Transport(endpoint, attempts=3)
-        self.name = self._transport.model_identity
-        self._endpoint = endpoint
-        # Each changes once and one way only, so threads need no lock.
+        self.name, self._endpoint = endpoint.identity, endpoint
+        self._transport = Transport(endpoint)
+        # What is learnt of the server changes once and one way only, so threads need no lock.
         self._limit_option = "max_tokens"
         self._takes_temperature = True
         self._is_serial = False
@@ -46,13 +45,16 @@ class ChatClient:
                     self._takes_temperature = False
                 elif refusal.reason in (Reason.TOO_LONG, Reason.CUT_OFF):
                     raise TooLongError(str(refusal)) from None
-                elif refusal.reason is Reason.UNEXPLAINED and refusal.status != 500:
+                elif refusal.reason is Reason.UNEXPLAINED and not refusal.may_pass:
                     raise
                 else:
                     raise ModelUnavailableError(str(refusal)) from None
 
     def _post(self, payload: dict[str, Any]) -> dict[str, Any]:
-        """Ollama answers one request at a time, so a time-out beside others may be its queue."""
+        """Send requests side by side until one times out beside others, and then one at a time.
+
+        Ollama answers one request at a time, so the time may have been spent in its queue.
+        """
         if not self._is_serial:
             self._in_flight.append(token := object())
             beside = len(self._in_flight) - 1
@@ -75,7 +77,6 @@ class ChatClient:
                         raise
 
     def close(self) -> None:
-        """Drop the connections. Later calls fail."""
         self._transport.close()
 
     def _read_answer(self, reply: dict[str, Any]) -> str:

@@ -17,6 +17,11 @@ class TooLongError(ModelError):
 class ModelUnavailableError(ModelError):
     """The server or model is down, unauthorised or missing."""
 
+    def __init__(self, message: str, *, may_pass: bool = False, retry_after: str = "") -> None:
+        super().__init__(message)
+        self.may_pass, self.retry_after = may_pass, retry_after
+        """Whether the same request is worth sending again, and the server's word on when."""
+
 
 class TimedOutError(ModelUnavailableError):
     """The server took the request, and did not answer in time."""

@@ -53,7 +53,7 @@ class LocalEmbedder:
         return has_files and _has_runtime()
 
     def fetch(self, *, progress: bool, seconds: float | None = None) -> None:
-        """Download a missing default model, waiting so long. A folder is only checked."""
+        """Download the default model if it is missing. A named folder is only checked."""
         if not _has_runtime():
             raise ModelUnavailableError(
                 "The local model needs onnxruntime, which has no build for this machine. "
@@ -62,18 +62,11 @@ class LocalEmbedder:
         if self._folder is None and not self.is_present():
             from threadgraph.enrich.inference import download
 
-            if seconds is None:
-                download.download_default_model(progress=progress)
-            else:
-                download.in_background(seconds)
+            download.in_background(seconds, progress=progress)
         self._files()
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Return a unit vector for each text, of up to 2,048 tokens. Never uses the network."""
-        if not texts:
-            import numpy as np
-
-            return np.empty((0, 0), dtype=np.float32)
         return self._encoder().encode(texts)
 
     def _encoder(self) -> OnnxEncoder:

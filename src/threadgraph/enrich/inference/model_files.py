@@ -1,4 +1,4 @@
-"""Finds a local model's files and names the model by their content. Standard library only."""
+"""Finds a local model's files and names the model by their content."""
 
 import hashlib
 import os
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from threadgraph.enrich.inference.failures import ModelUnavailableError
 
 DEFAULT_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-# Pinned, so that the name means the same weights on every machine.
+# The revision is pinned, so that the name means the same weights on every machine.
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DEFAULT_NAME = f"{DEFAULT_REPOSITORY}:int8"
 _DEFAULT_DIGEST = "53e285265bacace6"
@@ -29,11 +29,9 @@ class ModelFiles(NamedTuple):
 
 
 def hub_cache() -> Path:
-    """Return the cache that huggingface_hub would use, without the cost of importing it."""
-    user_cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    home = os.environ.get("HF_HOME") or f"{user_cache}/huggingface"
-    cache = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE")
-    return Path(os.path.expandvars(os.path.expanduser(cache or f"{home}/hub")))
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HUB_CACHE)
 
 
 def default_folder() -> Path:

@@ -24,7 +24,7 @@ _TEXTS_PER_WORKER = 2
 
 
 class OnnxEncoder:
-    """A loaded model. Safe to share between threads, and keeps none of its own while idle."""
+    """A loaded model. It is safe to share between threads, and runs no thread while idle."""
 
     def __init__(self, files: ModelFiles) -> None:
         try:
@@ -47,6 +47,8 @@ class OnnxEncoder:
         A quantised model scales by the range of its whole batch, so batching would let
         neighbours move a vector. It is also slower on a CPU than one run on each core.
         """
+        if not texts:
+            return np.empty((0, 0), dtype=np.float32)
         workers = min(cores.usable(), len(texts) // _TEXTS_PER_WORKER)
         try:
             if workers < 2:

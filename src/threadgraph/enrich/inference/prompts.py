@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from threadgraph.enrich.inference.chat_model import ChatModel
 from threadgraph.enrich.inference.failures import TooLongError
-from threadgraph.enrich.inference.text import one_line, without_thinking
+from threadgraph.enrich.inference.text import one_line
 from threadgraph.errors import ModelError
 
 ENTRY_PROMPT = (
@@ -23,7 +23,7 @@ THREAD_PROMPT = (
 _ENTRY_REMINDER = "Summarise the note above in one or two sentences."
 _THREAD_REMINDER = "Summarise the discussion above in a few sentences, decisions first."
 
-# About 1,000 tokens of prose, which leaves room for the answer in a context of 2,048.
+# The input is about 1,000 tokens of prose, which leaves room for the answer in a context of 2,048.
 INPUT_CHARACTERS = 4000
 _SMALLEST_INPUT_CHARACTERS = 500
 _TITLE_CHARACTERS = 120
@@ -109,7 +109,7 @@ def _both_ends(text: str, limit: int) -> str:
 
 
 def _checked_summary(answer: str, *, sentences: int) -> str:
-    plain = one_line(_LINE_MARKER.sub("", _FENCE.sub("", without_thinking(answer))))
+    plain = one_line(_LINE_MARKER.sub("", _FENCE.sub("", answer)))
     plain = _PREAMBLE.sub("", plain)
     if quoted := re.fullmatch(r'["“]([^"“”]*)["”]', plain):
         plain = quoted[1].strip()

@@ -5,9 +5,11 @@ A server's words may quote the API key or the user's text, so they are matched a
 
 import json
 import re
-from contextlib import suppress
 from enum import Enum
+from typing import Any
 
+from threadgraph.domain.endpoints import Endpoint
+from threadgraph.enrich.inference.failures import ModelUnavailableError
 from threadgraph.errors import ModelError
 
 
@@ -31,12 +33,12 @@ class Reason(Enum):
 class RefusalError(ModelError):
     """The server is up and refused this request. A changed request may work."""
 
-    def __init__(self, message: str, reason: Reason, status: int) -> None:
+    def __init__(self, message: str, reason: Reason, *, crashed: bool) -> None:
         super().__init__(message)
-        self.reason = reason
-        self.status = status
+        self.reason, self.may_pass = reason, crashed
 
 
+_SERVER_WIDE = {Reason.UNAUTHORISED, Reason.MISSING, Reason.REDIRECTED, Reason.BUSY}
 _WORDING = {
     Reason.BUSY: r"credit|quota|billing|insufficient.(funds|balance)",
     Reason.CUT_OFF: r"(output limit|max_\w*tokens).{0,40}(was|been) reached",
@@ -56,7 +58,28 @@ _WORDING = {
 }
 
 
-def diagnose(status: int, body: bytes) -> Reason:
+def error_for(endpoint: Endpoint, status: int, body: bytes, retry_after: str) -> ModelError:
+    reason = _diagnose(status, body)
+    message = (
+        f"The server at {endpoint.address} (model {endpoint.model}, HTTP {status}) {reason.value}"
+    )
+    if reason not in _SERVER_WIDE:
+        return RefusalError(message, reason, crashed=reason is Reason.UNEXPLAINED and status == 500)
+    if file := endpoint.watercooler_file:
+        message += f" The address is from {file}. A key in credentials.toml is not read."
+    may_pass = reason is Reason.BUSY and status >= 400
+    return ModelUnavailableError(message, may_pass=may_pass, retry_after=retry_after)
+
+
+def json_object(body: bytes, **options: Any) -> dict[str, Any] | None:
+    try:
+        value = json.loads(body.decode(errors="replace"), strict=False, **options)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _diagnose(status: int, body: bytes) -> Reason:
     """Classify a failed reply. Servers report bad input with any of 400, 413, 422 and 500."""
     if 300 <= status < 400:
         return Reason.REDIRECTED
@@ -68,16 +91,10 @@ def diagnose(status: int, body: bytes) -> Reason:
         return Reason.BUSY
     if status == 413:
         return Reason.TOO_LONG
-    complaint = _complaint(body)
+    # Validation errors echo the request under "input", and its words must not be matched.
+    reply = json_object(body, object_hook=lambda fields: {**fields, "input": None})
+    complaint = str(reply or body)[:4000]
     for reason, wording in _WORDING.items():
         if re.search(wording, complaint, re.IGNORECASE):
             return reason
-    return Reason.UNEXPLAINED
-
-
-def _complaint(body: bytes) -> str:
-    text = body.decode(errors="replace")
-    with suppress(ValueError, RecursionError):
-        # Validation errors echo the request under "input", and its words must not be matched.
-        text = str(json.loads(text, object_hook=lambda fields: {**fields, "input": None}))
-    return text[:4000]
+    return Reason.BUSY if status < 300 else Reason.UNEXPLAINED

@@ -10,7 +10,7 @@ from threadgraph.errors import ModelError
 _FINGERPRINT_TEXT = (
     "On Tuesday the team chose to retry failed uploads twice, then page an engineer."
 )
-# Leaves room for one model's rounding to differ between machines.
+# Two fingerprints this alike are one model's, whose rounding may differ between machines.
 _SAME_MODEL_COSINE = 0.99
 
 

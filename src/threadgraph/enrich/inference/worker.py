@@ -3,8 +3,8 @@
 import contextlib
 import io
 import json
-import marshal
 import os
+import pickle
 import select
 import socket
 import sys
@@ -12,7 +12,6 @@ import threading
 from pathlib import Path
 
 from threadgraph.enrich.inference.local import LocalEmbedder
-from threadgraph.enrich.inference.shared import FAILURES
 from threadgraph.errors import ModelError
 
 
@@ -20,34 +19,29 @@ def serve(path: str, idle_seconds: float) -> None:
     Path(path).unlink(missing_ok=True)
     with socket.create_server(path, family=socket.AF_UNIX) as listener:
         with contextlib.suppress(ModelError):
-            LocalEmbedder().embed(["warm"] * LocalEmbedder().is_present())
-        while (
-            ready := select.select([0, listener.fileno()], [], [], idle_seconds)[0]
-        ) or _is_busy():
-            if 0 in ready and not os.read(0, 1 << 16):
+            LocalEmbedder().embed(["Load the default model before the first caller comes."])
+        while True:
+            ready, _, _ = select.select([0, listener.fileno()], [], [], idle_seconds)
+            is_idle = not ready and threading.active_count() == 1
+            # The daemon closes our standard input when it wants us to end.
+            if is_idle or (0 in ready and not os.read(0, 1 << 16)):
                 return
             if listener.fileno() in ready:
                 threading.Thread(target=_answer, args=[listener.accept()[0]], daemon=True).start()
 
 
-def _is_busy() -> bool:
-    return threading.active_count() > 1
-
-
 def _answer(caller: socket.socket) -> None:
     with caller, caller.makefile("rb") as reader, contextlib.suppress(OSError, EOFError):
-        folder, name, texts, niceness, cores = marshal.loads(reader.read())
+        folder, name, texts, niceness, cores = pickle.load(reader)
         if sys.platform == "linux":
-            # There both belong to a thread, so background work gives way to a search.
+            # Linux keeps cores and priority for each thread, so background work yields to a search.
             with contextlib.suppress(OSError):
                 os.sched_setaffinity(0, cores)
                 os.setpriority(os.PRIO_PROCESS, 0, niceness)
         try:
-            vectors = LocalEmbedder(Path(folder), name=name).embed(texts)
-            reply: tuple[int, str | bytes] = -1, vectors.tobytes()
+            caller.sendall(pickle.dumps(LocalEmbedder(folder, name=name).embed(texts)))
         except ModelError as error:
-            reply = [isinstance(error, each) for each in FAILURES].index(True), str(error)
-        caller.sendall(marshal.dumps(reply))
+            caller.sendall(pickle.dumps(error))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
-"""The local model, as the user's one process runs it."""
+"""Embeds by asking the one process that holds the local model for a user (see `worker`)."""
 
 from __future__ import annotations
 
 import contextlib
-import marshal
 import os
+import pickle
 import socket
 import time
 from collections.abc import Sequence
@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from threadgraph.daemon import control
-from threadgraph.enrich.inference.failures import ModelChangedError, ModelUnavailableError
 from threadgraph.enrich.inference.local import LocalEmbedder
 from threadgraph.errors import ModelError
 
@@ -20,32 +19,28 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-FAILURES = (ModelChangedError, ModelUnavailableError, ModelError)
 _START_SECONDS = 5
 
 
 class SharedEmbedder(LocalEmbedder):
-    """If that process cannot be had, the model is loaded here."""
+    """Loads the model in this process only if the shared one cannot be started."""
 
     def __init__(self, folder: Path | None, idle_seconds: float) -> None:
         super().__init__(folder)
         self._idle_seconds, self._socket, self._is_alone = idle_seconds, "", False
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        import numpy as np
-
-        if not texts or self._is_alone or (reply := self._ask(texts)) is None:
+        if self._is_alone or (reply := self._ask(texts)) is None:
             return super().embed(texts)
-        failure, data = marshal.loads(reply)
-        if failure >= 0:
-            raise FAILURES[failure](data)
-        return np.frombuffer(bytearray(data), np.float32).reshape(len(texts), -1)
+        # The socket is in a folder that only this user can enter.
+        answer: NDArray[np.float32] | ModelError = pickle.loads(reply)
+        if isinstance(answer, ModelError):
+            raise answer
+        return answer
 
     def _ask(self, texts: Sequence[str]) -> bytes | None:
         cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
-        request = marshal.dumps(
-            (str(self.folder), self.name, [*map(str, texts)], os.nice(0), cores)
-        )
+        request = pickle.dumps((self.folder, self.name, [*map(str, texts)], os.nice(0), cores))
         if reply := _exchange(self._socket, request):
             return reply
         self._socket = control.model_socket(self._idle_seconds) or ""
