@@ -22,7 +22,7 @@ def render(subgraph: Subgraph) -> str:
     for number, edge in enumerate(subgraph.edges):
         data = _data(edge.model_dump(include={"type", "why", "weight"}))
         graph.add_edge(edge.source, edge.target, f"e{number}", **data)
-    networkx.write_graphml_xml(graph, file := io.BytesIO())
+    networkx.write_graphml_xml(graph, file := io.BytesIO(), infer_numeric_types=True)
     # What XML forbids is spelt out. A bare carriage return would be read as a line feed.
     text = _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], file.getvalue().decode())
     return text.replace("\r", "&#13;")
