@@ -7,6 +7,7 @@ import os
 import signal
 from pathlib import Path
 
+import huggingface_hub.constants  # noqa: F401  It reads HF_HOME once, so do that before any test.
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -64,7 +65,9 @@ def server_url():
 def environment(tmp_path, monkeypatch, server_url):
     """Models, background work and warm runners are off, and a test turns on what it is about."""
     for name in list(os.environ):
-        if name.startswith(("THREADGRAPH_", "WATERCOOLER_", "GIT_", "PYTHONUNBUFFERED")):
+        if name.startswith(
+            ("THREADGRAPH_", "WATERCOOLER_", "GIT_", "PYTHONUNBUFFERED", "XDG_CONFIG")
+        ):
             monkeypatch.delenv(name)
     home = tmp_path / "home"
     home.mkdir()

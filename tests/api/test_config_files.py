@@ -10,7 +10,6 @@ ADDRESS = 'api_base = "http://127.0.0.1:1/v1"'
 
 @pytest.fixture
 def load(tmp_path, notices, monkeypatch):
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     for name in ("AGENT_TAG", "EMBEDDINGS", "BACKGROUND"):
         monkeypatch.delenv(f"THREADGRAPH_{name}")
 
