@@ -1,6 +1,6 @@
 """The value of each setting, by its variable's name, from the environment and the config files.
 
-pydantic-settings is not used: importing it would add 30 to 80 ms to every cold command.
+pydantic-settings is not used: importing it would add at least 20 ms to every cold command.
 """
 
 import os
