@@ -19,7 +19,11 @@ else:
 
         # `from threadgraph import errors` asks here first, and must not load the library.
         if name in ("__all__", "open") or name[:1].isupper():
-            return getattr(importlib.import_module("threadgraph.api.public"), name)
+            public = importlib.import_module("threadgraph.api.public")
+            if name == "__all__":
+                return sorted(public._EXPORTS)
+            if name in public._EXPORTS:
+                return getattr(public, name)
         raise AttributeError(f"module 'threadgraph' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -55,7 +55,7 @@ class Verbs:
         self.close()
 
     def _catch_up(self, *, quietly: bool = False) -> Head:
-        """Before a read: bring into the graph everything that the files and sources hold."""
+        """Bring into the graph everything that the files and sources hold, as a read needs."""
         if (
             not (self._has_read or quietly)
             and self._store.has_own_graph
@@ -72,7 +72,7 @@ class Verbs:
         return followed
 
     def _save_edits(self) -> None:
-        """For a verb that needs no graph, and so starts none unless a page was edited."""
+        """Save any hand edits. The engine is started only if a page was edited."""
         if any(page_watch.edited_pages(str(self._store.layout.base))):
             with contextlib.suppress(ThreadgraphError):
                 catch_up.before_write(self._store)
@@ -82,7 +82,7 @@ class Verbs:
             self._store.notify(each)
 
     def _changed(self, result: _T) -> _T:
-        """After a write: tell the enricher that there is work, and pass the result on."""
+        """Tell the enricher that a write has made work for it, and pass the result on."""
         self._workspace.models.announce()
         self._workspace.enricher.trigger()
         self._workspace.watch_pages()

@@ -42,7 +42,6 @@ class FactVerbs(Verbs):
             outcome: success or failure.
             tags: Words to find it by.
             record_id: An id of your own for an episode, which makes a repeat harmless.
-            allow_secrets: Write it even if it looks like a credential.
         """
         if isinstance(tags, str):
             tags = [tag for tag in tags.split(",") if tag.strip()]
@@ -71,7 +70,6 @@ class FactVerbs(Verbs):
 
         Args:
             extractor: rules, or llm for the configured chat model.
-            dry_run: Say what would happen, and change nothing.
             again: Read everything again, as with another model, in place of this extractor's facts.
             data_dir: Work on riptide's data folder instead.
         """
@@ -101,7 +99,6 @@ class FactVerbs(Verbs):
             entity: Only facts about this. If there are none, the entries about it.
             as_of: What was believed on this date.
             retired: Also what is no longer believed.
-            limit: Show at most this many.
         """
         head, notify = self._catch_up(), self._store.notify
         found = listing.list_facts(
@@ -119,7 +116,6 @@ class FactVerbs(Verbs):
 
         Args:
             containing: Only those with these words in a name.
-            limit: Show at most this many.
         """
         self._catch_up()
         return listing.list_entities(self._graph, limit, containing)

@@ -46,7 +46,6 @@ class FindVerbs(Verbs):
             query: A question, words, or a "quoted phrase".
             mode: keyword, semantic or hybrid.
             semantic: Short for the mode semantic.
-            limit: Show at most this many.
             similar_to: Find entries like the one with this id.
             thread_topic: Only in this thread.
             thread_status: Only in threads with this status.
@@ -55,7 +54,6 @@ class FindVerbs(Verbs):
             agent: Only by agents whose name holds this.
             start_time: Only from then on. A date, a time, or an age such as 7d.
             end_time: Only until then. A date, a time, or an age such as 7d.
-            code_branch: Only entries written on this git branch, or on none.
             source: Only from document, commit, issue, pull, conversation, memory or thread.
             standing: Only current, proposed, rejected, superseded, amended or unmerged.
             explain: Show each signal's share of the score.
@@ -125,7 +123,6 @@ class FindVerbs(Verbs):
 
         Args:
             entry_type: Check this type of entry, or with '*' all.
-            limit: Show at most this many.
         """
         self._catch_up()
         code, notify = self._store.code_repository(), self._store.notify

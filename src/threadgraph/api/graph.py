@@ -36,9 +36,7 @@ class GraphVerbs(Verbs):
         """Show how two things are connected, and why each hop exists.
 
         Args:
-            a: A topic, entry id, entity or file. A prefix such as thread: settles doubt.
             b: The other end, named in the same way.
-            via: Only along these edge types, which commas may separate.
             max_hops: The longest path to look for.
             all: Show every path that is as short.
         """
@@ -62,11 +60,8 @@ class GraphVerbs(Verbs):
         """Rank what is near a thread, an entry, an entity or a file.
 
         Args:
-            a: A topic, entry id, entity or file. A prefix such as thread: settles doubt.
             depth: How many hops to look.
-            via: Only along these edge types, which commas may separate.
             kind: Show only this: thread, entry, file, entity, fact or record.
-            limit: Show at most this many.
             suggest: Find threads that are alike but not linked.
         """
         types, hops = paths.edge_types(via), paths.check_hops("depth", depth)
@@ -93,10 +88,6 @@ class GraphVerbs(Verbs):
         """Give the nodes and edges of the whole graph, or of a part of it.
 
         Args:
-            around: Only this node and its neighbourhood.
-            thread: Only this thread, and what its entries link to.
-            depth: How many hops from that node or thread.
-            overview: Only threads, and the links between them.
             limit: At most this many nodes, nearest first.
             nodes: Exactly these ids, and the edges among them.
         """
@@ -121,8 +112,6 @@ class GraphVerbs(Verbs):
 
         Args:
             query: The query. An opening comment such as `// $days = 14` sets a default.
-            params: The value of each parameter.
-            timeout: Give up after this many seconds.
         """
         values = analyses.defaults(limits.check_query(query)) | dict(params or {})
         self._catch_up()
@@ -130,11 +119,7 @@ class GraphVerbs(Verbs):
 
     @verb("read", command=False)
     def analyses(self, *, built_in_only: Annotated[bool, LOCAL] = False) -> AnalysisList:
-        """List the analyses.
-
-        Args:
-            built_in_only: Leave out the `.cypher` files in the store's analyses folder.
-        """
+        """List the analyses."""
         found = analyses.available(None if built_in_only else self._store.layout.analyses)
         return AnalysisList(analyses=list(found.values()))
 
@@ -170,10 +155,6 @@ class GraphVerbs(Verbs):
 
         Args:
             name: The analysis. A name is never read as a path.
-            params: The value of each parameter.
-            limit: Show at most this many.
-            timeout: Give up after this many seconds.
-            built_in_only: Leave out the `.cypher` files in the store's analyses folder.
         """
         if isinstance(name, str):
             name = analyses.named(name, None if built_in_only else self._store.layout.analyses)
@@ -202,10 +183,6 @@ class GraphVerbs(Verbs):
         Args:
             format: graphml, dot, mermaid, json or html. Else as the output's name ends, or json.
             output: Write this file.
-            around: Only this node and its neighbourhood.
-            thread: Only this thread, and what its entries link to.
-            depth: How many hops from that node or thread.
-            overview: Only threads, and the links between them.
             limit: At most this many nodes, nearest first.
             private: Also private conversations, and the facts made of them.
             decisions: The decision log instead, as one page of HTML.

@@ -52,7 +52,6 @@ class HousekeepingVerbs(Verbs):
             title: The new title.
             entry_type: The new type.
             base: The body that you started from, so that an edit made since is merged in.
-            allow_secrets: Write it even if it looks like a credential.
         """
         self._catch_up()
         given = {"body": body, "title": title, "entry_type": entry_type}
@@ -67,7 +66,6 @@ class HousekeepingVerbs(Verbs):
         """Take a thread out of list and inbox, until someone writes in it. It is still found.
 
         Args:
-            topic: The thread's name.
             undo: Bring it back.
         """
         return writing.set_state(self._store, topic, NewState({fold.ARCHIVED: not undo}))

@@ -9,7 +9,7 @@ from threadgraph.api.read import ReadVerbs
 from threadgraph.api.sources import SourceVerbs
 from threadgraph.api.standing import StandingVerbs
 from threadgraph.api.store import StoreVerbs
-from threadgraph.api.verbs import Verb, declared_in
+from threadgraph.api.verbs import Verb
 from threadgraph.api.write import WriteVerbs
 
 
@@ -32,4 +32,9 @@ class Memory(
     """
 
 
-VERBS: dict[str, Verb] = {each.name: each for each in declared_in(Memory.__bases__)}
+VERBS: dict[str, Verb] = {
+    each.verb.name: each.verb
+    for area in Memory.__bases__
+    for each in vars(area).values()
+    if hasattr(each, "verb")
+}

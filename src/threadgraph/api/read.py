@@ -33,7 +33,6 @@ class ReadVerbs(Verbs):
             status: Only those with this status.
             source: Those of this kind of source instead, such as document or issue, or all.
             archived: The archived ones instead.
-            limit: Show at most this many.
         """
         if open_only and closed:
             both = message("Give ", Arg("open_only"), " or ", Arg("closed"), ", not both.")
@@ -55,7 +54,6 @@ class ReadVerbs(Verbs):
 
         Args:
             agent: Whose inbox. By default, yours. A name without a tag fits any tag.
-            limit: Show at most this many.
         """
         roster = settings.roster(self._workspace.settings)
         names = roster.own_names() if agent is None else [limits.check_label("agent", agent)]
@@ -74,10 +72,7 @@ class ReadVerbs(Verbs):
         """Read a thread and its entries, in order.
 
         Args:
-            topic: The thread's name.
             offset: Skip this many entries.
-            limit: Show at most this many.
-            code_branch: Only entries written on this git branch, or on none.
         """
         self._catch_up()
         return lookup.read(self._graph, topic, offset=offset, limit=limit, code_branch=code_branch)

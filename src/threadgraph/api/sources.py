@@ -34,7 +34,6 @@ class SourceVerbs(Verbs):
 
         Args:
             yes: If false, it is a dry run. On a terminal, the command asks first.
-            dry_run: Say what would happen, and change nothing.
             agent: claude, codex, cursor or gemini. By default, those that are found.
             no_agents: Leave the agents' settings alone.
             remove: Only take Threadgraph out of the agents' settings. The store stays.

@@ -38,7 +38,6 @@ class StandingVerbs(Verbs):
 
         Args:
             retired: Also those that are superseded or rejected.
-            limit: Show at most this many.
         """
         most = limits.check_limit(limit)
         self._catch_up()
@@ -49,9 +48,6 @@ class StandingVerbs(Verbs):
         """List pairs of decisions that are on the same subject, to link or to dismiss.
 
         Being listed does not mean that one replaces the other, and changes neither.
-
-        Args:
-            limit: Show at most this many.
         """
         from threadgraph.decisions import review
 

@@ -7,19 +7,9 @@ from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, verb
 from threadgraph.daemon import control, hook_log
+from threadgraph.domain import reports
 from threadgraph.domain.answers import Revision
 from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.reports import (
-    BuildReport,
-    HealthReport,
-    Paused,
-    SourceCount,
-    Stats,
-    Status,
-    Stopped,
-    SyncReport,
-    UpgradeReport,
-)
 from threadgraph.enrich import background, build
 from threadgraph.errors import InputError
 from threadgraph.facts import consolidation
@@ -31,7 +21,7 @@ from threadgraph.threads import lookup
 
 class StoreVerbs(Verbs):
     @verb("read")
-    def stats(self) -> Stats:
+    def stats(self) -> reports.Stats:
         """Count what the store holds."""
         self._catch_up()
         return stats.collect(self._graph, self._store.layout, self._workspace.enricher)
@@ -43,7 +33,7 @@ class StoreVerbs(Verbs):
         return Revision(revision=thread_queries.contents_digest(self._graph))
 
     @verb("local")
-    def status(self) -> Status:
+    def status(self) -> reports.Status:
         """Show the store, its sources, your inbox, open reviews, and what runs by itself."""
         from threadgraph.decisions import review
 
@@ -53,12 +43,12 @@ class StoreVerbs(Verbs):
         counts, repository = source_queries.counts(graph), self._store.repository()
         nodes = graph.counts().nodes - thread_queries.unmerged_counts(graph)
         backlog = workspace.enricher.counts().waiting
-        return Status(
+        return reports.Status(
             store=str(layout.root),
             format=layout.format,
             threads=nodes["Thread"] - sum(each.threads for each in counts),
             entries=nodes["Entry"] - sum(each.entries for each in counts),
-            sources=[SourceCount(**each._asdict()) for each in counts],
+            sources=[reports.SourceCount(**each._asdict()) for each in counts],
             agent=names[0],
             inbox=lookup.inbox(graph, names, None).threads,
             reviews=review.count(graph, workspace.decisions),
@@ -79,11 +69,10 @@ class StoreVerbs(Verbs):
         dry_run: bool = False,
         git: Annotated[bool, LOCAL] = False,
         push_code: Annotated[bool, LOCAL] = False,
-    ) -> SyncReport:
+    ) -> reports.SyncReport:
         """Bring graph and mirror into step, taking in merges and hand edits.
 
         Args:
-            dry_run: Say what would happen, and change nothing.
             git: Also commit the mirror, pull and push.
             push_code: With git, push even if commits that change the code would go too.
         """
@@ -101,7 +90,7 @@ class StoreVerbs(Verbs):
         return self._changed(report) if has_news and not dry_run else report
 
     @verb("write", "", "--topic api-design")
-    def project(self, topic: str | None = None) -> SyncReport:
+    def project(self, topic: str | None = None) -> reports.SyncReport:
         """Write everything that the graph holds to the mirror, from every branch and checkout.
 
         Args:
@@ -124,7 +113,7 @@ class StoreVerbs(Verbs):
         skip_closed: bool = False,
         skip_embeddings: bool = False,
         extractive_only: bool = False,
-    ) -> BuildReport:
+    ) -> reports.BuildReport:
         """Sync, then summarise and embed whatever lacks it.
 
         Args:
@@ -146,12 +135,12 @@ class StoreVerbs(Verbs):
         return build.build(self._store, self._workspace.enricher, options)
 
     @verb("read")
-    def check_health(self) -> HealthReport:
+    def check_health(self) -> reports.HealthReport:
         """Compare graph and mirror, and check the graph."""
         return health.check(self._store, self._workspace.enricher)
 
     @verb("local")
-    def setup_worktree(self, *, branch: str = "threadgraph/threads") -> SyncReport:
+    def setup_worktree(self, *, branch: str = "threadgraph/threads") -> reports.SyncReport:
         """Keep the threads on a git branch of their own, apart from the code.
 
         Args:
@@ -160,7 +149,7 @@ class StoreVerbs(Verbs):
         return worktree.set_up_worktree(self._store, branch)
 
     @verb("local", "--dry-run")
-    def upgrade(self, *, dry_run: bool = False) -> UpgradeReport:
+    def upgrade(self, *, dry_run: bool = False) -> reports.UpgradeReport:
         """Convert the store to format 2, whose pull requests do not conflict.
 
         Args:
@@ -169,7 +158,7 @@ class StoreVerbs(Verbs):
         return upgrade.upgrade(self._store, dry_run=dry_run)
 
     @verb("local", "", "--undo")
-    def pause(self, *, undo: bool = False) -> Paused:
+    def pause(self, *, undo: bool = False) -> reports.Paused:
         """Stop summarising, embedding and consolidating in the background.
 
         Args:
@@ -177,16 +166,16 @@ class StoreVerbs(Verbs):
         """
         self._save_edits()
         self._workspace.trigger.pause(undo=undo)
-        return Paused(paused=not undo)
+        return reports.Paused(paused=not undo)
 
     @verb("local")
-    def stop(self) -> Stopped:
+    def stop(self) -> reports.Stopped:
         """End the store's daemon, and your runners and model. The next call starts them again."""
         self._save_edits()
         self.close()
         was_running = control.stop(self._store.layout.state)
         control.stop_user_daemon()
-        return Stopped(stopped=was_running)
+        return reports.Stopped(stopped=was_running)
 
     def _background_work(self, backlog: int) -> str:
         state = self._store.layout.state

@@ -1,19 +1,21 @@
 """Declaring a verb, once for every front end.
 
 A verb is an ordinary method of `Memory`. Its signature gives the arguments, and its docstring
-their help. The CLI, MCP and HTTP read both from here.
+their help, apart from what `shared_help` has. The CLI, MCP and HTTP read both from here.
 """
 
 import inspect
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-import docstring_parser
 from pydantic import BaseModel, Field, create_model
+
+from threadgraph.api.shared_help import SHARED_HELP
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _M = TypeVar("_M", bound=BaseModel)
@@ -24,8 +26,10 @@ Access = Literal["read", "write", "cypher", "local"]
 LOCAL = "local"
 """Marks an argument that a remote caller may not give."""
 FILE = "file"
+"""Marks an argument that names a file or a folder."""
 LocalPath = Annotated[str | os.PathLike[str] | None, LOCAL, FILE]
 REQUIRED = inspect.Parameter.empty
+_ARGUMENT_HELP = re.compile(r"^    \*?(\w+): (.+(?:\n {8}.+)*)", re.MULTILINE)
 
 
 class Choices(tuple[str, ...]):
@@ -36,7 +40,7 @@ class Choices(tuple[str, ...]):
 class Argument:
     name: str
     type: Any
-    """As text or JSON gives it: the first member of a union."""
+    """The type in which text or JSON gives the argument. Of a union, it is the first member."""
     default: Any
     help: str
     is_positional: bool
@@ -50,6 +54,8 @@ class Argument:
 @dataclass(frozen=True)
 class Verb:
     method: Callable[..., Any]
+    summary: str
+    helps: Mapping[str, str]
     access: Access
     examples: Sequence[str]
     paged: str | None
@@ -65,18 +71,13 @@ class Verb:
         return self.name.replace("_", "-")
 
     @property
-    def summary(self) -> str:
-        return self._docstring.short_description or ""
-
-    @property
     def result(self) -> Any:
         return self.method.__annotations__["return"]
 
     @cached_property
     def arguments(self) -> dict[str, Argument]:
-        helps = {each.arg_name.lstrip("*"): each.description for each in self._docstring.params}
         _, *parameters = inspect.signature(self.method).parameters.values()
-        return {each.name: _argument(each, helps.get(each.name) or "") for each in parameters}
+        return {each.name: _argument(each, self.helps[each.name]) for each in parameters}
 
     def model(
         self,
@@ -86,7 +87,7 @@ class Verb:
         omit: Collection[str] = (),
         refine: Mapping[str, object] | None = None,
     ) -> type[_M]:
-        """`base` with the arguments that it lacks, for checking a remote caller's JSON.
+        """Make the model that checks a remote caller's JSON: `base`, with the arguments it lacks.
 
         `refine` has more pydantic metadata, by argument.
         """
@@ -97,10 +98,6 @@ class Verb:
         }
         return create_model(name, __base__=base, __doc__=base.__doc__, **fields)
 
-    @cached_property
-    def _docstring(self) -> docstring_parser.Docstring:
-        return docstring_parser.parse(self.method.__doc__, docstring_parser.DocstringStyle.GOOGLE)
-
 
 def verb(
     access: Access,
@@ -109,7 +106,7 @@ def verb(
     command: bool = True,
     tool: bool = False,
 ) -> Callable[[_F], _F]:
-    """Declare a method as a verb. It is returned unchanged.
+    """Declare a method as a verb. Its docstring gets the shared help, so `help()` shows that.
 
     Args:
         access: Who may call it over MCP and HTTP.
@@ -120,7 +117,14 @@ def verb(
     """
 
     def declare(method: _F) -> _F:
-        vars(method)["verb"] = Verb(method, access, examples, paged, command, tool)
+        about, _, own = inspect.cleandoc(method.__doc__ or "").partition("\n\nArgs:\n")
+        known = SHARED_HELP | dict(_ARGUMENT_HELP.findall(own))
+        _, *names = inspect.signature(method).parameters
+        helps = {name: known.get(name, "") for name in names}
+        lines = [f"    {name}: {help}" for name, help in helps.items()]
+        method.__doc__ = "\n".join([about, "", "Args:", *lines]) if lines else about
+        summary = about.partition("\n")[0]
+        vars(method)["verb"] = Verb(method, summary, helps, access, examples, paged, command, tool)
         return method
 
     return declare
@@ -129,11 +133,6 @@ def verb(
 def verb_of(method: Callable[..., Any]) -> Verb:
     declared: Verb = vars(method)["verb"]
     return declared
-
-
-def declared_in(classes: Iterable[type]) -> Iterator[Verb]:
-    members = (member for each in classes for member in vars(each).values())
-    return (verb_of(member) for member in members if hasattr(member, "verb"))
 
 
 def _argument(parameter: inspect.Parameter, help: str) -> Argument:

@@ -14,7 +14,7 @@ def _enrich(settings: Settings, triggered: threading.Event) -> None:
     workspace = Workspace(settings, notify=print, progress=lambda *_: None, may_start=False)
 
     def consolidate() -> bool:
-        """Only where agents are at work, as nobody there is going to ask for it."""
+        """Consolidate only where agents are at work, as nobody there is going to ask for it."""
         if settings.url or not hook_log.exists(workspace.layout.state):
             return False
         rules = extractors.by_rules(processes=1)

@@ -46,7 +46,7 @@ class Workspace:
 
     @cached_property
     def searcher(self) -> "Searcher":
-        """Made on first use, as it loads numpy."""
+        """The searcher is made on first use, as it loads numpy."""
         from threadgraph.search.index import Index
         from threadgraph.search.searching import Searcher
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LocalPath, verb
-from threadgraph.domain import decisions, limits, mentions, secrets, supersessions
+from threadgraph.domain import limits, mentions, secrets
 from threadgraph.domain.agents import Roster
 from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.records import Line
 from threadgraph.domain.reports import ForgetReport
 from threadgraph.domain.times import Moment
-from threadgraph.threads import forgetting, linking, typos, writing
+from threadgraph.threads import forgetting, posting, typos, writing
 from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread
 
 _DEFAULT_ROLE = "implementer"
@@ -32,11 +33,7 @@ class WriteVerbs(Verbs):
         """Start a thread. One that exists is left as it is.
 
         Args:
-            topic: The thread's name.
             title: By default, the topic with spaces.
-            status: Give the thread this status.
-            ball: Give the ball to this agent.
-            allow_secrets: Write it even if it looks like a credential.
         """
         values = writing.state_values(
             title=title, status=status, ball=ball, allow_secrets=allow_secrets
@@ -75,21 +72,9 @@ class WriteVerbs(Verbs):
         """Add an entry, starting the thread if need be, and pass the ball to your counterpart.
 
         Args:
-            topic: The thread's name.
-            title: One line that says what the entry is about.
-            body: The text, in markdown.
-            agent: Who writes, as Name or 'Name (tag)'. THREADGRAPH_AGENT sets the default.
-            role: Usually planner, critic, implementer, tester, pm or scribe.
-            entry_type: Usually Note, Plan, Decision, PR or Closure.
-            status: Give the thread this status.
-            ball: Give the ball to this agent.
-            agents_file: JSON that names agents and their counterparts.
-            entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
             date: When it was written, if not now: for loading old notes.
             supersedes: A decision that this replaces: its id, or its topic, path or number.
             amends: A decision of which this replaces a part.
-            facts: What it establishes, as 'subject|predicate|object'.
-            allow_secrets: Write it even if it looks like a credential.
         """
         roster = self._roster(agent, agents_file, allow_secrets)
         author = roster.name(agent)
@@ -115,21 +100,7 @@ class WriteVerbs(Verbs):
         entry_id: str | None = None,
         allow_secrets: bool = False,
     ) -> Entry:
-        """Acknowledge a thread that exists, and leave the ball where it is.
-
-        Args:
-            topic: The thread's name.
-            title: One line that says what the entry is about.
-            body: The text, in markdown.
-            agent: Who writes, as Name or 'Name (tag)'. THREADGRAPH_AGENT sets the default.
-            role: Usually planner, critic, implementer, tester, pm or scribe.
-            entry_type: Usually Note, Plan, Decision, PR or Closure.
-            status: Give the thread this status.
-            ball: Give the ball to this agent.
-            agents_file: JSON that names agents and their counterparts.
-            entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
-            allow_secrets: Write it even if it looks like a credential.
-        """
+        """Acknowledge a thread that exists, and leave the ball where it is."""
         author = self._roster(agent, agents_file, allow_secrets).name(agent)
         title, body = title or "Ack", body or "ack"
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
@@ -156,18 +127,7 @@ class WriteVerbs(Verbs):
         """Add an entry, and leave the ball where it is.
 
         Args:
-            topic: The thread's name.
-            title: One line that says what the entry is about.
-            body: The text, in markdown.
             agent: Who writes, as Name or 'Name (tag)'.
-            role: Usually planner, critic, implementer, tester, pm or scribe.
-            entry_type: Usually Note, Plan, Decision, PR or Closure.
-            status: Give the thread this status.
-            ball: Give the ball to this agent.
-            agents_file: JSON that names agents and their counterparts.
-            entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
-            facts: What it establishes, as 'subject|predicate|object'.
-            allow_secrets: Write it even if it looks like a credential.
         """
         author = self._roster(agent, agents_file, allow_secrets).name(agent)
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
@@ -190,14 +150,8 @@ class WriteVerbs(Verbs):
         """Pass the ball, with a note that says so.
 
         Args:
-            topic: The thread's name.
             note: The note's text.
             to: Who gets the ball. By default its holder's counterpart, but never you.
-            agent: Who writes, as Name or 'Name (tag)'. THREADGRAPH_AGENT sets the default.
-            role: Usually planner, critic, implementer, tester, pm or scribe.
-            agents_file: JSON that names agents and their counterparts.
-            entry_id: An id of your own, such as a ULID, which makes a repeat harmless.
-            allow_secrets: Write it even if it looks like a credential.
         """
         roster = self._roster(agent, agents_file, allow_secrets)
         fields = dict(
@@ -212,9 +166,7 @@ class WriteVerbs(Verbs):
         """Change a thread's status.
 
         Args:
-            topic: The thread's name.
             status: Such as open, blocked or closed.
-            allow_secrets: Write it even if it looks like a credential.
         """
         values = writing.state_values(status=status, allow_secrets=allow_secrets)
         thread = writing.set_state(self._store, topic, NewState(values))
@@ -226,9 +178,7 @@ class WriteVerbs(Verbs):
         """Give a thread's ball to someone.
 
         Args:
-            topic: The thread's name.
             ball: Whose turn it is.
-            allow_secrets: Write it even if it looks like a credential.
         """
         values = writing.state_values(ball=ball, allow_secrets=allow_secrets)
         return writing.set_state(self._store, topic, NewState(values))
@@ -267,14 +217,7 @@ class WriteVerbs(Verbs):
         )
 
     def _append(self, topic: str, change: NewEntry | Handoff) -> Entry:
-        entry = writing.append(self._store, topic, change)
-        status = change.values.get("status") if isinstance(change, NewEntry) else None
-        self._warn(typos.in_values(status, entry.entry_type))
-        self._warn(typos.in_topic(self._graph, topic, entry.thread_topic, is_new=not entry.index))
-        if supersessions.statements_in(f"{entry.title}\n\n{entry.body}"):
-            self._catch_up()
-            linking.warn_of_missing_targets(self._graph, entry, self._store.notify)
-        return self._changed(entry)
+        return self._changed(posting.post(self._store, topic, change, self._catch_up))
 
     def _append_with(
         self,
@@ -284,24 +227,14 @@ class WriteVerbs(Verbs):
         replaced: Mapping[str, Sequence[str]],
         allow_secrets: bool,
     ) -> Entry:
-        """With its writer's facts and links and, for a decision, earlier ones on its subject."""
-        fields, named = (
-            entry.fields,
-            {k: [v] if isinstance(v, str) else v for k, v in replaced.items()},
+        saved = posting.post_with_links(
+            self._store,
+            topic,
+            entry,
+            partial(self._catch_up, quietly=True),
+            facts=writing.given_facts(facts, allow_secrets=allow_secrets),
+            replaced=replaced,
+            # The matcher loads numpy, so it is made only for a decision.
+            offers=lambda *decision: self._workspace.decisions.offers(*decision),
         )
-        more: Line = {"facts": writing.given_facts(facts, allow_secrets=allow_secrets)}
-        decided = decisions.stated_by(fields["entry_type"], fields["title"], fields["body"], None)
-        if decided is not None or any(named.values()):
-            self._catch_up(quietly=True)
-        older = [(k, linking.decision(self._graph, name)) for k in named for name in named[k]]
-        linking.refuse_private(self._graph, *(each for _, each in older))
-        links = tuple((relation, each.id) for relation, each in older)
-        near: list[str] = []
-        if decided is not None:
-            near = self._workspace.decisions.offers(fields["title"], decided, entry.instant)
-        more[mentions.MAY_REPLACE] = near
-        fields = fields | {name: value for name, value in more.items() if value}
-        saved = self._append(topic, replace(entry, fields=fields, links=links, typed_topic=topic))
-        # The graph gives them in order of id, and the writer should see the nearest first.
-        saved.may_replace.sort(key=lambda each: [*near, each].index(each))
-        return saved
+        return self._changed(saved)

@@ -1,0 +1,60 @@
+"""What goes with a new entry: its facts and links, decisions that it may replace, and warnings."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from threadgraph.domain import decisions, mentions, supersessions
+from threadgraph.domain.nodes import Entry
+from threadgraph.storage.sync.store import Store
+from threadgraph.threads import linking, typos, writing
+from threadgraph.threads.edits import Handoff, NewEntry
+
+
+def post(
+    store: Store, topic: str, change: NewEntry | Handoff, catch_up: Callable[[], object]
+) -> Entry:
+    """Append the entry, and warn of likely slips. Only an entry that names another catches up."""
+    entry = writing.append(store, topic, change)
+    status = change.values.get("status") if isinstance(change, NewEntry) else None
+    for warning in (
+        *typos.in_values(status, entry.entry_type),
+        *typos.in_topic(store.graph, topic, entry.thread_topic, is_new=not entry.index),
+    ):
+        store.notify(warning)
+    if supersessions.statements_in(f"{entry.title}\n\n{entry.body}"):
+        catch_up()
+        linking.warn_of_missing_targets(store.graph, entry, store.notify)
+    return entry
+
+
+def post_with_links(
+    store: Store,
+    topic: str,
+    entry: NewEntry,
+    catch_up: Callable[[], object],
+    *,
+    facts: list[list[str]],
+    replaced: Mapping[str, Sequence[str]],
+    offers: Callable[[str, str, int | None], list[str]],
+) -> Entry:
+    """`replaced` names decisions by relation. `offers` finds earlier ones on the same subject."""
+    fields, graph = entry.fields, store.graph
+    named = [
+        (relation, name)
+        for relation, names in replaced.items()
+        for name in ([names] if isinstance(names, str) else names or ())
+    ]
+    decided = decisions.stated_by(fields["entry_type"], fields["title"], fields["body"], None)
+    if decided is not None or named:
+        catch_up()
+    older = [(relation, linking.decision(graph, name)) for relation, name in named]
+    linking.refuse_private(graph, *(each for _, each in older))
+    links = tuple((relation, each.id) for relation, each in older)
+    near = [] if decided is None else offers(fields["title"], decided, entry.instant)
+    more = {"facts": facts, mentions.MAY_REPLACE: near}
+    fields = fields | {name: value for name, value in more.items() if value}
+    entry = replace(entry, fields=fields, links=links, typed_topic=topic)
+    saved = post(store, topic, entry, catch_up)
+    # The graph gives them in order of id, and the writer should see the nearest first.
+    saved.may_replace.sort(key=lambda each: [*near, each].index(each))
+    return saved
