@@ -7,6 +7,7 @@ import sys
 
 import docstring_parser
 import pytest
+from pydantic import BaseModel
 
 import threadgraph
 import threadgraph.memory
@@ -70,12 +71,27 @@ def test_every_public_parameter_is_documented(function):
     assert [each.arg_name.lstrip("*") for each in documented if each.description] == taken
 
 
+def test_every_result_is_a_public_name():
+    results = {verb.result for verb in VERBS.values() if issubclass(verb.result, BaseModel)}
+    names = {each.__name__ for each in results}
+    names |= {name for each in results for name in each.model_json_schema().get("$defs", ())}
+    assert sorted(names - {*threadgraph.__all__}) == []
+    assert all(hasattr(threadgraph, name) for name in threadgraph.__all__)
+    assert not hasattr(threadgraph, "BaseModel")
+
+
+def test_a_verb_has_the_shared_help_unless_it_has_its_own():
+    assert "topic: The thread's name." in threadgraph.Memory.set_ball.__doc__
+    assert "ball: Whose turn it is." in threadgraph.Memory.set_ball.__doc__
+    assert VERBS["say"].arguments["ball"].help == "Give the ball to this agent."
+
+
 def test_a_declaration_alone_makes_a_command_a_tool_and_a_route(memory):
     for topic in ("api-old", "cache", "api-new"):
         memory.say(topic, body="b")
     printed = subprocess.check_output([sys.executable, "-c", WITH_A_NEW_VERB], text=True)
     *command, tool, route = printed.splitlines()
-    assert [line for line in command if "topic:" in line] == ["  topic: api-new"]
+    assert [each["topic"] for each in json.loads("".join(command))["threads"]] == ["api-new"]
     schema, answer = json.loads(tool)
     assert schema["properties"]["part"] == {"type": "string", "description": "That text."}
     assert [json.loads(line)["topic"] for line in answer.splitlines()] == ["api-new", "api-old"]

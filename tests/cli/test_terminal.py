@@ -11,7 +11,7 @@ import pytest
 from rich.cells import cell_len
 
 from tests.running import PROGRAM
-from threadgraph.cli import grouping, main, markdown
+from threadgraph.cli import grouping, main, markdown, output
 
 ESCAPES = re.compile(r"\x1b\[[0-9;]*m|\x1b\]8;.*?\x1b\\")
 BODY = (
@@ -110,3 +110,9 @@ def test_help_starts_with_the_everyday_commands(capsys):
     listed = re.findall(r"^  ([a-z][\w-]+)  ", capsys.readouterr().out, re.MULTILINE)
     assert listed[:8] == grouping.GROUPS["Every day"].split()
     assert sorted(listed) == sorted(main.program().commands)
+
+
+def test_a_count_has_its_noun_in_the_right_number():
+    counts = [(1, "entry"), (2, "entry"), (2, "day"), (1200, "fact")]
+    expected = ["1 entry", "2 entries", "2 days", "1,200 facts"]
+    assert [output.counted(*each) for each in counts] == expected

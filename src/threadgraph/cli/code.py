@@ -5,9 +5,10 @@ from typing import Any
 
 from threadgraph.api.memory import Memory
 from threadgraph.cli import output, views
-from threadgraph.cli.command import Call, command_for
+from threadgraph.cli.command import Call, command_for, plain_command
+from threadgraph.cli.screen import Screen
 from threadgraph.domain import sources
-from threadgraph.domain.answers import FileChange, Stale, Why
+from threadgraph.domain.answers import FileChange, FileTree, Stale, Why
 from threadgraph.domain.nodes import Entry
 from threadgraph.domain.text import extracts
 
@@ -25,43 +26,46 @@ def why(call: Call, path: str, **given: Any) -> None:
         output.warn(f"These are {len(found.entries):,} of {found.total:,}.")
 
 
-@command_for(Memory.files)
-def files(call: Call, **given: Any) -> None:
-    found = call.memory.files(**given)
-    rows = (
-        (e.path + "/" * e.is_folder, e.decisions, e.commits, ", ".join(p.name for p in e.people))
-        for e in found.items
-    )
-    call.show(found, lambda _: ("\t".join(map(str, row)) for row in rows), views.files)
+def _tree_lines(found: FileTree) -> Iterator[str]:
+    for each in found.items:
+        path = f"{each.path}/" if each.is_folder else each.path
+        people = ", ".join(person.name for person in each.people)
+        yield f"{path}\t{each.decisions}\t{each.commits}\t{people}"
+
+
+plain_command(Memory.files, _tree_lines, on_screen=views.files)
 
 
 @command_for(Memory.stale)
 def stale(call: Call, **given: Any) -> None:
     found = call.memory.stale(**given)
     _show(call, found, lambda e: _loss_lines(found.scores[e.entry_id], found.changes[e.entry_id]))
-    checked = output.counted(found.checked, "entry", "entries")
+    checked = output.counted(found.checked, "entry")
     output.warn(
         f"{found.total:,} stale, of {checked} checked." if found.checked else "Nothing to check."
     )
 
 
 def _show(call: Call, found: Why | Stale, details: Callable[[Entry], Iterable[str]]) -> None:
-    call.show(
-        found,
-        lambda _: output.paragraphs(_under_heading(each, details(each)) for each in found.entries),
-        lambda screen, _: views.entries(screen, found.entries, details),
-    )
+    """Show each entry's heading, with its details below it."""
 
+    def lines(entry: Entry) -> list[str]:
+        title, *about = output.entry_heading(entry)
+        return [title, *(f"  {line}" for line in (*about, *details(entry)))]
 
-def _under_heading(entry: Entry, details: Iterable[str]) -> list[str]:
-    title, *about = output.entry_heading(entry)
-    return [title, *(f"  {line}" for line in (*about, *details))]
+    def on_screen(screen: Screen, _: object) -> None:
+        for entry in found.entries:
+            screen.heading(entry)
+            for line in details(entry):
+                screen.prose(line, indent=2)
+
+    call.show(found, lambda _: output.paragraphs(map(lines, found.entries)), on_screen)
 
 
 def _citation_lines(entry: Entry, paths: list[str]) -> Iterator[str]:
     if entry.source_kind in (sources.COMMIT, sources.PULL) and entry.entry_type != "Note":
-        reason = entry.body.removeprefix(entry.title).strip()
-        yield from [f"> {extracts.shorten(reason, 2 * _LEAD_IN)}"] * bool(reason)
+        if reason := entry.body.removeprefix(entry.title).strip():
+            yield f"> {extracts.shorten(reason, 2 * _LEAD_IN)}"
         return
     more = f" and {len(paths) - _FILES_NAMED} more" if len(paths) > _FILES_NAMED else ""
     yield f"Cites {', '.join(paths[:_FILES_NAMED])}{more}"
@@ -77,7 +81,8 @@ def _loss_lines(score: float, files: list[FileChange]) -> Iterator[str]:
 
 
 def _change_line(file: FileChange) -> str:
-    now, detail = f", now {file.now}" * bool(file.now), f": {file.detail}" * bool(file.detail)
+    now = f", now {file.now}" if file.now else ""
+    detail = f": {file.detail}" if file.detail else ""
     by = f" (by {file.commit[:8]} {extracts.shorten(file.commit_title, 60)})" if file.commit else ""
     return f"{file.change:8}  {file.path}{now}{detail}{by}"
 

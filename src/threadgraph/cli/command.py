@@ -1,11 +1,10 @@
 """Registering commands, and what each gets: its options, a Memory, and a way to show results."""
 
-import contextlib
 import gc
 import inspect
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_origin
@@ -33,18 +32,16 @@ _SETTINGS: dict[str, Any] = {
     "pretty_exceptions_enable": False,
     "context_settings": {"help_option_names": ["-h", "--help"]},
 }
-app = typer.Typer(
-    cls=GroupedHelp, help="Shared memory for teams of people and coding agents.", **_SETTINGS
-)
-baseline_graph = typer.Typer(help="The same commands, as Watercooler spells them.", **_SETTINGS)
-source = typer.Typer(help="Choose the documents and history that are read in place.", **_SETTINGS)
-GROUPS = {"source": source, "baseline-graph": baseline_graph}
+_GROUPS = {
+    "source": "Choose the documents and history that are read in place.",
+    "baseline-graph": "The same commands, as Watercooler spells them.",
+}
 
 progress = output.ProgressBar()
 open_memories: dict[Settings, Memory] = {}
-"""Oldest first. A warm runner keeps these, with their caches, from one command to the next."""
+"""A warm runner keeps these, with their caches, between commands. The oldest is first."""
 _MOST_KEPT = 12
-_declared: dict[tuple[typer.Typer, str], Callable[[typer.Typer], None]] = {}
+_commands: dict[str, "Command"] = {}
 _THREADS_DIR_HELP = "The store. Usually threads/ at the git root."
 _Handler = Callable[..., None]
 
@@ -54,7 +51,7 @@ class Call:
         self.threads_dir, self.tenant, self.as_json = threads_dir, tenant, as_json
         self.is_a_person = True
         self.folder: str | None = None
-        """To work in, if not the current one."""
+        """The folder to work in, if it is not the current one."""
 
     @cached_property
     def settings(self) -> Settings:
@@ -78,21 +75,17 @@ class Call:
         as_text: Callable[[_R], Iterable[str]],
         on_screen: Callable[[Screen, _R], None] | None = None,
     ) -> _R:
-        """`as_text` is for a pipe, and for a terminal too if there is no `on_screen`."""
+        """Print a result. A pipe gets `as_text`, as does a terminal if there is no `on_screen`."""
         progress.close()
         if self.as_json:
             output.print_json(result)
         elif not sys.stdout.isatty():
             output.print_lines(as_text(result))
         else:
-            with self.screen() as screen:
-                on_screen(screen, result) if on_screen else screen.plain(as_text(result))
+            screen = Screen(self.memory.project_root)
+            on_screen(screen, result) if on_screen else screen.plain(as_text(result))
+            screen.show()
         return result
-
-    @contextlib.contextmanager
-    def screen(self) -> Iterator[Screen]:
-        yield (screen := Screen(self.memory.project_root))
-        screen.show()
 
 
 _COMMON = [
@@ -113,144 +106,121 @@ def close_stopped_memories() -> None:
             gc.collect()
 
 
+@dataclass(frozen=True)
+class Command:
+    """A function that the command line can run, with its arguments and its help.
+
+    The function's parameters that have a Typer annotation are its own arguments. It gets the
+    verb's other arguments as keywords, apart from those in `omit`.
+    """
+
+    name: str
+    """The name as it is typed, such as `say` or `source add`."""
+    function: _Handler
+    verb: Verb | None = None
+    examples: Sequence[str] = ()
+    omit: Collection[str] = ()
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """The defaults that differ from the verb's. `REQUIRED` makes an option a needed one."""
+
+    def add_to(self, group: typer.Typer) -> None:
+        own = [
+            each.replace(kind=each.KEYWORD_ONLY)
+            for each in inspect.signature(self.function).parameters.values()
+            if get_origin(each.annotation) is Annotated
+        ]
+        replaced = {*self.omit, *(each.name for each in own)}
+        taken = [
+            replace(each, default=self.defaults.get(each.name, each.default))
+            for each in (self.verb.arguments.values() if self.verb else ())
+            if each.name not in replaced
+        ]
+        needed = [a.name for a in taken if a.default is REQUIRED and not a.is_positional]
+
+        def run(*, threads_dir: Path | None, tenant: str, as_json: bool, **given: Any) -> None:
+            if missing := [each for each in needed if given[each] is None]:
+                raise lacking(self.name, missing)
+            for argument in taken:
+                if given[argument.name] is None:
+                    given[argument.name] = argument.default
+                elif argument.name in parameters.FROM_FILE:
+                    given[argument.name] = text_argument(given[argument.name], argument.name)
+            self.function(Call(threads_dir, tenant, as_json), **given)
+
+        declared = [*own, *map(parameters.from_argument, taken), *_COMMON]
+        vars(run)["__signature__"] = inspect.Signature(declared)
+        run.__annotations__ = {each.name: each.annotation for each in declared}
+        help = self.function.__doc__ or (self.verb.summary if self.verb else "")
+        if needed:
+            help += f"\n\nNeeds {', '.join(map(parameters.flag_of, needed))}."
+        examples = (self.verb.examples if self.verb else self.examples) or [""]
+        lines = [f"  threadgraph {self.name} {example}".rstrip() for example in examples]
+        epilog = "\n".join(["\b", "Example:", *lines])
+        group.command(self.name.split()[-1], help=help, epilog=epilog)(run)
+
+
 def command(name: str, *examples: str) -> Callable[[_Handler], _Handler]:
     """Register a command that is no verb. The function's parameters are its arguments."""
 
     def register(function: _Handler) -> _Handler:
-        help = function.__doc__ or ""
-        _declared[app, name] = lambda to: _register(
-            to, name, function, _own(function), help, examples
-        )
+        _commands[name] = Command(name, function, examples=examples)
         return function
 
     return register
-
-
-def lacking(name: str, flags: Iterable[str]) -> InputError:
-    return InputError(f"{name} needs {' and '.join(flags)}. See `threadgraph {name} --help`.")
 
 
 def command_for(
     method: Callable[..., Any],
-    *,
+    *names: str,
     omit: Collection[str] = (),
-    needs: Collection[str] = (),
-    baseline: str | None = None,
+    defaults: Mapping[str, Any] | None = None,
 ) -> Callable[[_Handler], _Handler]:
-    """Register a function as a verb's command. It gets the verb's arguments as keywords.
-
-    Args:
-        method: The verb.
-        omit: Arguments that the function replaces by annotated parameters of its own.
-        needs: Options that the library may do without, and the command may not.
-        baseline: Its name under `baseline-graph`, if it has one.
-    """
+    """Register a function as a verb's command, under these names or else under the verb's."""
     verb = verb_of(method)
 
     def register(function: _Handler) -> _Handler:
-        add_verb(app, verb.command, verb, function, omit=omit, needs=needs)
-        if baseline:
-            add_verb(baseline_graph, baseline, verb, function, omit=omit, needs=needs)
+        for name in names or [verb.command]:
+            _commands[name] = Command(name, function, verb, omit=omit, defaults=defaults or {})
         return function
 
     return register
 
 
-def add_verb(
-    group: typer.Typer,
-    name: str,
-    verb: Verb,
-    function: _Handler,
-    *,
-    omit: Collection[str] = (),
-    needs: Collection[str] = (),
-    defaults: Mapping[str, Any] | None = None,
+def plain_command(
+    method: Callable[..., _R],
+    as_text: Callable[[_R], Iterable[str]],
+    *names: str,
+    on_screen: Callable[[Screen, _R], None] | None = None,
 ) -> None:
-    _declared[group, name] = lambda to: _add_verb(to, name, verb, function, omit, needs, defaults)
+    """Register a command that only calls its verb and shows the result."""
+
+    @command_for(method, *names)
+    def run(call: Call, **given: Any) -> None:
+        call.show(method(call.memory, **given), as_text, on_screen)
 
 
 def built(only: str | None) -> typer.Typer:
-    """Making every command takes longer than most take to run, so one may be made alone."""
+    """Build the program, with `only` that command if it exists: building them all is slow."""
     for verb in VERBS.values():
-        # A verb needs no function of its own: its result is then printed as an outline.
-        if verb.is_command and (app, verb.command) not in _declared:
-            add_verb(app, verb.command, verb, _outlining(verb))
-    if add := _declared.get((app, only or "")):
-        add(alone := typer.Typer(**_SETTINGS))
+        # A verb needs no function of its own: its result is then printed as JSON.
+        if verb.is_command and verb.command not in _commands:
+            plain_command(verb.method, lambda found: [found.model_dump_json(indent=2)])
+    if only in _commands and " " not in only:
+        _commands[only].add_to(alone := typer.Typer(**_SETTINGS))
         return alone
-    if not app.registered_commands:
-        for (group, _), add in _declared.items():
-            add(group)
-        for name, group in GROUPS.items():
-            app.add_typer(group, name=name)
+    about = "Shared memory for teams of people and coding agents."
+    app = typer.Typer(cls=GroupedHelp, help=about, **_SETTINGS)
+    groups = {name: typer.Typer(help=help, **_SETTINGS) for name, help in _GROUPS.items()}
+    for name, each in _commands.items():
+        each.add_to(groups[name.split()[0]] if " " in name else app)
+    for name, group in groups.items():
+        app.add_typer(group, name=name)
     return app
 
 
-def _add_verb(
-    group: typer.Typer,
-    name: str,
-    verb: Verb,
-    function: _Handler,
-    omit: Collection[str],
-    needs: Collection[str],
-    defaults: Mapping[str, Any] | None,
-) -> None:
-    own = _own(function)
-    replaced = {*omit, *(each.name for each in own)}
-    taken = [each for each in verb.arguments.values() if each.name not in replaced]
-    defaults = {each.name: each.default for each in taken} | dict(defaults or {})
-    defaults |= dict.fromkeys(needs, REQUIRED)
-    needed = [a.name for a in taken if defaults[a.name] is REQUIRED and not a.is_positional]
-
-    def run(call: Call, **given: Any) -> None:
-        if missing := [parameters.flags_of(each)[0] for each in needed if given[each] is None]:
-            raise lacking(name, missing)
-        for argument in taken:
-            if given[argument.name] is None:
-                given[argument.name] = argument.default
-            elif argument.name in parameters.FROM_FILE:
-                given[argument.name] = text_argument(given[argument.name], argument.name)
-        function(call, **given)
-
-    declared = own + [parameters.from_argument(each, defaults[each.name]) for each in taken]
-    help = function.__doc__ or verb.summary
-    if needed:
-        help += f"\n\nNeeds {', '.join(parameters.flags_of(each)[0] for each in needed)}."
-    _register(group, name, run, declared, help, verb.examples)
-
-
-def _outlining(verb: Verb) -> _Handler:
-    def run(call: Call, **given: Any) -> None:
-        call.show(verb.method(call.memory, **given), output.outline)
-
-    return run
-
-
-def _own(function: _Handler) -> list[inspect.Parameter]:
-    """Its parameters with a Typer annotation. Any others are the verb's."""
-    return [
-        parameters.parameter(each.name, each.annotation, each.default)
-        for each in inspect.signature(function).parameters.values()
-        if get_origin(each.annotation) is Annotated
-    ]
-
-
-def _register(
-    group: typer.Typer,
-    name: str,
-    function: _Handler,
-    declared: list[inspect.Parameter],
-    help: str,
-    examples: Sequence[str],
-) -> None:
-    def invoke(*, threads_dir: Path | None, tenant: str, as_json: bool, **given: Any) -> None:
-        function(Call(threads_dir, tenant, as_json), **given)
-
-    vars(invoke)["__signature__"] = inspect.Signature([*declared, *_COMMON])
-    invoke.__annotations__ = {each.name: each.annotation for each in (*declared, *_COMMON)}
-    typed = " ".join(["threadgraph", *(key for key in GROUPS if GROUPS[key] is group), name])
-    lines = [f"  {typed} {example}".rstrip() for example in examples or [""]]
-    group.command(name, help=help, epilog="\n".join(["\b", "Example:", *lines]))(invoke)
+def lacking(name: str, arguments: Iterable[str]) -> InputError:
+    flags = " and ".join(map(parameters.flag_of, arguments))
+    return InputError(f"{name} needs {flags}. See `threadgraph {name} --help`.")
 
 
 def _warn(message: str) -> None:
@@ -258,5 +228,5 @@ def _warn(message: str) -> None:
 
 
 def fail() -> typer.Exit:
-    """For a command that has printed its result, and whose result is bad news."""
+    """End with the status 1, after a command has printed a result that is bad news."""
     return typer.Exit(1)

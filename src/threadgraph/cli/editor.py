@@ -19,7 +19,7 @@ def is_available() -> bool:
 
 @contextlib.contextmanager
 def edited(start: str, *, has_title: bool = False) -> Iterator[str]:
-    """If the block fails, the text stays in its file."""
+    """Give the text that the user saved. If the block fails, the text stays in its file."""
     descriptor, path = tempfile.mkstemp(".md", "threadgraph-")
     with open(descriptor, "wb") as file:
         file.write(start.encode())
@@ -35,7 +35,7 @@ def edited(start: str, *, has_title: bool = False) -> Iterator[str]:
             if kept.read().strip() in (b"", start.encode().strip()):
                 os.unlink(path)
             else:
-                flags = "--title TITLE " * has_title + f"--body @{path}"
+                flags = f"--title TITLE --body @{path}" if has_title else f"--body @{path}"
                 output.warn(f"Your text is kept in {path}. `{flags}` takes it from there.")
         raise
     os.unlink(path)

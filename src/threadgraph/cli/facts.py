@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from threadgraph.api.memory import Memory
-from threadgraph.cli.command import Call, command_for, fail
+from threadgraph.cli.command import Call, command_for, fail, plain_command
 from threadgraph.cli.output import counted, entry_heading, one_line, paragraphs, warn
 from threadgraph.domain.nodes import Entity, Fact, FactList
 from threadgraph.domain.reports import ConsolidationReport
@@ -15,9 +15,7 @@ from threadgraph.facts import beliefs
 _FAILURES_SHOWN = 5
 
 
-@command_for(Memory.remember)
-def remember(call: Call, **given: Any) -> None:
-    call.show(call.memory.remember(**given), lambda record: [record.id])
+plain_command(Memory.remember, lambda record: [record.id])
 
 
 @command_for(Memory.consolidate)
@@ -63,18 +61,8 @@ def facts(
     call.show(call.memory.facts(entity, as_of=as_of, **given), lines)
 
 
-@command_for(Memory.entities)
-def entities(call: Call, **given: Any) -> None:
-    call.show(call.memory.entities(**given), lambda found: map(_entity_line, found.entities))
-
-
-@command_for(Memory.alias, omit=["alias"])
-def alias(
-    call: Call,
-    other_name: Annotated[str, Argument(metavar="ALIAS", help="The other name.")],
-    **given: Any,
-) -> None:
-    call.show(call.memory.alias(other_name, **given), lambda found: [_entity_line(found)])
+plain_command(Memory.entities, lambda found: map(_entity_line, found.entities))
+plain_command(Memory.alias, lambda found: [_entity_line(found)])
 
 
 @command_for(Memory.retract)

@@ -8,10 +8,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from threadgraph.api.memory import Memory
-from threadgraph.api.verbs import verb_of
 from threadgraph.cli import views
-from threadgraph.cli.command import Call, add_verb, baseline_graph, command_for
-from threadgraph.cli.output import counted, entry_heading, one_line, paragraphs, warn
+from threadgraph.cli.command import Call, command_for
+from threadgraph.cli.output import entry_heading, one_line, paragraphs, thread_byline, warn
 from threadgraph.domain.answers import Hit, SearchResults
 from threadgraph.errors import InputError
 
@@ -34,15 +33,11 @@ def search(call: Call, words: _Words = None, query: _Query = None, **given: Any)
     call.show(found, _result_lines, None if is_plain else partial(views.hits, query=text))
 
 
+@command_for(Memory.search, "baseline-graph search", defaults={"mode": "keyword"})
 def baseline_search(call: Call, words: _Words = None, query: _Query = None, **given: Any) -> None:
     """Search with Watercooler's defaults: by keywords, and printing JSON."""
     call.as_json = True
     search(call, words, query, **given)
-
-
-add_verb(
-    baseline_graph, "search", verb_of(Memory.search), baseline_search, defaults={"mode": "keyword"}
-)
 
 
 @command_for(Memory.recall, omit=["query"])
@@ -74,9 +69,7 @@ def _hit_lines(hit: Hit) -> Iterator[str]:
         is_named = not hit.section or hit.section in hit.entry.title
         yield from (title if is_named else one_line(f"{title}: {hit.section}"), *about)
     if hit.thread:
-        yield one_line(hit.thread.title)
-        size = counted(hit.thread.entry_count, "entry", "entries")
-        yield one_line(f"Thread {hit.thread.topic} · {hit.thread.status} · {size}")
+        yield from (one_line(hit.thread.title), thread_byline(hit.thread))
     if hit.record:
         kind = "Lesson" if hit.record.kind == "procedural" else "Episode"
         yield one_line(f"{kind}: {hit.record.task}" if hit.record.task else kind)

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from threadgraph.api.memory import Memory
-from threadgraph.cli import output
+from threadgraph.cli import output, views
 from threadgraph.cli.command import Call, command_for
 from threadgraph.cli.inputs import text_argument
 from threadgraph.cli.parameters import FROM_FILE_HELP
@@ -76,7 +75,6 @@ def analyze(
 ) -> None:
     print_table = _table_printer(call, table_format)
     if name is None:
-        call.as_json |= table_format.lower() == "json"
         call.show(call.memory.analyses(), _analysis_lines)
         return
     analysis = call.memory.analysis(name, source=_file_text(name))
@@ -110,7 +108,9 @@ def export(
         call.show(Exported(files=[str(file)]), lambda _: [f"Wrote {file}."])
 
 
-@command_for(Memory.export_falkordb, omit=["output"], baseline="export-falkordb")
+@command_for(
+    Memory.export_falkordb, "export-falkordb", "baseline-graph export-falkordb", omit=["output"]
+)
 def export_falkordb(
     call: Call,
     folder: Annotated[
@@ -132,7 +132,7 @@ def export_falkordb(
 
 
 def _file_text(name: str) -> str | None:
-    """None if this is the name of an analysis, and not of a file."""
+    """Read the file of that name. If it is the name of an analysis, give None."""
     if not (name.lower().endswith(".cypher") or "/" in name):
         return None
     path = name.removeprefix("@")
@@ -141,18 +141,14 @@ def _file_text(name: str) -> str | None:
     return text_argument(f"@{path}", "query")
 
 
-def _table_printer(call: Call, table_format: str) -> Callable[[Table], None]:
-    printers: dict[str, Callable[[Table], None]]
-
-    def on_screen(table: Table) -> None:
-        with call.screen() as screen:
-            screen.table(table.columns, ([*map(output.cell, row)] for row in table.rows))
-
-    as_table = on_screen if sys.stdout.isatty() else output.print_table
-    printers = {"table": as_table, "json": output.print_json, "csv": output.print_csv}
-    if table_format.lower() not in printers:
+def _table_printer(call: Call, table_format: str) -> Callable[[Table], object]:
+    """The format is checked here, so that a wrong one is refused before the query runs."""
+    if table_format.lower() not in ("table", "json", "csv"):
         raise InputError(f"The format must be table, json or csv, not {table_format!r}.")
-    return printers["json" if call.as_json else table_format.lower()]
+    call.as_json |= table_format.lower() == "json"
+    if table_format.lower() == "csv" and not call.as_json:
+        return output.print_csv
+    return lambda table: call.show(table, output.table_lines, views.table)
 
 
 def _parameter_values(parameters: list[str] | None) -> dict[str, Any]:
@@ -209,7 +205,7 @@ def _analysis_lines(found: AnalysisList) -> Iterator[str]:
 
 
 def _named(node: GraphNode) -> str:
-    """With its label, unless that only repeats the id."""
+    """Give a node's id, and its label unless that only repeats the id."""
     label, name = node.label.casefold(), node.id.partition(":")[2].casefold()
     named = node.id if label in (name, name.replace("-", " ")) else f"{node.id}  {node.label}"
     named += standing.mark_of(node.properties)

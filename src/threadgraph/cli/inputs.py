@@ -4,8 +4,6 @@ import contextlib
 import os
 import re
 import sys
-from collections.abc import Iterator
-from typing import Any
 
 from threadgraph.cli import output
 from threadgraph.domain import limits
@@ -17,7 +15,7 @@ _LIKE_A_FILE = re.compile(r"\S{1,200}\.\w{1,8}")
 
 
 def text_argument(value: str, name: str = "body") -> str:
-    """Literal text, except `-` for standard input and `@FILE` for a file that exists."""
+    """The value is the text, but `-` reads standard input and `@FILE` a file that exists."""
     path = os.path.expanduser(value[1:]) if value.startswith("@") else ""
     if value != "-" and not (path and os.path.exists(path) and not os.path.isdir(path)):
         if _LIKE_A_FILE.fullmatch(path):
@@ -25,8 +23,12 @@ def text_argument(value: str, name: str = "body") -> str:
         return value
     # UTF-16 takes up to two bytes for each of UTF-8's.
     too_many = 2 * limits.BODY_BYTES + 8
-    with _opened(path) as source:
-        data = source.read(too_many)
+    try:
+        with open(path, "rb") if path else contextlib.nullcontext(sys.stdin.buffer) as source:
+            data = source.read(too_many)
+    except (OSError, AttributeError) as error:
+        cause = getattr(error, "strerror", "it is closed")
+        raise InputError(f"Cannot read {path or 'standard input'}: {cause}.") from error
     if len(data) == too_many:
         raise limits.oversized_body(name)
     if first_bad_line := decoding.first_bad_line(data):
@@ -34,17 +36,6 @@ def text_argument(value: str, name: str = "body") -> str:
             f"Line {first_bad_line} of {path or 'the input'} is not UTF-8. Save it as UTF-8."
         )
     return decoding.decode(data)
-
-
-@contextlib.contextmanager
-def _opened(path: str) -> Iterator[Any]:
-    try:
-        with open(path, "rb") if path else contextlib.nullcontext(sys.stdin.buffer) as source:
-            yield source
-    except (OSError, AttributeError) as error:
-        raise InputError(
-            f"Cannot read {path or 'standard input'}: {getattr(error, 'strerror', 'it is closed')}."
-        ) from error
 
 
 def confirm(question: str, *, default: bool = False) -> bool:

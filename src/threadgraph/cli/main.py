@@ -16,9 +16,7 @@ from threadgraph.domain.messages import spelled
 from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.version import __version__
 
-_COMMAND_MODULES = (
-    "sources status write housekeeping read find agents code facts graph store serve mcp".split()
-)
+_COMMAND_MODULES = "sources status write read find agents code facts graph store serve".split()
 _PIPE_CLOSED = 141
 
 
@@ -44,7 +42,7 @@ def _root(
 
 @lru_cache(maxsize=128)
 def program(only: str | None = None) -> Any:
-    """With just that command, if there is one of that name."""
+    """Build the program, with just that command if there is one of that name."""
     for name in _COMMAND_MODULES:
         import_module(f"threadgraph.cli.{name}")
     app = command.built(only)
@@ -84,7 +82,7 @@ def run(arguments: list[str]) -> int:
 
 
 def run_here(arguments: list[str]) -> int:
-    """In this process. A runner is then asked for, so that the next command is quick."""
+    """Run a command in this process. Then ask for a runner, so that the next one is quick."""
     status = run(arguments)
     if status != launcher.INTERRUPTED and command.open_memories and launcher.is_quick(arguments):
         from threadgraph.daemon import runner
@@ -107,7 +105,7 @@ def _complain(error: Exception, message: str, status: int) -> int:
 
 
 def _quietly(status: int) -> int:
-    """Python would try the closed pipe once more on its way out, and complain."""
+    """Let go of the closed pipe, which Python would try once more on its way out."""
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 1)
     return status

@@ -50,14 +50,14 @@ def lines(text: str, width: int, *, has_colour: bool) -> list[str]:
 
 
 def _overflows(text: str, table: Token) -> bool:
-    """A table drops the cells that its header has no column for."""
+    """Tell whether a row has more cells than the header, as a table would drop those."""
     rows = re.split(r"\r\n?|\n", text)[slice(*table.map or (0, 0))]
     widths = [len(re.findall(r"(?<!\\)\|", row.strip("> \t").strip("|"))) for row in rows]
     return max(widths) > widths[1]
 
 
 def _as_written(tokens: list[Token]) -> Iterator[Token]:
-    """In an engineer's note `__init__` is a name, `2*3*4` a product, and a line's end is meant."""
+    """Keep line ends and emphasis marks: here `__init__` is a name, and `2*3*4` a product."""
     for token in tokens:
         if token.markup in ("_", "__", "*") and token.nesting:
             yield Token("text", "", 0, content=token.markup)

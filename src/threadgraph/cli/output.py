@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from threadgraph.domain import sources, standing, times
 from threadgraph.domain.answers import Table
-from threadgraph.domain.nodes import Entry
+from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.text.controls import inert, inert_json
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def print_json(result: BaseModel) -> None:
 
 
 def print_exactly(text: str) -> None:
-    """In UTF-8 whatever the locale, for a program to read."""
+    """Print in UTF-8 whatever the locale, for a program to read."""
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
 
@@ -44,8 +44,9 @@ def warn(message: str) -> None:
     print(inert(message), file=sys.stderr, flush=True)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def counted(number: int, noun: str) -> str:
+    plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def paragraphs(blocks: Iterable[Iterable[str]]) -> Iterator[str]:
@@ -57,7 +58,7 @@ def paragraphs(blocks: Iterable[Iterable[str]]) -> Iterator[str]:
 
 
 def entry_heading(entry: Entry, line: int | None = None) -> list[str]:
-    """Its title, then who wrote it, when and where, then its standing unless it is current."""
+    """Give an entry's title, who wrote it, when and where, and any standing but current."""
     author = f"{entry.agent}, {entry.role}" if entry.role and not entry.source_kind else entry.agent
     when = times.to_the_minute(entry.timestamp)
     source = sources.location(entry.source_kind, entry.source_ref, line or entry.source_line)
@@ -71,36 +72,23 @@ def entry_heading(entry: Entry, line: int | None = None) -> list[str]:
         one_line(byline),
     ]
     if entry.standing == standing.UNMERGED:
-        lines.append(one_line(f"Unmerged: not in this checkout {_written_on(entry)}"))
+        branch = f"(written on {entry.code_branch})" if entry.code_branch else ""
+        lines.append(one_line(f"Unmerged: not in this checkout {branch}"))
     elif mark := one_line(entry.standing_note):
         lines.append(mark[0].upper() + mark[1:])
     return lines
 
 
-def _written_on(entry: Entry) -> str:
-    return f"(written on {entry.code_branch})" if entry.code_branch else ""
+def thread_byline(thread: Thread) -> str:
+    size = counted(thread.entry_count, "entry")
+    return one_line(f"Thread {thread.topic} · {thread.status} · {size}")
 
 
-def outline(result: BaseModel) -> Iterator[str]:
-    """Any result, a field a line."""
-    return _outline(result.model_dump(mode="json"), "")
-
-
-def _outline(values: dict[str, Any], indent: str) -> Iterator[str]:
-    for name, value in values.items():
-        items = value if isinstance(value, list) else [value]
-        if items and all(isinstance(item, dict) for item in items):
-            yield f"{indent}{name}:"
-            yield from paragraphs(_outline(item, f"{indent}  ") for item in items)
-        elif value not in (None, "", []):
-            yield f"{indent}{name}: {one_line(', '.join(map(cell, items)))}"
-
-
-def print_table(table: Table) -> None:
+def table_lines(table: Table) -> list[str]:
     rows = [table.columns, *([_shortened(cell(value)) for value in row] for row in table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
-    print_lines("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def print_csv(table: Table) -> None:
@@ -124,7 +112,7 @@ def _shortened(text: str) -> str:
 
 
 class ProgressBar:
-    """Appears once a task has taken a moment. Without a terminal it is a line now and then."""
+    """A bar appears once a task has taken a moment. Without a terminal, a line does."""
 
     def __init__(self) -> None:
         self._label = ""

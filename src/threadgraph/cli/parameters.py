@@ -17,10 +17,10 @@ from threadgraph.storage.mirror import formats
 from threadgraph.storage.mirror.layout import Layout
 
 FROM_FILE = ("body", "note", "text")
-"""Arguments that also take @FILE and -."""
+"""These arguments also take @FILE and -."""
 FROM_FILE_HELP = "@FILE reads a file and - reads standard input."
 _NAME_A_THREAD = ("topic", "a", "b")
-# Where the argument's own name is not its only flag.
+# These arguments have other flags than just their own name.
 _FLAGS = {
     "entry_type": ("--entry-type", "--type"),
     "facts": ("--fact",),
@@ -31,18 +31,18 @@ _FLAGS = {
 }
 
 
-def flags_of(name: str) -> tuple[str, ...]:
-    return _FLAGS.get(name, (f"--{name.replace('_', '-')}",))
+def flag_of(name: str) -> str:
+    return _FLAGS[name][0] if name in _FLAGS else f"--{name.replace('_', '-')}"
 
 
 def spelling(argument: Arg) -> str:
-    return flags_of(argument.name)[0]
+    return flag_of(argument.name)
 
 
-def from_argument(argument: Argument, default: Any) -> inspect.Parameter:
-    """A required option gets no default here, as the command names all that are missing at once."""
-    name, help, kind = argument.name, argument.help, argument.type
-    kind = Path if FILE in argument.marks else kind
+def from_argument(argument: Argument) -> inspect.Parameter:
+    """A required option is optional to Typer, so that the command can name all that are missing."""
+    name, help, default = argument.name, argument.help, argument.default
+    kind = Path if FILE in argument.marks else argument.type
     if name in FROM_FILE:
         help = f"{help} {FROM_FILE_HELP}"
     if argument.is_positional:
@@ -50,7 +50,7 @@ def from_argument(argument: Argument, default: Any) -> inspect.Parameter:
         described: Any = typer.Argument(help=help, autocompletion=complete)
     else:
         help += " Repeat it for more." if kind == list[str] else ""
-        described = typer.Option(*flags_of(name), help=help)
+        described = typer.Option(*_FLAGS.get(name, [flag_of(name)]), help=help)
         default = None if default in (REQUIRED, ()) else default
     return parameter(name, Annotated[kind | None if default is None else kind, described], default)
 
@@ -61,7 +61,7 @@ def parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
 
 
 def _complete_topic(context: typer.Context, incomplete: str) -> list[str]:
-    """From the files alone, so that pressing Tab starts nothing."""
+    """Complete a topic from the files alone, so that pressing Tab starts nothing."""
     given, tenant = (context.params.get(name) for name in ("threads_dir", "tenant"))
     root = Path(location.threads_dir(given and str(given), os.getcwd()))
     layout = Layout(root, tenant or DEFAULT_TENANT)

@@ -6,15 +6,14 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from threadgraph.api.memory import Memory
-from threadgraph.api.verbs import verb_of
 from threadgraph.cli import views
-from threadgraph.cli.command import Call, add_verb, baseline_graph, command_for
+from threadgraph.cli.command import Call, command_for, plain_command
 from threadgraph.cli.output import entry_heading, one_line, warn
 from threadgraph.domain.nodes import Entry, ThreadList, ThreadPage
 from threadgraph.errors import InputError
 
 
-@command_for(Memory.list, baseline="list-threads")
+@command_for(Memory.list, "list", "baseline-graph list-threads")
 def list_threads(call: Call, **given: Any) -> None:
     """List threads, newest first: time, status, ball, NEW, title and path."""
     _show_threads(call, call.memory.list(**given), "No threads found")
@@ -39,36 +38,6 @@ def decisions(call: Call, **given: Any) -> None:
         warn(f"No decision {none}. `threadgraph say TOPIC --type Decision` writes one.")
 
 
-@command_for(Memory.read)
-def read(call: Call, **given: Any) -> None:
-    call.show(call.memory.read(**given), _thread_lines, views.thread)
-
-
-def list_entries(call: Call, **given: Any) -> None:
-    """List a thread's entries, one a line."""
-    page = call.memory.read(**given)
-    rows = (
-        (str(e.index), e.entry_id, e.timestamp, e.agent, e.entry_type, e.title)
-        for e in page.entries
-    )
-    call.show(page, lambda _: ("\t".join(map(one_line, row)) for row in rows))
-
-
-add_verb(baseline_graph, "list-entries", verb_of(Memory.read), list_entries)
-
-
-@command_for(Memory.read_entry, baseline="read-entry")
-def read_entry(
-    call: Call,
-    entry: Annotated[str | None, Argument(help="The entry's id.")] = None,
-    entry_id: Annotated[str | None, Option(help="The same, as a flag.")] = None,
-    **given: Any,
-) -> None:
-    if not (wanted := entry or entry_id):
-        raise InputError("Give the entry's id. `threadgraph search` and `read` show ids.")
-    call.show(call.memory.read_entry(wanted, **given), _entry_lines, views.entry)
-
-
 def _entry_lines(entry: Entry) -> Iterator[str]:
     title, *about = entry_heading(entry)
     yield from (f"## {title}", *about, "", entry.body.rstrip("\n"))
@@ -83,6 +52,32 @@ def _thread_lines(page: ThreadPage) -> Iterator[str]:
     yield one_line(f"Topic: {thread.topic} · Status: {thread.status} · Ball: {thread.ball}")
     for entry in page.entries:
         yield from ("", *_entry_lines(entry))
+
+
+plain_command(Memory.read, _thread_lines, on_screen=views.thread)
+
+
+@command_for(Memory.read, "baseline-graph list-entries")
+def list_entries(call: Call, **given: Any) -> None:
+    """List a thread's entries, one a line."""
+    page = call.memory.read(**given)
+    rows = (
+        (str(e.index), e.entry_id, e.timestamp, e.agent, e.entry_type, e.title)
+        for e in page.entries
+    )
+    call.show(page, lambda _: ("\t".join(map(one_line, row)) for row in rows))
+
+
+@command_for(Memory.read_entry, "read-entry", "baseline-graph read-entry")
+def read_entry(
+    call: Call,
+    entry: Annotated[str | None, Argument(help="The entry's id.")] = None,
+    entry_id: Annotated[str | None, Option(help="The same, as a flag.")] = None,
+    **given: Any,
+) -> None:
+    if not (wanted := entry or entry_id):
+        raise InputError("Give the entry's id. `threadgraph search` and `read` show ids.")
+    call.show(call.memory.read_entry(wanted, **given), _entry_lines, views.entry)
 
 
 def _show_threads(call: Call, found: ThreadList, if_none: str) -> None:

@@ -12,7 +12,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.color import ColorSystem
 from rich.style import Style
 
-from threadgraph.cli.output import one_line
+from threadgraph.cli.output import counted, one_line
 from threadgraph.daemon import paging
 from threadgraph.domain import sources, standing, times
 from threadgraph.domain.nodes import Entry
@@ -20,7 +20,7 @@ from threadgraph.domain.text import terms
 from threadgraph.domain.text.controls import inert
 
 Cell = str | tuple[str, str]
-"""A text, perhaps with its style."""
+"""A table's cell is a text, perhaps with its style."""
 
 STANDING_STYLES = dict.fromkeys(standing.ALL, "yellow") | dict.fromkeys(standing.DEAD, "red")
 STANDING_STYLES[standing.CURRENT] = "green"
@@ -39,13 +39,14 @@ class Screen:
         self._has_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
     def gap(self) -> None:
-        self._lines += [""] * bool(self._lines and self._lines[-1])
+        if self._lines and self._lines[-1]:
+            self._lines.append("")
 
     def plain(self, lines: Iterable[str]) -> None:
         self._lines += inert("\n".join(lines)).splitlines()
 
     def prose(self, text: str, style: str = "", *, indent: int = 0, query: str = "") -> None:
-        """The query's words stand out, in any of their forms."""
+        """Add wrapped text, in which the query's words stand out in any of their forms."""
         wanted = set(terms.query_terms(query))
 
         def marked(word: re.Match[str]) -> str:
@@ -61,7 +62,7 @@ class Screen:
     def heading(
         self, entry: Entry, *, title: str = "", line: int | None = None, query: str = ""
     ) -> None:
-        """Its title, then who wrote it, when and where, then its standing unless it is current."""
+        """Add an entry's title, who wrote it, when and where, and any standing but current."""
         self.gap()
         self.prose(title or entry.title or f"In {entry.thread_topic}", "bold", query=query)
         place = sources.location(entry.source_kind, entry.source_ref, line or entry.source_line)
@@ -133,18 +134,18 @@ class Screen:
     def _link(self, entry: Entry, line: int | None) -> str:
         ref, line = entry.source_ref or "", line or entry.source_line
         if entry.source_kind == sources.DOCUMENT:
-            return f"link {(self._root / ref).as_uri()}" + f"#{line}" * bool(line)
+            return f"link {(self._root / ref).as_uri()}" + (f"#{line}" if line else "")
         return f"link {ref}" if re.fullmatch(r"https://[!-~]+", ref) else ""
 
 
 def ago(timestamp: str) -> str:
-    """An age, or after a month the day in this machine's zone."""
+    """Say how long ago that was, or after a month give the day in this machine's zone."""
     instant = times.parse(timestamp) or 0
     age = times.now() - instant
     if not -60 * times.SECOND < age < _DAYS_AS_AN_AGE * times.DAY:
         return time.strftime("%Y-%m-%d", time.localtime(instant // times.SECOND))
     count, unit = next(((age // size, name) for name, size in _UNITS if age >= size), (0, ""))
-    return f"{count} {unit}{'s' * (count > 1)} ago" if count else "just now"
+    return f"{counted(count, unit)} ago" if count else "just now"
 
 
 def _cut(text: str, width: int) -> str:

@@ -1,7 +1,9 @@
-"""The commands that serve HTTP, and look after its tokens."""
+"""The commands that serve HTTP and MCP, and look after the tokens."""
 
+import socket
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,15 +11,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from threadgraph.api import settings
+from threadgraph.api.memory import Memory
 from threadgraph.cli import output
 from threadgraph.cli.command import Call, command
+from threadgraph.daemon import location
 from threadgraph.daemon.address import STATE_FOLDER
+from threadgraph.domain import limits
 from threadgraph.domain.nodes import Result
 from threadgraph.http.tokens import Grant, TokenFile, TokenList
 
 if TYPE_CHECKING:
-    import socket
-
     from starlette.types import ASGIApp
 
 _LOOPBACK = "127.0.0.1"
@@ -58,7 +62,10 @@ def serve(
     """Serve the JSON API, MCP and the explorer over HTTP."""
     from threadgraph.http import access, app, logs, server
 
-    tokens, address = TokenFile(call.settings.threads_dir, tokens_file), server.Address(host, port)
+    tokens, address = (
+        TokenFile(call.settings.threads_dir, tokens_file),
+        server.ListeningAddress(host, port),
+    )
     sites = access.Sites(on_loopback=address.is_loopback, names=allow_host or ())
     anyone = access.anonymous_grant(tokens, sites, call.tenant, notify=output.warn)
     callers = access.Callers(tokens, anyone, read_only=read_only)
@@ -84,7 +91,7 @@ def ui(
 
     owner = access.Owner(call.tenant)
     service = app.build(call.settings, sites=access.Sites(on_loopback=True), callers=owner)
-    address = server.Address(_LOOPBACK, _EXPLORER_PORT if port is None else port)
+    address = server.ListeningAddress(_LOOPBACK, _EXPLORER_PORT if port is None else port)
     logs.to_stderr(requests=False)
     listener = address.listen(or_any_port=port is None)
     _run(call, service, listener, browse=browse and sys.stdout.isatty(), secret=owner.secret)
@@ -122,14 +129,47 @@ def revoke_token(
     call.show(tokens.revoke(name), lambda token: [f"Revoked {token.name}."])
 
 
-def _run(
-    call: Call, service: "ASGIApp", listener: "socket.socket", *, browse: bool, secret: str = ""
+@command("mcp", "", "--agent Critic --read-only")
+def mcp(
+    call: Call,
+    agent: Annotated[
+        str | None,
+        Option(
+            help="Who signs a call that names no agent. By default, the client.",
+            envvar=["THREADGRAPH_AGENT", "WATERCOOLER_AGENT"],
+        ),
+    ] = None,
+    read_only: Annotated[bool, Option("--read-only", help="Offer no tool that writes.")] = False,
+    no_cypher: Annotated[bool, Option("--no-cypher", help="Leave out the cypher tool.")] = False,
+    watercooler_names: Annotated[
+        bool, Option("--watercooler-names", help="Name the tools as Watercooler does.")
+    ] = False,
 ) -> None:
-    import threading
+    """Serve an agent over MCP, on standard input and output."""
+    from threadgraph.mcp import server, stdio
 
+    def in_project(roots: list[Path]) -> Memory:
+        call.folder = str(settings.project_among(roots))
+        return call.memory
+
+    limits.check_tenant(call.tenant)
+    call.is_a_person = False
+    built = server.build(
+        call.memory if call.threads_dir or location.named_dir() else in_project,
+        read_only=read_only,
+        allow_cypher=not no_cypher,
+        watercooler_names=watercooler_names,
+        agent=limits.check_label("agent", agent) if agent else None,
+    )
+    stdio.serve(built)
+
+
+def _run(
+    call: Call, service: "ASGIApp", listener: socket.socket, *, browse: bool, secret: str = ""
+) -> None:
     from threadgraph.http import server
 
-    running = server.Server(service)
+    running = server.HttpServer(service)
     running.stop_on_signals()
     url = server.url_of(listener)
     page = f"{url}/?secret={secret}" if secret else url
@@ -143,7 +183,7 @@ def _run(
 
 
 def _browse(page: str, threads_dir: Path) -> None:
-    """By way of a private file, as other users can read a browser's command line."""
+    """Open the page through a private file, as other users can read a browser's command line."""
     import webbrowser
 
     state = threads_dir / STATE_FOLDER

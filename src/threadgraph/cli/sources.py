@@ -2,14 +2,13 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from typer import Option
 
 from threadgraph.api.memory import Memory
-from threadgraph.api.verbs import verb_of
-from threadgraph.cli.command import Call, add_verb, command_for, fail, source
+from threadgraph.cli.command import Call, command_for, fail, plain_command
 from threadgraph.cli.inputs import confirm
 from threadgraph.cli.output import counted, print_lines, warn
 from threadgraph.cli.store import report_set_aside
@@ -66,18 +65,6 @@ def import_(call: Call, **given: Any) -> None:
     report_set_aside(report.set_aside)
 
 
-def _source_command(name: str, method: Callable[..., Sources]) -> None:
-    def run(call: Call, **given: Any) -> None:
-        call.show(method(call.memory, **given), lambda found: _source_lines(found, name == "list"))
-
-    add_verb(source, name, verb_of(method), run)
-
-
-_source_command("add", Memory.source_add)
-_source_command("list", Memory.source_list)
-_source_command("remove", Memory.source_remove)
-
-
 def _plan_lines(plan: InitReport) -> Iterator[str]:
     yield f"Store: {plan.store}"
     if plan.files:
@@ -112,7 +99,7 @@ def _removal_lines(report: InitReport) -> list[str]:
     return [f"Took Threadgraph out of {', '.join(report.setup.diffs)}. The store is untouched."]
 
 
-def _source_lines(found: Sources, everything: bool) -> Iterator[str]:
+def _source_lines(found: Sources, *, everything: bool = False) -> Iterator[str]:
     apart = f", apart from {', '.join(found.excluded)}" if found.excluded else ""
     yield f"Documents: {', '.join(found.documents) or 'none'}{apart}"
     yield f"History: {'yes' if found.git else 'no'}"
@@ -140,27 +127,26 @@ def _found_lines(found: Sources, *, everything: bool) -> Iterator[str]:
 def described(count: SourceCount, decisions: int | None = None) -> str:
     noun = _NOUNS.get(count.kind, count.kind)
     if count.kind == sources.COMMIT:
-        return (
-            counted(count.entries, "commit")
-            + " that say"
-            + "s" * (count.entries == 1)
-            + " something"
-        )
+        says = "says" if count.entries == 1 else "say"
+        return f"{counted(count.entries, 'commit')} that {says} something"
     if count.kind == sources.DOCUMENT and count.is_local:
         records = "" if decisions is None else f" ({counted(decisions, 'decision record')})"
         return counted(count.threads, noun) + records
-    noun = f"{'private' if count.is_local else 'imported'} {noun}"
-    return counted(count.threads, noun, noun.replace("entity", "entities") * ("entity" in noun))
+    return counted(count.threads, f"{'private' if count.is_local else 'imported'} {noun}")
 
 
 def _import_lines(report: ImportReport) -> Iterator[str]:
-    parts = (
-        counted(report.entries, "entry", "entries"),
-        counted(report.records, "record"),
-        counted(report.facts, "fact"),
-    )
-    yield f"Imported {', '.join(parts)}. Tenants: {', '.join(report.tenants) or 'none'}."
+    counts = {"entry": report.entries, "record": report.records, "fact": report.facts}
+    listed = ", ".join(counted(count, noun) for noun, count in counts.items())
+    yield f"Imported {listed}. Tenants: {', '.join(report.tenants) or 'none'}."
     if report.private:
         yield f"Private, and kept out of git: {report.private:,}. --share puts them in the mirror."
     if report.masked:
-        yield f"Credentials were masked in {counted(report.masked, 'entry', 'entries')}."
+        yield f"Credentials were masked in {counted(report.masked, 'entry')}."
+
+
+plain_command(Memory.source_add, _source_lines, "source add")
+plain_command(
+    Memory.source_list, lambda found: _source_lines(found, everything=True), "source list"
+)
+plain_command(Memory.source_remove, _source_lines, "source remove")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from threadgraph.api.memory import Memory
-from threadgraph.cli.command import Call, command_for
+from threadgraph.cli.command import plain_command
 from threadgraph.cli.output import counted, one_line
 from threadgraph.cli.screen import Screen, ago
 from threadgraph.cli.sources import described
@@ -11,11 +11,6 @@ from threadgraph.domain import times
 from threadgraph.domain.reports import Hooks, Status, Unshared
 
 _MOST_THREADS = 5
-
-
-@command_for(Memory.status)
-def status(call: Call) -> None:
-    call.show(call.memory.status(), _lines, _on_screen)
 
 
 def _on_screen(screen: Screen, found: Status) -> None:
@@ -32,9 +27,9 @@ def _lines(found: Status) -> Iterator[str]:
 
 
 def _rows(found: Status, when: Callable[[str], str]) -> dict[str, list[str]]:
-    size = f"{counted(found.threads, 'thread')}, {counted(found.entries, 'entry', 'entries')}"
+    size = f"{counted(found.threads, 'thread')}, {counted(found.entries, 'entry')}"
     waiting = [f"{each.topic}: {each.title}" for each in found.inbox[:_MOST_THREADS]]
-    backlog = f", {counted(found.backlog, 'entry', 'entries')} to summarise or embed"
+    backlog = f", {counted(found.backlog, 'entry')} to summarise or embed"
     return {
         "Store": [f"{found.store} (format {found.format}): {size}"],
         "Sources": [
@@ -47,7 +42,7 @@ def _rows(found: Status, when: Callable[[str], str]) -> dict[str, list[str]]:
             else "none open"
         ],
         "Unshared": [_unshared(found.unshared)],
-        "Background": [found.background + backlog * bool(found.backlog)],
+        "Background": [found.background + (backlog if found.backlog else "")],
         "Hooks": list(_hooks(found.hooks, when)),
     }
 
@@ -74,3 +69,6 @@ def _hooks(hooks: Hooks, when: Callable[[str], str]) -> Iterator[str]:
         yield f"{counted(hooks.failures, 'failure')} in 7 days. The latest:"
     for each in hooks.last_failures:
         yield f"{when(each.timestamp)} {each.problem}"
+
+
+plain_command(Memory.status, _lines, on_screen=_on_screen)

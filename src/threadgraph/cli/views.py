@@ -1,11 +1,9 @@
 """How each kind of result looks on a terminal."""
 
-from collections.abc import Callable, Iterable
-
-from threadgraph.cli.output import counted
+from threadgraph.cli.output import cell, thread_byline
 from threadgraph.cli.screen import STANDING_STYLES, Cell, Screen, ago
 from threadgraph.domain import sources
-from threadgraph.domain.answers import DecisionLog, FileTree, SearchResults
+from threadgraph.domain.answers import DecisionLog, FileTree, SearchResults, Table
 from threadgraph.domain.nodes import Entry, Thread, ThreadList, ThreadPage
 
 
@@ -13,7 +11,7 @@ def threads(screen: Screen, found: ThreadList) -> None:
     rows: list[list[Cell]] = [
         [
             (each.topic, "cyan"),
-            (each.title, "bold" * each.has_news),
+            (each.title, "bold" if each.has_news else ""),
             (each.status, _style_of(each)),
             each.ball,
             (ago(each.last_updated), "dim"),
@@ -27,8 +25,8 @@ def threads(screen: Screen, found: ThreadList) -> None:
 def thread(screen: Screen, page: ThreadPage) -> None:
     each = page.thread
     screen.prose(each.title, "bold underline")
-    about = [each.topic, each.status, f"ball: {each.ball}", *["archived"] * each.archived]
-    screen.prose(" · ".join(about), "dim")
+    about = [each.topic, each.status, f"ball: {each.ball}"]
+    screen.prose(" · ".join([*about, "archived"] if each.archived else about), "dim")
     for one in page.entries:
         entry(screen, one)
 
@@ -49,26 +47,14 @@ def hits(screen: Screen, found: SearchResults, query: str) -> None:
             title += f": {hit.section}" if hit.section and hit.section not in title else ""
             screen.heading(hit.entry, title=f"{place}. {title}", line=hit.line, query=query)
         elif hit.thread:
-            size = counted(hit.thread.entry_count, "entry", "entries")
             screen.gap()
             screen.prose(f"{place}. {hit.thread.title}", "bold", query=query)
-            screen.prose(
-                f"Thread {hit.thread.topic} · {hit.thread.status} · {size}", "dim", indent=2
-            )
+            screen.prose(thread_byline(hit.thread), "dim", indent=2)
         elif hit.record:
             screen.gap()
             screen.prose(f"{place}. {hit.record.task or 'Remembered'}", "bold", query=query)
             screen.prose(f"{ago(hit.record.timestamp)} · {hit.record.id}", "dim", indent=2)
         screen.prose(hit.thread.summary if hit.thread else hit.passage, indent=2, query=query)
-
-
-def entries(
-    screen: Screen, found: Iterable[Entry], details: Callable[[Entry], Iterable[str]]
-) -> None:
-    for each in found:
-        screen.heading(each)
-        for line in details(each):
-            screen.prose(line, indent=2)
 
 
 def decisions(screen: Screen, found: DecisionLog) -> None:
@@ -84,14 +70,14 @@ def decisions(screen: Screen, found: DecisionLog) -> None:
     ]
     columns = ["ID", "DECIDED", "STANDING", "TITLE", "AREA"]
     if rows:
-        shown = len(columns) - (screen.width < 100)
+        shown = len(columns) - 1 if screen.width < 100 else len(columns)
         screen.table(columns[:shown], [row[:shown] for row in rows], whole=3)
 
 
 def files(screen: Screen, found: FileTree) -> None:
     rows: list[list[Cell]] = [
         [
-            (each.path + "/" * each.is_folder, "cyan"),
+            (f"{each.path}/" if each.is_folder else each.path, "cyan"),
             str(each.decisions or ""),
             f"{each.commits:,}",
             ", ".join(person.name for person in each.people),
@@ -99,6 +85,10 @@ def files(screen: Screen, found: FileTree) -> None:
         for each in found.items
     ]
     screen.table(["PATH", "DECISIONS", "COMMITS", "PEOPLE"], rows, whole=1)
+
+
+def table(screen: Screen, found: Table) -> None:
+    screen.table(found.columns, ([*map(cell, row)] for row in found.rows))
 
 
 def _style_of(each: Thread) -> str:

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from threadgraph.api.memory import Memory
+from threadgraph.api.verbs import REQUIRED
 from threadgraph.cli import editor, output
-from threadgraph.cli.command import Call, command_for, fail, lacking
+from threadgraph.cli.command import Call, command_for, fail, lacking, plain_command
 from threadgraph.cli.inputs import confirm, text_argument
 from threadgraph.cli.parameters import FROM_FILE_HELP
 from threadgraph.cli.screen import Screen
@@ -18,7 +19,7 @@ from threadgraph.domain.nodes import Entry, Thread
 
 
 def show_written(call: Call, result: Entry | Thread) -> None:
-    """As in Watercooler, the text is the path of the thread's markdown."""
+    """Print the path of the thread's markdown, as Watercooler does."""
 
     def path(written: Entry | Thread) -> list[str]:
         topic = written.thread_topic if isinstance(written, Entry) else written.topic
@@ -46,21 +47,24 @@ def _choices(newer: str, older: str) -> list[str]:
     ]
 
 
-def _writing(method: Callable[..., Entry | Thread], *needs: str) -> None:
-    @command_for(method, needs=needs)
+def _writing(method: Callable[..., Entry | Thread], **defaults: object) -> None:
+    @command_for(method, defaults=defaults)
     def write(call: Call, **given: Any) -> None:
         show_written(call, method(call.memory, **given))
 
 
 _writing(Memory.init_thread)
 _writing(Memory.ack)
-_writing(Memory.append_entry, "title")
+_writing(Memory.append_entry, title=REQUIRED)
 _writing(Memory.handoff)
 _writing(Memory.set_status)
 _writing(Memory.set_ball)
+_writing(Memory.rename)
+plain_command(Memory.move, lambda entry: [f"{entry.entry_id} is in {entry.thread_topic}."])
+plain_command(Memory.archive, lambda t: [f"{t.topic} is {'archived' if t.archived else 'back'}."])
 
 
-@command_for(Memory.say, omit=["title"])
+@command_for(Memory.say)
 def say(
     call: Call,
     title: Annotated[str | None, Option(help="One line that says what it is about.")] = None,
@@ -78,19 +82,36 @@ def say(
                 title, text = re.sub(r"^#+\s+", "", title).strip(), rest.lstrip("\r\n") or title
             entry = call.memory.say(title=title, body=text, **given)
     elif title is None or body is None:
-        missing = (flag for flag, value in (("--title", title), ("--body", body)) if value is None)
+        missing = (name for name, value in (("title", title), ("body", body)) if value is None)
         raise lacking("say", missing)
     else:
         entry = call.memory.say(title=title, body=text_argument(body), **given)
     show_written(call, entry)
 
 
+@command_for(Memory.edit, omit=["base"])
+def edit(call: Call, entry_id: str, allow_secrets: bool, **given: Any) -> None:
+    """Change an entry's text, in $EDITOR if no flag gives it. Its history keeps the earlier one."""
+    if any(each is not None for each in given.values()) or not editor.is_available():
+        entry = call.memory.edit(entry_id, allow_secrets=allow_secrets, **given)
+    else:
+        old = call.memory.read_entry(entry_id)
+        with editor.edited(old.body) as text:
+            if text == old.body:
+                output.warn("Nothing was changed. An editor that returns at once needs its --wait.")
+                call.show(old, lambda _: [])
+                return
+            entry = call.memory.edit(
+                old.entry_id, body=text, base=old.body, allow_secrets=allow_secrets
+            )
+    call.show(entry, lambda _: [f"Saved {entry.entry_id} in {entry.thread_topic}."])
+
+
 @command_for(Memory.link)
 def link(call: Call, undo: bool, **given: Any) -> None:
-    call.show(
-        call.memory.link(undo=undo, **given),
-        lambda made: [f"{made.source} {'no longer ' * undo}{made.type.lower()} {made.target}"],
-    )
+    made = call.memory.link(undo=undo, **given)
+    words = f"no longer {made.type.lower()}" if undo else made.type.lower()
+    call.show(made, lambda _: [f"{made.source} {words} {made.target}"])
 
 
 @command_for(Memory.dismiss)
@@ -134,7 +155,5 @@ def forget(
         if not confirm(f"Forget {what} for good? If it was committed, git history keeps it."):
             output.warn("Nothing was forgotten. Answer y, or pass --yes.")
             raise fail()
-    call.show(
-        call.memory.forget(target),
-        lambda report: [f"Forgot {', '.join(report.forgotten)}.", report.note],
-    )
+    report = call.memory.forget(target)
+    call.show(report, lambda _: [f"Forgot {', '.join(report.forgotten)}.", report.note])
