@@ -18,7 +18,7 @@ from threadgraph.http.tokens import Grant, TokenFile
 
 
 class Sites:
-    """Keeps out pages of other sites, which a browser would otherwise let call a local server."""
+    """The sites that may call. A browser would otherwise let any page call a local server."""
 
     def __init__(self, *, on_loopback: bool, names: Iterable[str] = ()) -> None:
         self._on_loopback = on_loopback

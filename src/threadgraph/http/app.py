@@ -9,7 +9,7 @@ from starlette.routing import Route
 from threadgraph.domain.settings import Settings
 from threadgraph.http import mcp_endpoint, problems
 from threadgraph.http.access import Callers, Owner, Sites
-from threadgraph.http.guard import Guard
+from threadgraph.http.guard import RequestGuard
 from threadgraph.http.mcp_endpoint import McpEndpoint
 from threadgraph.http.routes import public, verbs
 from threadgraph.http.tenants import Tenants
@@ -58,6 +58,6 @@ def build(
     paths.add(mcp_endpoint.PATH)
     open_paths = {route.path for route in public.router.routes if isinstance(route, Route)}
     app.add_middleware(
-        Guard, sites=sites, callers=callers, open_paths=open_paths | {_OPENAPI}, paths=paths
+        RequestGuard, sites=sites, callers=callers, open_paths=open_paths | {_OPENAPI}, paths=paths
     )
     return app

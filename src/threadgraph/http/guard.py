@@ -26,7 +26,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class RequestGuard:
     """`open_paths` need no token. Every other path does, whether or not it has a route."""
 
     def __init__(

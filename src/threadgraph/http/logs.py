@@ -9,7 +9,7 @@ service = logging.getLogger("threadgraph.http")
 
 
 class _WithoutText(logging.Formatter):
-    """An exception's message, or another library's, may quote an entry or a token."""
+    """Leaves out exceptions' and other libraries' messages, which may quote an entry or a token."""
 
     def format(self, record: logging.LogRecord) -> str:
         is_trusted = record.name == service.name or record.name.startswith("uvicorn")

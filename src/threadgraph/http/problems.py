@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from threadgraph import errors
 from threadgraph.domain.messages import as_json_key, spelled
 
-# The first that fits is used.
+# An error gets the status and code of the first kind that it is.
 _OURS: dict[type[Exception], tuple[int, str]] = {
     errors.NotFoundError: (404, "not_found"),
     errors.LimitError: (400, "limit"),
@@ -56,7 +56,7 @@ class Refusal(Exception):
 
     def response(self, headers: Mapping[str, str] | None = None) -> Response:
         challenge = {"WWW-Authenticate": "Bearer"} if self.status == 401 else {}
-        # Escaped, because a message may quote a lone surrogate.
+        # The JSON is in ASCII, because a message may quote a lone surrogate.
         body = json.dumps({"error": {"code": self.code, "message": str(self)}})
         return Response(body, self.status, {**(headers or {}), **challenge}, "application/json")
 
@@ -84,7 +84,7 @@ def _as_refusal(error: Exception) -> Refusal:
 
 
 def _fault(fault: Mapping[str, Any]) -> str:
-    """Without the value, which may be megabytes long."""
+    """Say what is wrong with an argument, without its value, which may be megabytes long."""
     if fault["type"] == "json_invalid":
         return _NOT_JSON
     place = ".".join(str(part)[:80] for part in fault["loc"][1:]) or "The request body"

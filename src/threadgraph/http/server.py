@@ -11,13 +11,13 @@ from starlette.types import ASGIApp
 
 from threadgraph.errors import InputError
 
-# Long enough for any request under way, but a client that stalls must not hold the server up.
+# On stopping, requests under way get this long. A client that stalls must not hold the server up.
 _DRAIN_SECONDS = 60
-# Room for a query of the longest allowed length, percent-encoded.
+# This leaves room for a query of the longest allowed length, percent-encoded.
 _LONGEST_HEAD = 256 * 1024
 
 
-class Address:
+class ListeningAddress:
     def __init__(self, host: str, port: int) -> None:
         try:
             found = socket.getaddrinfo(
@@ -40,7 +40,7 @@ class Address:
             listener = socket.create_server((self._ip, self._port), family=family)
         except OSError as error:
             if or_any_port and error.errno == errno.EADDRINUSE:
-                return Address(self._ip, 0).listen()
+                return ListeningAddress(self._ip, 0).listen()
             raise InputError(
                 f"Cannot listen on {self._ip} port {self._port}: {os.strerror(error.errno or 0)}. "
                 "Choose another --host or --port."
@@ -55,7 +55,7 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{ip}]:{port}" if ":" in ip else f"http://{ip}:{port}"
 
 
-class Server(uvicorn.Server):
+class HttpServer(uvicorn.Server):
     def __init__(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
             app,
@@ -72,6 +72,6 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
     def stop_on_signals(self) -> None:
-        """uvicorn raises the signal again once it has drained, which would look like a crash."""
+        """Stop quietly. uvicorn would raise the signal again at its end, as if it had crashed."""
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self.handle_exit)

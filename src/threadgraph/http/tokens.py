@@ -34,26 +34,26 @@ class Grant(Result):
     cypher: bool = False
 
 
-class Token(Grant):
+class IssuedToken(Grant):
     created: str
 
 
-class NewToken(Token):
+class NewToken(IssuedToken):
     token: str
 
 
 class TokenList(Result):
     file: str
-    tokens: list[Token]
+    tokens: list[IssuedToken]
 
 
-class _Stored(Token):
+class _HashedToken(IssuedToken):
     # A token is 256 random bits, so a slow or salted hash would add nothing.
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
 
 
 class _Contents(Result):
-    tokens: list[_Stored]
+    tokens: list[_HashedToken]
 
 
 class TokenFile:
@@ -65,8 +65,8 @@ class TokenFile:
             Path(os.path.realpath(os.path.expanduser(named))) if named else _usual(threads_dir)
         )
         self._note = threads_dir / STATE_FOLDER / "tokens-file"
-        """Holds the path of the store's usual tokens file, and moves with the store."""
-        self._cached: tuple[FileStat, dict[str, _Stored]] = None, {}
+        """This file holds the path of the store's usual tokens file, and moves with the store."""
+        self._cached: tuple[FileStat, dict[str, _HashedToken]] = None, {}
 
     def exists(self) -> bool:
         return os.path.lexists(self.path)
@@ -86,7 +86,7 @@ class TokenFile:
         return Grant(**dict(stored)) if stored else None
 
     def listed(self) -> TokenList:
-        tokens = [Token(**dict(stored)) for stored in self._by_hash().values()]
+        tokens = [IssuedToken(**dict(stored)) for stored in self._by_hash().values()]
         return TokenList(file=str(self.path), tokens=tokens)
 
     def create(self, grant: Grant) -> NewToken:
@@ -97,10 +97,10 @@ class TokenFile:
                 raise InputError(
                     f"A token is already named {grant.name}. Revoke it or choose another name."
                 )
-            tokens.append(_Stored(**dict(grant), created=created, sha256=_hash(secret)))
+            tokens.append(_HashedToken(**dict(grant), created=created, sha256=_hash(secret)))
         return NewToken(**dict(grant), created=created, token=secret)
 
-    def revoke(self, name: str) -> Token:
+    def revoke(self, name: str) -> IssuedToken:
         found = next((token for token in self.listed().tokens if token.name == name), None)
         if found is None:
             raise NotFoundError(
@@ -110,12 +110,12 @@ class TokenFile:
             tokens[:] = [token for token in tokens if token.name != name]
         return found
 
-    def _by_hash(self) -> dict[str, _Stored]:
+    def _by_hash(self) -> dict[str, _HashedToken]:
         if (stat := stat_of(self.path)) != self._cached[0]:
             self._cached = stat, {token.sha256: token for token in self._read()}
         return self._cached[1]
 
-    def _read(self) -> list[_Stored]:
+    def _read(self) -> list[_HashedToken]:
         try:
             text = decoding.decode(files.read_if_present(self.path) or b"")
             tokens = _Contents.model_validate_json(text).tokens if text.strip() else []
@@ -129,7 +129,7 @@ class TokenFile:
         return tokens
 
     @contextlib.contextmanager
-    def _editing(self) -> Iterator[list[_Stored]]:
+    def _editing(self) -> Iterator[list[_HashedToken]]:
         with files.translating_errors(self.path):
             if not self.is_named:
                 self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -182,7 +182,7 @@ def _cause(error: Exception) -> str:
 
 
 def _usual(threads_dir: Path) -> Path:
-    """Outside the project, so that neither a commit nor a pull can touch it."""
+    """The usual tokens file is outside the project, where no commit or pull can touch it."""
     data = os.environ.get("XDG_DATA_HOME", "")
     home = Path(data if os.path.isabs(data) else os.path.expanduser("~/.local/share"))
     return home / "threadgraph" / "tokens" / f"{ids.digest(str(threads_dir))}.json"

@@ -9,17 +9,18 @@ from threadgraph.api.verbs import verb_of
 from threadgraph.domain.answers import Hit
 from threadgraph.domain.nodes import Entry
 from threadgraph.mcp import pages, render
-from threadgraph.mcp.pages import Listing, PagedTool
+from threadgraph.mcp.pages import Pageable, PagedTool
 from threadgraph.mcp.render import Json
 from threadgraph.mcp.tool import Caller, Tool
 
 _EXCERPTS = "These are excerpts. `read_entry` gives an entry whole."
+_NO_FACT = "No fact is about that. These entries are:"
 _WATERCOOLER_MODES = ("auto", "entries")
 _USUAL_HITS = 10
 _LATEST_SOURCES = 3
 
 
-class Search(PagedTool):
+class SearchTool(PagedTool):
     """Find entries and threads by words and meaning, best first. Times are ISO dates."""
 
     verb = verb_of(Memory.search)
@@ -35,8 +36,8 @@ class Search(PagedTool):
     include_threads: bool = True
     include_entries: bool = True
 
-    def run(self, caller: Caller) -> str:
-        listing = Listing(
+    def listing(self, caller: Caller) -> Pageable:
+        return Pageable(
             key="results",
             items=map(_hit, self._hits(caller)[self.offset :]),
             show=render.hit,
@@ -44,10 +45,9 @@ class Search(PagedTool):
             gap="\n\n",
             footing=_EXCERPTS,
         )
-        return self.page(caller, listing)
 
     def _hits(self, caller: Caller) -> list[Hit]:
-        """Up to one more than the page needs, which shows whether there are more."""
+        """Find up to one more hit than the page needs, which shows whether there are more."""
         mode = "hybrid" if self.mode in _WATERCOOLER_MODES else self.mode
         needed = asked = self.offset + self.limit + 1
         while True:
@@ -58,7 +58,7 @@ class Search(PagedTool):
             asked *= 4
 
 
-class Recall(Tool):
+class RecallTool(Tool):
     """Start a task here: current facts, lessons and passages on it, with their sources."""
 
     verb = verb_of(Memory.recall)
@@ -69,32 +69,26 @@ class Recall(Tool):
         return found.text or "Nothing on that was found within `budget`."
 
 
-class Facts(PagedTool):
+class FactsTool(PagedTool):
     """List what is believed about an entity, or about everything, with evidence."""
 
     verb = verb_of(Memory.facts)
     listed = "entity offset"
 
-    def run(self, caller: Caller) -> str:
+    def listing(self, caller: Caller) -> Pageable:
         answer = caller.memory.facts(**self.given())
         if not (found := answer.facts) and answer.entries:
-            return self.page(
-                caller,
-                _excerpts(
-                    answer.entries[self.offset :], "No fact is about that. These entries are:"
-                ),
-            )
+            return _excerpts(answer.entries[self.offset :], _NO_FACT)
         facts = (fact.model_dump() for fact in found[self.offset :])
-        listing = Listing(
+        return Pageable(
             key="facts",
             items=(fact | {"sources": fact["sources"][-_LATEST_SOURCES:]} for fact in facts),
             show=render.fact_line,
             empty="There are no such facts. `consolidate` distils them from what is new.",
         )
-        return self.page(caller, listing)
 
 
-class Why(PagedTool):
+class WhyTool(PagedTool):
     """Before changing a file: the entries that explain it. Give its path in the repository."""
 
     verb = verb_of(Memory.why)
@@ -103,34 +97,33 @@ class Why(PagedTool):
 
     file: str
 
-    def run(self, caller: Caller) -> str:
+    def listing(self, caller: Caller) -> Pageable:
         found = caller.memory.why(self.file, limit=self.limit and self.offset + self.limit + 1)
         listing = _excerpts(found.entries[self.offset :])
         if not self.limit and (left := found.total - len(found.entries)):
             footing = f"{left:,} that explain less are left out. With `limit`, they follow too."
             listing = replace(listing, footing=f"{footing} {listing.footing}".strip())
-        return self.page(caller, listing)
+        return listing
 
 
-class Path(PagedTool):
+class PathTool(PagedTool):
     """Show how two topics, entry ids, entities or files are connected."""
 
     verb = verb_of(Memory.path)
     listed = "a b"
 
-    def run(self, caller: Caller) -> str:
+    def listing(self, caller: Caller) -> Pageable:
         found = caller.memory.path(**self.given())
-        listing = Listing(
+        return Pageable(
             key="paths",
             items=(path.model_dump() for path in found.paths[self.offset :]),
             show=render.path_lines,
             empty="There is no path between them.",
             gap="\n\n",
         )
-        return self.page(caller, listing)
 
 
-class Cypher(PagedTool):
+class CypherTool(PagedTool):
     """Run read-only Cypher. Thread(topic, status, ball) CONTAINS Entry(entry_id, title, body,
     agent); Entry FOLLOWED_BY, REFERENCES or SUPERSEDES Entry, CITES File(path), ASSERTS
     Fact(predicate); Fact SUBJECT or OBJECT Entity(name)."""
@@ -139,9 +132,9 @@ class Cypher(PagedTool):
     listed = "query params offset"
     omitted = ("timeout",)
 
-    def run(self, caller: Caller) -> str:
+    def listing(self, caller: Caller) -> Pageable:
         table = caller.memory.cypher(**self.given()).model_dump(mode="json")
-        listing = Listing(
+        return Pageable(
             key="rows",
             items=map(tuple, table["rows"][self.offset :]),
             show=pages.as_json,
@@ -149,11 +142,10 @@ class Cypher(PagedTool):
             heading=pages.as_json(table["columns"]),
             beside={"columns": table["columns"]},
         )
-        return self.page(caller, listing)
 
 
-def _excerpts(entries: list[Entry], heading: str = "") -> Listing:
-    return Listing(
+def _excerpts(entries: list[Entry], heading: str = "") -> Pageable:
+    return Pageable(
         key="entries",
         items=(render.excerpted(entry.model_dump()) for entry in entries),
         show=render.entry_excerpt,

@@ -17,7 +17,7 @@ answered: list[object] = []
 
 
 def answer(arguments: list[str]) -> None:
-    """Until the tools are listed, or something else is asked."""
+    """Answer requests until the tools are listed, or something else is asked."""
     if not set(arguments[1::2]) <= {"--threads-dir", "--agent"} or len(arguments) % 2 == 0:
         return
     with open(RECORDING, encoding="utf-8") as file:
@@ -43,7 +43,7 @@ def answer(arguments: list[str]) -> None:
 
 
 def _read_line() -> bytes:
-    """A byte at a time, as what follows belongs to the server."""
+    """Read a line a byte at a time, as what follows it belongs to the server."""
     line = bytearray()
     while not line.endswith(b"\n") and (byte := os.read(0, 1)):
         line += byte

@@ -3,8 +3,9 @@
 import bisect
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal, Self
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -24,12 +25,12 @@ Format = Literal["text", "markdown", "json"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Listing:
+class Pageable:
     """A result as JSON values, with the means to show them as text."""
 
     key: str
     items: Iterable[Any]
-    """Those from the offset on. They are read only as far as the budget reaches."""
+    """The items from the offset on. They are read only as far as the budget reaches."""
     show: Callable[[Any], str]
     empty: str
     heading: str = ""
@@ -42,14 +43,6 @@ class Listing:
     )
     """How to get the rest of an item whose texts were cut to so many characters."""
 
-    def addressed_to(self, caller: Caller) -> Self:
-        return replace(
-            self,
-            empty=caller.in_own_terms(self.empty),
-            footing=caller.in_own_terms(self.footing),
-            rest_of=lambda item, kept: caller.in_own_terms(self.rest_of(item, kept)),
-        )
-
 
 class PagedTool(Tool):
     offset: int = Field(0, ge=0)
@@ -57,46 +50,52 @@ class PagedTool(Tool):
     budget: Budget = USUAL_BUDGET
     format: Format = "text"
 
-    def page(self, caller: Caller, listing: Listing) -> str:
-        listing = listing.addressed_to(caller)
+    def listing(self, caller: Caller) -> Pageable:
+        """Call the verb. A tool that does not override this shows each item as JSON."""
+        found = self.verb.method(caller.memory, **self.given()).model_dump(mode="json")
+        key = self.verb.paged or ""
+        items = found.pop(key)[self.offset :]
+        return Pageable(key=key, items=items, show=as_json, empty="None.", beside=found)
+
+    def run(self, caller: Caller) -> str:
+        listing = self.listing(caller)
+        laid_out = partial(self._laid_out, caller, listing)
         taken: list[Any] = []
-        room = self.budget - count_tokens(self._laid_out(listing, [], [self._next(10**6)]))
+        room = self.budget - count_tokens(laid_out([], [self._next(10**6)]))
         for item in listing.items:
-            if len(taken) == self.limit:
-                break
-            room -= tokens_in(self._shown(listing, item), self.budget) + 2
-            if room < 0 and taken:
+            shown = as_json(item) if self.format == "json" else listing.show(item)
+            room -= tokens_in(shown, self.budget) + 2
+            if len(taken) == self.limit or (room < 0 and taken):
+                notes = [self._next(len(taken))]
                 break
             taken.append(item)
         else:
-            return self._fitted(listing, taken, [])
-        return self._fitted(listing, taken, [self._next(len(taken))])
-
-    def _fitted(self, listing: Listing, taken: list[Any], notes: list[str]) -> str:
-        """Only an item that is too long for a page of its own is ever cut."""
-        whole = self._laid_out(listing, taken, notes)
+            notes = []
+        whole = laid_out(taken, notes)
         if len(taken) != 1 or tokens_in(whole, self.budget) <= self.budget:
             return whole
 
         def cut_to(length: int) -> str:
             advice = listing.rest_of(taken[0], length)
-            return self._laid_out(listing, [clipped(taken[0], length)], [advice, *notes])
+            return laid_out([clipped(taken[0], length)], [advice, *notes])
 
+        # Only an item that is too long for a page of its own is ever cut.
         return longest_within(self.budget, cut_to)
 
     def _next(self, shown: int) -> str:
         return f"There are more: call again with offset={self.offset + shown}."
 
-    def _shown(self, listing: Listing, item: Any) -> str:
-        return as_json(item) if self.format == "json" else listing.show(item)
-
-    def _laid_out(self, listing: Listing, items: list[Any], notes: list[str]) -> str:
-        note = " ".join(notes)
+    def _laid_out(
+        self, caller: Caller, listing: Pageable, items: list[Any], notes: list[str]
+    ) -> str:
+        note = caller.in_own_terms(" ".join(notes))
         if self.format == "json":
             return as_json({**listing.beside, listing.key: items, "more": note or None})
         nothing = f"There are none from offset {self.offset} on." if self.offset else listing.empty
-        shown = listing.gap.join(map(listing.show, items)) if items else nothing
-        note = f"{listing.footing} {note}".strip() if items or note else ""
+        shown = (
+            listing.gap.join(map(listing.show, items)) if items else caller.in_own_terms(nothing)
+        )
+        note = f"{caller.in_own_terms(listing.footing)} {note}".strip() if items or note else ""
         return "\n\n".join(filter(None, [listing.heading, shown, note and f"[{note}]"]))
 
 
@@ -108,12 +107,12 @@ def longest_within(budget: int, cut_to: Callable[[int], str]) -> str:
 
 
 def tokens_in(text: str, budget: int) -> int:
-    """Counts no further than it takes to know that the budget is passed."""
+    """Count the tokens, but no further than it takes to know that the budget is passed."""
     return count_tokens(text[: (budget + 1) * _MOST_CHARACTERS_PER_TOKEN])
 
 
 def clipped(value: Any, length: int) -> Any:
-    """With no text longer than `length` characters, and lists, but not rows, cut in proportion."""
+    """Cut each text to `length` characters, and each list in proportion, but no row."""
     most = length // _CHARACTERS_PER_ELEMENT
     if isinstance(value, str):
         return value[:length]

@@ -9,14 +9,14 @@ from threadgraph.api.verbs import verb_of
 from threadgraph.domain.nodes import Entry, ThreadList, ThreadPage
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.mcp import pages, render
-from threadgraph.mcp.pages import Budget, Format, Listing, PagedTool
+from threadgraph.mcp.pages import Budget, Format, Pageable, PagedTool
 from threadgraph.mcp.render import Json
 from threadgraph.mcp.tool import AgentTool, Caller, Tool
 
 _ENTRIES_AT_ONCE = 50
 
 
-class ListThreads(PagedTool):
+class ListTool(PagedTool):
     """List threads, newest first."""
 
     verb = verb_of(Memory.list)
@@ -24,25 +24,25 @@ class ListThreads(PagedTool):
     omitted = ("closed",)
     ignored = ("scan",)
 
-    def run(self, caller: Caller) -> str:
+    def listing(self, caller: Caller) -> Pageable:
         found = caller.memory.list(**self.given())
-        return self.page(caller, _threads(found, self.offset, "There are no such threads."))
+        return _threads(found, self.offset, "There are no such threads.")
 
 
-class Inbox(PagedTool, AgentTool):
+class InboxTool(PagedTool, AgentTool):
     """List the threads whose ball is yours."""
 
     verb = verb_of(Memory.inbox)
     listed = "agent offset"
 
-    def run(self, caller: Caller) -> str:
-        # Signed as its entries are, or it would get the threads of every teammate's Claude.
+    def listing(self, caller: Caller) -> Pageable:
+        # The name gets its tag, or the agent would get the threads of every teammate's Claude.
         agent = (name := self.author(caller)) and caller.memory.signature(name)
         empty = f"No thread waits for {agent or 'you'}. `list` shows who has each ball."
-        return self.page(caller, _threads(caller.memory.inbox(agent=agent), self.offset, empty))
+        return _threads(caller.memory.inbox(agent=agent), self.offset, empty)
 
 
-class Brief(AgentTool):
+class BriefTool(AgentTool):
     """What to know before starting on this branch: inbox, decisions, news."""
 
     verb = verb_of(Memory.brief)
@@ -51,7 +51,7 @@ class Brief(AgentTool):
         return caller.memory.brief(agent=self.author(caller), **self.given()).text
 
 
-class Read(PagedTool):
+class ReadTool(PagedTool):
     """Read a thread's entries in order, as many as fit the budget of tokens."""
 
     verb = verb_of(Memory.read)
@@ -60,11 +60,11 @@ class Read(PagedTool):
     summary_only: bool = False
     end_index: int | None = Field(None, ge=0)
 
-    def run(self, caller: Caller) -> str:
+    def listing(self, caller: Caller) -> Pageable:
         first = self._batch(caller, self.offset)
         thread = first.thread.model_dump()
         entries = (entry.model_dump() for entry in self._entries(caller, first))
-        listing = Listing(
+        return Pageable(
             key="entries",
             items=map(render.excerpted, entries) if self.summary_only else entries,
             show=render.entry_excerpt if self.summary_only else render.whole_entry,
@@ -74,7 +74,6 @@ class Read(PagedTool):
             gap="\n\n",
             rest_of=lambda entry, kept: _rest_of(entry, 0 if self.summary_only else kept),
         )
-        return self.page(caller, listing)
 
     def _entries(self, caller: Caller, batch: ThreadPage) -> Iterator[Entry]:
         start = self.offset
@@ -92,7 +91,7 @@ class Read(PagedTool):
         return caller.memory.read(offset=start, limit=_ENTRIES_AT_ONCE, **self.given())
 
 
-class ReadEntry(Tool):
+class ReadEntryTool(Tool):
     """Read one entry, from the character at offset."""
 
     verb = verb_of(Memory.read_entry)
@@ -134,9 +133,9 @@ class ReadEntry(Tool):
         return page.entries[0]
 
 
-def _threads(found: ThreadList, offset: int, empty: str) -> Listing:
+def _threads(found: ThreadList, offset: int, empty: str) -> Pageable:
     threads = (thread.model_dump() for thread in found.threads[offset:])
-    return Listing(
+    return Pageable(
         key="threads", items=threads, show=lambda t: f"- {render.thread_line(t)}", empty=empty
     )
 

@@ -16,7 +16,7 @@ _KEY = "roots"
 async def client_roots(
     context: ServerRequestContext[Any], call: types.CallToolRequestParams
 ) -> list[Path] | types.InputRequiredResult:
-    """Since the protocol of July 2026 the question is a result, and the client calls again."""
+    """Ask for the roots. Since July 2026 the question is a result, and the client calls again."""
     session, answer = context.session, (call.input_responses or {}).get(_KEY)
     if session.client_capabilities is None or session.client_capabilities.roots is None:
         return []

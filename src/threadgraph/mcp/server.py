@@ -118,7 +118,7 @@ def _client_name(context: ServerRequestContext[Any]) -> str | None:
 
 
 def _advice(error: Exception, spelling: Spelling) -> str:
-    """Where an error names a command, an agent has a tool."""
+    """Word an error for an agent, who has a tool where the error names a command."""
     if isinstance(error, OSError):
         return f"The server could not use its files: {error.strerror}. Tell the user."
     if not isinstance(error, ThreadgraphError):

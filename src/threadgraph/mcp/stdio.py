@@ -19,7 +19,7 @@ class _Input(io.TextIOBase):
 
 
 def serve(server: Server[Any]) -> None:
-    """Until the client closes standard input."""
+    """Serve until the client closes standard input."""
     anyio.run(_serve, server)
 
 
@@ -31,11 +31,8 @@ async def _serve(server: Server[Any]) -> None:
         async def pass_on() -> None:
             async with outgoing, to_pass_on:
                 async for each in to_pass_on:
-                    is_a_reply = not hasattr(each.message, "method")
-                    if (
-                        is_a_reply
-                        and (key := getattr(each.message, "id", None)) in handshake.answered
-                    ):
+                    key = getattr(each.message, "id", None)
+                    if key in handshake.answered and not hasattr(each.message, "method"):
                         handshake.answered.remove(key)
                     else:
                         await outgoing.send(each)

@@ -24,11 +24,11 @@ _OTHER_NAMES = {
 }
 _NULLS = ("null", "None", "undefined")
 _FREE_TEXT = ("query", "title", "body", "note")
-"""Where "null" may be just what was meant."""
+"""In these arguments, "null" may be just what was meant."""
 
 
 def _as_list(value: object) -> object:
-    """Some clients can only send a list as JSON in a string, and models also write commas."""
+    """Read a list that came as a string: some clients send JSON, and models write commas."""
     decoded = _from_json(value)
     if isinstance(decoded, list) or not isinstance(value, str):
         return decoded
@@ -102,7 +102,7 @@ class Tool(BaseModel):
 
     @classmethod
     def input_schema(cls) -> dict[str, Any]:
-        """Without the titles, nulls and empty defaults that would double its size."""
+        """Give the JSON schema, without the titles, nulls and empty defaults that double it."""
         full = cls.model_json_schema()
         fields = {name: cls._field_of(name) for name in cls.listed.split()}
         properties = {
@@ -138,7 +138,7 @@ class Tool(BaseModel):
 
     @classmethod
     def _is_blank(cls, name: str, value: object) -> bool:
-        """Models fill optional arguments with null, "null" or "" to leave them out."""
+        """Tell whether an argument is left out, which models write as null, "null" or ""."""
         field = cls.model_fields.get(name)
         is_optional = not (field and field.is_required())
         is_null = isinstance(value, str) and value in _NULLS and name not in _FREE_TEXT

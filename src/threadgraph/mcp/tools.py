@@ -2,29 +2,20 @@
 
 from threadgraph.api.memory import VERBS
 from threadgraph.api.verbs import LOCAL, Verb
-from threadgraph.mcp import find_tools, pages, read_tools, write_tools
-from threadgraph.mcp.pages import Listing, PagedTool
-from threadgraph.mcp.tool import Caller, Tool
+from threadgraph.mcp import find_tools, read_tools, write_tools
+from threadgraph.mcp.pages import PagedTool
+from threadgraph.mcp.tool import Tool
 
-# In the order of the tool list.
+# The tool list has them in this order.
 _WORDED: list[type[Tool]] = [
-    *(write_tools.Say, write_tools.Ack, write_tools.Handoff, write_tools.SetStatus),
-    read_tools.Brief,
-    *(read_tools.Inbox, read_tools.ListThreads, read_tools.Read, read_tools.ReadEntry),
-    *(find_tools.Search, find_tools.Recall, find_tools.Why),
-    *(write_tools.Link, write_tools.Dismiss),
-    *(write_tools.Remember, write_tools.Consolidate),
-    *(find_tools.Facts, find_tools.Path, find_tools.Cypher),
+    *(write_tools.SayTool, write_tools.AckTool, write_tools.HandoffTool, write_tools.SetStatusTool),
+    read_tools.BriefTool,
+    *(read_tools.InboxTool, read_tools.ListTool, read_tools.ReadTool, read_tools.ReadEntryTool),
+    *(find_tools.SearchTool, find_tools.RecallTool, find_tools.WhyTool),
+    *(write_tools.LinkTool, write_tools.DismissTool),
+    *(write_tools.RememberTool, write_tools.ConsolidateTool),
+    *(find_tools.FactsTool, find_tools.PathTool, find_tools.CypherTool),
 ]
-
-
-class _PagedJson(PagedTool):
-    def run(self, caller: Caller) -> str:
-        found = self.verb.method(caller.memory, **self.given()).model_dump(mode="json")
-        key = self.verb.paged or ""
-        items = found.pop(key)[self.offset :]
-        listing = Listing(key=key, items=items, show=pages.as_json, empty="None.", beside=found)
-        return self.page(caller, listing)
 
 
 def all_tools() -> dict[str, type[Tool]]:
@@ -34,8 +25,8 @@ def all_tools() -> dict[str, type[Tool]]:
 
 
 def _plain(verb: Verb) -> type[Tool]:
-    """It has the verb's help, and answers in JSON."""
+    """Make a tool that has the verb's own help, and answers in JSON."""
     helps = {each.name: each.help for each in verb.arguments.values() if LOCAL not in each.marks}
     listed = " ".join([*helps, "offset"] if verb.paged else helps)
     members = {"__doc__": verb.summary, "verb": verb, "listed": listed, "hints": helps}
-    return type(verb.name, (_PagedJson if verb.paged else Tool,), members)
+    return type(verb.name, (PagedTool if verb.paged else Tool,), members)

@@ -20,7 +20,7 @@ RENAMED = {
 }
 
 
-class ListThreadEntries(read_tools.Read):
+class ListThreadEntries(read_tools.ReadTool):
     """List a thread's entries, without their bodies."""
 
     listed = "topic offset limit"
@@ -29,13 +29,13 @@ class ListThreadEntries(read_tools.Read):
     format: Format = "json"
 
 
-class GetThreadEntryRange(read_tools.Read):
+class GetThreadEntryRange(read_tools.ReadTool):
     """Read a range of a thread's entries."""
 
     listed = "topic start_index end_index"
 
 
-class FindSimilar(find_tools.Search):
+class FindSimilar(find_tools.SearchTool):
     """Find entries like this one."""
 
     listed = "entry_id limit"

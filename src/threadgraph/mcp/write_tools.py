@@ -40,7 +40,7 @@ def _question(newer: Entry, near: Sequence[Entry]) -> Iterator[str]:
     )
 
 
-class Say(_EntryTool):
+class SayTool(_EntryTool):
     """Add an entry to a thread, starting it if new, and pass the ball (the turn to act)."""
 
     verb = verb_of(Memory.say)
@@ -56,7 +56,7 @@ class Say(_EntryTool):
     }
 
 
-class Ack(_EntryTool):
+class AckTool(_EntryTool):
     """Add a short entry and leave the ball where it is."""
 
     verb = verb_of(Memory.ack)
@@ -64,14 +64,14 @@ class Ack(_EntryTool):
     omitted = ("entry_type", "status", "ball")
 
 
-class Handoff(_EntryTool):
+class HandoffTool(_EntryTool):
     """Pass a thread's ball to another agent, with a note."""
 
     verb = verb_of(Memory.handoff)
     listed = "topic to note agent"
 
 
-class SetStatus(Tool):
+class SetStatusTool(Tool):
     """Set a thread's status: OPEN, IN_REVIEW, BLOCKED or CLOSED."""
 
     verb = verb_of(Memory.set_status)
@@ -82,21 +82,21 @@ class SetStatus(Tool):
         return render.thread_line(caller.memory.set_status(**self.given()).model_dump())
 
 
-class Link(Tool):
+class LinkTool(Tool):
     """Record that entry a supersedes, amends or references entry b."""
 
     verb = verb_of(Memory.link)
     listed = "a relation b"
 
 
-class Dismiss(Tool):
+class DismissTool(Tool):
     """Record that a newer decision does not replace an older one."""
 
     verb = verb_of(Memory.dismiss)
     listed = "newer older"
 
 
-class Remember(Tool):
+class RememberTool(Tool):
     """Keep what happened (episodic) or a lesson (procedural), outside any thread."""
 
     verb = verb_of(Memory.remember)
@@ -110,7 +110,7 @@ class Remember(Tool):
         return f"Saved {kept.id} ({kept.kind}{tags})."
 
 
-class Consolidate(Tool):
+class ConsolidateTool(Tool):
     """Distil new entries and episodes into facts."""
 
     verb = verb_of(Memory.consolidate)

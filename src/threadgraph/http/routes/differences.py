@@ -37,13 +37,13 @@ class Difference:
     """Arguments that the route declares for itself."""
     omit: Collection[str] = ()
     name: str = ""
-    """Of its arguments' schema."""
+    """The name of its arguments' schema."""
     description: str = ""
     is_post: bool = False
     call: Callable[..., Any] | None = None
     result: type[BaseModel] | None = None
     trim: Callable[[_Values], _Values] | None = None
-    """Makes a result's other fields agree with the page."""
+    """This makes a result's other fields agree with the page."""
 
 
 class _Hits(Paging):

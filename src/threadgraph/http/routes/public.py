@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
-from pydantic import BaseModel
+from pydantic import create_model
 
 from threadgraph.errors import ThreadgraphError
 from threadgraph.graph.export.page import ASSETS
@@ -13,7 +13,7 @@ from threadgraph.http.problems import Refusal
 router = APIRouter(tags=["probes"])
 
 
-# Named here, because a machine's own table of types can be wrong and a browser then refuses them.
+# The types are named here, as a machine's own table can be wrong and a browser then refuses a file.
 _EXPLORER = {
     "/": ("index.html", "text/html"),
     "/assets/explorer.js": ("explorer.js", "text/javascript"),
@@ -35,18 +35,18 @@ for _path in _EXPLORER:
     router.add_api_route(_path, _explorer, include_in_schema=False)
 
 
-class Status(BaseModel):
-    status: str
+# The OpenAPI document calls it Status, a name that the library has for another class.
+_PROBE = create_model("Status", status=str)
 
 
-@router.get("/health")
-async def health() -> Status:
+@router.get("/health", response_model=_PROBE)
+async def health() -> dict[str, str]:
     """The process is serving."""
-    return Status(status="ok")
+    return {"status": "ok"}
 
 
-@router.get("/ready")
-def ready(request: Request) -> Status:
+@router.get("/ready", response_model=_PROBE)
+def ready(request: Request) -> dict[str, str]:
     """The engine answers and the mirror can be read. Otherwise the status is 503."""
     state = request.app.state
     try:
@@ -54,4 +54,4 @@ def ready(request: Request) -> Status:
     except ThreadgraphError as error:
         logs.service.warning("Not ready: %s", error)
         raise Refusal(503, "store", "The store is not ready. See the server's log.") from None
-    return Status(status="ready")
+    return {"status": "ready"}

@@ -12,25 +12,16 @@ from pydantic import BaseModel, create_model
 
 from threadgraph.api.memory import VERBS, Memory
 from threadgraph.api.verbs import Verb
+from threadgraph.http.routes import routing
 from threadgraph.http.routes.differences import BOUNDS, DIFFERENCES, PAGE_NAMES, Difference
-from threadgraph.http.routes.routing import (
-    Analyst,
-    Arguments,
-    Caller,
-    Page,
-    Paging,
-    Reader,
-    Writer,
-    no_query,
-)
+from threadgraph.http.routes.routing import Arguments, Caller, Paging
 from threadgraph.http.tokens import Grant
 
-_MEMORY_FOR = {"read": Reader, "write": Writer, "cypher": Analyst}
 # Many threads only fight for the interpreter, so these take turns. Others may run for minutes.
 _QUICK = "search recall read read_entry list inbox say ack append_entry handoff remember".split()
 _AT_ONCE = 2
 _Queues = dict[tuple[str, str], anyio.CapacityLimiter]
-"""By tenant and grant, so that a slow store or a waiting write holds up no other."""
+"""Each tenant and grant has a queue, so that a slow store or a waiting write holds up no other."""
 
 
 def router() -> APIRouter:
@@ -65,11 +56,13 @@ def _add(routes: APIRouter, verb: Verb, differs: Difference, queues: _Queues) ->
             return _page(verb, call, memory, given)
         return call(memory, **dict(given))
 
-    if any(field.is_required() for field in model.model_fields.values()):
-        place = Body() if is_post else Query()
-    else:
-        place = Body(default_factory=model) if is_post else Query()
-    answer.__annotations__ = {"memory": _MEMORY_FOR[verb.access], "given": Annotated[model, place]}
+    needs_arguments = any(field.is_required() for field in model.model_fields.values())
+    body = Body() if needs_arguments else Body(default_factory=model)
+    place = body if is_post else Query()
+    answer.__annotations__ = {
+        "memory": routing.memory_under(verb.access),
+        "given": Annotated[model, place],
+    }
     routes.add_api_route(
         f"/{verb.command}",
         answer,
@@ -77,13 +70,13 @@ def _add(routes: APIRouter, verb: Verb, differs: Difference, queues: _Queues) ->
         name=verb.name,
         description=differs.description or verb.summary,
         tags=[verb.access],
-        dependencies=[Depends(no_query)] * is_post,
+        dependencies=[Depends(routing.no_query)] if is_post else [],
         response_model=_paged(verb.result) if verb.paged else differs.result or verb.result,
     )
 
 
 def _page(verb: Verb, call: Callable[..., Any], memory: Memory, given: Paging) -> BaseModel:
-    """One more than the page is fetched, which shows whether another follows."""
+    """Give one page. One more item is fetched, which shows whether another page follows."""
     arguments = {name: value for name, value in given if name in verb.arguments}
     start = 0 if "offset" in arguments else given.offset
     end = start + given.limit
@@ -101,4 +94,4 @@ def _page(verb: Verb, call: Callable[..., Any], memory: Memory, given: Paging) -
 @cache
 def _paged(result: type[BaseModel]) -> type[BaseModel]:
     name = PAGE_NAMES.get(result.__name__, f"Paged{result.__name__}")
-    return create_model(name, __base__=(result, Page))
+    return create_model(name, __base__=(result, routing.Continued))
