@@ -49,7 +49,8 @@ def test_a_huge_entry_comes_in_parts_that_join_up(agent, memory):
         joined += page[: rest.start()].split("\n\n", 1)[1]
         page = agent("read_entry", entry_id=rest[1], offset=int(rest[2]), budget=10**9)
         assert count_tokens(page) <= MOST_BUDGET
-    assert joined + page.split("\n\n", 1)[1] == body
+    # A text result has no control characters, so CRLF arrives as LF.
+    assert joined + page.split("\n\n", 1)[1] == body.replace("\r\n", "\n")
 
     as_json = agent.json("read", topic="huge")
     assert f"offset={len(as_json['entries'][0]['body'])}." in as_json["more"]
