@@ -51,10 +51,9 @@ quality: $(VENV)/.runs ## Measure search and extraction on the data sets in DATA
 	$(BIN)/python benchmarks/quality.py $(DATA)
 	$(BIN)/python benchmarks/extraction.py $(DATA) --held-out
 
-reference: $(VENV)/.tests ## Write docs/commands.md and the MCP handshake, and pin what is newly public
+reference: $(VENV)/.tests ## Write docs/commands.md and the MCP handshake
 	$(BIN)/python -m tests.cli.test_reference
 	$(BIN)/python -m tests.mcp.test_handshake
-	$(BIN)/python -m tests.test_public_surface
 
 test-programs:
 	scripts/install-test-programs
