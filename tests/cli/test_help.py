@@ -8,7 +8,7 @@ import pytest
 from threadgraph.cli import main
 
 DOCS = Path(__file__).parents[2] / "docs"
-MANUAL = "".join(page.read_text() for page in DOCS.glob("*.md") if page.name != "commands.md")
+MANUAL = "".join(page.read_text() for page in DOCS.rglob("*.md") if page.name != "commands.md")
 
 
 def commands(group, path=()):

@@ -10,7 +10,8 @@ from tests.graph.conftest import BOT, KIM
 from tests.stores import write_thread
 from threadgraph.errors import EngineError, InputError, LimitError
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "graph.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "graph.md").read_text() + (DOCS / "reference" / "schema.md").read_text()
 EXAMPLES = re.findall(r"```cypher\n(.*?)```", MANUAL, re.DOTALL)
 ANSWERS = {
     "thread title": [["auth-redesign", "Short tokens"], ["cache-layer", "Cache"]],

@@ -12,7 +12,7 @@ from threadgraph.api.memory import Memory
 from threadgraph.mcp import server
 
 WRITERS = {"say", "ack", "handoff", "set_status", "remember", "consolidate", "link", "dismiss"}
-DOCS = Path(__file__).parents[2] / "docs" / "mcp.md"
+DOCS = Path(__file__).parents[2] / "docs" / "reference" / "tools.md"
 
 
 def offered(memory, **options):

@@ -1,0 +1,182 @@
+"""The manual's examples run, its commands and flags exist, and its links lead somewhere.
+
+Each page starts in a fresh copy of the example project, and its blocks run in order. A `sh` or
+`python` block must succeed. A `console` block runs on a terminal and must print what it shows.
+"""
+
+import os
+import pty
+import re
+import shlex
+import shutil
+import subprocess
+import termios
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.cli.test_help import COMMANDS
+from tests.running import PROGRAM
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+CANNOT_RUN = {
+    "installs or builds": r"^(pip|make) ",
+    "needs GitHub or Docker": r"^(gh|docker) ",
+    "runs until it is stopped": r"^threadgraph (serve|ui)\b",
+    "needs a server": r"THREADGRAPH_URL=|_API_BASE=",
+    "needs a remote": r"^threadgraph sync --git",
+    "needs an agent's transcripts": r"^threadgraph (import ~/|share )",
+    "is a part of the source": r"^@verb",
+}
+# The command reference's examples are parsed by `tests/cli/test_help.py`.
+NOT_RUN = {"commands.md"}
+# Only this page starts from the example's own format. The others start as a new store would.
+IN_FORMAT_1 = {"migrating.md"}
+
+CHANGING = re.compile(r"\b(01[0-9A-Z]{24}|[0-9a-f]{6,40}|\d{4}-\d\d-\d\d)\b")
+ESCAPE_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\].*?\x1b\\")
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
+def tokens_of(page):
+    return MarkdownIt().enable("table").parse(page.read_text())
+
+
+def blocks_of(page):
+    fences = [token for token in tokens_of(page) if token.type == "fence"]
+    return [(fence.info, fence.content.replace("\\\n", "")) for fence in fences]
+
+
+def runnable_blocks_of(page):
+    return [
+        (language, text)
+        for language, text in blocks_of(page)
+        if language in ("sh", "console", "python")
+        and page.name not in NOT_RUN
+        and not any(re.search(rule, text, re.MULTILINE) for rule in CANNOT_RUN.values())
+    ]
+
+
+def inline_tokens_of(page):
+    return [child for token in tokens_of(page) for child in token.children or ()]
+
+
+def run(*command):
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    assert done.returncode == 0, f"{command[-1]}\n{done.stdout}{done.stderr}"
+
+
+def run_on_terminal(command):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (100, 100))
+    process = subprocess.Popen(command, shell=True, stdin=theirs, stdout=theirs, stderr=theirs)
+    os.close(theirs)
+    printed = b""
+    try:
+        while part := os.read(ours, 65536):
+            printed += part
+    except OSError:
+        pass  # Linux ends a terminal's output with an error.
+    finally:
+        os.close(ours)
+    assert process.wait() == 0, f"{command}\n{printed.decode()}"
+    return ESCAPE_CODE.sub("", printed.decode())
+
+
+def shows(shown, printed):
+    """Whether they agree, apart from spacing, ids and dates. `...` stands for any text."""
+
+    def plain(text):
+        return " ".join(CHANGING.sub("ID", text).split())
+
+    pattern = ".*".join(re.escape(plain(part)) for part in shown.split("..."))
+    return re.fullmatch(pattern, plain(printed)) is not None
+
+
+def unknown_parts(line):
+    """The commands and flags in a line of shell that `threadgraph` does not have."""
+    for call in re.findall(r"(?:^|[\s(])threadgraph +([a-z].*)", line):
+        lexer = shlex.shlex(call, posix=True, punctuation_chars=True)
+        lexer.whitespace_split = True
+        words = list(lexer)
+        command = COMMANDS.get(" ".join(words[:2])) or COMMANDS.get(words[0])
+        if command is None:
+            yield words[0]
+            continue
+        flags = flags_of(command)
+        for word in words:
+            if word in ("|", "&&", ";", ")"):
+                break
+            if re.match(r"--?[a-z]", word) and word.partition("=")[0] not in flags:
+                yield f"{words[0]} {word}"
+
+
+def flags_of(command):
+    return {"--help", *(flag for p in command.params for flag in p.opts + p.secondary_opts)}
+
+
+@pytest.mark.parametrize("page", filter(runnable_blocks_of, PAGES), ids=name_of)
+def test_the_examples_run(page, tmp_path, monkeypatch, open_memory):
+    project = tmp_path / "lockers"
+    project.mkdir()
+    monkeypatch.chdir(project)
+    monkeypatch.setenv("PATH", f"{Path(PROGRAM).parent}{os.pathsep}{os.environ['PATH']}")
+    for name, value in {"TERM": "xterm", "PAGER": "", "NO_COLOR": "1", "COLUMNS": "100"}.items():
+        monkeypatch.setenv(name, value)
+    run(ROOT / "examples" / "repository")
+    shutil.copytree(ROOT / "examples" / "threads", "threads")
+    memory = open_memory(project / "threads")
+    if page.name not in IN_FORMAT_1:
+        memory.upgrade()
+    memory.init(no_agents=True)
+
+    for language, text in runnable_blocks_of(page):
+        if language == "sh":
+            run("sh", "-ec", text.replace(" && ", "\n"))
+        elif language == "python":
+            exec(text, {"__name__": "example"})
+        else:
+            for step in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+                command, _, shown = step.partition("\n")
+                printed = run_on_terminal(command)
+                assert shows(shown, printed), f"$ {command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_every_command_and_flag_exists(page):
+    lines = [line for _, text in blocks_of(page) for line in text.splitlines()]
+    spans = [token.content for token in inline_tokens_of(page) if token.type == "code_inline"]
+    # In a sentence, a command is often written without the program's name.
+    bare = [f"threadgraph {span}" for span in spans if span.partition(" ")[0] in COMMANDS]
+    assert [part for line in lines + spans + bare for part in unknown_parts(line)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_every_link_leads_somewhere(page):
+    for token in inline_tokens_of(page):
+        link = token.attrGet("href") or token.attrGet("src")
+        if link and "://" not in link:
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            assert target.exists(), link
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], (
+                    link
+                )
+
+
+def test_a_wrong_example_is_noticed():
+    assert shows(
+        "Wrote 01KD1PAST000000000000000AA ... now", "Wrote 01KD2NEW0000000000000000AA\nit now"
+    )
+    assert not shows("1 stale", "2 stale")
+    assert not shows("1 stale", "1 stale, and more")
+    assert list(unknown_parts("A=$(threadgraph serach x)")) == ["serach"]
+    assert list(unknown_parts("threadgraph source add --svn --git | cut -f1")) == ["source --svn"]
