@@ -18,6 +18,7 @@ from markdown_it import MarkdownIt
 
 from tests.cli.test_help import COMMANDS
 from tests.running import PROGRAM
+from threadgraph.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -36,6 +37,7 @@ NOT_RUN = {"commands.md"}
 # Only this page starts from the example's own format. The others start as a new store would.
 IN_FORMAT_1 = {"migrating.md"}
 
+SHELL_SYNTAX = {"|", "&&", ";", ")", ">", "<"}
 CHANGING = re.compile(r"\b(01[0-9A-Z]{24}|[0-9a-f]{6,40}|\d{4}-\d\d-\d\d)\b")
 ESCAPE_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\].*?\x1b\\")
 
@@ -67,9 +69,12 @@ def inline_tokens_of(page):
     return [child for token in tokens_of(page) for child in token.children or ()]
 
 
-def run(*command):
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    assert done.returncode == 0, f"{command[-1]}\n{done.stdout}{done.stderr}"
+def exit_code_of(line):
+    """A plain command runs in this process, which saves it a second of imports."""
+    words = shlex.split(line, comments=True)
+    if words[0] == "threadgraph" and not SHELL_SYNTAX.intersection(words):
+        return main.run(words[1:])
+    return subprocess.call(line, shell=True, stdin=subprocess.DEVNULL)
 
 
 def run_on_terminal(command):
@@ -111,7 +116,7 @@ def unknown_parts(line):
             continue
         flags = flags_of(command)
         for word in words:
-            if word in ("|", "&&", ";", ")"):
+            if word in SHELL_SYNTAX:
                 break
             if re.match(r"--?[a-z]", word) and word.partition("=")[0] not in flags:
                 yield f"{words[0]} {word}"
@@ -121,7 +126,7 @@ def flags_of(command):
     return {"--help", *(flag for p in command.params for flag in p.opts + p.secondary_opts)}
 
 
-@pytest.mark.parametrize("page", filter(runnable_blocks_of, PAGES), ids=name_of)
+@pytest.mark.parametrize("page", [*filter(runnable_blocks_of, PAGES)], ids=name_of)
 def test_the_examples_run(page, tmp_path, monkeypatch, open_memory):
     project = tmp_path / "lockers"
     project.mkdir()
@@ -129,7 +134,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch, open_memory):
     monkeypatch.setenv("PATH", f"{Path(PROGRAM).parent}{os.pathsep}{os.environ['PATH']}")
     for name, value in {"TERM": "xterm", "PAGER": "", "NO_COLOR": "1", "COLUMNS": "100"}.items():
         monkeypatch.setenv(name, value)
-    run(ROOT / "examples" / "repository")
+    subprocess.run(ROOT / "examples" / "repository", check=True)
     shutil.copytree(ROOT / "examples" / "threads", "threads")
     memory = open_memory(project / "threads")
     if page.name not in IN_FORMAT_1:
@@ -138,7 +143,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch, open_memory):
 
     for language, text in runnable_blocks_of(page):
         if language == "sh":
-            run("sh", "-ec", text.replace(" && ", "\n"))
+            for line in filter(None, text.splitlines()):
+                assert exit_code_of(line) == 0, line
         elif language == "python":
             exec(text, {"__name__": "example"})
         else:
