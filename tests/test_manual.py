@@ -4,13 +4,14 @@ Each page starts in a fresh copy of the example project, and its blocks run in o
 `python` block must succeed. A `console` block runs on a terminal and must print what it shows.
 """
 
+import io
 import os
-import pty
 import re
 import shlex
 import shutil
 import subprocess
-import termios
+from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,7 @@ def name_of(page):
     return str(page.relative_to(ROOT))
 
 
+@cache
 def tokens_of(page):
     return MarkdownIt().enable("table").parse(page.read_text())
 
@@ -77,21 +79,16 @@ def exit_code_of(line):
     return subprocess.call(line, shell=True, stdin=subprocess.DEVNULL)
 
 
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
 def run_on_terminal(command):
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (100, 100))
-    process = subprocess.Popen(command, shell=True, stdin=theirs, stdout=theirs, stderr=theirs)
-    os.close(theirs)
-    printed = b""
-    try:
-        while part := os.read(ours, 65536):
-            printed += part
-    except OSError:
-        pass  # Linux ends a terminal's output with an error.
-    finally:
-        os.close(ours)
-    assert process.wait() == 0, f"{command}\n{printed.decode()}"
-    return ESCAPE_CODE.sub("", printed.decode())
+    with redirect_stdout(Terminal()) as screen, redirect_stderr(screen):
+        code = exit_code_of(command)
+    assert code == 0, f"$ {command}\n{screen.getvalue()}"
+    return ESCAPE_CODE.sub("", screen.getvalue())
 
 
 def shows(shown, printed):
