@@ -13,7 +13,7 @@ import subprocess
 import tempfile
 import time
 
-from threadgraph.domain import secrets
+from threadgraph.text import secrets
 
 
 def git(repository, *arguments):

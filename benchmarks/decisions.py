@@ -19,7 +19,7 @@ import numpy as np
 import threadgraph
 from threadgraph.decisions import reading
 from threadgraph.decisions.pool import DecisionPool
-from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
 
 DATA = Path(__file__).with_name("data")
 GIVEAWAY = re.compile(r"super[sc]ede|replace[sd]|amend|\]\(.*\.(?:md|html)\)|:doc:|:ref:", re.I)

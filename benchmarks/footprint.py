@@ -17,7 +17,8 @@ from statistics import median
 
 import question_sets
 
-from threadgraph.daemon import control, user
+from threadgraph.daemon import control
+from threadgraph.system import user
 
 PROGRAM = str(Path(sys.executable).with_name("threadgraph"))
 ENTRIES, STORES, ROUNDS = 2000, 10, 9

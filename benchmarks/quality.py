@@ -23,7 +23,7 @@ import Stemmer
 from question_sets import Collection, Query
 
 import threadgraph
-from threadgraph.domain.text import terms
+from threadgraph.text import terms
 
 LIMIT, BUDGET, OFF_TOPIC = 10, 1000, 30
 

@@ -20,7 +20,7 @@ from speed.measuring import PROGRAM, in_turn, print_heading, report, seconds
 
 import threadgraph
 from threadgraph.domain import lines
-from threadgraph.storage.mirror import formats, jsonl, twins
+from threadgraph.storage.mirror import formats, jsonl, segment_pages
 from threadgraph.storage.mirror.layout import Layout
 
 CLONES, RUNS = 5, 40
@@ -70,7 +70,9 @@ def write_a_segment_each(root, count):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(jsonl.render([line]))
         record = lines.entry_record(line, line["thread_topic"])
-        Path(twins.path_of(str(path))).write_bytes(twins.OPENING + twins.render([record]))
+        Path(segment_pages.path_of(str(path))).write_bytes(
+            segment_pages.OPENING + segment_pages.render([record])
+        )
     layout = Layout(root, "default")
     formats.write(layout, 2)
     formats.complete(layout)

@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, settings
 import threadgraph
 from tests.running import Cli
 from threadgraph.daemon import control
-from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
 
 pytest.register_assert_rewrite("tests.storage.sync.team")
 

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
-from threadgraph.domain.endpoints import Endpoint
+from threadgraph.settings import Endpoint
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-from threadgraph.daemon import address, control, user
+from threadgraph.daemon import control
+from threadgraph.system import address, user
 
 PROGRAM = str(Path(sys.executable).with_name("threadgraph"))
 

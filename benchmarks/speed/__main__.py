@@ -28,8 +28,8 @@ from measuring import (
 
 import threadgraph
 from threadgraph.daemon import control
-from threadgraph.domain.text import passages
-from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
+from threadgraph.text import passages
 
 RUNS, LOADS = 100, 3
 LONG_ENTRIES, LONG_BYTES = 500, 6600

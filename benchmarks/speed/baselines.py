@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 import stores
 
-from threadgraph.domain.batching import batches
-from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
+from threadgraph.values.batching import batches
 
 _TOP_TEN = "SELECT rowid, title, body FROM docs WHERE docs MATCH ? ORDER BY bm25(docs) LIMIT 10"
 _CREATE_THREADS = "UNWIND $rows AS key CREATE (:Thread {key: key, revision: 1})"

@@ -9,7 +9,8 @@ import threading
 import time
 from pathlib import Path
 
-from threadgraph.daemon import control, user
+from threadgraph.daemon import control
+from threadgraph.system import user
 
 PROGRAM = str(Path(sys.executable).with_name("threadgraph"))
 _ONE_VERB = """

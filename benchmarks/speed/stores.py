@@ -8,10 +8,11 @@ from importlib.resources import files
 
 import numpy as np
 
-from threadgraph.domain import ids, records, times
-from threadgraph.domain.text import passages
-from threadgraph.enrich import packing
-from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.domain import records
+from threadgraph.enrich import packed_vectors
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
+from threadgraph.text import passages
+from threadgraph.values import ids, times
 
 THREAD_LENGTH = 100
 DIMENSIONS = 384
@@ -105,7 +106,7 @@ def write_vectors(folder, lines):
                 "entry_id": line["entry_id"],
                 "model": model,
                 "wording": ids.content_hash(line["title"], line["body"]),
-                "vectors": packing.pack(chance.standard_normal(shape, np.float32)),
+                "vectors": packed_vectors.pack(chance.standard_normal(shape, np.float32)),
                 "embedding": [],
             }
             print(records.encode(cached), file=file)

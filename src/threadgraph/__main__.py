@@ -11,11 +11,11 @@ def main() -> None:
         sys.exit("Error: Threadgraph needs Linux or macOS. On Windows, install it inside WSL.")
     # Or numpy's threads would spin for a tenth of a second, while the engine and the model load.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")
-    from threadgraph.daemon import launcher
+    from threadgraph.launcher import handover
 
     arguments = sys.argv[1:]
-    if arguments[:1] == [launcher.HOOK] and not {"-h", "--help"}.intersection(arguments):
-        from threadgraph.daemon import hooking
+    if arguments[:1] == [handover.HOOK] and not {"-h", "--help"}.intersection(arguments):
+        from threadgraph.launcher import hooking
 
         hooking.run(arguments, _run_here)
         os._exit(0)
@@ -26,7 +26,7 @@ def main() -> None:
         for name in [key for key, value in os.environ.items() if value in ("", f"${{env:{key}}}")]:
             del os.environ[name]
         handshake.answer(arguments)
-    if (status := launcher.run_warm(arguments)) is not None:
+    if (status := handover.run_warm(arguments)) is not None:
         os._exit(status)
     # Exiting from the last handler skips Python's teardown, a tenth of a command's time.
     atexit.register(lambda: status is None or os._exit(status))

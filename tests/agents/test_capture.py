@@ -10,7 +10,7 @@ from tests.sources.conftest import save
 from tests.sources.test_transcripts import claude
 from tests.sources.test_turns import refusal
 from tests.stores import git
-from threadgraph.domain import times
+from threadgraph.values import times
 
 KEY = "ghp_" + "a1B2" * 9
 

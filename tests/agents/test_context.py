@@ -4,8 +4,8 @@ import pytest
 
 from tests.stores import git
 from threadgraph.agents import quoting
-from threadgraph.domain.answers import RecallItem
-from threadgraph.domain.recall_format import count_tokens
+from threadgraph.results.answers import RecallItem
+from threadgraph.results.recall_format import count_tokens
 
 QUESTION = "Why are the cache keys lower-cased?"
 

@@ -17,9 +17,9 @@ from tests.agents.scripted_model import ANSWER
 from tests.agents.test_real_clients import PROMPT
 from tests.running import PROGRAM, Cli, processes_of, wait_until
 from tests.stores import git
-from threadgraph.daemon import hooking
-from threadgraph.daemon.filelock import FileLock
-from threadgraph.domain import ids
+from threadgraph.launcher import hooking
+from threadgraph.system.filelock import FileLock
+from threadgraph.values import ids
 
 pytestmark = pytest.mark.embedded
 

@@ -14,7 +14,7 @@ import threadgraph.memory
 from threadgraph.api.memory import VERBS
 from threadgraph.api.verbs import FILE, LOCAL
 from threadgraph.cli import parameters
-from threadgraph.domain.messages import Arg, as_json_key, message, spelled
+from threadgraph.text.messages import Arg, as_json_key, message, spelled
 
 # In a process of its own, as the front ends read the verbs when they load.
 WITH_A_NEW_VERB = """

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.stores import commit_all, git, new_repository, write_thread
-from threadgraph.domain import citations
+from threadgraph.text import citations
 
 
 @pytest.fixture

@@ -14,9 +14,10 @@ import pytest
 from tests import stores
 from tests.running import PROGRAM, processes_of, runner_pids, wait_until
 from threadgraph import InputError, LimitError, ModelError
-from threadgraph.daemon import control, user
+from threadgraph.daemon import control
 from threadgraph.enrich.inference import download
 from threadgraph.errors import TimeLimitError
+from threadgraph.system import user
 
 pytestmark = pytest.mark.embedded
 SAY = ("say", "a", "--title", "T", "--body")

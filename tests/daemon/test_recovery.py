@@ -12,8 +12,9 @@ import pytest
 from tests.running import PROGRAM, is_running, wait_until
 from tests.stores import bodies
 from threadgraph import EngineError, FormatError
-from threadgraph.daemon import address, binaries, control, embedded
+from threadgraph.daemon import binaries, control, embedded
 from threadgraph.storage.sync import migrations
+from threadgraph.system import address
 
 pytestmark = pytest.mark.embedded
 

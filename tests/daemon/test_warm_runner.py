@@ -12,7 +12,8 @@ import pytest
 
 from tests.running import PROGRAM, Cli, runner_pids, wait_until
 from tests.stores import bodies, git, new_repository, write_thread
-from threadgraph.daemon import control, launcher
+from threadgraph.daemon import control
+from threadgraph.launcher import handover
 
 pytestmark = pytest.mark.embedded
 SAY = ("say", "api", "--title", "T", "--body")
@@ -96,8 +97,8 @@ def test_the_first_command_after_idling_still_tells_of_a_rebuild(warm, memory, t
 
 
 def test_another_version_is_not_served(warm, monkeypatch):
-    monkeypatch.setattr(launcher, "__version__", "99.0")
-    assert launcher.start_warm(["list"], [0, 1, 2]) is None
+    monkeypatch.setattr(handover, "__version__", "99.0")
+    assert handover.start_warm(["list"], [0, 1, 2]) is None
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -9,7 +9,7 @@ import pytest
 from tests.enrich.conftest import first_id
 from tests.model_server import Reply
 from threadgraph.enrich.inference import model_files
-from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
 
 
 @pytest.fixture

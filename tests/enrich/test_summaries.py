@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.enrich.conftest import notes
 from tests.model_server import chat_reply
 from tests.stores import write_thread
-from threadgraph.domain.text import extracts, passages
+from threadgraph.text import extracts, passages
 
 REPORT = """Spec: implementer
 

@@ -1,7 +1,7 @@
 """The knowledge commands, as a person types them."""
 
 from tests.facts import riptide_files
-from threadgraph.domain import recall_format
+from threadgraph.results import recall_format
 
 
 def test_from_an_episode_to_a_retraction(cold_cli):

@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from threadgraph.domain.answers import GraphEdge, GraphNode, Subgraph
-from threadgraph.domain.ids import new_id
 from threadgraph.errors import InputError
 from threadgraph.graph.export import diagrams, graphml
+from threadgraph.results.answers import GraphEdge, GraphNode, Subgraph
 from threadgraph.storage.falkordb import dump
+from threadgraph.values.ids import new_id
 
 HOSTILE = [
     'x"}) DETACH DELETE n //',

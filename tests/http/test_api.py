@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests import stores
-from threadgraph.domain import limits
+from threadgraph.values import limits
 
 JSON = {"Content-Type": "application/json"}
 

@@ -4,8 +4,8 @@ import json
 import re
 
 from tests import stores
-from threadgraph.domain.recall_format import count_tokens
 from threadgraph.mcp.pages import MOST_BUDGET, USUAL_BUDGET
+from threadgraph.results.recall_format import count_tokens
 
 _REST = re.compile(r"\n\n\[This entry is cut short.* entry_id=(\S+) and offset=(\d+)\..*\]\Z")
 

@@ -10,8 +10,8 @@ from mcp import Client, StdioServerParameters, types
 
 from tests.mcp.client import connected
 from tests.running import PROGRAM
-from threadgraph.domain.recall_format import count_tokens
 from threadgraph.mcp import server
+from threadgraph.results.recall_format import count_tokens
 
 SAY = {"topic": "a", "body": "Here."}
 

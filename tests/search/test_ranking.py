@@ -3,8 +3,8 @@ import pytest
 from tests.search.conftest import LAST_LINE, ids
 from tests.stores import write_thread
 from threadgraph import NotFoundError
-from threadgraph.domain.text import cues
-from threadgraph.domain.text.cues import Cue
+from threadgraph.text import cues
+from threadgraph.text.cues import Cue
 
 
 def signals(memory, query):

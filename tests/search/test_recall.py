@@ -10,8 +10,8 @@ from tests import stores
 from tests.facts.beliefs import weights
 from threadgraph import InputError
 from threadgraph.code import staleness
-from threadgraph.domain import recall_format
-from threadgraph.domain.answers import RecallItem
+from threadgraph.results import recall_format
+from threadgraph.results.answers import RecallItem
 from threadgraph.search import excerpts
 from threadgraph.search.budget import RecallCandidate, within_budget
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.mcp.client import connected
-from threadgraph.domain import times
 from threadgraph.mcp import server
 from threadgraph.search import periods
+from threadgraph.values import times
 
 HASH = "9f3c2ab71d5e48c6a0b1f2e3d4c5b6a798012345"
 ULID = "01KPQN5GTGGEY0RC1AJ4G7SGPM"

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from tests.sources.conftest import record
-from threadgraph.domain import times
 from threadgraph.sources.documents import reading, records, resolving, selection
 from threadgraph.sources.documents.authorship import Authorship, Stamp
+from threadgraph.values import times
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from tests.running import Cli
 from tests.sources.conftest import record
 from tests.stores import git, mirror_files, start_in_format
 from threadgraph import InputError
-from threadgraph.domain import limits
+from threadgraph.values import limits
 
 RECORDS = {
     "adr/0001-poll.md": record(

@@ -7,8 +7,8 @@ import pytest
 
 from tests.sources.conftest import record, save
 from tests.stores import files_holding, git, new_repository, write_thread
-from threadgraph.domain.text import addresses
 from threadgraph.sources.origins import Origins
+from threadgraph.text import addresses
 
 
 def write(path, text, *, saved=None):

@@ -11,9 +11,10 @@ from tests.http.serving import Site
 from tests.sources.conftest import save
 from tests.storage.falkordb import servers
 from tests.stores import files_holding, mirror_files
-from threadgraph.domain import limits, secrets
 from threadgraph.sources import formats
 from threadgraph.sources.reader import Context
+from threadgraph.text import secrets
+from threadgraph.values import limits
 
 ASKED = "Why so slow? <private>a <private>b</private> c</private>"
 ASKED += "<system-reminder>noise</system-reminder>"

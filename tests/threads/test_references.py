@@ -7,7 +7,7 @@ import pytest
 
 from tests.stores import read_jsonl, thread_folder
 from threadgraph import InputError
-from threadgraph.domain import mentions
+from threadgraph.decision_rules import mentions
 
 ENTRY = "01KPQN5GTGGEY0RC1AJ4G7SGPM"
 

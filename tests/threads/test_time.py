@@ -3,7 +3,7 @@
 import pytest
 
 from tests.stores import append, bodies, edit, write_thread
-from threadgraph.domain import times
+from threadgraph.values import times
 
 FUTURE = "2062-03-01T10:00:00Z"
 

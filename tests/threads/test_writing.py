@@ -15,7 +15,7 @@ from tests.stores import (
     write_thread,
 )
 from threadgraph import InputError, NotFoundError, SecretError
-from threadgraph.domain.secrets import refuse_secrets
+from threadgraph.text.secrets import refuse_secrets
 
 
 def state(memory, topic):

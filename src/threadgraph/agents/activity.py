@@ -4,9 +4,9 @@ from pathlib import Path
 
 from threadgraph.agents import setup
 from threadgraph.agents.clients import CLIENTS
-from threadgraph.daemon import hook_log
-from threadgraph.domain import times
-from threadgraph.domain.reports import HookFailure, Hooks, HookUse
+from threadgraph.launcher import hook_log
+from threadgraph.results.reports import HookFailure, Hooks, HookUse
+from threadgraph.values import times
 
 _WEEK = 7 * times.DAY
 _MOST_FAILURES = 3

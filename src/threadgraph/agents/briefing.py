@@ -9,20 +9,21 @@ from typing import NamedTuple
 
 from threadgraph.agents import quoting
 from threadgraph.agents.quoting import Section
-from threadgraph.code import governing
+from threadgraph.code import file_decisions
 from threadgraph.code.branches import Branches
 from threadgraph.code.history import History
-from threadgraph.domain import ids, standing, times, topics
-from threadgraph.domain.answers import RecallItem
-from threadgraph.domain.nodes import Entry, Thread
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import standing
 from threadgraph.errors import MirrorError
 from threadgraph.facts import remembering
+from threadgraph.results.answers import RecallItem
+from threadgraph.results.nodes import Entry, Thread
 from threadgraph.storage.falkordb import agent_queries, journal_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import extracts
 from threadgraph.threads import lookup
+from threadgraph.values import ids, times, topics
 
 BUDGET = 1500
 HOW_TO_RECORD = (
@@ -56,7 +57,7 @@ def gather(store: Store, names: Sequence[str], *, own_topic: str = "") -> Briefi
         for each, (key, count) in zip(newest, visit.items(), strict=True)
         if before is not None and count > before.get(key, 0)
     ]
-    decided = governing.decisions(graph, code, changed)
+    decided = file_decisions.decisions(graph, code, changed)
     sections = [
         Section(f"Waiting for {names[0]}{_of(inbox)}:", _endings(graph, inbox)),
         Section(

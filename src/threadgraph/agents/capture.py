@@ -8,7 +8,7 @@ from pathlib import Path
 from threadgraph.agents import relevance, sessions
 from threadgraph.agents.events import Event, Kind
 from threadgraph.agents.sessions import Session
-from threadgraph.domain import ids, secrets, sources, times, topics
+from threadgraph.domain import sources
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.errors import GitError, InputError, MirrorError
 from threadgraph.git import diff, index
@@ -19,6 +19,8 @@ from threadgraph.sources.transcripts.dialogue import Dialogue, Utterance
 from threadgraph.storage.mirror import private
 from threadgraph.storage.sync import conversations
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import secrets
+from threadgraph.values import ids, times, topics
 
 _READERS = {"claude": claude.READER, "codex": codex.READER, "gemini": gemini.READER}
 _CLOCK_SLACK_SECONDS = 10

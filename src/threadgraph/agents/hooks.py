@@ -9,12 +9,13 @@ from threadgraph.agents import briefing, capture, events, quoting, relevance, se
 from threadgraph.agents.events import Event, Kind
 from threadgraph.agents.quoting import Section
 from threadgraph.agents.sessions import Session
-from threadgraph.code import governing
-from threadgraph.domain import recall_format, secrets
+from threadgraph.code import file_decisions
 from threadgraph.domain.agents import Roster
-from threadgraph.domain.answers import Recall, RecallItem
+from threadgraph.results import recall_format
+from threadgraph.results.answers import Recall, RecallItem
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import secrets
 
 PROMPT_BUDGET, FILE_BUDGET = 1000, 600
 _FOR_QUOTING = 250
@@ -108,7 +109,9 @@ class Hook:
             budget += PROMPT_BUDGET + _FOR_QUOTING
         if event.kind is Kind.TOOL:
             paths = relevance.touched_files(event, self.root)
-            decided = governing.decisions(self.store.graph, self.store.code_repository(), paths)
+            decided = file_decisions.decisions(
+                self.store.graph, self.store.code_repository(), paths
+            )
             items = [quoting.of_entry(e, _DECISION_LENGTH, [f"about {p}"]) for e, p in decided]
             sections.insert(0, Section("Standing decisions about this file:", items))
             budget += FILE_BUDGET

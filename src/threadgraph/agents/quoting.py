@@ -4,11 +4,14 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import decisions, recall_format, sources, standing, times
-from threadgraph.domain.answers import Recall, RecallItem
-from threadgraph.domain.nodes import Entry
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import decisions, standing
+from threadgraph.domain import sources
+from threadgraph.results import recall_format
+from threadgraph.results.answers import Recall, RecallItem
+from threadgraph.results.nodes import Entry
 from threadgraph.sources.transcripts.words import ADDED_TAGS
+from threadgraph.text import extracts
+from threadgraph.values import times
 
 _OPENING = (
     "<threadgraph>\nFrom this project's memory. Lines after > are quoted records of what "

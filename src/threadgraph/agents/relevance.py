@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from threadgraph.agents.events import Event
-from threadgraph.domain import limits
-from threadgraph.domain.text import terms
 from threadgraph.sources.transcripts import tools, words
+from threadgraph.text import terms
+from threadgraph.values import limits
 
 # What people say to steer an agent, in any project. Old conversations are full of it.
 _STEERING = frozenset(

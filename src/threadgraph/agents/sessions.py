@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from threadgraph.domain import ids
 from threadgraph.storage.mirror import files, private
 from threadgraph.storage.sync.store import Store
+from threadgraph.values import ids
 
 _KEPT_SECONDS = 30 * 86_400
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from threadgraph.agents.clients import CLIENTS, Edit, files_of
 from threadgraph.agents.config_files import NAME
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.reports import AgentSetup
 from threadgraph.errors import InputError
+from threadgraph.results.reports import AgentSetup
 from threadgraph.storage.mirror import files
+from threadgraph.text.messages import Arg, message
 
 _LARGEST = 8 * 1024 * 1024
 

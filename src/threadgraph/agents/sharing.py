@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from threadgraph.domain import ids, sources, times, topics
-from threadgraph.domain.text import addresses, extracts
+from threadgraph.domain import sources
 from threadgraph.errors import InputError
 from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import addresses, extracts
 from threadgraph.threads import lookup
+from threadgraph.values import ids, times, topics
 
 _TITLE_LENGTH = 80
 

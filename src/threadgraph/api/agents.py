@@ -9,12 +9,13 @@ from threadgraph.agents.hooks import PROMPT_BUDGET, Hook
 from threadgraph.api import settings
 from threadgraph.api.verbs import verb
 from threadgraph.api.write import WriteVerbs
-from threadgraph.daemon import control, hook_log
-from threadgraph.domain import limits
-from threadgraph.domain.answers import Recall, RecallItem
-from threadgraph.domain.nodes import Entry
+from threadgraph.daemon import control
 from threadgraph.errors import ThreadgraphError
+from threadgraph.launcher import hook_log
+from threadgraph.results.answers import Recall, RecallItem
+from threadgraph.results.nodes import Entry
 from threadgraph.storage.falkordb.graph import Head
+from threadgraph.values import limits
 
 
 class AgentVerbs(WriteVerbs):
@@ -104,7 +105,7 @@ class AgentVerbs(WriteVerbs):
             hook_log.add(str(state), parsed.client, parsed.name, found.tokens, problem)
 
     def _recall_outside(self, head: Head, prompt: str, topic: str) -> list[RecallItem]:
-        from threadgraph.search.unasked import for_prompt
+        from threadgraph.search.prompt_recall import for_prompt
 
         searcher, code = self._workspace.searcher, self._store.code_repository()
         return for_prompt(

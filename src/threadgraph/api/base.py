@@ -8,11 +8,11 @@ from typing import Self, TypeVar
 
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import page_watch
-from threadgraph.domain.notices import Notify, Progress
-from threadgraph.domain.settings import Settings
 from threadgraph.errors import ThreadgraphError
+from threadgraph.settings import Settings
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.sync import catch_up
+from threadgraph.text.notices import Notify, Progress
 
 _T = TypeVar("_T")
 

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from threadgraph.domain.notices import Notify
-from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError
 from threadgraph.storage.mirror import files
+from threadgraph.text import decoding
+from threadgraph.text.notices import Notify
 
 _PROJECT_FILE = ".threadgraph.toml"
 _WATERCOOLER_FILE = ".watercooler/config.toml"

@@ -4,7 +4,7 @@ import threading
 
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import background as worker
-from threadgraph.domain.settings import Settings
+from threadgraph.settings import Settings
 from threadgraph.storage.sync import catch_up
 
 

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, LocalPath, verb
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.nodes import Entity, EntityList, Fact, FactList, Remembered
-from threadgraph.domain.reports import ConsolidationReport
-from threadgraph.domain.times import Moment
 from threadgraph.errors import InputError
 from threadgraph.facts import consolidation, extractors, listing, remembering
 from threadgraph.facts.triple_extractor import TripleExtractor
+from threadgraph.results.nodes import Entity, EntityList, Fact, FactList, Remembered
+from threadgraph.results.reports import ConsolidationReport
+from threadgraph.text.messages import Arg, message
+from threadgraph.values.times import Moment
 
 
 class FactVerbs(Verbs):

@@ -6,10 +6,11 @@ from typing import Annotated
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, verb
 from threadgraph.code import folders, staleness, why
-from threadgraph.domain import limits, sources
-from threadgraph.domain.answers import FileTree, Recall, SearchResults, Stale, Why
-from threadgraph.domain.standing import ALL as STANDINGS
-from threadgraph.domain.times import Moment
+from threadgraph.decision_rules.standing import ALL as STANDINGS
+from threadgraph.domain import sources
+from threadgraph.results.answers import FileTree, Recall, SearchResults, Stale, Why
+from threadgraph.values import limits
+from threadgraph.values.times import Moment
 
 
 class FindVerbs(Verbs):

@@ -7,14 +7,14 @@ from typing import Annotated, Any
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, Choices, LocalPath, verb
 from threadgraph.decisions import log
-from threadgraph.domain import limits
-from threadgraph.domain.answers import Analysis, AnalysisList, Paths, Related, Subgraph, Table
-from threadgraph.domain.messages import Arg, message
 from threadgraph.errors import InputError
 from threadgraph.graph import analyses, naming, paths, related, subgraphs
 from threadgraph.graph.export import formats, privacy
+from threadgraph.results.answers import Analysis, AnalysisList, Paths, Related, Subgraph, Table
 from threadgraph.storage.falkordb import dump, raw, walking
 from threadgraph.storage.falkordb.dump import FalkorExport
+from threadgraph.text.messages import Arg, message
+from threadgraph.values import limits
 
 
 class GraphVerbs(Verbs):

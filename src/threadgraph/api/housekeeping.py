@@ -5,7 +5,7 @@ from typing import Annotated
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, verb
 from threadgraph.domain import fold
-from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.results.nodes import Entry, Thread
 from threadgraph.threads import housekeeping, typos, writing
 from threadgraph.threads.edits import NewState
 

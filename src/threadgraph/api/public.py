@@ -4,13 +4,13 @@ import os
 
 from threadgraph.api import base, settings
 from threadgraph.api.memory import Memory as Memory
-from threadgraph.domain.answers import *  # noqa: F403
-from threadgraph.domain.nodes import *  # noqa: F403
-from threadgraph.domain.nodes import Result
-from threadgraph.domain.notices import Notify, Progress
-from threadgraph.domain.reports import *  # noqa: F403
 from threadgraph.errors import *  # noqa: F403
+from threadgraph.results.answers import *  # noqa: F403
+from threadgraph.results.nodes import *  # noqa: F403
+from threadgraph.results.nodes import Result
+from threadgraph.results.reports import *  # noqa: F403
 from threadgraph.storage.falkordb.dump import FalkorExport as FalkorExport
+from threadgraph.text.notices import Notify, Progress
 
 # It is not called `__all__`, as a type checker cannot read a computed one and would export nothing.
 _EXPORTS = ["open", "Memory"] + [

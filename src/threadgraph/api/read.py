@@ -6,11 +6,12 @@ from typing import Annotated
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, verb
-from threadgraph.domain import limits, sources
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.nodes import Entry, ThreadList, ThreadPage
+from threadgraph.domain import sources
 from threadgraph.errors import InputError
+from threadgraph.results.nodes import Entry, ThreadList, ThreadPage
+from threadgraph.text.messages import Arg, message
 from threadgraph.threads import lookup
+from threadgraph.values import limits
 
 
 class ReadVerbs(Verbs):

@@ -11,18 +11,18 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from threadgraph.api.config import Config
-from threadgraph.daemon import control, location
-from threadgraph.daemon.location import own_variable
-from threadgraph.domain import limits
+from threadgraph.daemon import control
 from threadgraph.domain.agents import Roster
-from threadgraph.domain.endpoints import Endpoint
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.settings import DEFAULT_TENANT, Settings
-from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError
 from threadgraph.git.repository import code_repository, repository_of, user_name
+from threadgraph.settings import DEFAULT_TENANT, Endpoint, Settings
 from threadgraph.storage.mirror import private
 from threadgraph.storage.mirror.layout import Layout
+from threadgraph.system import location
+from threadgraph.system.location import own_variable
+from threadgraph.text import decoding
+from threadgraph.text.messages import Arg, message
+from threadgraph.values import limits
 
 _NO_PROJECTS = "/ /home /Users /root /tmp /private/tmp /usr /usr/bin /var /opt /etc".split()
 

@@ -8,11 +8,10 @@ from threadgraph.agents import setup as agent_setup
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import FILE, LocalPath, verb
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.reports import ImportReport, InitReport, Sources
 from threadgraph.errors import InputError
-from threadgraph.sources import followed_list as choosing
-from threadgraph.sources import setup
+from threadgraph.results.reports import ImportReport, InitReport, Sources
+from threadgraph.sources import followed_list, setup
+from threadgraph.text.messages import Arg, message
 
 _INDEXED_IN_A_MOMENT = 2000
 
@@ -66,7 +65,7 @@ class SourceVerbs(Verbs):
         """
         self._catch_up()
         follower, place = self._workspace.sources, self._place(path)
-        return self._changed(choosing.add(self._store, follower, place, git=git))
+        return self._changed(followed_list.add(self._store, follower, place, git=git))
 
     @verb("local", "CHANGELOG.md", "--git", command=False)
     def source_remove(self, path: LocalPath = None, *, git: bool = False) -> Sources:
@@ -77,13 +76,15 @@ class SourceVerbs(Verbs):
             git: The commits.
         """
         self._catch_up()
-        return choosing.remove(self._store, self._workspace.sources, self._place(path), git=git)
+        return followed_list.remove(
+            self._store, self._workspace.sources, self._place(path), git=git
+        )
 
     @verb("local", command=False)
     def source_list(self) -> Sources:
         """Show what is read in place and imported, and which documents are left out."""
         self._catch_up()
-        return choosing.listed(self._store, self._workspace.sources)
+        return followed_list.listed(self._store, self._workspace.sources)
 
     @verb("local", "issues.json", "~/.claude/projects/my-app", "../old-project-threads")
     def import_(

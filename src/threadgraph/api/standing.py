@@ -4,11 +4,12 @@ from typing import Annotated
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, verb
+from threadgraph.decision_rules import mentions
 from threadgraph.decisions import log
-from threadgraph.domain import limits, mentions
-from threadgraph.domain.answers import DecisionLog, Review
-from threadgraph.domain.nodes import Link
+from threadgraph.results.answers import DecisionLog, Review
+from threadgraph.results.nodes import Link
 from threadgraph.threads import linking
+from threadgraph.values import limits
 
 
 class StandingVerbs(Verbs):

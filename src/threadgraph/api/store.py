@@ -6,16 +6,17 @@ from threadgraph.agents import activity
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, verb
-from threadgraph.daemon import control, hook_log
-from threadgraph.domain import reports
-from threadgraph.domain.answers import Revision
-from threadgraph.domain.messages import Arg, message
+from threadgraph.daemon import control
 from threadgraph.enrich import background, build
 from threadgraph.errors import InputError
 from threadgraph.facts import consolidation
 from threadgraph.graph import health, stats
+from threadgraph.launcher import hook_log
+from threadgraph.results import reports
+from threadgraph.results.answers import Revision
 from threadgraph.storage.falkordb import repair, source_queries, thread_queries
 from threadgraph.storage.sync import git_sync, unshared, upgrade, whole_store, worktree
+from threadgraph.text.messages import Arg, message
 from threadgraph.threads import lookup
 
 

@@ -4,10 +4,10 @@ import threading
 
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import background as worker
-from threadgraph.daemon import hook_log
-from threadgraph.domain.settings import Settings
 from threadgraph.enrich import background
 from threadgraph.facts import consolidation, extractors
+from threadgraph.launcher import hook_log
+from threadgraph.settings import Settings
 
 
 def _enrich(settings: Settings, triggered: threading.Event) -> None:

@@ -5,19 +5,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from threadgraph.daemon import address
-from threadgraph.daemon.address import STATE_FOLDER
 from threadgraph.daemon.control import DaemonClient
-from threadgraph.domain import notices
-from threadgraph.domain.notices import Notify, Progress
-from threadgraph.domain.settings import Settings
 from threadgraph.enrich.background import Trigger
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.enrich.models import Models
 from threadgraph.errors import EngineError
 from threadgraph.facts.projection import Projection
+from threadgraph.settings import Settings
 from threadgraph.sources.following import Follower
 from threadgraph.storage.sync.store import Store
+from threadgraph.system import address
+from threadgraph.system.address import STATE_FOLDER
+from threadgraph.text import notices
+from threadgraph.text.notices import Notify, Progress
 
 if TYPE_CHECKING:
     from threadgraph.decisions.matching import Matcher

@@ -7,14 +7,16 @@ from functools import partial
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LocalPath, verb
-from threadgraph.domain import limits, mentions, secrets
+from threadgraph.decision_rules import mentions
 from threadgraph.domain.agents import Roster
-from threadgraph.domain.nodes import Entry, Thread
 from threadgraph.domain.records import Line
-from threadgraph.domain.reports import ForgetReport
-from threadgraph.domain.times import Moment
+from threadgraph.results.nodes import Entry, Thread
+from threadgraph.results.reports import ForgetReport
+from threadgraph.text import secrets
 from threadgraph.threads import forgetting, posting, typos, writing
 from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread
+from threadgraph.values import limits
+from threadgraph.values.times import Moment
 
 _DEFAULT_ROLE = "implementer"
 

@@ -10,9 +10,9 @@ from threadgraph.agents import events
 from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command, command_for
 from threadgraph.cli.write import show_written
-from threadgraph.daemon import hook_log, hooking
-from threadgraph.daemon.address import STATE_FOLDER
 from threadgraph.errors import InputError
+from threadgraph.launcher import hook_log, hooking
+from threadgraph.system.address import STATE_FOLDER
 
 
 @command_for(Memory.brief)

@@ -8,9 +8,9 @@ from threadgraph.cli import output, views
 from threadgraph.cli.command import Call, command_for, plain_command
 from threadgraph.cli.screen import Screen
 from threadgraph.domain import sources
-from threadgraph.domain.answers import FileChange, FileTree, Stale, Why
-from threadgraph.domain.nodes import Entry
-from threadgraph.domain.text import extracts
+from threadgraph.results.answers import FileChange, FileTree, Stale, Why
+from threadgraph.results.nodes import Entry
+from threadgraph.text import extracts
 
 _FILES_NAMED = 4
 _LEAD_IN = 120

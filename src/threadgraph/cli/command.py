@@ -19,10 +19,10 @@ from threadgraph.cli import output, parameters
 from threadgraph.cli.grouping import GroupedHelp
 from threadgraph.cli.inputs import text_argument
 from threadgraph.cli.screen import Screen
-from threadgraph.daemon import address
-from threadgraph.domain.messages import spelled
-from threadgraph.domain.settings import DEFAULT_TENANT, Settings
 from threadgraph.errors import InputError
+from threadgraph.settings import DEFAULT_TENANT, Settings
+from threadgraph.system import address
+from threadgraph.text.messages import spelled
 
 _R = TypeVar("_R", bound=BaseModel)
 

@@ -8,9 +8,9 @@ from typer import Option
 from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command_for, fail, plain_command
 from threadgraph.cli.output import counted, entry_heading, one_line, paragraphs, warn
-from threadgraph.domain.nodes import Entity, Fact, FactList
-from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.facts import beliefs
+from threadgraph.results.nodes import Entity, Fact, FactList
+from threadgraph.results.reports import ConsolidationReport
 
 _FAILURES_SHOWN = 5
 

@@ -11,8 +11,8 @@ from threadgraph.api.memory import Memory
 from threadgraph.cli import views
 from threadgraph.cli.command import Call, command_for
 from threadgraph.cli.output import entry_heading, one_line, paragraphs, thread_byline, warn
-from threadgraph.domain.answers import Hit, SearchResults
 from threadgraph.errors import InputError
+from threadgraph.results.answers import Hit, SearchResults
 
 _Words = Annotated[
     list[str] | None, Argument(metavar="[QUERY]", help='A question, words, or a "quoted phrase".')

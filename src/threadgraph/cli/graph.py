@@ -13,10 +13,11 @@ from threadgraph.cli import output, views
 from threadgraph.cli.command import Call, command_for
 from threadgraph.cli.inputs import text_argument
 from threadgraph.cli.parameters import FROM_FILE_HELP
-from threadgraph.domain import limits, standing
-from threadgraph.domain.answers import AnalysisList, Exported, GraphNode, GraphPath, Related, Table
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import standing
 from threadgraph.errors import InputError, LimitError, NotFoundError
+from threadgraph.results.answers import AnalysisList, Exported, GraphNode, GraphPath, Related, Table
+from threadgraph.text import extracts
+from threadgraph.values import limits
 
 Parameters = Annotated[
     list[str] | None,

@@ -6,10 +6,10 @@ import re
 import sys
 
 from threadgraph.cli import output
-from threadgraph.domain import limits
-from threadgraph.domain.text import decoding
-from threadgraph.domain.text.controls import inert
 from threadgraph.errors import InputError
+from threadgraph.text import decoding
+from threadgraph.text.controls import inert
+from threadgraph.values import limits
 
 _LIKE_A_FILE = re.compile(r"\S{1,200}\.\w{1,8}")
 

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 import typer
 
 from threadgraph.cli import command, output, parameters
-from threadgraph.daemon import launcher, paging
-from threadgraph.domain.messages import spelled
 from threadgraph.errors import InputError, ThreadgraphError
+from threadgraph.launcher import handover, paging
+from threadgraph.text.messages import spelled
 from threadgraph.version import __version__
 
 _COMMAND_MODULES = "sources status write read find agents code facts graph store serve".split()
@@ -66,7 +66,7 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return _quietly(_PIPE_CLOSED)
     except KeyboardInterrupt:
-        return launcher.INTERRUPTED
+        return handover.INTERRUPTED
     except ThreadgraphError as error:
         return _complain(
             error, spelled(error, parameters.spelling), 2 if isinstance(error, InputError) else 1
@@ -84,8 +84,8 @@ def run(arguments: list[str]) -> int:
 def run_here(arguments: list[str]) -> int:
     """Run a command in this process. Then ask for a runner, so that the next one is quick."""
     status = run(arguments)
-    if status != launcher.INTERRUPTED and command.open_memories and launcher.is_quick(arguments):
-        from threadgraph.daemon import runner
+    if status != handover.INTERRUPTED and command.open_memories and handover.is_quick(arguments):
+        from threadgraph.launcher import runner
 
         with contextlib.suppress(ThreadgraphError, KeyboardInterrupt):
             runner.request(next(reversed(command.open_memories)), "threadgraph.cli.worker")

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from threadgraph.domain import sources, standing, times
-from threadgraph.domain.answers import Table
-from threadgraph.domain.nodes import Entry, Thread
-from threadgraph.domain.text.controls import inert, inert_json
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
+from threadgraph.results.answers import Table
+from threadgraph.results.nodes import Entry, Thread
+from threadgraph.text.controls import inert, inert_json
+from threadgraph.values import times
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

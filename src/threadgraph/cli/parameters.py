@@ -9,12 +9,12 @@ from typing import Annotated, Any
 import typer
 
 from threadgraph.api.verbs import FILE, REQUIRED, Argument
-from threadgraph.daemon import location
-from threadgraph.domain.messages import Arg
-from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.errors import ThreadgraphError
+from threadgraph.settings import DEFAULT_TENANT
 from threadgraph.storage.mirror import formats
 from threadgraph.storage.mirror.layout import Layout
+from threadgraph.system import location
+from threadgraph.text.messages import Arg
 
 FROM_FILE = ("body", "note", "text")
 """These arguments also take @FILE and -."""

@@ -9,8 +9,8 @@ from threadgraph.api.memory import Memory
 from threadgraph.cli import views
 from threadgraph.cli.command import Call, command_for, plain_command
 from threadgraph.cli.output import entry_heading, one_line, warn
-from threadgraph.domain.nodes import Entry, ThreadList, ThreadPage
 from threadgraph.errors import InputError
+from threadgraph.results.nodes import Entry, ThreadList, ThreadPage
 
 
 @command_for(Memory.list, "list", "baseline-graph list-threads")

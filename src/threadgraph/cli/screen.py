@@ -13,11 +13,13 @@ from rich.color import ColorSystem
 from rich.style import Style
 
 from threadgraph.cli.output import counted, one_line
-from threadgraph.daemon import paging
-from threadgraph.domain import sources, standing, times
-from threadgraph.domain.nodes import Entry
-from threadgraph.domain.text import terms
-from threadgraph.domain.text.controls import inert
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
+from threadgraph.launcher import paging
+from threadgraph.results.nodes import Entry
+from threadgraph.text import terms
+from threadgraph.text.controls import inert
+from threadgraph.values import times
 
 Cell = str | tuple[str, str]
 """A table's cell is a text, perhaps with its style."""

@@ -15,11 +15,11 @@ from threadgraph.api import settings
 from threadgraph.api.memory import Memory
 from threadgraph.cli import output
 from threadgraph.cli.command import Call, command
-from threadgraph.daemon import location
-from threadgraph.daemon.address import STATE_FOLDER
-from threadgraph.domain import limits
-from threadgraph.domain.nodes import Result
 from threadgraph.http.tokens import Grant, TokenFile, TokenList
+from threadgraph.results.nodes import Result
+from threadgraph.system import location
+from threadgraph.system.address import STATE_FOLDER
+from threadgraph.values import limits
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp

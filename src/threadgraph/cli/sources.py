@@ -13,7 +13,7 @@ from threadgraph.cli.inputs import confirm
 from threadgraph.cli.output import counted, print_lines, warn
 from threadgraph.cli.store import report_set_aside
 from threadgraph.domain import sources
-from threadgraph.domain.reports import ImportReport, InitReport, SourceCount, Sources
+from threadgraph.results.reports import ImportReport, InitReport, SourceCount, Sources
 
 _EXPECTED = {
     "vendored": "vendored file",

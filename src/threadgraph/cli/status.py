@@ -7,8 +7,8 @@ from threadgraph.cli.command import plain_command
 from threadgraph.cli.output import counted, one_line
 from threadgraph.cli.screen import Screen, ago
 from threadgraph.cli.sources import described
-from threadgraph.domain import times
-from threadgraph.domain.reports import Hooks, Status, Unshared
+from threadgraph.results.reports import Hooks, Status, Unshared
+from threadgraph.values import times
 
 _MOST_THREADS = 5
 

@@ -10,7 +10,7 @@ from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command_for, fail, plain_command
 from threadgraph.cli.inputs import confirm
 from threadgraph.cli.output import counted, warn
-from threadgraph.domain import reports
+from threadgraph.results import reports
 
 _FILES_SHOWN = 20
 _DRY_RUN = "Dry run: nothing was changed."

@@ -3,8 +3,8 @@
 from threadgraph.cli.output import cell, thread_byline
 from threadgraph.cli.screen import STANDING_STYLES, Cell, Screen, ago
 from threadgraph.domain import sources
-from threadgraph.domain.answers import DecisionLog, FileTree, SearchResults, Table
-from threadgraph.domain.nodes import Entry, Thread, ThreadList, ThreadPage
+from threadgraph.results.answers import DecisionLog, FileTree, SearchResults, Table
+from threadgraph.results.nodes import Entry, Thread, ThreadList, ThreadPage
 
 
 def threads(screen: Screen, found: ThreadList) -> None:

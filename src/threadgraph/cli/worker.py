@@ -4,7 +4,7 @@ from pathlib import Path
 
 import threadgraph
 from threadgraph.cli import command, main
-from threadgraph.daemon import runner
+from threadgraph.launcher import runner
 from threadgraph.storage.falkordb import templates
 
 if __name__ == "__main__":

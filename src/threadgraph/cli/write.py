@@ -14,8 +14,8 @@ from threadgraph.cli.command import Call, command_for, fail, lacking, plain_comm
 from threadgraph.cli.inputs import confirm, text_argument
 from threadgraph.cli.parameters import FROM_FILE_HELP
 from threadgraph.cli.screen import Screen
-from threadgraph.domain.answers import Pair, Review
-from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.results.answers import Pair, Review
+from threadgraph.results.nodes import Entry, Thread
 
 
 def show_written(call: Call, result: Entry | Thread) -> None:

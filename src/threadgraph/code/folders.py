@@ -3,13 +3,13 @@
 import posixpath
 from collections import Counter, defaultdict
 
-from threadgraph.code import governing
-from threadgraph.domain import limits
-from threadgraph.domain.answers import FileTree, Person, TreeItem
+from threadgraph.code import file_decisions
 from threadgraph.git import index
 from threadgraph.git.repository import Repository
+from threadgraph.results.answers import FileTree, Person, TreeItem
 from threadgraph.storage.falkordb import code_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values import limits
 
 _MOST_PEOPLE = 3
 
@@ -25,10 +25,10 @@ def listed(graph: Graph, code: Repository | None, folder: str) -> FileTree:
     commits, decided = defaultdict[str, Counter[str]](Counter), defaultdict[str, set[str]](set)
     for name, person, count in code_queries.commits_under(graph, prefix):
         commits[name][person] = count
-    for path, keys in governing.by_path(graph, code).items():
+    for path, keys in file_decisions.by_path(graph, code).items():
         if path.startswith(prefix):
             decided[path.removeprefix(prefix).partition("/")[0]].update(keys)
-    in_force = governing.in_force(graph, sorted(set().union(*decided.values()))).keys()
+    in_force = file_decisions.in_force(graph, sorted(set().union(*decided.values()))).keys()
     items = [
         TreeItem(
             path=prefix + name,

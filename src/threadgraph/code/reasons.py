@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from threadgraph.domain import sources, standing, times
-from threadgraph.domain.nodes import Entry
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
+from threadgraph.results.nodes import Entry
 from threadgraph.storage.falkordb.code_queries import Citation
+from threadgraph.values import times
 
 _ENOUGH_WORDS = 150
 _GROUPS = {None: 1, sources.COMMIT: 2}

@@ -8,16 +8,17 @@ from threadgraph.code import comparing
 from threadgraph.code.branches import UNMERGED, Branches
 from threadgraph.code.comparing import CitedFile, Outdated
 from threadgraph.code.history import History
-from threadgraph.domain import citations, limits, times
-from threadgraph.domain.answers import FileChange, Stale
-from threadgraph.domain.nodes import Entry
-from threadgraph.domain.notices import Notify
 from threadgraph.errors import GitError
 from threadgraph.git import log
 from threadgraph.git.repository import Repository
+from threadgraph.results.answers import FileChange, Stale
+from threadgraph.results.nodes import Entry
 from threadgraph.storage.falkordb import code_queries, thread_queries
 from threadgraph.storage.falkordb.code_queries import Citing
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import citations
+from threadgraph.text.notices import Notify
+from threadgraph.values import limits, times
 
 CHANGED, VANISHED = "changed", "vanished"
 _MOST_NAMED = 4

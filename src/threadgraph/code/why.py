@@ -9,14 +9,15 @@ from typing import NamedTuple
 from threadgraph.code import reasons
 from threadgraph.code.history import History, moved_from
 from threadgraph.code.tree import Tree
-from threadgraph.domain import limits, sources
-from threadgraph.domain.answers import Why
-from threadgraph.domain.notices import Notify
+from threadgraph.domain import sources
 from threadgraph.errors import GitError
 from threadgraph.git import blame
 from threadgraph.git.repository import Repository
+from threadgraph.results.answers import Why
 from threadgraph.storage.falkordb import code_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text.notices import Notify
+from threadgraph.values import limits
 
 _LINE_NUMBERS = re.compile(r"(?::\d[\d:,-]*|#L\d[\dL-]*)\Z")
 _FIRST_LINES = re.compile(r"(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")

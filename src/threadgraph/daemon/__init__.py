@@ -1,4 +1,4 @@
-"""The background process, its workers, and the launcher that hands commands to them.
+"""The background process, its engine and its workers.
 
 Nothing here imports the library: a worker is given the function that it runs.
 """

@@ -6,8 +6,8 @@ import sys
 import threading
 from collections.abc import Callable
 
-from threadgraph.domain.settings import Settings
 from threadgraph.errors import ThreadgraphError
+from threadgraph.settings import Settings
 
 
 def serve(work: Callable[[Settings, threading.Event], None]) -> None:

@@ -14,11 +14,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from threadgraph.daemon import address, user
-from threadgraph.daemon.address import DaemonAddress
-from threadgraph.daemon.filelock import FileLock
-from threadgraph.domain.messages import Arg, message
 from threadgraph.errors import EngineError
+from threadgraph.system import address, user
+from threadgraph.system.address import DaemonAddress
+from threadgraph.system.filelock import FileLock
+from threadgraph.text.messages import Arg, message
 from threadgraph.version import __version__
 
 IDLE_SECONDS, _WORKER_IDLE_SECONDS = 900, 300
@@ -27,7 +27,7 @@ SLOW_START = "Loading the graph, which takes a while for a large store..."
 _SLOW_START_SECONDS = 2.0
 _STOP_SECONDS = 300
 _ATTEMPTS = 6
-_MODEL_WORKER = "threadgraph.enrich.inference.worker"
+_MODEL_WORKER = "threadgraph.enrich.inference.model_process"
 
 
 def prepare_state_folder(state: Path) -> None:

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from threadgraph.daemon import binaries, wire
 from threadgraph.daemon.binaries import Binaries
-from threadgraph.daemon.filelock import FileLock
 from threadgraph.errors import EngineError
+from threadgraph.system.filelock import FileLock
 
 DATA_FOLDER = "engine"
 SET_ASIDE_PREFIX = "engine-unloadable-"

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 
-from threadgraph.domain.text import stamps
+from threadgraph.text import stamps
 
 _QUIET_SECONDS = 1.5
 """How long a page must be left alone, as an editor may save while its user types."""

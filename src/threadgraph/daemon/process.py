@@ -17,13 +17,14 @@ import time
 from pathlib import Path
 from typing import Any
 
-from threadgraph.daemon import address, binaries, control, user
-from threadgraph.daemon.address import DaemonAddress
+from threadgraph.daemon import binaries, control
 from threadgraph.daemon.embedded import EmbeddedEngine
-from threadgraph.daemon.filelock import FileLock
 from threadgraph.daemon.page_watch import PageWatch
 from threadgraph.daemon.workers import Workers
 from threadgraph.errors import EngineError
+from threadgraph.system import address, user
+from threadgraph.system.address import DaemonAddress
+from threadgraph.system.filelock import FileLock
 from threadgraph.version import __version__
 
 _WATCH_SECONDS = 0.4

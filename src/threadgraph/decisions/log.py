@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from threadgraph.domain import decisions, sources, standing
-from threadgraph.domain.answers import DecisionLog, LoggedDecision, Replaced
-from threadgraph.domain.nodes import Entry
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import decisions, standing
+from threadgraph.domain import sources
+from threadgraph.results.answers import DecisionLog, LoggedDecision, Replaced
+from threadgraph.results.nodes import Entry
 from threadgraph.storage.falkordb import decision_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import extracts
 
 _GIST_LENGTH = 240
 _PROSE = (".md", ".rst", ".adoc", ".png", ".jpg", ".svg", ".pdf")

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from threadgraph.decision_rules import decisions, standing
 from threadgraph.decisions import reading
 from threadgraph.decisions.pool import MODEL, DecisionPool, Vector
 from threadgraph.decisions.reading import Reading
-from threadgraph.domain import decisions, standing
-from threadgraph.domain.batching import batches
-from threadgraph.domain.notices import Progress
-from threadgraph.enrich import packing
+from threadgraph.enrich import packed_vectors
 from threadgraph.enrich.models import Models
 from threadgraph.errors import ModelError
 from threadgraph.storage.falkordb import decision_queries, standings
 from threadgraph.storage.falkordb.decision_queries import Decision
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text.notices import Progress
+from threadgraph.values.batching import batches
 
 # The background embeds every entry in time. A write makes up for no more than this many.
 _EMBEDDED_AT_A_WRITE = 48
@@ -118,7 +118,7 @@ class Matcher:
         passage, vector = self._last
         is_ours = stated == each.opening and (each.vector_model or "").startswith(f"{MODEL}#")
         if each.vectors and is_ours:
-            self._pool.set_vector(row, packing.unpack(each.vectors)[0].astype(np.float32))
+            self._pool.set_vector(row, packed_vectors.unpack(each.vectors)[0].astype(np.float32))
         elif vector is not None and passage == self._pool.readings[row].passage:
             self._pool.set_vector(row, vector)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from threadgraph.domain.text import extracts, passages, terms
+from threadgraph.text import extracts, passages, terms
 
 _OPENING = 700
 _SHORTEST_SENTENCE = 40

@@ -1,10 +1,10 @@
 """`review`: the pairs of decisions on one subject that nobody has linked or dismissed."""
 
 from threadgraph.decisions.matching import Matcher
-from threadgraph.domain import times
-from threadgraph.domain.answers import Pair, Review
+from threadgraph.results.answers import Pair, Review
 from threadgraph.storage.falkordb import standings, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values import times
 
 
 def open_pairs(graph: Graph, matcher: Matcher, limit: int | None) -> Review:

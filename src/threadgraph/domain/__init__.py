@@ -1,1 +1,1 @@
-"""Types and pure rules. Imported by every package; imports none of them."""
+"""Records, and the fold that makes threads and the journal of them. Pure."""

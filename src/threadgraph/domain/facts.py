@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import times
+from threadgraph.values import times
 
 _MOST_RIVALS = 20
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from threadgraph.domain import ids, lines, merging, records, times, topics
+from threadgraph.domain import lines, records
 from threadgraph.domain.records import Record
+from threadgraph.text import merging
+from threadgraph.values import ids, times, topics
 
 CLOSED_STATUSES = ("DONE", "CLOSED", "MERGED", "RESOLVED", "ABANDONED", "OBSOLETE")
 DEFAULT_STATUS = "OPEN"

@@ -8,12 +8,13 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from threadgraph.domain import ids, lines, records, times
+from threadgraph.domain import lines, records
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.lines import NotARecordError
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.domain.union import Log
+from threadgraph.values import ids, times
 
 JOURNAL = "#journal"
 """The journal's name where a thread's topic or key is expected. No topic has this form."""

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from threadgraph.domain import ids, records, times
+from threadgraph.domain import records
 from threadgraph.domain.records import Line, Record
+from threadgraph.values import ids, times
 
 _EVENT_FIELDS: dict[str, dict[str, type]] = {
     records.STATE: {"set": dict},

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from threadgraph.domain import times
+from threadgraph.values import times
 
 Line = dict[str, Any]
 

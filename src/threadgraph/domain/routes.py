@@ -9,8 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from threadgraph.domain import records, topics
+from threadgraph.domain import records
 from threadgraph.domain.records import Record
+from threadgraph.values import topics
 
 KINDS = (records.RENAME, records.MOVE)
 _PARKED = "parked:"

@@ -7,12 +7,11 @@ in this checkout's graph and not in the mirror. What `import` shares becomes ord
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from threadgraph.domain import ids, limits, topics
 from threadgraph.domain.claims import Claim
-from threadgraph.domain.mentions import Reference
 from threadgraph.errors import InputError
+from threadgraph.values import ids, limits, topics
 
 DOCUMENT, COMMIT, ISSUE, PULL = "document", "commit", "issue", "pull"
 CONVERSATION, MEMORY = "conversation", "memory"
@@ -33,6 +32,15 @@ UPDATED = "source_updated"
 """An imported record's key for the time at which its source last changed."""
 _NAME_BYTES = 100
 _NOUNS = {DOCUMENT: "Document", ISSUE: "Issue", PULL: "Comment", CONVERSATION: "Turn"}
+
+
+class Reference(NamedTuple):
+    """A text's link to a thread or an entry, which may not exist yet."""
+
+    relation: str
+    target: str
+    """`thread:<key>` or `entry:<id>`."""
+    mention: str
 
 
 @dataclass(slots=True, kw_only=True)

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from threadgraph.domain import ids, secrets, times
 from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.domain.text import addresses
+from threadgraph.text import addresses, secrets
+from threadgraph.values import ids, times
 
 # A hook notes a prompt this long after its client did, at most.
 _HOOK_DELAY = 60 * times.SECOND

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from threadgraph.domain import records, times
+from threadgraph.domain import records
 from threadgraph.domain.records import SORTS_AT, Line, Record
+from threadgraph.values import times
 
 Log = dict[str, Record]
 """A thread's records by id."""

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from threadgraph.daemon import control
 from threadgraph.daemon.control import DaemonClient
-from threadgraph.domain import ids
-from threadgraph.domain.notices import Notify
-from threadgraph.domain.settings import Settings
 from threadgraph.enrich.backlog import Enricher, WorkScope
 from threadgraph.errors import EngineError
+from threadgraph.settings import Settings
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text.notices import Notify
+from threadgraph.values import ids
 
 WORKER = "enrich"
 _PAUSED = "paused"

@@ -3,16 +3,17 @@
 import shutil
 from dataclasses import dataclass
 
-from threadgraph.domain import limits, sources, topics
-from threadgraph.domain.reports import BuildReport
+from threadgraph.domain import sources
 from threadgraph.enrich.backlog import Enricher, WorkScope
 from threadgraph.errors import ModelError
+from threadgraph.results.reports import BuildReport
 from threadgraph.storage.falkordb import enrich_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files
 from threadgraph.storage.sync import whole_store
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import lookup
+from threadgraph.values import limits, topics
 
 
 @dataclass(frozen=True, kw_only=True)

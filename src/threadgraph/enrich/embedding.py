@@ -5,10 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from threadgraph.domain.batching import batches
-from threadgraph.domain.notices import Progress
-from threadgraph.domain.text import passages
-from threadgraph.enrich import packing
+from threadgraph.enrich import packed_vectors
 from threadgraph.enrich.inference import vectors
 from threadgraph.enrich.inference.embedder import Embedder
 from threadgraph.enrich.inference.failures import ModelUnavailableError
@@ -16,6 +13,9 @@ from threadgraph.errors import ModelError
 from threadgraph.storage.falkordb import enrich_queries
 from threadgraph.storage.falkordb.enrich_queries import Derived, Text
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import passages
+from threadgraph.text.notices import Progress
+from threadgraph.values.batching import batches
 
 _ENTRIES_FETCHED = 128
 # So many passages are about a second's work, which is all that an interruption can lose.
@@ -69,7 +69,7 @@ class EmbeddingRun:
 
     def _fits(self, packed: str, body: str) -> bool:
         """A damaged cache must not put vectors of another shape in the graph."""
-        return packing.unpack(packed).shape == (len(passages.split(body)), self._dimensions)
+        return packed_vectors.unpack(packed).shape == (len(passages.split(body)), self._dimensions)
 
     @cached_property
     def _dimensions(self) -> int:
@@ -87,4 +87,4 @@ class EmbeddingRun:
                 return [self._packed([group])[0] for group in groups]
             self.problems.append(str(error))
             return [None]
-        return [packing.pack(np.stack([made[text] for text in group])) for group in groups]
+        return [packed_vectors.pack(np.stack([made[text] for text in group])) for group in groups]

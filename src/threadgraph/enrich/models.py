@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from threadgraph.domain import ids
-from threadgraph.domain.notices import Notify
-from threadgraph.domain.settings import Settings
-from threadgraph.domain.text import passages
 from threadgraph.enrich.inference.embedder import Embedder
-from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
 from threadgraph.enrich.inference.shared_embedder import SharedEmbedder
 from threadgraph.errors import InputError, ModelError
+from threadgraph.settings import Settings
 from threadgraph.storage.falkordb import enrich_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import passages
+from threadgraph.text.notices import Notify
+from threadgraph.values import ids
 
 if TYPE_CHECKING:
     from threadgraph.enrich.inference.chat import ChatClient

@@ -8,10 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
-from threadgraph.domain import ids, limits, records, times
-from threadgraph.domain.batching import batches
+from threadgraph.domain import records
 from threadgraph.domain.records import Line
-from threadgraph.domain.text import extracts
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.enrich.inference import prompts
 from threadgraph.enrich.inference.failures import ModelUnavailableError
@@ -20,8 +18,11 @@ from threadgraph.errors import ModelError
 from threadgraph.storage.falkordb import changes, enrich_queries, logs
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.enrich_queries import Derived, Text
-from threadgraph.storage.falkordb.logs import Commit, StoredLog
+from threadgraph.storage.falkordb.logs import StoredLog, ThreadCommit
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import extracts
+from threadgraph.values import ids, limits, times
+from threadgraph.values.batching import batches
 
 _MOST_FAILURES = 8
 
@@ -109,7 +110,7 @@ def _extract_of(text: Text) -> Derived:
     return Derived(text.key, text.content_hash, extracts.entry_extract(text.title, text.body))
 
 
-def _plan_summary(stored: StoredLog, fields: Line, context: WriteContext) -> Commit | None:
+def _plan_summary(stored: StoredLog, fields: Line, context: WriteContext) -> ThreadCommit | None:
     """None if the text was edited or forgotten while the model was at work."""
     state = stored.state()
     subject = state.entry(fields["entry_id"]) if "entry_id" in fields else state

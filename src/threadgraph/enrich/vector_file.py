@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from threadgraph.domain import records, times
-from threadgraph.domain.batching import batches
-from threadgraph.enrich import packing
+from threadgraph.domain import records
+from threadgraph.enrich import packed_vectors
 from threadgraph.storage.falkordb import enrich_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout, stat_of
+from threadgraph.values import times
+from threadgraph.values.batching import batches
 
 
 def cached_vectors(layout: Layout, head: Head, model: str) -> dict[str, str]:
@@ -53,7 +54,7 @@ def _lines(graph: Graph, keys: list[str]) -> Iterator[bytes]:
     for batch in batches(keys, 500):
         lines = []
         for each in enrich_queries.vectors(graph, batch):
-            first = packing.unpack(each.vectors)[0].astype(np.float64)
+            first = packed_vectors.unpack(each.vectors)[0].astype(np.float64)
             line = {"entry_id": each.entry_id, "thread_topic": each.topic, "model": each.model}
             line |= {"wording": each.content_hash, "vectors": each.vectors}
             # `embedding` is for other tools. We read `vectors`, which has every passage, exactly.
@@ -71,7 +72,7 @@ def _vectors_on(raw: bytes, model: str) -> dict[str, str]:
         # Most of a line is the floats at its end, and it reads eight times as fast without them.
         start, has_floats, rest = raw.partition(b',"embedding":')
         line = json.loads(start + b"}" if has_floats and b'"' not in rest else raw)
-        vectors = packing.unpack(line["vectors"])
+        vectors = packed_vectors.unpack(line["vectors"])
         is_usable = line["model"] == model and len(vectors) and vectors.any(axis=1).all()
         return {str(line["wording"]): line["vectors"]} if is_usable else {}
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import standing, times
+from threadgraph.decision_rules import standing
 from threadgraph.domain.facts import FactSummary, Observation
-from threadgraph.domain.nodes import Fact, Source
+from threadgraph.results.nodes import Fact, Source
+from threadgraph.values import times
 
 CURRENT, CONTRADICTED, RETRACTED = standing.CURRENT, "contradicted", "retracted"
 

@@ -4,25 +4,26 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from threadgraph.domain import journal, records, sources, times
+from threadgraph.domain import journal, records, sources
 from threadgraph.domain.claims import DECISION_LABEL, DOCUMENT_LABEL
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.records import Record
-from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.facts import beliefs, endings, loading, pipeline, projection
 from threadgraph.facts.extractors import Extractor
 from threadgraph.facts.pipeline import Extracted, SourceText
+from threadgraph.results.reports import ConsolidationReport
 from threadgraph.storage.falkordb import (
     evidence_queries,
     fact_queries,
     journal_queries,
     source_queries,
 )
-from threadgraph.storage.falkordb.evidence_queries import Source
+from threadgraph.storage.falkordb.evidence_queries import StoredSource
 from threadgraph.storage.falkordb.fact_queries import Facts
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync import conversations, post_commit, reconcile
 from threadgraph.storage.sync.store import Store
+from threadgraph.values import times
 
 _BIG_RUN = 500
 _BACKGROUND_SHARE = 100
@@ -94,7 +95,7 @@ class _ExtractorRun:
         self._run = f"@{times.now()}" if again and extractor.is_costly else ""
         self._reread: set[str] = set()
         """The keys of the sources that have facts from another version of the extractor."""
-        self._local: dict[str, Source] = {}
+        self._local: dict[str, StoredSource] = {}
         """The local sources of the current batch, by id."""
 
     def extract(
@@ -187,7 +188,7 @@ def _count_scanned(graph: Graph, report: ConsolidationReport) -> None:
     report.episodic_scanned = report.records_scanned - journal_queries.count_non_episodic(graph)
 
 
-def _text_of(source: Source) -> SourceText:
+def _text_of(source: StoredSource) -> SourceText:
     title, is_decision = source.title, source.entry_type.lower() == "decision"
     # The type is what makes a bare title such as "Use Opus" a choice and not a task.
     label = DECISION_LABEL if is_decision and not title.lower().startswith("decision") else ""

@@ -5,11 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
 from threadgraph.domain import journal, records, sources
-from threadgraph.domain.batching import batches
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.records import Record
-from threadgraph.domain.text import terms
 from threadgraph.facts import beliefs, endings, loading
 from threadgraph.facts.identity import Name, Overrides, name_of
 from threadgraph.storage.falkordb import evidence_queries, journal_queries
@@ -21,6 +19,8 @@ from threadgraph.storage.falkordb.evidence_queries import (
     Weight,
 )
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import terms
+from threadgraph.values.batching import batches
 
 
 def derive_facts(

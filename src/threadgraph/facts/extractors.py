@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from threadgraph.daemon import cores
-from threadgraph.domain import limits
 from threadgraph.domain.claims import Claim
 from threadgraph.enrich.models import Models
 from threadgraph.errors import InputError, ModelError
+from threadgraph.system import cores
+from threadgraph.values import limits
 
 if TYPE_CHECKING:
     from threadgraph.facts.triple_extractor import TripleExtractor

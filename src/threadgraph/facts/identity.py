@@ -6,11 +6,12 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from threadgraph.domain import ids, journal
+from threadgraph.domain import journal
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.records import Record
 from threadgraph.facts import beliefs
 from threadgraph.facts.extraction import names
+from threadgraph.values import ids
 
 _LONGEST_NAME = 300
 _MOST_WORDS = 60
@@ -112,8 +113,8 @@ class Overrides:
             _, found, rest = names.entity_key(quote).partition(name_of(obj).key)
             scope = _SCOPE.match(rest) if found else None
             other = obj + scope[0] if scope else None
-        twin = self.id_of(subject, predicate, other) if other else None
-        return beliefs.opposite(twin) if twin else ""
+        counterpart = self.id_of(subject, predicate, other) if other else None
+        return beliefs.opposite(counterpart) if counterpart else ""
 
     def id_of(self, subject: str, predicate: str, obj: str) -> str | None:
         found = self.identify(Claim(subject, predicate, obj, ""))

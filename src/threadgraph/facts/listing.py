@@ -3,18 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from threadgraph.domain import limits, times
 from threadgraph.domain.facts import FactSummary
-from threadgraph.domain.nodes import Entity, EntityList, FactList
-from threadgraph.domain.notices import Notify
-from threadgraph.domain.text import terms
-from threadgraph.domain.text.suggestions import did_you_mean
-from threadgraph.domain.times import Moment
 from threadgraph.facts import beliefs, loading
 from threadgraph.facts.beliefs import Belief
 from threadgraph.facts.identity import Name, Overrides, name_of
+from threadgraph.results.nodes import Entity, EntityList, FactList
 from threadgraph.storage.falkordb import fact_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import terms
+from threadgraph.text.notices import Notify
+from threadgraph.text.suggestions import did_you_mean
+from threadgraph.values import limits, times
+from threadgraph.values.times import Moment
 
 _MOST_BY_ID = 2000
 _SUGGESTIONS = 3

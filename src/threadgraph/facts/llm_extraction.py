@@ -8,7 +8,7 @@ from typing import Any
 from threadgraph.domain.claims import Claim
 from threadgraph.enrich.inference.chat_model import ChatModel
 from threadgraph.enrich.inference.failures import TooLongError
-from threadgraph.enrich.inference.text import halve, one_line, split_text, without_thinking
+from threadgraph.enrich.inference.model_text import halve, one_line, split_text, without_thinking
 from threadgraph.errors import ModelError
 
 SYSTEM_PROMPT = """\

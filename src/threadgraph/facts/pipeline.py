@@ -1,16 +1,16 @@
-"""The steps of consolidation, which are the same for the graph and for riptide's files."""
+"""Running an extractor over texts, for the graph and for riptide's files alike."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from threadgraph.domain import recall_format
-from threadgraph.domain.batching import batches
 from threadgraph.domain.claims import DOCUMENT_LABEL, Claim
-from threadgraph.domain.notices import Progress
-from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.enrich.inference.failures import ModelUnavailableError
 from threadgraph.errors import ModelError
 from threadgraph.facts.extractors import Extractor
+from threadgraph.results import recall_format
+from threadgraph.results.reports import ConsolidationReport
+from threadgraph.text.notices import Progress
+from threadgraph.values.batching import batches
 
 
 class SourceText(NamedTuple):
@@ -26,29 +26,6 @@ class SourceText(NamedTuple):
 
 
 Extracted = Sequence[tuple[SourceText, list[Claim]]]
-
-
-class FactStore(Protocol):
-    """Somewhere that episodes and facts are kept: the graph, or riptide's files."""
-
-    def unread(self) -> Sequence[str]:
-        """The keys of the episodes that the extractor has not read as they are now."""
-
-    def texts(self, keys: Sequence[str]) -> Sequence[SourceText]: ...
-
-    def add_evidence(self, extracted: Extracted) -> None:
-        """Keep what each episode says. Adding the same again changes nothing."""
-
-    def finish(self) -> ConsolidationReport:
-        """Drop the facts that have no evidence left, and make the rest recallable."""
-
-
-def consolidate(
-    fact_store: FactStore, extractor: Extractor, progress: Progress
-) -> ConsolidationReport:
-    store = fact_store
-    done = extract(store.unread(), store.texts, store.add_evidence, extractor, progress)
-    return store.finish().model_copy(update={"extracted": done.extracted, "failed": done.failed})
 
 
 def extract(

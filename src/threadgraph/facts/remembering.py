@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from threadgraph.domain import ids, journal, limits, secrets, sources, times
-from threadgraph.domain.nodes import Entity, Fact, Remembered
+from threadgraph.domain import journal, sources
 from threadgraph.domain.records import Line, Record
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.facts import beliefs, consolidation, listing, loading
 from threadgraph.facts.identity import name_of
+from threadgraph.results.nodes import Entity, Fact, Remembered
 from threadgraph.storage.falkordb import evidence_queries, journal_queries
 from threadgraph.storage.sync import catch_up, conversations, fact_pages, reconcile
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import secrets
+from threadgraph.values import ids, limits, times
 
 KINDS = (journal.EPISODIC, journal.PROCEDURAL)
 OUTCOMES = {"success": True, "failure": False}

@@ -6,11 +6,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from threadgraph.domain import limits, secrets, times
 from threadgraph.errors import GitError
 from threadgraph.git import diff, process
 from threadgraph.git.diff import ChangedFile
 from threadgraph.git.repository import Repository
+from threadgraph.text import secrets
+from threadgraph.values import limits, times
 
 _FORMAT = "--format=%H%x00%P%x00%at%x00%aN%x00%aE%x00%B"
 _PATCH = re.compile(r"^\+\+\+ b/(.*?)\t?\n((?:[-+@\\].*\n?)*)", re.MULTILINE)

@@ -16,17 +16,18 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from threadgraph.domain import ids, limits, standing
-from threadgraph.domain.answers import Analysis, AnalysisParameter, Table
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.notices import Notify
-from threadgraph.domain.text import decoding
-from threadgraph.domain.text.suggestions import did_you_mean
+from threadgraph.decision_rules import standing
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.graph import naming
+from threadgraph.results.answers import Analysis, AnalysisParameter, Table
 from threadgraph.storage.falkordb import raw, standings
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import decoding
+from threadgraph.text.messages import Arg, message
+from threadgraph.text.notices import Notify
+from threadgraph.text.suggestions import did_you_mean
+from threadgraph.values import ids, limits
 
 _PARAMETER = re.compile(r"\$([A-Za-z_]\w*)\s*(?:=\s*(.*)|:(.*)|)", re.ASCII)
 _STANDING = re.compile(r"then:\s*add the standing of (\w+)", re.IGNORECASE)

@@ -2,9 +2,9 @@
 
 import networkx  # type: ignore[import-untyped]
 
-from threadgraph.domain.answers import Table
 from threadgraph.errors import InputError
 from threadgraph.graph.similarity import Profiles, nearest
+from threadgraph.results.answers import Table
 from threadgraph.storage.falkordb.graph import Graph
 
 _NEAREST = 4

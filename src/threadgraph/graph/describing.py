@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from threadgraph.domain import standing
-from threadgraph.domain.answers import GraphEdge, GraphNode
+from threadgraph.decision_rules import standing
 from threadgraph.facts import loading
+from threadgraph.results.answers import GraphEdge, GraphNode
 from threadgraph.storage.falkordb import standings, walking
 from threadgraph.storage.falkordb.graph import Graph
 
@@ -24,6 +24,6 @@ def nodes(graph: Graph, handles: Iterable[int], *, whole: bool = False) -> dict[
     return found
 
 
-def edge(stored: walking.Edge, ends: Mapping[int, GraphNode], why: str) -> GraphEdge:
+def edge(stored: walking.HandleEdge, ends: Mapping[int, GraphNode], why: str) -> GraphEdge:
     source, kind, target = stored
     return GraphEdge(type=kind, source=ends[source].id, target=ends[target].id, why=why)

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from threadgraph.domain import times
-from threadgraph.domain.reports import Finding, HealthReport, SyncReport
-from threadgraph.domain.text import stamps
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.git import diff
+from threadgraph.results.reports import Finding, HealthReport, SyncReport
 from threadgraph.storage.falkordb import enrich_queries, repair, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files, layout
@@ -16,6 +14,8 @@ from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.sync import catch_up, whole_store
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import stamps
+from threadgraph.values import times
 
 _FIRST_RELEASES_TIME = re.compile(rb"^Created: \S+\.\d", re.MULTILINE)
 """The first release's pages differ from today's only in showing fractions of a second."""

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from threadgraph.domain import ids, limits, topics
-from threadgraph.domain.text.suggestions import did_you_mean
 from threadgraph.errors import NotFoundError
 from threadgraph.facts import loading
 from threadgraph.facts.identity import Name
 from threadgraph.storage.falkordb import thread_queries, walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import Node
+from threadgraph.text.suggestions import did_you_mean
 from threadgraph.threads import lookup
+from threadgraph.values import ids, limits, topics
 
 KINDS = ("thread", "entry", "file", "entity", "fact", "record")
 

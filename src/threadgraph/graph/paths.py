@@ -9,15 +9,15 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from threadgraph.domain import limits
-from threadgraph.domain.answers import GraphPath, Paths
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.notices import Notify
 from threadgraph.errors import InputError, LimitError
 from threadgraph.graph import describing, naming
+from threadgraph.results.answers import GraphPath, Paths
 from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import EDGE_TYPES, Node, Step
+from threadgraph.text.messages import Arg, message
+from threadgraph.text.notices import Notify
+from threadgraph.values import limits
 
 MOST_PATHS = 100
 

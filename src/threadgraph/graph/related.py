@@ -10,13 +10,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from threadgraph.domain.answers import Neighbour, Related
-from threadgraph.domain.batching import batches
 from threadgraph.errors import InputError
 from threadgraph.graph import describing, naming
+from threadgraph.results.answers import Neighbour, Related
 from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import Step
+from threadgraph.values.batching import batches
 
 HUB_EDGES = 1000
 """A node with more edges is not walked through: it says too little about its neighbours."""

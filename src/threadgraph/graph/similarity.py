@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from threadgraph.domain import topics
-from threadgraph.domain.answers import Neighbour, Related
-from threadgraph.domain.batching import batches
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.notices import Notify
-from threadgraph.domain.text import terms
-from threadgraph.enrich import packing
+from threadgraph.enrich import packed_vectors
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError
 from threadgraph.graph import describing, naming
+from threadgraph.results.answers import Neighbour, Related
 from threadgraph.storage.falkordb import thread_queries, walking
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import terms
+from threadgraph.text.messages import Arg, message
+from threadgraph.text.notices import Notify
+from threadgraph.values import topics
+from threadgraph.values.batching import batches
 
 _LEAST_SIMILARITY = 0.08
 _FAR_BEHIND = 0.6
@@ -163,7 +163,7 @@ def _mean_vector(packed: list[str]) -> _Matrix:
     """The mean of some entries' vectors, each entry counting alike. Empty if there are none."""
     if not packed:
         return np.zeros(0, np.float32)
-    means = [_normalised(_normalised(packing.unpack(each)).mean(axis=0)) for each in packed]
+    means = [_normalised(_normalised(packed_vectors.unpack(each)).mean(axis=0)) for each in packed]
     return _normalised(np.mean(means, axis=0))
 
 

@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 
 from threadgraph.daemon import embedded
-from threadgraph.domain.reports import Stats
-from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.facts import loading
+from threadgraph.results.reports import Stats
+from threadgraph.settings import DEFAULT_TENANT
 from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror.layout import Layout

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence, Set, Sized
 from dataclasses import dataclass
 
-from threadgraph.domain import limits
-from threadgraph.domain.answers import GraphEdge, GraphNode, Subgraph
 from threadgraph.errors import InputError
 from threadgraph.graph import describing, naming, paths
+from threadgraph.results.answers import GraphEdge, GraphNode, Subgraph
 from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import EDGE_TYPES
+from threadgraph.values import limits
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from threadgraph.domain import ids
 from threadgraph.errors import InputError
 from threadgraph.http import logs
 from threadgraph.http.problems import Refusal
 from threadgraph.http.tokens import Grant, TokenFile
+from threadgraph.values import ids
 
 
 class Sites:

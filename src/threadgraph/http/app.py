@@ -6,13 +6,13 @@ from collections.abc import AsyncIterator
 from fastapi import FastAPI
 from starlette.routing import Route
 
-from threadgraph.domain.settings import Settings
 from threadgraph.http import mcp_endpoint, problems
 from threadgraph.http.access import Callers, Owner, Sites
 from threadgraph.http.guard import RequestGuard
 from threadgraph.http.mcp_endpoint import McpEndpoint
 from threadgraph.http.routes import public, verbs
 from threadgraph.http.tenants import Tenants
+from threadgraph.settings import Settings
 from threadgraph.version import __version__
 
 _OPENAPI = "/openapi.json"

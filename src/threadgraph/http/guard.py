@@ -7,11 +7,12 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from threadgraph.domain import limits, notices
-from threadgraph.domain.messages import as_json_key
 from threadgraph.http import logs
 from threadgraph.http.access import Callers, Owner, Sites
 from threadgraph.http.problems import Refusal
+from threadgraph.text import notices
+from threadgraph.text.messages import as_json_key
+from threadgraph.values import limits
 
 _POLLED = "/v1/revision"
 _HEADERS = {

@@ -9,9 +9,9 @@ from starlette.applications import Starlette
 from starlette.types import Receive, Scope, Send
 
 from threadgraph.api.memory import Memory
-from threadgraph.domain import limits
 from threadgraph.http.tenants import Tenants
 from threadgraph.http.tokens import Grant
+from threadgraph.values import limits
 
 PATH = "/mcp"
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from threadgraph import errors
-from threadgraph.domain.messages import as_json_key, spelled
+from threadgraph.text.messages import as_json_key, spelled
 
 # An error gets the status and code of the first kind that it is.
 _OURS: dict[type[Exception], tuple[int, str]] = {

@@ -4,8 +4,8 @@ import dataclasses
 
 from threadgraph.api import settings as reading
 from threadgraph.api.memory import Memory
-from threadgraph.domain.settings import Settings
 from threadgraph.http import logs
+from threadgraph.settings import Settings
 
 _NOTICE = "A call for the tenant %s gave a warning. `threadgraph check-health` shows any fault."
 

@@ -11,16 +11,16 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from threadgraph.daemon import control
-from threadgraph.daemon.address import STATE_FOLDER
-from threadgraph.daemon.filelock import FileLock
-from threadgraph.domain import ids, limits, times
-from threadgraph.domain.nodes import Result
-from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.git import index
 from threadgraph.git.repository import repository_of
+from threadgraph.results.nodes import Result
 from threadgraph.storage.mirror import files, locks
 from threadgraph.storage.mirror.layout import FileStat, stat_of
+from threadgraph.system.address import STATE_FOLDER
+from threadgraph.system.filelock import FileLock
+from threadgraph.text import decoding
+from threadgraph.values import ids, limits, times
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}")
 

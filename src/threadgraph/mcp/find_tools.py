@@ -6,12 +6,12 @@ from pydantic import Field
 
 from threadgraph.api.memory import Memory
 from threadgraph.api.verbs import verb_of
-from threadgraph.domain.answers import Hit
-from threadgraph.domain.nodes import Entry
 from threadgraph.mcp import pages, render
 from threadgraph.mcp.pages import Pageable, PagedTool
 from threadgraph.mcp.render import Json
 from threadgraph.mcp.tool import Caller, Tool
+from threadgraph.results.answers import Hit
+from threadgraph.results.nodes import Entry
 
 _EXCERPTS = "These are excerpts. `read_entry` gives an entry whole."
 _NO_FACT = "No fact is about that. These entries are:"

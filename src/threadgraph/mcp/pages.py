@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from threadgraph.domain.recall_format import count_tokens
 from threadgraph.mcp.tool import Caller, Tool
+from threadgraph.results.recall_format import count_tokens
 
 USUAL_BUDGET = 6_000
 LEAST_BUDGET = 500

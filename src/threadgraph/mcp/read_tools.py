@@ -6,12 +6,12 @@ from pydantic import Field
 
 from threadgraph.api.memory import Memory
 from threadgraph.api.verbs import verb_of
-from threadgraph.domain.nodes import Entry, ThreadList, ThreadPage
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.mcp import pages, render
 from threadgraph.mcp.pages import Budget, Format, Pageable, PagedTool
 from threadgraph.mcp.render import Json
 from threadgraph.mcp.tool import AgentTool, Caller, Tool
+from threadgraph.results.nodes import Entry, ThreadList, ThreadPage
 
 _ENTRIES_AT_ONCE = 50
 

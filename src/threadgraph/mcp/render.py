@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from threadgraph.domain import sources, standing, times
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
+from threadgraph.values import times
 
 Json = dict[str, Any]
 

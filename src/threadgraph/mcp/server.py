@@ -13,13 +13,14 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 
 from threadgraph.api.memory import Memory
-from threadgraph.domain import limits, notices
-from threadgraph.domain.messages import Spelling, spelled
-from threadgraph.domain.text.controls import inert
 from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.mcp import pages, tools, watercooler
 from threadgraph.mcp.roots import client_roots
 from threadgraph.mcp.tool import Caller, Tool, in_terms_of
+from threadgraph.text import notices
+from threadgraph.text.controls import inert
+from threadgraph.text.messages import Spelling, spelled
+from threadgraph.values import limits
 from threadgraph.version import __version__
 
 _TOOLS = tools.all_tools()

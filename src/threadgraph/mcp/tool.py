@@ -10,8 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from threadgraph.api.memory import Memory
 from threadgraph.api.verbs import Verb
-from threadgraph.domain.messages import Arg, as_json_key
 from threadgraph.errors import InputError
+from threadgraph.text.messages import Arg, as_json_key
 
 # Watercooler's names for arguments, and the library's where ours differs.
 _OTHER_NAMES = {

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from threadgraph.api.memory import Memory
 from threadgraph.api.verbs import verb_of
-from threadgraph.domain import decisions
-from threadgraph.domain.nodes import Entry
+from threadgraph.decision_rules import decisions
 from threadgraph.errors import ThreadgraphError
 from threadgraph.mcp import render
 from threadgraph.mcp.tool import AgentTool, Caller, Tool
+from threadgraph.results.nodes import Entry
 
 
 class _EntryTool(AgentTool):

@@ -1,6 +1,5 @@
 """riptide's cognitive memory, by its names and signatures, in its own files."""
 
-from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.facts.triple_extractor import Triple, TripleExtractor
 from threadgraph.memory.consolidation import consolidate_memory
 from threadgraph.memory.extractors import LLMTripleExtractor, RuleTripleExtractor
@@ -14,6 +13,7 @@ from threadgraph.memory.records import (
     lesson_record,
 )
 from threadgraph.memory.retrieval import HashingEmbedding, LexicalOverlapReranker
+from threadgraph.results.reports import ConsolidationReport
 
 __all__ = [
     "ConsolidationReport",

@@ -10,11 +10,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from threadgraph.domain import ids, journal
+from threadgraph.domain import journal
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.facts import FactSummary, Observation
-from threadgraph.domain.notices import Progress
-from threadgraph.domain.reports import ConsolidationReport
 from threadgraph.errors import InputError
 from threadgraph.facts import beliefs, extractors, pipeline
 from threadgraph.facts.extractors import Extractor
@@ -24,8 +22,11 @@ from threadgraph.facts.triple_extractor import Triple, TripleExtractor
 from threadgraph.memory.json_file import JsonFileMemory, Records
 from threadgraph.memory.knowledge_graph import KnowledgeGraph, fact_key
 from threadgraph.memory.records import MemoryType, is_a, read_items
+from threadgraph.results.reports import ConsolidationReport
 from threadgraph.sources.riptide import instant_in
 from threadgraph.storage.mirror import json_array
+from threadgraph.text.notices import Progress
+from threadgraph.values import ids
 
 
 def consolidate_memory(
@@ -71,7 +72,10 @@ def _run(
 ) -> ConsolidationReport:
     with memory._editing() as held:
         fact_store = _FileFactStore(held, path, extractor.name, episodic_only)
-        report = pipeline.consolidate(fact_store, extractor, progress)
+        read = pipeline.extract(
+            fact_store.unread(), fact_store.texts, fact_store.add_evidence, extractor, progress
+        )
+        report = fact_store.finish()
         if not dry_run:
             fact_store.save()
             for record_id in fact_store.lost_records:
@@ -79,7 +83,9 @@ def _run(
             memory._upsert(
                 held, [fact for fact in fact_store.graph.to_records() if fact.id not in held]
             )
-    return report.model_copy(update={"dry_run": dry_run})
+    return report.model_copy(
+        update={"dry_run": dry_run, "extracted": read.extracted, "failed": read.failed}
+    )
 
 
 class _TextClaims(BaseModel):

@@ -6,12 +6,12 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from threadgraph.daemon.filelock import FileLock
 from threadgraph.memory import retrieval
 from threadgraph.memory.records import MemoryRecord, MemoryType, RetrievedItem, is_a, read_items
 from threadgraph.memory.retrieval import Embedding, Reranker
 from threadgraph.sources.riptide import instant_in
 from threadgraph.storage.mirror import files, json_array, locks
+from threadgraph.system.filelock import FileLock
 
 Records = dict[str, MemoryRecord]
 

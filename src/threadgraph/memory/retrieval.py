@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
-from threadgraph.domain.text import terms
 from threadgraph.memory.records import MemoryRecord, RetrievedItem
+from threadgraph.text import terms
 
 # These are the usual values of BM25's k1 and b, and of the k of reciprocal rank fusion.
 _SATURATION, _LENGTH_PENALTY, _FUSION = 1.2, 0.75, 60

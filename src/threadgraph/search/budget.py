@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import recall_format
-from threadgraph.domain.answers import RecallItem
-from threadgraph.domain.text import terms
+from threadgraph.results import recall_format
+from threadgraph.results.answers import RecallItem
+from threadgraph.text import terms
 
 # Each kind first gets its share of the budget. What is left then goes to them in this order.
 _SHARES = {"entry": 0.5, "lesson": 0.15, "episode": 0.1, "fact": 0.25}

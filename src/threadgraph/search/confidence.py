@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from threadgraph.domain.text import terms
 from threadgraph.search.hits import Ranked
 from threadgraph.search.spelling import Count
+from threadgraph.text import terms
 
 NONE, WEAK, GOOD = "none", "weak", "good"
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+|\w+[_./]\w+")

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from threadgraph.domain import sources
-from threadgraph.domain.topics import entry_key
 from threadgraph.search import segment as segments
 from threadgraph.search.segment import Array, Segment
+from threadgraph.values.topics import entry_key
 
 _GAP = 2
 _ROWS_AT_A_TIME = 256

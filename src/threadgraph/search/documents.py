@@ -1,8 +1,6 @@
 """The graph's threads and entries as the index's documents."""
 
-from threadgraph.domain.nodes import FILTER_FIELDS
-from threadgraph.domain.text import cues
-from threadgraph.domain.topics import entry_key
+from threadgraph.results.nodes import FILTER_FIELDS
 from threadgraph.search.segment import (
     REMOVED_POSITION,
     THREAD_POSITION,
@@ -10,6 +8,8 @@ from threadgraph.search.segment import (
     IndexDocument,
 )
 from threadgraph.storage.falkordb.search_queries import EntryRow, ThreadRow
+from threadgraph.text import cues
+from threadgraph.values.topics import entry_key
 
 
 def of_thread(thread: ThreadRow) -> IndexDocument:

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import times
-from threadgraph.domain.answers import Hit
-from threadgraph.domain.nodes import Remembered
-from threadgraph.domain.text import passages, terms
 from threadgraph.facts import remembering
+from threadgraph.results.answers import Hit
+from threadgraph.results.nodes import Remembered
 from threadgraph.search import question as questions
+from threadgraph.search.best_passage import share_of
 from threadgraph.search.hits import Ranked
-from threadgraph.search.passage_choice import share_of
 from threadgraph.search.word_match import idf_of
 from threadgraph.storage.falkordb import journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
+from threadgraph.text import passages, terms
+from threadgraph.values import times
 
 _LEAST_SHARE = 0.3
 

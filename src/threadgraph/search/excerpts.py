@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from threadgraph.domain.text import extracts, terms
-from threadgraph.search.passage_choice import share_of
+from threadgraph.search.best_passage import share_of
+from threadgraph.text import extracts, terms
 
 _DIGIT = re.compile(r"\d")
 _HAS_A_FIGURE = 0.15

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from threadgraph.domain import times
-from threadgraph.domain.text.cues import Asks, Cue
 from threadgraph.search import weights
 from threadgraph.search.corpus import Similarity
 from threadgraph.search.segment import Array
 from threadgraph.search.word_match import WordMatch
+from threadgraph.text.cues import Asks, Cue
+from threadgraph.values import times
 
 Feature = tuple[str, str, Array]
 """A feature is the signal that shows it, its weight's name, and its value for each entry."""

@@ -5,13 +5,15 @@ from dataclasses import astuple, dataclass, field, replace
 
 import numpy as np
 
-from threadgraph.domain import limits, sources, standing, times, topics
-from threadgraph.domain.nodes import FILTER_FIELDS, Match
-from threadgraph.domain.times import Moment
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
 from threadgraph.errors import InputError
+from threadgraph.results.nodes import FILTER_FIELDS, Match
 from threadgraph.search import standings
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import Array
+from threadgraph.values import limits, times, topics
+from threadgraph.values.times import Moment
 
 
 @dataclass(frozen=True, kw_only=True)

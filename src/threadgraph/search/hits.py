@@ -6,11 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from threadgraph.domain import topics
-from threadgraph.domain.answers import Hit
-from threadgraph.domain.nodes import Entry, Thread
-from threadgraph.domain.text import terms
-from threadgraph.search import passage_choice
+from threadgraph.results.answers import Hit
+from threadgraph.results.nodes import Entry, Thread
+from threadgraph.search import best_passage
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.question import Question
@@ -18,6 +16,8 @@ from threadgraph.search.ranking import LEAST_SIMILARITY, Signals
 from threadgraph.search.segment import Array
 from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import terms
+from threadgraph.values import topics
 
 _DECIMALS = 6
 _INDIRECT = ("id", "supersedes", "neighbours", "discussion", "date", "author")
@@ -121,8 +121,8 @@ def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: 
         hit.thread = node
         return hit
     cosines = ranked.cosines(row)
-    hit.entry, passage = node, passage_choice.best(node.body, ranked.idf, cosines)
-    hit.passage, hit.section, hit.line = passage_choice.place_of(node, passage, ranked.idf)
+    hit.entry, passage = node, best_passage.best(node.body, ranked.idf, cosines)
+    hit.passage, hit.section, hit.line = best_passage.place_of(node, passage, ranked.idf)
     if cosines and (max(cosines) >= LEAST_SIMILARITY or not wanted):
         hit.matched_fields.append("embedding")
     if not hit.matched_fields:

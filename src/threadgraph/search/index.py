@@ -12,16 +12,16 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.domain import ids
-from threadgraph.domain.batching import batches
-from threadgraph.domain.notices import Notify, Progress
-from threadgraph.domain.text import terms
 from threadgraph.search import documents
 from threadgraph.search import segment as segments
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import Segment
 from threadgraph.storage.falkordb import search_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
+from threadgraph.text import terms
+from threadgraph.text.notices import Notify, Progress
+from threadgraph.values import ids
+from threadgraph.values.batching import batches
 
 _DOCUMENTS_FETCHED = 2000
 _SMALLEST_SAVED = 64

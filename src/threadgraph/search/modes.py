@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from threadgraph.domain import standing
-from threadgraph.domain.nodes import Entry
-from threadgraph.domain.text import terms
-from threadgraph.enrich import packing
+from threadgraph.decision_rules import standing
+from threadgraph.enrich import packed_vectors
+from threadgraph.results.nodes import Entry
 from threadgraph.search import question as questions
 from threadgraph.search import ranking, standings, weights
 from threadgraph.search.corpus import Corpus
@@ -13,6 +12,7 @@ from threadgraph.search.hits import Ranked
 from threadgraph.search.question import Question
 from threadgraph.search.segment import Array
 from threadgraph.search.word_match import WordMatch
+from threadgraph.text import terms
 
 
 def by_filters(corpus: Corpus, *, has_filters: bool) -> Ranked:
@@ -79,7 +79,7 @@ def narrow(ranked: Ranked, passing: Array) -> None:
 
 
 def as_query(vector: Array) -> Array:
-    query: Array = packing.quantise(vector)[0].astype(np.float32)
+    query: Array = packed_vectors.quantise(vector)[0].astype(np.float32)
     return query
 
 

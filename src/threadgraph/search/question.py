@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from threadgraph.domain import agents, ids, times
-from threadgraph.domain.text import cues, terms
-from threadgraph.domain.text.cues import Asks
+from threadgraph.domain import agents
 from threadgraph.search import periods, spelling
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import Array
+from threadgraph.text import cues, terms
+from threadgraph.text.cues import Asks
+from threadgraph.values import ids, times
 
 _PHRASE = re.compile(r'"([^"]+)"|“([^”]+)”')
 _NOBODY_IN_PARTICULAR = {"team", "unknown", "user", "agent", "system", "bot", "dashboard"}

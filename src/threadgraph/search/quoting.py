@@ -8,18 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from threadgraph.code import staleness
-from threadgraph.domain import recall_format, sources, standing, times
-from threadgraph.domain.answers import Hit, RecallItem
-from threadgraph.domain.nodes import Entry
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
 from threadgraph.facts import beliefs
 from threadgraph.facts.beliefs import Belief
 from threadgraph.git.repository import Repository
-from threadgraph.search import excerpts, hits, passage_choice
+from threadgraph.results import recall_format
+from threadgraph.results.answers import Hit, RecallItem
+from threadgraph.results.nodes import Entry
+from threadgraph.search import best_passage, excerpts, hits
 from threadgraph.search.budget import RecallCandidate
 from threadgraph.search.hits import Ranked, key_of
 from threadgraph.storage.falkordb import fact_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import extracts
+from threadgraph.values import times
 
 _ENTRIES = 20
 _TITLE_LENGTH = 90
@@ -122,7 +125,7 @@ def _quoted(
     if entry.standing not in (standing.CURRENT, standing.UNMERGED):
         marks = [entry.standing_note, *marks]
     before = entry.body[: max(entry.body.find(passage.text), 0)]
-    section = passage_choice.heading_before(entry.body, passage.text)
+    section = best_passage.heading_before(entry.body, passage.text)
     section = "" if section in entry.title else extracts.shorten(section, _TITLE_LENGTH)
     units = excerpts.units_of(passage.text, before, section)
     asks = _ASKS_A_FIGURE.search(ranked.question.text) is not None

@@ -5,7 +5,6 @@ from collections import defaultdict
 import numpy as np
 
 from threadgraph.domain import sources
-from threadgraph.domain.text.cues import Asks, Cue
 from threadgraph.search import weights
 from threadgraph.search.corpus import Corpus, Similarity
 from threadgraph.search.features import Features
@@ -13,6 +12,7 @@ from threadgraph.search.segment import Array
 from threadgraph.search.standings import Standings
 from threadgraph.search.weights import WEIGHTS
 from threadgraph.search.word_match import WordMatch
+from threadgraph.text.cues import Asks, Cue
 
 Signals = dict[str, Array]
 """What each signal adds to each row's score."""

@@ -6,16 +6,17 @@ from collections import Counter
 import numpy as np
 
 from threadgraph.code import staleness
-from threadgraph.domain import journal, limits, recall_format, standing, times
-from threadgraph.domain.answers import Recall, RecallItem
+from threadgraph.decision_rules import standing
+from threadgraph.domain import journal
 from threadgraph.domain.facts import FactSummary
-from threadgraph.domain.nodes import Remembered
-from threadgraph.domain.text import extracts, terms
-from threadgraph.enrich import packing
+from threadgraph.enrich import packed_vectors
 from threadgraph.errors import InputError
 from threadgraph.facts import beliefs, loading, remembering
 from threadgraph.facts.beliefs import Belief
 from threadgraph.git.repository import Repository
+from threadgraph.results import recall_format
+from threadgraph.results.answers import Recall, RecallItem
+from threadgraph.results.nodes import Remembered
 from threadgraph.search import confidence, question, quoting
 from threadgraph.search.budget import RecallCandidate, within_budget
 from threadgraph.search.hits import Ranked
@@ -23,6 +24,8 @@ from threadgraph.search.quoting import Passage
 from threadgraph.search.searching import Request, Searcher
 from threadgraph.storage.falkordb import fact_queries, journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
+from threadgraph.text import extracts, terms
+from threadgraph.values import limits, times
 
 _EPISODES = 20
 _BEST_ENTRIES = 3
@@ -175,7 +178,7 @@ def lessons_with_cosines(graph: Graph, ranked: Ranked) -> list[tuple[Remembered,
 def _cosine(vectors: str | None, ranked: Ranked) -> float | None:
     if not vectors or ranked.vector is None:
         return None
-    vector = packing.unpack(vectors)[0].astype(np.float32)
+    vector = packed_vectors.unpack(vectors)[0].astype(np.float32)
     return float(vector @ ranked.vector / np.linalg.norm(vector) / np.linalg.norm(ranked.vector))
 
 

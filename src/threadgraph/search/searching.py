@@ -2,15 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
-from threadgraph.domain import limits, sources, times
-from threadgraph.domain.answers import SearchResults
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.nodes import Entry
-from threadgraph.domain.notices import Notify
-from threadgraph.domain.text import terms
-from threadgraph.domain.times import Moment
+from threadgraph.domain import sources
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
+from threadgraph.results.answers import SearchResults
+from threadgraph.results.nodes import Entry
 from threadgraph.search import confidence, episodes, hits, modes
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
@@ -22,7 +18,12 @@ from threadgraph.search.segment import Array
 from threadgraph.search.word_match import WordMatch
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
+from threadgraph.text import terms
+from threadgraph.text.messages import Arg, message
+from threadgraph.text.notices import Notify
 from threadgraph.threads import lookup
+from threadgraph.values import limits, times
+from threadgraph.values.times import Moment
 
 # A small store's first search waits for its vectors. A larger backlog is left to the background.
 _WAIT_FOR_ENTRIES = 200

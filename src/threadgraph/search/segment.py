@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from threadgraph.domain.nodes import FILTER_FIELDS
-from threadgraph.domain.text import terms
-from threadgraph.enrich import packing
+from threadgraph.enrich import packed_vectors
+from threadgraph.results.nodes import FILTER_FIELDS
+from threadgraph.text import terms
 
 Array = NDArray[Any]
 
@@ -138,7 +138,7 @@ def build(documents: Sequence[IndexDocument]) -> Segment:
     segment = Segment(arrays | _postings(documents), list(codes))
     for model in dict.fromkeys(each.vector_model for each in documents if each.vectors):
         rows = {
-            at: packing.unpack(each.vectors)
+            at: packed_vectors.unpack(each.vectors)
             for at, each in enumerate(documents)
             if each.vectors and each.vector_model == model
         }

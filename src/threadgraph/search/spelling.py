@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
-from threadgraph.domain.text import terms
+from threadgraph.text import terms
 
 Count = Callable[[str], int]
 """How many texts have a term."""

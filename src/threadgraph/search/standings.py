@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from threadgraph.domain import standing
+from threadgraph.decision_rules import standing
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import LINK_TYPES, Array
 

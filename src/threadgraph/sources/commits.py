@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from threadgraph.domain import limits, mentions, sources, times
-from threadgraph.domain.mentions import Reference
-from threadgraph.domain.sources import SourceEntry
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import mentions
+from threadgraph.domain import sources
+from threadgraph.domain.sources import Reference, SourceEntry
 from threadgraph.git.log import Commit
+from threadgraph.text import extracts
+from threadgraph.values import limits, times
 
 SWEEPING_FILES = 50
 MOST_FILES = 300

@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from threadgraph.domain import limits, sources
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.reports import Skipped, SourceCount, Sources
+from threadgraph.domain import sources
 from threadgraph.errors import InputError
 from threadgraph.git.repository import Repository
+from threadgraph.results.reports import Skipped, SourceCount, Sources
 from threadgraph.sources.documents import selection
 from threadgraph.sources.following import Follower
 from threadgraph.storage.falkordb import local_threads, source_queries
 from threadgraph.storage.mirror import source_list
 from threadgraph.storage.mirror.source_list import SourceList
 from threadgraph.storage.sync.store import Store
+from threadgraph.text.messages import Arg, message
+from threadgraph.values import limits
 
 
 def add(store: Store, follower: Follower, path: Path | None, *, git: bool) -> Sources:

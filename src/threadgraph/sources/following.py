@@ -5,21 +5,22 @@ The graph notes a signature for each kind. While those still fit, this costs a `
 
 import json
 
-from threadgraph.domain import ids, sources
-from threadgraph.domain.reports import Skipped
+from threadgraph.domain import sources
 from threadgraph.errors import GitError, InputError
 from threadgraph.git.repository import Repository
+from threadgraph.results.reports import Skipped
 from threadgraph.sources import history
 from threadgraph.sources.documents import selection
 from threadgraph.sources.documents.selection import Selection
 from threadgraph.storage.falkordb import local_threads, source_queries
 from threadgraph.storage.falkordb.graph import Head
-from threadgraph.storage.falkordb.local_threads import Change
+from threadgraph.storage.falkordb.local_threads import LocalChange
 from threadgraph.storage.mirror import private, source_list
 from threadgraph.storage.mirror.layout import stat_of
 from threadgraph.storage.mirror.source_list import SourceList
 from threadgraph.storage.sync import conversations, post_commit
 from threadgraph.storage.sync.store import Store
+from threadgraph.values import ids
 
 _BIG_CHANGE = 20
 """After this many revisions at once, the graph's log is shortened."""
@@ -99,7 +100,7 @@ class Follower:
         if kind == sources.CONVERSATION:
             return conversations.update(store)
         if repository is None or not new:
-            Change(store.graph).remove_threads(local_threads.origins(store.graph, kind))
+            LocalChange(store.graph).remove_threads(local_threads.origins(store.graph, kind))
         elif kind == sources.COMMIT:
             history.update(store, repository, head, seen if digest == old_digest else None)
         elif digest != old_digest or self._awaits_a_commit():

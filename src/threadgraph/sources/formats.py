@@ -5,14 +5,14 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from threadgraph.domain.notices import Progress
-from threadgraph.domain.reports import Skipped
 from threadgraph.errors import InputError, LimitError
+from threadgraph.results.reports import Skipped
 from threadgraph.sources import github, memory_server, stores
 from threadgraph.sources.documents import copies, selection
 from threadgraph.sources.reader import Batch, Context, Preview, Reader
 from threadgraph.sources.transcripts import claude, codex, cursor, folders, gemini
 from threadgraph.storage.mirror.quarantine import damage
+from threadgraph.text.notices import Progress
 
 _TRANSCRIPT_READERS: list[Reader] = [codex.READER, claude.READER, gemini.READER, cursor.READER]
 READERS: list[Reader] = [*_TRANSCRIPT_READERS, memory_server, github]

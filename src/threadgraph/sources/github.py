@@ -7,14 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.domain import ids, mentions, sources, times
-from threadgraph.domain.mentions import Reference
-from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import mentions
+from threadgraph.domain import sources
+from threadgraph.domain.sources import Reference, SourceEntry, SourceThread
 from threadgraph.sources import json_values
 from threadgraph.sources.json_values import Json, objects_in
 from threadgraph.sources.reader import Batch, Context, Preview
 from threadgraph.storage.mirror.quarantine import damage
+from threadgraph.text import extracts
+from threadgraph.values import ids, times
 
 _URL = re.compile(
     r"(https?://[^/]+)/(?:(?:api/v3/)?repos/)?([^/]+/[^/]+)/(issues|pulls?)/(\d{1,9})\b"

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from threadgraph.domain import limits, sources, topics
+from threadgraph.domain import sources
 from threadgraph.domain.sources import SourceThread
 from threadgraph.git import diff, log, objects, renames
 from threadgraph.git.log import Commit
@@ -14,9 +14,10 @@ from threadgraph.sources import commits
 from threadgraph.sources.commits import CommitEntry
 from threadgraph.storage.falkordb import history_queries, local_threads, source_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.falkordb.local_threads import Change
+from threadgraph.storage.falkordb.local_threads import LocalChange
 from threadgraph.storage.sync import issue_links
 from threadgraph.storage.sync.store import Store
+from threadgraph.values import limits, topics
 
 # Past this many renames, reading everything again is quicker than moving each file.
 _MOST_MOVES = 500
@@ -33,7 +34,7 @@ def update(store: Store, repository: Repository, head: str, seen: str | None) ->
     moves += [(c.old_path, c.path) for each in reversed(new) for c in each.changes]
     moves = [(old, path) for old, path in moves if old != path]
     if is_first := seen is None or len(moves) > _MOST_MOVES:
-        Change(graph).remove_threads(local_threads.origins(graph, sources.COMMIT))
+        LocalChange(graph).remove_threads(local_threads.origins(graph, sources.COMMIT))
         store.progress("Reading history", 0, 1)
         gone, moves, new = [], [], [*log.commits(repository, head)]
     else:
@@ -90,7 +91,7 @@ def _remove(graph: Graph, gone: Sequence[Commit]) -> set[str]:
     found = source_queries.local_entries(graph, (each.hash for each in gone))
     keys = [each.key for each in found.values()]
     months = {key.partition("/")[0] for key in keys}
-    Change(graph, deleted=keys, retired=sorted(months)).send()
+    LocalChange(graph, deleted=keys, retired=sorted(months)).send()
     return months
 
 
@@ -102,7 +103,7 @@ def _add(store: Store, read: Sequence[CommitEntry], *, is_first: bool) -> set[st
     for each in sorted(read, key=lambda each: (each.entry.instant, each.entry.entry_id)):
         if each.entry.entry_id not in known:
             by_month[each.topic].append(each)
-    change, done = Change(graph, is_history=True), 0
+    change, done = LocalChange(graph, is_history=True), 0
     for topic, month in by_month.items():
         store.progress("Reading history", done, len(read))
         name = topic.partition(".")[2]

@@ -3,13 +3,14 @@
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
-from threadgraph.domain import ids, limits, mentions, records, sources, times
+from threadgraph.decision_rules import mentions
+from threadgraph.domain import records, sources
 from threadgraph.domain.fold import EntryState, ThreadState
-from threadgraph.domain.mentions import Reference
 from threadgraph.domain.records import Line, Record
-from threadgraph.domain.sources import UPDATED, SourceEntry, SourceThread
-from threadgraph.domain.text import addresses
+from threadgraph.domain.sources import UPDATED, Reference, SourceEntry, SourceThread
 from threadgraph.storage.sync.thread_plan import ThreadView
+from threadgraph.text import addresses
+from threadgraph.values import ids, limits, times
 
 _IMPORT = "import"
 REMOVAL_PREFIX = "removed-"

@@ -8,17 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from threadgraph.domain import journal, limits, records, sources, union
-from threadgraph.domain.messages import Arg, message
+from threadgraph.domain import journal, records, sources, union
 from threadgraph.domain.records import Record
-from threadgraph.domain.reports import ImportReport
-from threadgraph.domain.settings import DEFAULT_TENANT
 from threadgraph.domain.sources import SourceThread
-from threadgraph.domain.text import addresses
 from threadgraph.domain.union import Log
 from threadgraph.errors import InputError
 from threadgraph.facts import loading, projection
 from threadgraph.git.repository import Repository
+from threadgraph.results.reports import ImportReport
+from threadgraph.settings import DEFAULT_TENANT
 from threadgraph.sources import followed_list, formats, import_records, matching, sanitising, stores
 from threadgraph.sources.following import Follower
 from threadgraph.sources.origins import Origins
@@ -32,7 +30,10 @@ from threadgraph.storage.sync import catch_up, conversations, issue_links, post_
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.masking import Guard
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import addresses
+from threadgraph.text.messages import Arg, message
 from threadgraph.threads import writing
+from threadgraph.values import limits
 
 _BIG_IMPORT = 200
 

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from threadgraph.domain import limits, lines, times
-from threadgraph.domain.text import decoding
+from threadgraph.domain import lines
 from threadgraph.errors import InputError, LimitError
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
+from threadgraph.text import decoding
+from threadgraph.values import limits, times
 
 if sys.version_info >= (3, 14):
     from compression import zstd

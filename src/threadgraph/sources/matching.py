@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from threadgraph.domain import sources, times
+from threadgraph.domain import sources
 from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.domain.text import addresses
+from threadgraph.text import addresses
+from threadgraph.values import times
 
 _DISCUSSIONS = (sources.ISSUE, sources.PULL)
 
@@ -25,9 +26,9 @@ def same_entries(
             waiting[key(old)].append(old)
         for entry in (each for each in entries if each.entry_id not in found):
             alike = waiting[key(entry)]
-            if twin := next((old for old in alike if _may_be_one(entry, old)), None):
-                alike.remove(twin)
-                found[entry.entry_id] = left.pop(twin.entry_id)
+            if match := next((old for old in alike if _may_be_one(entry, old)), None):
+                alike.remove(match)
+                found[entry.entry_id] = left.pop(match.entry_id)
     return found
 
 
@@ -48,11 +49,11 @@ def merged(threads: Iterable[SourceThread]) -> list[SourceThread]:
     for thread in sorted(threads, key=lambda each: (each.title is not None, each.as_of or 0)):
         earlier = by_key.get((thread.file, thread.key)) or replace(thread, entries=[])
         rivals = earlier.entries if thread.kind in _DISCUSSIONS else []
-        twins = same_entries(thread.kind, thread.entries, rivals)
+        matches = same_entries(thread.kind, thread.entries, rivals)
         entries = {each.entry_id: each for each in earlier.entries}
         for entry in thread.entries:
-            twin = twins.get(entry.entry_id, entry)
-            entries[twin.entry_id] = max(entry, twin, key=_worth)
+            match = matches.get(entry.entry_id, entry)
+            entries[match.entry_id] = max(entry, match, key=_worth)
         thread.entries, thread.claims = list(entries.values()), earlier.claims | thread.claims
         if thread.comment_count is None and thread.as_of == earlier.as_of:
             thread.comment_count = earlier.comment_count

@@ -3,14 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-from threadgraph.domain import ids, mentions, sources
+from threadgraph.decision_rules import mentions
+from threadgraph.domain import sources
 from threadgraph.domain.claims import Claim
-from threadgraph.domain.mentions import Reference
-from threadgraph.domain.sources import SourceEntry, SourceThread
+from threadgraph.domain.sources import Reference, SourceEntry, SourceThread
 from threadgraph.sources import json_values
 from threadgraph.sources.json_values import Json
 from threadgraph.sources.reader import Batch, Context, Preview
 from threadgraph.storage.mirror.quarantine import damage
+from threadgraph.values import ids
 
 TYPE = "Type: "
 """This starts the first entry of an entity."""

@@ -17,11 +17,10 @@ from itertools import count, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.domain import fold, ids, sources, times, topics
+from threadgraph.domain import fold, sources
 from threadgraph.domain.fold import ThreadState
 from threadgraph.domain.records import Record
 from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.domain.text import addresses
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.git.repository import Repository, repository_of
 from threadgraph.sources import github, import_records, matching, memory_server
@@ -29,6 +28,8 @@ from threadgraph.storage.falkordb import logs, source_queries
 from threadgraph.storage.mirror import files
 from threadgraph.storage.sync import issue_links
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import addresses
+from threadgraph.values import ids, times, topics
 
 _LEAST_SHARED = {sources.DOCUMENT: 0.6, sources.MEMORY: 0.5}
 """The share of the shorter text that another must have, to be a version of it."""
@@ -182,9 +183,9 @@ class Origins:
             is_forgotten = names & forgotten.entry_ids or (may_be_old and _covers(forgotten, entry))
             if entry.entry_id in own or entry.body in bodies or not is_forgotten:
                 thread.entries.append(entry)
-        twins = matching.same_entries(thread.kind, thread.entries, earlier)
+        matches = matching.same_entries(thread.kind, thread.entries, earlier)
         for read_as, entry in read.items():
-            entry.entry_id = twins.get(entry.entry_id, entry).entry_id
+            entry.entry_id = matches.get(entry.entry_id, entry).entry_id
             self._new_targets[_scope(thread), f"entry:{read_as}"] = f"entry:{entry.entry_id}"
 
     def _of_deleted_files(self) -> list[SourceThread]:

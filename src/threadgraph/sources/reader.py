@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Protocol
 
 from threadgraph.domain.records import Record
-from threadgraph.domain.reports import Skipped
 from threadgraph.domain.sources import SourceThread
-from threadgraph.domain.text import decoding
 from threadgraph.domain.union import Log
+from threadgraph.results.reports import Skipped
 from threadgraph.sources import json_values
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import Snapshot
+from threadgraph.text import decoding
 
 # Inside a string the closing quote would be escaped, so quoted JSON has no keys.
 _KEY = re.compile(r'"(\w+)"\s*:')

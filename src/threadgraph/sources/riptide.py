@@ -9,12 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from threadgraph.domain import ids, journal, limits, lines, times
+from threadgraph.domain import journal, lines
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.union import Log
 from threadgraph.storage.mirror import json_array
 from threadgraph.storage.mirror.quarantine import Quarantined, damage
+from threadgraph.values import ids, limits, times
 
 _EXTRACTOR = "import"
 _OWN_KEYS = ("type", "task", "success", "tags")
@@ -125,9 +126,9 @@ def _sort_items(
             found.append(damage(str(path), 1, f"item {number} is neither a record nor a triple"))
 
 
-def _under_free_id(record: Record, twin: Record | None) -> Record:
+def _under_free_id(record: Record, holder: Record | None) -> Record:
     """riptide replaces a record's text under one id, and we keep both texts."""
-    if twin is None or twin.line["text"] == record.line["text"]:
+    if holder is None or holder.line["text"] == record.line["text"]:
         return record
     free = f"{record.id[:150]}.{ids.digest(record.line['text'])}"
     return journal.episode_from(record.line | {"id": free})

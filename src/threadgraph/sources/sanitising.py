@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from threadgraph.domain import limits, secrets, sources
+from threadgraph.domain import sources
 from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.domain.text import addresses
+from threadgraph.text import addresses, secrets
+from threadgraph.values import limits
 
 _LONGEST_BODY = limits.BODY_BYTES // 4
 

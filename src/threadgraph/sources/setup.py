@@ -4,10 +4,10 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from threadgraph.domain import standing
-from threadgraph.domain.nodes import Entry
-from threadgraph.domain.reports import InitReport
+from threadgraph.decision_rules import standing
 from threadgraph.git import log
+from threadgraph.results.nodes import Entry
+from threadgraph.results.reports import InitReport
 from threadgraph.sources import followed_list
 from threadgraph.sources.following import Follower
 from threadgraph.storage.falkordb import code_queries, thread_queries

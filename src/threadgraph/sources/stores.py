@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from threadgraph.domain import records, times
+from threadgraph.domain import records
 from threadgraph.domain.records import Record
-from threadgraph.domain.reports import Skipped
-from threadgraph.domain.settings import DEFAULT_TENANT
-from threadgraph.domain.text import addresses
+from threadgraph.results.reports import Skipped
+from threadgraph.settings import DEFAULT_TENANT
 from threadgraph.sources import riptide
 from threadgraph.sources.reader import Batch, Context
 from threadgraph.storage.falkordb import logs
@@ -17,6 +16,8 @@ from threadgraph.storage.mirror.layout import Layout, LogFiles
 from threadgraph.storage.mirror.segments import SegmentWriter
 from threadgraph.storage.mirror.snapshot import Snapshot
 from threadgraph.storage.sync import thread_plan
+from threadgraph.text import addresses
+from threadgraph.values import times
 
 
 def read(path: Path, context: Context) -> Batch:

@@ -2,21 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
-from threadgraph.domain import (
-    citations,
-    fold,
-    ids,
-    limits,
-    mentions,
-    records,
-    times,
-    tombstones,
-    topics,
-)
+from threadgraph.decision_rules import mentions
+from threadgraph.domain import fold, records, tombstones
 from threadgraph.domain.agents import Roster, same_agent
 from threadgraph.domain.records import Line, Record
 from threadgraph.errors import InputError
 from threadgraph.storage.sync.thread_plan import ThreadView
+from threadgraph.text import citations
+from threadgraph.values import ids, limits, times, topics
 
 
 class NoThreadError(Exception):

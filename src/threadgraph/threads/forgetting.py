@@ -3,17 +3,18 @@
 import shlex
 
 from threadgraph.daemon import embedded
-from threadgraph.domain import ids, journal, records, sources, times, tombstones, topics
-from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.domain import journal, records, sources, tombstones
 from threadgraph.domain.records import Record
-from threadgraph.domain.reports import ForgetReport
 from threadgraph.errors import InputError
+from threadgraph.results.nodes import Entry, Thread
+from threadgraph.results.reports import ForgetReport
 from threadgraph.storage.falkordb import journal_queries, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync import conversations, reconcile, whole_store
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import lookup, writing
 from threadgraph.threads.edits import Forget
+from threadgraph.values import ids, times, topics
 
 
 def describe(graph: Graph, target: str) -> str:

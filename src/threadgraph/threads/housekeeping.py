@@ -1,13 +1,16 @@
 """`rename`, `move` and `edit`. Each adds an event, so clones that disagree still converge."""
 
-from threadgraph.domain import limits, secrets, sources, standing, topics
-from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
 from threadgraph.errors import InputError
+from threadgraph.results.nodes import Entry, Thread
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import secrets
 from threadgraph.threads import lookup, writing
 from threadgraph.threads.edits import NewRoute, NewText, NewThread
+from threadgraph.values import limits, topics
 
 
 def rename(store: Store, old: str, new: str) -> Thread:

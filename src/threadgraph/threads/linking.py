@@ -2,28 +2,20 @@
 
 from collections.abc import Sequence
 
-from threadgraph.domain import (
-    ids,
-    journal,
-    limits,
-    mentions,
-    sources,
-    standing,
-    supersessions,
-    times,
-    topics,
-)
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.nodes import Entry, Link, Thread
-from threadgraph.domain.notices import Notify
-from threadgraph.domain.replacing import Known
+from threadgraph.decision_rules import mentions, standing, supersessions
+from threadgraph.decision_rules.replacing import Known
+from threadgraph.domain import journal, sources
 from threadgraph.errors import InputError, NotFoundError
+from threadgraph.results.nodes import Entry, Link, Thread
 from threadgraph.storage.falkordb import decision_queries, journal_queries, source_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync import reconcile
 from threadgraph.storage.sync.store import Store
+from threadgraph.text.messages import Arg, message
+from threadgraph.text.notices import Notify
 from threadgraph.threads import lookup, writing
 from threadgraph.threads.edits import NewLink
+from threadgraph.values import ids, limits, times, topics
 
 
 def link(store: Store, source: str, relation: str, target: str, *, undo: bool) -> Link:

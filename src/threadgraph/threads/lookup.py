@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from threadgraph.domain import agents, fold, limits, sources, topics
-from threadgraph.domain.nodes import Entry, Thread, ThreadList, ThreadPage, Version
-from threadgraph.domain.text.suggestions import did_you_mean
+from threadgraph.domain import agents, fold, sources
 from threadgraph.errors import InputError, NotFoundError
+from threadgraph.results.nodes import Entry, Thread, ThreadList, ThreadPage, Version
 from threadgraph.storage.falkordb import logs, source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror.layout import Layout
+from threadgraph.text.suggestions import did_you_mean
+from threadgraph.values import limits, topics
 
 _SHORTEST_PREFIX = 4
 

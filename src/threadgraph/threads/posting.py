@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from threadgraph.domain import decisions, mentions, supersessions
-from threadgraph.domain.nodes import Entry
+from threadgraph.decision_rules import decisions, mentions, supersessions
+from threadgraph.results.nodes import Entry
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import linking, typos, writing
 from threadgraph.threads.edits import Handoff, NewEntry

@@ -4,9 +4,11 @@ import difflib
 import re
 from collections.abc import Iterator
 
-from threadgraph.domain import fold, standing, topics
+from threadgraph.decision_rules import standing
+from threadgraph.domain import fold
 from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values import topics
 
 _TYPES = "note plan decision pr closure".split()
 _STATUSES = [

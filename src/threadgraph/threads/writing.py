@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from threadgraph.domain import ids, limits, secrets, sources, times, topics
-from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.domain import sources
 from threadgraph.domain.records import Line
-from threadgraph.domain.times import Moment
 from threadgraph.errors import InputError, LimitError, SecretError
 from threadgraph.git.repository import Repository
+from threadgraph.results.nodes import Entry, Thread
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror.snapshot import Snapshot
@@ -16,8 +15,11 @@ from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.reconcile import Outcome
 from threadgraph.storage.sync.store import Store
 from threadgraph.storage.sync.thread_plan import Change
+from threadgraph.text import secrets
 from threadgraph.threads import lookup
 from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread, NoThreadError
+from threadgraph.values import ids, limits, times, topics
+from threadgraph.values.times import Moment
 
 
 def write(

@@ -13,9 +13,9 @@ import pytest
 from tests.model_server import ModelServer
 from threadgraph.enrich.inference import model_files
 from threadgraph.enrich.inference.failures import ModelChangedError, ModelUnavailableError
-from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
 
-IMPORT = "import sys; from threadgraph.enrich.inference.local import LocalEmbedder; "
+IMPORT = "import sys; from threadgraph.enrich.inference.local_embedder import LocalEmbedder; "
 
 
 @pytest.fixture(scope="module")

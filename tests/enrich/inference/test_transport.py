@@ -7,12 +7,12 @@ import pytest
 import tenacity
 
 from tests.model_server import ModelServer, Reply, Request, error_reply
-from threadgraph.domain.endpoints import Endpoint
 from threadgraph.enrich.inference import transport
 from threadgraph.enrich.inference.chat import ChatClient
 from threadgraph.enrich.inference.failures import ModelUnavailableError
 from threadgraph.enrich.inference.transport import Transport
 from threadgraph.errors import ModelError
+from threadgraph.settings import Endpoint
 
 KEY = "key-that-must-stay-hidden"
 NOTE = "note that must stay hidden"

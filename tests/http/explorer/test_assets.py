@@ -2,9 +2,9 @@ import hashlib
 import json
 from pathlib import Path
 
-from threadgraph.domain.answers import GraphEdge, GraphNode, Subgraph
 from threadgraph.domain.fold import CLOSED_STATUSES
 from threadgraph.graph.export import page
+from threadgraph.results.answers import GraphEdge, GraphNode, Subgraph
 
 SOURCES = Path(__file__).parents[3] / "explorer"
 

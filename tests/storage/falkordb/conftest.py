@@ -1,7 +1,7 @@
 import pytest
 
 from tests.storage.falkordb import servers
-from threadgraph.domain import ids
+from threadgraph.values import ids
 
 
 @pytest.fixture(scope="package")

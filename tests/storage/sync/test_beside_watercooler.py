@@ -12,7 +12,7 @@ from tests.stores import (
     thread_folder,
     write_jsonl,
 )
-from threadgraph.domain import times
+from threadgraph.values import times
 
 
 def write_as_watercooler(root, topic, body=None, **changes):

@@ -3,12 +3,12 @@
 import threading
 from typing import Any
 
-from threadgraph.domain.endpoints import Endpoint
 from threadgraph.enrich.inference.failures import ModelUnavailableError, TimedOutError, TooLongError
+from threadgraph.enrich.inference.model_text import storable, without_thinking
 from threadgraph.enrich.inference.refusals import Reason, RefusalError
-from threadgraph.enrich.inference.text import storable, without_thinking
 from threadgraph.enrich.inference.transport import Transport
 from threadgraph.errors import ModelError
+from threadgraph.settings import Endpoint
 
 
 class ChatClient:

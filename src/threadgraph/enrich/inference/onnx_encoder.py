@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from threadgraph.daemon import cores
 from threadgraph.enrich.inference.failures import ModelUnavailableError
 from threadgraph.enrich.inference.model_files import ModelFiles
-from threadgraph.enrich.inference.text import storable
+from threadgraph.enrich.inference.model_text import storable
 from threadgraph.enrich.inference.vectors import unit_rows
 from threadgraph.errors import ModelError
+from threadgraph.system import cores
 
 MAX_TOKENS = 256
 # Tokenisers read the whole text before they truncate it.

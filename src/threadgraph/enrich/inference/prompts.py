@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from threadgraph.enrich.inference.chat_model import ChatModel
 from threadgraph.enrich.inference.failures import TooLongError
-from threadgraph.enrich.inference.text import one_line
+from threadgraph.enrich.inference.model_text import one_line
 from threadgraph.errors import ModelError
 
 ENTRY_PROMPT = (

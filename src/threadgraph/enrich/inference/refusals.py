@@ -8,9 +8,9 @@ import re
 from enum import Enum
 from typing import Any
 
-from threadgraph.domain.endpoints import Endpoint
 from threadgraph.enrich.inference.failures import ModelUnavailableError
 from threadgraph.errors import ModelError
+from threadgraph.settings import Endpoint
 
 
 class Reason(Enum):

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from threadgraph.domain.endpoints import Endpoint
 from threadgraph.enrich.inference.failures import ModelChangedError, ModelUnavailableError
+from threadgraph.enrich.inference.model_text import halve, split_text, storable
 from threadgraph.enrich.inference.refusals import Reason, RefusalError
-from threadgraph.enrich.inference.text import halve, split_text, storable
 from threadgraph.enrich.inference.transport import Transport
 from threadgraph.enrich.inference.vectors import unit_rows
 from threadgraph.errors import ModelError
+from threadgraph.settings import Endpoint
 
 Vector = NDArray[np.float32]
 

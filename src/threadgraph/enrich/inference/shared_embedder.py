@@ -1,4 +1,4 @@
-"""Embeds by asking the one process that holds the local model for a user (see `worker`)."""
+"""Embeds by asking the one process that holds the local model for a user (`model_process`)."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from threadgraph.daemon import control
-from threadgraph.enrich.inference.local import LocalEmbedder
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
 from threadgraph.errors import ModelError
 
 if TYPE_CHECKING:

@@ -15,10 +15,10 @@ from urllib.parse import urlsplit
 import httpx
 import tenacity
 
-from threadgraph.domain import secrets
-from threadgraph.domain.endpoints import Endpoint
 from threadgraph.enrich.inference import refusals
 from threadgraph.enrich.inference.failures import ModelUnavailableError, TimedOutError
+from threadgraph.settings import Endpoint
+from threadgraph.text import secrets
 
 BACKOFF = tenacity.wait_exponential_jitter(multiplier=0.5, jitter=0.25)
 _LONGEST_WAIT_SECONDS = 30

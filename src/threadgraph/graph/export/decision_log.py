@@ -6,10 +6,11 @@ from itertools import groupby
 
 from markdown_it import MarkdownIt
 
-from threadgraph.domain import sources, standing
-from threadgraph.domain.answers import LoggedDecision
-from threadgraph.domain.text.controls import inert
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
 from threadgraph.graph.export import page
+from threadgraph.results.answers import LoggedDecision
+from threadgraph.text.controls import inert
 
 _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.55 system-ui, sans-serif; overflow-wrap: anywhere; }

@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from threadgraph.domain import standing
-from threadgraph.domain.answers import GraphEdge, GraphNode, Subgraph
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import standing
+from threadgraph.results.answers import GraphEdge, GraphNode, Subgraph
+from threadgraph.text import extracts
 
 _LABELLED_EDGES = 60
 _LAYERED_EDGES = 300

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from threadgraph.domain.answers import Subgraph
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.notices import Notify
-from threadgraph.domain.text.controls import inert, inert_json
 from threadgraph.errors import InputError
 from threadgraph.graph import naming, subgraphs
 from threadgraph.graph.export import diagrams, graphml, page, privacy
+from threadgraph.results.answers import Subgraph
 from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files
+from threadgraph.text.controls import inert, inert_json
+from threadgraph.text.messages import Arg, message
+from threadgraph.text.notices import Notify
 
 
 def _json(subgraph: Subgraph) -> str:

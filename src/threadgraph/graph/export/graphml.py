@@ -5,7 +5,7 @@ import json
 import re
 from typing import Any
 
-from threadgraph.domain.answers import Subgraph
+from threadgraph.results.answers import Subgraph
 
 # XML cannot hold these at all, even as character references.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

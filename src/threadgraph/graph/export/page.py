@@ -5,8 +5,8 @@ import hashlib
 import html
 from pathlib import Path
 
-from threadgraph.domain.answers import Subgraph
-from threadgraph.domain.text.controls import inert_json
+from threadgraph.results.answers import Subgraph
+from threadgraph.text.controls import inert_json
 
 ASSETS = Path(__file__).with_name("assets")
 """The explorer's files, built from explorer/ in the source tree. The service serves them too."""

@@ -2,14 +2,15 @@
 
 from collections.abc import Set
 
-from threadgraph.domain import sources, times
-from threadgraph.domain.answers import GraphNode, Subgraph
+from threadgraph.domain import sources
 from threadgraph.facts import loading
 from threadgraph.facts.beliefs import Belief
 from threadgraph.graph import subgraphs
 from threadgraph.graph.subgraphs import Scope
+from threadgraph.results.answers import GraphNode, Subgraph
 from threadgraph.storage.falkordb import source_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values import times
 
 _NAMING = ("id", "title", "entry_type", "standing", "timestamp", "source_kind")
 

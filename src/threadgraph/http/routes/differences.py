@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from threadgraph.api.memory import Memory
-from threadgraph.domain.nodes import Fact
 from threadgraph.http.routes.routing import LARGEST_PAGE, Arguments, Paging
+from threadgraph.results.nodes import Fact
 
 _Values = dict[str, Any]
 

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.domain import times
 from threadgraph.git import diff, log, renames
 from threadgraph.git.renames import Renames
 from threadgraph.git.repository import Repository
 from threadgraph.sources.documents.selection import SYNTAXES
+from threadgraph.values import times
 
 UNKNOWN = "Unknown"
 """The author of text that no commit has."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from threadgraph.domain.reports import Skipped
 from threadgraph.errors import InputError
+from threadgraph.results.reports import Skipped
 from threadgraph.sources.documents import authorship, reading, records, resolving
 from threadgraph.sources.documents.authorship import Authorship
 from threadgraph.sources.reader import Batch

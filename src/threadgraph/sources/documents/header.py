@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from threadgraph.domain import times
-from threadgraph.domain.text import extracts
 from threadgraph.sources.documents import statuses
 from threadgraph.sources.documents.outline import MOST_RENDERED, Element, PageOutline, rendered
+from threadgraph.text import extracts
+from threadgraph.values import times
 
 STATUS, DATE, AUTHORS = "status", "date", "authors"
 _LABELS = {

@@ -4,17 +4,18 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from threadgraph.domain import sources, topics
-from threadgraph.domain.reports import Skipped
+from threadgraph.domain import sources
 from threadgraph.errors import InputError
 from threadgraph.git.repository import Repository
+from threadgraph.results.reports import Skipped
 from threadgraph.sources.documents import authorship, reading, records, resolving, selection
 from threadgraph.sources.documents.header import ParsedPage
 from threadgraph.sources.documents.resolving import PageProfile
 from threadgraph.storage.falkordb import local_threads
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.falkordb.local_threads import Change, Origin
+from threadgraph.storage.falkordb.local_threads import LocalChange, Origin
 from threadgraph.storage.sync.store import Store
+from threadgraph.values import topics
 
 
 def update(
@@ -47,7 +48,7 @@ def update(
     parse([each.path for each in kept.values() if each.verdict != verdicts[each.path]])
     split = {k for k, page in pages.items() if reading.is_split(page, verdicts[k])}
     written = authorship.of(repository, signatures.keys(), split) if pages else {}
-    change = Change(store.graph)
+    change = LocalChange(store.graph)
     for path, page in pages.items():
         thread, profile = reading.document(page, verdicts[path], written[path])
         saved = authorship.uncommitted(repository.root / path)

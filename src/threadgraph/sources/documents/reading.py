@@ -10,9 +10,9 @@ from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 
-from threadgraph.domain import ids, limits, mentions, secrets, sources, times
+from threadgraph.decision_rules import mentions
+from threadgraph.domain import sources
 from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.domain.text import decoding, extracts
 from threadgraph.errors import InputError, LimitError
 from threadgraph.sources.documents import records, references, replacements, statuses
 from threadgraph.sources.documents.authorship import Authorship
@@ -23,6 +23,8 @@ from threadgraph.sources.documents.replacements import StatedLink
 from threadgraph.sources.documents.resolving import PageProfile
 from threadgraph.sources.documents.selection import SYNTAXES
 from threadgraph.storage.mirror import files
+from threadgraph.text import decoding, extracts, secrets
+from threadgraph.values import ids, limits, times
 
 _SECTION_CHARACTERS = 3000
 _SHORT_SECTION = 400

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from threadgraph.domain import times
 from threadgraph.sources.documents import header, statuses
+from threadgraph.values import times
 
 _SERIES = r"(?:adr|rfc|(?:[pokjnsdc]e|[eb]i)p)"
 _FOLDER = rf"(?<![a-z])(?:{_SERIES}|decision|proposal|design)s?(?:[^a-z].*)?/"

@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from threadgraph.domain import sources, standing
-from threadgraph.domain.mentions import AMENDS, SUPERSEDES
-from threadgraph.domain.supersessions import NEXT_CLAUSE, TRAILING_CONDITION
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import standing
+from threadgraph.decision_rules.mentions import AMENDS, SUPERSEDES
+from threadgraph.decision_rules.supersessions import NEXT_CLAUSE, TRAILING_CONDITION
+from threadgraph.domain import sources
 from threadgraph.sources.documents import references, statuses
 from threadgraph.sources.documents.header import STATUS, ParsedPage
 from threadgraph.sources.documents.references import MARK, NAME, NUMBER, Target
+from threadgraph.text import extracts
 
 _PARTLY = r"(?:partly|partially|in part|mostly|largely)"
 _ONLY_A_PART = f"amend|overrid|{_PARTLY}"

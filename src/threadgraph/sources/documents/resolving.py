@@ -7,8 +7,10 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from threadgraph.domain import sources, standing
-from threadgraph.domain.mentions import AMENDS, REFERENCES, SUPERSEDES, Reference
+from threadgraph.decision_rules import standing
+from threadgraph.decision_rules.mentions import AMENDS, REFERENCES, SUPERSEDES
+from threadgraph.domain import sources
+from threadgraph.domain.sources import Reference
 from threadgraph.sources.documents import header, references
 from threadgraph.sources.documents.records import Shape, Verdict
 from threadgraph.sources.documents.references import ANCHOR, NAME, NUMBER, PATH, URL, Target

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.domain.text import decoding
 from threadgraph.git import index
 from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.source_list import SourceList
+from threadgraph.text import decoding
 
 SYNTAXES = {".md": "markdown", ".markdown": "markdown", ".mdx": "markdown", ".rst": "rst"}
 SYNTAXES |= {".adoc": "asciidoc", ".asciidoc": "asciidoc"}

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import sources, standing, times
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
+from threadgraph.text import extracts
+from threadgraph.values import times
 
 BY = "by|durch|par|por|da|door"
 # The words of the translated templates, and denials, under the English word that is stored.

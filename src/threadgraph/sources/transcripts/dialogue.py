@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.domain import ids, limits, sources
-from threadgraph.domain.reports import Skipped
+from threadgraph.domain import sources
 from threadgraph.domain.sources import SourceEntry
 from threadgraph.domain.turns import Transcript
+from threadgraph.results.reports import Skipped
 from threadgraph.sources import json_values
 from threadgraph.sources.json_values import Json
 from threadgraph.sources.reader import Batch, Context, Preview
 from threadgraph.sources.transcripts import tools, words
+from threadgraph.values import ids, limits
 
 
 @dataclass

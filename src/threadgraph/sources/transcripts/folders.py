@@ -4,15 +4,16 @@ import os
 import re
 from pathlib import Path
 
-from threadgraph.domain import ids, limits, sources
-from threadgraph.domain.reports import Skipped
+from threadgraph.domain import sources
 from threadgraph.domain.sources import SourceEntry
-from threadgraph.domain.text import decoding
 from threadgraph.domain.turns import Notes
+from threadgraph.results.reports import Skipped
 from threadgraph.sources import json_values
 from threadgraph.sources.reader import Batch
 from threadgraph.sources.transcripts import words
 from threadgraph.storage.mirror import files
+from threadgraph.text import decoding
+from threadgraph.values import ids, limits
 
 _HOMES = "~/.claude ~/.codex ~/.cursor ~/.gemini $CLAUDE_CONFIG_DIR $CODEX_HOME $CURSOR_CONFIG_DIR"
 _BY_NAME = re.compile(r"\.(?:claude|codex|cursor|gemini)|tool-(?:results|outputs)", re.IGNORECASE)

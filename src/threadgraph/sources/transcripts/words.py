@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from threadgraph.domain import limits, recall_format
+from threadgraph.results import recall_format
+from threadgraph.values import limits
 
 # What a client, a hook or Threadgraph wraps around or adds to the person's words.
 ADDED_TAGS = (

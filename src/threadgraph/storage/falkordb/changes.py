@@ -5,17 +5,20 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, get_args, get_origin
 
-from threadgraph.domain import citations, decisions, fold, ids, mentions, records, routes, times
+from threadgraph.decision_rules import decisions, mentions
+from threadgraph.domain import fold, records, routes
 from threadgraph.domain.fold import EntryState, ThreadState
-from threadgraph.domain.mentions import Reference
-from threadgraph.domain.nodes import OPTIONAL_FIELDS
 from threadgraph.domain.records import Record
 from threadgraph.domain.routes import Routes
+from threadgraph.domain.sources import Reference
 from threadgraph.domain.tombstones import Forgotten
-from threadgraph.domain.topics import entry_key, topic_key
 from threadgraph.domain.union import Log
+from threadgraph.results.nodes import OPTIONAL_FIELDS
 from threadgraph.storage.falkordb import logs
-from threadgraph.storage.falkordb.logs import Commit, StoredLog
+from threadgraph.storage.falkordb.logs import StoredLog, ThreadCommit
+from threadgraph.text import citations
+from threadgraph.values import ids, times
+from threadgraph.values.topics import entry_key, topic_key
 
 Row = dict[str, Any]
 
@@ -47,20 +50,20 @@ def plan_change(
     after: ThreadState,
     context: WriteContext,
     unmerged: frozenset[str] = frozenset(),
-) -> Commit:
+) -> ThreadCommit:
     """Plan any change. `log` has every record, and `after` folds those not in `unmerged`."""
-    return Commit(_Planner(stored, stored.state(), log, after, context, unmerged).parameters)
+    return ThreadCommit(_Planner(stored, stored.state(), log, after, context, unmerged).parameters)
 
 
 def plan_append(
     revision: int, before: ThreadState, after: ThreadState, context: WriteContext
-) -> Commit:
+) -> ThreadCommit:
     """Plan an append without the earlier records. `fold.appended` made `after` of `before`."""
     stored, log = StoredLog(before.topic, revision), {r.id: r for r in after.shown}
-    return Commit(_Planner(stored, before, log, after, context, frozenset()).parameters)
+    return ThreadCommit(_Planner(stored, before, log, after, context, frozenset()).parameters)
 
 
-def plan_relinking(part: StoredLog, known: Routes) -> Commit:
+def plan_relinking(part: StoredLog, known: Routes) -> ThreadCommit:
     """Make the edges of some entries again, as a target of theirs has come or gone."""
     change = _no_change(part, part.topic)
     for entry in part.state().entries:
@@ -68,7 +71,7 @@ def plan_relinking(part: StoredLog, known: Routes) -> Commit:
         key = entry_key(change["key"], entry.entry_id)
         change["rewired"].append(key)
         change["updated"].append({"key": key} | row)
-    return Commit(change)
+    return ThreadCommit(change)
 
 
 def _no_change(stored: StoredLog, topic: str) -> Row:

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 import redis
 from redis import exceptions as redis_errors
 
-from threadgraph.daemon import address
 from threadgraph.daemon.control import DaemonClient
 from threadgraph.errors import DiskFullError, EngineError
 from threadgraph.storage.falkordb import plain_values, server
+from threadgraph.system import address
 
 _T = TypeVar("_T")
 

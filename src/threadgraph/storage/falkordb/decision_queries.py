@@ -4,9 +4,9 @@ import json
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from threadgraph.domain import mentions, replacing
-from threadgraph.domain.replacing import DerivedLink, Directory, Known
-from threadgraph.domain.supersessions import Supersession
+from threadgraph.decision_rules import mentions, replacing
+from threadgraph.decision_rules.replacing import DerivedLink, Directory, Known
+from threadgraph.decision_rules.supersessions import Supersession
 from threadgraph.storage.falkordb.graph import Graph
 
 _OPENING_CHARACTERS = 6000

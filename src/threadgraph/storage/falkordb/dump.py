@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from threadgraph.domain.answers import GraphEdge, Subgraph
-from threadgraph.domain.nodes import Result
+from threadgraph.results.answers import GraphEdge, Subgraph
+from threadgraph.results.nodes import Result
 from threadgraph.storage.falkordb import templates
 from threadgraph.storage.mirror import files
 

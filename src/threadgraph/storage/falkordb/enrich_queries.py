@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import ids
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values import ids
 
 
 class Counts(NamedTuple):

@@ -4,14 +4,15 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from threadgraph.domain import journal, records, times
+from threadgraph.domain import journal, records
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.facts import FactSummary, Observation
 from threadgraph.domain.records import Record
 from threadgraph.storage.falkordb.graph import Graph, in_steps
+from threadgraph.values import times
 
 
-class Source(NamedTuple):
+class StoredSource(NamedTuple):
     key: str
     """An entry's key, or an episode's id."""
     id: str
@@ -88,8 +89,8 @@ def unextracted(graph: Graph, extractor: str, *, again: bool, private_too: bool)
     return list(graph.value("facts/unextracted", extractor=extractor, **chosen))
 
 
-def sources(graph: Graph, keys: Sequence[str]) -> list[Source]:
-    return [Source(*row) for row in graph.value("facts/sources", keys=keys)]
+def sources(graph: Graph, keys: Sequence[str]) -> list[StoredSource]:
+    return [StoredSource(*row) for row in graph.value("facts/sources", keys=keys)]
 
 
 def mark_extracted(graph: Graph, marks: Mapping[str, str]) -> None:

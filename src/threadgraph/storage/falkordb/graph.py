@@ -11,11 +11,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from threadgraph.domain import ids, routes
-from threadgraph.domain.batching import batches
+from threadgraph.domain import routes
 from threadgraph.errors import EngineError, FormatError
 from threadgraph.storage.falkordb import templates
 from threadgraph.storage.falkordb.connection import Connection, QueryError
+from threadgraph.values import ids
+from threadgraph.values.batching import batches
 
 _INDEX_WAIT_SECONDS = _REWRITE_SECONDS = 600
 

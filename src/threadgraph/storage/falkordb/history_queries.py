@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from threadgraph.domain.batching import batches
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values.batching import batches
 
 
 def renumber(graph: Graph, thread_keys: Iterable[str]) -> None:

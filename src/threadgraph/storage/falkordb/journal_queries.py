@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from threadgraph.domain import journal, records
-from threadgraph.domain.batching import batches
 from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.records import Record
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.logs import StoredLog
+from threadgraph.values.batching import batches
 
 
 class Versions(NamedTuple):

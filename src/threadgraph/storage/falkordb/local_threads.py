@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from threadgraph.domain import citations, ids, mentions, records, sources, times
-from threadgraph.domain.batching import batches
-from threadgraph.domain.mentions import Reference
-from threadgraph.domain.nodes import OPTIONAL_FIELDS
-from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.domain.topics import entry_key
+from threadgraph.decision_rules import mentions
+from threadgraph.domain import records, sources
+from threadgraph.domain.sources import Reference, SourceEntry, SourceThread
+from threadgraph.results.nodes import OPTIONAL_FIELDS
 from threadgraph.storage.falkordb.graph import Graph, in_steps
+from threadgraph.text import citations
+from threadgraph.values import ids, times
+from threadgraph.values.batching import batches
+from threadgraph.values.topics import entry_key
 
 Row = dict[str, Any]
 
@@ -30,7 +32,7 @@ class Origin(NamedTuple):
 
 
 @dataclass
-class Change:
+class LocalChange:
     """A change to local threads. It collects rows, and sends them when they fill one query."""
 
     graph: Graph

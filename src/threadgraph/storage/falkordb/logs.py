@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from threadgraph.decision_rules.mentions import Edge
 from threadgraph.domain import fold, records, routes
 from threadgraph.domain.fold import ThreadState
-from threadgraph.domain.mentions import Edge
 from threadgraph.domain.records import Record
 from threadgraph.domain.union import Log
 from threadgraph.errors import EngineError
@@ -33,7 +33,7 @@ class StoredLog:
         return fold.fold(self.topic, (r for r in self.log.values() if r.id not in self.unmerged))
 
 
-class Commit(NamedTuple):
+class ThreadCommit(NamedTuple):
     """One atomic change to a thread, as `changes` plans it."""
 
     parameters: dict[str, Any]
@@ -87,7 +87,7 @@ def packed(record: Record, body_on_node: str) -> str:
     return records.encode(record.line | {"body": None} if is_same else record.line)
 
 
-def commit(graph: Graph, change: Commit) -> int | None:
+def commit(graph: Graph, change: ThreadCommit) -> int | None:
     """Apply a change. Return the new revision, or None if another writer came first."""
     stepped = {name: [*map(in_steps, change.parameters[name])] for name in ("thread", "updated")}
     row = graph.write("sync/commit_thread", **change.parameters | stepped)

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from functools import cache, partial
 from typing import Any
 
-from threadgraph.domain import limits
-from threadgraph.domain.answers import Table
-from threadgraph.domain.messages import Arg, message
 from threadgraph.errors import EngineError, InputError, LimitError, TimeLimitError
+from threadgraph.results.answers import Table
 from threadgraph.storage.falkordb import scratch, templates
 from threadgraph.storage.falkordb.connection import QueryError
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text.messages import Arg, message
+from threadgraph.values import limits
 
 _NOT_CODE = re.compile(
     r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.DOTALL

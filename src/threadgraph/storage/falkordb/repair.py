@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from threadgraph.domain import topics
 from threadgraph.storage.falkordb import logs, templates
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values import topics
 
 
 class Faults(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from threadgraph.domain import journal
-from threadgraph.domain.batching import batches
 from threadgraph.domain.records import Record
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.journal_queries import event_row
+from threadgraph.values.batching import batches
 
 UNFINISHED = "unfinished"
 """The state of a source that must be read again."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import sources, standing
-from threadgraph.domain.text import extracts
+from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import extracts
 
 _SETTLING = ("SUPERSEDES", "AMENDS", "DISMISSES")
 _TITLE_LENGTH, _REASON_LENGTH, _MOST_NAMED = 80, 160, 3

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from threadgraph.domain.topics import entry_key
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values.topics import entry_key
 
 _FEW_TARGETS = 50
 

@@ -4,9 +4,9 @@ import re
 from functools import cache
 from pathlib import Path
 
-from threadgraph.domain import standing
+from threadgraph.decision_rules import standing
 from threadgraph.domain.fold import CLOSED_STATUSES
-from threadgraph.domain.nodes import FILTER_FIELDS, OPTIONAL_FIELDS
+from threadgraph.results.nodes import FILTER_FIELDS, OPTIONAL_FIELDS
 
 _PACKAGE = Path(__file__).parents[2]
 # Inside the package in a wheel, and at the top of the checkout in an editable install.

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from threadgraph.domain import ids, limits, standing, topics
-from threadgraph.domain.nodes import Entry, Thread
+from threadgraph.decision_rules import standing
+from threadgraph.results.nodes import Entry, Thread
 from threadgraph.storage.falkordb import standings
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values import ids, limits, topics
 
 OWN = ("",)
 """The source kinds that select only the threads that the team wrote here."""

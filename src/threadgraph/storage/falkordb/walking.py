@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain.answers import GraphNode
-from threadgraph.domain.text import extracts
+from threadgraph.results.answers import GraphNode
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import extracts
 
 EDGE_TYPES = (
     "SUPERSEDES",
@@ -33,7 +33,7 @@ class Node(NamedTuple):
         return self.id.partition(":")[0]
 
 
-class Edge(NamedTuple):
+class HandleEdge(NamedTuple):
     source: int
     type: str
     target: int
@@ -62,9 +62,9 @@ class Step(NamedTuple):
     is_outward: bool
 
     @property
-    def edge(self) -> Edge:
+    def edge(self) -> HandleEdge:
         source, target = (self.near, self.far) if self.is_outward else (self.far, self.near)
-        return Edge(source, self.type, target)
+        return HandleEdge(source, self.type, target)
 
 
 def steps(graph: Graph, nodes: Sequence[int], via: Collection[str]) -> list[Step]:
@@ -93,15 +93,15 @@ def describe_nodes(
     }
 
 
-def edges_among(graph: Graph, nodes: Collection[int]) -> list[tuple[Edge, str]]:
+def edges_among(graph: Graph, nodes: Collection[int]) -> list[tuple[HandleEdge, str]]:
     """The edges among these nodes, each with its reason. The engine is slow to filter targets."""
     found = graph.in_batches("graph/edges_from", 2000, nodes=nodes)
-    return [(Edge(start, kind, end), why) for start, kind, end, why in found if end in nodes]
+    return [(HandleEdge(start, kind, end), why) for start, kind, end, why in found if end in nodes]
 
 
-def reasons(graph: Graph, edges: Iterable[Edge]) -> dict[Edge, str]:
+def reasons(graph: Graph, edges: Iterable[HandleEdge]) -> dict[HandleEdge, str]:
     rows = graph.value("graph/describe_edges", edges=list(edges))
-    return {Edge(*edge): why for *edge, why in rows}
+    return {HandleEdge(*edge): why for *edge, why in rows}
 
 
 def find_node(graph: Graph, entry_ids: Sequence[str], keys: Mapping[str, str]) -> Node | None:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from threadgraph.decision_rules.mentions import Edge
 from threadgraph.domain.fold import ThreadState
 from threadgraph.domain.lines import NotARecordError
-from threadgraph.domain.mentions import Edge
 from threadgraph.domain.records import Line
 from threadgraph.storage.mirror import jsonl
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 
 from threadgraph.domain.facts import FactSummary
 from threadgraph.domain.records import Line
-from threadgraph.domain.text import decoding
-from threadgraph.domain.text.controls import inert
 from threadgraph.storage.mirror import jsonl
+from threadgraph.text import decoding
+from threadgraph.text.controls import inert
 
 _HEADING = "# Facts"
 _ADVICE = (

@@ -11,13 +11,13 @@ import re
 import shlex
 import shutil
 
-from threadgraph.domain.settings import DEFAULT_TENANT
-from threadgraph.domain.text import decoding
 from threadgraph.errors import FormatError, InputError, MirrorError
 from threadgraph.git import index, objects
 from threadgraph.git.repository import Repository, repository_of
+from threadgraph.settings import DEFAULT_TENANT
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
+from threadgraph.text import decoding
 
 FORMAT = 2
 

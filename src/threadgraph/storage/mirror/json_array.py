@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from threadgraph.domain import limits
 from threadgraph.domain.records import Line
-from threadgraph.domain.text import decoding
 from threadgraph.errors import MirrorError
 from threadgraph.storage.mirror import files, jsonl
 from threadgraph.storage.mirror.quarantine import TOO_DEEP
+from threadgraph.text import decoding
+from threadgraph.values import limits
 
 
 class DamagedError(MirrorError):

@@ -7,12 +7,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, TypeVar
 
-from threadgraph.domain import limits, records
+from threadgraph.domain import records
 from threadgraph.domain.lines import ORIGINAL_TIMESTAMP, NotARecordError
 from threadgraph.domain.records import Line, Record
-from threadgraph.domain.text import decoding
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.quarantine import TOO_DEEP, UNDATED, UNSTORABLE, Quarantined, damage
+from threadgraph.text import decoding
+from threadgraph.values import limits
 
 _T = TypeVar("_T")
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from threadgraph.daemon.address import STATE_FOLDER
-from threadgraph.domain import limits, topics
 from threadgraph.domain.journal import JOURNAL
-from threadgraph.domain.settings import DEFAULT_TENANT
+from threadgraph.settings import DEFAULT_TENANT
+from threadgraph.system.address import STATE_FOLDER
+from threadgraph.values import limits, topics
 
 SET_ASIDE_FOLDER = "_set-aside"
 

@@ -10,13 +10,13 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from threadgraph.daemon import control
-from threadgraph.daemon.filelock import FileLock
-from threadgraph.domain import ids, times
 from threadgraph.domain.journal import JOURNAL
-from threadgraph.domain.notices import Notify
 from threadgraph.errors import MirrorError
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
+from threadgraph.system.filelock import FileLock
+from threadgraph.text.notices import Notify
+from threadgraph.values import ids, times
 
 IN_HOOK = "THREADGRAPH_IN_HOOK_OF"
 """Set to the store's folder for git's hooks, while `sync --git` holds locks and waits for them."""

@@ -8,10 +8,11 @@ import re
 from dataclasses import dataclass, field
 
 from threadgraph.domain import lines as record_lines
-from threadgraph.domain import records, times
+from threadgraph.domain import records
 from threadgraph.storage.mirror import conflicts
 from threadgraph.storage.mirror import markdown_syntax as syntax
 from threadgraph.storage.mirror.markdown_render import RenderStamp
+from threadgraph.values import times
 
 _FIELD = re.compile(r"\s*([A-Za-z][\w-]{0,30}):(?:\s(.*))?", re.DOTALL)
 _ENTRY_KEYS = {"role": "role", "type": "entry_type", "title": "title", "index": "index"}

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from threadgraph.domain import times, topics
 from threadgraph.domain.fold import EntryState, ThreadState
-from threadgraph.domain.text import stamps
 from threadgraph.storage.mirror.markdown_syntax import escape_body, quote_value
+from threadgraph.text import stamps
+from threadgraph.values import times, topics
 
 
 class RenderStamp(NamedTuple):

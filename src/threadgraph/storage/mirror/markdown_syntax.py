@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from threadgraph.domain import lines as record_lines
-from threadgraph.domain import times
 from threadgraph.storage.mirror import conflicts
+from threadgraph.values import times
 
 ENTRY_LINE = re.compile(r"\s*entry:(.*)", re.IGNORECASE | re.DOTALL)
 ID_COMMENT = re.compile(r"\s*<!--\s*entry-id:\s*([\w.:-]+?)\s*-->\s*", re.IGNORECASE | re.ASCII)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import filterfalse
 from typing import Any
 
-from threadgraph.domain import ids, limits, records
+from threadgraph.domain import records
 from threadgraph.domain.fold import ThreadState
 from threadgraph.domain.records import Line
-from threadgraph.domain.text import decoding
 from threadgraph.storage.mirror import conflicts, jsonl
 from threadgraph.storage.mirror.quarantine import TOO_DEEP, Quarantined, damage
+from threadgraph.text import decoding
+from threadgraph.values import ids, limits
 
 _STAMP = "projected"
 DERIVED_KEYS = frozenset({"id", "type", "topic", "entry_count", "last_updated", _STAMP})

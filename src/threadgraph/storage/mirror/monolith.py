@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from threadgraph.domain import lines, topics
+from threadgraph.domain import lines
 from threadgraph.domain.lines import NotARecordError
 from threadgraph.domain.records import Line
 from threadgraph.storage.mirror import edges, jsonl
@@ -11,6 +11,7 @@ from threadgraph.storage.mirror.layout import FileStat, Layout, stat_of
 from threadgraph.storage.mirror.meta import Meta
 from threadgraph.storage.mirror.quarantine import Quarantined, unreadable
 from threadgraph.storage.mirror.snapshot import MonolithPart
+from threadgraph.values import topics
 
 
 @dataclass(slots=True)

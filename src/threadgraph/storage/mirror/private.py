@@ -12,12 +12,12 @@ from pathlib import Path
 from threadgraph.domain import journal, records, sources, turns
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.sources import SourceEntry, SourceThread
-from threadgraph.domain.text import extracts
 from threadgraph.domain.turns import Fingerprint
 from threadgraph.errors import FormatError, MirrorError
 from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
+from threadgraph.text import extracts
 
 _FORMAT = 1
 _TITLE_LENGTH = 80

@@ -6,10 +6,10 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from threadgraph.domain import limits
-from threadgraph.domain.reports import SetAside
+from threadgraph.results.reports import SetAside
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
+from threadgraph.values import limits
 
 TOO_DEEP = f"is nested deeper than the limit of {limits.JSON_DEPTH} levels"
 UNSTORABLE = "held a NUL or lone surrogate, replaced by U+FFFD"

@@ -14,15 +14,16 @@ import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from threadgraph.domain import ids, times, union
+from threadgraph.domain import union
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.union import Log
 from threadgraph.errors import MirrorError
 from threadgraph.git import index
 from threadgraph.git.repository import Repository, repository_of
-from threadgraph.storage.mirror import files, jsonl, twins
+from threadgraph.storage.mirror import files, jsonl, segment_pages
 from threadgraph.storage.mirror.layout import Layout, stat_of
 from threadgraph.storage.mirror.quarantine import Quarantined, unreadable
+from threadgraph.values import ids, times
 
 ARCHIVE = "format-1."
 """Starts the name of a file that `upgrade` moved here, so that git can merge older branches."""
@@ -80,7 +81,7 @@ def oldest(folder: str) -> list[str]:
 def repairs(
     found: Segments, is_removed: Callable[[Record], bool], damaged: Collection[str]
 ) -> dict[str, bytes | None]:
-    """The only rewrites: without forgotten records, without bad lines, and a twin that is lost.
+    """The only rewrites: without forgotten records, without bad lines, and a page that is lost.
 
     An emptied file stays. Git would take it for renamed to a new one, and its folder with it.
     """
@@ -88,12 +89,14 @@ def repairs(
     present = set(found.others)
     for path, held in found.records.items():
         kept = [record for record in held if not is_removed(record)]
-        is_rewritten, twin = len(kept) < len(held) or path in damaged, twins.path_of(path)
+        is_rewritten, page = len(kept) < len(held) or path in damaged, segment_pages.path_of(path)
         gone = [] if path in damaged else [record for record in held if is_removed(record)]
-        # The twin goes first: after a crash, this is repeated only if the segment is unchanged.
-        if not is_archived(path) and (is_rewritten or twin not in present):
-            shorter = twins.without(files.read_if_present(twin) or b"", gone) if gone else None
-            wanted[twin] = shorter or twins.OPENING + twins.render(kept)
+        # The page goes first: after a crash, this is repeated only if the segment is unchanged.
+        if not is_archived(path) and (is_rewritten or page not in present):
+            shorter = (
+                segment_pages.without(files.read_if_present(page) or b"", gone) if gone else None
+            )
+            wanted[page] = shorter or segment_pages.OPENING + segment_pages.render(kept)
         if is_rewritten:
             shorter = _without(files.read_if_present(path) or b"", gone) if gone else None
             wanted[path] = _spaced(kept) if shorter is None else shorter
@@ -128,7 +131,7 @@ class SegmentWriter:
         logged: set[str],
     ) -> list[str]:
         """Repair and append. Returns what changed, with the folder for any new records."""
-        self._finish_twin(found)
+        self._finish_page(found)
         for path, data in repaired.items():
             files.write_or_remove(path, data, durable=True)
         if new:
@@ -144,25 +147,27 @@ class SegmentWriter:
         position = repository.position() if repository else ""
         if path := self._open_segment(repository, position):
             files.append(path, b"\n" + _spaced(new))
-            files.append(twins.path_of(path), twins.render(new), durable=False)
+            files.append(segment_pages.path_of(path), segment_pages.render(new), durable=False)
         else:
             stamp = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime(times.now() // times.SECOND))
             path = f"{self.folder}/{stamp}-{ids.new_id()[-10:].lower()}.jsonl"
             files.write(path, _spaced(new), durable=True)
-            files.write(twins.path_of(path), twins.OPENING + twins.render(new))
+            files.write(
+                segment_pages.path_of(path), segment_pages.OPENING + segment_pages.render(new)
+            )
         # Readers watch the folder, which an append does not change.
         with files.translating_errors(self.folder):
             os.utime(self.folder, ns=(time.time_ns(),) * 2)
         state = [path, _stats(path), position, _index_of(repository)]
         files.write(self._open, json.dumps(state).encode(), locked=True)
 
-    def _finish_twin(self, found: Segments) -> None:
-        """A writer that died between a segment and its twin left the twin short."""
+    def _finish_page(self, found: Segments) -> None:
+        """A writer that died between a segment and its page left the page short."""
         if found.records and (path := self._state()[0]) in found.records:
-            whole = twins.OPENING + twins.render(found.records[path])
-            held = files.read_if_present(twins.path_of(path)) or b""
+            whole = segment_pages.OPENING + segment_pages.render(found.records[path])
+            held = files.read_if_present(segment_pages.path_of(path)) or b""
             if held != whole and whole.startswith(held):
-                files.write(twins.path_of(path), whole)
+                files.write(segment_pages.path_of(path), whole)
 
     def logged_ids(self) -> set[str]:
         """The ids that a segment has ever held here. Any other id in a projection is new."""
@@ -214,7 +219,7 @@ def _paths_in(folder: str) -> list[str]:
 
 
 def _stats(segment: str) -> list[str | None]:
-    return [_stat_text(segment), _stat_text(twins.path_of(segment))]
+    return [_stat_text(segment), _stat_text(segment_pages.path_of(segment))]
 
 
 def _index_of(repository: Repository | None) -> str | None:

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
-from threadgraph.domain import journal, limits, lines
-from threadgraph.domain.mentions import Edge
+from threadgraph.decision_rules.mentions import Edge
+from threadgraph.domain import journal, lines
 from threadgraph.domain.records import Line, Record
-from threadgraph.domain.text import decoding
 from threadgraph.domain.union import Log
 from threadgraph.storage.mirror import (
     edges,
@@ -27,6 +26,8 @@ from threadgraph.storage.mirror.markdown_parse import Document
 from threadgraph.storage.mirror.meta import Meta
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.segments import Segments, SegmentWriter
+from threadgraph.text import decoding
+from threadgraph.values import limits
 
 _T = TypeVar("_T")
 _LAST = b"\xff"

@@ -5,10 +5,10 @@ import json
 import posixpath
 from dataclasses import asdict, dataclass
 
-from threadgraph.domain.text import decoding
 from threadgraph.errors import InputError, MirrorError
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
+from threadgraph.text import decoding
 
 
 @dataclass(frozen=True)

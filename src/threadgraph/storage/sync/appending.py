@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from threadgraph.domain import fold, records, times, topics
+from threadgraph.domain import fold, records
 from threadgraph.domain.records import Record
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.storage.falkordb import changes, logs
@@ -20,6 +20,7 @@ from threadgraph.storage.sync.plan import Addition, Committed, Pages, Plan
 from threadgraph.storage.sync.projection import Contents
 from threadgraph.storage.sync.store import Store
 from threadgraph.storage.sync.thread_plan import Change, ThreadView
+from threadgraph.values import times, topics
 
 
 def plan(store: Store, scope: BranchScope, topic: str, entry_id: str | None) -> Plan | None:

@@ -7,7 +7,6 @@ merges an older branch's changes into the copy, which is read with the segments.
 import os
 from itertools import count
 
-from threadgraph.domain import topics
 from threadgraph.git import index
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
@@ -15,6 +14,7 @@ from threadgraph.storage.mirror.segments import ARCHIVE
 from threadgraph.storage.mirror.snapshot import MarkdownFile
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
+from threadgraph.values import topics
 
 _STAYS = b"# Keeps this folder in git, so that a file that an older branch adds merges in here.\n"
 

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from threadgraph.domain import ids, records, times, topics
+from threadgraph.domain import records
 from threadgraph.domain.fold import EntryState
 from threadgraph.domain.records import Line, Record
 from threadgraph.storage.mirror.markdown_parse import Block
 from threadgraph.storage.sync.ingestion import Ingest
 from threadgraph.storage.sync.known_text import comparable
+from threadgraph.values import ids, times, topics
 
 _NOBODY = "unknown"
 _SECOND_TITLE = re.compile(r"^Title: .*\n\n", re.MULTILINE)
@@ -64,10 +65,10 @@ class Unclaimed:
         header = (block.instant or 0) // times.SECOND, block.fields.get("agent", _NOBODY)
         alike = [entry for entry in self._by_header.get(header, []) if shows_time(block, entry)]
         same = (entry for entry in alike if same_words(block.fields, entry.record.line))
-        twin = next(same, alike[0] if alike else None)
-        if twin is not None:
-            self._by_header[header].remove(twin)
-        return twin
+        match = next(same, alike[0] if alike else None)
+        if match is not None:
+            self._by_header[header].remove(match)
+        return match
 
     def claim_draft(self, block: Block, rendered: Collection[str]) -> EntryState | None:
         """The entry that a block became when it was last saved, before its editor went on."""

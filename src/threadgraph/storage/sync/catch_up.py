@@ -9,12 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from threadgraph.domain.batching import batches
 from threadgraph.domain.journal import JOURNAL
-from threadgraph.domain.reports import SetAside
-from threadgraph.domain.text import stamps
-from threadgraph.domain.topics import topic_key
 from threadgraph.errors import MirrorError
+from threadgraph.results.reports import SetAside
 from threadgraph.storage.falkordb import checkpoints, logs, route_queries
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.checkpoints import OUT_OF_STEP, Checkpoint
@@ -41,6 +38,9 @@ from threadgraph.storage.sync.file_scan import MONOLITH, FileScan, signature
 from threadgraph.storage.sync.hand_edits import describe_copy
 from threadgraph.storage.sync.plan import Plan
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import stamps
+from threadgraph.values.batching import batches
+from threadgraph.values.topics import topic_key
 
 _THREADS_A_BATCH = 20
 _BIG_IMPORT_BYTES = 1_000_000

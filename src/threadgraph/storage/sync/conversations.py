@@ -8,20 +8,22 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from threadgraph.domain import journal, secrets, sources, topics, turns
+from threadgraph.domain import journal, sources, turns
 from threadgraph.domain.records import Record
-from threadgraph.domain.reports import Skipped
 from threadgraph.domain.sources import SourceThread
 from threadgraph.domain.turns import Notes, Sighting, Transcript
 from threadgraph.errors import MirrorError
 from threadgraph.git.repository import Repository
+from threadgraph.results.reports import Skipped
 from threadgraph.storage.falkordb import local_threads, logs, source_queries
-from threadgraph.storage.falkordb.local_threads import Change, Origin
+from threadgraph.storage.falkordb.local_threads import LocalChange, Origin
 from threadgraph.storage.mirror import private
 from threadgraph.storage.mirror.layout import stat_of
 from threadgraph.storage.mirror.private import Conversation
 from threadgraph.storage.sync import post_commit
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import secrets
+from threadgraph.values import topics
 
 _RETRACTIONS = "retractions"
 """The name of a private file that has no entries. A conversation's name ends in a digest."""
@@ -121,7 +123,7 @@ def sharing(store: Store, thread: SourceThread) -> Iterator[None]:
         thread.title = thread.title if is_whole else kept.as_thread().title
         if was_private:
             os.utime(path.parent)  # If this process dies, the next reads the private copy again.
-            Change(store.graph).remove_threads([thread.key])
+            LocalChange(store.graph).remove_threads([thread.key])
             post_commit.run(store)
         yield
         kept.remove(set(kept.entries))
@@ -172,7 +174,7 @@ def update(store: Store) -> list[Skipped]:
                 _load(store, private.read(path), origin, is_known=key in stored)
             except MirrorError as error:
                 skipped.append(Skipped(path=str(path), reason=str(error).removeprefix(f"{path} ")))
-    Change(graph).remove_threads(stored.keys() - paths.keys())
+    LocalChange(graph).remove_threads(stored.keys() - paths.keys())
     return skipped
 
 
@@ -190,7 +192,7 @@ def _load(store: Store, kept: Conversation, origin: Origin, *, is_known: bool) -
         if each.kind != journal.EVIDENCE or (journal.source_of(each), each.line["of"]) in current
     ]
     source_queries.add_evidence(graph, evidence)
-    change = Change(graph, is_forgetting=is_forgetting)
+    change = LocalChange(graph, is_forgetting=is_forgetting)
     if thread.entries:
         change.replace(thread, origin, is_new=not is_known)
         change.send()

@@ -2,12 +2,12 @@
 
 import os
 
-from threadgraph.domain import topics
 from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import layout
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.mirror.snapshot import Snapshot
+from threadgraph.values import topics
 
 
 def mark(graph: Graph, places: Layout, read: Snapshot) -> None:

@@ -1,6 +1,7 @@
 """Edges that follow from an entry's words and the rest of the graph, or from the journal."""
 
-from threadgraph.domain import journal, replacing
+from threadgraph.decision_rules import replacing
+from threadgraph.domain import journal
 from threadgraph.storage.falkordb import decision_queries, journal_queries
 from threadgraph.storage.falkordb.graph import Graph
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from threadgraph.domain import ids, lines, topics
+from threadgraph.domain import lines
 from threadgraph.domain.records import Record
 from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files, jsonl
@@ -18,6 +18,7 @@ from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.mirror.snapshot import Snapshot
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
+from threadgraph.values import ids, topics
 
 
 class Backup(NamedTuple):

@@ -4,9 +4,9 @@ import contextlib
 from typing import NamedTuple
 
 from threadgraph.domain.journal import JOURNAL
-from threadgraph.domain.reports import SetAside
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.errors import MirrorError
+from threadgraph.results.reports import SetAside
 from threadgraph.storage.falkordb import checkpoints, journal_queries, logs, standings
 from threadgraph.storage.mirror import files, quarantine
 from threadgraph.storage.mirror.snapshot import Snapshot

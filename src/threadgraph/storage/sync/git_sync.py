@@ -7,15 +7,15 @@ import random
 import time
 from pathlib import Path
 
-from threadgraph.domain.messages import Arg, message
-from threadgraph.domain.reports import GitOutcome, SyncReport
 from threadgraph.errors import GitError, InputError
 from threadgraph.git import diff, index, log, worktrees
 from threadgraph.git.repository import Repository
 from threadgraph.git.sharing import Committer
+from threadgraph.results.reports import GitOutcome, SyncReport
 from threadgraph.storage.mirror import locks
 from threadgraph.storage.sync import whole_store
 from threadgraph.storage.sync.store import Store
+from threadgraph.text.messages import Arg, message
 
 _ATTEMPTS = 8
 _WRITTEN_BY_PEOPLE = ("sources.json", ".cypher")

@@ -7,10 +7,9 @@ rendering that its stamp names, so a stale file undoes nothing.
 import re
 from functools import cached_property
 
-from threadgraph.domain import fold, ids, lines, records, times, topics
+from threadgraph.domain import fold, lines, records
 from threadgraph.domain.fold import STATE_FIELDS, EntryState, ThreadState
 from threadgraph.domain.records import Line
-from threadgraph.domain.text import stamps
 from threadgraph.storage.mirror import markdown_render
 from threadgraph.storage.mirror.markdown_parse import Block, Document
 from threadgraph.storage.mirror.quarantine import UNSTORABLE, Quarantined, damage
@@ -25,6 +24,8 @@ from threadgraph.storage.sync.blocks import (
 )
 from threadgraph.storage.sync.ingestion import FROM_MARKDOWN, Ingest
 from threadgraph.storage.sync.known_text import ORIGINAL_TOPIC, KnownText, comparable
+from threadgraph.text import stamps
+from threadgraph.values import ids, times, topics
 
 _HEADER_WORDS = (b"entry:", b"- updated:")
 _BY_HAND = "hand edit"
@@ -141,12 +142,12 @@ class _DocumentReader:
             # An entry that is typed above another's id comment seems to have that id.
             is_own = owner is block and not is_pasted and block.entry_id not in claimed
             entry_id = block.entry_id if is_own else None
-            twin = known.get(entry_id) if entry_id else unclaimed.claim(block)
+            match = known.get(entry_id) if entry_id else unclaimed.claim(block)
             is_typed = self._base is not None and entry_id is None and block.instant is None
-            if twin is not None:
-                claimed.add(twin.entry_id)
-                factory.passed(twin.record)
-                self._compare(block, twin, in_base.get(entry_id or ""))
+            if match is not None:
+                claimed.add(match.entry_id)
+                factory.passed(match.record)
+                self._compare(block, match, in_base.get(entry_id or ""))
             elif is_typed and (draft := unclaimed.claim_draft(block, in_base)):
                 factory.passed(draft.record)
                 self._continue_draft(block, draft)
@@ -179,15 +180,15 @@ class _DocumentReader:
             body = {"body": block.fields["body"]}
             self._add_hand_edit(records.EDIT, body, entry_id=draft.entry_id)
 
-    def _compare(self, block: Block, twin: EntryState, base: EntryState | None) -> None:
+    def _compare(self, block: Block, match: EntryState, base: EntryState | None) -> None:
         if self._document.is_reformatted:
-            self._report_if_reworded(block, base or twin)
+            self._report_if_reworded(block, base or match)
             return
         is_redated = base is not None and self._is_redated(block, base)
-        is_in_place = block.follows_rule and (is_redated or shows_time(block, twin))
+        is_in_place = block.follows_rule and (is_redated or shows_time(block, match))
         has_extras = block.other_headers or block.is_tangled
         if base is None or not is_in_place or has_extras:
-            if has_extras or not same_words(block.fields, twin.fields):
+            if has_extras or not same_words(block.fields, match.fields):
                 self._doubtful.append((block.start, block.lines))
             if base is None or not is_in_place:
                 return
@@ -200,7 +201,7 @@ class _DocumentReader:
             changes["timestamp"] = block.timestamp
         if changes:
             edited = {"base": ids.digest(base.body)} if "body" in changes else {}
-            self._add_hand_edit(records.EDIT, changes, entry_id=twin.entry_id, **edited)
+            self._add_hand_edit(records.EDIT, changes, entry_id=match.entry_id, **edited)
 
     def _is_redated(self, block: Block, base: EntryState) -> bool:
         """Whether its time was corrected. Another entry's time only means that text was deleted."""

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field
 from typing import Any
 
-from threadgraph.domain import fold, ids, lines, mentions, records, times, topics, union
+from threadgraph.decision_rules import mentions
+from threadgraph.decision_rules.mentions import Edge
+from threadgraph.domain import fold, lines, records, union
 from threadgraph.domain.fold import STATE_FIELDS, EntryState, ThreadState
-from threadgraph.domain.mentions import Edge
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.tombstones import Forgotten, without_forgotten
 from threadgraph.domain.union import Displaced, Log
@@ -14,6 +15,7 @@ from threadgraph.storage.falkordb.logs import StoredLog
 from threadgraph.storage.mirror.meta import DERIVED_KEYS, Meta
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import Snapshot
+from threadgraph.values import ids, times, topics
 
 FROM_META, FROM_MARKDOWN, FROM_EDGES = "meta.json", "markdown", "edges.jsonl"
 _CLASH = "two edits of {} changed the same lines. The later stands; the entry's history has both"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from threadgraph.domain import journal, records, times
+from threadgraph.domain import journal, records
 from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.records import Record
 from threadgraph.storage.falkordb import checkpoints, journal_queries
@@ -19,6 +19,7 @@ from threadgraph.storage.sync.ingestion import Ingest
 from threadgraph.storage.sync.plan import Addition, Committed, Pages, Plan
 from threadgraph.storage.sync.projection import Contents
 from threadgraph.storage.sync.store import Store
+from threadgraph.values import times
 
 
 class JournalPlan(Plan):

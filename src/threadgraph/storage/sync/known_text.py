@@ -2,10 +2,11 @@
 
 import re
 
-from threadgraph.domain import fold, records, topics
+from threadgraph.domain import fold, records
 from threadgraph.storage.mirror import markdown_render
 from threadgraph.storage.mirror import markdown_syntax as syntax
 from threadgraph.storage.sync.ingestion import Ingest
+from threadgraph.values import topics
 
 ORIGINAL_TOPIC = "original_topic"
 """The thread's value for a `Topic:` line that differs from its file's name."""

@@ -6,12 +6,12 @@ would leave a change in format 1's edges.jsonl that blocks that very pull.
 
 from collections.abc import Mapping
 
-from threadgraph.domain import topics
-from threadgraph.domain.mentions import Edge
-from threadgraph.domain.text import decoding
+from threadgraph.decision_rules.mentions import Edge
 from threadgraph.storage.mirror import files, layout
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.sync.plan import Plan
+from threadgraph.text import decoding
+from threadgraph.values import topics
 
 
 def waiting(plan: Plan, target_topics: Mapping[Edge, str]) -> set[Edge]:

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from threadgraph.domain import records, secrets
+from threadgraph.domain import records
 from threadgraph.domain.records import Line, Record
-from threadgraph.domain.text import stamps
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.snapshot import MarkdownFile, MonolithPart, Snapshot
+from threadgraph.text import secrets, stamps
 
 _MASKED = "held what looks like a credential, which was masked so that it stays out of git"
 

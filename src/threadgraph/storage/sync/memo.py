@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from threadgraph.domain import ids
 from threadgraph.errors import MirrorError
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import stat_of
+from threadgraph.values import ids
 
 
 class Memo:

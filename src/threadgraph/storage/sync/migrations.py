@@ -6,10 +6,10 @@ another cache. A step may be run twice. The graph's schema counts the steps that
 
 from collections.abc import Callable
 
-from threadgraph.domain.notices import Progress
 from threadgraph.storage.falkordb import changes, checkpoints, logs, source_queries, task_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync import derived_links
+from threadgraph.text.notices import Progress
 
 
 def _remake_edges(graph: Graph) -> None:

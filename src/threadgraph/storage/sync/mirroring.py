@@ -3,10 +3,9 @@
 import contextlib
 from typing import NamedTuple
 
-from threadgraph.domain.reports import SetAside
-from threadgraph.domain.text import stamps
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.errors import MirrorError
+from threadgraph.results.reports import SetAside
 from threadgraph.storage.falkordb import checkpoints
 from threadgraph.storage.falkordb.checkpoints import OUT_OF_STEP, Checkpoint
 from threadgraph.storage.mirror import files, layout, quarantine
@@ -16,6 +15,7 @@ from threadgraph.storage.sync import scrub
 from threadgraph.storage.sync.file_scan import signature
 from threadgraph.storage.sync.plan import Addition, Plan
 from threadgraph.storage.sync.projection import Contents
+from threadgraph.text import stamps
 
 _Stats = dict[str, FileStat]
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from threadgraph.domain import records, routes
 from threadgraph.domain.records import Record
-from threadgraph.domain.text import stamps
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.falkordb.checkpoints import Checkpoint
 from threadgraph.storage.falkordb.logs import StoredLog
@@ -20,6 +19,7 @@ from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.ingestion import Ingest
 from threadgraph.storage.sync.projection import Contents
 from threadgraph.storage.sync.store import Store
+from threadgraph.text import stamps
 
 
 class Addition(bytes):

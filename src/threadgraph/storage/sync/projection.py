@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable
 
+from threadgraph.decision_rules.mentions import Edge
 from threadgraph.domain import records
 from threadgraph.domain.fold import ThreadState
-from threadgraph.domain.mentions import Edge
 from threadgraph.domain.records import Record
 from threadgraph.storage.mirror import edges, jsonl, layout, markdown_render, meta
 from threadgraph.storage.mirror.layout import Layout

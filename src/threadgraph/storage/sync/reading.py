@@ -2,7 +2,7 @@
 
 import os
 
-from threadgraph.domain import records, routes, times, topics
+from threadgraph.domain import records, routes
 from threadgraph.domain.journal import JOURNAL, ForgottenSources
 from threadgraph.domain.records import Record
 from threadgraph.domain.tombstones import Forgotten
@@ -19,6 +19,7 @@ from threadgraph.storage.sync.masking import Guard
 from threadgraph.storage.sync.plan import Plan
 from threadgraph.storage.sync.store import Store
 from threadgraph.storage.sync.thread_plan import ThreadPlan, plan_ingest
+from threadgraph.values import times, topics
 
 
 def plan(

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.records import Record
-from threadgraph.domain.reports import SetAside
 from threadgraph.errors import DiskFullError, MirrorError
+from threadgraph.results.reports import SetAside
 from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.changes import WriteContext
 from threadgraph.storage.mirror.layout import LogFiles

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from threadgraph.domain import records, routes, topics
+from threadgraph.domain import records, routes
 from threadgraph.domain.records import Record
 from threadgraph.domain.routes import Routes
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.storage.falkordb.logs import StoredLog
 from threadgraph.storage.sync.ingestion import Ingest
+from threadgraph.values import topics
 
 
 def unparked(stored: StoredLog) -> StoredLog:

@@ -10,18 +10,19 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from threadgraph.daemon import embedded
-from threadgraph.domain import ids, records, topics
+from threadgraph.domain import records
 from threadgraph.domain.records import Record
-from threadgraph.domain.text import decoding
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.mirror import files, monolith, segments, twins
+from threadgraph.storage.mirror import files, monolith, segment_pages, segments
 from threadgraph.storage.mirror import markdown_syntax as syntax
 from threadgraph.storage.mirror.layout import META, Layout
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.mirror.segments import Segments
 from threadgraph.storage.sync import edit_backup
+from threadgraph.text import decoding
+from threadgraph.values import ids, topics
 
 _DISTINCTIVE_WORDS, _DISTINCTIVE_BYTES = 4, 24
 _OWN_ID = re.compile(rb'"(?:id|entry_id|target_id)": ?"(?:entry:)?([^"]+)"')
@@ -178,15 +179,18 @@ def log_repairs(
     damaged = {item.path for item in quarantined if item.is_damage and item.is_kept}
     wanted: dict[str, bytes | None] = {path: None for path in found.others if path in damaged}
     for path in found.others if forgotten else ():
-        data, held = files.read_if_present(path) or b"", found.records.get(twins.segment_of(path))
+        data, held = (
+            files.read_if_present(path) or b"",
+            found.records.get(segment_pages.segment_of(path)),
+        )
         if segments.is_archived(path):
             if _may_show_forgotten(path, data, forgotten):
                 wanted[path] = None
-        elif not (held and twins.shows_only(data, held)):
-            # A merge can leave a twin that no longer fits its segment.
+        elif not (held and segment_pages.shows_only(data, held)):
+            # A merge can leave a page that no longer fits its segment.
             lines = decoding.decode(data).splitlines()
             if any(forgotten.covers_line(line.removeprefix("> ")) for line in lines):
-                wanted[path] = twins.OPENING + twins.render(held) if held else None
+                wanted[path] = segment_pages.OPENING + segment_pages.render(held) if held else None
     return wanted | segments.repairs(found, forgotten.covers, damaged)
 
 

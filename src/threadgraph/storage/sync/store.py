@@ -9,11 +9,9 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from threadgraph.daemon.control import DaemonClient
-from threadgraph.domain import ids
-from threadgraph.domain.notices import Notify, Progress
-from threadgraph.domain.settings import DEFAULT_TENANT, Settings
 from threadgraph.errors import InputError
 from threadgraph.git.repository import Repository, code_repository, repository_of
+from threadgraph.settings import DEFAULT_TENANT, Settings
 from threadgraph.storage.falkordb.connection import Connection
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.storage.mirror import files, formats
@@ -23,6 +21,8 @@ from threadgraph.storage.mirror.monolith import MonolithCache
 from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.sync import migrations
 from threadgraph.storage.sync.file_scan import IdleSync, Watcher
+from threadgraph.text.notices import Notify, Progress
+from threadgraph.values import ids
 
 _SERVED = ".served"
 

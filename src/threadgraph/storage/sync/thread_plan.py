@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from threadgraph.domain import fold, mentions, records, routes, secrets
+from threadgraph.decision_rules import mentions
+from threadgraph.domain import fold, records, routes
 from threadgraph.domain.fold import ThreadState
 from threadgraph.domain.records import Record
-from threadgraph.domain.text import stamps
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.storage.falkordb import changes, logs
 from threadgraph.storage.falkordb.changes import WriteContext
@@ -20,6 +20,7 @@ from threadgraph.storage.sync.hand_edits import set_aside_unknown_text, take_mar
 from threadgraph.storage.sync.ingestion import Ingest
 from threadgraph.storage.sync.masking import Guard
 from threadgraph.storage.sync.plan import Committed, Imported, Pages, Plan
+from threadgraph.text import secrets, stamps
 
 _FROM_PROJECTIONS = (ingestion.FROM_META, ingestion.FROM_MARKDOWN, ingestion.FROM_EDGES)
 

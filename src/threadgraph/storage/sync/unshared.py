@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from threadgraph.domain.reports import Unshared
 from threadgraph.git import diff, index, log
 from threadgraph.git.diff import ChangedFile
 from threadgraph.git.repository import Repository
+from threadgraph.results.reports import Unshared
 from threadgraph.storage.mirror.layout import holds_records
 
 

@@ -7,8 +7,8 @@ format 1. After it, the files of format 1 are read as before, and any sync finis
 from collections.abc import Iterator
 from contextlib import closing
 
-from threadgraph.domain.reports import UpgradeReport
 from threadgraph.errors import InputError
+from threadgraph.results.reports import UpgradeReport
 from threadgraph.storage.mirror import formats
 from threadgraph.storage.sync import archive, whole_store
 from threadgraph.storage.sync.branch_scope import BranchScope

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable
 
-from threadgraph.domain import records, topics
+from threadgraph.domain import records
 from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.records import Record
-from threadgraph.domain.reports import Flow, SetAside, SyncReport
 from threadgraph.errors import MirrorError
+from threadgraph.results.reports import Flow, SetAside, SyncReport
 from threadgraph.storage.falkordb import checkpoints, logs
 from threadgraph.storage.falkordb.checkpoints import Checkpoint
 from threadgraph.storage.falkordb.graph import Head
@@ -29,6 +29,7 @@ from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.file_scan import MONOLITH, FileScan
 from threadgraph.storage.sync.reconcile import Outcome
 from threadgraph.storage.sync.store import Store
+from threadgraph.values import topics
 
 _ORPHANED = (
     "no file or commit holds {} of its records, as their branch, stash or commit is gone. "

@@ -2,11 +2,11 @@
 
 from contextlib import closing
 
-from threadgraph.domain.reports import SyncReport
 from threadgraph.errors import InputError
 from threadgraph.git import index, objects, worktrees
 from threadgraph.git.repository import Repository, repository_of
 from threadgraph.git.sharing import Committer
+from threadgraph.results.reports import SyncReport
 from threadgraph.storage.mirror import formats
 from threadgraph.storage.sync import whole_store
 from threadgraph.storage.sync.branch_scope import BranchScope

@@ -1,1 +1,0 @@
-"""Pure functions on prose: terms, passages and extracts."""

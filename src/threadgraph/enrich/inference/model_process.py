@@ -1,0 +1,50 @@
+"""The process that holds a user's embedding model, for all stores and agents."""
+
+import contextlib
+import io
+import json
+import os
+import pickle
+import select
+import socket
+import sys
+import threading
+from pathlib import Path
+
+from threadgraph.enrich.inference.local_embedder import LocalEmbedder
+from threadgraph.errors import ModelError
+
+
+def serve(path: str, idle_seconds: float) -> None:
+    Path(path).unlink(missing_ok=True)
+    with socket.create_server(path, family=socket.AF_UNIX) as listener:
+        with contextlib.suppress(ModelError):
+            LocalEmbedder().embed(["Load the default model before the first caller comes."])
+        while True:
+            ready, _, _ = select.select([0, listener.fileno()], [], [], idle_seconds)
+            is_idle = not ready and threading.active_count() == 1
+            # The daemon closes our standard input when it wants us to end.
+            if is_idle or (0 in ready and not os.read(0, 1 << 16)):
+                return
+            if listener.fileno() in ready:
+                threading.Thread(target=_answer, args=[listener.accept()[0]], daemon=True).start()
+
+
+def _answer(caller: socket.socket) -> None:
+    with caller, caller.makefile("rb") as reader, contextlib.suppress(OSError, EOFError):
+        folder, name, texts, niceness, cores = pickle.load(reader)
+        if sys.platform == "linux":
+            # Linux keeps cores and priority for each thread, so background work yields to a search.
+            with contextlib.suppress(OSError):
+                os.sched_setaffinity(0, cores)
+                os.setpriority(os.PRIO_PROCESS, 0, niceness)
+        try:
+            caller.sendall(pickle.dumps(LocalEmbedder(folder, name=name).embed(texts)))
+        except ModelError as error:
+            caller.sendall(pickle.dumps(error))
+
+
+if __name__ == "__main__":
+    message = json.loads(io.FileIO(0, closefd=False).readline())
+    serve(message["socket"], message["idle"])
+    os._exit(0)

@@ -1,0 +1,1 @@
+"""Starting a command quickly: it is handed to a warm runner before the library is imported."""

@@ -1,0 +1,216 @@
+"""What the verbs that ask a question return."""
+
+from typing import Any
+
+from threadgraph.results.nodes import Entry, Remembered, Result, Thread
+
+
+class Hit(Result):
+    node_type: str
+    node_id: str
+    score: float
+    matched_fields: list[str]
+    entry: Entry | None = None
+    thread: Thread | None = None
+    record: Remembered | None = None
+    """An episode or a lesson."""
+    passage: str = ""
+    """The part of the entry that answers best."""
+    section: str | None = None
+    """In a document, the heading that the passage stands under."""
+    line: int | None = None
+    """In a document, where the passage is."""
+    signals: dict[str, float] | None = None
+    """Each signal's share of the score, when it was asked for."""
+
+
+class SearchResults(Result):
+    results: list[Hit]
+    total: int
+    mode: str
+
+
+class RecallItem(Result):
+    id: str
+    kind: str
+    text: str
+    date: str
+    marks: list[str] = []
+
+
+class Recall(Result):
+    text: str
+    tokens: int
+    items: list[RecallItem]
+    confidence: str = "good"
+    """`none`, `weak` or `good`: how well the best of it matches. With `none` there are no items."""
+    unknown_words: list[str] = []
+    """The query's words that appear nowhere in the store."""
+
+
+class Table(Result):
+    columns: list[str]
+    rows: list[list[Any]]
+
+
+class GraphNode(Result):
+    id: str
+    kind: str
+    label: str
+    properties: dict[str, Any] = {}
+    """Named as in the graph. A thread has `entry_count`, and an entry has `thread_topic`."""
+
+
+class GraphEdge(Result):
+    type: str
+    source: str
+    target: str
+    why: str = ""
+    """The mention or the quote that the edge comes from."""
+    weight: int = 1
+    """In an overview, how many links between two threads this edge stands for."""
+
+
+class Subgraph(Result):
+    nodes: list[GraphNode]
+    edges: list[GraphEdge]
+    truncated: bool = False
+    """Whether a limit left nodes out."""
+
+
+class GraphPath(Result):
+    nodes: list[GraphNode]
+    edges: list[GraphEdge]
+
+
+class Paths(Result):
+    paths: list[GraphPath]
+
+
+class Why(Result):
+    entries: list[Entry]
+    """The entries: standing decisions, the discussion, commits and pull requests, then the dead."""
+    files: dict[str, list[str]] = {}
+    """By entry id, the paths that made it match, as the entry wrote them."""
+    total: int
+
+
+class Pair(Result):
+    newer: Entry
+    older: Entry
+
+
+class Review(Result):
+    pairs: list[Pair]
+    """The open pairs, newest first."""
+    total: int
+
+
+class Replaced(Result):
+    id: str
+    title: str
+    relation: str
+    """`supersedes` or `amends`."""
+
+
+class LoggedDecision(Result):
+    entry: Entry
+    """The decision, without its body."""
+    gist: str
+    area: str
+    """The top folder that it cites most, or else its thread or its document's folder."""
+    replaced: list[Replaced]
+
+
+class DecisionLog(Result):
+    decisions: list[LoggedDecision]
+    """The decisions, newest first."""
+    total: int
+
+
+class Person(Result):
+    name: str
+    commits: int
+
+
+class TreeItem(Result):
+    path: str
+    is_folder: bool
+    decisions: int
+    """How many decisions in force cite it."""
+    commits: int
+    people: list[Person]
+    """The three people with the most commits."""
+
+
+class FileTree(Result):
+    items: list[TreeItem]
+
+
+class Revision(Result):
+    revision: str
+
+
+class FileChange(Result):
+    path: str
+    change: str
+    """`changed` or `vanished`."""
+    now: str | None = None
+    """Its name today, if it was also renamed."""
+    detail: str = ""
+    """What of it is gone, such as `lines 10-20` or an identifier."""
+    commit: str | None = None
+    """The commit that did it, unless that is not committed yet."""
+    commit_title: str = ""
+
+
+class Stale(Result):
+    entries: list[Entry]
+    """The stale entries, the most outdated first."""
+    changes: dict[str, list[FileChange]]
+    """What changed in the files that each entry cites, by entry id."""
+    scores: dict[str, float] = {}
+    """How much of what each entry cites is gone, from 0 to 1, by entry id."""
+    total: int
+    checked: int
+    """How many entries of the type cite any file."""
+
+
+class Neighbour(GraphNode):
+    score: float
+    why: str = ""
+    """The edge's mention or quote. For a suggestion, words that both threads use."""
+    hops: int | None = None
+    edge: GraphEdge | None = None
+    """The strongest edge that leads to it. A suggestion has none."""
+
+
+class Related(Result):
+    node: GraphNode
+    results: list[Neighbour]
+
+
+class AnalysisParameter(Result):
+    name: str
+    description: str
+    required: bool = False
+    default: Any = None
+
+
+class Analysis(Result):
+    name: str
+    description: str
+    parameters: list[AnalysisParameter]
+    built_in: bool
+    source: str
+    """Its Cypher, with the comments that describe it."""
+
+
+class AnalysisList(Result):
+    analyses: list[Analysis]
+
+
+class Exported(Result):
+    files: list[str]
+    nodes: int | None = None
+    edges: int | None = None

@@ -1,0 +1,1 @@
+"""Locks, sockets and folders on this machine. The launcher imports these, so they load fast."""

@@ -1,0 +1,1 @@
+"""Pure functions on text: terms, extracts, citations, credentials and messages."""

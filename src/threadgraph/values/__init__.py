@@ -1,0 +1,1 @@
+"""Ids, instants, topics and limits: the small values that every package uses."""
