@@ -1,4 +1,4 @@
-"""What hooks give on a first prompt, and how long they take. docs/agents.md has the method.
+"""What hooks give on a first prompt, and how fast. docs/reference/quality.md has the method.
 
 python benchmarks/agents.py DATA_FOLDER [--stores FOLDER] [--show]
 """

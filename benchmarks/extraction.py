@@ -1,6 +1,9 @@
-"""Scores the rule extractor. See docs/extraction.md for the method.
+"""Scores the rule extractor. docs/reference/quality.md has the method.
 
 python benchmarks/extraction.py [DATA] [--errors] [--held-out] [--hostile] [--draw 50 --seed 1]
+
+DATA holds notes.jsonl, benchie/ and watercooler-real/. Replace a held-out set once it has shaped
+a rule.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Many clients reading and writing through `threadgraph serve`. See docs/http.md for the method.
+"""Many clients reading and writing through `threadgraph serve`. See docs/reference/performance.md.
 
 python benchmarks/load.py [--clients 32] [--seconds 60] [--entries 1000]
 """

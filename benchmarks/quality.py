@@ -1,4 +1,4 @@
-"""Scores search and recall, with their default settings. See docs/search.md for the method.
+"""Scores search and recall, with their default settings. See docs/reference/quality.md.
 
 python benchmarks/quality.py DATA_FOLDER [--stores FOLDER] [--only SET] [--baselines]
 python benchmarks/quality.py --store THREADS_FOLDER --questions FILE

@@ -1,4 +1,4 @@
-"""Measures a FalkorDB server's memory for each entry. See docs/shared-server.md for the method.
+"""Measures a FalkorDB server's memory for each entry. See docs/reference/performance.md.
 
 python -m benchmarks.server_memory THREADS_FOLDER [--entries 1000] [--cut 600]
 """

@@ -9,7 +9,7 @@ import sys
 def main() -> None:
     if sys.platform == "win32":
         sys.exit("Error: Threadgraph needs Linux or macOS. On Windows, install it inside WSL.")
-    # Or numpy's threads would spin for a tenth of a second, while the engine and the model load.
+    # By default numpy's idle threads spin for 0.1 s, which slows the loading of engine and model.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")
     from threadgraph.launcher import handover
 

@@ -1,4 +1,8 @@
-"""How much each signal counts. One set for every store; docs/search.md says how it was chosen."""
+"""How much each signal counts. One set serves every store: see docs/reference/quality.md.
+
+These signals gave little or no gain: feedback from the first results, whitened vectors, word
+prefixes, word pairs, BM25 over whole threads, and the title in every passage.
+"""
 
 # `benchmarks/fit_weights.py` prints these.
 FITTED = {

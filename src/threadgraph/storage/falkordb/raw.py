@@ -55,7 +55,7 @@ def check_query(query: str) -> None:
     """Refuse what would crash the engine or have it fetch a file."""
     code = _NOT_CODE.sub(lambda found: " " if found[0][0] == "/" else " x ", query)
     if not code.strip(" ;\n\t\r"):
-        raise InputError("The query is blank. docs/graph.md has the schema and examples.")
+        raise InputError("The query is blank. docs/reference/schema.md has examples.")
     if re.search(r"\bLOAD\s+CSV\b", code, re.IGNORECASE):
         raise InputError(
             message("LOAD CSV is not allowed. Pass the values with ", Arg("params"), ".")
