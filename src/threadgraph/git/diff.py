@@ -8,7 +8,14 @@ from typing import NamedTuple
 from threadgraph.git import objects, process
 from threadgraph.git.repository import Repository
 
-ADDED, DELETED, RENAMED = "A", "D", "R"
+ADDED, DELETED, MODIFIED, RENAMED = "A", "D", "M", "R"
+
+
+class Hunk(NamedTuple):
+    old_line: int
+    removed: list[str]
+    line: int
+    added: list[str]
 
 
 class ChangedFile(NamedTuple):
@@ -20,6 +27,8 @@ class ChangedFile(NamedTuple):
     old_blob: str | None
     blob: str | None
     """None if the file is gone, or if only the work tree has its new content."""
+    hunks: Sequence[Hunk] = ()
+    """Only a file that was read from a patch has them."""
 
 
 def options(repository: Repository, *, renames: bool) -> list[str]:
@@ -54,9 +63,9 @@ def uncommitted(
     return _changes(repository, [*compared, "--", *map(str, paths)], renames)
 
 
-def between(repository: Repository, revisions: str) -> list[ChangedFile]:
+def between(repository: Repository, revisions: str, *, renames: bool = False) -> list[ChangedFile]:
     """For a range such as `A..B` or `A...B`."""
-    return _changes(repository, [revisions, "--"], renames=False)
+    return _changes(repository, [revisions, "--"], renames)
 
 
 def added_lines(repository: Repository, changes: Iterable[ChangedFile]) -> Iterator[str]:

@@ -60,6 +60,18 @@ def grep(repository: Repository, words: Collection[str], *, skip: Sequence[str])
     return set(found.split("\n"))
 
 
+def having(repository: Repository, word: str, files: Sequence[str]) -> list[str]:
+    """The tracked files of some patterns that have a word."""
+    search = ("grep", "-IlzwF", "-e", word, "--", *files)
+    return process.run(repository.root, *search, globs=True, or_none=True).split("\0")[:-1]
+
+
+def marked_as_foreign(repository: Repository) -> set[str]:
+    """The files that .gitattributes calls generated or vendored."""
+    marks = [f"linguist-{name}{to}" for name in ("generated", "vendored") for to in ("", "=true")]
+    return {*tracked(repository, *(f":(attr:{mark})" for mark in marks), globs=True)}
+
+
 def stage_moves(repository: Repository, moves: Mapping[str, str], more: Sequence[str]) -> None:
     """Stage files in place of others that stay on disk, and `more` besides. Paths are full.
 

@@ -12,6 +12,7 @@ from threadgraph.git.diff import ChangedFile
 from threadgraph.git.repository import Repository
 from threadgraph.text import secrets
 from threadgraph.values import limits, times
+from threadgraph.values.batching import batches
 
 _FORMAT = "--format=%H%x00%P%x00%at%x00%aN%x00%aE%x00%B"
 _PATCH = re.compile(r"^\+\+\+ b/(.*?)\t?\n((?:[-+@\\].*\n?)*)", re.MULTILINE)
@@ -80,6 +81,29 @@ def _read(
         commit = Commit(field, parents.split(), _instant(seconds), author, email, message, [])
     if commit:
         yield commit
+
+
+def named(repository: Repository, hashes: Sequence[str]) -> dict[str, Commit]:
+    """These commits alone, by hash."""
+    found = (
+        commits(repository, *batch, renames=False, options=["--no-walk"])
+        for batch in batches(hashes, 2000)
+    )
+    return {commit.hash: commit for batch in found for commit in batch}
+
+
+def hashes(repository: Repository, *revisions: str) -> list[str]:
+    """The commits that are no merges, in the order of `commits`."""
+    options = ("--date-order", "--no-merges", f"--max-count={limits.COMMITS}")
+    return process.run(repository.root, "rev-list", *options, *revisions, "--").split()
+
+
+def touching(repository: Repository, head: str, word: str, files: Sequence[str]) -> Iterator[str]:
+    """The commits that changed a line with a word, in files of some patterns, as they are found."""
+    pattern = re.sub(r"\W", ".", word)
+    search = ("log", "--no-textconv", "--no-renames", f"-G{pattern}", "--format=%H%x00", head)
+    found = process.fields(repository.root, *search, "--", *files, globs=True)
+    return filter(None, map(str.strip, found))
 
 
 def changes(repository: Repository, *revisions: str, paths: Sequence[str]) -> list[ChangedFile]:

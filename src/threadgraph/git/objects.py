@@ -1,14 +1,22 @@
 """The contents of files, by blob id or by commit and path."""
 
+import contextlib
 import re
 import uuid
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
 
 from threadgraph.git import process
 from threadgraph.git.repository import Repository
+from threadgraph.values import limits
+
+Read = Callable[[str], str | None]
+"""Gives the text of an object, named by its id or as `commit:path`. None if there is no such
+object, or if it is binary or too large."""
 
 _SHORT_HASH = re.compile(r"[0-9a-fA-F]{7,64}")
+_HEADER = re.compile(rb"[0-9a-f]+ (\w+) (\d+)\n")
 
 
 def commits(repository: Repository, names: Iterable[str | None]) -> dict[str, str]:
@@ -38,6 +46,12 @@ def blobs_at(
     return found
 
 
+def blobs_in(repository: Repository, commit: str) -> dict[str, str]:
+    """The blob id of each of a commit's files, by path."""
+    rows = (row.split("\t", 1) for row in process.fields(repository.root, "ls-tree", "-rz", commit))
+    return {path: about.split()[2] for about, path in rows if about.startswith("100")}
+
+
 def texts(
     repository: Repository, blobs: Collection[str], *, most_bytes: int | None = None
 ) -> dict[str, str]:
@@ -51,6 +65,34 @@ def texts(
     marker = f"{uuid.uuid4()} "
     listed = _batch(repository, f"--batch={marker}%(objectname)", blobs).split(marker)[1:]
     return dict(each.partition("\n")[::2] for each in listed)
+
+
+@contextlib.contextmanager
+def reading(repository: Repository) -> Iterator[Read]:
+    """Keeps git running, for a caller whose next question depends on the last answer."""
+    with process.dialogue(repository.root, "cat-file", "--batch") as (questions, answers):
+
+        @lru_cache(maxsize=32)
+        def read(name: str) -> str | None:
+            if "\n" in name:
+                return None
+            questions.write(f"{name}\n".encode())
+            questions.flush()
+            if not (line := answers.readline()):
+                raise EOFError
+            if not (header := _HEADER.fullmatch(line)):
+                return None
+            size, most = int(header[2]), limits.SOURCE_BYTES
+            for left in range(size + 1, 0, -most - 1):
+                content = answers.read(min(left, most + 1))[:-1]
+            is_text = size <= most and header[1] != b"tree" and b"\0" not in content
+            return content.decode(errors="replace") if is_text else None
+
+        yield read
+
+
+def parents(read: Read, commit: str) -> list[str]:
+    return re.findall(r"(?m)^parent (\w+)$", (read(commit) or "").partition("\n\n")[0])
 
 
 def text_on_disk(repository: Repository, path: str, *, most_bytes: int = -1) -> str:

@@ -1,10 +1,12 @@
 """Running git. Our own questions are shielded from the user's settings, and never go online."""
 
+import contextlib
 import os
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import IO
 
 from threadgraph.errors import GitError
 
@@ -32,7 +34,12 @@ _LONGEST_EXPLANATION = 4000
 
 
 def run(
-    folder: Path, *arguments: str, stdin: str = "", globs: bool = False, or_none: bool = False
+    folder: Path,
+    *arguments: str,
+    stdin: str = "",
+    globs: bool = False,
+    or_none: bool = False,
+    environment: Mapping[str, str] | None = None,
 ) -> str:
     """The output, without its last line end.
 
@@ -42,8 +49,9 @@ def run(
         stdin: Its input.
         globs: Paths are patterns, and not literal.
         or_none: The exit code 1 means that nothing was found, and gives an empty text.
+        environment: More variables.
     """
-    done = _call(folder, arguments, stdin, _PLAIN_OPTIONS, _plain(globs))
+    done = _call(folder, arguments, stdin, _PLAIN_OPTIONS, {**_plain(globs), **(environment or {})})
     return "" if or_none and done.returncode == 1 else _output(folder, arguments, done)
 
 
@@ -55,33 +63,57 @@ def holds(folder: Path, *arguments: str, globs: bool = False) -> bool:
     return done.returncode == 0
 
 
-def fields(folder: Path, *arguments: str, stdin: str = "") -> Iterator[str]:
-    """The parts of the output between its NULs, while git writes it."""
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
+def fields(
+    folder: Path, *arguments: str, stdin: str = "", separator: bytes = b"\0", globs: bool = False
+) -> Iterator[str]:
+    """The parts of the output between its separators, while git writes it."""
+    with tempfile.TemporaryFile() as given:
         given.write(stdin.encode())
         given.seek(0)
+        with _started(folder, arguments, given, globs) as process:
+            assert process.stdout is not None
+            rest = b""
+            while chunk := os.read(process.stdout.fileno(), 1 << 20):
+                *whole, rest = (rest + chunk).split(separator)
+                yield from (each.decode(errors="replace") for each in whole)
+        if rest:
+            yield rest.decode(errors="replace")
+
+
+@contextlib.contextmanager
+def dialogue(folder: Path, *arguments: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """The input and output of a command that answers each line. Raise EOFError if it stops."""
+    with _started(folder, arguments, subprocess.PIPE, globs=False) as process:
+        assert process.stdin is not None and process.stdout is not None
+        with contextlib.suppress(EOFError):
+            yield process.stdin, process.stdout
+
+
+@contextlib.contextmanager
+def _started(
+    folder: Path, arguments: Sequence[str], stdin: IO[bytes] | int, globs: bool
+) -> Iterator["subprocess.Popen[bytes]"]:
+    with tempfile.TemporaryFile() as errors:
         try:
             process = subprocess.Popen(
                 ["git", *_PLAIN_OPTIONS, *arguments],
                 cwd=folder,
-                env=_environment(_plain(globs=False)),
-                stdin=given,
+                env=_environment(_plain(globs)),
+                stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=errors,
             )
         except OSError as error:
             raise _cannot_run(error) from error
         with process:
-            assert process.stdout is not None
-            rest = b""
-            while chunk := process.stdout.read(1 << 20):
-                *whole, rest = (rest + chunk).split(b"\0")
-                yield from (each.decode(errors="replace") for each in whole)
+            try:
+                yield process
+            except BaseException:
+                process.kill()  # Or it would search on for a caller who has had enough.
+                raise
         if process.returncode:
             errors.seek(0)
             raise _failure(folder, arguments, errors.read())
-        if rest:
-            yield rest.decode(errors="replace")
 
 
 def run_as_user(

@@ -16,6 +16,8 @@ EXPORT_BYTES = 256 * 1024 * 1024
 """The largest JSON export. Such a file is loaded whole."""
 TRANSCRIPT_BYTES = 2 * 1024 * 1024 * 1024
 COMMITS = 500_000
+SOURCE_BYTES = 2 * 1024 * 1024
+"""The largest file whose lines and definitions are followed."""
 GIVEN_FACTS = 100
 PATH_HOPS = 12
 CYPHER_SECONDS = 10.0

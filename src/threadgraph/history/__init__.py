@@ -1,0 +1,1 @@
+"""The history of the code: how its lines and definitions changed, and what was undone."""

@@ -1,0 +1,1 @@
+"""Reading source code: its definitions, its tokens and its comments. Pure."""
