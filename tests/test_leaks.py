@@ -130,6 +130,7 @@ class Arguments:
             "export": {"format": "json"},
             "export_falkordb": {"output": str(self._outside / "exports")},
             "forget": {"yes": True},
+            "history": {"target": "."},
             "import": {"path": str(self._outside / "chat.jsonl")},
             "init": {"no_agents": True, "yes": True},
             "say": {"title": "Kiln"},
@@ -190,7 +191,7 @@ def by_route(client, verb, given):
     given |= {"fact": given["fact"][0]} if "fact" in given else {}
     reply = client.get(f"/v1/{verb.command}", params=given)
     reply = client.post(f"/v1/{verb.command}", json=given) if reply.status_code == 405 else reply
-    assert reply.status_code < 500 or "model" in reply.text, reply.text
+    assert reply.status_code < 500 or "model" in reply.text, (verb.name, reply.text)
     return reply.text if reply.is_success else None
 
 

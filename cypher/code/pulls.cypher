@@ -5,6 +5,6 @@ UNWIND $keys AS key
 MATCH (commit:Entry {key: key})
 WITH commit MATCH (commit)-[link:REFERENCES]-(pull:Entry)
 WHERE link.is_own OR (id(endNode(link)) = id(commit)
-  AND (pull.source_kind = 'pull' OR (pull.role = 'merge' AND pull.reason_words > 0)))
+  AND (pull.source_kind = 'pull' OR (link.mention = 'merges' AND pull.reason_words > 0)))
 WITH DISTINCT commit, pull ORDER BY pull.source_kind DESC, pull.key
 RETURN collect([commit.key, pull.key])

@@ -12,6 +12,8 @@ CREATE INDEX FOR (n:Event) ON (n.thread_key);
 CREATE INDEX FOR (n:Ledger) ON (n.key);
 CREATE INDEX FOR (n:Seen) ON (n.slot);
 CREATE INDEX FOR (n:File) ON (n.path);
+CREATE INDEX FOR (n:Person) ON (n.name);
+CREATE INDEX FOR (n:Symbol) ON (n.key, n.names);
 CREATE INDEX FOR (n:Record) ON (n.id, n.revision, n.kind);
 CREATE INDEX FOR (n:Note) ON (n.id, n.source);
 CREATE INDEX FOR (n:Fact) ON (n.id, n.weight, n.unweighed, n.lost);

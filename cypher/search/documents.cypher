@@ -10,5 +10,6 @@ RETURN collect([
   entry.thread_key, entry.entry_id, entry.index, entry.unmerged IS NOT NULL, entry.instant, [/*filter_values*/],
   entry.title, entry.body,
   CASE entry.summary_by WHEN 'extract' THEN '' ELSE coalesce(entry.summary, '') END,
+  coalesce(entry.names, ''),
   coalesce(entry.vector_model, ''), coalesce(entry.vectors, ''), links
 ])

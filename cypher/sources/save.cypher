@@ -3,6 +3,7 @@
 // $deleted, $retired: the keys of entries and of threads to remove. The index learns of each by a Gone.
 // $paths: the files that the entries cite. $only_committed: true for history, else null.
 // $threads: [properties in steps, [properties, paths] of each new entry].
+// Commits are many, so they get their label as they are created, which is far quicker.
 // $updated: [properties in steps, paths].
 // $chain: [earlier key, later key], which replace the earlier one's link. $tasks: the work left.
 MATCH (store:Store) WHERE coalesce(store.last_save, '') <> $token
@@ -27,6 +28,7 @@ CALL {
   ON MATCH SET file.only_committed = CASE WHEN $only_committed THEN file.only_committed END
 }
 CALL { UNWIND $updated AS row MATCH (:Entry {key: row[0][0].key})-[old:CITES|FOLLOWED_BY]->() DELETE old }
+/*include sync/remove_labels*/
 CALL { UNWIND $chain AS pair MATCH (:Entry {key: pair[0]})-[old:FOLLOWED_BY]->() DELETE old }
 CALL {
   WITH revision UNWIND $threads AS pair
@@ -34,7 +36,7 @@ CALL {
   SET thread.revision = revision
   FOREACH (step IN pair[0] | SET thread += step)
   WITH thread, revision, pair[1] AS rows UNWIND rows AS row
-  CREATE (thread)-[:CONTAINS]->(entry:Entry)
+  CREATE (thread)-[:CONTAINS]->(entry:Entry/*label*/)
   SET entry = row[0], entry.revision = revision
   WITH entry, row[1] AS paths UNWIND paths AS path
   MATCH (file:File {path: path})
@@ -54,4 +56,5 @@ CALL {
   MATCH (earlier:Entry {key: pair[0]}) MATCH (later:Entry {key: pair[1]})
   CREATE (earlier)-[:FOLLOWED_BY]->(later)
 }
+/*include sync/add_labels*/
 CALL { WITH revision UNWIND $tasks AS row CREATE (due:Due) SET due = row, due.revision = revision }

@@ -30,6 +30,7 @@ CALL {
   WHERE old.derived IS NULL
   DELETE old
 }
+/*include sync/remove_labels*/
 CALL { UNWIND $deleted AS key MATCH (entry:Entry {key: key}) DETACH DELETE entry }
 CALL { WITH revision UNWIND $gone AS key CREATE (:Gone {key: key, revision: revision}) }
 CALL { UNWIND $retired AS key MATCH (thread:Thread {key: key}) DETACH DELETE thread }
@@ -108,6 +109,7 @@ CALL {
   WITH cite, file MATCH (entry:Entry {key: cite[0]})
   CREATE (entry)-[:CITES]->(file)
 }
+/*include sync/add_labels*/
 CALL { WITH revision UNWIND $tasks AS row CREATE (due:Due) SET due = row, due.revision = revision }
 CALL { UNWIND $pending AS checkout MERGE (:Pending {checkout: checkout, key: $key, topic: $topic}) }
 RETURN revision

@@ -32,6 +32,7 @@ const RELATIONS = {
   SUPERSEDES: ["supersedes", "superseded by"],
   AMENDS: ["amends", "amended by"],
   REVERTS: ["reverts", "reverted by"],
+  RELANDS: ["relands", "relanded by"],
   CITES: ["cites", "cited by"],
   ASSERTS: ["asserts", "asserted by"],
   SUBJECT: ["has subject", "subject of"],

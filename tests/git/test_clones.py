@@ -4,7 +4,7 @@ import pytest
 
 from tests.stores import commit_all, git, new_repository
 from threadgraph import GitError, InputError
-from threadgraph.git import blame, diff, log, objects, renames
+from threadgraph.git import diff, log, objects, renames
 from threadgraph.git.repository import repository_of
 
 LINES = "".join(f"value_{number} = {number}\n" for number in range(30))
@@ -65,7 +65,7 @@ def test_a_refused_repository_is_not_taken_for_a_lost_branch(code, open_memory):
     assert not (code / "threads/_set-aside").exists()
 
 
-def test_blame_passes_over_listed_commits_despite_a_bad_list(code):
+def test_listed_commits_count_as_formatting_despite_a_bad_list(code, open_memory):
     origin = git(code, "rev-parse", "HEAD~")
     (code / "lib/second.py").write_text(f"RETRY_LIMIT = (3)\n{LINES}")
     commit_all(code, "Format")
@@ -74,7 +74,8 @@ def test_blame_passes_over_listed_commits_despite_a_bad_list(code):
         f"\ufeff{formatting} # Style\r\nnonsense\n{'0' * 40}"
     )
     git(code, "config", "blame.ignoreRevsFile", "not-in-this-repository")
-    assert blame.commits(repository_of(code), "lib/second.py", 1, 1) == [origin]
+    found = open_memory(code / "threads", code_path=code).history("lib/second.py:1-1").changes
+    assert [each.commit for each in found if each.kind != "moved"] == [origin]
 
 
 def test_a_file_is_followed_through_renames_and_a_reused_name(code):
@@ -122,7 +123,7 @@ def test_a_file_outside_a_sparse_checkout_is_read_from_git(code, open_memory):
     commit_all(code)
     git(code, "sparse-checkout", "set", "--cone", "threads")
     assert memory.stale().entries == []
-    assert len(blame.commits(repository_of(code), "lib/second.py", 1, 1)) == 1
+    assert memory.history("lib/second.py:1").changes[-1].kind == "added"
 
 
 def test_a_store_outside_a_sparse_checkout_is_named(code, open_memory):

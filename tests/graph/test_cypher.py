@@ -56,7 +56,7 @@ def test_parameters_arrive_as_data(project):
 def test_nodes_and_paths_come_without_bookkeeping(project):
     query = "MATCH p = (e:Entry {entry_id: 'a2'})-[:SUPERSEDES]->() RETURN e, p"
     [[entry, path]] = project.cypher(query).rows
-    assert (entry["title"], entry["labels"]) == ("Tokens for login", ["Entry"])
+    assert (entry["title"], entry["labels"]) == ("Tokens for login", ["Entry", "Decision"])
     assert "record" not in entry
     assert [(e["source"], e["target"]) for e in path["edges"]] == [("entry:a2", "entry:a1")]
 

@@ -31,8 +31,8 @@ def test_tools_are_the_librarys_verbs_and_say_whether_they_write(memory):
 def test_the_tool_list_is_short_and_documented(memory, watercooler_names):
     tools = offered(memory, watercooler_names=watercooler_names)
     sent = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-    # JSON Schema runs to some four characters a token, so this leaves room under 2,200 tokens.
-    assert len(json.dumps(sent, separators=(",", ":"))) < 2200 * 3.6
+    # JSON Schema runs to some four characters a token, so this leaves room under 2,400 tokens.
+    assert len(json.dumps(sent, separators=(",", ":"))) < 2400 * 3.6
     assert [tool.name for tool in tools if f"`{tool.name}`" not in DOCS.read_text()] == []
 
 

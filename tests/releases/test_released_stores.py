@@ -30,7 +30,7 @@ def contents(memory):
         *memory.facts(retired=True).facts,
         *memory.recall("migrations").items,
     ]
-    edges = memory.cypher("MATCH (a)-[r]->(b) RETURN a.id, type(r), b.id").rows
+    edges = memory.cypher("MATCH (a)-[r]->(b) WHERE NOT a:Person RETURN a.id, type(r), b.id").rows
     return [*(each.model_dump(mode="json") for each in results), {"edges": sorted(edges)}]
 
 
@@ -50,6 +50,8 @@ def test_it_opens_whole(archive, kept, tmp_path, threads_dir, open_memory, notic
             # A later version may add keys.
             assert {key: now[key] for key in then} == then
         assert memory.check_health().healthy
+        authored = memory.cypher("MATCH (e:Entry) RETURN indegree(e, 'AUTHORED')").rows
+        assert authored == [[1]] * len(authored) != []
     assert notices == []
 
 

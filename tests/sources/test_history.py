@@ -37,7 +37,7 @@ def test_why_gives_decisions_and_then_the_commits_that_explain_most(project):
     assert titles(found)[:4] == ["Own client", "Retry twice", "Add the client", "Rename"]
     assert set(titles(found)[4:]) == {"Bump x", "Reformat"}
     assert (found.entries[1].source_ref, found.entries[1].agent) == (retry, "Bo Li")
-    assert titles(project.memory.why("net.py:22")) == ["Own client", "Retry twice"]
+    assert titles(project.memory.why("net.py:22")) == ["Retry twice", "Own client"]
     assert titles(project.memory.why("net.py:999")) == titles(found)
     experts = project.memory.analyze("experts", params={"node": "net.py"})
     assert {row[0]: row[experts.columns.index("commits")] for row in experts.rows} == {

@@ -11,7 +11,7 @@ from threadgraph.agents import quoting
 from threadgraph.agents.quoting import Section
 from threadgraph.code import file_decisions
 from threadgraph.code.branches import Branches
-from threadgraph.code.history import History
+from threadgraph.code.checkout import Checkout
 from threadgraph.decision_rules import standing
 from threadgraph.errors import MirrorError
 from threadgraph.facts import remembering
@@ -46,8 +46,8 @@ class Briefing(NamedTuple):
 def gather(store: Store, names: Sequence[str], *, own_topic: str = "") -> Briefing:
     """`names` are the reader's. `own_topic` is the conversation that is being briefed."""
     graph, code = store.graph, store.code_repository()
-    history = History.of(code)
-    changed = Branches(history).changed_files(store.layout.root) if history else []
+    checkout = Checkout.of(code)
+    changed = Branches(checkout).changed_files(store.layout.root) if checkout else []
     inbox = lookup.inbox(graph, names, None).threads
     newest = thread_queries.newest_threads(graph, kinds=thread_queries.OWN, limit=_WATCHED)
     visit = {ids.digest(each.topic)[:12]: each.entry_count for each in newest}

@@ -8,7 +8,8 @@ from typing import Self, TypeVar
 
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import page_watch
-from threadgraph.errors import ThreadgraphError
+from threadgraph.errors import GitError, MirrorError, ThreadgraphError
+from threadgraph.history import indexing
 from threadgraph.settings import Settings
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.sync import catch_up
@@ -70,6 +71,15 @@ class Verbs:
             self._workspace.enricher.trigger()
         self._workspace.watch_pages()
         return followed
+
+    def _catch_up_with_code(self) -> Head:
+        """The same, for a read that uses symbols or reverts."""
+        self._catch_up()
+        try:
+            indexing.update_if_small(self._store)
+        except (GitError, MirrorError) as error:
+            self._store.notify(f"The commits' diffs could not be read. {error}")
+        return self._graph.head()
 
     def _save_edits(self) -> None:
         """Save any hand edits. The engine is started only if a page was edited."""

@@ -5,10 +5,12 @@ from typing import Annotated
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, verb
-from threadgraph.code import folders, staleness, why
+from threadgraph.code import folders, staleness, timeline, why
+from threadgraph.code.checkout import Checkout
 from threadgraph.decision_rules.standing import ALL as STANDINGS
 from threadgraph.domain import sources
-from threadgraph.results.answers import FileTree, Recall, SearchResults, Stale, Why
+from threadgraph.results.answers import FileTree, History, Recall, SearchResults, Stale, Why
+from threadgraph.settings import DEFAULT_TENANT
 from threadgraph.values import limits
 from threadgraph.values.times import Moment
 
@@ -79,7 +81,7 @@ class FindVerbs(Verbs):
             similar_to=similar_to,
             explain=explain,
         )
-        return self._workspace.searcher.search(self._catch_up(), request)
+        return self._workspace.searcher.search(self._catch_up_with_code(), request)
 
     @verb("read", "'how do we handle sessions?' --budget 800", tool=True)
     def recall(self, query: str, *, budget: int = 2000) -> Recall:
@@ -94,18 +96,41 @@ class FindVerbs(Verbs):
         searcher, code = self._workspace.searcher, self._store.code_repository()
         return recall.recall(self._graph, searcher, code, self._catch_up(), query, budget)
 
-    @verb("read", "src/auth.py", "src/auth.py:42", "src/api --limit 5", paged="entries", tool=True)
+    @verb("read", "src/auth.py:42", "Client.send", "src/api --limit 5", paged="entries", tool=True)
     def why(self, path: str | os.PathLike[str], *, limit: int | None = None) -> Why:
-        """Show the decisions, discussion and commits behind a file, a line or a folder.
+        """Show the commits, decisions and discussion behind a line, a function or a file.
 
         Args:
-            path: A file, FILE:LINE or a folder.
+            path: FILE, FOLDER, FILE:LINE, FILE:FIRST-LAST, NAME, Class.name or FILE::NAME.
             limit: Show at most this many. Without it, only the ten commits that explain most.
         """
-        self._catch_up()
+        self._catch_up_with_code()
         code, folder = self._store.code_repository(), self._workspace.settings.working_dir
-        return why.explain(
-            self._graph, code, folder, os.fspath(path), limit=limit, notify=self._store.notify
+        question = why.Question(
+            self._graph, Checkout.of(code), folder, self._may_read_code(), limit, self._store.notify
+        )
+        return question.answer(os.fspath(path))
+
+    @verb("read", "Client.send", "src/auth.py:42", "src/auth.py --all", paged="changes", tool=True)
+    def history(
+        self, target: str | os.PathLike[str], *, limit: int | None = None, all: bool = False
+    ) -> History:
+        """List the commits that changed a function, a class, some lines or a file, newest first.
+
+        Args:
+            target: FILE, FOLDER, FILE:LINE, FILE:FIRST-LAST, NAME, Class.name or FILE::NAME.
+            limit: Show at most this many. The default is 30.
+            all: Also those that only reformat.
+        """
+        self._catch_up_with_code()
+        return timeline.listed(
+            self._graph,
+            self._store.code_repository() if self._may_read_code() else None,
+            self._workspace.settings.working_dir,
+            os.fspath(target),
+            limit=limit,
+            with_formatting=all,
+            notify=self._store.notify,
         )
 
     @verb("read", "", "src/api", paged="items")
@@ -128,3 +153,7 @@ class FindVerbs(Verbs):
         self._catch_up()
         code, notify = self._store.code_repository(), self._store.notify
         return staleness.stale(self._graph, code, entry_type=entry_type, limit=limit, notify=notify)
+
+    def _may_read_code(self) -> bool:
+        """Another tenant sees code and commits only if it has the history as a source."""
+        return self.tenant == DEFAULT_TENANT or self._graph.counts().nodes["Commit"] > 0

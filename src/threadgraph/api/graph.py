@@ -114,7 +114,7 @@ class GraphVerbs(Verbs):
             query: The query. An opening comment such as `// $days = 14` sets a default.
         """
         values = analyses.defaults(limits.check_query(query)) | dict(params or {})
-        self._catch_up()
+        self._catch_up_with_code()
         return raw.run(self._graph, query, values, timeout)
 
     @verb("read", command=False)

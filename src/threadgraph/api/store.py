@@ -11,6 +11,7 @@ from threadgraph.enrich import background, build
 from threadgraph.errors import InputError
 from threadgraph.facts import consolidation
 from threadgraph.graph import health, stats
+from threadgraph.history import indexing
 from threadgraph.launcher import hook_log
 from threadgraph.results import reports
 from threadgraph.results.answers import Revision
@@ -43,7 +44,7 @@ class StoreVerbs(Verbs):
         self._catch_up()
         counts, repository = source_queries.counts(graph), self._store.repository()
         nodes = graph.counts().nodes - thread_queries.unmerged_counts(graph)
-        backlog = workspace.enricher.counts().waiting
+        backlog, unread = workspace.enricher.counts().waiting, indexing.unread(self._store)
         return reports.Status(
             store=str(layout.root),
             format=layout.format,
@@ -57,7 +58,8 @@ class StoreVerbs(Verbs):
             if repository and repository.has_git
             else None,
             backlog=backlog,
-            background=self._background_work(backlog),
+            unread_diffs=unread,
+            background=self._background_work(backlog + unread),
             hooks=activity.summary(
                 layout.state, workspace.project_root(), captures=workspace.settings.captures
             ),
@@ -81,6 +83,7 @@ class StoreVerbs(Verbs):
             problem = " cannot show what a pull would bring. Leave out "
             raise InputError(message(Arg("dry_run"), problem, Arg("git"), "."))
         if not dry_run and hook_log.exists(self._store.layout.state):
+            self._store.prepare()
             consolidation.share_evidence(self._store)
         if git:
             report = git_sync.sync_with_git(self._store, push_code=push_code)
@@ -115,7 +118,7 @@ class StoreVerbs(Verbs):
         skip_embeddings: bool = False,
         extractive_only: bool = False,
     ) -> reports.BuildReport:
-        """Sync, then summarise and embed whatever lacks it.
+        """Sync, read the commits' diffs, then summarise and embed whatever lacks it.
 
         Args:
             incremental: Do only what is new, as every build does.
@@ -133,6 +136,7 @@ class StoreVerbs(Verbs):
             extractive_only=extractive_only,
         )
         self._catch_up()
+        indexing.update(self._store)
         return build.build(self._store, self._workspace.enricher, options)
 
     @verb("read")

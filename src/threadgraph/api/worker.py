@@ -1,11 +1,13 @@
-"""What the daemon's background worker runs: enrichment and consolidation, for one tenant."""
+"""What the daemon's background worker runs: diffs, enrichment and consolidation, for one tenant."""
 
 import threading
 
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import background as worker
 from threadgraph.enrich import background
+from threadgraph.errors import GitError, MirrorError
 from threadgraph.facts import consolidation, extractors
+from threadgraph.history import indexing
 from threadgraph.launcher import hook_log
 from threadgraph.settings import Settings
 
@@ -20,8 +22,15 @@ def _enrich(settings: Settings, triggered: threading.Event) -> None:
         rules = extractors.by_rules(processes=1)
         return consolidation.in_background(workspace.store, rules)
 
+    def read_diffs() -> None:
+        try:
+            while indexing.update(workspace.store, in_shares=True):
+                pass
+        except (GitError, MirrorError) as error:
+            print(error, flush=True)
+
     graph, enricher = workspace.graph, workspace.enricher
-    background.keep_up(graph, enricher, consolidate, triggered, settings.idle_seconds)
+    background.keep_up(graph, enricher, read_diffs, consolidate, triggered, settings.idle_seconds)
 
 
 if __name__ == "__main__":

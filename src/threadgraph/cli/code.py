@@ -1,6 +1,6 @@
 """The commands that tie memory to the code."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from threadgraph.api.memory import Memory
@@ -8,22 +8,63 @@ from threadgraph.cli import output, views
 from threadgraph.cli.command import Call, command_for, plain_command
 from threadgraph.cli.screen import Screen
 from threadgraph.domain import sources
-from threadgraph.results.answers import FileChange, FileTree, Stale, Why
+from threadgraph.results.answers import Change, FileChange, FileTree, Stale, Why
 from threadgraph.results.nodes import Entry
 from threadgraph.text import extracts
 
 _FILES_NAMED = 4
-_LEAD_IN = 120
 
 
 @command_for(Memory.why)
 def why(call: Call, path: str, **given: Any) -> None:
     found = call.memory.why(path, **given)
-    _show(call, found, lambda entry: _citation_lines(entry, found.files[entry.entry_id]))
-    if not found.total:
-        output.warn(f"No entry cites {path}. `threadgraph init` reads the documents and history.")
-    elif found.total > len(found.entries):
+    opening = [found.target] if found.target != path and found.entries else []
+    opening += [f"In the code: {each}" for each in found.comments]
+    opening += ["No reason is on record."] if found.lacks_a_reason else []
+    _show(call, found, lambda entry: _reason_lines(entry, found), opening)
+    if found.total > len(found.entries):
         output.warn(f"These are {len(found.entries):,} of {found.total:,}.")
+    elif not found.total:
+        output.warn(f"Nothing is on record about {path}.")
+
+
+@command_for(Memory.history)
+def history(call: Call, target: str, **given: Any) -> None:
+    found = call.memory.history(target, **given)
+
+    def lines(_: object) -> Iterator[str]:
+        yield found.target
+        for change in found.changes:
+            yield from ("", _change_heading(change))
+            yield from (f"  {output.one_line(line)}" for line in _change_details(change))
+
+    def on_screen(screen: Screen, _: object) -> None:
+        screen.prose(found.target, "cyan")
+        for change in found.changes:
+            screen.gap()
+            screen.prose(_change_heading(change), "bold")
+            for line in _change_details(change):
+                screen.prose(line, indent=2)
+
+    call.show(found, lines, on_screen)
+    if found.truncated:
+        output.warn(f"These are the latest {len(found.changes):,}. --limit shows more.")
+    elif not found.changes:
+        output.warn("No commit has changed it yet.")
+
+
+def _change_heading(change: Change) -> str:
+    return output.one_line(f"{change.commit[:8]} {change.title}")
+
+
+def _change_details(change: Change) -> Iterator[str]:
+    former = " in ".join(filter(None, [change.old_name, change.old_path]))
+    what = f"{change.kind} from {former}" if former else change.kind
+    yield f"{change.timestamp[:10]} · {change.author} · {what}"
+    if note := change.standing_note:
+        yield note[0].upper() + note[1:]
+    if change.reason:
+        yield f"> {change.reason}"
 
 
 def _tree_lines(found: FileTree) -> Iterator[str]:
@@ -46,31 +87,39 @@ def stale(call: Call, **given: Any) -> None:
     )
 
 
-def _show(call: Call, found: Why | Stale, details: Callable[[Entry], Iterable[str]]) -> None:
-    """Show each entry's heading, with its details below it."""
+def _show(
+    call: Call,
+    found: Why | Stale,
+    details: Callable[[Entry], Iterable[str]],
+    opening: Sequence[str] = (),
+) -> None:
+    """Show the opening lines, and then each entry's heading with its details below it."""
 
     def lines(entry: Entry) -> list[str]:
         title, *about = output.entry_heading(entry)
         return [title, *(f"  {line}" for line in (*about, *details(entry)))]
 
     def on_screen(screen: Screen, _: object) -> None:
+        for line in opening:
+            screen.prose(line, "cyan")
         for entry in found.entries:
             screen.heading(entry)
             for line in details(entry):
                 screen.prose(line, indent=2)
 
-    call.show(found, lambda _: output.paragraphs(map(lines, found.entries)), on_screen)
+    blocks = [*filter(None, [opening]), *map(lines, found.entries)]
+    call.show(found, lambda _: output.paragraphs(blocks), on_screen)
 
 
-def _citation_lines(entry: Entry, paths: list[str]) -> Iterator[str]:
-    if entry.source_kind in (sources.COMMIT, sources.PULL) and entry.entry_type != "Note":
-        if reason := entry.body.removeprefix(entry.title).strip():
-            yield f"> {extracts.shorten(reason, 2 * _LEAD_IN)}"
-        return
-    more = f" and {len(paths) - _FILES_NAMED} more" if len(paths) > _FILES_NAMED else ""
-    yield f"Cites {', '.join(paths[:_FILES_NAMED])}{more}"
-    if said := _said_about(max(paths, key=len), entry.body):
-        yield f"> {said}"
+def _reason_lines(entry: Entry, found: Why) -> Iterator[str]:
+    paths = [each for each in found.files[entry.entry_id] if each in entry.body]
+    if paths and entry.source_kind not in (sources.COMMIT, sources.PULL):
+        more = f" and {len(paths) - _FILES_NAMED} more" if len(paths) > _FILES_NAMED else ""
+        yield f"Cites {', '.join(paths[:_FILES_NAMED])}{more}"
+    if entry.entry_id in found.nearby:
+        yield "It changed other lines nearby."
+    if said := found.reasons[entry.entry_id]:
+        yield f"> {' '.join(said)}"
 
 
 def _loss_lines(score: float, files: list[FileChange]) -> Iterator[str]:
@@ -85,11 +134,3 @@ def _change_line(file: FileChange) -> str:
     detail = f": {file.detail}" if file.detail else ""
     by = f" (by {file.commit[:8]} {extracts.shorten(file.commit_title, 60)})" if file.commit else ""
     return f"{file.change:8}  {file.path}{now}{detail}{by}"
-
-
-def _said_about(path: str, body: str) -> str:
-    """The first line that cites the file, from a little before the citation."""
-    line = next((line for line in body.splitlines() if path in line), body)
-    if (start := line.find(path) - _LEAD_IN) > 0:
-        line = "…" + line[start:].split(" ", 1)[-1]
-    return extracts.shorten(line.replace("**", "").lstrip("-*># \t"), 2 * _LEAD_IN)

@@ -68,6 +68,8 @@ def _hit_lines(hit: Hit) -> Iterator[str]:
         title, *about = entry_heading(hit.entry, hit.line)
         is_named = not hit.section or hit.section in hit.entry.title
         yield from (title if is_named else one_line(f"{title}: {hit.section}"), *about)
+    if hit.note:
+        yield one_line(hit.note)
     if hit.thread:
         yield from (one_line(hit.thread.title), thread_byline(hit.thread))
     if hit.record:

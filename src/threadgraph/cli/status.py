@@ -29,7 +29,10 @@ def _lines(found: Status) -> Iterator[str]:
 def _rows(found: Status, when: Callable[[str], str]) -> dict[str, list[str]]:
     size = f"{counted(found.threads, 'thread')}, {counted(found.entries, 'entry')}"
     waiting = [f"{each.topic}: {each.title}" for each in found.inbox[:_MOST_THREADS]]
-    backlog = f", {counted(found.backlog, 'entry')} to summarise or embed"
+    backlog = {
+        f"the diffs of {counted(found.unread_diffs, 'commit')} to read": found.unread_diffs,
+        f"{counted(found.backlog, 'entry')} to summarise or embed": found.backlog,
+    }
     return {
         "Store": [f"{found.store} (format {found.format}): {size}"],
         "Sources": [
@@ -42,7 +45,7 @@ def _rows(found: Status, when: Callable[[str], str]) -> dict[str, list[str]]:
             else "none open"
         ],
         "Unshared": [_unshared(found.unshared)],
-        "Background": [found.background + (backlog if found.backlog else "")],
+        "Background": [", ".join([found.background, *filter(backlog.get, backlog)])],
         "Hooks": list(_hooks(found.hooks, when)),
     }
 

@@ -46,6 +46,7 @@ def hits(screen: Screen, found: SearchResults, query: str) -> None:
             title = hit.entry.title or f"In {hit.entry.thread_topic}"
             title += f": {hit.section}" if hit.section and hit.section not in title else ""
             screen.heading(hit.entry, title=f"{place}. {title}", line=hit.line, query=query)
+            screen.prose(hit.note, "yellow", indent=2)
         elif hit.thread:
             screen.gap()
             screen.prose(f"{place}. {hit.thread.title}", "bold", query=query)

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.code.history import History
+from threadgraph.code.checkout import Checkout
 from threadgraph.git import diff, index, objects
 
 UNMERGED = "unmerged"
@@ -21,9 +21,9 @@ class _Refs(NamedTuple):
 
 
 class Branches:
-    def __init__(self, history: History) -> None:
-        self._history = history
-        self._current = history.repository.branch()
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
+        self._current = checkout.repository.branch()
 
     def is_unmerged(self, branch: str | None) -> bool:
         """Whether it has commits that neither this checkout nor the trunk has."""
@@ -36,12 +36,12 @@ class Branches:
             return UNMERGED
         if not commit or not self._is_another(branch) or branch in self._refs.tips:
             return None
-        known = objects.commits(self._history.repository, [commit]).get(commit)
+        known = objects.commits(self._checkout.repository, [commit]).get(commit)
         return None if known and self._is_merged(known) else UNTRACEABLE
 
     def changed_files(self, threads_dir: Path) -> list[str]:
         """The files changed since this branch left the trunk. On the trunk, since the last push."""
-        repository, head = self._history.repository, self._history.head
+        repository, head = self._checkout.repository, self._checkout.head
         is_on_trunk = self._current in self._refs.trunks
         bases = [tip for tip in self._trunk_tips() if tip != head or not is_on_trunk] or [head]
         fork = head if head in bases else repository.merge_base([head, *bases]) or head
@@ -55,8 +55,8 @@ class Branches:
         return branch not in (None, "", "*", self._current) and branch not in self._refs.trunks
 
     def _is_merged(self, commit: str) -> bool:
-        bases = [self._history.head, *self._trunk_tips()]
-        return any(self._history.is_ancestor(commit, base) for base in bases)
+        bases = [self._checkout.head, *self._trunk_tips()]
+        return any(self._checkout.is_ancestor(commit, base) for base in bases)
 
     def _trunk_tips(self) -> list[str]:
         return [tip for name in self._refs.trunks for tip in self._refs.tips.get(name, ())]
@@ -65,7 +65,7 @@ class Branches:
     def _refs(self) -> _Refs:
         tips: dict[str, list[str]] = {}
         trunks = list(_USUAL_TRUNKS)
-        for commit, ref, target in self._history.repository.refs("refs/heads", "refs/remotes"):
+        for commit, ref, target in self._checkout.repository.refs("refs/heads", "refs/remotes"):
             if target:
                 trunks.append(_branch_name(target))
             else:

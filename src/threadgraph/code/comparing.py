@@ -8,7 +8,7 @@ from typing import NamedTuple
 from threadgraph.code import anchors
 from threadgraph.code.anchors import Anchor
 from threadgraph.code.branches import Branches
-from threadgraph.code.history import History
+from threadgraph.code.checkout import Checkout
 from threadgraph.code.tree import Tree
 from threadgraph.git import index, objects
 from threadgraph.storage.falkordb.code_queries import Citing
@@ -40,25 +40,27 @@ class Outdated(NamedTuple):
     """The files that have lost something, the greatest loss first."""
 
 
-def outdated(history: History, branches: Branches, citing: Sequence[Citing]) -> dict[str, Outdated]:
+def outdated(
+    checkout: Checkout, branches: Branches, citing: Sequence[Citing]
+) -> dict[str, Outdated]:
     """The outdated entries by key, the most outdated first."""
     # On an unmerged branch the files differ because the work has not arrived here yet.
     citing = [each for each in citing if each.paths and not branches.is_unmerged(each.branch)]
-    known = objects.commits(history.repository, (each.commit for each in citing))
+    known = objects.commits(checkout.repository, (each.commit for each in citing))
     based = [
         (each, base)
         for each in citing
-        if (base := known.get(each.commit or "") or history.commit_at(each.instant))
+        if (base := known.get(each.commit or "") or checkout.commit_at(each.instant))
     ]
     if not based:
         return {}
-    compared = _Comparison(history, based).files()
+    compared = _Comparison(checkout, based).files()
     # Looking for moved code reads the whole tree, and can only lower a score.
     cited = [files if _judged("", files, set()).score >= STALE_FROM else [] for files in compared]
     missing = {
         a.evidence for files in cited for file in files for a in file.anchors if a.is_distinct
     }
-    moved = history.still_in_code(missing)
+    moved = checkout.still_in_code(missing)
     judged = {
         each.key: _judged(base, files, moved)
         for (each, base), files in zip(based, cited, strict=True)
@@ -80,10 +82,10 @@ def _judged(base: str, files: list[CitedFile], moved: set[str]) -> Outdated:
 class _Comparison:
     """Cited files as they were in their entries' commits and as they are, asked for in bulk."""
 
-    def __init__(self, history: History, based: list[tuple[Citing, str]]) -> None:
-        self._history, self._based = history, based
-        self._renames = history.renames(sorted({base for _, base in based}))
-        files, former = history.files, history.former_files(self._renames)
+    def __init__(self, checkout: Checkout, based: list[tuple[Citing, str]]) -> None:
+        self._checkout, self._based = checkout, based
+        self._renames = checkout.renames(sorted({base for _, base in based}))
+        files, former = checkout.files, checkout.former_files(self._renames)
         self._meanings = {
             cited: {cited, *files.ending_in(cited), *former.ending_in(cited)}
             for cited in {path for each, _ in based for path in each.paths}
@@ -94,18 +96,18 @@ class _Comparison:
             for path in paths
         }
         present = {*filter(None, self._name_today.values())}
-        self._now = index.current_blobs(history.repository, present)
+        self._now = index.current_blobs(checkout.repository, present)
         cited_at = ((base, cited) for each, base in based for cited in each.paths)
         wanted = ((base, path) for base, cited in cited_at for path in self._meanings[cited])
-        self._then = objects.blobs_at(history.repository, wanted)
+        self._then = objects.blobs_at(checkout.repository, wanted)
 
     def files(self) -> list[list[CitedFile]]:
         """The cited files of each entry. The list is empty if all of them are as they were."""
         meant = [self._meant(entry, base) for entry, base in self._based]
         wanted = {content for files in meant for _, content in files}
-        then = self._history.old_texts(wanted)
+        then = self._checkout.old_texts(wanted)
         names = {name for files in meant for path, _ in files if (name := self._name_today[path])}
-        now = self._history.texts_now({name: self._now[name] for name in names})
+        now = self._checkout.texts_now({name: self._now[name] for name in names})
         found = []
         for (entry, _), files in zip(self._based, meant, strict=True):
             named, cited = anchors.names_in(entry.text), []
@@ -113,7 +115,7 @@ class _Comparison:
                 name, old = self._name_today[path], then.get(content, "")
                 new = now.get(name, old) if name else ""
                 new = new if self._differs(entry, path, content) else old
-                lost = anchors.in_file(entry.text, spellings, named, old, new)
+                lost = anchors.in_file(entry.text, spellings, named, path, old, new)
                 if name is None:
                     lost = [Anchor("", 1), *(each for each in lost if each.label)]
                 cited.append(CitedFile(path, name, lost))
@@ -144,7 +146,7 @@ class _Comparison:
                 path: file.first_blob
                 for path, file in added.items()
                 if file.commit and file.names[0] == path
-                if not self._history.is_ancestor(file.commit, base)
+                if not self._checkout.is_ancestor(file.commit, base)
             }
         path = Tree(contents).locate(cited)
         return (path, contents[path]) if path else None
@@ -152,7 +154,7 @@ class _Comparison:
     def _is_newer(self, path: str, instant: int) -> bool:
         """Whether a file was written after an entry. When the edit was committed does not count."""
         try:
-            written = (self._history.repository.root / path).lstat().st_mtime_ns // 1000
+            written = (self._checkout.repository.root / path).lstat().st_mtime_ns // 1000
         except OSError:
             return True
         return written > instant - _CLOCK_TICK

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from functools import lru_cache
 
-from threadgraph.code.history import History
+from threadgraph.code.checkout import Checkout
 from threadgraph.decision_rules import standing
 from threadgraph.git.repository import Repository
 from threadgraph.results.nodes import Entry
@@ -42,8 +42,8 @@ def in_force(graph: Graph, keys: Sequence[str]) -> dict[str, Entry]:
 
 @lru_cache(maxsize=16)
 def _names_today(code: Repository, _position: str, cited: tuple[str, ...]) -> dict[str, str]:
-    history = History.of(code)
-    return history.names_today(cited) if history else {}
+    checkout = Checkout.of(code)
+    return checkout.names_today(cited) if checkout else {}
 
 
 def _folders(path: str) -> list[str]:

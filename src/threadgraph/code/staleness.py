@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from threadgraph.code import comparing
 from threadgraph.code.branches import UNMERGED, Branches
+from threadgraph.code.checkout import Checkout
 from threadgraph.code.comparing import CitedFile, Outdated
-from threadgraph.code.history import History
 from threadgraph.errors import GitError
 from threadgraph.git import log
 from threadgraph.git.repository import Repository
@@ -31,17 +31,17 @@ def stale(
 ) -> Stale:
     most = limits.check_limit(limit)
     wanted = limits.check_label("entry type", entry_type).lower()
-    if (history := History.of(code)) is None:
+    if (checkout := Checkout.of(code)) is None:
         notify(
             "There is no git history here to compare with. Run `stale` in the code's repository."
         )
         return Stale(entries=[], changes={}, total=0, checked=0)
     citing = code_queries.standing_citations(graph, None if wanted == "*" else wanted)
-    changes = comparing.outdated(history, Branches(history), citing)
+    changes = comparing.outdated(checkout, Branches(checkout), citing)
     entries = thread_queries.entries(graph, list(changes)[:most])
     return Stale(
         entries=list(entries.values()),
-        changes={e.entry_id: _described(history, changes[key]) for key, e in entries.items()},
+        changes={e.entry_id: _described(checkout, changes[key]) for key, e in entries.items()},
         scores={e.entry_id: round(changes[key].score, 2) for key, e in entries.items()},
         total=len(changes),
         checked=len(citing),
@@ -68,12 +68,12 @@ def marks(repository: Repository | None, entries: Sequence[Entry]) -> dict[str, 
         if entry.standing == UNMERGED
     }
     has_doubt = any(each.paths or each.branch for each in citing)
-    if not has_doubt or (history := History.of(repository)) is None:
+    if not has_doubt or (checkout := Checkout.of(repository)) is None:
         return found
     with contextlib.suppress(GitError):
-        branches = Branches(history)
+        branches = Branches(checkout)
         found = _unmerged(branches, ((e.key, e.branch, e.commit) for e in citing)) | found
-        for key, outdated in comparing.outdated(history, branches, citing).items():
+        for key, outdated in comparing.outdated(checkout, branches, citing).items():
             first, *others = outdated.files
             more = f" and {len(others)} more" if others else ""
             found.setdefault(key, []).append(f"stale: {_brief(first.path)} {_kind(first)}{more}")
@@ -87,8 +87,8 @@ def branch_marks(
     rows = code_queries.written_on(graph, entry_ids) if repository else []
     if repository and {each.branch for each in rows} - {repository.branch()}:
         with contextlib.suppress(GitError):
-            if history := History.of(repository):
-                return _unmerged(Branches(history), rows)
+            if checkout := Checkout.of(repository):
+                return _unmerged(Branches(checkout), rows)
     return {}
 
 
@@ -107,7 +107,7 @@ def _brief(name: str) -> str:
     return re.sub(r"[\[\]\s]", "_", name)[-80:]
 
 
-def _described(history: History, found: Outdated) -> list[FileChange]:
+def _described(checkout: Checkout, found: Outdated) -> list[FileChange]:
     changes = []
     for place, file in enumerate(found.files):
         lost = [each for each in file.lost if each.label or file.now]
@@ -120,9 +120,9 @@ def _described(history: History, found: Outdated) -> list[FileChange]:
             detail=", ".join(labels[:_MOST_NAMED]) + more,
         )
         paths, evidence = {file.path, file.now or file.path}, lost[0].evidence if file.now else None
-        since = f"{found.base}..{history.head}"
+        since = f"{found.base}..{checkout.head}"
         if place < _MOST_TRACED and (
-            commit := log.last_to_remove(history.repository, since, paths, evidence)
+            commit := log.last_to_remove(checkout.repository, since, paths, evidence)
         ):
             change.commit, change.commit_title = commit.hash, commit.subject
         changes.append(change)

@@ -13,8 +13,13 @@ class Tree:
     def __contains__(self, path: object) -> bool:
         return path in self._paths
 
-    def has_folder(self, folder: str) -> bool:
-        return any(path.startswith(f"{folder}/") for path in self._paths)
+    def holds(self, path: str) -> bool:
+        """Whether it is a file or a folder here."""
+        return path == "." or path in self or any(e.startswith(f"{path}/") for e in self._paths)
+
+    def has_part(self, name: str) -> bool:
+        """Whether any file or folder has this name."""
+        return name in self._by_name or any(f"/{name}/" in f"/{each}" for each in self._paths)
 
     def ending_in(self, cited: str) -> list[str]:
         """The longer paths that `cited` could be short for."""

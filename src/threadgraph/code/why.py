@@ -1,137 +1,155 @@
-"""`why`: the entries behind a file or a folder."""
+"""`why`: the entries behind a file, a folder, some lines or a definition."""
 
-import os
-import posixpath
-import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
-from threadgraph.code import reasons
-from threadgraph.code.history import History, moved_from
-from threadgraph.code.tree import Tree
+from threadgraph.code import bearing, cited_paths, ordering, targets, timeline
+from threadgraph.code.checkout import Checkout
+from threadgraph.code.targets import Place
 from threadgraph.domain import sources
-from threadgraph.errors import GitError
-from threadgraph.git import blame
-from threadgraph.git.repository import Repository
+from threadgraph.errors import GitError, InputError, NotFoundError
+from threadgraph.git import objects
+from threadgraph.history.lineage import Lineage, opened
 from threadgraph.results.answers import Why
-from threadgraph.storage.falkordb import code_queries, source_queries, thread_queries
+from threadgraph.results.nodes import Entry
+from threadgraph.storage.falkordb import code_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.symbols import comments, languages, tokens
+from threadgraph.text import reasons
 from threadgraph.text.notices import Notify
 from threadgraph.values import limits
 
-_LINE_NUMBERS = re.compile(r"(?::\d[\d:,-]*|#L\d[\dL-]*)\Z")
-_FIRST_LINES = re.compile(r"(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
 _USUAL_COMMITS = 10
 
 
-class _Match(NamedTuple):
-    wanted: str
-    is_whole: bool
-    """Whether it is a whole path from the root, and not the end of one."""
-    cited: list[str]
+@dataclass
+class Question:
+    graph: Graph
+    checkout: Checkout | None
+    working_dir: Path
+    may_read_code: bool
+    most: int | None
+    """With no limit, only the best commits are given."""
+    notify: Notify
+
+    def answer(self, target: str) -> Why:
+        self.most, typed = limits.check_limit(self.most), targets.parse(target)
+        if not ((checkout := self.checkout) and self.may_read_code):
+            return self._of_path(typed.path or typed.name)
+        if typed.lines:
+            return self._of_lines(checkout, typed.path, *typed.lines)
+        is_bare = targets.is_bare(typed)
+        if is_bare and targets.is_a_path(checkout, typed):
+            return self._of_path(typed.path)
+        within = (
+            ""
+            if is_bare
+            else typed.path and targets.from_root(checkout, self.working_dir, typed.path)
+        )
+        try:
+            with opened(checkout.repository, checkout.head) as lineage:
+                return self._of_place(
+                    lineage, targets.definition(self.graph, lineage, typed.name, within)
+                )
+        except NotFoundError as error:
+            # A word may also be the name of a file or a folder that is gone.
+            if is_bare and (found := self._of_path(typed.path)).total:
+                return found
+            self.notify(str(error))
+            return Why(target=typed.name, entries=[], total=0)
+
+    def _of_lines(self, checkout: Checkout, path: str, first: int, last: int) -> Why:
+        try:
+            if file := targets.file_meant(
+                checkout, targets.from_root(checkout, self.working_dir, path)
+            ):
+                with opened(checkout.repository, checkout.head) as lineage:
+                    return self._of_place(lineage, targets.lines(lineage, file, first, last))
+        except (GitError, InputError) as error:
+            self.notify(f"This is about the whole file, and not those lines. {error}")
+        return self._of_path(path)
+
+    def _of_path(self, path: str) -> Why:
+        graph, checkout = self.graph, self.checkout
+        wanted, citing = cited_paths.entries(graph, checkout, self.working_dir, path)
+        paths = {each.key: sorted(each.paths) for each in citing}
+        written = thread_queries.entries(
+            graph, [e.key for e in citing if e.source_kind != sources.COMMIT]
+        )
+        commits = [
+            e.key for e in ordering.best_commits([e for e in citing if e.key not in written])
+        ]
+        pulls = code_queries.pull_requests(graph, commits) if commits else {}
+        shown = _each_with(
+            commits[: self.most or _USUAL_COMMITS], {k: [v] for k, v in pulls.items()}
+        )
+        paths |= {pull: paths[key] for key, pull in reversed(pulls.items()) if pull not in paths}
+        history = thread_queries.entries(graph, shown)
+        ordered = ordering.for_a_file(written.values(), list(history.values()))
+        files = {entry.entry_id: paths[key] for key, entry in (written | history).items()}
+        found = self._why(wanted, ordered, files, len(paths), [Path(wanted).name])
+        file = checkout.files.locate(wanted) if checkout and self.may_read_code else None
+        if checkout and file and languages.is_source(file):
+            text = objects.text_on_disk(checkout.repository, file, most_bytes=limits.SOURCE_BYTES)
+            found.comments = comments.of_file(file, text)
+        return found
+
+    def _of_place(self, lineage: Lineage, place: Place) -> Why:
+        graph, steps = self.graph, place.steps(lineage)
+        path, first, last, text, *_, name = place.excerpt
+        if lineage.is_cut_off:
+            self.notify(timeline.CUT_OFF)
+        elif not steps:
+            self.notify("This is not committed yet.")
+        _, citing = cited_paths.entries(
+            graph, self.checkout, lineage.repository.root, path, with_origins=False
+        )
+        commits, nearby = bearing.commits(graph, lineage, place, steps)
+        if steps and not commits:
+            self.notify(
+                f"Its last commit is {steps[0].commit[:12]}. `threadgraph init` reads the history."
+            )
+        best = commits[: self.most or _USUAL_COMMITS]
+        shown = _each_with(best, bearing.behind(graph, best, citing) if best else {})
+        history = thread_queries.entries(graph, shown)
+        written = bearing.written(graph, lineage, place, steps, citing)
+        ordered = ordering.for_a_place(
+            written.on_the_place.values(), [*history.values()], written.on_its_file.values()
+        )
+        files = {entry.entry_id: [path] for entry in ordered}
+        words = [] if name else filter(tokens.looks_like_a_name, tokens.words(text))
+        about = [*bearing.names_of(place, steps), *words]
+        found = self._why(
+            place.label, ordered, files, len(ordered) + len(commits) - len(best), about[:20], text
+        )
+        found.nearby = [each for each in nearby if each in found.files]
+        found.comments = comments.of_lines(
+            path, place.file, first, last, is_a_whole=bool(name) and first < last
+        )
+        return found
+
+    def _why(
+        self,
+        target: str,
+        ordered: list[Entry],
+        files: Mapping[str, list[str]],
+        total: int,
+        about: Sequence[str],
+        code: str = "",
+    ) -> Why:
+        shown = ordered[: self.most]
+        return Why(
+            target=target,
+            entries=shown,
+            files={each.entry_id: files[each.entry_id] for each in shown},
+            reasons={
+                each.entry_id: reasons.best(each.title, each.body, about, code) for each in shown
+            },
+            total=total,
+        )
 
 
-def explain(
-    graph: Graph,
-    repository: Repository | None,
-    working_dir: Path,
-    path: str,
-    *,
-    limit: int | None,
-    notify: Notify,
-) -> Why:
-    """Find the entries behind a path. With no limit, only the best commits are given."""
-    history = History.of(repository)
-    most = limits.check_limit(limit)
-    given = limits.check_label("path", path).removeprefix("file:")
-    typed = _LINE_NUMBERS.sub("", given)
-    lines = _FIRST_LINES.match(given, len(typed))
-    typed = posixpath.normpath(typed.replace("\\", "/"))
-    cited = code_queries.cited_paths(graph)
-    if history:
-        match = _in_repository(history, working_dir, typed, cited)
-    else:
-        match = _by_names_alone(working_dir, typed, cited)
-    committed = code_queries.committed_paths(graph, match.wanted, is_whole=match.is_whole)
-    citing = code_queries.entries_citing(graph, match.cited + committed)
-    paths = {each.key: sorted(each.paths) for each in citing if each.source_kind != sources.COMMIT}
-    written = thread_queries.entries(graph, list(paths))
-    commits = reasons.best_commits([each for each in citing if each.key not in paths])
-    chosen = {each.key: sorted(each.paths) for each in commits}
-    file = history.files.locate(match.wanted) if history and lines else None
-    blamed = _blamed(history.repository, file, lines, notify) if history and lines and file else []
-    if located := source_queries.local_entries(graph, blamed):
-        chosen = {located[each].key: [file or typed] for each in blamed if each in located}
-    shown = _with_pulls(graph, chosen, most or _USUAL_COMMITS)
-    loaded = thread_queries.entries(graph, list(shown))
-    ordered = reasons.in_order(written.values(), list(loaded.values()), of_line=bool(located))
-    files = {entry.entry_id: (shown | paths)[key] for key, entry in (written | loaded).items()}
-    return Why(
-        entries=ordered[:most],
-        files={entry.entry_id: files[entry.entry_id] for entry in ordered[:most]},
-        total=len(paths.keys() | _with_pulls(graph, chosen, None).keys()),
-    )
-
-
-def _blamed(repository: Repository, file: str, lines: re.Match[str], notify: Notify) -> list[str]:
-    """The commits behind some lines. Git fails past the file's end, or in a partial clone."""
-    try:
-        return blame.commits(repository, file, int(lines[1]), int(lines[2] or lines[1]))
-    except GitError as error:
-        notify(f"This is about the whole file, and not those lines. {error}")
-        return []
-
-
-def _with_pulls(
-    graph: Graph, commits: dict[str, list[str]], most: int | None
-) -> dict[str, list[str]]:
-    """The first commits, each followed by its pull request, with the paths that made them match."""
-    keys, found = list(commits)[:most], dict[str, list[str]]()
-    pulls = code_queries.pull_requests(graph, keys) if keys else {}
-    for key in keys:
-        found[key] = commits[key]
-        if key in pulls:
-            found.setdefault(pulls[key], commits[key])
-    return found
-
-
-def _in_repository(history: History, working_dir: Path, typed: str, cited: list[str]) -> _Match:
-    files, root = history.files, history.repository.root
-    wanted = _relative(working_dir / typed, root)
-    if not os.path.isabs(typed) and not _exists(wanted, files):
-        wanted = typed
-    meant = history.names_today(cited)
-    match = _matching(wanted, meant, is_whole=_exists(wanted, files))
-    if cited and (file := files.locate(wanted)):
-        origins = moved_from(history.repository, history.head, file)
-        match.cited.extend(path for path in cited if meant[path] in origins or path in origins)
-    return match._replace(cited=list(dict.fromkeys(match.cited)))
-
-
-def _by_names_alone(working_dir: Path, typed: str, cited: list[str]) -> _Match:
-    """Match without a repository: a short name means the one longer path that is cited too."""
-    everything = Tree(cited)
-    longest = Tree(path for path in cited if not everything.ending_in(path))
-    wanted = _relative(Path(typed), working_dir) if os.path.isabs(typed) else typed
-    meant = {path: longest.locate(path) or path for path in cited}
-    return _matching(wanted, meant, is_whole=_exists(wanted, longest))
-
-
-def _matching(wanted: str, meant: dict[str, str], *, is_whole: bool) -> _Match:
-    """The cited paths that fit. `meant` has the file for each. `is_whole` rules out short names."""
-
-    def fits(path: str) -> bool:
-        return f"/{path}/".startswith(f"/{wanted}/") if is_whole else f"/{wanted}/" in f"/{path}/"
-
-    cited = [path for path, file in meant.items() if wanted == "." or fits(path) or fits(file)]
-    return _Match(wanted, is_whole, cited)
-
-
-def _exists(path: str, files: Tree) -> bool:
-    return path == "." or path in files or files.has_folder(path)
-
-
-def _relative(path: Path, root: Path) -> str:
-    """A path from the root. Only its folder is resolved, as the file may itself be a link."""
-    real = os.path.join(os.path.realpath(path.parent), path.name)
-    return os.path.relpath(real, os.path.realpath(root))
+def _each_with(commits: Iterable[str], behind: Mapping[str, list[str]]) -> list[str]:
+    """Each commit, followed by what lies behind it."""
+    return [*dict.fromkeys(key for each in commits for key in (each, *behind.get(each, ())))]

@@ -5,6 +5,7 @@ in this checkout's graph and not in the mirror. What `import` shares becomes ord
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -57,6 +58,7 @@ class SourceEntry:
     files: list[str] = field(default_factory=list)
     """The files that it changed or links to, beyond those that its text cites."""
     links: list[Reference] = field(default_factory=list)
+    co_authors: Sequence[str] = ()
 
     @property
     def digest(self) -> str:
@@ -131,3 +133,8 @@ def location(kind: str | None, ref: str | None, line: int | None) -> str:
 def noun(entry_type: str, kind: str | None) -> str:
     """What to call an entry. A source's plain note goes by its kind."""
     return _NOUNS.get(kind, entry_type) if kind and entry_type == "Note" else entry_type
+
+
+def bare_title(title: str) -> str:
+    """A commit's title without the number that a squashed pull request adds."""
+    return re.sub(r"(?: *\(#\d+\))+\Z", "", title) or title

@@ -71,12 +71,13 @@ def is_paused(state: Path) -> bool:
 def keep_up(
     graph: Graph,
     enricher: Enricher,
+    first: Callable[[], None],
     then: Callable[[], bool],
     triggered: threading.Event,
     idle_seconds: float,
 ) -> None:
-    """Work for as long as the graph keeps changing. `then` does a share of other work, and says
-    whether there is more."""
+    """Work for as long as the graph keeps changing. `first` and `then` do other work. The
+    second does a share of it, and says whether there is more."""
     # The caller may be about to do the same work itself, as `build` does.
     time.sleep(_POLL_SECONDS)
     setting, seen, since, last_work = None, 0, 0, time.monotonic()
@@ -88,6 +89,7 @@ def keep_up(
             triggered.set()
         if triggered.is_set() or head.revision != seen:
             triggered.clear()
+            first()
             work = enricher.work_off(WorkScope(in_background=True, since=since))
             if then():
                 triggered.set()

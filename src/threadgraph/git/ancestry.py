@@ -5,6 +5,9 @@ repositories have one, so we keep our own, in a folder that git reads only when 
 """
 
 import contextlib
+from collections import defaultdict
+from collections.abc import Generator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,12 +23,43 @@ class Ancestry(NamedTuple):
     """The nearest earlier commits that changed the path."""
 
 
-def of_path(repository: Repository, commit: str, path: str) -> dict[str, Ancestry]:
-    """The first is the latest to have changed the path, as seen from `commit`."""
-    listing = ("rev-list", "--topo-order", "--parents", "--timestamp", commit, "--", path)
-    environment = _with_own_folder(repository) if _folder(repository).is_dir() else {}
-    rows = map(str.split, process.run(repository.root, *listing, environment=environment).splitlines())
-    return {name: Ancestry(int(seconds), parents) for seconds, name, *parents in rows}
+class PathHistories:
+    """Git walks on while the caller works, and is read only as far as the caller goes."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._known: dict[tuple[str, str], Ancestry] = {}
+        self._walks: dict[str, list[Generator[str, None, None]]] = defaultdict(list)
+        self._latest: dict[tuple[str, str], str] = {}
+
+    def latest(self, commit: str, path: str) -> str:
+        """The last commit to have changed a path, as seen from a commit that has it."""
+        if (commit, path) in self._known:
+            return commit
+        if (commit, path) not in self._latest:
+            repository = self._repository
+            listing = ("rev-list", "--parents", "--timestamp", commit, "--", path)
+            own = _with_own_folder(repository) if _folder(repository).is_dir() else {}
+            walk = process.fields(repository.root, *listing, separator=b"\n", environment=own)
+            self._walks[path].append(walk)
+            self._latest[commit, path] = self._note(next(walk), path)
+        return self._latest[commit, path]
+
+    def of(self, commit: str, path: str) -> Ancestry:
+        """For a commit that `latest` gave, or one of the parents that lead from there."""
+        rows = chain.from_iterable(reversed(self._walks[path]))
+        while (commit, path) not in self._known:
+            self._note(next(rows), path)
+        return self._known[commit, path]
+
+    def close(self) -> None:
+        for walk in chain.from_iterable(self._walks.values()):
+            walk.close()
+
+    def _note(self, row: str, path: str) -> str:
+        seconds, commit, *parents = row.split()
+        self._known.setdefault((commit, path), Ancestry(int(seconds), parents))
+        return commit
 
 
 def speed_up(repository: Repository, head: str) -> None:

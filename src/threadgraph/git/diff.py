@@ -43,9 +43,8 @@ def parse(header: str, following: Iterator[str]) -> ChangedFile:
     _, _, old_blob, blob, scored_status = header.split()
     status, old_path = scored_status[0], next(following)
     path = next(following) if status == RENAMED else old_path
-    return ChangedFile(
-        status, path, old_path, *(e if e.strip("0") else None for e in (old_blob, blob))
-    )
+    old, new = (each if each.strip("0") else None for each in (old_blob, blob))
+    return ChangedFile(status, path, old_path, old, new)
 
 
 def uncommitted(

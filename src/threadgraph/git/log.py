@@ -92,6 +92,15 @@ def named(repository: Repository, hashes: Sequence[str]) -> dict[str, Commit]:
     return {commit.hash: commit for batch in found for commit in batch}
 
 
+def mapped_names(repository: Repository, people: Collection[str]) -> dict[str, str]:
+    """The name by .mailmap of each `Name <address>`."""
+    asked = sorted(people)
+    stdin = "".join(f"{each}\n" for each in asked)
+    said = process.run(repository.root, "check-mailmap", "--stdin", stdin=stdin) if asked else ""
+    names = (line.rpartition("<")[0].strip() for line in said.split("\n"))
+    return dict(zip(asked, names, strict=False))
+
+
 def hashes(repository: Repository, *revisions: str) -> list[str]:
     """The commits that are no merges, in the order of `commits`."""
     options = ("--date-order", "--no-merges", f"--max-count={limits.COMMITS}")

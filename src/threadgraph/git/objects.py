@@ -3,6 +3,7 @@
 import contextlib
 import re
 import uuid
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
@@ -23,8 +24,9 @@ def commits(repository: Repository, names: Iterable[str | None]) -> dict[str, st
     """The full hash of each of these, perhaps shortened, that names a commit of this clone."""
     asked = sorted({name for name in names if name and _SHORT_HASH.fullmatch(name)})
     if asked and repository.partial_filter():
-        held = sorted(_local_objects(repository))
-        asked = [name for name in asked if any(each.startswith(name.lower()) for each in held)]
+        held = [*sorted(_local_objects(repository)), ""]
+        nearest = {name: held[bisect_left(held, name.lower(), hi=len(held) - 1)] for name in asked}
+        asked = [name for name in asked if nearest[name].startswith(name.lower())]
     found = _ids(repository, [f"{name}^{{commit}}" for name in asked])
     return {name.partition("^")[0]: full for name, full in found.items()}
 

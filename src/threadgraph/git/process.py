@@ -4,7 +4,7 @@ import contextlib
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -28,6 +28,8 @@ _PLAIN_SETTINGS = (
     "submodule.recurse=false",
 )
 _PLAIN_OPTIONS = [word for setting in _PLAIN_SETTINGS for word in ("-c", setting)]
+# Left alone, a long command keeps the whole of each pack in memory.
+_LEAN_OPTIONS = ("-c", "core.packedGitWindowSize=8m", "-c", "core.packedGitLimit=64m")
 # With no protocol allowed, a partial clone cannot download what it lacks.
 _PLAIN_ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": ""}
 _LONGEST_EXPLANATION = 4000
@@ -64,13 +66,20 @@ def holds(folder: Path, *arguments: str, globs: bool = False) -> bool:
 
 
 def fields(
-    folder: Path, *arguments: str, stdin: str = "", separator: bytes = b"\0", globs: bool = False
-) -> Iterator[str]:
+    folder: Path,
+    *arguments: str,
+    stdin: str = "",
+    separator: bytes = b"\0",
+    globs: bool = False,
+    environment: Mapping[str, str] | None = None,
+) -> Generator[str, None, None]:
     """The parts of the output between its separators, while git writes it."""
     with tempfile.TemporaryFile() as given:
         given.write(stdin.encode())
         given.seek(0)
-        with _started(folder, arguments, given, globs) as process:
+        with _started(
+            folder, arguments, given, {**_plain(globs), **(environment or {})}
+        ) as process:
             assert process.stdout is not None
             rest = b""
             while chunk := os.read(process.stdout.fileno(), 1 << 20):
@@ -83,7 +92,7 @@ def fields(
 @contextlib.contextmanager
 def dialogue(folder: Path, *arguments: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """The input and output of a command that answers each line. Raise EOFError if it stops."""
-    with _started(folder, arguments, subprocess.PIPE, globs=False) as process:
+    with _started(folder, arguments, subprocess.PIPE, _plain(globs=False)) as process:
         assert process.stdin is not None and process.stdout is not None
         with contextlib.suppress(EOFError):
             yield process.stdin, process.stdout
@@ -91,14 +100,14 @@ def dialogue(folder: Path, *arguments: str) -> Iterator[tuple[IO[bytes], IO[byte
 
 @contextlib.contextmanager
 def _started(
-    folder: Path, arguments: Sequence[str], stdin: IO[bytes] | int, globs: bool
+    folder: Path, arguments: Sequence[str], stdin: IO[bytes] | int, variables: Mapping[str, str]
 ) -> Iterator["subprocess.Popen[bytes]"]:
     with tempfile.TemporaryFile() as errors:
         try:
             process = subprocess.Popen(
-                ["git", *_PLAIN_OPTIONS, *arguments],
+                ["git", *_PLAIN_OPTIONS, *_LEAN_OPTIONS, *arguments],
                 cwd=folder,
-                env=_environment(_plain(globs)),
+                env=_environment(variables),
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=errors,

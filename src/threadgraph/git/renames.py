@@ -34,15 +34,16 @@ class Renames:
 
     def apply(self, commit: Commit) -> list[TrackedFile]:
         """Give it the commits oldest first. Returns the file of each of this one's changes."""
-        return [self._apply(change, commit) for change in commit.changes]
+        return [self.follow(change, commit) for change in commit.changes]
 
-    def _apply(self, change: ChangedFile, commit: Commit) -> TrackedFile:
+    def follow(self, change: ChangedFile, commit: Commit | None = None) -> TrackedFile:
         file = self.by_name.get(change.old_path) or TrackedFile([change.old_path])
         if change.status == diff.ADDED:
             # A file that was deleted and added again is the same file, with a new beginning.
             file = file if file.names[-1] == change.path else TrackedFile([])
             file.names[:], file.first_blob = [change.path], change.blob or ""
-            file.commit, file.instant, file.author = commit.hash, commit.instant, commit.author
+            if commit:
+                file.commit, file.instant, file.author = commit.hash, commit.instant, commit.author
         elif change.status == diff.RENAMED:
             file.names.append(change.path)
             if (replaced := self.by_name.get(change.path)) and replaced.names[-1] == change.path:

@@ -25,6 +25,7 @@ _STRENGTH = {
     "SUPERSEDES": 1.5,
     "AMENDS": 1.5,
     "REVERTS": 1.5,
+    "RELANDS": 1.5,
     "REFERENCES": 1.0,
     "CONTAINS": 0.8,
     "FOLLOWED_BY": 0.6,

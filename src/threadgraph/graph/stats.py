@@ -23,6 +23,7 @@ _COUNTED = {
     "entities": "Entity",
     "files": "File",
 }
+_OF_CODE_AND_PEOPLE = ("AUTHORED", "CHANGED", "DEFINES", "MENTIONS")
 
 
 def collect(graph: Graph, layout: Layout, enricher: Enricher) -> Stats:
@@ -36,7 +37,9 @@ def collect(graph: Graph, layout: Layout, enricher: Enricher) -> Stats:
     return Stats(
         **counts | {"facts": len(loading.current_beliefs(graph))},
         nodes=sum(counts.values()),
-        edges=sum(edges.values()),
+        edges=sum(count for kind, count in edges.items() if kind not in _OF_CODE_AND_PEOPLE),
+        symbols=labels["Symbol"],
+        people=labels["Person"],
         embeddings=embeddings,
         backlog=waiting,
         storage_bytes=_storage_bytes(layout),

@@ -31,14 +31,14 @@ def source(old: Sequence[str], new: Sequence[str], wanted: range) -> Source | No
     """None if all of the wanted lines are new."""
     from rapidfuzz.distance import Indel
 
-    # Brackets and blank lines would match by chance, so only lines with words are aligned.
-    olds, news = _telling(old), _telling(new)
+    # Brackets and blank lines would match by chance, so they count only if all lines are such.
+    has_words = _telling(new[wanted.start : wanted.stop])
+    olds, news = map(_telling if has_words else _squeezed, (old, new))
     old_at, new_at = [-1, *olds, len(old)], [-1, *news, len(new)]
     same = {0: 0, len(new_at) - 1: len(old_at) - 1}
     for block in Indel.editops([*olds.values()], [*news.values()]).as_matching_blocks():
         same |= {block.b + step: block.a + step for step in range(1, block.size + 1)}
     places = [at for at in range(1, len(new_at) - 1) if new_at[at] in wanted]
-    places = places or [at for at in range(1, len(new_at) - 1) if new_at[at] < wanted.start][-1:]
     found, fits, bounds = list[int](), list[float](), list[int]()
     for at in places:
         if at in same:
@@ -56,8 +56,10 @@ def source(old: Sequence[str], new: Sequence[str], wanted: range) -> Source | No
     if not found:
         return None
     lines = range(min(found), max(found) + 1)
-    if fits[0] == fits[-1] == 1 and not bounds and new_at[places[0]] in wanted:
-        lines = _with_brackets(old, lines, new_at[places[0]] - wanted[0], wanted[-1] - new_at[places[-1]])
+    if not bounds:
+        lines = _with_brackets(
+            old, lines, new_at[places[0]] - wanted[0], wanted[-1] - new_at[places[-1]]
+        )
     old_edit, new_edit = lines, wanted
     if bounds:
         start, stop = min(bounds), max(bounds)
@@ -66,7 +68,9 @@ def source(old: Sequence[str], new: Sequence[str], wanted: range) -> Source | No
     return Source(lines, old_edit, new_edit, sum(fits) / len(fits))
 
 
-def moved(old: Sequence[str], kept: Sequence[str], new: Sequence[str], wanted: range) -> Source | None:
+def moved(
+    old: Sequence[str], kept: Sequence[str], new: Sequence[str], wanted: range
+) -> Source | None:
     """Their source among the lines that a file lost. `old` and `kept` are its two versions."""
     olds, places = _telling(old), defaultdict[str, list[int]](list)
     lost = Counter(olds.values()) - Counter(_telling(kept).values())
@@ -85,7 +89,9 @@ def moved(old: Sequence[str], kept: Sequence[str], new: Sequence[str], wanted: r
     if weight < _MOVED_CHARACTERS:
         return None
     begin, inside = max(start - _CONTEXT, 0), _shifted(wanted, -window.start)
-    found = source(old[begin : start + len(window) + _CONTEXT], new[window.start : window.stop], inside)
+    found = source(
+        old[begin : start + len(window) + _CONTEXT], new[window.start : window.stop], inside
+    )
     if not found or found.likeness < _ALIKE:
         return None
     lines_then = _shifted(found.lines, begin)
@@ -105,9 +111,12 @@ def _nearest(line: str, old: Sequence[str], among: Sequence[int]) -> tuple[float
     return max(((fit(old[at]), at) for at in among), default=(0, 0))
 
 
+def _squeezed(lines: Sequence[str]) -> dict[int, str]:
+    return {at: "".join(line.split()) for at, line in enumerate(lines)}
+
+
 def _telling(lines: Sequence[str]) -> dict[int, str]:
-    squeezed = ("".join(line.split()) for line in lines)
-    return {at: line for at, line in enumerate(squeezed) if line.strip("{}()[];,*/#\\\ufeff")}
+    return {at: e for at, e in _squeezed(lines).items() if e.strip("{}()[];,*/#\\\ufeff")}
 
 
 def _with_brackets(old: Sequence[str], lines: range, before: int, after: int) -> range:

@@ -14,7 +14,6 @@ REFORMATTED = "reformatted"
 _SAME_NAME, _SAME_FILE, _ELSEWHERE = 0.5, 0.65, 0.8
 _FEW_WORDS = 8
 _MOST_COMPARISONS = 100_000
-_CALLABLE = (definitions.FUNCTION, definitions.METHOD)
 
 
 class FileVersions(NamedTuple):
@@ -96,7 +95,7 @@ def _candidates(gone: Sequence[Placed], new: Sequence[Placed]) -> Iterator[tuple
 
 def _fit(before: Placed, old_words: list[str], after: Placed, words: list[str]) -> float:
     old, new, is_same_file = before.symbol, after.symbol, before.file is after.file
-    if (old.kind in _CALLABLE) != (new.kind in _CALLABLE):
+    if (old.kind in definitions.CALLABLE) != (new.kind in definitions.CALLABLE):
         return 0
     if is_same_file and old.full_name == new.full_name:
         return 1 + tokens.likeness(old_words, words)

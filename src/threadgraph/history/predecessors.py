@@ -39,14 +39,18 @@ def find(
     return _of_lines(now, own, *best) if best else None
 
 
-def _paired(symbol: Symbol, own: FileVersions, others: Callable[[], Sequence[FileVersions]]) -> Pairing:
+def _paired(
+    symbol: Symbol, own: FileVersions, others: Callable[[], Sequence[FileVersions]]
+) -> Pairing:
     def among(files: Sequence[FileVersions]) -> Pairing:
         return next(each for each in pairing.pair(files) if each.after == (symbol, own))
 
     near = among([own])
     if near.before and near.before.symbol.name == symbol.name:
         return near
-    return among([own, *(each for each in others() if _lost_part_of(each, symbol.text, symbol.name))])
+    return among(
+        [own, *(each for each in others() if _lost_part_of(each, symbol.text, symbol.name))]
+    )
 
 
 def _lost_part_of(file: FileVersions, text: str, name: str = "") -> bool:
@@ -56,7 +60,9 @@ def _lost_part_of(file: FileVersions, text: str, name: str = "") -> bool:
     return any(file.old.count(part) > file.new.count(part) for part in parts)
 
 
-def _in_place(now: Excerpt, own: FileVersions, paired: Pairing | None) -> tuple[FileVersions, Source] | None:
+def _in_place(
+    now: Excerpt, own: FileVersions, paired: Pairing | None
+) -> tuple[FileVersions, Source] | None:
     """Their source in the definition that they lie in, or else in their file."""
     file, old_span, new_span = own, slice(0, None), slice(0, None)
     if paired and paired.after:
@@ -68,7 +74,11 @@ def _in_place(now: Excerpt, own: FileVersions, paired: Pairing | None) -> tuple[
     found = alignment.source(file.old.split("\n")[old_span], own.new.split("\n")[new_span], wanted)
     if not found:
         return None
-    if paired and paired.kind == pairing.CHANGED and tokens.words(old.text) == tokens.words(new.text):
+    if (
+        paired
+        and paired.kind == pairing.CHANGED
+        and tokens.words(old.text) == tokens.words(new.text)
+    ):
         # Only marks or indentation differ, which the lines alone may not show.
         return file, found.shifted(old_span.start, new_span.start)._replace(new_edit=range(0))
     return file, found.shifted(old_span.start, new_span.start)
@@ -94,7 +104,6 @@ def _of_lines(now: Excerpt, own: FileVersions, file: FileVersions, found: Source
     is_layout = bool(found.new_edit) and (
         tokens.differ_only_in_layout(language, *edits)
         or tokens.differ_only_in_layout(language, then.text, now.text)
-        or not tokens.words(now.text)
     )
     same = pairing.REFORMATTED if then.path == now.path else pairing.MOVED
     return Predecessor(then, same if is_layout else pairing.CHANGED)

@@ -1,5 +1,6 @@
 """The tools that search, recall and walk the graph."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pydantic import Field
@@ -16,7 +17,8 @@ from threadgraph.results.nodes import Entry
 _EXCERPTS = "These are excerpts. `read_entry` gives an entry whole."
 _NO_FACT = "No fact is about that. These entries are:"
 _WATERCOOLER_MODES = ("auto", "entries")
-_USUAL_HITS = 10
+_USUAL_HITS, _USUAL_CHANGES = 10, 20
+_COMMENT = 300
 _LATEST_SOURCES = 3
 
 
@@ -89,7 +91,7 @@ class FactsTool(PagedTool):
 
 
 class WhyTool(PagedTool):
-    """Before changing a file: the entries that explain it. Give its path in the repository."""
+    """Before changing code: why it is as it is. Give a path, FILE:LINE or a function's name."""
 
     verb = verb_of(Memory.why)
     listed = "file offset"
@@ -99,11 +101,39 @@ class WhyTool(PagedTool):
 
     def listing(self, caller: Caller) -> Pageable:
         found = caller.memory.why(self.file, limit=self.limit and self.offset + self.limit + 1)
-        listing = _excerpts(found.entries[self.offset :])
+        nearby = {
+            each: ["[It changed other lines nearby.]", *found.reasons[each]]
+            for each in found.nearby
+        }
+        listing = _excerpts(found.entries[self.offset :], reasons=found.reasons | nearby)
         if not self.limit and (left := found.total - len(found.entries)):
             footing = f"{left:,} that explain less are left out. With `limit`, they follow too."
             listing = replace(listing, footing=f"{footing} {listing.footing}".strip())
-        return listing
+        said = [] if self.offset else [render.brief(each, _COMMENT) for each in found.comments[:3]]
+        lines = [f"In the code: {each}" for each in said]
+        if found.lacks_a_reason:
+            lines.append("No reason is on record.")
+        return replace(listing, heading="\n".join(lines), beside={"comments": said})
+
+
+class HistoryTool(PagedTool):
+    """The commits that changed a function, FILE:LINE or a file, with reasons. Knows old names."""
+
+    verb = verb_of(Memory.history)
+    listed = "target offset"
+
+    limit: int = Field(_USUAL_CHANGES, ge=1)
+
+    def listing(self, caller: Caller) -> Pageable:
+        found = caller.memory.history(limit=self.offset + self.limit + 1, **self.given())
+        return Pageable(
+            key="changes",
+            items=(change.model_dump() for change in found.changes[self.offset :]),
+            show=render.change_lines,
+            empty="No commit has changed it yet.",
+            heading=render.brief(found.target),
+            beside={"target": found.target},
+        )
 
 
 class PathTool(PagedTool):
@@ -126,7 +156,7 @@ class PathTool(PagedTool):
 class CypherTool(PagedTool):
     """Run read-only Cypher. Thread(topic, status, ball) CONTAINS Entry(entry_id, title, body,
     agent); Entry FOLLOWED_BY, REFERENCES or SUPERSEDES Entry, CITES File(path), ASSERTS
-    Fact(predicate); Fact SUBJECT or OBJECT Entity(name)."""
+    Fact(predicate); Fact SUBJECT or OBJECT Entity(name); Commit CHANGED Symbol(name)."""
 
     verb = verb_of(Memory.cypher)
     listed = "query params offset"
@@ -144,12 +174,15 @@ class CypherTool(PagedTool):
         )
 
 
-def _excerpts(entries: list[Entry], heading: str = "") -> Pageable:
+def _excerpts(
+    entries: list[Entry], heading: str = "", reasons: Mapping[str, list[str]] | None = None
+) -> Pageable:
+    said = {key: " ".join(sentences) for key, sentences in (reasons or {}).items()}
     return Pageable(
         key="entries",
-        items=(render.excerpted(entry.model_dump()) for entry in entries),
+        items=(render.excerpted(e.model_dump(), said.get(e.entry_id, "")) for e in entries),
         show=render.entry_excerpt,
-        empty="No entry cites that file. Try `search` with its name.",
+        empty="Nothing is on record about that. Try `search` with its name.",
         heading=heading,
         beside={"facts": []} if heading else {},
         gap="\n\n",
@@ -159,6 +192,7 @@ def _excerpts(entries: list[Entry], heading: str = "") -> Pageable:
 
 def _hit(hit: Hit) -> Json:
     shown = hit.model_dump(include={"node_type", "node_id", "score", "matched_fields", "thread"})
+    shown |= {"note": hit.note} if hit.note else {}
     entry = hit.entry and hit.entry.model_dump() | {"source_line": hit.line}
     if hit.record:
         shown["record"] = hit.record.model_dump() | {"text": hit.passage}

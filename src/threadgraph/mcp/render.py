@@ -59,10 +59,20 @@ def excerpted(entry: Json, passage: str = "") -> Json:
 
 def hit(found: Json) -> str:
     if found["entry"]:
-        return entry_excerpt(found["entry"])
+        return "\n".join(
+            filter(None, [entry_excerpt(found["entry"]), brief(found.get("note", ""), 500)])
+        )
     if record := found.get("record"):
         return f"## Remembered {record['timestamp'][:10]} [{record['id']}]\n{record['text']}"
     return f"## Thread {thread_line(found['thread'])}"
+
+
+def change_lines(change: Json) -> str:
+    former = " in ".join(filter(None, [change["old_name"], change["old_path"]]))
+    what = f"{change['kind']} from {brief(former)}" if former else change["kind"]
+    about = f"{change['commit'][:12]} {change['timestamp'][:10]} {brief(change['author'])}, {what}"
+    more = (brief(change[key], _LONGEST_EXCERPT) for key in ("standing_note", "reason"))
+    return "\n  ".join([f"- {about}: {brief(change['title'])}", *filter(None, more)])
 
 
 def fact_line(fact: Json) -> str:

@@ -11,7 +11,7 @@ _WORDED: list[type[Tool]] = [
     *(write_tools.SayTool, write_tools.AckTool, write_tools.HandoffTool, write_tools.SetStatusTool),
     read_tools.BriefTool,
     *(read_tools.InboxTool, read_tools.ListTool, read_tools.ReadTool, read_tools.ReadEntryTool),
-    *(find_tools.SearchTool, find_tools.RecallTool, find_tools.WhyTool),
+    *(find_tools.SearchTool, find_tools.RecallTool, find_tools.WhyTool, find_tools.HistoryTool),
     *(write_tools.LinkTool, write_tools.DismissTool),
     *(write_tools.RememberTool, write_tools.ConsolidateTool),
     *(find_tools.FactsTool, find_tools.PathTool, find_tools.CypherTool),

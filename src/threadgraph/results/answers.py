@@ -20,6 +20,8 @@ class Hit(Result):
     """In a document, the heading that the passage stands under."""
     line: int | None = None
     """In a document, where the passage is."""
+    note: str = ""
+    """What became of a name in the query, if it is gone and this entry is about it."""
     signals: dict[str, float] | None = None
     """Each signal's share of the score, when it was asked for."""
 
@@ -88,11 +90,55 @@ class Paths(Result):
 
 
 class Why(Result):
+    target: str = ""
+    """What the answer is about: a path, some lines, or a definition with its place."""
     entries: list[Entry]
-    """The entries: standing decisions, the discussion, commits and pull requests, then the dead."""
+    """The entries, best first."""
+    reasons: dict[str, list[str]] = {}
+    """By entry id, its sentences that say why. There are none if it gives no reason."""
+    nearby: list[str] = []
+    """The ids of the commits that changed the same definition, but not these lines."""
+    comments: list[str] = []
+    """The comments in the code there that explain it."""
     files: dict[str, list[str]] = {}
     """By entry id, the paths that made it match, as the entry wrote them."""
     total: int
+
+    @property
+    def lacks_a_reason(self) -> bool:
+        """Whether it has entries, but neither they nor a comment say why the place is so."""
+        own = (said for entry_id, said in self.reasons.items() if entry_id not in self.nearby)
+        return bool(self.entries) and not (self.comments or any(own))
+
+
+class Change(Result):
+    commit: str
+    """Its full hash."""
+    kind: str
+    """`added`, `changed`, `renamed`, `moved`, `removed` or `reformatted`."""
+    name: str
+    """The definition's name after this commit. Empty for lines, a file or a folder."""
+    path: str
+    old_name: str | None = None
+    old_path: str | None = None
+    """These two are given if the commit changed them."""
+    timestamp: str
+    author: str
+    title: str
+    reason: str
+    """The sentences of its message that say why, if there are any."""
+    standing: str = "current"
+    standing_note: str = ""
+    """Which commit reverted it, if one did."""
+
+
+class History(Result):
+    target: str
+    """What the answer is about: a path, some lines, or a definition with its place."""
+    changes: list[Change]
+    """The changes, newest first."""
+    truncated: bool
+    """Whether the limit left earlier ones out."""
 
 
 class Pair(Result):

@@ -12,6 +12,9 @@ class Stats(Result):
     files: int
     nodes: int
     edges: int
+    symbols: int
+    people: int
+    """These two, with their edges, are apart from the nodes and edges that an export has."""
     embeddings: int
     backlog: int
     """Entries that await a summary or an embedding."""
@@ -240,6 +243,8 @@ class Status(Result):
     """What teammates do not have yet. It is None outside git."""
     backlog: int
     """Entries that await a summary or an embedding."""
+    unread_diffs: int
+    """Commits whose diffs and definitions are not in the graph yet."""
     background: str
     """`working`, `idle`, `paused` or `off`."""
     hooks: Hooks

@@ -45,7 +45,7 @@ def of_entry(entry: EntryRow) -> IndexDocument:
         instant=entry.instant,
         filter_values=entry.filter_values,
         title=entry.title,
-        text=f"{entry.body} {entry.summary}",
+        text=f"{entry.body} {entry.summary} {entry.names}",
         cues=cues.held_by(entry.body).value,
         vector_model=entry.vector_model,
         vectors=entry.vectors,

@@ -1,6 +1,6 @@
 """Choosing the best rows, and loading them as results."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -16,11 +16,12 @@ from threadgraph.search.ranking import LEAST_SIMILARITY, Signals
 from threadgraph.search.segment import Array
 from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.falkordb.symbol_queries import Loss
 from threadgraph.text import terms
 from threadgraph.values import topics
 
 _DECIMALS = 6
-_INDIRECT = ("id", "supersedes", "neighbours", "discussion", "date", "author")
+_INDIRECT = ("id", "removed", "supersedes", "neighbours", "discussion", "date", "author")
 """These signals can make an entry a result though none of its own text matches."""
 
 
@@ -38,6 +39,8 @@ class Ranked:
     vector: Array | None = None
     best_cosine: float | None = None
     """The cosine of the nearest passage in the store."""
+    losses: Sequence[Loss] = ()
+    """The commits that removed or renamed a name that the question has."""
 
     def scores(self) -> Array:
         return sum(self.signals.values(), np.zeros(self.corpus.rows))

@@ -7,7 +7,7 @@ from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
 from threadgraph.results.answers import SearchResults
 from threadgraph.results.nodes import Entry
-from threadgraph.search import confidence, episodes, hits, modes
+from threadgraph.search import confidence, episodes, hits, lost_names, modes
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.filters import Filters
@@ -73,6 +73,7 @@ class Searcher:
     def search(self, head: Head, request: Request) -> SearchResults:
         ranked = self.rank(head, request)
         found = hits.best_hits(self._graph, ranked, request.limit, explain=request.explain)
+        lost_names.annotate(self._graph, found, ranked.losses)
         if ranked.mode in ("hybrid", "keyword") and not request.filters.are_for_entries:
             remembered = self.episodes.matching(ranked, request.limit, *request.filters.span())
             found = episodes.among(found, remembered)[: request.limit]
@@ -124,6 +125,8 @@ class Searcher:
             model = None if vector is None else model
             words = WordMatch(corpus, question)
             ranked = modes.by_query(words, request.mode, passing, model, vector)
+            ranked.losses = lost_names.asked_about(self._graph, request.query)
+            lost_names.lift(ranked, ranked.losses)
         else:
             has_filters = bool(request.filters or request.query.strip())
             ranked = modes.by_filters(corpus, has_filters=has_filters)

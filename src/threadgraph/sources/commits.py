@@ -9,7 +9,7 @@ from threadgraph.decision_rules import mentions
 from threadgraph.domain import sources
 from threadgraph.domain.sources import Reference, SourceEntry
 from threadgraph.git.log import Commit
-from threadgraph.text import extracts
+from threadgraph.text import extracts, reasons
 from threadgraph.values import limits, times
 
 SWEEPING_FILES = 50
@@ -41,11 +41,9 @@ _IN_PART = re.compile(
     r"|\b(?:in part|partly|partially)\W*(?:$|[0-9a-f]{7})|\(partial\)",
     re.IGNORECASE,
 )
-_NO_REASON = re.compile(
-    r"^(?:[A-Z][\w]*-[\w-]+: .*|#? ?Conflicts:\n(?:#?\s+\S+\n?)*|This reverts commit.*"
-    r"|git-svn-id:.*|\(cherry picked from.*|[* ]*Merge .*)$",
-    re.MULTILINE,
-)
+_HASH = re.compile(r"(?<![\w.#=-])(?=\d*[a-f])[0-9a-f]{7,64}(?![\w-])")
+_CO_AUTHOR = re.compile(r"^Co-authored-by: *([^<>\n]+<[^<>\n]*>)", re.IGNORECASE | re.MULTILINE)
+_MOST_NAMED = 50
 _LONGEST_MESSAGE = limits.BODY_BYTES // 4
 
 
@@ -67,13 +65,12 @@ def interpret(
     `paths` has the files of each commit, by the names that they have today.
     """
     pulls, members = _pull_requests(commits)
-    by_prefix = {commit.hash[:7]: commit for commit in commits}
     for commit in commits:
         changed = paths[commit.hash]
         files = [path for path in changed if not (own and path.startswith(f"{own}/"))]
         read = _read(commit, files, pulls.get(commit.hash), members.get(commit.hash, []))
         if read and (files or not changed):
-            read.entry.links += _reverts(commit, by_prefix)
+            read.entry.links += _named_commits(commit)
             yield read
 
 
@@ -82,7 +79,7 @@ def _read(
 ) -> CommitEntry | None:
     message = commit.message.strip()[:_LONGEST_MESSAGE]
     subject, _, rest = message.partition("\n")
-    reason, role = _NO_REASON.sub("", rest).strip(), "author"
+    reason, role = reasons.without_trailers(rest), "author"
     if len(commit.parents) > 1:
         role = sources.MERGE
         if _ROUTINE_MERGE.match(subject):
@@ -106,6 +103,7 @@ def _read(
         fields={"source_ref": commit.hash, "pr_refs": numbers or None},
         files=files if len(files) <= MOST_FILES else [],
         links=[Reference(mentions.REFERENCES, f"entry:{e.hash}", "merges") for e in members[:250]],
+        co_authors=_CO_AUTHOR.findall(message)[:_MOST_NAMED],
     )
     properties = {"pull": pull, "file_count": len(files), "reason_words": len(reason.split())}
     return CommitEntry(entry, properties | {"summary_by": "extract"})
@@ -117,14 +115,21 @@ def _is_bot(commit: Commit) -> bool:
     return bool(is_named) and not _AGENT.search(name)
 
 
-def _reverts(commit: Commit, by_prefix: dict[str, Commit]) -> list[Reference]:
+def _named_commits(commit: Commit) -> list[Reference]:
+    """Its links to the commits that it reverts or cites. Their hashes may still be short."""
     subject = commit.message.partition("\n")[0]
-    named = _STATED_REVERT.findall(commit.message) + _REVERT.findall(subject)
-    whole = (by_prefix[n[:7]].hash if len(n) < 40 and n[:7] in by_prefix else n for n in named)
-    is_partial = _IN_PART.search(re.sub('".*"', "", subject)) is not None
-    relation = mentions.AMENDS if is_partial else sources.REVERTS
-    mention = extracts.shorten(subject, 200)
-    return [Reference(relation, f"entry:{each}", mention) for each in dict.fromkeys(whole)]
+    undone = _STATED_REVERT.findall(commit.message) + _REVERT.findall(subject)
+    cited = [each for each in _HASH.findall(commit.message)[:_MOST_NAMED] if each not in undone]
+    relation, mention = undoing(subject), extracts.shorten(subject, 200)
+    return [
+        *(Reference(relation, f"entry:{each}", mention) for each in undone),
+        *(Reference(mentions.REFERENCES, f"entry:{each}", mention) for each in cited),
+    ]
+
+
+def undoing(subject: str) -> str:
+    """The relation of a revert to what it undoes. One that does so in part only amends it."""
+    return mentions.AMENDS if _IN_PART.search(re.sub('".*"', "", subject)) else sources.REVERTS
 
 
 def _pull_requests(commits: Sequence[Commit]) -> tuple[dict[str, int], dict[str, list[Commit]]]:

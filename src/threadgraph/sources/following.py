@@ -12,7 +12,7 @@ from threadgraph.results.reports import Skipped
 from threadgraph.sources import history
 from threadgraph.sources.documents import selection
 from threadgraph.sources.documents.selection import Selection
-from threadgraph.storage.falkordb import local_threads, source_queries
+from threadgraph.storage.falkordb import local_threads, source_queries, symbol_queries
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.falkordb.local_threads import LocalChange
 from threadgraph.storage.mirror import private, source_list
@@ -101,6 +101,8 @@ class Follower:
             return conversations.update(store)
         if repository is None or not new:
             LocalChange(store.graph).remove_threads(local_threads.origins(store.graph, kind))
+            if kind == sources.COMMIT:
+                symbol_queries.remove_all(store.graph)
         elif kind == sources.COMMIT:
             history.update(store, repository, head, seen if digest == old_digest else None)
         elif digest != old_digest or self._awaits_a_commit():

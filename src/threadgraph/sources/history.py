@@ -1,18 +1,22 @@
 """Bringing the graph's commits up to date with HEAD. Each month's are one thread."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from threadgraph.domain import sources
 from threadgraph.domain.sources import SourceThread
-from threadgraph.git import diff, log, objects, renames
+from threadgraph.git import diff, log, renames
 from threadgraph.git.log import Commit
 from threadgraph.git.renames import Renames
 from threadgraph.git.repository import Repository
-from threadgraph.sources import commits
+from threadgraph.sources import commit_names, commits
 from threadgraph.sources.commits import CommitEntry
-from threadgraph.storage.falkordb import history_queries, local_threads, source_queries
+from threadgraph.storage.falkordb import (
+    history_queries,
+    local_threads,
+    source_queries,
+    symbol_queries,
+)
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.local_threads import LocalChange
 from threadgraph.storage.sync import issue_links
@@ -27,6 +31,7 @@ def update(store: Store, repository: Repository, head: str, seen: str | None) ->
     """Moves the graph from the commit `seen` to `head`. Running it twice does no harm."""
     graph = store.graph
     gone, new = list[Commit](), list[Commit]()
+    symbol_queries.note_progress(graph, read_at="", unread=None)
     if seen := seen and repository.resolve(seen):  # It may have been pruned.
         gone = [*log.commits(repository, f"{head}..{seen}")]
         new = [*log.commits(repository, f"{seen}..{head}")]
@@ -53,8 +58,11 @@ def update(store: Store, repository: Repository, head: str, seen: str | None) ->
     paths = {key: [*dict.fromkeys(e.names[-1] for e in found)] for key, found in files.items()}
     # The oldest commits of a shallow clone seem to add every file.
     read = [*commits.interpret(new, paths | {e: [] for e in repository.shallow_commits()}, own)]
-    _spell_out_hashes(repository, [] if is_first else read)
+    entries = [each.entry for each in read]
+    commit_names.name_co_authors(repository, entries)
     months |= _add(store, read, is_first=is_first)
+    commit_names.settle_links(graph, repository, entries)
+    local_threads.set_links(graph, {_key(e): e.entry.links for e in read if e.entry.links})
     history_queries.renumber(graph, months)
     revived = {c.path: False for each in gone for c in each.changes if c.status == diff.DELETED}
     changes = (change for each in reversed(new) for change in each.changes)
@@ -74,16 +82,6 @@ def _with_merged_branches(repository: Repository, head: str, new: list[Commit]) 
     while base and base[0] in parents:
         base = parents[base[0]][:1]
     return [*log.commits(repository, head, *(f"^{each}" for each in base))]
-
-
-def _spell_out_hashes(repository: Repository, read: Sequence[CommitEntry]) -> None:
-    """A revert may name an older commit, which is not among these, by a short hash."""
-    for links in (each.entry.links for each in read):
-        for at, link in enumerate(links):
-            if re.fullmatch("entry:[0-9a-f]{7,39}", link.target):
-                name = link.target.removeprefix("entry:")
-                if whole := objects.commits(repository, [name]).get(name):
-                    links[at] = link._replace(target=f"entry:{whole}")
 
 
 def _remove(graph: Graph, gone: Sequence[Commit]) -> set[str]:
@@ -117,7 +115,6 @@ def _add(store: Store, read: Sequence[CommitEntry], *, is_first: bool) -> set[st
     merged = [each for each in read if each.entry.entry_id in known and each.properties["pull"]]
     pulls = [(_key(e), e.entry.fields["pr_refs"], e.properties["pull"]) for e in merged]
     history_queries.set_pulls(graph, pulls)
-    local_threads.set_links(graph, {_key(e): e.entry.links for e in read if e.entry.links})
     store.progress("Reading history", len(read), len(read))
     return set() if is_first else set(by_month)
 

@@ -4,6 +4,7 @@ import importlib
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from threadgraph.symbols import languages
@@ -14,12 +15,17 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Query
 
 FUNCTION, METHOD, CLASS, TYPE, CONSTANT = "function", "method", "class", "type", "constant"
+CALLABLE = (FUNCTION, METHOD)
 _SCOPE = "scope"
 _KINDS = (FUNCTION, METHOD, CLASS, TYPE, CONSTANT, _SCOPE)
 # These nodes belong to the definition that they hold, and the next ones to that which follows.
 _WRAPPERS = ("decorated_definition", "export_statement", "template_declaration")
 _PREFIXES = ("attribute_item", "decorator")
-_NOT_OF_A_NAME = re.compile(r"(?<!operator)<.*>|(?<=\w)\[.*\]|^[*&]+|\.prototype\b|^(?:this|module)\.")
+_NOT_OF_A_NAME = re.compile(
+    r"(?<!operator)<.*>|(?<=\w)\[.*\]|^[*&]+|\.prototype\b|^(?:this|module)\."
+)
+_C_END = re.compile(r"\n\}(?:[\w *]*;)?[ \t]*(?://.*|/\*.*\*/)?\n")
+_C_BODY = re.compile(r"(\)\n\{\n|\n\w.*\) \{\n)((?:(?!\}).*\n)*+)")
 _LONGEST_NAME = 200
 _DEEPEST = 20
 
@@ -43,9 +49,6 @@ class Symbol(NamedTuple):
         """What it is known by in its file."""
         return f"{self.full_name} {self.parameters}".rstrip()
 
-    def is_called(self, name: str) -> bool:
-        return f".{self.full_name}".endswith(f".{name}")
-
 
 @lru_cache(maxsize=64)
 def in_file(path: str, text: str) -> tuple[Symbol, ...]:
@@ -53,14 +56,15 @@ def in_file(path: str, text: str) -> tuple[Symbol, ...]:
     if not languages.is_source(path) or languages.is_generated(text):
         return ()
     language, text = languages.of(path), text.replace("\r\n", "\n")
-    if not (end := language.split_after):
-        return tuple(_parsed(language, text))
+    if not language.is_like_c:
+        return tuple(_parsed(language, text, text))
     # Most parts are as in the version before, and a syntax error stays inside its part.
     found, above = list[Symbol](), 0
-    for part in text.split(end):
-        for name, kind, parameters, first, last, own in _part(language, part + end):
+    for start, stop in pairwise([0, *(each.end() for each in _C_END.finditer(text)), len(text)]):
+        symbols, count = _part(language, text[start:stop])
+        for name, kind, parameters, first, last, own in symbols:
             found.append(Symbol(name, kind, parameters, above + first, above + last, own))
-        above += part.count("\n") + end.count("\n")
+        above += count
     return tuple(found)
 
 
@@ -70,18 +74,21 @@ def around(symbols: Iterable[Symbol], first: int, last: int) -> Symbol | None:
     return min(holding, key=lambda each: each.last - each.first, default=None)
 
 
-@lru_cache(maxsize=20_000)
-def _part(language: Language, text: str) -> list[Symbol]:
-    return [*_parsed(language, text)]
+@lru_cache(maxsize=8000)
+def _part(language: Language, text: str) -> tuple[list[Symbol], int]:
+    """Its definitions and its count of lines. Bodies are skipped, as #if often breaks them."""
+    outline = _C_BODY.sub(lambda body: body[1] + "\n" * body[2].count("\n"), text)
+    return [*_parsed(language, text, outline)], text.count("\n")
 
 
-def _parsed(language: Language, text: str) -> Iterator[Symbol]:
+def _parsed(language: Language, text: str, outline: str) -> Iterator[Symbol]:
+    """`outline` is what is parsed. Its lines stand where those of the text do."""
     lines, outer = text.split("\n"), list[tuple[int, str, str]]()
-    for node, kind, name, parameters in _captured(language, text):
+    for node, kind, name, parameters in _captured(language, outline):
         while outer and outer[-1][0] <= node.start_byte:
             outer.pop()
         _, owner, owner_kind = outer[-1] if outer else (0, "", "")
-        is_local = kind == CONSTANT and owner_kind in (FUNCTION, METHOD)
+        is_local = kind == CONSTANT and owner_kind in CALLABLE
         if is_local or len(outer) > _DEEPEST:
             continue
         is_in_typedef = node.parent is not None and node.parent.type == "type_definition"
@@ -127,7 +134,7 @@ def _plain_name(node: "Node") -> str:
 
 
 def _squeezed(node: "Node | None") -> str:
-    return "".join((node and node.text or b"").decode(errors="replace").split())
+    return "".join(((node and node.text) or b"").decode(errors="replace").split())
 
 
 def _lines_of(node: "Node") -> tuple[int, int]:

@@ -19,8 +19,8 @@ class Language(NamedTuple):
     is_indented: bool = False
     """Whether indentation is part of the syntax."""
     omits_semicolons: bool = False
-    split_after: str = ""
-    """A text after which a file can be cut into parts that parse alone."""
+    is_like_c: bool = False
+    """Whether a brace in the first column ends a definition, by custom."""
 
 
 _HASH_COMMENT = "#.*"
@@ -126,15 +126,23 @@ _ALL = (
     Language("tree_sitter_go.language", "go", _GO),
     Language("tree_sitter_rust.language", "rs", _RUST, has_overloads=True),
     Language("tree_sitter_java.language", "java", _JAVA, has_overloads=True),
-    Language("tree_sitter_c.language", "c", _C, split_after="\n}\n"),
-    Language("tree_sitter_cpp.language", "h cc cpp cxx hh hpp hxx", _CPP, has_overloads=True),
+    Language("tree_sitter_c.language", "c", _C, is_like_c=True),
+    Language(
+        "tree_sitter_cpp.language",
+        "h cc cpp cxx hh hpp hxx",
+        _CPP,
+        has_overloads=True,
+        is_like_c=True,
+    ),
     Language("tree_sitter_c_sharp.language", "cs", _C_SHARP, has_overloads=True),
     Language("tree_sitter_ruby.language", "rb rake", _RUBY, _HASH_COMMENT),
 )
 _BY_EXTENSION = {name: each for each in _ALL for name in each.extensions.split()}
 PATTERNS = [f"*.{name}" for name in _BY_EXTENSION]
 
-OTHER = Language("", "", "", r"(?<!\S)(?:(?:#|//|--) .*|/\*+\s[\s\S]*?(?:\*/|\Z))", is_indented=True)
+OTHER = Language(
+    "", "", "", r"(?<!\S)(?:(?:#|//|--) .*|/\*+\s[\s\S]*?(?:\*/|\Z))", is_indented=True
+)
 """Any other file. Its indentation may matter, and it has the usual marks for a comment."""
 
 _NOT_OURS = re.compile(
@@ -161,4 +169,5 @@ def is_source(path: str) -> bool:
 
 def is_generated(text: str) -> bool:
     is_minified = len(text) > _MINIFIED_LINE * (text.count("\n") + 4)
-    return is_minified or _GENERATED.search(text[:_HEADER]) is not None
+    header = text[:_HEADER]
+    return is_minified or ("generated" in header.lower() and bool(_GENERATED.search(header)))

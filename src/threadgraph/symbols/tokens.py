@@ -41,6 +41,11 @@ def code(language: Language, text: str) -> list[str]:
     return [each[0] for each in scan(language, text) if each.lastgroup in ("string", "code")]
 
 
+def prose(language: Language, text: str) -> Iterator[re.Match[str]]:
+    """The strings and comments."""
+    return _prose(language.comment).finditer(text)
+
+
 def without_prose(language: Language, text: str) -> str:
     """The text without its strings and comments."""
     return _prose(language.comment).sub(" ", text)

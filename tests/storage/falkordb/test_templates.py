@@ -22,10 +22,9 @@ def test_a_template_says_what_it_is_for_and_names_its_parameters(name):
 
 
 def test_every_template_is_used():
-    unused = [
-        name for name in NAMES if f'"{name}"' not in SOURCE and not name.startswith("analyses/")
-    ]
-    assert unused == []
+    written = "".join(path.read_text() for path in templates.FOLDER.rglob("*.cypher"))
+    unused = [e for e in NAMES if f'"{e}"' not in SOURCE and f"/*include {e}*/" not in written]
+    assert [name for name in unused if not name.startswith("analyses/")] == []
 
 
 def test_only_the_storage_package_runs_a_template():

@@ -99,5 +99,5 @@ DIFFERENCES = {
     ),
     "stale": Difference(trim=partial(_of_shown_entries, ("changes", "scores"))),
     "subgraph": Difference(own=_Nodes, name="PartOrNodes", is_post=True),
-    "why": Difference(trim=partial(_of_shown_entries, ("files",))),
+    "why": Difference(trim=partial(_of_shown_entries, ("files", "reasons"))),
 }

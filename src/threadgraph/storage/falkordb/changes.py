@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, get_args, get_origin
 
 from threadgraph.decision_rules import decisions, mentions
-from threadgraph.domain import fold, records, routes
+from threadgraph.domain import fold, records, routes, sources
 from threadgraph.domain.fold import EntryState, ThreadState
 from threadgraph.domain.records import Record
 from threadgraph.domain.routes import Routes
@@ -14,7 +14,7 @@ from threadgraph.domain.sources import Reference
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.domain.union import Log
 from threadgraph.results.nodes import OPTIONAL_FIELDS
-from threadgraph.storage.falkordb import logs
+from threadgraph.storage.falkordb import labels, logs
 from threadgraph.storage.falkordb.logs import StoredLog, ThreadCommit
 from threadgraph.text import citations
 from threadgraph.values import ids, times
@@ -26,7 +26,7 @@ _LISTS = (
     *("thread", "retired", "created", "updated", "deleted", "rewired", "events", "dropped_events"),
     *("detached", "attached", "hidden", "gone"),
     *("unchain", "chain", "to_threads", "to_entries", "supersedes", "amends", "cites"),
-    *("may_replace", "tasks", "pending"),
+    *("may_replace", "tasks", "pending", *labels.LISTS),
 )
 _COPIED = ("id", "type", "entry_id", "timestamp", *records.EDITABLE)
 _NO_VECTORS = {"vectors": None, "vector_model": None}
@@ -70,6 +70,7 @@ def plan_relinking(part: StoredLog, known: Routes) -> ThreadCommit:
         row = _plan_edges(change, entry, known)
         key = entry_key(change["key"], entry.entry_id)
         change["rewired"].append(key)
+        change["relabelled"].append(key)
         change["updated"].append({"key": key} | row)
     return ThreadCommit(change)
 
@@ -102,6 +103,8 @@ def _plan_edges(change: Row, entry: EntryState, known: Routes, *, is_unmerged: b
     said = [] if is_unmerged else mentions.indirect_statements(entry)
     source, given = entry.fields.get("source_kind"), entry.fields.get("facts")
     decided = decisions.stated_by(entry.fields["entry_type"], entry.title, entry.body, source)
+    author, is_bot = entry.fields["agent"], entry.fields["role"] == sources.BOT
+    labels.add(change, key, source, [author], decides=decided is not None, is_by_a_bot=is_bot)
     return {
         "mentions": list(dict.fromkeys(reference.target for reference in references)) or None,
         "statements": records.encode(said) if said else None,
@@ -230,6 +233,7 @@ class _Planner:
                     row |= _summary_row(entry)
                 self.parameters["updated"].append(row)
                 self.parameters["rewired"].append(key)
+                self.parameters["relabelled"].append(key)
             elif old.position != entry.position or is_renamed:
                 place = {"key": key, "index": entry.position, "thread_topic": self._after.topic}
                 self.parameters["updated"].append(place)

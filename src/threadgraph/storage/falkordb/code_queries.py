@@ -61,6 +61,22 @@ def pull_requests(graph: Graph, commit_keys: Sequence[str]) -> dict[str, str]:
     return dict(reversed(graph.value("code/pulls", keys=commit_keys)))
 
 
+def entries_with(graph: Graph, words: Sequence[str]) -> list[str]:
+    """The keys of the entries, other than commits, that have one of these words."""
+    return list(graph.value("code/containing", words=words)) if words else []
+
+
+def linked_to_commits(graph: Graph, commit_keys: Sequence[str]) -> list[tuple[str, str]]:
+    """Each commit's key with that of an issue or an entry that it names, or that names it."""
+    commits = [(key, key.rpartition("/")[2][:7]) for key in commit_keys]
+    return sorted(map(tuple, graph.value("code/linked_to_commits", commits=commits)))
+
+
+def prompts_of(graph: Graph, turn_keys: Sequence[str]) -> list[tuple[str, str, int]]:
+    """Each turn that edited files, with the key and the instant of the prompt before it."""
+    return list(graph.value("code/prompts", keys=turn_keys))
+
+
 def worth_asking(graph: Graph, most: int) -> list[str]:
     return list(graph.value("code/worth_asking", most=most))
 

@@ -81,8 +81,10 @@ class Graph:
         for batch in batches(list(items), size):
             yield from self.value(template, **parameters | {name: batch})
 
-    def write(self, template: str, /, **parameters: Any) -> list[Any]:
-        return self.connection.row(self.name, templates.text(template), parameters, write=True)
+    def write(self, template: str, label: str = "", /, **parameters: Any) -> list[Any]:
+        """`label` fills the template's slot of that name, as a label cannot be a parameter."""
+        query = templates.text(template).replace("/*label*/", label and f":{label}")
+        return self.connection.row(self.name, query, parameters, write=True)
 
     def head(self) -> Head:
         """Read the graph's counters and pending work. A missing or deleted graph is created."""

@@ -26,6 +26,11 @@ def set_pulls(graph: Graph, commits: Sequence[tuple[str, list[int], int]]) -> No
         graph.write("history/set_pulls", commits=batch)
 
 
+def commits_of_pulls(graph: Graph, numbers: Sequence[int]) -> dict[int, list[tuple[str, str]]]:
+    """The hash and the title of each commit of these pull requests."""
+    return dict(graph.value("history/of_pulls", numbers=numbers))
+
+
 def issue_urls(graph: Graph) -> list[str]:
     return list(graph.value("history/issue_refs"))
 

@@ -10,6 +10,7 @@ from threadgraph.decision_rules import mentions
 from threadgraph.domain import records, sources
 from threadgraph.domain.sources import Reference, SourceEntry, SourceThread
 from threadgraph.results.nodes import OPTIONAL_FIELDS
+from threadgraph.storage.falkordb import labels
 from threadgraph.storage.falkordb.graph import Graph, in_steps
 from threadgraph.text import citations
 from threadgraph.values import ids, times
@@ -31,6 +32,10 @@ class Origin(NamedTuple):
     """What the thread's reader needs next time, so that it need not read the source again."""
 
 
+def _no_labels() -> Row:
+    return {name: [] for name in labels.LISTS}
+
+
 @dataclass
 class LocalChange:
     """A change to local threads. It collects rows, and sends them when they fill one query."""
@@ -43,6 +48,7 @@ class LocalChange:
     deleted: list[str] = field(default_factory=list)
     retired: list[str] = field(default_factory=list)
     chain: list[tuple[str, str]] = field(default_factory=list)
+    labelling: Row = field(default_factory=_no_labels)
     size: int = 0
 
     def replace(self, thread: SourceThread, origin: Origin, *, is_new: bool) -> None:
@@ -52,7 +58,7 @@ class LocalChange:
         self.deleted += sorted(known.keys() - keys)
         for index, (key, entry) in enumerate(zip(keys, thread.entries, strict=True)):
             new = dict.fromkeys(OPTIONAL_FIELDS) | _entry_row(thread, index, entry)
-            new["signature"] = ids.digest(new | {"body": None}, entry.files)
+            new["signature"] = ids.digest(new | {"body": None}, entry.files, entry.co_authors)
             digest, signature = known.get(key, (None, None))
             if signature == new["signature"]:
                 continue
@@ -60,9 +66,10 @@ class LocalChange:
             paths = list(dict.fromkeys([*cited, *entry.files]))
             if key in known:
                 self.updated.append((new if digest == entry.digest else new | _REWORDED, paths))
+                self.labelling["relabelled"].append(key)
             else:
                 self._create(row, new, paths)
-            self._grown(entry)
+            self._grown(thread, entry)
         self.threads.setdefault(thread.key, (row, []))[0].update(origin._asdict())
         self.chain += pairwise(keys)
 
@@ -71,7 +78,7 @@ class LocalChange:
         row = _thread_row(thread)
         for index, entry in enumerate(thread.entries):
             self._create(row, _entry_row(thread, index, entry) | extra[entry.entry_id], entry.files)
-            self._grown(entry)
+            self._grown(thread, entry)
 
     def remove_threads(self, keys: Iterable[str]) -> None:
         for batch in batches(sorted(keys), 50):
@@ -92,6 +99,7 @@ class LocalChange:
         }
         self.graph.write(
             "sources/save",
+            "Commit" if self.is_history else "",
             token=ids.new_id(),
             deleted=self.deleted,
             retired=self.retired,
@@ -101,15 +109,24 @@ class LocalChange:
             updated=[(in_steps(row), paths) for row, paths in self.updated],
             chain=self.chain,
             tasks=[task],
+            **self.labelling,
         )
         self.threads, self.updated, self.deleted, self.retired, self.chain = {}, [], [], [], []
-        self.size = 0
+        self.labelling, self.size = _no_labels(), 0
 
     def _create(self, thread: Row, entry: Row, paths: list[str]) -> None:
         stored = {name: value for name, value in entry.items() if value is not None}
         self.threads.setdefault(thread["key"], (thread, []))[1].append((stored, paths))
 
-    def _grown(self, entry: SourceEntry) -> None:
+    def _grown(self, thread: SourceThread, entry: SourceEntry) -> None:
+        labels.add(
+            self.labelling,
+            entry_key(thread.key, entry.entry_id),
+            thread.kind,
+            [entry.agent, *entry.co_authors],
+            decides=entry.entry_type == "Decision",
+            is_by_a_bot=entry.role == sources.BOT,
+        )
         self.size += len(entry.body) + _ROW_CHARACTERS + 50 * len(entry.files)
         if self.size > _CHARACTERS_A_QUERY:
             self.send()

@@ -28,7 +28,7 @@ _SECONDS_BESIDE_WRITERS = 1.0
 _SYNTAX_ERROR = re.compile(
     r"errMsg: (.*?) line: (\d+), column: (\d+), offset: \d+ errCtx: (.*) errCtxOffset", re.DOTALL
 )
-_BOOKKEEPING = set("record vectors packed terms mentions mined home sightings rivals".split())
+_BOOKKEEPING = set("record vectors packed terms mentions mined home sightings rivals diff".split())
 
 
 def run(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: float) -> Table:

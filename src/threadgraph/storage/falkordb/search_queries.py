@@ -27,6 +27,8 @@ class EntryRow(NamedTuple):
     title: str
     body: str
     summary: str
+    names: str
+    """Those that a commit's diff added or removed."""
     vector_model: str
     vectors: str
     links: list[tuple[str, str]]

@@ -12,6 +12,7 @@ _PACKAGE = Path(__file__).parents[2]
 # Inside the package in a wheel, and at the top of the checkout in an editable install.
 FOLDER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parents[1] / "cypher"
 _SLOT = re.compile(r"/\*(\w+)\*/")
+_INCLUDE = re.compile(r"/\*include ([\w/]+)\*/")
 # Lists that are declared in Python. A template writes `/*name*/` in place of a copy.
 _DECLARED = {
     "optional_fields": ", ".join(f".{name}" for name in OPTIONAL_FIELDS),
@@ -27,7 +28,8 @@ _DECLARED = {
 
 def source(name: str) -> str:
     written = (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
-    return _SLOT.sub(lambda slot: _DECLARED.get(slot[1], slot[0]), written)
+    whole = _INCLUDE.sub(lambda part: source(part[1]), written)
+    return _SLOT.sub(lambda slot: _DECLARED.get(slot[1], slot[0]), whole)
 
 
 @cache

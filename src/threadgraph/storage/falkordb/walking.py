@@ -12,6 +12,7 @@ EDGE_TYPES = (
     "SUPERSEDES",
     "AMENDS",
     "REVERTS",
+    "RELANDS",
     "REFERENCES",
     "CONTAINS",
     "FOLLOWED_BY",

@@ -29,6 +29,8 @@ STEPS: list[Callable[[Graph], object]] = [
     task_queries.weigh_all_facts_again,  # A private source no longer spells a shared fact.
     checkpoints.forget_all,  # Records that a checkout lacks no longer count in it.
     Graph.new_epoch,  # The search index no longer holds unanswered offers.
+    _remake_edges,  # The team's entries gain their second labels and their authors.
+    source_queries.read_all_again,  # So do commits and documents.
 ]
 SCHEMA = 1 + len(STEPS)
 

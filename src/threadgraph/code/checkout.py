@@ -14,7 +14,7 @@ _MANY_LINES = 20
 _PROSE = ("*.md", "*.rst", "*.adoc", "*.txt", "*.jsonl")
 
 
-class History:
+class Checkout:
     """A repository at its HEAD. Git is asked each thing once, and only when it is needed."""
 
     def __init__(self, repository: Repository, head: str) -> None:
@@ -23,8 +23,8 @@ class History:
         self.is_ancestor = cache(repository.is_ancestor)
 
     @classmethod
-    def of(cls, repository: Repository | None) -> "History | None":
-        """A repository's history. None without a repository, a first commit or git."""
+    def of(cls, repository: Repository | None) -> "Checkout | None":
+        """None without a repository, a first commit or git."""
         head = repository and repository.has_git and repository.commit()
         return cls(repository, head) if repository and head else None
 

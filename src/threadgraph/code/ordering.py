@@ -1,4 +1,4 @@
-"""Ordering the entries behind a file: which explain it most. Pure."""
+"""Ordering the entries behind some code: which explain it most. Pure."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -28,15 +28,15 @@ def best_commits(commits: Sequence[Citation]) -> list[Citation]:
     return sorted(commits, key=worth)
 
 
-def in_order(written: Iterable[Entry], history: Sequence[Entry], *, of_line: bool) -> list[Entry]:
-    """Order the entries. `history` keeps its order, and for a line comes right after decisions."""
+def for_a_file(written: Iterable[Entry], history: Sequence[Entry]) -> list[Entry]:
+    """Decisions, discussion, `history` in its own order, other sources, and then the dead."""
     places = {entry.id: at for at, entry in enumerate(history)}
 
-    def rank(entry: Entry) -> tuple[bool, bool, float, bool, int, str]:
-        group: float = _GROUPS.get(entry.source_kind, _OTHER_SOURCES)
+    def rank(entry: Entry) -> tuple[bool, bool, int, bool, int, str]:
+        group = _GROUPS.get(entry.source_kind, _OTHER_SOURCES)
         if entry.id in places:
-            is_noise = entry.role in (sources.BOT, sources.SWEEP) and not of_line
-            group = 0.5 if of_line else _SELDOM_A_REASON if is_noise else _GROUPS[sources.COMMIT]
+            is_noise = entry.role in (sources.BOT, sources.SWEEP)
+            group = _SELDOM_A_REASON if is_noise else _GROUPS[sources.COMMIT]
         elif entry.is_decision:
             group = 0
         place = places.get(entry.id, -(times.parse(entry.timestamp) or 0))
@@ -45,3 +45,13 @@ def in_order(written: Iterable[Entry], history: Sequence[Entry], *, of_line: boo
         return is_unmerged, is_dead, group, is_proposal, place, entry.id
 
     return sorted([*(each for each in written if each.id not in places), *history], key=rank)
+
+
+def for_a_place(
+    on_the_place: Iterable[Entry], history: Sequence[Entry], on_its_file: Iterable[Entry]
+) -> list[Entry]:
+    """The decisions in force on the place itself, `history`, and then whatever else was written."""
+    own = for_a_file(on_the_place, [])
+    decided = [each for each in own if each.is_decision and each.standing in standing.IN_FORCE]
+    ordered = (*decided, *history, *own, *for_a_file(on_its_file, []))
+    return [*{each.id: each for each in ordered}.values()]

@@ -1,0 +1,192 @@
+"""Bringing the commits' diffs and the code's symbols into the graph.
+
+Each commit is read once, into a cache. The graph is then made to match a plan that follows from
+the cache alone. So a kill loses nothing, and any way to a HEAD gives the same graph.
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from threadgraph.domain import sources
+from threadgraph.git import ancestry, index, log, objects, patches
+from threadgraph.git.repository import Repository
+from threadgraph.history import cache, diffs, reverts, symbol_graph
+from threadgraph.history.cache import DiffCache
+from threadgraph.history.diffs import FileSummary, Summary, SymbolChange
+from threadgraph.history.mentions import SymbolNames
+from threadgraph.storage.falkordb import symbol_queries, task_queries
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.storage.sync.store import Store
+from threadgraph.symbols import definitions, languages
+from threadgraph.values import ids
+from threadgraph.values.batching import batches
+
+_SMALL = 200
+_FIRST_SHARE, _GROWTH = 1000, 4
+_BATCH = 500
+_Write = Callable[[], object]
+
+
+def is_current(graph: Graph) -> bool:
+    """Whether the graph has the symbols of all the commits that it has."""
+    state = _state(graph)
+    return bool(state) and symbol_queries.progress(graph).read_at == state
+
+
+def unread(store: Store) -> int:
+    """How many commits are waiting."""
+    if not _readable(store) or is_current(store.graph):
+        return 0
+    return symbol_queries.progress(store.graph).unread
+
+
+def update_if_small(store: Store) -> None:
+    """A small repository takes a moment, so a question need not wait for the background."""
+    if store.graph.counts().nodes["Commit"] <= _SMALL and (repository := _readable(store)):
+        files = [] if is_current(store.graph) else index.tracked(repository)
+        if sum(map(languages.is_source, files)) <= _SMALL:
+            update(store)
+
+
+def update(store: Store, *, in_shares: bool = False) -> bool:
+    """Returns whether there is more to do. Each share is the newest of what is unread."""
+    if not (repository := _readable(store)):
+        return False
+    with store.locks.task("reading diffs"):
+        with store.locks.sources():
+            state, before = _state(store.graph), symbol_queries.progress(store.graph)
+            # Whoever changes the commits meanwhile takes this mark away.
+            mark = state if before.read_at == state else ids.new_id()
+            if mark != state:
+                symbol_queries.note_progress(store.graph, read_at=mark, unread=before.unread)
+        if mark == state:
+            return not _apply(store, mark, _mentions(store.graph, state, before.mentions_at))
+        if not repository.resolve(head := state.partition(" ")[0]):
+            return False
+        with cache.opened(repository, store.layout.state) as known:
+            summaries, left = _read_commits(store, repository, known, head, in_shares)
+            present = _read_files(repository, known, head)
+        writes = _writes(store, repository, summaries, present)
+        last = () if left else _mentions(store.graph, state, None)
+        return not _apply(store, mark, chain(writes, last)) or left > 0
+
+
+def _state(graph: Graph) -> str:
+    """It names the commits that the graph has, and starts with the hash of the newest."""
+    return str(json.loads(graph.head().sources).get(sources.COMMIT, ""))
+
+
+def _readable(store: Store) -> Repository | None:
+    """A partial clone lacks the old versions of its files."""
+    repository = store.code_repository() if _state(store.graph) else None
+    return (
+        repository
+        if repository and repository.has_git and not repository.partial_filter()
+        else None
+    )
+
+
+def _read_commits(
+    store: Store, repository: Repository, known: DiffCache, head: str, in_shares: bool
+) -> tuple[dict[str, Summary], int]:
+    """The summaries that there are, oldest first, and how many commits are left."""
+    # The oldest commits of a shallow clone seem to add every file.
+    cut_off = {*repository.shallow_commits()}
+    hashes = [each for each in log.hashes(repository, head) if each not in cut_off]
+    found = {commit: _summary(*row) for commit, row in known.get(hashes).items()}
+    missing = [each for each in hashes if each not in found]
+    if len(hashes) > _SMALL:
+        ancestry.speed_up(repository, head)
+    share = missing[: max(_FIRST_SHARE, _GROWTH * len(found))] if in_shares else missing
+    with objects.reading(repository) as read:
+        new = dict[str, Summary]()
+        for done, (commit, files) in enumerate(patches.of_commits(repository, share), 1):
+            new[commit] = found[commit] = diffs.summarise(read, commit, files)
+            if len(new) == _BATCH or done == len(share):
+                known.put(new)
+                new.clear()
+                symbol_queries.note_unread(store.graph, len(missing) - done)
+                store.progress("Reading diffs", done, len(share))
+    return {each: found[each] for each in reversed(hashes) if each in found}, len(missing) - len(
+        share
+    )
+
+
+def _summary(files: list[Any], symbols: list[Any], names: list[str]) -> Summary:
+    return Summary([*map(FileSummary._make, files)], [*map(SymbolChange._make, symbols)], names)
+
+
+def _read_files(
+    repository: Repository, known: DiffCache, head: str
+) -> dict[str, list[tuple[str, str]]]:
+    """The key and the kind of each definition that the commit has, by path."""
+    blobs = {
+        p: blob for p, blob in objects.blobs_in(repository, head).items() if languages.is_source(p)
+    }
+    keys = {path: f"{blob}.{path.rpartition('.')[2]}" for path, blob in blobs.items()}
+    found = known.get(keys.values())
+    with objects.reading(repository) as read:
+        for paths in batches([path for path in keys if keys[path] not in found], _BATCH):
+            parsed = {keys[p]: definitions.in_file(p, read(blobs[p]) or "") for p in paths}
+            new = {key: [(e.key, e.kind) for e in symbols] for key, symbols in parsed.items()}
+            known.put(new)
+            found |= new
+    return {path: found[key] for path, key in keys.items()}
+
+
+def _writes(
+    store: Store,
+    repository: Repository,
+    summaries: Mapping[str, Summary],
+    present: Mapping[str, Sequence[tuple[str, str]]],
+) -> Iterator[_Write]:
+    """What turns the graph into the plan. A symbol goes only once no commit leads to it."""
+    graph, foreign = store.graph, index.marked_as_foreign(repository)
+    wanted, stored = symbol_graph.plan(summaries, present, foreign), symbol_queries.symbols(graph)
+    for symbols in batches([e for key, e in wanted.symbols.items() if e != stored.get(key)], 2000):
+        yield partial(symbol_queries.save_symbols, graph, symbols, present)
+    commits, due = symbol_queries.commits(graph), []
+    for commit, node in commits.items():
+        digest = ids.digest(diff) if (diff := wanted.commits.get(commit)) else None
+        due += [(node.key, digest, diff)] if digest != node.diff else []
+    for rows in batches(due, _BATCH):
+        yield partial(symbol_queries.save_diffs, graph, rows)
+    for keys in batches(sorted(stored.keys() - wanted.symbols.keys()), 2000):
+        yield partial(symbol_queries.remove_symbols, graph, keys)
+        yield partial(task_queries.drop_uncited_files, graph)
+    stated, derived = symbol_queries.reverts(graph)
+    own_folder = os.path.relpath(store.layout.root, repository.root)
+    if (links := reverts.find(summaries, commits, stated, own_folder)) != derived:
+        yield partial(symbol_queries.change_reverts, graph, derived - links, links - derived)
+    if len(due) > _BATCH:
+        yield graph.shorten_log
+
+
+def _mentions(graph: Graph, state: str, since: int | None) -> Iterator[_Write]:
+    """What links the entries that changed since a revision, or all, and notes that all is done."""
+    if (revision := graph.head().revision) == since:
+        return
+    keys = symbol_queries.entries_since(graph, since or 0)
+    names = SymbolNames(symbol_queries.symbols(graph).values() if keys else ())
+    for batch in batches(keys, 2000):
+        texts = symbol_queries.mentioning(graph, batch)
+        rows = [(key, names.mentioned_in(text), {*linked}) for key, text, linked in texts]
+        if changed := [(key, sorted(wanted)) for key, wanted, linked in rows if wanted != linked]:
+            yield partial(symbol_queries.save_mentions, graph, changed)
+    yield partial(
+        symbol_queries.note_progress, graph, read_at=state, unread=0, mentions_at=revision
+    )
+
+
+def _apply(store: Store, mark: str, writes: Iterator[_Write]) -> bool:
+    """False if HEAD has moved meanwhile. The lock is held briefly, as every command may need it."""
+    for write in writes:
+        with store.locks.sources():
+            if symbol_queries.progress(store.graph).read_at != mark:
+                return False
+            write()
+    return True
