@@ -1,5 +1,7 @@
 """`history` and `why` on lines and definitions, in real repositories."""
 
+import textwrap
+
 import pytest
 
 from tests.stores import git
@@ -152,6 +154,18 @@ def test_both_sides_of_a_merge_count_and_the_merge_only_for_its_own_lines(projec
     project.commit("Settle", {"b.py": text.replace("10", "45")})
     found = changes(project, "upload")
     assert (found[0], found[-1], len(found)) == (("Settle", "changed"), ("Start", "added"), 6)
+
+
+def test_a_second_variant_does_not_take_the_history_of_the_first(project, notices):
+    old = "def same_text(a, b):\n    return all(x == y for x, y in zip(a, b))\n"
+    new = "def same_text(a, b):\n    return native.compare(a, b)\n"
+    project.commit("Alias", {"a.py": "same_text = None\n"})
+    project.commit("Old", {"a.py": old})
+    both = f"if native:\n{textwrap.indent(new, '    ')}else:\n{textwrap.indent(old, '    ')}"
+    project.commit("New", {"a.py": both})
+    assert changes(project, "a.py:3") == [("New", "added")]
+    assert changes(project, "a.py:6") == [("Old", "added")]
+    assert "The name is older than this definition: a.py" in notices[-1]
 
 
 def test_overloads_and_a_new_signature(project):

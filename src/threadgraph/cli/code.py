@@ -63,7 +63,7 @@ def _change_details(change: Change) -> Iterator[str]:
     yield f"{change.timestamp[:10]} · {change.author} · {what}"
     if note := change.standing_note:
         yield note[0].upper() + note[1:]
-    if change.reason:
+    if change.reason not in ("", change.title):
         yield f"> {change.reason}"
 
 
@@ -118,8 +118,13 @@ def _reason_lines(entry: Entry, found: Why) -> Iterator[str]:
         yield f"Cites {', '.join(paths[:_FILES_NAMED])}{more}"
     if entry.entry_id in found.nearby:
         yield "It changed other lines nearby."
-    if said := found.reasons[entry.entry_id]:
+    if (said := found.reasons[entry.entry_id]) and said != [entry.title]:
         yield f"> {' '.join(said)}"
+    elif not said and entry.source_kind == sources.COMMIT:
+        if numbers := [f"#{each}" for each in entry.pr_refs if f"#{each}" not in entry.title]:
+            yield f"See {', '.join(numbers[:_FILES_NAMED])}."
+        elif entry is found.entries[0] and not found.lacks_a_reason:
+            yield "Its message gives no reason."
 
 
 def _loss_lines(score: float, files: list[FileChange]) -> Iterator[str]:

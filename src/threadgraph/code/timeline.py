@@ -8,7 +8,7 @@ from threadgraph.code import targets
 from threadgraph.code.checkout import Checkout
 from threadgraph.code.targets import Place, Typed
 from threadgraph.errors import InputError, NotFoundError
-from threadgraph.git import blame, diff, log
+from threadgraph.git import blame, diff, index, log
 from threadgraph.git.diff import ChangedFile
 from threadgraph.git.log import Commit
 from threadgraph.git.repository import Repository
@@ -59,12 +59,24 @@ def listed(
         changes = [*islice(wanted, most + 1)]
     if lineage.is_cut_off or (is_path and checkout.repository.shallow_commits()):
         notify(CUT_OFF)
+    if changes and (origin := changes[-1]).kind == pairing.ADDED and len(changes) <= most:
+        _note_an_earlier_name(checkout.repository, origin, notify)
     judged = standings.not_current(graph, (each.commit for each in changes))
     for change in changes:
         if verdict := judged.get(f"entry:{change.commit}"):
             change.standing, change.standing_note = verdict.standing, verdict.note
     label = meant if isinstance(meant, str) else meant.label
     return History(target=label, changes=changes[:most], truncated=len(changes) > most)
+
+
+def _note_an_earlier_name(repository: Repository, origin: Change, notify: Notify) -> None:
+    """A definition may take the place of a field or an alias, which has a history of its own."""
+    parent = tokens.looks_like_a_name(origin.name) and repository.resolve(f"{origin.commit}^")
+    if parent and (files := index.having(repository, origin.name, languages.PATTERNS, parent)):
+        notify(
+            f"The name is older than this definition: {files[0].partition(':')[2]} had it before "
+            f"{origin.commit[:8]}. `git log -S{origin.name}` goes further back."
+        )
 
 
 def _meant(

@@ -60,9 +60,9 @@ def grep(repository: Repository, words: Collection[str], *, skip: Sequence[str])
     return set(found.split("\n"))
 
 
-def having(repository: Repository, word: str, files: Sequence[str]) -> list[str]:
-    """The tracked files of some patterns that have a word."""
-    search = ("grep", "-IlzwF", "-e", word, "--", *files)
+def having(repository: Repository, word: str, files: Sequence[str], *commit: str) -> list[str]:
+    """The files of some patterns that have a word, in the work tree or in a commit."""
+    search = ("grep", "-IlzwF", "-e", word, *commit, "--", *files)
     return process.run(repository.root, *search, globs=True, or_none=True).split("\0")[:-1]
 
 

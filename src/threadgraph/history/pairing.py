@@ -1,6 +1,6 @@
 """Which definition after a commit is which one before it. Pure."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -57,10 +57,16 @@ def pair(files: Iterable[FileVersions]) -> Iterator[Pairing]:
         before = defaultdict[str, list[Symbol]](list)
         for symbol in definitions.in_file(file.old_path, file.old):
             before[symbol.key].append(symbol)
-        for symbol in definitions.in_file(file.path, file.new):
-            olds = before[symbol.key]
+        symbols = definitions.in_file(file.path, file.new)
+        bearers = Counter(each.key for each in symbols)
+        for symbol in symbols:
+            olds = before[key := symbol.key]
             # Definitions that share a key, as under #if and #else, are told apart by their text.
-            same = olds if len(olds) == 1 else [each for each in olds if each.text == symbol.text]
+            same = (
+                olds
+                if len(olds) == 1 == bearers[key]
+                else [each for each in olds if each.text == symbol.text]
+            )
             if same:
                 olds.remove(old := same[0])
                 yield Pairing(Placed(old, file), Placed(symbol, file))

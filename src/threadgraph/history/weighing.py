@@ -96,7 +96,10 @@ def is_mechanical(step: Step, commit: Commit) -> bool:
     # A new feature may touch many files too, but it mostly adds some.
     width = len(commit.changes) if _adds_no_file(commit) else 0
     if old == new:
-        return is_chore or width >= _MANY_FILES
+        # Only comments changed, which matters if the place is nothing but a comment.
+        return (
+            bool(tokens.code(language, step.after.text)) and _written(step) != Counter()
+        ) or is_chore
     if _only_names_differ(old, new, step.after.text):
         return is_chore or width >= _SEVERAL_FILES or step.kind in (pairing.RENAMED, pairing.MOVED)
     old_words, new_words = (tokens.words(" ".join(each)) for each in (old, new))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from threadgraph.symbols import languages, tokens
+from threadgraph.symbols import definitions, languages, tokens
 from threadgraph.text import extracts, reasons, secrets
 
 _MARKS = re.compile(
@@ -22,7 +22,7 @@ _REFERENCE = re.compile(
     r"^\s*(?:[@\\](?:param|return|throws)|:param|Args:|Parameters\b|>>>)[\s\S]*", re.M
 )
 _ENDS_AS_CODE = re.compile(r"[;{}]\s*\Z|\A\s*[\w.\[\]]+(?: [-+]?= |\().*[^.]\Z")
-_FEWEST_WORDS, _LONGEST, _MOST = 3, 480, 5
+_FEWEST_WORDS, _LONGEST, _MOST = 3, 800, 5
 _REACH = 5
 
 
@@ -36,11 +36,14 @@ class _Comment(NamedTuple):
 def of_lines(path: str, file: str, first: int, last: int, *, is_a_whole: bool) -> list[str]:
     """Those on the lines or just above them. Inside a definition, those that give a reason."""
     lines, found = file.split("\n"), []
+    # A comment at the start of a block explains the line that opens it.
+    last += lines[last - 1].rstrip().endswith(("{", ":", "then", "do"))
     comments = [each for each in _comments(path, file) if each.first <= last]
-    above = [each for each in comments if each.last < first and not each.follows_code][-1:]
-    for each in above:
-        between = lines[each.last : first - 1]
-        if len(between) <= (0 if is_a_whole else _REACH) and all(map(str.strip, between)):
+    starts = {each.first for each in definitions.in_file(path, file)}
+    for each in [each for each in comments if each.last < first and not each.follows_code][-1:]:
+        between = range(each.last + 1, first)
+        is_close = len(between) <= (0 if is_a_whole else _REACH)
+        if is_close and all(lines[at - 1].strip() and at not in starts for at in between):
             found.append(each.text)
     for each in (each for each in comments if each.last >= first):
         is_docstring = each.text.startswith(_DOCSTRING) and not found

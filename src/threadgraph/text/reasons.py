@@ -33,7 +33,7 @@ _TROUBLE = re.compile(
 )
 _POINTS_BACK = re.compile(r"(?:This|That|These|It|They|So|Hence|Thus|But|However|Otherwise)\b")
 _READ_OF_CODE = 4000
-_FEWEST_WORDS, _LONG_TEXT = 3, 12
+_FEWEST_WORDS, _LONGEST_TITLE, _LONG_TEXT = 3, 16, 12
 _MOST_SENTENCES, _MOST_CHARACTERS = 3, 480
 
 
@@ -66,9 +66,11 @@ def best(title: str, body: str, names: Collection[str] = (), code: str = "") -> 
     def worth(at: int) -> float:
         sentence = found[at]
         says = 2 * bool(_CAUSE.search(sentence)) + bool(_TROUBLE.search(sentence))
-        is_bare = says < 2 if sentence.startswith(items) else not says and _is_short(sentence)
+        is_item = sentence.startswith(items) and len(sentence.split()) < _LONGEST_TITLE
+        is_bare = says < 2 if is_item else (not says and _is_short(sentence)) or sentence[-1] == "?"
         # A long text has several subjects, and only one of them was asked about.
-        is_off_topic = about and len(found) > _LONG_TEXT and not about & {at - 1, at, at + 1}
+        is_near = about & {at - 1, at, at + 1} if about else not code or at < 2 or shared[at] > 2
+        is_off_topic = len(found) > _LONG_TEXT and not is_near
         if (is_bare and at not in about) or is_off_topic or sentence == title:
             return 0
         return says + 1.5 * (at in about) + 0.5 * min(shared[at], 4) + 1 / (1 + at)
@@ -76,11 +78,13 @@ def best(title: str, body: str, names: Collection[str] = (), code: str = "") -> 
     chosen, room = set[int](), _MOST_CHARACTERS
     for at in sorted(filter(worth, range(len(found))), key=worth, reverse=True):
         needed = {at, at - 1} if at and _POINTS_BACK.match(found[at]) else {at}
+        needed |= {at + 1} if found[at][-1] == ":" and at + 1 < len(found) else set()
         size = sum(len(found[each]) for each in needed - chosen)
         adds_enough = size <= room and worth(at) >= max(map(worth, chosen), default=0) / 2
         if not chosen or (adds_enough and len(chosen | needed) <= _MOST_SENTENCES):
             chosen, room = chosen | needed, room - size
-    said = [extracts.shorten(found[at], _MOST_CHARACTERS) for at in sorted(chosen)]
+    gaps = {at: "" if at == min(chosen) or at - 1 in chosen else "… " for at in sorted(chosen)}
+    said = [gap + extracts.shorten(found[at], _MOST_CHARACTERS) for at, gap in gaps.items()]
     # A name may stand only in a table or a heading, which are no sentences.
     lines = (e.strip("|# ") for e in text.split("\n") if any(name in e for name in names))
     spare = [title] if _CAUSE.search(title) else [*islice(filterfalse(_is_short, lines), 1)]
