@@ -1,6 +1,7 @@
 """`Memory`. Its verbs are grouped by area, a module for each."""
 
 from threadgraph.api.agents import AgentVerbs
+from threadgraph.api.check import CheckVerbs
 from threadgraph.api.facts import FactVerbs
 from threadgraph.api.find import FindVerbs
 from threadgraph.api.graph import GraphVerbs
@@ -18,6 +19,7 @@ class Memory(
     WriteVerbs,
     HousekeepingVerbs,
     ReadVerbs,
+    CheckVerbs,
     FindVerbs,
     StandingVerbs,
     FactVerbs,

@@ -5,7 +5,7 @@ from typing import Any
 from typer.core import TyperGroup
 
 GROUPS = {
-    "Every day": "init status search why say read list decisions",
+    "Every day": "init status search why history check say read list decisions",
     "Take turns": "inbox ack handoff set-status set-ball init-thread append-entry read-entry",
     "Keep decisions true": "review link dismiss stale",
     "Correct and tidy": "edit move rename archive forget",

@@ -16,7 +16,9 @@ from threadgraph.launcher import handover, paging
 from threadgraph.text.messages import spelled
 from threadgraph.version import __version__
 
-_COMMAND_MODULES = "sources status write read find agents code facts graph store serve".split()
+_COMMAND_MODULES = (
+    "sources status write read find agents check code facts graph store serve".split()
+)
 _PIPE_CLOSED = 141
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from threadgraph.errors import GitError
-from threadgraph.git import process
+from threadgraph.git import objects, process
 from threadgraph.git.repository import Repository
 
 
@@ -76,8 +76,4 @@ def _folder(repository: Repository) -> Path:
 
 def _with_own_folder(repository: Repository) -> dict[str, str]:
     """Git takes the commit-graph of its first object folder, so ours goes before the real one."""
-    real = str(repository.common_dir / "objects").replace("\\", "\\\\").replace('"', '\\"')
-    return {
-        "GIT_OBJECT_DIRECTORY": str(_folder(repository)),
-        "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{real}"',
-    }
+    return objects.with_folder(repository, _folder(repository))

@@ -13,9 +13,12 @@ ADDED, DELETED, MODIFIED, RENAMED = "A", "D", "M", "R"
 
 class Hunk(NamedTuple):
     old_line: int
-    removed: list[str]
     line: int
+    """Where its first change is, in the old file and in the new."""
+    removed: list[str]
     added: list[str]
+    context: list[str]
+    """The heading that git gave it, and the unchanged lines in and around it."""
 
 
 class ChangedFile(NamedTuple):

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
+from pathlib import Path
 
 from threadgraph.git import process
 from threadgraph.git.repository import Repository
@@ -104,6 +105,12 @@ def text_on_disk(repository: Repository, path: str, *, most_bytes: int = -1) -> 
         return ""
     with file.open("rb") as source:
         return source.read(most_bytes).decode(errors="replace")
+
+
+def with_folder(repository: Repository, folder: Path) -> dict[str, str]:
+    """The variables that make git write to another folder of objects, and read both."""
+    real = str(repository.common_dir / "objects").replace("\\", "\\\\").replace('"', '\\"')
+    return {"GIT_OBJECT_DIRECTORY": str(folder), "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{real}"'}
 
 
 def _ids(repository: Repository, names: list[str]) -> dict[str, str]:

@@ -1,38 +1,43 @@
-"""The lines that commits added and removed."""
+"""The lines that a commit, the work tree, the index or a patch adds and removes."""
 
 import codecs
 import re
-from collections.abc import Iterator, Sequence
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
-from threadgraph.git import diff, process
+from threadgraph.errors import GitError, InputError, LimitError
+from threadgraph.git import diff, objects, process
 from threadgraph.git.diff import ChangedFile, Hunk
 from threadgraph.git.repository import Repository
 from threadgraph.values import limits
+from threadgraph.values.batching import batches
 
 # No line of a hunk can start so, which makes it a safe start for a commit's own line too.
 _FILE = "diff --git "
 _COMMIT = "commit "
+_LIMITED = ("-c", f"core.bigFileThreshold={limits.SOURCE_BYTES}")
 _OPTIONS = (
-    *("-p", "-U0", "--inter-hunk-context=0", "-M", "--full-index", "--diff-algorithm=myers"),
-    *("--no-prefix", "--no-ext-diff", "--no-textconv", "--no-notes", "--submodule=short"),
-    *("--no-walk=unsorted", "--stdin", f"--format=%n{_FILE}{_COMMIT}%H"),
+    *("-p", "--inter-hunk-context=0", "-M", "--full-index", "--diff-algorithm=myers"),
+    *("--no-prefix", "--no-ext-diff", "--no-textconv", "--submodule=short"),
 )
-_HUNK = re.compile(r"\n@@ -(\d+)(?:,\d+)? \+(\d+).*")
+_OF_COMMITS = ("--no-notes", "--no-walk=unsorted", "--stdin", f"--format=%n{_FILE}{_COMMIT}%H")
+_SEPARATOR = f"\n{_FILE}".encode()
+_HUNK = re.compile(r"\n@@ -(\d+)\S* \+(\d+)\S* @@ ?(.*)")
 _BLOBS = re.compile(r"^index (\w+)\.\.(\w+)", re.MULTILINE)
 _RENAME = re.compile(r"^rename from (.*)\nrename to (.*)", re.MULTILINE)
 _STATUSES = {"\nnew file": diff.ADDED, "\ndeleted file": diff.DELETED, "\nrename": diff.RENAMED}
 
 
 def of_commits(
-    repository: Repository, commits: Sequence[str]
+    repository: Repository, commits: Sequence[str], *, context: int = 0
 ) -> Iterator[tuple[str, list[ChangedFile]]]:
     """Each commit with its files, in the order given. A binary or huge file has no hunks."""
     if not commits:
         return
-    arguments = ("-c", f"core.bigFileThreshold={limits.SOURCE_BYTES}", "log", *_OPTIONS)
-    stdin, separator = "\n".join([*commits, ""]), f"\n{_FILE}".encode()
-    commit, files = "", list[ChangedFile]()
-    for part in process.fields(repository.root, *arguments, stdin=stdin, separator=separator):
+    arguments = (*_LIMITED, "log", *_OPTIONS, f"-U{context}", *_OF_COMMITS)
+    stdin, commit, files = "\n".join([*commits, ""]), "", list[ChangedFile]()
+    for part in process.fields(repository.root, *arguments, stdin=stdin, separator=_SEPARATOR):
         if found := re.fullmatch(rf"{_COMMIT}(\w{{40,}})\s*", part):
             if commit:
                 yield commit, files
@@ -40,6 +45,55 @@ def of_commits(
         elif part:
             files.append(_parsed(part))
     yield commit, files
+
+
+def of_diff(
+    repository: Repository, *arguments: str, environment: Mapping[str, str] | None = None
+) -> list[ChangedFile]:
+    """What `git diff` shows for these arguments, with a line of context."""
+    command, files, lines = (*_LIMITED, "diff", *_OPTIONS, "-U1", *arguments), [], 0
+    for part in process.fields(
+        repository.root, *command, separator=_SEPARATOR, environment=environment
+    ):
+        files.append(_parsed(part.removeprefix(_FILE)))
+        lines += sum(len(hunk.added) + len(hunk.removed) for hunk in files[-1].hunks)
+        if lines > limits.DIFF_LINES:
+            raise LimitError(
+                f"The diff is over the limit of {limits.DIFF_LINES:,} lines. Check it in parts."
+            )
+    return files
+
+
+def of_untracked(repository: Repository, paths: Sequence[str]) -> Iterator[ChangedFile]:
+    for path in paths:
+        text = objects.text_on_disk(repository, path, most_bytes=limits.SOURCE_BYTES)
+        hunks = [] if "\0" in text else [Hunk(0, 1, [], text.split("\n"), [])]
+        yield ChangedFile(diff.ADDED, path, path, None, None, hunks)
+
+
+def of_patch(repository: Repository, base: str, patch: str) -> list[ChangedFile]:
+    """It is applied to a scratch index with a scratch folder of objects, so nothing changes."""
+    # A patch whose own first line ends in CRLF was converted as a whole.
+    patch = patch.replace("\r\n", "\n") if re.match(r"[^\n]*\r\n", patch) else patch
+    with tempfile.TemporaryDirectory() as scratch:
+        own = objects.with_folder(repository, Path(scratch)) | {
+            "GIT_INDEX_FILE": f"{scratch}/index"
+        }
+        process.run(repository.root, "read-tree", base, environment=own)
+        applying = (
+            "apply",
+            "--cached",
+            "--ignore-whitespace",
+            "--whitespace=nowarn",
+            "--unidiff-zero",
+        )
+        try:
+            process.run(
+                repository.root, *applying, stdin=patch.rstrip("\n") + "\n", environment=own
+            )
+        except GitError as error:
+            raise InputError(f"The patch does not apply to HEAD. {error}") from error
+        return of_diff(repository, "--cached", base, "--", environment=own)
 
 
 def _parsed(part: str) -> ChangedFile:
@@ -52,11 +106,21 @@ def _parsed(part: str) -> ChangedFile:
     old_blob, blob = (each if each.strip("0") else None for each in blobs)
     status = next((s for words, s in _STATUSES.items() if words in header), diff.MODIFIED)
     hunks = [
-        Hunk(int(old_line), _marked(lines, "-"), int(line), _marked(lines, "+"))
-        for old_line, line, text in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
-        if (lines := text.split("\n"))
+        _hunk(int(old_line), int(line), heading, text.split("\n")[1:])
+        for old_line, line, heading, text in batches(rest, 4)
     ]
     return ChangedFile(status, path, old_path, old_blob, blob, hunks)
+
+
+def _hunk(old_start: int, start: int, heading: str, lines: list[str]) -> Hunk:
+    above = next((at for at, line in enumerate(lines) if line[:1] in ("+", "-")), 0)
+    return Hunk(
+        old_start + above,
+        max(start + above, 1),
+        _marked(lines, "-"),
+        _marked(lines, "+"),
+        [heading, *_marked(lines, " ")],
+    )
 
 
 def _marked(lines: list[str], mark: str) -> list[str]:

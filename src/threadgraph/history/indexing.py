@@ -14,11 +14,11 @@ from typing import Any
 from threadgraph.domain import sources
 from threadgraph.git import ancestry, index, log, objects, patches
 from threadgraph.git.repository import Repository
-from threadgraph.history import cache, diffs, reverts, symbol_graph
+from threadgraph.history import cache, diffs, past, reverts, symbol_graph
 from threadgraph.history.cache import DiffCache
 from threadgraph.history.diffs import FileSummary, Summary, SymbolChange
 from threadgraph.history.mentions import SymbolNames
-from threadgraph.storage.falkordb import symbol_queries, task_queries
+from threadgraph.storage.falkordb import history_queries, symbol_queries, task_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync.store import Store
 from threadgraph.symbols import definitions, languages
@@ -35,6 +35,11 @@ def is_current(graph: Graph) -> bool:
     """Whether the graph has the symbols of all the commits that it has."""
     state = _state(graph)
     return bool(state) and symbol_queries.progress(graph).read_at == state
+
+
+def head_of(graph: Graph) -> str:
+    """The newest commit that the graph has, if it has the history."""
+    return _state(graph).partition(" ")[0]
 
 
 def unread(store: Store) -> int:
@@ -70,6 +75,8 @@ def update(store: Store, *, in_shares: bool = False) -> bool:
         with cache.opened(repository, store.layout.state) as known:
             summaries, left = _read_commits(store, repository, known, head, in_shares)
             present = _read_files(repository, known, head)
+        if not left:
+            past.edits_of(repository, store.layout.state, history_queries.with_purpose(store.graph))
         writes = _writes(store, repository, summaries, present)
         last = () if left else _mentions(store.graph, state, None)
         return not _apply(store, mark, chain(writes, last)) or left > 0

@@ -87,7 +87,12 @@ def _is_revert(commit: str, undoes: Mapping[str, list[str]]) -> bool:
     return depth % 2 == 1
 
 
+def plain_title(title: str) -> str:
+    """A title as its first try had it."""
+    return sources.bare_title(_AGAIN.sub("", sources.bare_title(title)).strip("\"' "))
+
+
 def _marks(patch: _Patch) -> list[str]:
     """A second try has the first one's diff, or its title."""
-    title = sources.bare_title(_AGAIN.sub("", sources.bare_title(patch.title)).strip("\"' "))
+    title = plain_title(patch.title)
     return [patch.id, *([title] if len(title.split()) >= _SHORTEST_TITLE else [])]

@@ -136,6 +136,22 @@ class HistoryTool(PagedTool):
         )
 
 
+class CheckTool(PagedTool):
+    """After editing: was this change tried and reverted, or does it undo a fix or a decision?"""
+
+    verb = verb_of(Memory.check)
+    listed = "revision"
+
+    def listing(self, caller: Caller) -> Pageable:
+        found = caller.memory.check(**self.given()).findings[self.offset :]
+        return Pageable(
+            key="findings",
+            items=(each.model_dump() | {"headline": each.headline} for each in found),
+            show=render.finding_lines,
+            empty="Nothing was found.",
+        )
+
+
 class PathTool(PagedTool):
     """Show how two topics, entry ids, entities or files are connected."""
 

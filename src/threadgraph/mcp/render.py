@@ -75,6 +75,12 @@ def change_lines(change: Json) -> str:
     return "\n  ".join([f"- {about}: {brief(change['title'])}", *filter(None, more)])
 
 
+def finding_lines(finding: Json) -> str:
+    cited = (f"{e['id']} {e['timestamp'][:10]} {brief(e['title'])}" for e in finding["evidence"])
+    heading = f"- {brief(finding['path'])}:{finding['line']} {finding['headline']}"
+    return "\n  ".join([heading, *cited, f"> {brief(finding['reason'], _LONGEST_EXCERPT)}"])
+
+
 def fact_line(fact: Json) -> str:
     latest = fact["sources"][-1]
     marks = dict.fromkeys(each for each in (fact["status"], fact["standing"]) if each != "current")

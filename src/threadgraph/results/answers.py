@@ -141,6 +141,47 @@ class History(Result):
     """Whether the limit left earlier ones out."""
 
 
+class Evidence(Result):
+    id: str
+    """A commit's hash, or a decision's entry id."""
+    title: str
+    timestamp: str
+
+
+class ChangeFinding(Result):
+    kind: str
+    """`repeats_revert`, `undoes_fix`, `decision` or `missing_companion`."""
+    path: str
+    """Where the change does it. For a missing companion, the file that is left out."""
+    line: int
+    entry_ids: list[str]
+    reason: str
+    """A quote from the revert, the fix or the decision, or how often two files changed together."""
+    evidence: list[Evidence] = []
+
+    @property
+    def is_alarm(self) -> bool:
+        return self.kind in ("repeats_revert", "undoes_fix")
+
+    @property
+    def headline(self) -> str:
+        return {
+            "repeats_revert": "This was tried, and reverted",
+            "undoes_fix": "This undoes a fix",
+            "decision": "A decision bears on this",
+            "missing_companion": "This file usually changes too",
+        }[self.kind]
+
+
+class Check(Result):
+    findings: list[ChangeFinding]
+    """Repeats and undone fixes first."""
+    files: int
+    """How many files the change has."""
+    unread: list[str] = []
+    """Those that are binary or too large, so that only their paths were checked."""
+
+
 class Pair(Result):
     newer: Entry
     older: Entry

@@ -43,6 +43,16 @@ _IN_PART = re.compile(
 )
 _HASH = re.compile(r"(?<![\w.#=-])(?=\d*[a-f])[0-9a-f]{7,64}(?![\w-])")
 _CO_AUTHOR = re.compile(r"^Co-authored-by: *([^<>\n]+<[^<>\n]*>)", re.IGNORECASE | re.MULTILINE)
+_REVERTING = re.compile(r"(?i)(?:[\w/.-]+: *)?(?:revert\w*|back(?:ed)? out|roll(?:ed)? ?back)\b")
+_REAPPLYING = re.compile(r"(?i)Re-?(?:apply|land)\b|Revert\W+Revert\b(?!\W+Revert\b)")
+_FIXING = re.compile(
+    r"(?i)\b(?:(?:bug|hot)?fix(?:es|ed)?|crash\w*|leaks?|race|overflow|regression|deadlock|segfault"
+    r"|avoid|prevent|work ?around|CVE-\d+)\b"
+)
+_SAYS_IT_FIXES = re.compile(r"(?im)^(?:fixes|bug|regression|cve)\b")
+_NO_BUG = re.compile(
+    r"(?i)\b(?:typos?|spelling|docs?|documentation|comments?|style|indent\w*|lint\w*|whitespace)\b"
+)
 _MOST_NAMED = 50
 _LONGEST_MESSAGE = limits.BODY_BYTES // 4
 
@@ -70,7 +80,7 @@ def interpret(
         files = [path for path in changed if not (own and path.startswith(f"{own}/"))]
         read = _read(commit, files, pulls.get(commit.hash), members.get(commit.hash, []))
         if read and (files or not changed):
-            read.entry.links += _named_commits(commit)
+            read.entry.links += named_commits(commit)
             yield read
 
 
@@ -105,8 +115,24 @@ def _read(
         links=[Reference(mentions.REFERENCES, f"entry:{e.hash}", "merges") for e in members[:250]],
         co_authors=_CO_AUTHOR.findall(message)[:_MOST_NAMED],
     )
-    properties = {"pull": pull, "file_count": len(files), "reason_words": len(reason.split())}
+    properties: dict[str, Any] = {
+        "pull": pull,
+        "file_count": len(files),
+        "reason_words": len(reason.split()),
+    }
+    properties["purpose"] = purpose(message) if role == "author" else None
     return CommitEntry(entry, properties | {"summary_by": "extract"})
+
+
+def purpose(message: str) -> str | None:
+    """Whether a commit says that it is a revert or a fix."""
+    subject = message.strip().partition("\n")[0][:500]
+    if _REAPPLYING.match(subject):
+        return None
+    if _REVERTING.match(subject) or _STATED_REVERT.search(message):
+        return sources.REVERT
+    is_a_fix = _FIXING.search(subject) or _SAYS_IT_FIXES.search(message)
+    return sources.FIX if is_a_fix and not _NO_BUG.search(subject) else None
 
 
 def _is_bot(commit: Commit) -> bool:
@@ -115,7 +141,7 @@ def _is_bot(commit: Commit) -> bool:
     return bool(is_named) and not _AGENT.search(name)
 
 
-def _named_commits(commit: Commit) -> list[Reference]:
+def named_commits(commit: Commit) -> list[Reference]:
     """Its links to the commits that it reverts or cites. Their hashes may still be short."""
     subject = commit.message.partition("\n")[0]
     undone = _STATED_REVERT.findall(commit.message) + _REVERT.findall(subject)

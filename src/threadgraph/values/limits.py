@@ -18,6 +18,8 @@ TRANSCRIPT_BYTES = 2 * 1024 * 1024 * 1024
 COMMITS = 500_000
 SOURCE_BYTES = 2 * 1024 * 1024
 """The largest file whose lines and definitions are followed."""
+DIFF_LINES, PATCH_BYTES = 50_000, 16 * 1024 * 1024
+"""The largest change that `check` reads."""
 GIVEN_FACTS = 100
 PATH_HOPS = 12
 CYPHER_SECONDS = 10.0

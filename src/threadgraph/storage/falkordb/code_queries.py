@@ -43,6 +43,10 @@ def decided_paths(graph: Graph) -> dict[str, list[str]]:
     return dict(graph.value("code/decided_files"))
 
 
+def decision_texts(graph: Graph) -> list[tuple[str, str]]:
+    return list(graph.value("code/decision_texts"))
+
+
 def commits_under(graph: Graph, prefix: str) -> list[tuple[str, str, int]]:
     """Each name in a folder, with an author and a count of commits. Bots have no author."""
     return list(graph.value("code/commits_under", prefix=prefix))

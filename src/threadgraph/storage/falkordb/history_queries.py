@@ -31,6 +31,28 @@ def commits_of_pulls(graph: Graph, numbers: Sequence[int]) -> dict[int, list[tup
     return dict(graph.value("history/of_pulls", numbers=numbers))
 
 
+def purposes(graph: Graph, paths: Sequence[str]) -> dict[str, str]:
+    """The fixes and reverts of these files, newest first."""
+    return dict(graph.value("history/purposes", paths=paths))
+
+
+def with_purpose(graph: Graph) -> list[str]:
+    return list(graph.value("history/with_purpose"))
+
+
+def recent(
+    graph: Graph, paths: Sequence[str], count: int, most_files: int
+) -> dict[str, dict[str, list[str]]]:
+    """For each path, the files of each of its latest commits."""
+    rows = graph.value("history/recent", paths=paths, count=count, most_files=most_files)
+    return {path: dict(commits) for path, commits in rows}
+
+
+def undone(graph: Graph, hashes: Sequence[str]) -> list[tuple[str, str, bool]]:
+    """Each of these reverts with a commit that it undid, and whether that has come back."""
+    return list(graph.value("history/undone", hashes=hashes))
+
+
 def issue_urls(graph: Graph) -> list[str]:
     return list(graph.value("history/issue_refs"))
 

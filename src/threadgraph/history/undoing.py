@@ -1,0 +1,84 @@
+"""Whether a change undoes an earlier commit, which may be a revert. Pure."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from threadgraph.history import edits
+from threadgraph.history.edits import Edit, Effect
+
+
+class Bar(NamedTuple):
+    covered: float
+    """The share of the earlier commit's effect that must be undone."""
+    devoted: float
+    """The share of a hunk that must go to that. Rewriting or deleting much more is other work."""
+
+
+# A second try is seldom the same as the first, and reverts are few, so their bar is lower.
+FOR_A_REVERT, FOR_A_FIX = Bar(0.5, 0.3), Bar(0.8, 0.7)
+_MAIN_PART = 0.3
+_DISTINCT = 40
+"""So many runs of tokens are recognised anywhere. Fewer count only at the same place."""
+
+
+class Comparison:
+    """One change, ready to be compared with many commits. `known` has the words of its files."""
+
+    def __init__(self, change: Sequence[Edit], known: Container[str]) -> None:
+        self._known = known
+        effects = [edits.effect(each.old, each.new, known) for each in change]
+        whole = edits.net(effects)
+        self._hunks = [
+            (edit, effect & whole, effect.total())
+            for edit, effect in zip(change, effects, strict=True)
+        ]
+        self._removed = {word for each in change for word in each.old.split()}
+        self._added = {word for each in change for word in each.new.split()}
+
+    def undoes(self, past: Sequence[Edit], bar: Bar) -> tuple[float, Edit] | None:
+        """How much of the commit it undoes, and the hunk that does most of that."""
+        if not any(map(self._could_undo, past)):
+            return None
+        found = (self._undoes_part(part, effect, bar) for part, effect in self._parts(past))
+        return max(filter(None, found), default=None)
+
+    def _could_undo(self, edit: Edit) -> bool:
+        """A quick test by single tokens, which rules out most commits."""
+        put_in, taken_out = {*edit.new.split()}, {*edit.old.split()}
+        missing = (put_in - self._removed) | (taken_out - self._added)
+        return 2 * sum(each in self._known for each in missing) <= len(put_in | taken_out) / 2
+
+    def _parts(self, past: Sequence[Edit]) -> Iterator[tuple[Sequence[Edit], Effect]]:
+        """The whole commit, and each file and hunk that is a main part of it."""
+        inverse = [edits.effect(each.new, each.old, self._known) for each in past]
+        whole, by_file = edits.net(inverse), defaultdict[str, list[int]](list)
+        for at, each in enumerate(past):
+            by_file[each.path].append(at)
+        everything = tuple(range(len(past)))
+        for places in {everything, *map(tuple, by_file.values()), *((at,) for at in everything)}:
+            effect = edits.net(inverse[at] for at in places) & whole
+            if effect and effect.total() >= _MAIN_PART * whole.total():
+                yield [past[at] for at in places], effect
+
+    def _undoes_part(
+        self, part: Sequence[Edit], wanted: Effect, bar: Bar
+    ) -> tuple[float, Edit] | None:
+        context = {line for each in part for line in each.context}
+        devoted = [
+            (shared, edit)
+            for edit, effect, size in self._hunks
+            if (shared := wanted & effect) and shared.total() >= bar.devoted * size
+            if wanted.total() >= _DISTINCT or _is_at(edit, part, context)
+        ]
+        covered = (edits.net(shared for shared, _ in devoted) & wanted).total() / wanted.total()
+        if covered < bar.covered:
+            return None
+        return covered, max(devoted, key=lambda each: each[0].total())[1]
+
+
+def _is_at(edit: Edit, part: Sequence[Edit], context: set[str]) -> bool:
+    """A hunk with no neighbours to go by is at the same place if it is in the same file."""
+    if context and edit.context:
+        return not context.isdisjoint(edit.context)
+    return any(each.path == edit.path for each in part)
