@@ -1,4 +1,5 @@
-// What some commits refer to, other than commits, and what names their hashes: [commit's key, key].
+// What some commits refer to, other than commits, their pull requests' issues,
+// and what names their hashes: [commit's key, key].
 // $commits: [key, the start of its hash].
 CALL {
   UNWIND $commits AS pair
@@ -12,4 +13,12 @@ CALL {
   UNWIND [pair IN $commits WHERE other.body CONTAINS pair[1]] AS pair
   RETURN collect([pair[0], other.key]) AS naming
 }
-RETURN linked + naming
+CALL {
+  UNWIND $commits AS pair
+  MATCH (commit:Entry {key: pair[0]})
+  WITH commit MATCH (commit)-[:REFERENCES]-(pull:Entry) WHERE pull.source_kind = 'pull'
+  WITH commit, pull MATCH (pull)-[:REFERENCES]->(named) WHERE named.source_kind = 'issue'
+  OPTIONAL MATCH (named)-[:CONTAINS]->(opening) WHERE opening.index < 1
+  RETURN collect([commit.key, coalesce(opening.key, named.key)]) AS issues
+}
+RETURN linked + issues + naming

@@ -81,6 +81,14 @@ def test_an_exact_inverse_is_a_revert_and_a_second_try_a_reland(project):
     assert links(project, "REVERTS|RELANDS") == []
 
 
+def test_the_same_lines_at_another_place_are_no_revert(project):
+    text = "cache:\n  enabled: {}\n\n\ntracing:\n  enabled: {}\n"
+    for values in (("true", "false"), ("false", "false"), ("false", "true")):
+        project.commit(" ".join(values), {"a.yml": text.format(*values)})
+    project.memory.init()
+    assert links(project, "REVERTS") == []
+
+
 def test_reverts_of_a_merge_of_a_pull_request_and_of_a_revert(project):
     project.git("remote", "add", "origin", "https://example.invalid/acme/depot.git")
     project.commit("Start", {"a.txt": "1\n"})

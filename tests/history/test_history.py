@@ -168,6 +168,46 @@ def test_a_second_variant_does_not_take_the_history_of_the_first(project, notice
     assert "The name is older than this definition: a.py" in notices[-1]
 
 
+def test_a_restored_function_keeps_its_past(story):
+    story.commit("Drop it", {"files.py": ""})
+    story.git("revert", "--no-edit", "HEAD")
+    found = changes(story, "send_file")
+    assert found[:2] == [('Revert "Drop it"', "added"), ("Drop it", "removed")]
+    assert found[-1] == ("Add uploads", "added")
+    assert titles(story.memory.why("files.py:5"))[0] == "Wait longer"
+
+
+def test_an_explained_fix_is_no_rename_however_many_files_it_has(project):
+    files = {f"m{n}.py": "def load(text):\n    return eval(text)\n" for n in range(6)}
+    project.commit("Add", files)
+    safe = {name: text.replace("eval", "literal_eval") for name, text in files.items()}
+    project.commit("Parse literals\n\nOtherwise a caller can run code.", safe)
+    project.commit("Sweep", {name: text.replace("text", "raw") for name, text in safe.items()})
+    project.memory.init()
+    assert titles(project.memory.why("m1.py:2")) == ["Parse literals", "Add", "Sweep"]
+
+
+def test_short_definitions_are_paired_only_with_proof(project):
+    check = "def is_admin(user):\n    return user.level > 9\n"
+    project.commit("Add", {"a.py": f"MAX_RETRIES = 3\nOLD_WAIT = 5\n{check}"})
+    renamed = check.replace("is_admin", "has_root")
+    project.commit("Edit", {"a.py": f"{renamed}POOL_SIZE = 3\nWAIT = 5\n"})
+    kinds = [changes(project, name)[0][1] for name in ("has_root", "WAIT", "POOL_SIZE")]
+    assert kinds == ["renamed", "renamed", "added"]
+
+
+def test_uncommitted_moves_and_edits_and_a_name_alone_in_a_decision(story, notices):
+    story.memory.say("d", title="Keep", body="`ping` stays.", entry_type="Decision")
+    story.git("mv", "files.py", "moved.py")
+    assert changes(story, "send_file")[-1] == ("Add uploads", "added")
+    story.write(
+        {"moved.py": (story.root / "moved.py").read_text().replace("90", "1"), "net.py": ""}
+    )
+    assert titles(story.memory.why("moved.py:5"))[0] == "Wait longer"
+    assert "not committed" in notices[-1]
+    assert titles(story.memory.stale()) == ["Keep"]
+
+
 def test_overloads_and_a_new_signature(project):
     one = "  void put(int a) {\n    store(a);\n  }\n"
     two = "  void put(String s) {\n    parse(s, RADIX, STRICT);\n  }\n"
@@ -190,8 +230,8 @@ def test_a_removed_name(project, is_read):
         project.memory.init()
         hits = project.memory.search("what happened to upload?").results
         assert [(each.entry.title, each.note) for each in hits] == [
-            ("Simplify", "upload in net.py was removed by this commit"),
-            ("Add", f"upload in net.py was removed by {gone[:8]} (Simplify)"),
+            ("Simplify", "upload was removed from net.py by this commit"),
+            ("Add", f"upload was removed from net.py by {gone[:8]} (Simplify)"),
         ]
         assert titles(project.memory.why("upload")) == ["Simplify", "Add"]
     assert changes(project, "upload") == [("Simplify", "removed"), ("Add", "added")]

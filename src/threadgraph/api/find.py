@@ -150,7 +150,7 @@ class FindVerbs(Verbs):
         Args:
             entry_type: Check this type of entry, or with '*' all.
         """
-        self._catch_up()
+        self._catch_up_with_code()
         code, notify = self._store.code_repository(), self._store.notify
         return staleness.stale(self._graph, code, entry_type=entry_type, limit=limit, notify=notify)
 

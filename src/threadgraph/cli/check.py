@@ -10,7 +10,7 @@ from typer import Option
 from threadgraph.api.memory import Memory
 from threadgraph.cli import output
 from threadgraph.cli.command import Call, command_for, fail
-from threadgraph.results.answers import Check, ChangeFinding
+from threadgraph.results.answers import ChangeFinding, Check
 
 
 class Format(StrEnum):

@@ -16,7 +16,7 @@ from threadgraph.git.repository import Repository
 from threadgraph.history import companions, edits, indexing, past, reverts, undoing
 from threadgraph.history.edits import Edit
 from threadgraph.history.past import Past
-from threadgraph.results.answers import Check, Evidence, ChangeFinding
+from threadgraph.results.answers import ChangeFinding, Check, Evidence
 from threadgraph.results.nodes import Entry
 from threadgraph.sources import commits
 from threadgraph.storage.falkordb import code_queries, history_queries, standings

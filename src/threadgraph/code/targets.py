@@ -21,7 +21,9 @@ from threadgraph.values import limits
 
 _LINE_NUMBERS = re.compile(r"(?::\d[\d:,-]*|#L\d[\dL-]*)\Z")
 _FIRST_LINES = re.compile(r"(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
-_NAME = re.compile(r"(?!\d)[\w$~#]+(?:(?:\.|::|#)[\w$~#]+)*[?!=]?(?:\(\))?")
+_NAME = re.compile(
+    r"(?!\d)[\w$~#]+(?:(?:\.|::|#)[\w$~#]+)*(?:[?!=]|(?<=operator)[^\w\s]+)?(?:\(\))?"
+)
 _MOST_LISTED = 20
 _MOST_PARSED = 100
 
@@ -87,6 +89,14 @@ def from_root(checkout: Checkout, working_dir: Path, typed: str) -> str:
     return wanted if os.path.isabs(typed) or checkout.files.holds(wanted) else typed
 
 
+def file_of_name(checkout: Checkout, working_dir: Path, typed: Typed) -> str:
+    """The FILE of FILE::NAME under its name today, or nothing if a name stands alone."""
+    if is_bare(typed) or not typed.path:
+        return ""
+    path = from_root(checkout, working_dir, typed.path)
+    return checkout.names_today([path])[path]
+
+
 def relative(path: Path, root: Path) -> str:
     """Only the path's folder is resolved, as the file may itself be a link."""
     real = os.path.join(os.path.realpath(path.parent), path.name)
@@ -146,9 +156,12 @@ def living(graph: Graph, lineage: Lineage, name: str, path: str = "") -> list[Pl
             *{*index.having(repository, word, languages.PATTERNS)}
             - index.marked_as_foreign(repository)
         ]
-    paths += [each.path for each in diff.uncommitted(repository)]
+    uncommitted = diff.uncommitted(repository)
+    paths += [each.path for each in uncommitted]
+    deleted = {each.path for each in uncommitted if each.status == diff.DELETED}
     paths = sorted({each for each in paths if _fits(each, path) and languages.is_source(each)})
-    found = [place for each in paths for place in _defined(each, *_latest(lineage, each), name)]
+    here = (each for each in paths if each not in deleted)
+    found = [place for each in here for place in _defined(each, *_latest(lineage, each), name)]
     # What only the work tree has removed still has its history.
     return found or [
         place
@@ -159,22 +172,25 @@ def living(graph: Graph, lineage: Lineage, name: str, path: str = "") -> list[Pl
 
 def _defined(path: str, commit: str, file: str, name: str) -> Iterator[Place]:
     for symbol in definitions.in_file(path, file) if name.rpartition(".")[2] in file else ():
-        if _is_called(path, symbol.full_name, name):
+        if _is_called(path, symbol.full_name, _without_namespaces(name, file)):
             yield Place(commit, file, excerpts.of_symbol(path, file, symbol))
 
 
 def _removed(graph: Graph, lineage: Lineage, name: str, path: str) -> list[Place]:
-    """The definitions that lost this name in the last commit to take it from any."""
+    """The definitions that lost this name. Git alone takes long, so it gives only the last."""
     repository, word = lineage.repository, name.rpartition(".")[2]
-    commits: Iterable[str] = dict.fromkeys(e.commit for e in symbol_queries.losses(graph, [word]))
-    if not indexing.is_current(graph):
+    losses, found = symbol_queries.losses(graph, [word]), dict[tuple[str, str], Place]()
+    commits: Iterable[str] = [*dict.fromkeys(each.commit for each in losses)][:_MOST_LISTED]
+    # The graph has no changes of merges, but it knows a name that one removed.
+    asks_git = not indexing.is_current(graph) or (not losses and symbol_queries.has(graph, word))
+    if asks_git:
         commits = log.touching(repository, lineage.head, word, languages.PATTERNS)
-    for commit in commits:
-        if commit not in repository.shallow_commits() and (
-            found := [*_lost(lineage, commit, name, path)]
-        ):
-            return found
-    return []
+    for commit in (each for each in commits if each not in repository.shallow_commits()):
+        for place in _lost(lineage, commit, name, path):
+            found.setdefault((place.excerpt.path, place.excerpt.name), place)
+        if found and asks_git:
+            break
+    return [*found.values()]
 
 
 def _lost(lineage: Lineage, commit: str, name: str, path: str) -> Iterator[Place]:
@@ -212,6 +228,14 @@ def _is_called(path: str, full_name: str, name: str) -> bool:
     folder, _, file = path.rpartition(".")[0].rpartition("/")
     modules = (f"{folder}/{file}", folder)
     return any(f".{each.replace('/', '.')}.{full_name}".endswith(f".{name}") for each in modules)
+
+
+def _without_namespaces(name: str, file: str) -> str:
+    first, _, rest = name.partition(".")
+    is_declared = rest and re.search(
+        rf"\b(?:namespace|mod|package) [\w:.]*\b{re.escape(first)}\b", file
+    )
+    return _without_namespaces(rest, file) if is_declared else name
 
 
 def _fits(path: str, wanted: str) -> bool:

@@ -84,7 +84,8 @@ def _meant(
 ) -> str | Place:
     path = typed.path and targets.from_root(checkout, working_dir, typed.path)
     if not (typed.lines or targets.is_bare(typed)):
-        return targets.definition(graph, lineage, typed.name, path)
+        within = targets.file_of_name(checkout, working_dir, typed)
+        return targets.definition(graph, lineage, typed.name, within)
     if not typed.lines and checkout.files.holds(path):
         return path
     if (file := targets.file_meant(checkout, path)) and typed.lines:
@@ -115,6 +116,8 @@ def _of_step(step: Step, commit: Commit) -> Change:
     then, now = step.before or step.after, step.after or step.before
     assert then and now
     old_name, name = (each.name.rpartition(".")[2] for each in (then, now))
+    if old_name == name and then.name != now.name:  # It is in another class.
+        old_name = then.name
     return _change(commit, step.kind, now.path, then.path, name, old_name, now.text)
 
 

@@ -42,11 +42,7 @@ class Question:
         is_bare = targets.is_bare(typed)
         if is_bare and targets.is_a_path(checkout, typed):
             return self._of_path(typed.path)
-        within = (
-            ""
-            if is_bare
-            else typed.path and targets.from_root(checkout, self.working_dir, typed.path)
-        )
+        within = targets.file_of_name(checkout, self.working_dir, typed)
         try:
             with opened(checkout.repository, checkout.head) as lineage:
                 return self._of_place(
@@ -102,6 +98,8 @@ class Question:
             self.notify(timeline.CUT_OFF)
         elif not steps:
             self.notify("This is not committed yet.")
+        elif lineage.is_edited:
+            self.notify("It has changes that are not committed. This is about its last commit.")
         _, citing = cited_paths.entries(
             graph, self.checkout, lineage.repository.root, path, with_origins=False
         )

@@ -111,8 +111,10 @@ def touching(repository: Repository, head: str, word: str, files: Sequence[str])
     """The commits that changed a line with a word, in files of some patterns, as they are found."""
     pattern = re.sub(r"\W", ".", word)
     search = ("log", "--no-textconv", "--no-renames", f"-G{pattern}", "--format=%H%x00", head)
-    found = process.fields(repository.root, *search, "--", *files, globs=True)
-    return filter(None, map(str.strip, found))
+    # A merge mostly repeats what its branch did, so merges come last.
+    for which in (["--no-merges"], ["--merges", "--full-history", "--diff-merges=separate", "-s"]):
+        found = process.fields(repository.root, *search, *which, "--", *files, globs=True)
+        yield from filter(None, map(str.strip, found))
 
 
 def changes(repository: Repository, *revisions: str, paths: Sequence[str]) -> list[ChangedFile]:

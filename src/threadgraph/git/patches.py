@@ -18,7 +18,7 @@ _FILE = "diff --git "
 _COMMIT = "commit "
 _LIMITED = ("-c", f"core.bigFileThreshold={limits.SOURCE_BYTES}")
 _OPTIONS = (
-    *("-p", "--inter-hunk-context=0", "-M", "--full-index", "--diff-algorithm=myers"),
+    *("-p", "-U1", "--inter-hunk-context=0", "-M", "--full-index", "--diff-algorithm=myers"),
     *("--no-prefix", "--no-ext-diff", "--no-textconv", "--submodule=short"),
 )
 _OF_COMMITS = ("--no-notes", "--no-walk=unsorted", "--stdin", f"--format=%n{_FILE}{_COMMIT}%H")
@@ -30,12 +30,12 @@ _STATUSES = {"\nnew file": diff.ADDED, "\ndeleted file": diff.DELETED, "\nrename
 
 
 def of_commits(
-    repository: Repository, commits: Sequence[str], *, context: int = 0
+    repository: Repository, commits: Sequence[str]
 ) -> Iterator[tuple[str, list[ChangedFile]]]:
     """Each commit with its files, in the order given. A binary or huge file has no hunks."""
     if not commits:
         return
-    arguments = (*_LIMITED, "log", *_OPTIONS, f"-U{context}", *_OF_COMMITS)
+    arguments = (*_LIMITED, "log", *_OPTIONS, *_OF_COMMITS)
     stdin, commit, files = "\n".join([*commits, ""]), "", list[ChangedFile]()
     for part in process.fields(repository.root, *arguments, stdin=stdin, separator=_SEPARATOR):
         if found := re.fullmatch(rf"{_COMMIT}(\w{{40,}})\s*", part):
@@ -50,8 +50,8 @@ def of_commits(
 def of_diff(
     repository: Repository, *arguments: str, environment: Mapping[str, str] | None = None
 ) -> list[ChangedFile]:
-    """What `git diff` shows for these arguments, with a line of context."""
-    command, files, lines = (*_LIMITED, "diff", *_OPTIONS, "-U1", *arguments), [], 0
+    """What `git diff` shows for these arguments."""
+    command, files, lines = (*_LIMITED, "diff", *_OPTIONS, *arguments), [], 0
     for part in process.fields(
         repository.root, *command, separator=_SEPARATOR, environment=environment
     ):

@@ -114,7 +114,9 @@ def _of_file(file: ChangedFile) -> FileSummary:
     added = sorted(line for hunk in file.hunks for line in hunk.added)
     # Only the blobs tell what happened to a binary file, or to lines that moved.
     old, new = (file.old_blob, file.blob) if removed == added else map(ids.digest, (removed, added))
-    before = file.old_path, old, file.status == diff.ADDED
-    after = file.path, new, file.status == diff.DELETED
+    # The same lines at another place are another change.
+    place = sorted({line for hunk in file.hunks for line in hunk.context[1:]})
+    before = file.old_path, old, file.status == diff.ADDED, place
+    after = file.path, new, file.status == diff.DELETED, place
     both = ids.digest(before, after)[:12], ids.digest(after, before)[:12]
     return FileSummary(file.status, file.path, file.old_path, len(added), len(removed), *both)

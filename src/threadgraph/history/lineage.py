@@ -6,22 +6,26 @@ import math
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, partial
 from graphlib import TopologicalSorter
+from itertools import pairwise
 from typing import NamedTuple
 
+from threadgraph.errors import GitError
 from threadgraph.git import diff, objects
 from threadgraph.git.ancestry import PathHistories
 from threadgraph.git.objects import Read
 from threadgraph.git.repository import Repository
-from threadgraph.history import pairing, predecessors
+from threadgraph.history import excerpts, pairing, predecessors
 from threadgraph.history.excerpts import Excerpt
 from threadgraph.history.pairing import FileVersions
 from threadgraph.history.predecessors import Predecessor
 from threadgraph.symbols import languages
+from threadgraph.symbols.definitions import Symbol
 from threadgraph.values import limits
 
 WORK_TREE = ""
 """It stands where a commit would, for the files as they are on disk."""
 _MOST_FILES = 2000
+_RECENT_VERSIONS = 30
 _MOST_REMEMBERED = 1_000_000
 _Visit = tuple[str, str]
 """A commit and a path."""
@@ -42,6 +46,8 @@ class Lineage:
         self._paths = paths
         self._changed_files = cache(self._changes)
         self._shallow = repository.shallow_commits()
+        self.is_edited = False
+        """Whether a trace has started from text that differs from HEAD's."""
         self.is_cut_off = False
         """Whether a trace has reached the end of a shallow clone's history."""
 
@@ -58,6 +64,7 @@ class Lineage:
             if same := start.found_in(self.file(self.head, start.path)):
                 return self.trace(self.head, same, most)
             then = self._before(WORK_TREE, self.head, start)
+            self.is_edited |= bool(then and then.kind == pairing.CHANGED)
             return self.trace(self.head, then.excerpt, most) if then else []
         kept = _remembered(
             self.repository, str(self.repository.history_version()), commit, start, most
@@ -76,6 +83,14 @@ class Lineage:
             if (commit, now.path) not in earlier:
                 step, sources = self._step(commit, now)
                 steps |= {commit: step} if step else {}
+                if step and not step.before and (restored := self._restored(commit, now)):
+                    removal, last_version = restored
+                    assert removal.before
+                    steps[removal.commit], earlier[commit, now.path] = (
+                        removal,
+                        [(removal.commit, now.path)],
+                    )
+                    commit, sources = removal.commit, [(last_version, removal.before)]
                 earlier[commit, now.path] = [(each, then.path) for each, then in sources]
                 for each, old in sources:
                     heapq.heappush(waiting, (-self._paths.of(each, old.path).seconds, each, old))
@@ -116,6 +131,20 @@ class Lineage:
             kind = None
         return Step(commit, kind, before, now) if kind else None, sources
 
+    def _restored(self, commit: str, now: Excerpt) -> tuple[Step, str] | None:
+        """If the same text was removed not long before: that removal, and the version before it."""
+        versions = [commit]
+        while len(versions) < _RECENT_VERSIONS and (
+            parents := self._paths.of(versions[-1], now.path).parents
+        ):
+            versions.append(parents[0])
+        for removal, older in pairwise(versions[1:]):
+            if now.text in (file := self.file(older, now.path)):
+                around = now.definition(self.file(commit, now.path))
+                if then := _inside(around, now, file) or now.found_in(file):
+                    return Step(removal, pairing.REMOVED, then, None), older
+        return None
+
     def _before(self, commit: str, parent: str, now: Excerpt) -> Predecessor | None:
         changes = partial(self._changed_files, commit, parent)
 
@@ -150,11 +179,19 @@ class Lineage:
 
 @contextlib.contextmanager
 def opened(repository: Repository, head: str) -> Iterator[Lineage]:
-    with (
-        objects.reading(repository) as read,
-        contextlib.closing(PathHistories(repository)) as paths,
-    ):
-        yield Lineage(repository, read, paths, head)
+    try:
+        with (
+            objects.reading(repository) as read,
+            contextlib.closing(PathHistories(repository)) as paths,
+        ):
+            yield Lineage(repository, read, paths, head)
+    except GitError as error:
+        if not repository.partial_filter():
+            raise
+        raise GitError(
+            "This clone is partial, so it lacks the old versions of its files. "
+            "`git fetch --refetch --no-filter` gets them."
+        ) from error
 
 
 @lru_cache(maxsize=64)
@@ -163,7 +200,15 @@ def _remembered(*_question: object) -> list[tuple[list[Step], bool]]:
     return []
 
 
+def _inside(around: Symbol | None, now: Excerpt, file: str) -> Excerpt | None:
+    """The same lines in a version that has the whole of their definition."""
+    if not around or (at := file.find(around.text)) < 0:
+        return None
+    shift = file.count("\n", 0, at) + 1 - around.first
+    return excerpts.of_lines(now.path, file, now.first + shift, now.last + shift, now.name)
+
+
 def _has_own_lines(merged: Excerpt, sides: Iterable[Excerpt]) -> bool:
-    """Whether a merge wrote something that no side had, as when it settles a conflict."""
-    known = {line.strip() for each in sides for line in each.text.split("\n")}
-    return any(line.strip() not in known for line in merged.text.split("\n"))
+    """Whether a merge wrote a line that no side had, or dropped one that all had."""
+    own, *theirs = ({line.strip() for line in each.text.split("\n")} for each in (merged, *sides))
+    return bool(own - set.union(*theirs) or (len(theirs) > 1 and set.intersection(*theirs) - own))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from threadgraph.symbols import definitions, languages, tokens
 from threadgraph.symbols.definitions import Symbol
+from threadgraph.text import terms
 
 ADDED, CHANGED, RENAMED, MOVED, REMOVED = "added", "changed", "renamed", "moved", "removed"
 REFORMATTED = "reformatted"
@@ -110,15 +111,27 @@ def _fit(before: Placed, old_words: list[str], after: Placed, words: list[str]) 
         return likeness + 0.3 if likeness >= _SAME_NAME else 0
     shorter, longer = sorted((len(old_words), len(words)))
     if shorter < _FEW_WORDS:
-        # Short definitions look alike, so only a new name in the same place counts.
-        return 0.7 if is_same_file and old_words == words and _is_in_place(before, after) else 0
+        # Short definitions look alike, so only one in the same file counts, and with more proof.
+        is_close = shorter > 2 and tokens.likeness(old_words, words) >= _ELSEWHERE
+        is_sure = (
+            is_close
+            if new.kind in definitions.CALLABLE
+            else old_words == words and _is_renamed(before, after)
+        )
+        return 0.6 if is_same_file and is_sure else 0
     likeness = tokens.likeness(old_words, words) if longer < 3 * shorter else 0
     return likeness if likeness >= (_SAME_FILE if is_same_file else _ELSEWHERE) else 0
 
 
-def _is_in_place(before: Placed, after: Placed) -> bool:
-    shift = before.file.new.count("\n") - before.file.old.count("\n")
-    return abs(after.symbol.first - before.symbol.first) <= abs(shift)
+def _is_renamed(before: Placed, after: Placed) -> bool:
+    """Whether the names share a word, or a line that used the one now uses the other."""
+    old, new, file = before.symbol, after.symbol, before.file
+    if {*terms.terms(old.name)} & {*terms.terms(new.name)}:
+        return True
+    uses = (
+        line for line in file.old.split("\n") if old.name in line and line.strip() not in old.text
+    )
+    return any(line.replace(old.name, new.name) in file.new for line in uses)
 
 
 def _words(placed: Placed) -> list[str]:

@@ -58,7 +58,7 @@ def edits_of(
         stored = known.get(f"edits {each}" for each in hashes)
         missing = [each for each in hashes if f"edits {each}" not in stored]
         for batch in batches(missing, 500):
-            read = patches.of_commits(repository, batch, context=1)
+            read = patches.of_commits(repository, batch)
             new = {f"edits {commit}": edits.of_past_commit(files) for commit, files in read}
             known.put(new)
             stored |= new

@@ -20,6 +20,8 @@ class _Patch(NamedTuple):
     id: str
     inverse_id: str
     paths: set[str]
+    parts: set[str]
+    """The definitions and names that it touched, and the patch id of each file."""
     title: str
 
 
@@ -45,7 +47,8 @@ def _patch(summary: Summary, title: str, store_folder: str) -> _Patch:
     """Notes that were committed with a change stay when it is undone, so they do not count."""
     files = [each for each in summary.files if not each.path.startswith(f"{store_folder}/")]
     forward, backward = sorted(e.patch_id for e in files), sorted(e.inverse_id for e in files)
-    return _Patch("".join(forward), "".join(backward), {each.path for each in files}, title)
+    parts = {*forward, *summary.names, *(each.key for each in summary.symbols)}
+    return _Patch("".join(forward), "".join(backward), {e.path for e in files}, parts, title)
 
 
 def _inverses(patches: Mapping[str, _Patch]) -> Iterator[tuple[str, str]]:
@@ -71,12 +74,18 @@ def _relands(
     waiting = dict[str, str]()
     for commit, patch in patches.items():
         for mark in _marks(patch):
-            if (first := waiting.get(mark)) and patch.paths & patches[first].paths:
+            if (first := waiting.get(mark)) and _is_like(patch, patches[first]):
                 waiting = {key: each for key, each in waiting.items() if each != first}
                 yield commit, first
         for undone in undoes.get(commit, ()):
             if undone in patches and not _is_revert(undone, undoes):
                 waiting |= dict.fromkeys(_marks(patches[undone]), undone)
+
+
+def _is_like(patch: _Patch, first: _Patch) -> bool:
+    """A title alone may be a routine one, such as that of every update."""
+    says_so = _AGAIN.match(patch.title) is not None
+    return bool(patch.paths & first.paths) and (says_so or not patch.parts.isdisjoint(first.parts))
 
 
 def _is_revert(commit: str, undoes: Mapping[str, list[str]]) -> bool:

@@ -1,6 +1,6 @@
 """Whether a change undoes an earlier commit, which may be a revert. Pure."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
@@ -29,10 +29,8 @@ class Comparison:
         self._known = known
         effects = [edits.effect(each.old, each.new, known) for each in change]
         whole = edits.net(effects)
-        self._hunks = [
-            (edit, effect & whole, effect.total())
-            for edit, effect in zip(change, effects, strict=True)
-        ]
+        self._hunks = [*zip(change, effects, strict=True)]
+        self._net_hunks = [(edit, effect & whole) for edit, effect in self._hunks]
         self._removed = {word for each in change for word in each.old.split()}
         self._added = {word for each in change for word in each.new.split()}
 
@@ -40,7 +38,15 @@ class Comparison:
         """How much of the commit it undoes, and the hunk that does most of that."""
         if not any(map(self._could_undo, past)):
             return None
-        found = (self._undoes_part(part, effect, bar) for part, effect in self._parts(past))
+        inverse = [edits.effect(each.new, each.old, self._known) for each in past]
+        gross = sum(inverse, Counter())
+        # A commit that mostly moved code is undone by moving it back, and by no other move.
+        if edits.net(inverse).total() < _MAIN_PART * gross.total():
+            return _covered(self._hunks, past, gross, bar, anywhere=False)
+        found = (
+            _covered(self._net_hunks, part, wanted, bar, anywhere=wanted.total() >= _DISTINCT)
+            for part, wanted in _parts(past, inverse)
+        )
         return max(filter(None, found), default=None)
 
     def _could_undo(self, edit: Edit) -> bool:
@@ -49,32 +55,40 @@ class Comparison:
         missing = (put_in - self._removed) | (taken_out - self._added)
         return 2 * sum(each in self._known for each in missing) <= len(put_in | taken_out) / 2
 
-    def _parts(self, past: Sequence[Edit]) -> Iterator[tuple[Sequence[Edit], Effect]]:
-        """The whole commit, and each file and hunk that is a main part of it."""
-        inverse = [edits.effect(each.new, each.old, self._known) for each in past]
-        whole, by_file = edits.net(inverse), defaultdict[str, list[int]](list)
-        for at, each in enumerate(past):
-            by_file[each.path].append(at)
-        everything = tuple(range(len(past)))
-        for places in {everything, *map(tuple, by_file.values()), *((at,) for at in everything)}:
-            effect = edits.net(inverse[at] for at in places) & whole
-            if effect and effect.total() >= _MAIN_PART * whole.total():
-                yield [past[at] for at in places], effect
 
-    def _undoes_part(
-        self, part: Sequence[Edit], wanted: Effect, bar: Bar
-    ) -> tuple[float, Edit] | None:
-        context = {line for each in part for line in each.context}
-        devoted = [
-            (shared, edit)
-            for edit, effect, size in self._hunks
-            if (shared := wanted & effect) and shared.total() >= bar.devoted * size
-            if wanted.total() >= _DISTINCT or _is_at(edit, part, context)
-        ]
-        covered = (edits.net(shared for shared, _ in devoted) & wanted).total() / wanted.total()
-        if covered < bar.covered:
-            return None
-        return covered, max(devoted, key=lambda each: each[0].total())[1]
+def _parts(
+    past: Sequence[Edit], effects: Sequence[Effect]
+) -> Iterator[tuple[Sequence[Edit], Effect]]:
+    """The whole commit, and each file and hunk that is a main part of it."""
+    whole, by_file = edits.net(effects), defaultdict[str, list[int]](list)
+    for at, each in enumerate(past):
+        by_file[each.path].append(at)
+    everything = tuple(range(len(past)))
+    for places in {everything, *map(tuple, by_file.values()), *((at,) for at in everything)}:
+        effect = edits.net(effects[at] for at in places) & whole
+        if effect and effect.total() >= _MAIN_PART * whole.total():
+            yield [past[at] for at in places], effect
+
+
+def _covered(
+    hunks: Sequence[tuple[Edit, Effect]],
+    part: Sequence[Edit],
+    wanted: Effect,
+    bar: Bar,
+    *,
+    anywhere: bool,
+) -> tuple[float, Edit] | None:
+    context = {line for each in part for line in each.context}
+    devoted = [
+        (shared, edit)
+        for edit, effect in hunks
+        if (shared := wanted & effect) and shared.total() >= bar.devoted * effect.total()
+        if anywhere or _is_at(edit, part, context)
+    ]
+    covered = (sum((shared for shared, _ in devoted), Counter()) & wanted).total() / wanted.total()
+    return (
+        (covered, max(devoted, key=lambda e: e[0].total())[1]) if covered >= bar.covered else None
+    )
 
 
 def _is_at(edit: Edit, part: Sequence[Edit], context: set[str]) -> bool:

@@ -9,12 +9,14 @@ from threadgraph.git import diff
 from threadgraph.git.log import Commit
 from threadgraph.history import pairing
 from threadgraph.history.lineage import Step
+from threadgraph.sources.commits import purpose
 from threadgraph.symbols import languages, tokens
 from threadgraph.text import reasons
 
 _CHORE = re.compile(
     r"^(?:style|lint)\b|\b(?:lint(?:s|er|ers|ing)?|ruff|flake8|pylint|pyupgrade|isort|clippy|eslint"
-    r"|prettier|rubocop|gofmt|rustfmt|clang-(?:format|tidy)|checkstyle|pre-commit|codemod|black"
+    r"|prettier|rubocop|gofmt|rustfmt|clang-(?:format|tidy)|checkstyle|pre-commit|codemod"
+    r"|(?:with|run|ran|apply) black|black (?:format|style)\w*"
     r"|re-?format\w*|formatting|code ?style|whitespace|typos?|spelling|type (?:hints?|annotations?)"
     r"|renam\w+|moderni[sz]\w+|f-strings?)\b",
     re.IGNORECASE,
@@ -36,7 +38,12 @@ def ranked(
     """
     kept = [each for each in steps if not _only_places_it(each, ignored)]
     mechanical = [each for each in kept if is_mechanical(each, commits[each.commit])]
-    undoing = [e for e in kept if e.commit in dead or _REVERT.search(commits[e.commit].message)]
+    undoing = [
+        each
+        for each in kept
+        if each.commit in dead or _REVERT.search(commits[each.commit].message) or not each.after
+        if each.after or each is not steps[0]
+    ]
     meant = [each for each in kept if each not in mechanical and each not in undoing]
     today = next((each.after for each in steps if each.after), None)
     if today and today.name and "\n" in today.text:
@@ -93,8 +100,8 @@ def is_mechanical(step: Step, commit: Commit) -> bool:
     language = languages.of(step.after.path)
     old, new = (tokens.code(language, text) for text in _edit(step))
     is_chore = _CHORE.search(commit.subject) is not None
-    # A new feature may touch many files too, but it mostly adds some.
-    width = len(commit.changes) if _adds_no_file(commit) else 0
+    # A feature or a fix may touch many files too, but it adds some or says what was wrong.
+    width = len(commit.changes) if _adds_no_file(commit) and not _mends_something(commit) else 0
     if old == new:
         # Only comments changed, which matters if the place is nothing but a comment.
         return (
@@ -106,6 +113,10 @@ def is_mechanical(step: Step, commit: Commit) -> bool:
     keeps_numbers = {*filter(str.isdecimal, old_words)} <= {*new_words}
     is_sweep = is_chore or width >= _MANY_FILES
     return is_sweep and keeps_numbers and tokens.likeness(old_words, new_words) >= _ALIKE
+
+
+def _mends_something(commit: Commit) -> bool:
+    return purpose(commit.message) is not None or reasons.names_a_cause(commit.message)
 
 
 def _adds_no_file(commit: Commit) -> bool:

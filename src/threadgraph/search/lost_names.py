@@ -49,12 +49,12 @@ def annotate(graph: Graph, hits: Sequence[Hit], losses: Sequence[Loss]) -> None:
         is_back = loss.name_now == loss.name and loss.path in symbol_queries.defining(
             graph, loss.name
         )
-        fate = "removed" if loss.kind == pairing.REMOVED else f"renamed to {loss.name_now}"
+        fate = "removed from" if loss.kind == pairing.REMOVED else f"renamed to {loss.name_now} in"
         by = f"{loss.commit[:8]} ({extracts.shorten(loss.title, 80)})"
         about = [] if is_back else symbol_queries.entries_about(graph, loss.symbol_key)
-        notes |= dict.fromkeys(about, f"{loss.name} in {loss.path} was {fate} by {by}")
+        notes |= dict.fromkeys(about, f"{loss.name} was {fate} {loss.path} by {by}")
         later = ", and brought back later" if is_back else ""
-        notes[loss.commit] = f"{loss.name} in {loss.path} was {fate} by this commit{later}"
+        notes[loss.commit] = f"{loss.name} was {fate} {loss.path} by this commit{later}"
     for hit in hits:
         hit.note = notes.get(hit.node_id, "")
 

@@ -67,8 +67,8 @@ def _comments(path: str, file: str) -> Iterator[_Comment]:
     line, at, open_one = 1, 0, None
     for match in tokens.prose(languages.of(path), file):
         line, at = line + file.count("\n", at, match.start()), match.start()
-        follows_code = bool(file[file.rfind("\n", 0, at) + 1 : at].strip("\ufeff \t"))
-        if match[0][0] in "'\"" and (follows_code or not match[0].startswith(_DOCSTRING)):
+        follows_code = bool(file[file.rfind("\n", 0, at) + 1 : at].lstrip("\ufeff \t").strip("ru"))
+        if match[0][0] in "'\"`" and (follows_code or not match[0].startswith(_DOCSTRING)):
             continue
         this = _Comment(line, line + match[0].count("\n"), match[0], follows_code)
         if open_one and open_one.last == line - 1 and not (follows_code or open_one.follows_code):

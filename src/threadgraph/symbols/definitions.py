@@ -130,6 +130,8 @@ def _declared(name: "Node", definition: "Node") -> tuple[str, str]:
 
 
 def _plain_name(node: "Node") -> str:
+    if node.type == "reference_type":
+        node = node.named_children[-1]
     return _NOT_OF_A_NAME.sub("", _squeezed(node)).replace("::", ".")
 
 

@@ -28,8 +28,7 @@ _HASH_COMMENT = "#.*"
 _PYTHON = """
 (function_definition name: (_) @name) @function
 (class_definition name: (_) @name) @class
-(module (expression_statement (assignment left: (identifier) @name) @constant)
-  (#match? @name "^[A-Z0-9_]+$"))
+((assignment left: (identifier) @name) @constant (#match? @name "^[A-Z0-9_]+$"))
 (type_alias_statement . (type) @name) @type
 """
 _JAVASCRIPT = """

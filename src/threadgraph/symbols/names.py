@@ -7,7 +7,7 @@ from threadgraph.symbols import tokens
 _NAME = re.compile(
     r"(`?)\b([A-Za-z_]\w{0,99}(?:(?:\.|::|#)[A-Za-z_]\w{0,99}){0,5})\b(`|\((?!s\)))?"
 )
-_JOINT = re.compile(r"::|#")
+_JOINT = re.compile(r"::|(?<=\w)#")
 
 
 def dotted(name: str) -> str:

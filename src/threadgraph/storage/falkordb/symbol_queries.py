@@ -129,6 +129,10 @@ def defining(graph: Graph, name: str) -> list[str]:
     return list(graph.value("symbols/defining", name=name))
 
 
+def has(graph: Graph, name: str) -> bool:
+    return bool(graph.value("symbols/named", name=name))
+
+
 def losses(graph: Graph, names: Sequence[str]) -> list[Loss]:
     """The commits that took these names from a symbol, newest first."""
     return [Loss(*row) for row in graph.value("symbols/losses", names=names)]
