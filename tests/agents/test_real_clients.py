@@ -13,12 +13,13 @@ import pytest
 
 from tests.agents.scripted_model import ANSWER, ScriptedModel
 from tests.running import PROGRAM, Cli, wait_until
-from tests.stores import files_holding
+from tests.stores import commit_all, files_holding
 
 CLIENTS = os.environ.get("THREADGRAPH_TEST_CLIENTS")
 RECORDS = os.environ.get("THREADGRAPH_TEST_RECORD")
 PROMPT = "Make the sender wait longer between its attempts."
 SAY = {"topic": "retries", "title": "Double the delay", "body": "For the gateway."}
+WHY_NOT = "The gateway hangs up, because it allows one second."
 
 SETTINGS = {"THREADGRAPH_EMBEDDINGS": "off", "THREADGRAPH_LLM_API_KEY": "for-the-server"}
 
@@ -33,6 +34,7 @@ def claude(project, home, url):
     variables["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
     calls = [
         ("Read", {"file_path": f"{project}/src/cache.py"}),
+        ("Read", {"file_path": f"{project}/src/retry.py"}),
         ("Write", {"file_path": f"{project}/src/retry.py", "content": "DELAY = 2\n"}),
         ("mcp__threadgraph__say", SAY),
     ]
@@ -46,7 +48,9 @@ def codex(project, home, url):
         f'base_url = "{url}/v1"\nwire_api = "responses"\n'
         f'[projects."{project}"]\ntrust_level = "trusted"\n'
     )
-    patch = "*** Begin Patch\n*** Add File: src/retry.py\n+DELAY = 2\n*** End Patch"
+    patch = (
+        "*** Begin Patch\n*** Update File: src/retry.py\n@@\n-DELAY = 1\n+DELAY = 2\n*** End Patch"
+    )
     calls = [
         ("exec_command", {"cmd": "sed -n 1,80p src/cache.py"}),
         ("exec_command", {"cmd": f"apply_patch <<'EOF'\n{patch}\nEOF"}),
@@ -78,6 +82,11 @@ def test_a_client_is_briefed_and_leaves_a_record(client, project, memory, tmp_pa
     # Five newer decisions keep the one about the file out of the briefing.
     for each in ("Postgres", "Kafka", "Stripe", "Sentry", "Terraform"):
         memory.say(each, title=f"Adopt {each}", body="Agreed.", entry_type="Decision")
+    (project / "src/retry.py").write_text("DELAY = 1\n")
+    commit_all(project)
+    for delay, message in ((2, "Wait longer"), (1, f"Revert the longer wait\n\n{WHY_NOT}")):
+        (project / "src/retry.py").write_text(f"DELAY = {delay}\n")
+        commit_all(project, message)
     (project / "AGENTS.md").write_text("Never deploy on a Friday.\n")
     cli("init", "--yes", "--agent", name)
 
@@ -115,6 +124,10 @@ def test_a_client_is_briefed_and_leaves_a_record(client, project, memory, tmp_pa
     assert "origin ignores case" in second
     assert last.count("origin ignores case") == 1
     assert "Saved entry_id" in last
+    # The request after the edit is the one that the last call answers.
+    *_, before_the_edit, after_the_edit, _ = model.requests
+    assert "Your edit goes against" not in before_the_edit
+    assert "Your edit goes against" in after_the_edit and WHY_NOT in after_the_edit
     assert memory.read("retries").entries[0].agent.startswith(name.title())
     (hit, *_) = wait_until(lambda: memory.search("quokka gateway", source="conversation").results)
     assert [each.body for each in memory.read(hit.entry.thread_topic).entries] == [PROMPT, ANSWER]

@@ -22,6 +22,7 @@ READS = {
     "path": {"a": "first", "b": "second"},
     "subgraph": {},
     "why": {"path": "src/cache.py"},
+    "check": {},
     "history": {"target": "cache.py"},
     "related": {"a": "first"},
     "stale": {},
@@ -112,7 +113,7 @@ def test_a_route_serves_only_its_grant_and_its_tenant(server, acme, verb):
         refused = call(server, verb, token)
         assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, "Bearer")
     readers = call(server, verb, acme.reader)
-    if verb == "history":
+    if verb in ("history", "check"):
         assert "no git history" in readers.json()["error"]["message"]
         return
     assert readers.status_code == (200 if verb in READS else 403)

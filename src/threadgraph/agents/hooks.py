@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from threadgraph.agents import briefing, capture, events, quoting, relevance, sessions
+from threadgraph.agents import briefing, capture, events, quoting, relevance, sessions, warnings
 from threadgraph.agents.events import Event, Kind
 from threadgraph.agents.quoting import Section
 from threadgraph.agents.sessions import Session
@@ -23,7 +23,8 @@ _FOR_QUOTING = 250
 _CAP = 2300
 _DOUBLED_WITHIN_SECONDS = 1.0
 _DECISION_LENGTH = 400
-_ON_THE_PROMPT = "Records that may bear on the prompt, newest first:"
+_MOST_UNCHECKED = 50
+_ON_THE_PROMPT = "Records that may bear on the prompt:"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +62,8 @@ class Hook:
             send(events.reply(event, ""))
             return quoting.within(0, [])
         sections, budget = self._in_the_flow(self.catch_up(), event, session)
+        checked = list(session.unchecked)
+        alarms = warnings.about_edits(store, checked)
         name = self.roster.name(event.agent)
         # A briefing that came too late for its own event goes with the next.
         is_due = not event.subagent and (event.kind is Kind.START or not session.is_briefed)
@@ -72,9 +75,15 @@ class Hook:
                 sections, budget = [*sections, *brief.sections], min(budget + briefing.BUDGET, _CAP)
             prefix = f"{event.subagent}/"
             shown = {each.removeprefix(prefix) for each in session.shown if each.startswith(prefix)}
+            # A commit that was shown as background is shown again once an edit goes against it.
+            if new_alarms := [e for e in alarms.items if prefix + e.id not in session.warned]:
+                sections = [Section(alarms.heading, new_alarms), *sections]
+                budget, shown = min(budget + FILE_BUDGET, _CAP), shown - {e.id for e in new_alarms}
             context = quoting.within(budget, sections, shown=shown, ending=ending)
             send(events.reply(event, context.text))
             session.shown += [prefix + item.id for item in context.items]
+            session.warned += [prefix + e.id for e in new_alarms if e in context.items]
+            session.unchecked = [each for each in session.unchecked if each not in checked]
             session.is_briefed |= is_due
             session.question = session.question if event.subagent else ""
         for left in sessions.left_unsaved(store) if is_due else ():
@@ -87,6 +96,8 @@ class Hook:
         # The same event comes twice when two settings files have the hook.
         if event.forgets and time.time() - session.last_reset > _DOUBLED_WITHIN_SECONDS:
             session.is_briefed, session.shown, session.last_reset = False, [], time.time()
+        edited = relevance.changed_files(event, self.root)
+        session.unchecked = [*dict.fromkeys([*session.unchecked, *edited])][-_MOST_UNCHECKED:]
         if event.kind is Kind.PROMPT and not event.takes_context and self.captures:
             session.question = secrets.masked(relevance.question_in(event.prompt))
         elif event.kind is Kind.ANSWER:
@@ -113,6 +124,7 @@ class Hook:
                 self.store.graph, self.store.code_repository(), paths
             )
             items = [quoting.of_entry(e, _DECISION_LENGTH, [f"about {p}"]) for e, p in decided]
-            sections.insert(0, Section("Standing decisions about this file:", items))
+            about_it = Section("Standing decisions about this file:", items)
+            sections = [about_it, warnings.about_files(self.store, paths), *sections]
             budget += FILE_BUDGET
         return sections, budget

@@ -22,6 +22,12 @@ _STEERING = frozenset(
         "write summary summarize summarise ship open create approve approved agree agreed exactly"
     )
 )
+_CHORE = re.compile(
+    r"(?i)\b(?:typos?|spelling|misspel\w+|re-?format\w*|trailing (?:white)?spaces?"
+    r"|(?:bump|raise|increment)\b.{0,40}\b(?:version|release)|bump\b.{0,40}\bto v?\d|version bump"
+    r"|(?:run|fix|appease)\b.{0,20}\b(?:lint\w*|formatter)|copyright years?)\b"
+)
+_LONGEST_CHORE = 20
 _LEAST_WORDS = 3
 _SHELL_WORD = re.compile(r"""'([^']+)'|"([^"]+)"|([^\s;|&<>()'"]+)""")
 _MOST_SHELL_WORDS = 200
@@ -29,11 +35,13 @@ _MOST_FILES = 20
 
 
 def question_in(prompt: str) -> str:
-    """The words to recall by, or none for a prompt that names no subject."""
+    """The words to recall by, or none for a chore or a prompt that names no subject."""
     # In a prompt, quotes mark an error message or a name, and not a phrase that must be there.
     text = words.spoken(prompt[: 4 * limits.QUERY_CHARACTERS])
     text = re.sub('["“”]', " ", text)[: limits.QUERY_CHARACTERS // 2]
     used = {word.casefold() for word in terms.words(text)}
+    if len(used) <= _LONGEST_CHORE and "why" not in used and _CHORE.search(text):
+        return ""
     subjects = [word for word in used if _is_a_subject(word)]
     is_pointed = "?" in text or any(map(terms.identifier_term, terms.words(text)))
     is_a_sentence = len(used) > _LEAST_WORDS

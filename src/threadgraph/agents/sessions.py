@@ -22,6 +22,10 @@ class Session:
     is_briefed: bool = False
     shown: list[str] = field(default_factory=list)
     """The ids of the items that the agent has been given."""
+    unchecked: list[str] = field(default_factory=list)
+    """The edited files whose findings the agent has not been given yet."""
+    warned: list[str] = field(default_factory=list)
+    """The commits that it was told an edit goes against."""
     last_reset: float = 0
     question: str = ""
     """A prompt that context is owed for, in a client that takes none with the prompt."""

@@ -88,9 +88,7 @@ def of_patch(repository: Repository, base: str, patch: str) -> list[ChangedFile]
             "--unidiff-zero",
         )
         try:
-            process.run(
-                repository.root, *applying, stdin=patch.rstrip("\n") + "\n", environment=own
-            )
+            process.run(repository.root, *applying, stdin=f"{patch}\n", environment=own)
         except GitError as error:
             raise InputError(f"The patch does not apply to HEAD. {error}") from error
         return of_diff(repository, "--cached", base, "--", environment=own)

@@ -10,8 +10,8 @@ from threadgraph.facts import loading
 from threadgraph.git.repository import Repository
 from threadgraph.results import recall_format
 from threadgraph.results.answers import RecallItem
-from threadgraph.results.nodes import Remembered
-from threadgraph.search import confidence, hits, quoting, recall
+from threadgraph.results.nodes import Entry, Remembered
+from threadgraph.search import confidence, hits, quoting, recall, tried_before
 from threadgraph.search.budget import within_budget
 from threadgraph.search.filters import Filters
 from threadgraph.search.hits import Ranked
@@ -63,8 +63,10 @@ def for_prompt(
         found[kind] = [recall.as_candidate(each, kind) for margin, each in best if margin >= 0]
     threads.sort(key=lambda thread: -max(map(_instant, thread)))
     order = [e.entry.entry_id for t in threads for e in sorted(t, key=lambda e: -e.entry.index)]
-    chosen = within_budget(found, budget)
-    return sorted(chosen, key=lambda item: order.index(item.id) if item.id in order else len(order))
+    tried = tried_before.find(graph, ranked, lambda e: closeness.of_text(e, e.body) >= 0)
+    chosen = [e for e in within_budget(found, budget) if all(e.id != each.id for each in tried)]
+    chosen.sort(key=lambda item: order.index(item.id) if item.id in order else len(order))
+    return [*tried, *chosen]
 
 
 def _repeats(ranked: Ranked, prompt: str) -> Array:
@@ -99,15 +101,15 @@ class _Closeness:
     def of_record(self, record: Remembered, cosine: float | None) -> float:
         return self._margin(f"{record.task} {recall_format.without_recalled(record.text)}", cosine)
 
-    def of_passage(self, passage: Passage) -> float:
-        row = self.ranked.corpus.row(hits.key_of(passage.entry))
+    def of_text(self, entry: Entry, text: str) -> float:
+        row = self.ranked.corpus.row(hits.key_of(entry))
         cosines = [] if row is None else self.ranked.cosines(row)
-        return self._margin(f"{passage.entry.title} {passage.text}", max(cosines, default=None))
+        return self._margin(f"{entry.title} {text}", max(cosines, default=None))
 
 
 def _close_threads(passages: Sequence[Passage], closeness: _Closeness) -> list[list[Passage]]:
     """The close passages by thread, with the rest of their talks and what may amend them."""
-    margins = [closeness.of_passage(each) for each in passages]
+    margins = [closeness.of_text(each.entry, each.text) for each in passages]
     if max(margins, default=-1) < 0:
         return []
     least, scored = max(max(margins) - _BEHIND, 0), list(zip(passages, margins, strict=True))
