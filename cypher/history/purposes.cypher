@@ -8,7 +8,7 @@ CALL {
   WITH file MATCH (file)-[:DEFINES]->(symbol)<-[moving:CHANGED]-() WHERE moving.kind = 'moved'
   WITH DISTINCT symbol MATCH (symbol)<-[:CHANGED]-(commit) RETURN commit
 }
-OPTIONAL MATCH (commit)-[link:REVERTS]->() WHERE link.derived
+WITH commit OPTIONAL MATCH (commit)-[link:REVERTS]->() WHERE link.derived
 WITH commit, CASE WHEN link IS NULL THEN commit.purpose ELSE 'revert' END AS purpose
 WHERE purpose IS NOT NULL
 WITH commit, purpose ORDER BY commit.instant DESC

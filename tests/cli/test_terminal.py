@@ -108,7 +108,7 @@ def test_markdown_drops_no_sign_and_no_cell(text):
 def test_help_starts_with_the_everyday_commands(capsys):
     main.run(["--help"])
     listed = re.findall(r"^  ([a-z][\w-]+)  ", capsys.readouterr().out, re.MULTILINE)
-    assert listed[:8] == grouping.GROUPS["Every day"].split()
+    assert listed[:10] == grouping.GROUPS["Every day"].split()
     assert sorted(listed) == sorted(main.program().commands)
 
 

@@ -1,7 +1,7 @@
 """Whether a change undoes an earlier commit, which may be a revert. Pure."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from threadgraph.history import edits
@@ -25,18 +25,19 @@ _DISTINCT = 40
 class Comparison:
     """One change, ready to be compared with many commits. `known` has the words of its files."""
 
-    def __init__(self, change: Sequence[Edit], known: Container[str]) -> None:
+    def __init__(self, change: Sequence[Edit], known: set[str]) -> None:
         self._known = known
         effects = [edits.effect(each.old, each.new, known) for each in change]
         whole = edits.net(effects)
         self._hunks = [*zip(change, effects, strict=True)]
         self._net_hunks = [(edit, effect & whole) for edit, effect in self._hunks]
-        self._removed = {word for each in change for word in each.old.split()}
-        self._added = {word for each in change for word in each.new.split()}
+        self._tokens = [({*each.old.split()}, {*each.new.split()}) for each in change]
 
     def undoes(self, past: Sequence[Edit], bar: Bar) -> tuple[float, Edit] | None:
         """How much of the commit it undoes, and the hunk that does most of that."""
-        if not any(map(self._could_undo, past)):
+        sizes = [(len(each.old) + len(each.new), self._could_undo(each, bar)) for each in past]
+        possible = sum(size for size, could in sizes if could)
+        if possible <= _MAIN_PART * bar.covered * sum(size for size, _ in sizes):
             return None
         inverse = [edits.effect(each.new, each.old, self._known) for each in past]
         gross = sum(inverse, Counter())
@@ -49,11 +50,11 @@ class Comparison:
         )
         return max(filter(None, found), default=None)
 
-    def _could_undo(self, edit: Edit) -> bool:
+    def _could_undo(self, edit: Edit, bar: Bar) -> bool:
         """A quick test by single tokens, which rules out most commits."""
-        put_in, taken_out = {*edit.new.split()}, {*edit.old.split()}
-        missing = (put_in - self._removed) | (taken_out - self._added)
-        return 2 * sum(each in self._known for each in missing) <= len(put_in | taken_out) / 2
+        put_in, taken_out = (self._known.intersection(e.split()) for e in (edit.new, edit.old))
+        allowed = (1 - bar.covered) / 2 * (len(put_in) + len(taken_out))
+        return any(len(put_in - old) + len(taken_out - new) <= allowed for old, new in self._tokens)
 
 
 def _parts(
