@@ -208,6 +208,13 @@ def test_uncommitted_moves_and_edits_and_a_name_alone_in_a_decision(story, notic
     assert titles(story.memory.stale()) == ["Keep"]
 
 
+def test_a_variable_and_a_prototype_are_found_as_they_are_spelt(project):
+    project.commit("Add", {"a.js": "var maxAge = 1\nView.prototype.show = function () {}\n"})
+    replace(project, "Raise", "a.js", "= 1", "= 2")
+    assert changes(project, "maxAge") == [("Raise", "changed"), ("Add", "added")]
+    assert changes(project, "View.prototype.show") == [("Add", "added")]
+
+
 def test_overloads_and_a_new_signature(project):
     one = "  void put(int a) {\n    store(a);\n  }\n"
     two = "  void put(String s) {\n    parse(s, RADIX, STRICT);\n  }\n"

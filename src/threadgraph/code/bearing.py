@@ -97,7 +97,11 @@ def written(
             or is_unique
             or bool(around and "." in around.full_name and around.full_name in text)
         )
-        if (named & own and is_meant) or any(
+        # Documents name a well-known function everywhere, and seldom for one of its lines.
+        is_telling = (
+            _is_the_teams(entry) or entry.source_kind != sources.DOCUMENT or place.excerpt.name
+        )
+        if (named & own and is_meant and is_telling) or any(
             _cites(lineage, place, steps, entry, e) for e in spans
         ):
             found.on_the_place[key] = entry

@@ -10,7 +10,7 @@ from threadgraph.code import file_decisions
 from threadgraph.code.proposal import Proposal
 from threadgraph.decision_rules import decisions, standing
 from threadgraph.domain import sources
-from threadgraph.git import log, objects
+from threadgraph.git import diff, log, objects
 from threadgraph.git.log import Commit
 from threadgraph.git.repository import Repository
 from threadgraph.history import companions, edits, indexing, past, reverts, undoing
@@ -71,7 +71,9 @@ class Checker:
 
     def alarms(self, known: Past | None = None) -> list[ChangeFinding]:
         """Where it repeats a reverted change or undoes a fix. Each place has one finding."""
-        if self.repository.partial_filter() or not (own := edits.of_files(self.change.files)):
+        # Nobody deletes a whole file unawares.
+        own = edits.of_files(each for each in self.change.files if each.status != diff.DELETED)
+        if self.repository.partial_filter() or not own:
             return []
         purposes = (known or self._past()).purposes
         words = {

@@ -10,6 +10,7 @@ from threadgraph.storage.falkordb.code_queries import Citation
 from threadgraph.values import times
 
 _ENOUGH_WORDS = 150
+_FEW_DOCUMENTS = 3
 _GROUPS = {None: 1, sources.COMMIT: 2}
 _OTHER_SOURCES, _SELDOM_A_REASON = 3, 4
 
@@ -55,3 +56,9 @@ def for_a_place(
     decided = [each for each in own if each.is_decision and each.standing in standing.IN_FORCE]
     ordered = (*decided, *history, *own, *for_a_file(on_its_file, []))
     return [*{each.id: each for each in ordered}.values()]
+
+
+def with_few_documents(entries: Sequence[Entry]) -> list[Entry]:
+    documents = [e for e in entries if e.source_kind == sources.DOCUMENT and not e.is_decision]
+    left_out = {each.id for each in documents[_FEW_DOCUMENTS:]}
+    return [each for each in entries if each.id not in left_out]

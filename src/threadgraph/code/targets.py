@@ -130,7 +130,8 @@ def enclosing(place: Place) -> Place:
 
 def definition(graph: Graph, lineage: Lineage, name: str, path: str = "") -> Place:
     """The one that has this name, or else the last that had it. `path` may be the end of one."""
-    found = living(graph, lineage, name, path) or _removed(graph, lineage, name, path)
+    found = living(graph, lineage, name, path) or _variables(lineage, name, path)
+    found = found or _removed(graph, lineage, name, path)
     if path:
         found = [each for each in found if each.excerpt.name == name] or found
     if len(found) > 1:
@@ -168,6 +169,23 @@ def living(graph: Graph, lineage: Lineage, name: str, path: str = "") -> list[Pl
         for each in paths
         for place in _defined(each, lineage.head, lineage.file(lineage.head, each), name)
     ]
+
+
+def _variables(lineage: Lineage, name: str, path: str) -> list[Place]:
+    """A top-level variable is no definition, so its name stands for the line that sets it."""
+    sets = re.compile(rf"(?m)^(?:[a-z]\w*[ *]+)*{re.escape(name)}\b[\w :*.\[\]]*=(?!=)")
+    files = (
+        index.having(lineage.repository, name, languages.PATTERNS) if name.isidentifier() else []
+    )
+    found = []
+    for each in (each for each in files if _fits(each, path) and languages.is_source(each)):
+        commit, file = _latest(lineage, each)
+        if (match := sets.search(file)) and "require(" not in file[match.end() :].partition("\n")[
+            0
+        ]:
+            line = file.count("\n", 0, match.start()) + 1
+            found.append(Place(commit, file, excerpts.of_lines(each, file, line, line)))
+    return found
 
 
 def _defined(path: str, commit: str, file: str, name: str) -> Iterator[Place]:

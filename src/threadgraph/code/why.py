@@ -115,12 +115,13 @@ class Question:
         ordered = ordering.for_a_place(
             written.on_the_place.values(), [*history.values()], written.on_its_file.values()
         )
+        total = len(ordered) + len(commits) - len(best)
+        if not self.most:
+            ordered = ordering.with_few_documents(ordered)
         files = {entry.entry_id: [path] for entry in ordered}
         words = [] if name else filter(tokens.looks_like_a_name, tokens.words(text))
         about = [*bearing.names_of(place, steps), *words]
-        found = self._why(
-            place.label, ordered, files, len(ordered) + len(commits) - len(best), about[:20], text
-        )
+        found = self._why(place.label, ordered, files, total, about[:20], text)
         found.nearby = [each for each in nearby if each in found.files]
         found.comments = comments.of_lines(
             path, place.file, first, last, is_a_whole=bool(name) and first < last

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from threadgraph.git.diff import ChangedFile
@@ -14,6 +15,7 @@ _BESIDE_THE_CODE = re.compile(
     r"|(?:^|/)(?:CHANGE|RELEASE|NEWS)[\w-]*$"
 )
 _TOKEN = re.compile(r"\w+|\S")
+_IN_A_COMMENT = re.compile(r"\s+\*(?:\s|/|$)")
 _ANY_NAME = "…"
 _MOST_LINES = 600
 
@@ -77,5 +79,11 @@ def _runs(text: str, known: Container[str]) -> Iterable[tuple[str, str, str]]:
 
 
 def _tokens(path: str, lines: Sequence[str]) -> str:
-    code = " ".join(tokens.code(languages.of(path), "\n".join(lines)))
+    # A hunk may lie inside a comment, whose start it then lacks.
+    text = (
+        "\n".join(lines)
+        if "/*" in "".join(lines)
+        else "\n".join(filterfalse(_IN_A_COMMENT.match, lines))
+    )
+    code = " ".join(tokens.code(languages.of(path), text))
     return " ".join(_TOKEN.findall(code.replace("'", '"').replace("\ufeff", "")))

@@ -14,7 +14,7 @@ from threadgraph.symbols import languages, tokens
 from threadgraph.text import reasons
 
 _CHORE = re.compile(
-    r"^(?:style|lint)\b|\b(?:lint(?:s|er|ers|ing)?|ruff|flake8|pylint|pyupgrade|isort|clippy|eslint"
+    r"^(?:style|lint)\b|\b(?:\w*lint(?:s|er|ers|ing)?|ruff|flake8|pyupgrade|isort|clippy"
     r"|prettier|rubocop|gofmt|rustfmt|clang-(?:format|tidy)|checkstyle|pre-commit|codemod"
     r"|(?:with|run|ran|apply) black|black (?:format|style)\w*"
     r"|re-?format\w*|formatting|code ?style|whitespace|typos?|spelling|type (?:hints?|annotations?)"

@@ -51,7 +51,7 @@ _FIXING = re.compile(
 )
 _SAYS_IT_FIXES = re.compile(r"(?im)^(?:fixes|bug|regression|cve)\b")
 _NO_BUG = re.compile(
-    r"(?i)\b(?:typos?|spelling|docs?|documentation|comments?|style|indent\w*|lint\w*|whitespace)\b"
+    r"(?i)\b(?:typos?|spelling|docs?|doc(?:umentation|string)s?|comments?|style|indent\w*|lint\w*|whitespace)\b"
     r"|^(?!.*(?:error|leak|crash|overflow)).*\bwarnings?\b"
 )
 _MOST_NAMED = 50

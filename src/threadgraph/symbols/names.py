@@ -12,7 +12,7 @@ _JOINT = re.compile(r"::|(?<=\w)#")
 
 def dotted(name: str) -> str:
     """`Client::send()` and `Client#send` as `Client.send`."""
-    return _JOINT.sub(".", name.removesuffix("()"))
+    return _JOINT.sub(".", name.removesuffix("()").replace(".prototype.", "."))
 
 
 def in_prose(text: str) -> set[str]:

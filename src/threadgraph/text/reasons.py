@@ -92,4 +92,4 @@ def best(title: str, body: str, names: Collection[str] = (), code: str = "") -> 
 
 
 def _is_short(sentence: str) -> bool:
-    return len(sentence.split()) < 2 * _FEWEST_WORDS
+    return len(sentence.split()) < _FEWEST_WORDS + 2
