@@ -5,6 +5,7 @@ from functools import cache, cached_property, lru_cache, partial
 
 from threadgraph.code.tree import Tree
 from threadgraph.git import blame, diff, index, log, objects, renames
+from threadgraph.git.diff import ChangedFile
 from threadgraph.git.renames import Renames
 from threadgraph.git.repository import Repository
 
@@ -31,7 +32,11 @@ class Checkout:
     @cached_property
     def files(self) -> Tree:
         """The files that are tracked and have not been deleted from the work tree."""
-        return Tree({*index.tracked(self.repository)} - {*index.deleted(self.repository)})
+        return Tree({*index.tracked(self.repository)} - {*self._deleted})
+
+    @cached_property
+    def _deleted(self) -> list[str]:
+        return index.deleted(self.repository)
 
     @cached_property
     def commit_at(self) -> Callable[[int], str | None]:
@@ -42,7 +47,11 @@ class Checkout:
         repository, head = self.repository, self.head
         fork = 0 < len(since) <= _MOST_FORKS and repository.merge_base([head, *since], of_all=True)
         known = _renames_since(repository, fork, head) if fork else renames.up_to(repository, head)
-        return known.with_uncommitted(diff.uncommitted(repository, renames=True))
+        # Only a staged file can be a rename, and the index is far quicker to compare than files.
+        deleted = (ChangedFile(diff.DELETED, path, path, None, None) for path in self._deleted)
+        return known.with_uncommitted(
+            [*diff.uncommitted(repository, staged=True, renames=True), *deleted]
+        )
 
     def former_files(self, known: Renames) -> Tree:
         """The paths that files have given up."""

@@ -3,7 +3,8 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -157,18 +158,23 @@ def living(graph: Graph, lineage: Lineage, name: str, path: str = "") -> list[Pl
             *{*index.having(repository, word, languages.PATTERNS)}
             - index.marked_as_foreign(repository)
         ]
-    uncommitted = diff.uncommitted(repository)
-    paths += [each.path for each in uncommitted]
-    deleted = {each.path for each in uncommitted if each.status == diff.DELETED}
-    paths = sorted({each for each in paths if _fits(each, path) and languages.is_source(each)})
-    here = (each for each in paths if each not in deleted)
-    found = [place for each in here for place in _defined(each, *_latest(lineage, each), name)]
-    # What only the work tree has removed still has its history.
-    return found or [
-        place
-        for each in paths
-        for place in _defined(each, lineage.head, lineage.file(lineage.head, each), name)
-    ]
+
+    def among(files: Iterable[str], version: Callable[[str], tuple[str, str]]) -> list[Place]:
+        fitting = sorted(
+            {each for each in files if _fits(each, path) and languages.is_source(each)}
+        )
+        return [place for each in fitting for place in _defined(each, *version(each), name)]
+
+    def at_head(file: str) -> tuple[str, str]:
+        return lineage.head, lineage.file(lineage.head, file)
+
+    latest = partial(_latest, lineage)
+    if all((repository.root / each).exists() for each in paths) and (found := among(paths, latest)):
+        return found
+    # Comparing the work tree takes long, so it comes last. What it removed still has a history.
+    edited = {each.path: each.status for each in diff.uncommitted(repository)}
+    here = (each for each in (*paths, *edited) if edited.get(each) != diff.DELETED)
+    return among(here, latest) or among([*paths, *edited], at_head)
 
 
 def _variables(lineage: Lineage, name: str, path: str) -> list[Place]:
