@@ -19,9 +19,7 @@ from threadgraph.text import reasons
 _PLAIN_PURPOSE = re.compile(
     r"\b(?:if|else|for|while|return|raise|throw|case|goto|include|import)\b"
 )
-_SEEMS_IDLE = re.compile(
-    r"(?i)sleep|flush|\bsync|yield|nop\b|noop|\( void \)|volatile|^(\w+) = \1\b|^_ ="
-)
+_SEEMS_IDLE = re.compile(r"(?i)sleep|flush|\bsync|yield|nop\b|noop|volatile|^(\w+) = \1\b|^_ =")
 _SAYS_SO = re.compile(
     r"(?i)work(?:s|ing)? ?-?around|\b(?:looks?|seem\w*) (?:\w+ )?(?:un\w+|redundant|odd)|not remove"
 )
