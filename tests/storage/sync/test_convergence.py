@@ -23,7 +23,8 @@ def spare_server(tmp_path_factory):
         yield server
 
 
-@pytest.mark.parametrize("seed", range(HISTORIES))
+# In history 606, git moves a file of format 1 into the log as it merges.
+@pytest.mark.parametrize("seed", sorted({*range(HISTORIES), 606}))
 def test_three_clones_converge(seed, tmp_path, spare_server):
     with Team(tmp_path, random.Random(seed), spare_server, mirror_format=1 + seed % 2) as team:
         for _ in range(STEPS):

@@ -21,7 +21,7 @@ from threadgraph.errors import MirrorError
 from threadgraph.git import index
 from threadgraph.git.repository import Repository, repository_of
 from threadgraph.storage.mirror import files, jsonl, segment_pages
-from threadgraph.storage.mirror.layout import Layout, stat_of
+from threadgraph.storage.mirror.layout import EDGES, Layout, stat_of
 from threadgraph.storage.mirror.quarantine import Quarantined, unreadable
 from threadgraph.values import ids, times
 
@@ -56,13 +56,15 @@ class Segments:
 
 
 def is_archived(path: str) -> bool:
-    return os.path.basename(path).startswith(ARCHIVE)
+    """Git may take an upgrade for a renamed folder, and move a branch's new edges here too."""
+    name = os.path.basename(path)
+    return name.startswith(ARCHIVE) or name == EDGES
 
 
 def read(folder: str, convert: Callable[[Line], Record], problems: list[Quarantined]) -> Segments:
     found = Segments()
     for path in _paths_in(folder):
-        if not path.endswith(".jsonl") or path.endswith(".edges.jsonl"):
+        if not path.endswith(".jsonl") or path.endswith(EDGES):
             found.others.append(path)
             continue
         try:
