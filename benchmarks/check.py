@@ -7,16 +7,13 @@ It works in a scratch clone, where each case is made in the work tree of an earl
 
 import argparse
 import json
-import os
 import re
-import subprocess
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from history import PROGRAM, ask, run, sample, timed
+from history import PROGRAM, ask, run, sample, scratch_clone, timed
 
 ALARMS = ("repeats_revert", "undoes_fix")
 A_FIX = re.compile(r"(?i)\bfix\b.*(?:crash|leak|race|overflow|regression|bug)")
@@ -67,22 +64,11 @@ def main() -> None:
     parser.add_argument("repository", type=Path)
     parser.add_argument("--at", default="HEAD")
     given = parser.parse_args()
-    head = run("git", "-C", str(given.repository), "rev-parse", given.at).strip()
-    os.environ |= {"THREADGRAPH_EMBEDDINGS": "off", "THREADGRAPH_BACKGROUND": "off"}
-    with tempfile.TemporaryDirectory() as scratch:
-        run("git", "clone", "--shared", "--no-checkout", str(given.repository), scratch)
-        os.chdir(scratch)
-        run("git", "checkout", "-qB", "main", head)
+    with scratch_clone(given.repository, given.at):
         listing = ("--no-merges", "--reverse", "--no-renames", "--name-only", "--format=%x00%H %s")
         rows = [row.strip().split("\n") for row in run("git", "log", *listing).split("\0")[2:]]
         commits = [(row[0][:40], row[0][41:], row[2:]) for row in rows if 0 < len(row[2:]) <= 30]
-        try:
-            subprocess.run(
-                [PROGRAM, "init", "--yes", "--no-agents"], check=True, capture_output=True
-            )
-            score(commits)
-        finally:
-            run(PROGRAM, "stop")
+        score(commits)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ It works in a scratch clone. The oracle is a folder of CodeTracker's JSON files 
 """
 
 import argparse
+import contextlib
 import json
 import os
 import random
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean, median
 
@@ -34,6 +36,23 @@ def timed(*command: str) -> tuple[float, str]:
     start = time.perf_counter()
     output = run(*command)
     return time.perf_counter() - start, output
+
+
+@contextlib.contextmanager
+def scratch_clone(repository: Path, at: str = "HEAD") -> Iterator[None]:
+    """Work in a clone of the repository at a commit, with a new store."""
+    commit = run("git", "-C", str(repository), "rev-parse", at).strip()
+    os.environ |= {"THREADGRAPH_EMBEDDINGS": "off", "THREADGRAPH_BACKGROUND": "off"}
+    with tempfile.TemporaryDirectory() as scratch:
+        run("git", "clone", "--shared", "--no-checkout", str(repository), scratch)
+        with contextlib.chdir(scratch):
+            run("git", "checkout", "-qB", "main", commit)
+            try:
+                setup = [PROGRAM, "init", "--yes", "--no-agents"]
+                subprocess.run(setup, check=True, capture_output=True)
+                yield
+            finally:
+                run(PROGRAM, "stop")
 
 
 def ask(*words: str) -> dict:
@@ -156,22 +175,13 @@ def main() -> None:
     parser.add_argument("--at", default="HEAD")
     parser.add_argument("--oracle", type=lambda name: Path(name).resolve())
     given = parser.parse_args()
-    commit = run("git", "-C", str(given.repository), "rev-parse", given.at).strip()
-    os.environ |= {"THREADGRAPH_EMBEDDINGS": "off", "THREADGRAPH_BACKGROUND": "off"}
-    with tempfile.TemporaryDirectory() as scratch:
-        run("git", "clone", "--shared", "--no-checkout", str(given.repository), scratch)
-        os.chdir(scratch)
-        run("git", "checkout", "-qB", "main", commit)
-        try:
-            run(PROGRAM, "init", "--yes", "--no-agents")
-            if given.oracle:
-                methods(given.oracle)
-            else:
-                speed()
-                removed_names()
-                blamed_lines()
-        finally:
-            run(PROGRAM, "stop")
+    with scratch_clone(given.repository, given.at):
+        if given.oracle:
+            methods(given.oracle)
+        else:
+            speed()
+            removed_names()
+            blamed_lines()
 
 
 if __name__ == "__main__":
