@@ -1,7 +1,7 @@
 // A part of each query that writes entries. It takes back what `add_labels` gave them.
-// $relabelled: entry keys.
+// $rewired: the keys of the entries whose labels and edges are made again.
 CALL {
-  UNWIND $relabelled AS key
+  UNWIND $rewired AS key
   MATCH (entry:Entry {key: key})
   REMOVE entry:Decision
   WITH entry MATCH (entry)<-[old:AUTHORED]-() DELETE old

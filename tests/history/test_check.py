@@ -105,7 +105,7 @@ def test_what_was_relanded_is_no_repeat(past, has_store):
 @pytest.mark.parametrize("has_history", [True, False])
 def test_decisions_and_companions(project, has_history):
     for n in range(6):
-        files = {"api.py": f"{OTHER}V = {n}\n", "api.json": f"{n}", "CHANGELOG.md": f"{n}"}
+        files = {"api.py": f"{OTHER}V = {n}\n", "history.py": f"{n}", "CHANGELOG.md": f"{n}"}
         project.commit(f"Version {n}", files | {"logo.png": b"\0" + bytes([n > 0])})
     if has_history:
         project.memory.init()
@@ -119,7 +119,7 @@ def test_decisions_and_companions(project, has_history):
     checked = project.memory.check()
     assert [(e.kind, e.path) for e in checked.findings] == [
         *[("decision", "api.py")] * 2,
-        ("missing_companion", "api.json"),
+        ("missing_companion", "history.py"),
     ]
     assert [e.entry_ids for e in checked.findings[:2]] == [["name"], ["file"]]
     assert checked.unread == ["logo.png"]
@@ -130,6 +130,10 @@ def test_limits_and_a_shallow_clone(past, tmp_path, open_memory, notices):
     open_memory(tmp_path / "shallow/threads", code_path=tmp_path / "shallow").check()
     assert "only 2 of its commits" in notices[-1]
     past.write({"net.py": "x = 1\n" * limits.DIFF_LINES})
+    with pytest.raises(LimitError, match="50,000 lines"):
+        past.memory.check()
+    past.git("checkout", "net.py")
+    past.write(dict.fromkeys(("a.py", "b.py"), "x = 1\n" * (limits.DIFF_LINES // 2 + 1)))
     with pytest.raises(LimitError, match="50,000 lines"):
         past.memory.check()
     with pytest.raises(InputError, match="no commit"):
@@ -170,3 +174,5 @@ def test_hooks_warn_at_the_prompt_the_read_and_once_at_the_edit(past):
     tool("Edit", send=too_late)
     assert "net.py:5 This was tried, and reverted" in tool("Read")
     assert tool("Edit") == ""
+    hook("SessionStart", source="compact")
+    assert "net.py:5 This was tried, and reverted" in tool("Edit")

@@ -6,6 +6,7 @@ import pytest
 
 from tests.stores import git
 from threadgraph import InputError, NotFoundError
+from threadgraph.http.routes.differences import DIFFERENCES
 
 UPLOAD = """def upload(path, server):
     data = read_everything(path)
@@ -90,6 +91,8 @@ def test_why_leads_with_what_gave_a_line_its_meaning(story):
         each.title for each in beside.entries if each.entry_id in beside.nearby
     ]
     assert beside.lacks_a_reason
+    first = DIFFERENCES["why"].trim(dict(beside) | {"entries": beside.entries[:1]})
+    assert first["nearby"] == []
 
 
 def test_lines_are_those_of_the_work_tree(story, notices):

@@ -5,7 +5,7 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-from threadgraph.agents import relevance, sessions
+from threadgraph.agents import sessions
 from threadgraph.agents.events import Event, Kind
 from threadgraph.agents.sessions import Session
 from threadgraph.domain import sources
@@ -31,7 +31,6 @@ _MOST_WRITTEN = 100
 def note(session: Session, event: Event, store: Store, root: Path, tag: str) -> None:
     """Add what an event tells of the turn. `tag` names the person if git does not."""
     code = store.code_repository()
-    session.files = list(dict.fromkeys([*session.files, *relevance.changed_files(event, root)]))
     if tools.command_in(event.arguments):
         session.shell_ended = time.time()
     if event.subagent or event.kind is Kind.TOOL:

@@ -95,7 +95,8 @@ class Hook:
     def _note(self, session: Session, event: Event) -> None:
         # The same event comes twice when two settings files have the hook.
         if event.forgets and time.time() - session.last_reset > _DOUBLED_WITHIN_SECONDS:
-            session.is_briefed, session.shown, session.last_reset = False, [], time.time()
+            session.is_briefed, session.last_reset = False, time.time()
+            session.shown, session.warned = [], []
         edited = relevance.changed_files(event, self.root)
         session.unchecked = [*dict.fromkeys([*session.unchecked, *edited])][-_MOST_UNCHECKED:]
         if event.kind is Kind.PROMPT and not event.takes_context and self.captures:
@@ -103,6 +104,7 @@ class Hook:
         elif event.kind is Kind.ANSWER:
             session.question = ""
         if self.captures:
+            session.files = [*dict.fromkeys([*session.files, *edited])]
             capture.note(session, event, self.store, self.root, self.roster.tag)
 
     def _in_the_flow(self, head: Head, event: Event, session: Session) -> tuple[list[Section], int]:

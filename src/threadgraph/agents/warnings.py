@@ -10,12 +10,11 @@ from threadgraph.code.checkout import Checkout
 from threadgraph.domain import sources
 from threadgraph.errors import GitError, LimitError
 from threadgraph.history import hazards, indexing
+from threadgraph.results import recall_format
 from threadgraph.results.answers import ChangeFinding, RecallItem
 from threadgraph.storage.sync.store import Store
-from threadgraph.text import extracts
 
 _MOST_FILES = 3
-_TITLE_LENGTH = 120
 _LABELS = {sources.REVERT: "Tried and undone", sources.FIX: "A fix that may look needless"}
 
 
@@ -35,13 +34,7 @@ def about_files(store: Store, paths: Sequence[str]) -> Section:
     if paths and (checkout := _with_history(store)):
         for path in paths[:_MOST_FILES]:
             found = hazards.of_file(store.graph, checkout.repository, store.layout.state, path)
-            for commit, purpose, reason in found:
-                title = extracts.shorten(commit.title, _TITLE_LENGTH)
-                text = f"{_LABELS[purpose]}: {title}\n  {reason}"
-                date, marks = commit.timestamp[:10], [f"about {path}"]
-                items.append(
-                    RecallItem(id=commit.entry_id, kind="entry", text=text, date=date, marks=marks)
-                )
+            items += [_of_hazard(each, path) for each in found]
     return Section("From this file's history:", items)
 
 
@@ -52,10 +45,19 @@ def _with_history(store: Store) -> Checkout | None:
 
 def _of_finding(finding: ChangeFinding) -> RecallItem:
     first, last = finding.evidence[0], finding.evidence[-1]
-    title = extracts.shorten(first.title, _TITLE_LENGTH)
-    return RecallItem(
-        id=last.id,
-        kind="entry",
-        text=f"{finding.path}:{finding.line} {finding.headline}: {title}\n  {finding.reason}",
-        date=last.timestamp[:10],
+    label = f"{finding.path}:{finding.line} {finding.headline}"
+    return recall_format.commit_warning(
+        label, first.title, finding.reason, commit=last.id, timestamp=last.timestamp
+    )
+
+
+def _of_hazard(hazard: hazards.Hazard, path: str) -> RecallItem:
+    commit, purpose, reason = hazard
+    return recall_format.commit_warning(
+        _LABELS[purpose],
+        commit.title,
+        reason,
+        commit=commit.entry_id,
+        timestamp=commit.timestamp,
+        marks=[f"about {path}"],
     )

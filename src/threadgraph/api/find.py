@@ -106,10 +106,10 @@ class FindVerbs(Verbs):
         """
         self._catch_up_with_code()
         code, folder = self._store.code_repository(), self._workspace.settings.working_dir
-        question = why.Question(
+        explainer = why.Explainer(
             self._graph, Checkout.of(code), folder, self._may_read_code(), limit, self._store.notify
         )
-        return question.answer(os.fspath(path))
+        return explainer.answer(os.fspath(path))
 
     @verb("read", "Client.send", "src/auth.py:42", "src/auth.py --all", paged="changes", tool=True)
     def history(

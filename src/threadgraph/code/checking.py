@@ -1,9 +1,9 @@
 """`check`: what the history and the decisions have to say about a change."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from threadgraph.code import file_decisions
@@ -16,7 +16,15 @@ from threadgraph.git.repository import Repository
 from threadgraph.history import companions, edits, indexing, past, reverts, undoing
 from threadgraph.history.edits import Edit
 from threadgraph.history.past import Past
-from threadgraph.results.answers import ChangeFinding, Check, Evidence
+from threadgraph.results.answers import (
+    DECISION,
+    MISSING_COMPANION,
+    REPEATS_REVERT,
+    UNDOES_FIX,
+    ChangeFinding,
+    Check,
+    Evidence,
+)
 from threadgraph.results.nodes import Entry
 from threadgraph.sources import commits
 from threadgraph.storage.falkordb import code_queries, history_queries, standings
@@ -27,8 +35,6 @@ from threadgraph.text import extracts, reasons
 from threadgraph.text.notices import Notify
 from threadgraph.values import times
 
-REPEATS_REVERT, UNDOES_FIX = "repeats_revert", "undoes_fix"
-DECISION, MISSING_COMPANION = "decision", "missing_companion"
 _HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
 _MOST_CITED = 3
 _GIST = 320
@@ -47,7 +53,7 @@ class Checker:
     @classmethod
     def of(cls, store: Store, repository: Repository, change: Proposal) -> "Checker":
         """The store's own files are no part of the change."""
-        own = f"{os.path.relpath(store.layout.root, repository.root)}/"
+        own = f"{repository.relative(store.layout.root)}/"
         change = change._replace(files=[e for e in change.files if not e.path.startswith(own)])
         graph = store.graph if store.layout.is_a_store() else None
         has_history = graph is not None and indexing.head_of(graph) == change.base
@@ -62,25 +68,21 @@ class Checker:
             notify(
                 "This clone is partial, so it lacks the diffs of reverts and fixes to compare with."
             )
-        known = self._past()
         return Check(
-            findings=[*self.alarms(known), *self._decisions(), *self._companions(known)],
+            findings=[*self.alarms(), *self._decisions(), *self._companions()],
             files=len(files),
             unread=[e.path for e in files if not e.hunks and e.blob and e.blob != e.old_blob],
         )
 
-    def alarms(self, known: Past | None = None) -> list[ChangeFinding]:
+    def alarms(self) -> list[ChangeFinding]:
         """Where it repeats a reverted change or undoes a fix. Each place has one finding."""
         # Nobody deletes a whole file unawares.
         own = edits.of_files(each for each in self.change.files if each.status != diff.DELETED)
         if self.repository.partial_filter() or not own:
             return []
-        purposes = (known or self._past()).purposes
-        words = {
-            word
-            for text in self._old_texts({e.path for e in own}).values()
-            for word in tokens.words(text)
-        }
+        purposes, texts = self._purposes(), self._old_texts
+        edited = texts.keys() & {each.path for each in own}
+        words = {word for path in edited for word in tokens.words(texts[path])}
         comparison, matches = undoing.Comparison(own, words), []
         for commit, earlier in past.edits_of(
             self.repository, self.spare_folder, [*purposes]
@@ -95,40 +97,50 @@ class Checker:
             matches, key=lambda e: (-round(e[0], 1), not e[1])
         ):
             if (edit.path, edit.line) not in found:
-                involved = self._involved(commit, is_revert)
-                if self._still_holds(involved, edit):
+                undone = history_queries.undone(self.graph, [commit]) if self.graph else []
+                involved = self._involved(commit, is_revert, [each for _, each, _ in undone])
+                is_back = self.has_history and any(relanded for *_, relanded in undone)
+                if not is_back and self._still_holds(involved, edit):
                     is_meant = self._is_deliberate(involved)
                     found[edit.path, edit.line] = (
                         None if is_meant else _alarm(involved, is_revert, edit)
                     )
         return [finding for _, finding in sorted(found.items()) if finding]
 
-    def _past(self) -> Past:
-        paths = sorted({each.old_path for each in self.change.files})
+    def _purposes(self) -> dict[str, str]:
         if self.graph and self.has_history:
-            return past.from_graph(self.graph, paths)
-        return past.from_git(self.repository, self.change.base, paths)
+            return history_queries.purposes(self.graph, self._old_paths)
+        return self._past_from_git.purposes
 
-    def _old_texts(self, paths: set[str]) -> dict[str, str]:
-        blobs = {
-            e.path: e.old_blob
-            for e in self.change.files
-            if e.old_blob and e.path in paths and e.hunks
-        }
+    def _recent(self) -> dict[str, dict[str, list[str]]]:
+        if self.graph and self.has_history:
+            most = companions.RECENT_COMMITS, companions.MOST_FILES
+            return history_queries.recent(self.graph, self._old_paths, *most)
+        return self._past_from_git.recent
+
+    @cached_property
+    def _past_from_git(self) -> Past:
+        return past.from_git(self.repository, self.change.base, self._old_paths)
+
+    @cached_property
+    def _old_paths(self) -> list[str]:
+        return sorted({each.old_path for each in self.change.files})
+
+    @cached_property
+    def _old_texts(self) -> dict[str, str]:
+        blobs = {e.path: e.old_blob for e in self.change.files if e.old_blob and e.hunks}
         texts = objects.texts(self.repository, {*blobs.values()})
         return {path: texts.get(blob, "") for path, blob in blobs.items()}
 
-    def _involved(self, commit: str, is_revert: bool) -> list[Commit]:
-        """The fix alone, or what was tried and then its revert."""
+    def _involved(self, commit: str, is_revert: bool, undone: Sequence[str]) -> list[Commit]:
+        """The fix alone, or what was tried and then its revert. `undone` is from the graph."""
         own = log.named(self.repository, [commit])[commit]
         stated = (
             e.target.removeprefix("entry:")
             for e in commits.named_commits(own)
             if e.relation == sources.REVERTS
         )
-        tried = [*objects.commits(self.repository, stated).values()] if is_revert else []
-        if is_revert and self.graph:
-            tried += [each for _, each, _ in history_queries.undone(self.graph, [commit])]
+        tried = [*objects.commits(self.repository, stated).values(), *undone] if is_revert else []
         known = log.named(self.repository, [*dict.fromkeys(tried)][:_MOST_CITED])
         return [*sorted(known.values(), key=lambda each: each.instant), own]
 
@@ -136,11 +148,8 @@ class Checker:
         """Not if the fix or the revert was itself reverted, or if what was tried came back."""
         *tried, own = involved
         if self.graph and self.has_history:
-            is_back = any(
-                relanded for *_, relanded in history_queries.undone(self.graph, [own.hash])
-            )
             verdict = standings.not_current(self.graph, [own.hash]).get(f"entry:{own.hash}")
-            if is_back or (verdict and verdict.standing == standing.REJECTED):
+            if verdict and verdict.standing == standing.REJECTED:
                 return False
         titles = {reverts.plain_title(each.subject) for each in tried}
         since = log.commits(
@@ -181,7 +190,7 @@ class Checker:
             for key, text in written.items()
         }
         wanted, touched = set[str]().union(*named.values()), dict[str, tuple[str, int]]()
-        texts = self._old_texts({each.path for each in self.change.files} if wanted else set())
+        texts = self._old_texts if wanted else {}
         for file in (each for each in self.change.files if each.path in texts):
             if not wanted.isdisjoint(tokens.words(text := texts[file.path])):
                 for symbol in definitions.in_file(file.old_path, text):
@@ -194,10 +203,10 @@ class Checker:
         for key, entry in file_decisions.in_force(graph, [*places]).items():
             yield entry, places[key]
 
-    def _companions(self, known: Past) -> Iterator[ChangeFinding]:
+    def _companions(self) -> Iterator[ChangeFinding]:
         files = {each.old_path: each for each in self.change.files}
         changed = {*files, *(each.path for each in self.change.files)}
-        edited = {path: each for path, each in known.recent.items() if files[path].hunks}
+        edited = {path: each for path, each in self._recent().items() if files[path].hunks}
         others = {path for each in edited.values() for paths in each.values() for path in paths}
         present = objects.blobs_at(
             self.repository, ((self.change.base, each) for each in others - changed)

@@ -1,7 +1,7 @@
 """The change that `check` is asked about: the work tree, the index, commits or a patch."""
 
 import os
-from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,11 +23,11 @@ class Proposal(NamedTuple):
     messages: str = ""
 
 
-def of_work_tree(repository: Repository, head: str, paths: Sequence[str] = ()) -> Proposal:
+def of_work_tree(repository: Repository, head: str) -> Proposal:
     """New source files count though git does not track them yet."""
-    new = [*filter(languages.is_source, index.untracked(repository, *paths))][:_MOST_UNTRACKED]
-    tracked = patches.of_diff(repository, head, "--", *paths)
-    return Proposal(head, [*tracked, *patches.of_untracked(repository, new)])
+    new = [*filter(languages.is_source, index.untracked(repository))][:_MOST_UNTRACKED]
+    files = chain(patches.of_diff(repository, head, "--"), patches.of_untracked(repository, new))
+    return Proposal(head, patches.within_limit(files))
 
 
 def of_index(repository: Repository, head: str) -> Proposal:

@@ -209,7 +209,8 @@ def _removed(graph: Graph, lineage: Lineage, name: str, path: str) -> list[Place
     asks_git = not indexing.is_current(graph) or (not losses and symbol_queries.has(graph, word))
     if asks_git:
         commits = log.touching(repository, lineage.head, word, languages.PATTERNS)
-    for commit in (each for each in commits if each not in repository.shallow_commits()):
+    cut_off = repository.shallow_commits()
+    for commit in (each for each in commits if each not in cut_off):
         for place in _lost(lineage, commit, name, path):
             found.setdefault((place.excerpt.path, place.excerpt.name), place)
         if found and asks_git:

@@ -24,7 +24,9 @@ _USUAL_COMMITS = 10
 
 
 @dataclass
-class Question:
+class Explainer:
+    """Answers `why` for one checkout."""
+
     graph: Graph
     checkout: Checkout | None
     working_dir: Path

@@ -37,9 +37,9 @@ class PathHistories:
         if (commit, path) in self._known:
             return commit
         if (commit, path) not in self._latest:
-            repository = self._repository
+            repository, folder = self._repository, _folder(self._repository)
             listing = ("rev-list", "--parents", "--timestamp", commit, "--", path)
-            own = _with_own_folder(repository) if _folder(repository).is_dir() else {}
+            own = objects.with_folder(repository, folder) if folder.is_dir() else {}
             walk = process.fields(repository.root, *listing, separator=b"\n", environment=own)
             self._walks[path].append(walk)
             self._latest[commit, path] = self._note(next(walk), path)
@@ -66,14 +66,12 @@ def speed_up(repository: Repository, head: str) -> None:
     """Add new commits to our commit-graph. If that fails, the same answers only take longer."""
     writing = ("commit-graph", "write", "--stdin-commits", "--changed-paths", "--split")
     with contextlib.suppress(OSError, GitError):
-        _folder(repository).mkdir(parents=True, exist_ok=True)
-        process.run(repository.root, *writing, stdin=head, environment=_with_own_folder(repository))
+        folder = _folder(repository)
+        folder.mkdir(parents=True, exist_ok=True)
+        own = objects.with_folder(repository, folder)
+        process.run(repository.root, *writing, stdin=head, environment=own)
 
 
 def _folder(repository: Repository) -> Path:
-    return repository.common_dir / "threadgraph/objects"
-
-
-def _with_own_folder(repository: Repository) -> dict[str, str]:
     """Git takes the commit-graph of its first object folder, so ours goes before the real one."""
-    return objects.with_folder(repository, _folder(repository))
+    return repository.common_dir / "threadgraph/objects"

@@ -15,7 +15,6 @@ from threadgraph.values import limits, times
 from threadgraph.values.batching import batches
 
 _FORMAT = "--format=%H%x00%P%x00%at%x00%aN%x00%aE%x00%B"
-_PATCH = re.compile(r"^\+\+\+ b/(.*?)\t?\n((?:[-+@\\].*\n?)*)", re.MULTILINE)
 _LATEST_SECOND = 253_370_000_000
 """The last date that we can show. Git takes any number for one."""
 
@@ -122,21 +121,6 @@ def changes(repository: Repository, *revisions: str, paths: Sequence[str]) -> li
     every = ("--full-history", "--diff-merges=first-parent")
     found = commits(repository, *revisions, paths=paths, renames=False, options=every)
     return [change for commit in found for change in commit.changes]
-
-
-def added_lines(
-    repository: Repository, paths: Collection[str]
-) -> Iterator[tuple[int, str, str, list[str]]]:
-    """For each change to these files, newest first: its instant, author, path and new lines."""
-    if not paths or repository.partial_filter():
-        return
-    patches = ("-p", "-U0", "--inter-hunk-context=0", "-M", "--dst-prefix=b/", "--no-ext-diff")
-    options = (*patches, "--no-textconv", "--date-order", "--format=%x00%at %aN", "--stdin")
-    stdin = "\n".join(["HEAD", "--", *paths, ""])
-    for commit in filter(None, process.fields(repository.root, "log", *options, stdin=stdin)):
-        seconds, _, author = commit.partition("\n")[0].partition(" ")
-        for path, hunks in _PATCH.findall(commit) if seconds.isdecimal() else ():
-            yield _instant(seconds), author, path, re.findall(r"(?m)^\+(.*)", hunks)
 
 
 def last_to_remove(

@@ -3,7 +3,7 @@
 import codecs
 import re
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from threadgraph.errors import GitError, InputError, LimitError
@@ -21,7 +21,7 @@ _OPTIONS = (
     *("-p", "-U1", "--inter-hunk-context=0", "-M", "--full-index", "--diff-algorithm=myers"),
     *("--no-prefix", "--no-ext-diff", "--no-textconv", "--submodule=short"),
 )
-_OF_COMMITS = ("--no-notes", "--no-walk=unsorted", "--stdin", f"--format=%n{_FILE}{_COMMIT}%H")
+_OF_COMMITS = ("--no-notes", "--stdin", f"--format=%n{_FILE}{_COMMIT}%H")
 _SEPARATOR = f"\n{_FILE}".encode()
 _HUNK = re.compile(r"\n@@ -(\d+)\S* \+(\d+)\S* @@ ?(.*)")
 _BLOBS = re.compile(r"^index (\w+)\.\.(\w+)", re.MULTILINE)
@@ -33,10 +33,23 @@ def of_commits(
     repository: Repository, commits: Sequence[str]
 ) -> Iterator[tuple[str, list[ChangedFile]]]:
     """Each commit with its files, in the order given. A binary or huge file has no hunks."""
-    if not commits:
-        return
-    arguments = (*_LIMITED, "log", *_OPTIONS, *_OF_COMMITS)
-    stdin, commit, files = "\n".join([*commits, ""]), "", list[ChangedFile]()
+    if commits:
+        yield from _of_log(repository, "--no-walk=unsorted", commits)
+
+
+def of_paths(
+    repository: Repository, paths: Collection[str]
+) -> Iterator[tuple[str, list[ChangedFile]]]:
+    """Each commit that changed these files, newest first. A partial clone gives none."""
+    if paths and not repository.partial_filter():
+        yield from _of_log(repository, "--date-order", ["HEAD", "--", *paths])
+
+
+def _of_log(
+    repository: Repository, order: str, selection: Sequence[str]
+) -> Iterator[tuple[str, list[ChangedFile]]]:
+    arguments = (*_LIMITED, "log", *_OPTIONS, *_OF_COMMITS, order)
+    stdin, commit, files = "\n".join([*selection, ""]), "", list[ChangedFile]()
     for part in process.fields(repository.root, *arguments, stdin=stdin, separator=_SEPARATOR):
         if found := re.fullmatch(rf"{_COMMIT}(\w{{40,}})\s*", part):
             if commit:
@@ -44,30 +57,36 @@ def of_commits(
             commit, files = found[1], []
         elif part:
             files.append(_parsed(part))
-    yield commit, files
+    if commit:
+        yield commit, files
 
 
 def of_diff(
     repository: Repository, *arguments: str, environment: Mapping[str, str] | None = None
 ) -> list[ChangedFile]:
     """What `git diff` shows for these arguments."""
-    command, files, lines = (*_LIMITED, "diff", *_OPTIONS, *arguments), [], 0
-    for part in process.fields(
-        repository.root, *command, separator=_SEPARATOR, environment=environment
-    ):
-        files.append(_parsed(part.removeprefix(_FILE)))
-        lines += sum(len(hunk.added) + len(hunk.removed) for hunk in files[-1].hunks)
+    command = (*_LIMITED, "diff", *_OPTIONS, *arguments)
+    parts = process.fields(repository.root, *command, separator=_SEPARATOR, environment=environment)
+    return within_limit(_parsed(part.removeprefix(_FILE)) for part in parts)
+
+
+def within_limit(files: Iterable[ChangedFile]) -> list[ChangedFile]:
+    """The files of one change. It is refused as soon as they have too many lines."""
+    kept, lines = [], 0
+    for file in files:
+        kept.append(file)
+        lines += sum(len(hunk.added) + len(hunk.removed) for hunk in file.hunks)
         if lines > limits.DIFF_LINES:
             raise LimitError(
                 f"The diff is over the limit of {limits.DIFF_LINES:,} lines. Check it in parts."
             )
-    return files
+    return kept
 
 
 def of_untracked(repository: Repository, paths: Sequence[str]) -> Iterator[ChangedFile]:
     for path in paths:
         text = objects.text_on_disk(repository, path, most_bytes=limits.SOURCE_BYTES)
-        hunks = [] if "\0" in text else [Hunk(0, 1, [], text.split("\n"), [])]
+        hunks = [] if "\0" in text else [Hunk(0, 1, [], text.removesuffix("\n").split("\n"), [])]
         yield ChangedFile(diff.ADDED, path, path, None, None, hunks)
 
 

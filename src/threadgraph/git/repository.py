@@ -34,6 +34,10 @@ class Repository:
         """Whether git and its folder are there. Without them a store can still be used."""
         return shutil.which("git") is not None and self.git_dir.exists()
 
+    def relative(self, path: Path) -> str:
+        """The path as git names it. One outside the repository starts with `..`."""
+        return os.path.relpath(path, self.root)
+
     def branch(self) -> str | None:
         head = _text(self.git_dir / "HEAD")
         if head.endswith("/.invalid"):  # The refs are in a reftable, which only git can read.

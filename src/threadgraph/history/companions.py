@@ -9,8 +9,9 @@ RECENT_COMMITS, MOST_FILES = 20, 30
 """How many of a file's commits count, and how many files such a commit may have."""
 _LEAST_COMMITS, _NEARLY_ALWAYS = 5, 0.8
 _MOST = 3
-_GOES_WITH_ANYTHING = re.compile(
-    r"(?i)(?:^|/)(?:change(?:s|log)|news|release[-_]?notes|history)(?:\.\w+)?$"
+_CHANGELOG = re.compile(
+    r"(?i)(?:^|/)(?:change(?:s|log)|news|release[-_]?notes|history)"
+    r"(?:\.(?:md|markdown|rst|txt|adoc|rdoc|org))?$"
 )
 
 
@@ -36,7 +37,7 @@ def missing(
                 both = [commit for commit, files in commits.items() if other in files]
                 found.append(Companion(other, path, both, len(commits)))
     # A changelog follows from no one file, and is often written last.
-    found = [each for each in found if not _GOES_WITH_ANYTHING.search(each.path)]
+    found = [each for each in found if not _CHANGELOG.search(each.path)]
     found.sort(key=lambda each: (-len(each.commits) / (each.out_of + 1), each.path, each.of))
     best = {each.path: each for each in reversed(found)}
     return [each for each in found if best[each.path] is each][:_MOST]

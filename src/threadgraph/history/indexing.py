@@ -5,7 +5,6 @@ the cache alone. So a kill loses nothing, and any way to a HEAD gives the same g
 """
 
 import json
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -166,7 +165,7 @@ def _writes(
         yield partial(symbol_queries.remove_symbols, graph, keys)
         yield partial(task_queries.drop_uncited_files, graph)
     stated, derived = symbol_queries.reverts(graph)
-    own_folder = os.path.relpath(store.layout.root, repository.root)
+    own_folder = repository.relative(store.layout.root)
     if (links := reverts.find(summaries, commits, stated, own_folder)) != derived:
         yield partial(symbol_queries.change_reverts, graph, derived - links, links - derived)
     if len(due) > _BATCH:

@@ -9,8 +9,6 @@ from threadgraph.git.repository import Repository
 from threadgraph.history import cache, companions, edits
 from threadgraph.history.edits import Edit
 from threadgraph.sources import commits
-from threadgraph.storage.falkordb import history_queries
-from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.values.batching import batches
 
 
@@ -21,23 +19,18 @@ class Past(NamedTuple):
     """For each path, the files of each of its recent commits."""
 
 
-def from_graph(graph: Graph, paths: Sequence[str]) -> Past:
-    most = companions.RECENT_COMMITS, companions.MOST_FILES
-    return Past(history_queries.purposes(graph, paths), history_queries.recent(graph, paths, *most))
-
-
 def from_git(repository: Repository, base: str, paths: Sequence[str]) -> Past:
-    """The same, where the graph lacks the history or has it up to another commit."""
+    """What the graph would say, where it lacks the history or has it up to another commit."""
     known = renames.up_to(repository, base)
     names = {
         path: {path, *(file.names if (file := known.by_name.get(path)) else ())} for path in paths
     }
     asked, found = sorted(set().union(*names.values())), Past({}, {path: {} for path in paths})
-    options = ("--no-merges", "--full-diff")
+    options, cut_off = ("--no-merges", "--full-diff"), repository.shallow_commits()
     for commit in (
         log.commits(repository, base, paths=asked, renames=False, options=options) if asked else ()
     ):
-        if commit.hash in repository.shallow_commits():
+        if commit.hash in cut_off:
             continue
         if purpose := commits.purpose(commit.message):
             found.purposes[commit.hash] = purpose

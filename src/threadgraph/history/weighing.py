@@ -9,7 +9,7 @@ from threadgraph.git import diff
 from threadgraph.git.log import Commit
 from threadgraph.history import pairing
 from threadgraph.history.lineage import Step
-from threadgraph.sources.commits import purpose
+from threadgraph.sources.commits import purpose, undoes_or_redoes
 from threadgraph.symbols import languages, tokens
 from threadgraph.text import reasons
 
@@ -21,7 +21,6 @@ _CHORE = re.compile(
     r"|renam\w+|moderni[sz]\w+|f-strings?)\b",
     re.IGNORECASE,
 )
-_REVERT = re.compile(r"\A\W*(?:Revert|Reapply|Reland|Back out)\b|^This reverts commit", re.I | re.M)
 _SEVERAL_FILES, _MANY_FILES = 5, 20
 _ALIKE = 0.5
 
@@ -41,7 +40,7 @@ def ranked(
     undoing = [
         each
         for each in kept
-        if each.commit in dead or _REVERT.search(commits[each.commit].message) or not each.after
+        if each.commit in dead or undoes_or_redoes(commits[each.commit].message) or not each.after
         if each.after or each is not steps[0]
     ]
     meant = [each for each in kept if each not in mechanical and each not in undoing]

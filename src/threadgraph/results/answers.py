@@ -148,6 +148,10 @@ class Evidence(Result):
     timestamp: str
 
 
+REPEATS_REVERT, UNDOES_FIX = "repeats_revert", "undoes_fix"
+DECISION, MISSING_COMPANION = "decision", "missing_companion"
+
+
 class ChangeFinding(Result):
     kind: str
     """`repeats_revert`, `undoes_fix`, `decision` or `missing_companion`."""
@@ -161,15 +165,15 @@ class ChangeFinding(Result):
 
     @property
     def is_alarm(self) -> bool:
-        return self.kind in ("repeats_revert", "undoes_fix")
+        return self.kind in (REPEATS_REVERT, UNDOES_FIX)
 
     @property
     def headline(self) -> str:
         return {
-            "repeats_revert": "This was tried, and reverted",
-            "undoes_fix": "This undoes a fix",
-            "decision": "A decision bears on this",
-            "missing_companion": "This file usually changes too",
+            REPEATS_REVERT: "This was tried, and reverted",
+            UNDOES_FIX: "This undoes a fix",
+            DECISION: "A decision bears on this",
+            MISSING_COMPANION: "This file usually changes too",
         }[self.kind]
 
 

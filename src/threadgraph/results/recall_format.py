@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from threadgraph.results.answers import RecallItem
+from threadgraph.text import extracts
 
 HEADINGS = {
     "fact": "Facts:",
@@ -28,7 +29,16 @@ _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]{1,2}|\n|\S")
 _ID_LIKE = re.compile(r"\b(?=\w*\d)(?=\w*[A-Za-z])\w{8,}\b", re.ASCII)
 _LONGEST_ITEM = 2000
 _LONGEST_MARKS = 600
+_TITLE_LENGTH = 120
 _BRACKETS = str.maketrans("[]", "()")
+
+
+def commit_warning(
+    label: str, title: str, reason: str, *, commit: str, timestamp: str, marks: Sequence[str] = ()
+) -> RecallItem:
+    """An item that warns of a revert or a fix, with its reason on a line of its own."""
+    text = f"{label}: {extracts.shorten(title, _TITLE_LENGTH)}\n  {reason}"
+    return RecallItem(id=commit, kind="entry", text=text, date=timestamp[:10], marks=[*marks])
 
 
 def line_of(item: RecallItem) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from threadgraph.decision_rules import standing
 from threadgraph.domain import sources
+from threadgraph.results import recall_format
 from threadgraph.results.answers import RecallItem
 from threadgraph.results.nodes import Entry
 from threadgraph.search import standings
@@ -13,11 +14,10 @@ from threadgraph.search.hits import Ranked
 from threadgraph.search.word_match import idf_of
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.text import extracts, reasons, terms
+from threadgraph.text import reasons, terms
 
 _COMPARED, _MOST = 8, 2
 _MOST_OF_THE_TITLE = 0.6
-_TITLE_LENGTH = 120
 
 
 def find(graph: Graph, ranked: Ranked, is_close: Callable[[Entry], bool]) -> list[RecallItem]:
@@ -53,11 +53,11 @@ def _with_its_revert(graph: Graph, tried: Entry) -> RecallItem:
     reverts = thread_queries.entries(graph, keys).values()
     said = (sentence for each in reverts for sentence in reasons.best(each.title, each.body))
     reason = " ".join(dict.fromkeys(said)) or "The revert gives no reason."
-    title = extracts.shorten(tried.title, _TITLE_LENGTH)
-    return RecallItem(
-        id=tried.entry_id,
-        kind="entry",
-        text=f"This was tried, and reverted: {title}\n  {reason}",
-        date=tried.timestamp[:10],
+    return recall_format.commit_warning(
+        "This was tried, and reverted",
+        tried.title,
+        reason,
+        commit=tried.entry_id,
+        timestamp=tried.timestamp,
         marks=[f"reverted by {tried.standing_by[0][:12]}"],
     )

@@ -69,7 +69,7 @@ class CommitEntry(NamedTuple):
 
 
 def interpret(
-    commits: Sequence[Commit], paths: Mapping[str, list[str]], own: str | None
+    commits: Sequence[Commit], paths: Mapping[str, list[str]], own: str
 ) -> Iterator[CommitEntry]:
     """Reads commits, newest first, except those that change only the store's folder `own`.
 
@@ -78,7 +78,7 @@ def interpret(
     pulls, members = _pull_requests(commits)
     for commit in commits:
         changed = paths[commit.hash]
-        files = [path for path in changed if not (own and path.startswith(f"{own}/"))]
+        files = [path for path in changed if not path.startswith(f"{own}/")]
         read = _read(commit, files, pulls.get(commit.hash), members.get(commit.hash, []))
         if read and (files or not changed):
             read.entry.links += named_commits(commit)
@@ -134,6 +134,11 @@ def purpose(message: str) -> str | None:
         return sources.REVERT
     is_a_fix = _FIXING.search(subject) or _SAYS_IT_FIXES.search(message)
     return sources.FIX if is_a_fix and not _NO_BUG.search(subject) else None
+
+
+def undoes_or_redoes(message: str) -> bool:
+    """Whether a commit says that it is a revert, or that it brings a reverted change back."""
+    return purpose(message) == sources.REVERT or bool(_REAPPLYING.match(message.strip()))
 
 
 def _is_bot(commit: Commit) -> bool:

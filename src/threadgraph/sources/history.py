@@ -49,8 +49,7 @@ def update(store: Store, repository: Repository, head: str, seen: str | None) ->
     months = _remove(graph, gone)
     for old, path in moves:
         history_queries.move_file(graph, old, path)
-    root = store.layout.root
-    own = str(root.relative_to(repository.root)) if root.is_relative_to(repository.root) else None
+    own = repository.relative(store.layout.root)
     followed = Renames()
     files = {commit.hash: followed.apply(commit) for commit in reversed(new)}
     if is_first:

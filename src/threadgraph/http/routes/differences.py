@@ -84,6 +84,11 @@ def _of_shown_entries(fields: tuple[str, ...], page: _Values) -> _Values:
     return {field: {each: page[field][each] for each in shown} for field in fields}
 
 
+def _of_shown_reasons(page: _Values) -> _Values:
+    kept = _of_shown_entries(("files", "reasons"), page)
+    return kept | {"nearby": [each for each in page["nearby"] if each in kept["files"]]}
+
+
 DIFFERENCES = {
     "analyses": Difference(
         call=partial(Memory.analyses, built_in_only=True),
@@ -99,5 +104,5 @@ DIFFERENCES = {
     ),
     "stale": Difference(trim=partial(_of_shown_entries, ("changes", "scores"))),
     "subgraph": Difference(own=_Nodes, name="PartOrNodes", is_post=True),
-    "why": Difference(trim=partial(_of_shown_entries, ("files", "reasons"))),
+    "why": Difference(trim=_of_shown_reasons),
 }

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.git import diff, log, renames
+from threadgraph.git import diff, log, patches, renames
 from threadgraph.git.renames import Renames
 from threadgraph.git.repository import Repository
 from threadgraph.sources.documents.selection import SYNTAXES
@@ -49,8 +49,13 @@ def of(repository: Repository, paths: Set[str], split: Set[str]) -> dict[str, Au
     files = {k: e for k, e in history.with_uncommitted(staged).by_name.items() if e.commit}
     owners = {name: path for path in split & files.keys() for name in files[path].names}
     lines = defaultdict[str, dict[str, Stamp]](dict)
-    for instant, author, name, added in log.added_lines(repository, owners):
-        lines[owners.get(name, "")] |= dict.fromkeys(map(str.strip, added), Stamp(instant, author))
+    changes = dict(patches.of_paths(repository, owners))
+    commits = log.named(repository, [*changes])
+    for key, changed in changes.items():
+        stamp = Stamp(commits[key].instant, commits[key].author)
+        for each in changed:
+            added = (line.strip() for hunk in each.hunks for line in hunk.added)
+            lines[owners.get(each.path, "")] |= dict.fromkeys(added, stamp)
     found, taken = {}, set()
     for path in sorted(paths, key=lambda p: (files[p].instant if p in files else 2**62, p)):
         file, saved = files.get(path), uncommitted(repository.root / path)

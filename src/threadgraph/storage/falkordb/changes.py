@@ -23,7 +23,7 @@ from threadgraph.values.topics import entry_key, topic_key
 Row = dict[str, Any]
 
 _LISTS = (
-    *("thread", "retired", "created", "updated", "deleted", "rewired", "events", "dropped_events"),
+    *("thread", "retired", "created", "updated", "deleted", "events", "dropped_events"),
     *("detached", "attached", "hidden", "gone"),
     *("unchain", "chain", "to_threads", "to_entries", "supersedes", "amends", "cites"),
     *("may_replace", "tasks", "pending", *labels.LISTS),
@@ -70,7 +70,6 @@ def plan_relinking(part: StoredLog, known: Routes) -> ThreadCommit:
         row = _plan_edges(change, entry, known)
         key = entry_key(change["key"], entry.entry_id)
         change["rewired"].append(key)
-        change["relabelled"].append(key)
         change["updated"].append({"key": key} | row)
     return ThreadCommit(change)
 
@@ -233,7 +232,6 @@ class _Planner:
                     row |= _summary_row(entry)
                 self.parameters["updated"].append(row)
                 self.parameters["rewired"].append(key)
-                self.parameters["relabelled"].append(key)
             elif old.position != entry.position or is_renamed:
                 place = {"key": key, "index": entry.position, "thread_topic": self._after.topic}
                 self.parameters["updated"].append(place)

@@ -5,7 +5,7 @@ from typing import Any
 
 from threadgraph.domain import sources
 
-LISTS = ("relabelled", "documents", "decisions", "authors")
+LISTS = ("rewired", "documents", "decisions", "authors")
 _LONGEST_NAME = 200
 
 

@@ -66,7 +66,7 @@ class LocalChange:
             paths = list(dict.fromkeys([*cited, *entry.files]))
             if key in known:
                 self.updated.append((new if digest == entry.digest else new | _REWORDED, paths))
-                self.labelling["relabelled"].append(key)
+                self.labelling["rewired"].append(key)
             else:
                 self._create(row, new, paths)
             self._grown(thread, entry)
