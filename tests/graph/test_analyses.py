@@ -9,7 +9,7 @@ from tests.graph.conftest import ANA, BOT, KIM
 from threadgraph.errors import InputError, NotFoundError
 
 BUILT_IN = """clusters co-changes conflicts decisions experts handoffs hotspots influence lineage
-stalled themes""".split()
+owners reverts stalled themes""".split()
 
 
 def columns(table, *names):
@@ -104,14 +104,18 @@ def test_stalled_threads_are_unclosed_and_quiet(project):
 
 
 def test_who_knows_about_a_file_or_an_entity(project):
-    assert project.analyze("experts", params={"node": "src/auth.py"}).rows == [
+    def experts(node):
+        return [row[:6] for row in project.analyze("experts", params={"node": node}).rows]
+
+    assert experts("src/auth.py") == [
         [ANA, 2, 2, 1, "2020-03-03", 0],
         [BOT, 1, 1, 1, "2020-03-02", 0],
     ]
-    assert project.analyze("experts", params={"node": "redis"}).rows == [
+    assert experts("redis") == [
         [BOT, 2, 1, 2, "2020-03-09", 0],
         [KIM, 1, 0, 1, "2020-03-07", 0],
     ]
+    assert [row[0] for row in experts("src/")] == [ANA, KIM, BOT]
 
 
 def test_facts_in_conflict(project):

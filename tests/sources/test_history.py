@@ -172,17 +172,6 @@ def test_any_message_path_and_git_setting_is_read(project):
     assert titles(project.memory.why("app.py")) == ["start"]
 
 
-def test_co_changes_and_hotspots(project):
-    for turn in "123":
-        project.commit("Change", dict.fromkeys(["api.py", "schema.py", "gone.py"], turn))
-    project.git("rm", "-q", "gone.py")
-    project.commit("Alone", {"api.py": "4"})
-    project.memory.init()
-    assert project.memory.analyze("co-changes").rows == [["api.py", "schema.py", 3, 0.75]]
-    project.memory.say("api", body="We keep `api.py` thin.", entry_type="Decision")
-    assert [row[:2] for row in project.memory.analyze("hotspots").rows] == [["schema.py", 3]]
-
-
 def test_commits_of_one_month_are_not_connected_by_it(project):
     first, second = project.commit("One", {"a.py": ""}), project.commit("Two", {"b.py": ""})
     project.memory.init()

@@ -6,9 +6,11 @@ from typing import Annotated, Any
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, Choices, LocalPath, verb
+from threadgraph.code.checkout import Checkout
 from threadgraph.decisions import log
 from threadgraph.errors import InputError
 from threadgraph.graph import analyses, naming, paths, related, subgraphs
+from threadgraph.graph.code_targets import CodeTargets
 from threadgraph.graph.export import formats, privacy
 from threadgraph.results.answers import Analysis, AnalysisList, Paths, Related, Subgraph, Table
 from threadgraph.storage.falkordb import dump, raw, walking
@@ -139,6 +141,7 @@ class GraphVerbs(Verbs):
         "",
         "stalled --param days=30",
         "experts src/auth.py",
+        "hotspots src --param days=365",
         "decisions --show",
         paged="rows",
     )
@@ -151,17 +154,17 @@ class GraphVerbs(Verbs):
         timeout: float = limits.CYPHER_SECONDS,
         built_in_only: Annotated[bool, LOCAL] = False,
     ) -> Table:
-        """Run an analysis, such as the decision log or stalled threads.
+        """Run an analysis, such as owners, hotspots or the decision log.
 
         Args:
             name: The analysis. A name is never read as a path.
         """
         if isinstance(name, str):
             name = analyses.named(name, None if built_in_only else self._store.layout.analyses)
-        self._catch_up()
-        enricher, notify = self._workspace.enricher, self._store.notify
+        self._catch_up_with_code()
+        enricher, code = self._workspace.enricher, self._code_targets()
         return analyses.run(
-            self._graph, enricher, name, params or {}, limit=limit, seconds=timeout, notify=notify
+            self._graph, enricher, code, name, params or {}, limit=limit, seconds=timeout
         )
 
     @verb("read", "--format graphml --output all.graphml", "--thread api-design --format mermaid")
@@ -213,3 +216,10 @@ class GraphVerbs(Verbs):
         if output is not None:
             made.save(output)
         return made
+
+    def _code_targets(self) -> CodeTargets:
+        """Only a store that has the commits is told what the repository holds."""
+        has_history = self._graph.counts().nodes["Commit"] > 0
+        checkout = Checkout.of(self._store.code_repository()) if has_history else None
+        folder = self._workspace.settings.working_dir
+        return CodeTargets(self._graph, checkout, folder, self._store.notify)

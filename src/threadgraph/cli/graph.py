@@ -1,6 +1,7 @@
 """The commands that walk and query the graph."""
 
 import json
+import re
 import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -24,6 +25,7 @@ Parameters = Annotated[
     Option("--param", help="NAME=VALUE, for $NAME. A value that is JSON is read as JSON."),
 ]
 TableFormat = Annotated[str, Option("--format", help="table, json or csv.")]
+_HASH = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 @command_for(Memory.path)
@@ -68,7 +70,7 @@ def analyze(
     name: Annotated[
         str | None, Argument(help="An analysis or a .cypher file. Leave it out for the list.")
     ] = None,
-    value: Annotated[str | None, Argument(help="The value of its first parameter.")] = None,
+    value: Annotated[str | None, Argument(help="Its target, or its first parameter.")] = None,
     params: Parameters = None,
     show: Annotated[bool, Option("--show", help="Print its Cypher, to adapt.")] = False,
     table_format: TableFormat = "table",
@@ -86,10 +88,17 @@ def analyze(
     if value is not None:
         if not analysis.parameters:
             raise InputError(f"{analysis.name} declares no parameter for {value[:80]!r} to fill.")
-        first = analysis.parameters[0]
-        is_number = isinstance(first.default, int | float)
-        values[first.name] = _json_or_text(first.name, value) if is_number else value
-    print_table(call.memory.analyze(analysis, params=values, **given))
+        first, *others = analysis.parameters
+        if not isinstance(first.default, int | float):
+            values[first.name] = value
+        elif not value.isdecimal() and any(each.name == "target" for each in others):
+            values["target"] = value
+        else:
+            values[first.name] = _json_or_text(first.name, value)
+    table = call.memory.analyze(analysis, params=values, **given)
+    if table_format.lower() == "table" and not call.as_json:
+        table.rows = [[*map(_with_short_hash, row)] for row in table.rows]
+    print_table(table)
 
 
 @command_for(Memory.export)
@@ -130,6 +139,10 @@ def export_falkordb(
         Exported(files=written, nodes=made.nodes, edges=made.edges),
         lambda _: [f"Wrote {size} to {where}. To load them into an empty graph:", f"  {how}"],
     )
+
+
+def _with_short_hash(cell: Any) -> Any:
+    return cell[:10] if isinstance(cell, str) and _HASH.fullmatch(cell) else cell
 
 
 def _file_text(name: str) -> str | None:

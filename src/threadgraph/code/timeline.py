@@ -43,7 +43,7 @@ def listed(
     if (checkout := Checkout.of(repository)) is None:
         raise InputError("There is no git history here. Run `init` in the code's repository.")
     with opened(checkout.repository, checkout.head) as lineage:
-        meant = _meant(graph, checkout, lineage, working_dir, typed)
+        meant = resolve(graph, checkout, lineage, working_dir, typed)
         is_path = isinstance(meant, str)
         found = (
             _of_path(checkout, lineage, meant)
@@ -79,9 +79,10 @@ def _note_an_earlier_name(repository: Repository, origin: Change, notify: Notify
         )
 
 
-def _meant(
+def resolve(
     graph: Graph, checkout: Checkout, lineage: Lineage, working_dir: Path, typed: Typed
 ) -> str | Place:
+    """The path of the file or the folder that a target means, or else its place in a file."""
     path = typed.path and targets.from_root(checkout, working_dir, typed.path)
     if not (typed.lines or targets.is_bare(typed)):
         within = targets.file_of_name(checkout, working_dir, typed)

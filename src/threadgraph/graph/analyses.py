@@ -5,8 +5,10 @@ A template's opening comments describe it:
     // The first line says what it is for.
     // $days = 14: a parameter with a default, in JSON.
     // $node: a parameter that must be given. `node` and `entry` take a name, as `path` does.
+    // $target = null: this one takes a file, a folder or a symbol, as `history` does.
     // then: cluster by links
     // then: add the standing of entry_id
+    // then: quote the reason in why
 """
 
 import json
@@ -17,21 +19,28 @@ from pathlib import Path
 from typing import Any
 
 from threadgraph.decision_rules import standing
+from threadgraph.domain import sources
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.graph import naming
+from threadgraph.graph.code_targets import CodeTargets
 from threadgraph.results.answers import Analysis, AnalysisParameter, Table
+from threadgraph.sources import commits
 from threadgraph.storage.falkordb import raw, standings
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.text import decoding
+from threadgraph.text import decoding, reasons
 from threadgraph.text.messages import Arg, message
-from threadgraph.text.notices import Notify
 from threadgraph.text.suggestions import did_you_mean
 from threadgraph.values import ids, limits
 
 _PARAMETER = re.compile(r"\$([A-Za-z_]\w*)\s*(?:=\s*(.*)|:(.*)|)", re.ASCII)
 _STANDING = re.compile(r"then:\s*add the standing of (\w+)", re.IGNORECASE)
+_REASON = re.compile(r"then:\s*quote the reason in (\w+)", re.IGNORECASE)
 _LAST_STEP = re.compile(r"then:\s*cluster by (links|meaning)", re.IGNORECASE)
+_OF_COMMITS = re.compile(r"\(commit\)|:Commit\b")
+_OF_DIFFS = re.compile(r"\[:(?:CHANGED|RELANDS)\]")
+# Each of these stands for whichever of them an analysis declares.
+_SUBJECTS = ("target", "node", "file")
 # Enough to be over the limit on a query's length, in any encoding.
 _MOST_BYTES = 4 * limits.QUERY_CHARACTERS + 8
 
@@ -73,23 +82,20 @@ def defaults(source: str) -> dict[str, Any]:
 def run(
     graph: Graph,
     enricher: Enricher,
+    code: CodeTargets,
     analysis: Analysis,
     given: Mapping[str, Any],
     *,
     limit: int | None,
     seconds: float,
-    notify: Notify,
 ) -> Table:
     most = limits.check_limit(limit)
-    values = _values(analysis, given)
-    for name in values.keys() & {"node", "entry"}:
-        node = naming.resolve(graph, str(values[name]))
-        if name == "entry" and node.kind != name:
-            raise InputError(f"The parameter entry must be an entry's id, not {node.id}.")
-        values[name] = node.id
+    values = _resolved(graph, code, _values(analysis, given))
     if most and "limit" in values:
         values["limit"] = most
     table = raw.run(graph, analysis.source, values, seconds)
+    if _OF_COMMITS.search(analysis.source):
+        code.warn_of_gaps(needs_diffs=_OF_DIFFS.search(analysis.source) is not None)
     comments = _opening_comments(analysis.source)
     for step in filter(None, map(_LAST_STEP.fullmatch, comments)):
         from threadgraph.graph import clusters, similarity
@@ -97,18 +103,47 @@ def run(
         if step[1].lower() == "links":
             table = clusters.by_links(graph, table)
         else:
-            model = similarity.vector_model(graph, enricher, notify)
+            model = similarity.vector_model(graph, enricher, code.notify)
             table = clusters.by_meaning(graph, table, model)
     table = Table(columns=table.columns, rows=table.rows[:most])
+    for step in filter(None, map(_REASON.fullmatch, comments)):
+        _quote_reasons(table, step[1])
     if found := next(filter(None, map(_STANDING.fullmatch, comments)), None):
         return _with_standing(graph, table, found[1])
     return table
 
 
-def _with_standing(graph: Graph, table: Table, column: str) -> Table:
+def _resolved(graph: Graph, code: CodeTargets, values: dict[str, Any]) -> dict[str, Any]:
+    """Put what each name means in place of the name."""
+
+    def entry(name: str) -> str:
+        if (node := naming.resolve(graph, name)).kind != "entry":
+            raise InputError(f"The parameter entry must be an entry's id, not {node.id}.")
+        return node.id
+
+    meanings = {"entry": entry, "node": code.node, "target": code.target}
+    named = (name for name in meanings if values.get(name) is not None)
+    return values | {name: meanings[name](str(values[name])) for name in named}
+
+
+def _place_of(table: Table, column: str) -> int:
     if column not in table.columns:
-        raise InputError(f"The analysis has no column {column} to take the standing of.")
-    names = [str(row[table.columns.index(column)]) for row in table.rows]
+        raise InputError(f"The analysis has no column {column}, which its `then:` names.")
+    return table.columns.index(column)
+
+
+def _quote_reasons(table: Table, column: str) -> None:
+    """Cut each message in a column down to the sentences that say why, or else to its title."""
+    at = _place_of(table, column)
+    for row in table.rows:
+        title = (text := str(row[at] or "")).partition("\n")[0]
+        spare = None if commits.purpose(title) == sources.REVERT else title
+        row[at] = " ".join(reasons.best(title, text)) or spare or None
+
+
+def _with_standing(graph: Graph, table: Table, column: str) -> Table:
+    at = _place_of(table, column)
+    names = [str(row[at]) for row in table.rows]
     names = [name if name.startswith(("entry:", "thread:")) else f"entry:{name}" for name in names]
     judged = standings.not_current(
         graph, filter(ids.is_usable, (n.partition(":")[2] for n in names))
@@ -123,6 +158,8 @@ def _with_standing(graph: Graph, table: Table, column: str) -> Table:
 
 def _values(analysis: Analysis, given: Mapping[str, Any]) -> dict[str, Any]:
     used = dict.fromkeys(re.findall(r"\$(\w+)", analysis.source))
+    if own := next((name for name in _SUBJECTS if name in used), None):
+        given = {own if k in _SUBJECTS and k not in used else k: v for k, v in given.items()}
     if unknown := [name for name in given if name not in used]:
         takes = ", ".join(used) or "none"
         raise InputError(f"{analysis.name} has no parameter {unknown[0][:80]!r}. It takes {takes}.")
@@ -133,9 +170,12 @@ def _values(analysis: Analysis, given: Mapping[str, Any]) -> dict[str, Any]:
             problem = f"{analysis.name} needs `{each.name}`: {what}. Give it with "
             raise InputError(message(problem, Arg("params"), f" {each.name}=VALUE."))
         # The engine would compare a number with text, find nothing, and not complain.
-        if isinstance(each.default, int | float) and isinstance(value, str):
+        is_number = isinstance(each.default, int | float) or each.name == "days"
+        if is_number and isinstance(value, str):
             wanted = "true or false" if isinstance(each.default, bool) else "a number"
             raise InputError(f"The parameter {each.name} must be {wanted}, not {value[:80]!r}.")
+        if each.name == "half_life" and not (isinstance(value, int | float) and value >= 30):
+            raise InputError("The parameter half_life must be at least 30 days.")
     return defaults(analysis.source) | dict(given)
 
 

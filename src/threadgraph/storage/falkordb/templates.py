@@ -28,7 +28,7 @@ _DECLARED = {
 
 def source(name: str) -> str:
     written = (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
-    whole = _INCLUDE.sub(lambda part: source(part[1]), written)
+    whole = _INCLUDE.sub(lambda part: source(part[1]).rstrip(), written)
     return _SLOT.sub(lambda slot: _DECLARED.get(slot[1], slot[0]), whole)
 
 

@@ -126,6 +126,10 @@ def private_handles(graph: Graph) -> set[int]:
     return set(graph.value("graph/private_nodes"))
 
 
+def unread_diffs(graph: Graph) -> int:
+    return int(graph.value("graph/unread_diffs"))
+
+
 def overview(graph: Graph) -> Overview:
     threads, references, supersessions = graph.row("graph/overview")
     links = Counter(
