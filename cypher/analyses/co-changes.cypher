@@ -24,8 +24,10 @@ WITH code, own, partner, together, code.path + coalesce('::' + code.full_name, '
 WHERE partner.deleted IS NULL AND partner.removed IS NULL
   AND (code:File OR NOT other STARTS WITH (name + '.'))
   AND (name < other OR NOT ($target IS NULL OR other STARTS WITH ($target + '/')))
-  AND NOT toLower(split(other, '/')[-1]) IN [/*include graph/changelogs*/]
-  AND (name = $target OR NOT toLower(split(name, '/')[-1]) IN [/*include graph/changelogs*/])
+  AND NOT toLower(split(other, '/')[-1]) IN [
+/*include graph/changelogs*/]
+  AND (name = $target OR NOT toLower(split(name, '/')[-1]) IN [
+/*include graph/changelogs*/])
 WITH partner, other, collect({name: name, commits: own, together: together}) AS pairs
 CALL {
   WITH partner MATCH (partner)<-[:CITES|CHANGED]-(commit)

@@ -5,7 +5,8 @@
 // $functions = false: list functions in place of files.
 /*include graph/target_code*/
 WHERE code.path = $target OR NOT (split(code.path, '.')[-1] IN ['md', 'rst', 'adoc']
-  OR toLower(split(code.path, '/')[-1]) IN [/*include graph/changelogs*/])
+  OR toLower(split(code.path, '/')[-1]) IN [
+/*include graph/changelogs*/])
 CALL {
   WITH code WITH code WHERE NOT $functions OR code:Symbol RETURN code AS part
   UNION ALL WITH code WITH code WHERE $functions OR code.path = $target OR code:Symbol

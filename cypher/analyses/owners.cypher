@@ -5,7 +5,8 @@
 // $half_life = 365: the days after which a commit counts half.
 // $limit = 20: how many. Those with the most recent work come first.
 /*include graph/target_code*/
-WHERE code.path = $target OR NOT toLower(split(code.path, '/')[-1]) IN [/*include graph/changelogs*/]
+WHERE code.path = $target OR NOT toLower(split(code.path, '/')[-1]) IN [
+/*include graph/changelogs*/]
 MATCH (code)<-[:CITES|CHANGED]-(commit)
 WITH DISTINCT CASE WHEN code:File THEN code.path ELSE $target END AS place, commit
 /*include graph/counted_commits*/

@@ -1,4 +1,4 @@
-// The code that is meant: the target's files, or the symbol whose PATH::NAME it is.
+// The code that is meant: the files at $target, or the symbol whose PATH::NAME that is.
 CALL {
   MATCH (code:File)
   WHERE code.path = $target OR (code.deleted IS NULL
