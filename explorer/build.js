@@ -35,6 +35,7 @@ function licenceOf(name) {
 const { metafile } = await build({
   entryPoints: [
     { in: "src/main.jsx", out: "explorer" },
+    { in: "src/highlighter.js", out: "highlighter" },
     { in: "src/styles/index.css", out: "explorer" },
   ],
   outdir: ASSETS,

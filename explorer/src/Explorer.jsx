@@ -13,20 +13,25 @@ import * as cypher from "./views/cypher.jsx";
 import * as decisions from "./views/decisions.jsx";
 import * as files from "./views/files.jsx";
 import * as facts from "./views/facts.jsx";
+import * as map from "./views/map.jsx";
 import * as path from "./views/path.jsx";
 import * as search from "./views/search.jsx";
+import * as source from "./views/source.jsx";
 import * as threads from "./views/threads.jsx";
 import { Caller } from "./writing.jsx";
 
 // Each has a `name`, a `load` that gives its results with their `graph`, a `Panel` and maybe a `layout`.
-const VIEWS = { decisions, files, threads, search, facts, path, cypher };
+// One with no name has no tab.
+const VIEWS = { decisions, map, files, source, threads, search, facts, path, cypher };
 
 export function Explorer() {
-  const { data, error } = useLoaded("caller", () => Promise.all([get("whoami"), get("revision")]));
+  const { data, error } = useLoaded("caller", () =>
+    Promise.all([get("whoami"), get("revision"), map.isFirst()]),
+  );
   if (!data) return error ? <Entrance error={error} /> : null;
   return (
     <Caller.Provider value={data[0]}>
-      <Views caller={data[0]} revision={data[1].revision} />
+      <Views caller={data[0]} revision={data[1].revision} first={data[2] ? map : decisions} />
     </Caller.Provider>
   );
 }
@@ -36,14 +41,16 @@ function signOut() {
   location.reload();
 }
 
-function Views({ caller, revision }) {
+function Views({ caller, revision, first }) {
   const address = useAddress();
   const lost = useFollowing(revision);
-  const view = Object.hasOwn(VIEWS, address.view) ? VIEWS[address.view] : decisions;
+  const view = Object.hasOwn(VIEWS, address.view) ? VIEWS[address.view] : first;
   const asked = href(question(address));
   const results = useLoaded(asked, () => view.load(address));
   const shown = useShownGraph(storeGraph, view.layout === "list" ? { open: [] } : address, results);
-  const offered = Object.entries(VIEWS).filter(([, each]) => each !== cypher || caller.cypher);
+  const offered = Object.entries(VIEWS).filter(
+    ([, each]) => each.name && (each !== cypher || caller.cypher),
+  );
   const filters = view === search ? question(address) : {};
 
   const bar = (

@@ -30,12 +30,18 @@ READS = {
     "brief": {"agent": "Newcomer"},
     "decisions": {},
     "files": {},
+    "code-map": {},
     "revision": {},
     "export": {"format": "graphml"},
     "analyses": {},
     "analyze": {"name": "decisions"},
 }
-GETS = READS.keys() - {"subgraph", "analyze"}
+CODE = {
+    "read-file": {"path": "src/cache.py"},
+    "blame": {"path": "src/cache.py"},
+    "diff": {"target": "src/cache.py", "commit": "1234567"},
+}
+GETS = (READS | CODE).keys() - {"subgraph", "analyze"}
 WITHOUT_TEXT = {
     "whoami",
     "stats",
@@ -72,7 +78,7 @@ WRITES = {
 }
 CYPHER = {"cypher": {"query": "MATCH (e:Entry) RETURN e.title"}}
 OPEN = {"/health", "/ready"}
-EVERY = READS | WRITES | CYPHER
+EVERY = READS | WRITES | CYPHER | CODE
 
 
 @pytest.fixture(scope="session")
@@ -113,7 +119,10 @@ def test_a_route_serves_only_its_grant_and_its_tenant(server, acme, verb):
         refused = call(server, verb, token)
         assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, "Bearer")
     readers = call(server, verb, acme.reader)
-    if verb in ("history", "check"):
+    if verb in CODE:
+        assert readers.status_code == call(server, verb, acme.writer).status_code == 403
+        return
+    if verb in ("history", "check", "code-map"):
         assert "no git history" in readers.json()["error"]["message"]
         return
     assert readers.status_code == (200 if verb in READS else 403)
@@ -131,7 +140,7 @@ def test_a_route_serves_only_its_grant_and_its_tenant(server, acme, verb):
 @pytest.mark.parametrize("verb", EVERY)
 def test_no_route_lets_a_caller_name_a_tenant(server, acme, verb):
     method, body = ("GET", None) if verb in GETS else ("POST", EVERY[verb])
-    arguments = (READS[verb] if verb in GETS else {}) | {"tenant": "acme"}
+    arguments = (EVERY[verb] if verb in GETS else {}) | {"tenant": "acme"}
     response = server.request(method, f"/v1/{verb}", acme.rival, params=arguments, json=body)
     assert response.status_code == 400
     assert "tenant" in response.json()["error"]["message"]
@@ -146,7 +155,13 @@ def test_cypher_is_a_grant_apart_from_writing(team, server):
 
 
 def test_whoami_gives_the_grant_and_no_hash(server, acme):
-    expected = {"name": "acme-reader", "tenant": "acme", "write": False, "cypher": False}
+    expected = {
+        "name": "acme-reader",
+        "tenant": "acme",
+        "write": False,
+        "cypher": False,
+        "code": False,
+    }
     assert server.get("whoami", acme.reader) == expected
 
 

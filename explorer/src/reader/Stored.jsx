@@ -1,8 +1,9 @@
 // Reading a node of each kind from the store.
 import { get } from "../api.js";
+import { FileReasons } from "../code/Reasons.jsx";
 import { bare, kindOfId } from "../kinds.js";
 import { useLoaded, usePages } from "../loading.js";
-import { counted, EntryRow, NodeLink, Progress, Quoted, When } from "../parts.jsx";
+import { counted, NodeLink, Progress, Quoted, When } from "../parts.jsx";
 import { Reply, StatusChoice } from "../writing.jsx";
 import { Properties } from "./Properties.jsx";
 import { NotFound } from "./Reader.jsx";
@@ -21,7 +22,7 @@ export function Stored({ address, shown }) {
   const node = shown.graph.nodes.find((each) => each.id === id);
   if (kind === "thread") return <Thread address={address} topic={bare(id)} />;
   if (kind === "entry") return <EntryInThread address={address} />;
-  if (kind === "file") return <File address={address} path={bare(id)} />;
+  if (kind === "file") return <FileReasons address={address} path={bare(id)} />;
   if (kind === "entity") return <Entity address={address} name={node?.label ?? bare(id)} />;
   return kind === "record" || kind === "fact" ? (
     <Other id={id} drawn={node} />
@@ -72,23 +73,6 @@ function Other({ id, drawn }) {
   if (!found.data) return <Progress {...found} />;
   const [node = drawn] = JSON.parse(found.data.text).nodes;
   return node ? <Properties node={node} /> : <NotFound id={id} />;
-}
-
-function File({ address, path }) {
-  const pages = usePages(path, "entries", (offset) => get("why", { path, offset, limit: 30 }));
-  return (
-    <>
-      <h2 class="path">{path}</h2>
-      <h3>Why it is as it is</h3>
-      <ul class="rows">
-        {pages.items.map((entry) => (
-          <EntryRow key={entry.id} {...{ address, entry }} />
-        ))}
-      </ul>
-      {pages.data?.total === 0 && <p class="note">Nothing on record cites this file.</p>}
-      <Progress {...pages} />
-    </>
-  );
 }
 
 function Entity({ address, name }) {

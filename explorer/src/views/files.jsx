@@ -1,26 +1,21 @@
 // The repository's tree, a folder at a time.
 import { href, picking } from "../address.js";
 import { everything } from "../api.js";
-import { Mark } from "../parts.jsx";
+import { Crumbs, nameOf, sourceOf, useFocusInList } from "../code/paths.jsx";
+import { counted, Mark } from "../parts.jsx";
 
 export const name = "Files";
 export const layout = "list";
 
 export const load = ({ folder }) => everything("files", "items", { folder });
 
-const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
 const opening = (folder) => href({ view: "files", folder });
 
 export function Panel({ address, results }) {
-  const parts = (address.folder ?? "").split("/").filter(Boolean);
+  const list = useFocusInList(address.folder, Boolean(results));
   return (
     <div class="page">
-      <nav class="crumbs" aria-label="Folder">
-        <a href={opening("")}>Repository</a>
-        {parts.map((part, at) => (
-          <a href={opening(parts.slice(0, at + 1).join("/"))}>{part}</a>
-        ))}
-      </nav>
+      <Crumbs folder={address.folder} opening={opening} />
       {results?.length === 0 && <p class="note">There are no files here.</p>}
       {results?.length > 0 && (
         <table class="tree">
@@ -32,7 +27,7 @@ export function Panel({ address, results }) {
               <th class="people">People</th>
             </tr>
           </thead>
-          <tbody>
+          <tbody ref={list}>
             {results.map((item) => (
               <Item key={item.path} address={address} {...item} />
             ))}
@@ -49,7 +44,7 @@ function Item({ address, path, is_folder, decisions, commits, people }) {
   return (
     <tr>
       <td>
-        <a href={is_folder ? opening(path) : why} aria-current={address.node === id}>
+        <a href={is_folder ? opening(path) : sourceOf(path)} aria-current={address.node === id}>
           {is_folder ? <b>{nameOf(path)}/</b> : nameOf(path)}
         </a>
       </td>
@@ -60,7 +55,13 @@ function Item({ address, path, is_folder, decisions, commits, people }) {
           </a>
         )}
       </td>
-      <td class="number">{commits > 0 && commits.toLocaleString("en")}</td>
+      <td class="number">
+        {commits > 0 && (
+          <a href={why} aria-label={`${counted(commits, "commit")} to ${path}`}>
+            {commits.toLocaleString("en")}
+          </a>
+        )}
+      </td>
       <td class="people">{people.map((each) => `${each.name} (${each.commits})`).join(", ")}</td>
     </tr>
   );

@@ -97,23 +97,37 @@ class FindVerbs(Verbs):
         return recall.recall(self._graph, searcher, code, self._catch_up(), query, budget)
 
     @verb("read", "src/auth.py:42", "Client.send", "src/api --limit 5", paged="entries", tool=True)
-    def why(self, path: str | os.PathLike[str], *, limit: int | None = None) -> Why:
+    def why(
+        self, path: str | os.PathLike[str], *, limit: int | None = None, committed: bool = False
+    ) -> Why:
         """Show the commits, decisions and discussion behind a line, a function or a file.
 
         Args:
             path: FILE, FOLDER, FILE:LINE, FILE:FIRST-LAST, NAME, Class.name or FILE::NAME.
             limit: Show at most this many. Without it, only the ten commits that explain most.
+            committed: Take lines and names as HEAD has them, not the work tree.
         """
         self._catch_up_with_code()
         code, folder = self._store.code_repository(), self._workspace.settings.working_dir
         explainer = why.Explainer(
-            self._graph, Checkout.of(code), folder, self._may_read_code(), limit, self._store.notify
+            self._graph,
+            Checkout.of(code),
+            folder,
+            self._may_read_code(),
+            limit,
+            self._store.notify,
+            committed,
         )
         return explainer.answer(os.fspath(path))
 
     @verb("read", "Client.send", "src/auth.py:42", "src/auth.py --all", paged="changes", tool=True)
     def history(
-        self, target: str | os.PathLike[str], *, limit: int | None = None, all: bool = False
+        self,
+        target: str | os.PathLike[str],
+        *,
+        limit: int | None = None,
+        all: bool = False,
+        committed: bool = False,
     ) -> History:
         """List the commits that changed a function, a class, some lines or a file, newest first.
 
@@ -121,6 +135,7 @@ class FindVerbs(Verbs):
             target: FILE, FOLDER, FILE:LINE, FILE:FIRST-LAST, NAME, Class.name or FILE::NAME.
             limit: Show at most this many. The default is 30.
             all: Also those that only reformat.
+            committed: Take lines and names as HEAD has them, not the work tree.
         """
         self._catch_up_with_code()
         return timeline.listed(
@@ -130,6 +145,7 @@ class FindVerbs(Verbs):
             os.fspath(target),
             limit=limit,
             with_formatting=all,
+            committed=committed,
             notify=self._store.notify,
         )
 

@@ -7,6 +7,7 @@ from threadgraph.api.find import FindVerbs
 from threadgraph.api.graph import GraphVerbs
 from threadgraph.api.housekeeping import HousekeepingVerbs
 from threadgraph.api.read import ReadVerbs
+from threadgraph.api.source_code import SourceCodeVerbs
 from threadgraph.api.sources import SourceVerbs
 from threadgraph.api.standing import StandingVerbs
 from threadgraph.api.store import StoreVerbs
@@ -20,6 +21,7 @@ class Memory(
     HousekeepingVerbs,
     ReadVerbs,
     CheckVerbs,
+    SourceCodeVerbs,
     FindVerbs,
     StandingVerbs,
     FactVerbs,

@@ -9,6 +9,7 @@ from threadgraph.results.answers import *  # noqa: F403
 from threadgraph.results.nodes import *  # noqa: F403
 from threadgraph.results.nodes import Result
 from threadgraph.results.reports import *  # noqa: F403
+from threadgraph.results.source_code import *  # noqa: F403
 from threadgraph.storage.falkordb.dump import FalkorExport as FalkorExport
 from threadgraph.text.notices import Notify, Progress
 

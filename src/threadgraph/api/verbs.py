@@ -20,7 +20,7 @@ from threadgraph.api.shared_help import SHARED_HELP
 _F = TypeVar("_F", bound=Callable[..., Any])
 _M = TypeVar("_M", bound=BaseModel)
 
-Access = Literal["read", "write", "cypher", "local"]
+Access = Literal["read", "write", "cypher", "code", "local"]
 """The grant that a remote caller needs. A `local` verb is not served at all."""
 
 LOCAL = "local"

@@ -103,11 +103,12 @@ def create_token(
     name: Annotated[str, Argument(help="Whose it is. The log shows this name.")],
     write: Annotated[bool, Option("--write", help="Let it write as well as read.")] = False,
     cypher: Annotated[bool, Option("--cypher", help="Let it run read-only Cypher.")] = False,
+    code: Annotated[bool, Option("--code", help="Let it read source code and diffs.")] = False,
     tokens_file: TokensFile = None,
 ) -> None:
     """Make a token for `serve`, bound to one tenant. It is shown only this once."""
     tokens = TokenFile(call.settings.threads_dir, tokens_file)
-    grant = Grant(name=name, tenant=call.tenant, write=write, cypher=cypher)
+    grant = Grant(name=name, tenant=call.tenant, write=write, cypher=cypher, code=code)
     call.show(tokens.create(grant), lambda made: [made.token])
     output.warn(f"Keep it now: {tokens.path} holds only its hash.")
 
@@ -198,6 +199,6 @@ def _browse(page: str, threads_dir: Path) -> None:
 
 def _token_lines(found: TokenList) -> Iterator[str]:
     for token in found.tokens:
-        grants = ["read", *(name for name in ("write", "cypher") if getattr(token, name))]
+        grants = ["read", *(name for name in ("write", "cypher", "code") if getattr(token, name))]
         yield f"{token.name}  tenant {token.tenant}  {', '.join(grants)}  {token.created[:10]}"
     yield f"{output.counted(len(found.tokens), 'token')} in {found.file}"

@@ -13,7 +13,7 @@ from threadgraph.errors import InputError, NotFoundError
 from threadgraph.git import diff, index, log, objects
 from threadgraph.history import diffs, excerpts, indexing, pairing
 from threadgraph.history.excerpts import Excerpt
-from threadgraph.history.lineage import WORK_TREE, Lineage, Step
+from threadgraph.history.lineage import Lineage, Step
 from threadgraph.storage.falkordb import symbol_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.symbols import definitions, languages, names
@@ -134,6 +134,7 @@ def definition(graph: Graph, lineage: Lineage, name: str, path: str = "") -> Pla
     found = living(graph, lineage, name, path) or _variables(lineage, name, path)
     found = found or _removed(graph, lineage, name, path)
     if path:
+        found = [each for each in found if each.excerpt.path == path] or found
         found = [each for each in found if each.excerpt.name == name] or found
     if len(found) > 1:
         rows = (f"{each.path}:{each.first}  {each.name}" for _, _, each, gone in found if not gone)
@@ -269,7 +270,7 @@ def _fits(path: str, wanted: str) -> bool:
 
 def _latest(lineage: Lineage, path: str) -> tuple[str, str]:
     """A sparse checkout has some files only in its commits."""
-    commit = WORK_TREE if (lineage.repository.root / path).exists() else lineage.head
+    commit = lineage.latest if (lineage.repository.root / path).exists() else lineage.head
     return commit, lineage.file(commit, path)
 
 

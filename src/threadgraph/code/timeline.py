@@ -37,12 +37,13 @@ def listed(
     *,
     limit: int | None,
     with_formatting: bool,
+    committed: bool,
     notify: Notify,
 ) -> History:
     most, typed = limits.check_limit(limit) or _USUAL_CHANGES, targets.parse(target)
     if (checkout := Checkout.of(repository)) is None:
         raise InputError("There is no git history here. Run `init` in the code's repository.")
-    with opened(checkout.repository, checkout.head) as lineage:
+    with opened(checkout.repository, checkout.head, committed=committed) as lineage:
         meant = resolve(graph, checkout, lineage, working_dir, typed)
         is_path = isinstance(meant, str)
         found = (

@@ -34,6 +34,7 @@ class Explainer:
     most: int | None
     """With no limit, only the best commits are given."""
     notify: Notify
+    committed: bool = False
 
     def answer(self, target: str) -> Why:
         self.most, typed = limits.check_limit(self.most), targets.parse(target)
@@ -46,7 +47,7 @@ class Explainer:
             return self._of_path(typed.path)
         within = targets.file_of_name(checkout, self.working_dir, typed)
         try:
-            with opened(checkout.repository, checkout.head) as lineage:
+            with opened(checkout.repository, checkout.head, committed=self.committed) as lineage:
                 return self._of_place(
                     lineage, targets.definition(self.graph, lineage, typed.name, within)
                 )
@@ -62,7 +63,9 @@ class Explainer:
             if file := targets.file_meant(
                 checkout, targets.from_root(checkout, self.working_dir, path)
             ):
-                with opened(checkout.repository, checkout.head) as lineage:
+                with opened(
+                    checkout.repository, checkout.head, committed=self.committed
+                ) as lineage:
                     return self._of_place(lineage, targets.lines(lineage, file, first, last))
         except (GitError, InputError) as error:
             self.notify(f"This is about the whole file, and not those lines. {error}")

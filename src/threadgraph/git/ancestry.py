@@ -37,9 +37,9 @@ class PathHistories:
         if (commit, path) in self._known:
             return commit
         if (commit, path) not in self._latest:
-            repository, folder = self._repository, _folder(self._repository)
+            repository = self._repository
             listing = ("rev-list", "--parents", "--timestamp", commit, "--", path)
-            own = objects.with_folder(repository, folder) if folder.is_dir() else {}
+            own = quickening(repository)
             walk = process.fields(repository.root, *listing, separator=b"\n", environment=own)
             self._walks[path].append(walk)
             self._latest[commit, path] = self._note(next(walk), path)
@@ -70,6 +70,12 @@ def speed_up(repository: Repository, head: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         own = objects.with_folder(repository, folder)
         process.run(repository.root, *writing, stdin=head, environment=own)
+
+
+def quickening(repository: Repository) -> dict[str, str]:
+    """The variables that make git use our commit-graph, if there is one yet."""
+    folder = _folder(repository)
+    return objects.with_folder(repository, folder) if folder.is_dir() else {}
 
 
 def _folder(repository: Repository) -> Path:

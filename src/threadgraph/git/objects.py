@@ -55,6 +55,12 @@ def blobs_in(repository: Repository, commit: str) -> dict[str, str]:
     return {path: about.split()[2] for about, path in rows if about.startswith("100")}
 
 
+def line_counts(repository: Repository, commit: str) -> dict[str, int]:
+    """By path, for a commit's regular files that are neither binary nor empty."""
+    said = process.run(repository.root, "grep", "-cIz", "-e", "", commit, "--", or_none=True)
+    return {path: int(count) for path, count in re.findall(r"\w+:([^\0]+)\0(\d+)", said)}
+
+
 def texts(
     repository: Repository, blobs: Collection[str], *, most_bytes: int | None = None
 ) -> dict[str, str]:

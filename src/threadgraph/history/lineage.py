@@ -41,8 +41,12 @@ class Step(NamedTuple):
 class Lineage:
     """One question's view of the history. It remembers which commits changed each path."""
 
-    def __init__(self, repository: Repository, read: Read, paths: PathHistories, head: str) -> None:
+    def __init__(
+        self, repository: Repository, read: Read, paths: PathHistories, head: str, committed: bool
+    ) -> None:
         self.repository, self.read, self.head = repository, read, head
+        self.latest = head if committed else WORK_TREE
+        """The version whose lines and names the question means."""
         self._paths = paths
         self._changed_files = cache(self._changes)
         self._shallow = repository.shallow_commits()
@@ -178,13 +182,13 @@ class Lineage:
 
 
 @contextlib.contextmanager
-def opened(repository: Repository, head: str) -> Iterator[Lineage]:
+def opened(repository: Repository, head: str, *, committed: bool = False) -> Iterator[Lineage]:
     try:
         with (
             objects.reading(repository) as read,
             contextlib.closing(PathHistories(repository)) as paths,
         ):
-            yield Lineage(repository, read, paths, head)
+            yield Lineage(repository, read, paths, head, committed)
     except GitError as error:
         if not repository.partial_filter():
             raise

@@ -90,7 +90,7 @@ class Owner:
 
     def __init__(self, tenant: str) -> None:
         self.secret = secrets.token_urlsafe()
-        self._grant = Grant(name="local", tenant=tenant, write=True, cypher=True)
+        self._grant = Grant(name="local", tenant=tenant, write=True, cypher=True, code=True)
 
     def sign_in(self, request: Request) -> Response:
         """Trade the secret for a cookie, and take it out of the address bar."""
@@ -121,7 +121,10 @@ def _cookie(request: Request) -> str:
 def anonymous_grant(
     tokens: TokenFile, sites: Sites, tenant: str, *, notify: Callable[[str], None]
 ) -> Grant | None:
-    """What a caller may do before there are tokens. A server meant for others never starts open."""
+    """What a caller may do before there are tokens. A server meant for others never starts open.
+
+    Any user of this machine can call, so the source code is not among it.
+    """
     tokens.check_not_left_behind()
     is_shared = not sites.are_only_local or tokens.is_named
     if not tokens.listed().tokens:

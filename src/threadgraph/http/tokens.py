@@ -32,6 +32,7 @@ class Grant(Result):
     tenant: str
     write: bool = False
     cypher: bool = False
+    code: bool = False
 
 
 class IssuedToken(Grant):

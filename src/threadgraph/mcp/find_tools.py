@@ -95,7 +95,7 @@ class WhyTool(PagedTool):
 
     verb = verb_of(Memory.why)
     listed = "file offset"
-    omitted = ("path",)
+    omitted = ("path", "committed")
 
     file: str
 
@@ -121,6 +121,7 @@ class HistoryTool(PagedTool):
 
     verb = verb_of(Memory.history)
     listed = "target offset"
+    omitted = ("committed",)
 
     limit: int = Field(_USUAL_CHANGES, ge=1)
 

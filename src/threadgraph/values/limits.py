@@ -20,6 +20,8 @@ SOURCE_BYTES = 2 * 1024 * 1024
 """The largest file whose lines and definitions are followed."""
 DIFF_LINES, PATCH_BYTES = 50_000, 16 * 1024 * 1024
 """The largest change that `check` reads."""
+SHOWN_LINES, SHOWN_DIFF_LINES = 50_000, 2_000
+"""The longest file, and the most of one diff, that the explorer shows."""
 GIVEN_FACTS = 100
 PATH_HOPS = 12
 CYPHER_SECONDS = 10.0

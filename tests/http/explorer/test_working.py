@@ -64,7 +64,7 @@ def test_it_opens_on_what_stands_and_files_lead_to_their_reasons(tab, site):
     tab.page.get_by_role("link", name="Files").click()
     tab.panel.get_by_text("src/").click()
     expect(tab.panel.locator("tbody td")).to_have_text(["billing.py", "1", "1", "Ann (1)"])
-    tab.panel.get_by_text("billing.py").click()
+    tab.panel.get_by_label("1 commit to src/billing.py").click()
     expect(tab.reader.locator(".title")).to_have_text(
         ["Use Postgres", "Bill by the month, not the day"]
     )

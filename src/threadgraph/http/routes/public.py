@@ -17,6 +17,7 @@ router = APIRouter(tags=["probes"])
 _EXPLORER = {
     "/": ("index.html", "text/html"),
     "/assets/explorer.js": ("explorer.js", "text/javascript"),
+    "/assets/highlighter.js": ("highlighter.js", "text/javascript"),
     "/assets/explorer.css": ("explorer.css", "text/css"),
     "/assets/icon.svg": ("icon.svg", "image/svg+xml"),
     "/assets/LICENSES.txt": ("LICENSES.txt", "text/plain"),

@@ -17,6 +17,7 @@ _NOT_GRANTED = {
     "write": "This caller may only read. Writing takes a token made with --write, "
     "on a server that is not read-only.",
     "cypher": "Raw Cypher takes a token made with --cypher.",
+    "code": "Source code and diffs take a token made with --code.",
 }
 # The guard checks the token. This puts it in the OpenAPI document.
 _BEARER = Depends(HTTPBearer(auto_error=False))

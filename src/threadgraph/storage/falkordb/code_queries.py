@@ -52,6 +52,11 @@ def commits_under(graph: Graph, prefix: str) -> list[tuple[str, str, int]]:
     return list(graph.value("code/commits_under", prefix=prefix))
 
 
+def file_changes(graph: Graph, days: int | None) -> list[tuple[str, int, int, int]]:
+    """Each path with its count of commits, of those that explain, and the latest's instant."""
+    return list(graph.value("code/file_changes", days=days))
+
+
 def committed_paths(graph: Graph, path: str, *, is_whole: bool) -> list[str]:
     return list(graph.value("code/committed_files", path=path, is_whole=is_whole))
 

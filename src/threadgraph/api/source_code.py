@@ -1,0 +1,70 @@
+"""The verbs that show the code itself, for the explorer. At a terminal, git does that."""
+
+from threadgraph.api.find import FindVerbs
+from threadgraph.api.graph import GraphVerbs
+from threadgraph.api.verbs import verb
+from threadgraph.code import code_map, source_diff
+from threadgraph.code.checkout import Checkout
+from threadgraph.code.source import Source
+from threadgraph.errors import InputError
+from threadgraph.results.source_code import Blame, CodeMap, Diff, SourceFile
+from threadgraph.values import limits
+
+_OWNERS_SECONDS = 60
+
+
+class SourceCodeVerbs(FindVerbs, GraphVerbs):
+    @verb("read", command=False)
+    def code_map(self, *, days: int | None = None, owners: bool = False) -> CodeMap:
+        """Give each text file of HEAD with its lines, commits and decisions.
+
+        Args:
+            days: Count only the commits of the last so many days.
+            owners: Also give each file's owner, which takes longer.
+        """
+        found = code_map.of(self._graph, self._source(), days)
+        if owners:
+            every = limits.LARGEST_COUNT
+            table = self.analyze(
+                "owners",
+                params={"days": days},
+                limit=every,
+                timeout=_OWNERS_SECONDS,
+                built_in_only=True,
+            )
+            code_map.add_owners(found, table)
+        return found
+
+    @verb("code", command=False)
+    def read_file(self, path: str) -> SourceFile:
+        """Give a tracked file's lines and definitions, as HEAD has them.
+
+        Args:
+            path: From the repository's root.
+        """
+        return self._source().file(path)
+
+    @verb("code", command=False)
+    def blame(self, path: str) -> Blame:
+        """Give the commit that last changed each line of a file, with its reason.
+
+        Args:
+            path: From the repository's root.
+        """
+        return self._source().blame(self._graph, path)
+
+    @verb("code", command=False)
+    def diff(self, target: str, commit: str) -> Diff:
+        """Give what one commit of a target's `history` did to it.
+
+        Args:
+            target: FILE, FILE:LINE, FILE:FIRST-LAST or FILE::NAME, as HEAD has it.
+            commit: The commit's hash.
+        """
+        return source_diff.of(self._graph, self._source(), target, commit)
+
+    def _source(self) -> Source:
+        self._catch_up()
+        if not (self._may_read_code() and (checkout := Checkout.of(self._store.code_repository()))):
+            raise InputError("There is no git history here. Run `init` in the code's repository.")
+        return Source(checkout, self.threads_dir)

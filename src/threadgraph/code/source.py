@@ -1,0 +1,137 @@
+"""A file's source as HEAD has it, with the commit behind each line.
+
+Text comes from git's objects and never from the disk, so no link is followed and nothing that is
+untracked or uncommitted is shown.
+"""
+
+import os
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path, PurePosixPath
+
+from threadgraph.code.checkout import Checkout
+from threadgraph.errors import InputError, LimitError, NotFoundError
+from threadgraph.git import blame, diff, log, objects
+from threadgraph.git.repository import Repository
+from threadgraph.results.source_code import Blame, BlamedCommit, BlamedLines, Definition, SourceFile
+from threadgraph.storage.falkordb import standings
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.symbols import definitions
+from threadgraph.text import reasons, secrets
+from threadgraph.values import limits, times
+
+_MARKS_OF_A_STORE = ("graph/baseline", "graph/threadgraph.json")
+
+
+@dataclass
+class Source:
+    checkout: Checkout
+    store_folder: Path
+
+    def file(self, path: str) -> SourceFile:
+        repository, head = self.checkout.repository, self.checkout.head
+        lines = self.lines(head, self.tracked(path))
+        symbols = definitions.in_file(path, "\n".join([*lines, ""]))
+        return SourceFile(
+            path=path,
+            commit=head,
+            lines=lines,
+            definitions=[
+                Definition(name=each.full_name, kind=each.kind, first=each.first, last=each.last)
+                for each in symbols
+            ],
+            is_edited=bool(diff.uncommitted(repository, [path])),
+        )
+
+    def blame(self, graph: Graph, path: str) -> Blame:
+        repository, head = self.checkout.repository, self.checkout.head
+        lines = tuple(self.lines(head, self.tracked(path)))
+        version = str(repository.history_version()), *blame.ignored(repository)
+        found = _blamed(repository, head, path, lines, version).model_copy(deep=True)
+        for key, verdict in standings.not_current(graph, found.commits).items():
+            if commit := found.commits.get(key.removeprefix("entry:")):
+                commit.standing = verdict.standing
+        return found
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """HEAD's regular files. Links and submodules are not among them."""
+        return {*objects.blobs_in(self.checkout.repository, self.checkout.head)}
+
+    def tracked(self, path: str) -> str:
+        limits.check_short("path", path)
+        if path not in self.paths:
+            if path in self.checkout.files:
+                raise InputError(
+                    f"{path} is a link, a submodule, or not committed yet, so it is not shown."
+                )
+            raise NotFoundError(f"Git tracks no file {path}.")
+        return path
+
+    def lines(self, commit: str, path: str) -> list[str]:
+        """Those of one version, with credentials masked."""
+        if "\ufffd" in path or "\n" in path or path.endswith("\r"):
+            raise InputError(
+                f"The name {path!r} has a line break or is not UTF-8, so the file is not shown."
+            )
+        with objects.reading(self.checkout.repository) as read:
+            text = read(f"{commit}:{path}")
+        if self._is_in_a_store(commit, path):
+            raise InputError(f"{path} is a file of a store. Read its threads instead.")
+        if text is None:
+            raise InputError(f"{path} is binary or over the limit of 2 MiB, so it is not shown.")
+        if text.count("\n") > limits.SHOWN_LINES:
+            raise LimitError(
+                f"{path} is over the limit of {limits.SHOWN_LINES:,} lines, so it is not shown."
+            )
+        plain = secrets.masked(text.removeprefix("\ufeff").replace("\r\n", "\n"), keep_lines=True)
+        return plain.removesuffix("\n").split("\n") if plain else []
+
+    def _is_in_a_store(self, commit: str, path: str) -> bool:
+        """A store's files hold every tenant's text, and their history what was forgotten.
+
+        The store may have been in another folder at that commit.
+        """
+        repository = self.checkout.repository
+        marks = [
+            (commit, str(folder / mark))
+            for folder in PurePosixPath(path).parents[:-1]
+            for mark in _MARKS_OF_A_STORE
+        ]
+        return path.startswith(self.store_prefix) or bool(objects.blobs_at(repository, marks))
+
+    @cached_property
+    def store_prefix(self) -> str:
+        """How the paths of the store's files start."""
+        store, root = map(os.path.realpath, (self.store_folder, self.checkout.repository.root))
+        return f"{os.path.relpath(store, root)}/"
+
+
+@lru_cache(maxsize=16)
+def _blamed(
+    repository: Repository, head: str, path: str, lines: tuple[str, ...], _version: object
+) -> Blame:
+    # Git gives every older line to the commit at which a shallow clone ends.
+    cut_off = repository.shallow_commits()
+    runs = [run for run in blame.runs(repository, head, path) if run.commit not in cut_off]
+    commits = log.named(repository, sorted({run.commit for run in runs}))
+    written = defaultdict[str, list[str]](list)
+    for first, last, commit in runs:
+        written[commit] += lines[first - 1 : last]
+    return Blame(
+        runs=[BlamedLines(**run._asdict()) for run in runs],
+        commits={
+            each.hash: BlamedCommit(
+                title=each.subject,
+                reason=" ".join(
+                    reasons.best(
+                        each.subject, each.message.strip(), code="\n".join(written[each.hash])
+                    )
+                ),
+                author=each.author,
+                timestamp=times.to_text(each.instant),
+            )
+            for each in commits.values()
+        },
+    )

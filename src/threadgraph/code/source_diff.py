@@ -1,0 +1,95 @@
+"""`diff`: what one commit did to a file, a definition or some lines."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from threadgraph.code import targets, timeline
+from threadgraph.code.source import Source
+from threadgraph.errors import InputError, NotFoundError
+from threadgraph.git import diff, log, objects
+from threadgraph.history.excerpts import Excerpt
+from threadgraph.history.lineage import opened
+from threadgraph.results.source_code import Diff, DiffLine
+from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.values import limits
+
+_HASH = re.compile(r"[0-9a-fA-F]{7,64}")
+
+
+class _Side(NamedTuple):
+    """Some lines before or after the commit, and the number of the first."""
+
+    lines: list[str]
+    first: int = 1
+
+
+def of(graph: Graph, source: Source, target: str, commit: str) -> Diff:
+    """Only HEAD's history of a tracked file is shown: no stash, other branch or deleted file."""
+    checkout = source.checkout
+    full = _HASH.fullmatch(commit) and checkout.repository.resolve(commit)
+    if not (full and checkout.is_ancestor(full, checkout.head)):
+        raise NotFoundError(f"This branch has no commit with the hash {commit[:80]!r}.")
+    is_a_file = target in source.paths
+    sides = _of_file(source, target, full) if is_a_file else _of_place(graph, source, target, full)
+    if not sides:
+        raise NotFoundError(f"The commit {full[:8]} did not change {target}.")
+    rows = [*islice(_rows(*sides), limits.SHOWN_DIFF_LINES + 1)]
+    hunks = groupby(rows[: limits.SHOWN_DIFF_LINES], key=lambda row: row[0])
+    return Diff(
+        hunks=[[line for _, line in hunk] for _, hunk in hunks],
+        truncated=len(rows) > limits.SHOWN_DIFF_LINES,
+    )
+
+
+def _of_file(source: Source, path: str, commit: str) -> tuple[_Side, _Side] | None:
+    repository, file = source.checkout.repository, source.checkout.renames().by_name.get(path)
+    names = sorted({path, *(file.names if file else ())})
+    for found in log.commits(repository, commit, paths=names, options=["--no-walk"]):
+        for change in found.changes:
+            is_new, is_gone = change.status == diff.ADDED, change.status == diff.DELETED
+            return (
+                _Side([] if is_new else source.lines(found.parents[0], change.old_path)),
+                _Side([] if is_gone else source.lines(commit, change.path)),
+            )
+    return None
+
+
+def _of_place(graph: Graph, source: Source, target: str, commit: str) -> tuple[_Side, _Side] | None:
+    checkout, typed = source.checkout, targets.parse(target)
+    source.tracked(typed.path)
+    with opened(checkout.repository, checkout.head, committed=True) as lineage:
+        place = timeline.resolve(graph, checkout, lineage, checkout.repository.root, typed)
+        if isinstance(place, str):
+            raise InputError(f"Give the file as {place}.")
+        step = next((each for each in place.steps(lineage) if each.commit == commit), None)
+        if not step:
+            return None
+        before, parent = step.before, commit
+        if before:
+            parents = objects.parents(lineage.read, commit)
+            having = (each for each in parents if before.text in lineage.file(each, before.path))
+            parent = next(having, parents[0])
+    return _side(source, parent, before), _side(source, commit, step.after)
+
+
+def _side(source: Source, commit: str, excerpt: Excerpt | None) -> _Side:
+    """The lines are cut from the whole masked file, as a part of a key would not look like one."""
+    if not excerpt:
+        return _Side([])
+    path, first, last, *_ = excerpt
+    return _Side(source.lines(commit, path)[first - 1 : last], first)
+
+
+def _rows(old: _Side, new: _Side) -> Iterator[tuple[int, DiffLine]]:
+    """Each line of the diff, after the number of its hunk."""
+    hunks = difflib.SequenceMatcher(None, old.lines, new.lines).get_grouped_opcodes()
+    for number, hunk in enumerate(hunks):
+        for tag, old_start, old_stop, start, stop in hunk:
+            for at in range(old_start, old_stop):
+                kept_at = new.first + start + at - old_start if tag == "equal" else None
+                yield number, DiffLine(old=old.first + at, new=kept_at, text=old.lines[at])
+            for at in range(start, stop) if tag != "equal" else ():
+                yield number, DiffLine(old=None, new=new.first + at, text=new.lines[at])
