@@ -2,8 +2,8 @@
 
 python benchmarks/explorer.py REPOSITORY [--file PATH] [ADDRESS ...]
 
-REPOSITORY has a store, on which `build` has finished. An ADDRESS is what follows the `#` of one more
-view, such as `view=threads`. Each view gets a new `ui` and is then opened again in new tabs.
+REPOSITORY has a store, on which `build` has finished. An ADDRESS is what follows the `#` of one
+more view, such as `view=threads`. Each view gets a new `ui` and is then opened again in new tabs.
 """
 
 import argparse

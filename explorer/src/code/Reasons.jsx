@@ -62,8 +62,7 @@ function Why({ address, target, isPart }) {
       {pages.data && !hasReason && !pages.more && <p class="order">No reason is on record.</p>}
       {pages.items.length > 0 && (
         <p class="order">
-          Decisions, then the commits that {isPart ? "wrote most of it" : "explain most"}
-          .
+          Decisions, then the commits that {isPart ? "wrote most of it" : "explain most"}.
         </p>
       )}
       <ul class="rows">
