@@ -95,7 +95,7 @@ def acme(team):
     return SimpleNamespace(
         writer=writer,
         reader=site.token("acme-reader", "acme"),
-        rival=site.token("rival", "rival", write=True, cypher=True),
+        rival=site.token("rival", "rival", write=True, cypher=True, code=True),
         files=lambda: stores.mirror_files(site.threads_dir / "tenants" / "acme"),
     )
 

@@ -25,7 +25,7 @@ def test_the_commands_make_list_and_revoke_a_token(cold_cli, tmp_path, monkeypat
     assert stores.files_holding(tmp_path, token) == []
     assert file.stat().st_mode & 0o777 == 0o600
     (listed,) = cold_cli.json("list-tokens")["tokens"]
-    assert set(listed) == {"name", "tenant", "write", "cypher", "created"}
+    assert set(listed) == {"name", "tenant", "write", "cypher", "code", "created"}
     cold_cli("revoke-token", "ada")
     assert TokenFile(tmp_path, file).grant_of(token) is None
 
