@@ -7,10 +7,14 @@ import { build } from "esbuild";
 process.chdir(import.meta.dirname);
 const ASSETS = "../src/threadgraph/graph/export/assets";
 
-// The list is declared once, in Python.
+// These lists are declared once, in Python.
 const CLOSED_STATUSES = readFileSync("../src/threadgraph/domain/fold.py", "utf8")
   .match(/^CLOSED_STATUSES = \((.*)\)$/m)[1]
   .match(/\w+/g);
+
+const RETIRED_STATUSES = readFileSync("../src/threadgraph/decision_rules/standing.py", "utf8")
+  .match(/(?<=^ {4}(?:REJECTED|SUPERSEDED): )(?:"[^"]*"\s*)+/gm)
+  .flatMap((words) => words.match(/\w+/g));
 
 // A test works this out again, so that CI needs no Node to notice a stale bundle.
 function sourcesDigest() {
@@ -21,7 +25,7 @@ function sourcesDigest() {
   for (const path of ["build.js", "package-lock.json", ...sources.sort()]) {
     hash.update(readFileSync(path));
   }
-  hash.update(CLOSED_STATUSES.join());
+  hash.update([...CLOSED_STATUSES, ...RETIRED_STATUSES.toSorted()].join());
   return hash.digest("hex");
 }
 
@@ -43,7 +47,10 @@ const { metafile } = await build({
   minify: true,
   metafile: true,
   target: "es2022",
-  define: { CLOSED_STATUSES: JSON.stringify(CLOSED_STATUSES) },
+  define: {
+    CLOSED_STATUSES: JSON.stringify(CLOSED_STATUSES),
+    RETIRED_STATUSES: JSON.stringify(RETIRED_STATUSES),
+  },
   jsx: "automatic",
   jsxImportSource: "preact",
   banner: { js: `/* Built from explorer/ (${sourcesDigest()}). Licences: LICENSES.txt */` },

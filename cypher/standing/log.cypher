@@ -1,5 +1,9 @@
 // This checkout's decisions, newest first: [key, cited paths, [id, title, relation] of what each replaced].
-MATCH (entry:Entry {decides: true})
+// An entry of any type that supersedes a decision stands in its place, so it is listed too.
+CALL {
+  MATCH (entry:Entry {decides: true}) RETURN entry
+  UNION MATCH (retired:Entry {decides: true}) WITH retired MATCH (entry:Entry)-[:SUPERSEDES]->(retired) RETURN entry
+}
 WITH entry WHERE entry.unmerged IS NULL
 OPTIONAL MATCH (entry)-[:CITES]->(file:File)
 WITH entry, collect(file.path) AS paths

@@ -1,10 +1,12 @@
 // The served page.
 import { ask, href, question, useAddress } from "./address.js";
-import { dropToken, get, hasToken, keepToken, storeGraph } from "./api.js";
+import { get, hasToken, keepToken, stayWith, storeGraph } from "./api.js";
+import { openDrafts } from "./drafts.js";
 import { useFollowing } from "./following.js";
 import { Frame } from "./Frame.jsx";
 import { useShownGraph } from "./graph/shown.js";
 import { useLoaded } from "./loading.js";
+import { Disconnected, useWarnings } from "./notices.jsx";
 import { Form, Progress } from "./parts.jsx";
 import { Reader } from "./reader/Reader.jsx";
 import { Stored } from "./reader/Stored.jsx";
@@ -18,16 +20,22 @@ import * as path from "./views/path.jsx";
 import * as search from "./views/search.jsx";
 import * as source from "./views/source.jsx";
 import * as threads from "./views/threads.jsx";
+import * as write from "./views/write.jsx";
 import { Caller } from "./writing.jsx";
 
 // Each has a `name`, a `load` that gives its results with their `graph`, a `Panel` and maybe a `layout`.
 // One with no name has no tab.
-const VIEWS = { decisions, map, files, source, threads, search, facts, path, cypher };
+const VIEWS = { decisions, map, files, source, threads, search, facts, path, cypher, write };
+
+async function signIn() {
+  const [session, ...rest] = await Promise.all([get("session"), get("revision"), map.isFirst()]);
+  stayWith(session.store);
+  await openDrafts(session);
+  return [session, ...rest];
+}
 
 export function Explorer() {
-  const { data, error } = useLoaded("caller", () =>
-    Promise.all([get("whoami"), get("revision"), map.isFirst()]),
-  );
+  const { data, error } = useLoaded("caller", signIn);
   if (!data) return error ? <Entrance error={error} /> : null;
   return (
     <Caller.Provider value={data[0]}>
@@ -36,8 +44,9 @@ export function Explorer() {
   );
 }
 
+/** The token goes, and so do the drafts that were kept with it. */
 function signOut() {
-  dropToken();
+  sessionStorage.clear();
   location.reload();
 }
 
@@ -46,6 +55,7 @@ function Views({ caller, revision, first }) {
   const lost = useFollowing(revision);
   const view = Object.hasOwn(VIEWS, address.view) ? VIEWS[address.view] : first;
   const asked = href(question(address));
+  const warnings = useWarnings(asked);
   const results = useLoaded(asked, () => view.load(address));
   const shown = useShownGraph(storeGraph, view.layout === "list" ? { open: [] } : address, results);
   const offered = Object.entries(VIEWS).filter(
@@ -77,7 +87,8 @@ function Views({ caller, revision, first }) {
         <kbd>/</kbd>
       </Form>
       {caller.tenant !== "default" && <span class="badge">{caller.tenant}</span>}
-      {lost && <span class="badge warning">Not connected</span>}
+      {caller.write && <write.Button isCurrent={view === write} />}
+      {lost && <Disconnected error={lost} />}
       {caller.name !== "local" && (
         <button class="link" onClick={signOut}>
           Sign out
@@ -87,6 +98,7 @@ function Views({ caller, revision, first }) {
   );
   const panel = (
     <>
+      {warnings}
       <view.Panel address={address} results={results.data} loaded={results} />
       <Progress {...results} />
     </>
@@ -96,7 +108,7 @@ function Views({ caller, revision, first }) {
       <Stored address={address} shown={shown} />
     </Reader>
   );
-  if (["token", "cookie"].includes(lost?.code)) return <Entrance error={lost} />;
+  if (lost?.code === "token") return <Entrance error={lost} />;
   return <Frame {...{ address, bar, panel, shown, reader }} layout={view.layout} />;
 }
 

@@ -69,7 +69,12 @@ function Carried({ address, node, source, whole }) {
   return (
     <>
       {thread && <Heading thread={thread} />}
-      <Timeline address={address} items={items.slice(start)} folds={false} />
+      <Timeline
+        address={address}
+        items={items.slice(start)}
+        heading={thread?.title}
+        folds={false}
+      />
     </>
   );
 }

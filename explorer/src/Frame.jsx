@@ -60,14 +60,14 @@ export function Frame({ address, bar, panel, shown, reader, layout = "graph" }) 
   return (
     <>
       <header class="bar">
-        <a class="brand" href="#">
+        <a class="brand" href="#" aria-label="Threadgraph">
           <svg viewBox="0 0 24 24" aria-hidden="true">
             <path d="M7 7l11 3-8 9z" />
             <circle class="thread" cx="7" cy="7" r="5" />
             <circle class="decision" cx="18.5" cy="10" r="3.5" />
             <circle class="entry" cx="10" cy="19" r="3.5" />
           </svg>
-          Threadgraph
+          <span>Threadgraph</span>
         </a>
         {bar}
         {layout !== "list" && (

@@ -29,6 +29,15 @@ export function ask(address) {
   go(address);
 }
 
+/** What is typed to narrow a list. It is in the address, but adds no step to the history. */
+export function useFilter() {
+  function setFilter(filter) {
+    history.replaceState(null, "", href({ ...current(), filter }));
+    dispatchEvent(new Event("hashchange"));
+  }
+  return [useAddress().filter ?? "", setFilter];
+}
+
 export function useAddress() {
   const [address, setAddress] = useState(current);
   useEffect(() => {
@@ -48,6 +57,6 @@ export function picking(address, id) {
 }
 
 /** The part of an address that chooses a view's results, as opposed to what was done with them. */
-export function question({ node, open, hide, from, alone, ...asked }) {
+export function question({ node, open, hide, from, alone, filter, ...asked }) {
   return asked;
 }

@@ -4,15 +4,25 @@ export class Refusal extends Error {
   constructor({ code, message }) {
     super(message);
     this.code = code;
+    /** Whether the page's own server has stopped or started again. */
+    this.isAway = [undefined, "cookie", "other_store"].includes(code);
   }
+}
+
+let store, onReadWarnings;
+
+/** From now on, the server refuses this page's requests if it has another store. */
+export function stayWith(id) {
+  store = id;
+}
+
+/** `listener` gets the warnings and the verb of each read that starts from now on. */
+export function watchWarnings(listener) {
+  onReadWarnings = listener;
 }
 
 export function keepToken(token) {
   sessionStorage.setItem(TOKEN, token.replace(/[^\w-]/g, ""));
-}
-
-export function dropToken() {
-  sessionStorage.removeItem(TOKEN);
 }
 
 // An integer that a JavaScript number would round keeps its digits.
@@ -26,6 +36,8 @@ export function hasToken() {
 }
 
 async function send(path, { headers, onWarnings, ...options } = {}) {
+  const listener = onWarnings ?? onReadWarnings;
+  headers = { ...headers, ...(store && { "Threadgraph-Store": store }) };
   const bearer = hasToken() && { Authorization: `Bearer ${sessionStorage.getItem(TOKEN)}` };
   let response, body;
   try {
@@ -35,7 +47,7 @@ async function send(path, { headers, onWarnings, ...options } = {}) {
     throw new Refusal({ message: "The server does not answer. Is Threadgraph still running?" });
   }
   if (!response.ok) throw new Refusal(body.error);
-  onWarnings?.(JSON.parse(response.headers.get("Threadgraph-Warnings")));
+  listener?.(JSON.parse(response.headers.get("Threadgraph-Warnings")) ?? [], path.split("?")[0]);
   return body;
 }
 

@@ -2,6 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { get } from "./api.js";
+import { syncDrafts } from "./drafts.js";
 import { reload } from "./loading.js";
 
 const EVERY_MILLISECONDS = 1500;
@@ -17,6 +18,7 @@ export function useFollowing(first) {
         if (revision !== seen) reload();
         seen = revision;
         setError();
+        if (!document.hidden) syncDrafts();
       } catch (failure) {
         seen = null;
         setError(failure);

@@ -10,8 +10,11 @@ export const KINDS = {
   record: { name: "Episode or lesson", shape: "pentagon", size: 14, rank: 5 },
 };
 
-// build.js defines CLOSED_STATUSES.
+// build.js defines CLOSED_STATUSES and RETIRED_STATUSES.
 export const isClosed = (status) => CLOSED_STATUSES.includes((status ?? "").toUpperCase());
+/** Takes a status or a standing. */
+export const isRetired = (word) =>
+  RETIRED_STATUSES.includes(word.toLowerCase().replace(/[ -]/g, "_"));
 export const entryKind = (type) => (/^decision$/i.test(type ?? "") ? "decision" : "entry");
 export const kindOfId = (id) => id.split(":", 1)[0];
 export const bare = (id) => id.slice(id.indexOf(":") + 1);

@@ -26,7 +26,11 @@ export function useLoaded(key, load) {
   useEffect(() => {
     let isWanted = true;
     // If the server is merely away, what it last said is still worth reading.
-    const failed = (error) => (was) => ({ ...(was.key === key && !error.code && was), key, error });
+    const failed = (error) => (was) => ({
+      ...(was.key === key && error.isAway && was),
+      key,
+      error,
+    });
     (async () => load())().then(
       (data) => isWanted && setState({ key, data, round: now }),
       (error) => isWanted && setState(failed(error)),
@@ -36,6 +40,16 @@ export function useLoaded(key, load) {
   return { ...(state.key === key ? state : { isLoading: true }), latest: state.data };
 }
 
+/** The value as it was when it last stayed the same for a moment. For requests while typing. */
+export function useDebounced(value) {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), 250);
+    return () => clearTimeout(timer);
+  }, [JSON.stringify(value)]);
+  return settled;
+}
+
 const remembered = new Map();
 
 /** State that outlasts its component, so that Back finds things as they were left. */
@@ -43,12 +57,6 @@ export function useKept(key, first) {
   const [, render] = useState();
   const set = (value) => (remembered.set(key, value), render({}));
   return [remembered.has(key) ? remembered.get(key) : first, set];
-}
-
-/** State that outlasts a reload of the page too. */
-export function useSaved(key, first) {
-  const [value, keep] = useKept(key, JSON.parse(sessionStorage.getItem(key)) ?? first);
-  return [value, (next) => (keep(next), sessionStorage.setItem(key, JSON.stringify(next)))];
 }
 
 /** A paged list that grows with `more`. `key` names the list. */

@@ -1,11 +1,11 @@
 // Small pieces that several panels use.
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
-import { href, picking } from "./address.js";
-import { entryKind, isClosed, KINDS } from "./kinds.js";
+import { href, picking, useFilter } from "./address.js";
+import { entryKind, isClosed, isRetired, KINDS } from "./kinds.js";
 import { reload, useKept } from "./loading.js";
 import { toHtml, wordsOf } from "./markdown.js";
-import { ENTRY_ID, useTitles } from "./titles.js";
+import { ENTRY_ID, useLinkedPaths, useTitles } from "./titles.js";
 
 export function counted(number, noun, plural = `${noun}s`) {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
@@ -18,7 +18,14 @@ export function Mark({ kind }) {
 }
 
 export function Status({ status }) {
-  return <span class={`badge ${isClosed(status) ? "" : "live"}`}>{status}</span>;
+  const tone = isRetired(status) ? "warning" : isClosed(status) ? "" : "live";
+  return <span class={`badge ${tone}`}>{status}</span>;
+}
+
+/** A title or a message, in which backticks mark code. */
+export function Ticked({ text }) {
+  if (typeof text !== "string") return text;
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code>{part}</code> : part));
 }
 
 /** A document that states only a day means that day in every zone. */
@@ -41,7 +48,7 @@ export function When({ at, withTime, of = {} }) {
 
 export function Standing({ of: { standing = "current", standing_note } }) {
   return standing === "current" ? null : (
-    <span class="badge warning" title={standing_note}>
+    <span class={`badge warning ${standing}`} title={standing_note}>
       {standing}
     </span>
   );
@@ -53,7 +60,11 @@ export function Origin({ of: { source_kind, source_ref, thread_topic } }) {
   return (
     <>
       {source_kind && <span class="badge">{source_kind}</span>}
-      {place && <span class="cut">{place}</span>}
+      {place && (
+        <span class="cut" title={place}>
+          {place}
+        </span>
+      )}
     </>
   );
 }
@@ -73,11 +84,16 @@ export function Quoted({ text, address }) {
   return [...parts, text.slice(at)];
 }
 
-export function Markdown({ text, address, query }) {
-  const titles = useTitles(text);
+/** `of` is the entry whose body it is, if it is shown under its title. */
+export function Markdown({ text, address, query, of }) {
+  const [titles, linked] = [useTitles(text), useLinkedPaths(of)];
+  const linkToPath = (link) => linked?.(link) && href(picking(address, linked(link)));
   const linkTo = (id) =>
     address && titles?.has(id) && { href: href(picking(address, id)), label: titles.get(id) };
-  const html = useMemo(() => toHtml(text, linkTo, wordsOf(query)), [text, address, titles, query]);
+  const html = useMemo(
+    () => toHtml(text, { of, linkTo, linkToPath, words: wordsOf(query) }),
+    [text, of?.title, address, titles, linked, query],
+  );
   const [isSource, setSource] = useState(false);
   if (!text) return null;
   // Rendering swallows some characters, as in `__init__` or `a*b*c`, so the source is at hand.
@@ -100,11 +116,11 @@ export function NodeLink({ address, id, children }) {
 }
 
 /** An entry as a row of a list. */
-export function EntryRow({ address, entry, children }) {
+export function EntryRow({ address, entry, children, after }) {
   const title = entry.title || entry.summary || `${entry.entry_type} by ${entry.agent}`;
   const kind = entry.is_decision ? "decision" : entryKind(entry.entry_type);
   return (
-    <NodeRow {...{ address, kind, title }} id={entry.id}>
+    <NodeRow {...{ address, kind, title, after }} id={entry.id}>
       {children}
       <span class="meta">
         <Standing of={entry} />
@@ -116,17 +132,18 @@ export function EntryRow({ address, entry, children }) {
   );
 }
 
-/** A row of a list that leads to a node. */
-export function NodeRow({ address, id, kind, title, children }) {
+/** A row of a list that leads to a node. `after` is outside its link, so it can hold controls. */
+export function NodeRow({ address, id, kind, title, children, after }) {
   return (
     <li>
       <a class="row" href={href(picking(address, id))} aria-current={address.node === id}>
         <Mark kind={kind} />
         <span class="title" dir="auto">
-          {title}
+          <Ticked text={title} />
         </span>
         {children}
       </a>
+      {after}
     </li>
   );
 }
@@ -149,7 +166,7 @@ export function Progress({ isLoading, error, more }) {
   if (error) {
     return (
       <p class="problem" role="alert">
-        {error.message}{" "}
+        <Ticked text={error.message} />{" "}
         {!error.code && (
           <button class="link" onClick={reload}>
             Try again
@@ -191,11 +208,17 @@ export function Field({ label, name, address, ...attributes }) {
   );
 }
 
+/** A test of whether a text has all the typed words. */
+export function havingWords(typed) {
+  const words = typed.toLowerCase().split(/\s+/);
+  return (text) => words.every((word) => text.toLowerCase().includes(word));
+}
+
 /** A list that typing narrows. */
 export function Narrowed({ name, label, items, text, row }) {
-  const [typed, setTyped] = useKept(`typed ${name}`, "");
-  const words = typed.toLowerCase().split(/\s+/);
-  const kept = items.filter((item) => words.every((w) => text(item).toLowerCase().includes(w)));
+  const [typed, setTyped] = useFilter();
+  const fits = havingWords(typed);
+  const kept = items.filter((item) => fits(text(item)));
   return (
     <>
       <input

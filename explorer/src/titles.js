@@ -1,4 +1,4 @@
-// The titles of the entries that a text names by their ids.
+// The nodes that a text names: entries by their ids, and documents and files by links.
 import { labelOf } from "./kinds.js";
 import { useLoaded } from "./loading.js";
 
@@ -20,6 +20,35 @@ function lookUp(ids) {
   }
   batch.all.push(...ids);
   return batch.done;
+}
+
+const LINK_TO_A_PATH = /\](?:\(|: *)<?(?!\w+:|#)[^\s>)]/;
+const MOST_LINKED = 300;
+const pathOf = ({ properties }) => properties.source_ref ?? properties.path ?? "";
+const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** A function that gives the id of the node that a relative link in this entry leads to. */
+export function useLinkedPaths(entry) {
+  const id = LINK_TO_A_PATH.test(entry?.body ?? "") && entry.id;
+  const loaded = useLoaded(id, async () => {
+    if (!id) return null;
+    // The library has made an edge of each link that it could resolve.
+    const { nodes } = await source.around(id, 1, MOST_LINKED);
+    const ranked = ["thread", "entry", "file"].flatMap((kind) =>
+      nodes.filter((n) => n.kind === kind),
+    );
+    const base = entry.source_kind === "document" ? entry.source_ref : "";
+    return (link) => {
+      const url = URL.parse(link, `file:///${encodeURI(base)}`);
+      if (url?.protocol !== "file:" || link.startsWith("#")) return null;
+      const path = url.pathname.slice(1);
+      const named = ranked.filter((node) => nameOf(encodeURI(pathOf(node))) === nameOf(path));
+      // A record that was moved keeps its name, and the links to it their old folder.
+      const moved = named.find((node) => node.kind !== "file" && pathOf(node) !== base);
+      return path && (named.find((node) => encodeURI(pathOf(node)) === path) ?? moved)?.id;
+    };
+  });
+  return loaded.data;
 }
 
 export function useTitles(text) {

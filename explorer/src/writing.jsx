@@ -1,95 +1,81 @@
-// What a caller with the write grant can do.
+// What the controls that write have in common, and the answer to a review.
 import { createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 
 import { post } from "./api.js";
-import { bare } from "./kinds.js";
-import { reload, useSaved } from "./loading.js";
+import { bare, isRetired } from "./kinds.js";
+import { reload, useDebounced, useLoaded } from "./loading.js";
+import { counted, entries, NodeLink, Ticked } from "./parts.jsx";
 
 export const Caller = createContext({});
-const STATUSES = ["OPEN", "IN_REVIEW", "BLOCKED", "CLOSED", "REJECTED"];
 
-/** `send` gives whether it was saved. */
-function useWriting() {
+/** A token's name signs its entries. Otherwise the server knows who its user is. */
+export const authorOf = (caller) => (caller.name === "local" ? undefined : caller.name);
+
+/**
+ * `send` gives the reply, or nothing if it was refused. `given` may be a function that works the
+ * arguments out, and that gives nothing if the write is not to go ahead.
+ */
+export function useWriting() {
   const [state, setState] = useState({});
   async function send(verb, given) {
     setState({ isBusy: true });
     try {
       let warnings;
-      await post(verb, given, (sent) => (warnings = sent));
+      const sent = typeof given === "function" ? await given() : given;
+      const saved = sent && (await post(verb, sent, (told) => (warnings = told)));
       setState({ warnings });
-      reload();
-      return true;
+      if (saved) reload();
+      return saved;
     } catch (error) {
       setState({ error });
-      return false;
     }
   }
-  const told = state.error?.message ?? state.warnings?.join(" ");
-  const problem = told && (
+  const problem = state.error && (
     <p class="problem" role="alert">
-      {told}
+      <Ticked text={state.error.message} />
     </p>
   );
-  return { send, problem, isBusy: state.isBusy };
+  const warnings = state.warnings?.map((text) => (
+    <p class="notice">
+      <Ticked text={text} />
+    </p>
+  ));
+  return { send, problem, warnings, isBusy: state.isBusy };
 }
 
-export function Reply({ thread, onSaved }) {
-  const caller = useContext(Caller);
-  const { send, problem, isBusy } = useWriting();
-  const [draft, setDraft] = useSaved(`draft ${thread.id}`, { body: "" });
-  if (!caller.write) return null;
-
-  // Each wording has its own id, so that sending it again cannot double it.
-  const write = (body) => setDraft({ body, id: newId() });
-  async function onSubmit(event) {
-    event.preventDefault();
-    const title = [...draft.body.trim().split("\n", 1)[0]].slice(0, 80).join("");
-    const agent = caller.name === "local" ? undefined : caller.name;
-    const given = { topic: thread.topic, title, body: draft.body, entry_id: draft.id, agent };
-    if (!isBusy && (await send("ack", given))) (write(""), onSaved());
-  }
-  return (
-    <form class="reply" onSubmit={onSubmit}>
-      <textarea
-        aria-label="Reply"
-        placeholder="Reply, in markdown"
-        rows={3}
-        required
-        readOnly={isBusy}
-        value={draft.body}
-        onInput={(event) => write(event.currentTarget.value)}
-        onKeyDown={submitOnControlEnter}
-      />
-      {problem}
-      <button class="primary">Reply</button>
-    </form>
-  );
+/** What this entry would do, asked again as it is typed. With no entry, nothing is asked. */
+export function usePreview(entry) {
+  const asked = useDebounced(entry);
+  return useLoaded(JSON.stringify(asked), () => asked && post("preview", asked));
 }
 
-export function StatusChoice({ thread }) {
-  const { send, problem } = useWriting();
-  const [chosen, setChosen] = useState();
-  const save = async () =>
-    (await send("set-status", { topic: thread.topic, status: chosen })) && setChosen();
-  if (!useContext(Caller).write) return null;
-  return (
-    <div class="choices">
-      <select
-        aria-label="Status"
-        value={chosen ?? thread.status}
-        onChange={(event) => setChosen(event.currentTarget.value)}
-      >
-        {[...new Set([thread.status, ...STATUSES])].map((status) => (
-          <option key={status}>{status}</option>
-        ))}
-      </select>
-      <button disabled={(chosen ?? thread.status) === thread.status} onClick={save}>
-        Set status
-      </button>
-      {problem}
-    </div>
-  );
+/** The entries whose standing a write will change. Beyond a few, only decisions are named. */
+export function Changes({ address, changes }) {
+  const groups = [...Map.groupBy(changes, (each) => each.becomes)];
+  return groups.map(([becomes, group]) => {
+    const all = group.map((each) => each.entry);
+    const named = all.length > 3 ? all.filter((entry) => entry.is_decision) : all;
+    const rest = all.length - named.length;
+    return (
+      <div class={isRetired(becomes) ? "notice retiring" : "notice"}>
+        {isRetired(becomes) ? "This will retire, as " : "This will mark as "}
+        <b>{becomes}</b>:
+        <ul>
+          {named.map((entry) => (
+            <li key={entry.id} dir="auto">
+              <NodeLink address={address} id={entry.id}>
+                <Ticked text={entry.title || entry.entry_type} />
+              </NodeLink>
+            </li>
+          ))}
+          {rest > 0 && (
+            <li>{named.length ? counted(rest, "other entry", "other entries") : entries(rest)}</li>
+          )}
+        </ul>
+      </div>
+    );
+  });
 }
 
 // Each button, the relation that it records, and what the page then says.
@@ -101,7 +87,7 @@ const ANSWERS = [
 
 /** After an answer the buttons stay where they are, disabled, so a second click does nothing. */
 export function Verdict({ pair, isOpen }) {
-  const { send, problem, isBusy } = useWriting();
+  const { send, problem, warnings, isBusy } = useWriting();
   const [given, setGiven] = useState();
   const [newer, older] = [bare(pair.newer.id), bare(pair.older.id)];
   async function record(answer, undo) {
@@ -127,17 +113,11 @@ export function Verdict({ pair, isOpen }) {
       <span role="status">{given?.done ?? (given === null ? "Undone." : untouched)}</span>
       {given && <button onClick={() => record(given, true)}>Undo</button>}
       {problem}
+      {warnings}
     </fieldset>
   );
 }
 
 export function submitOnControlEnter(event) {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
-}
-
-/** A ULID. */
-function newId() {
-  const time = [...Date.now().toString(32).padStart(10, "0")].map((each) => parseInt(each, 32));
-  const digits = [...time, ...crypto.getRandomValues(new Uint8Array(16))];
-  return digits.map((each) => "0123456789ABCDEFGHJKMNPQRSTVWXYZ"[each % 32]).join("");
 }

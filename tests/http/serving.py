@@ -67,7 +67,7 @@ class Site:
         return self.tokens.create(Grant(name=name, tenant=tenant, **grants)).token
 
     def run(self, *arguments):
-        subprocess.run([PROGRAM, *arguments], cwd=self.folder, env=self.environment, check=True)
+        return subprocess.check_output([PROGRAM, *arguments], cwd=self.folder, env=self.environment)
 
     def start(self, *arguments, **variables):
         log = self.folder / f"server-{len(self._servers)}.log"

@@ -32,6 +32,7 @@ READS = {
     "files": {},
     "code-map": {},
     "revision": {},
+    "preview": {"topic": "plan", "status": "REJECTED"},
     "export": {"format": "graphml"},
     "analyses": {},
     "analyze": {"name": "decisions"},
@@ -41,7 +42,7 @@ CODE = {
     "blame": {"path": "src/cache.py"},
     "diff": {"target": "src/cache.py", "commit": "1234567"},
 }
-GETS = (READS | CODE).keys() - {"subgraph", "analyze"}
+GETS = (READS | CODE).keys() - {"subgraph", "analyze", "preview"}
 WITHOUT_TEXT = {
     "whoami",
     "stats",

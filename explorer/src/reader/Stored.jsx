@@ -4,9 +4,11 @@ import { FileReasons } from "../code/Reasons.jsx";
 import { bare, kindOfId } from "../kinds.js";
 import { useLoaded, usePages } from "../loading.js";
 import { counted, NodeLink, Progress, Quoted, When } from "../parts.jsx";
-import { Reply, StatusChoice } from "../writing.jsx";
+import { ReplaceLink } from "../views/write.jsx";
 import { Properties } from "./Properties.jsx";
 import { NotFound } from "./Reader.jsx";
+import { Reply } from "./Reply.jsx";
+import { StatusChoice } from "./StatusChoice.jsx";
 import { Heading, Timeline } from "./Timeline.jsx";
 
 const QUOTES_SHOWN = 3;
@@ -37,10 +39,13 @@ function Thread({ address, topic, start = 0 }) {
   const thread = pages.latest?.thread;
   if (!thread) return <Progress {...pages} />;
   const isWritable = !READ_ONLY.includes(thread.source_kind);
+  const isAlone = thread.entry_count === 1;
+  const picked = pages.items.find((entry) => isAlone || entry.id === address.node);
   return (
     <>
       <Heading thread={thread} />
-      {isWritable && <StatusChoice thread={thread} />}
+      {isWritable && <StatusChoice address={address} thread={thread} />}
+      {picked && <ReplaceLink entry={picked} />}
       {start > 0 && (
         <p class="earlier">
           <NodeLink address={address} id={thread.id}>
@@ -48,9 +53,9 @@ function Thread({ address, topic, start = 0 }) {
           </NodeLink>
         </p>
       )}
-      <Timeline address={address} items={pages.items} />
+      <Timeline address={address} items={pages.items} heading={thread.title} folds={!isAlone} />
       <Progress {...pages} />
-      {isWritable && <Reply thread={thread} onSaved={() => pages.more?.()} />}
+      {isWritable && <Reply address={address} thread={thread} shown={pages.items} />}
     </>
   );
 }

@@ -3,14 +3,27 @@ import { useRef } from "preact/hooks";
 
 import { entryKind } from "../kinds.js";
 import { useKept } from "../loading.js";
-import { entries, Mark, Markdown, NodeLink, Origin, Standing, Status, When } from "../parts.jsx";
+import { opensWithTitle } from "../markdown.js";
+import {
+  entries,
+  Mark,
+  Markdown,
+  NodeLink,
+  Origin,
+  Standing,
+  Status,
+  Ticked,
+  When,
+} from "../parts.jsx";
 
 const LONG = { characters: 900, lines: 16 };
 
 export function Heading({ thread }) {
   return (
     <>
-      <h2 dir="auto">{thread.title}</h2>
+      <h2 dir="auto">
+        <Ticked text={thread.title} />
+      </h2>
       <p class="meta">
         {thread.status !== "UNSTATED" && <Status status={thread.status} />}
         <span>{entries(thread.entry_count)}</span>
@@ -21,17 +34,18 @@ export function Heading({ thread }) {
   );
 }
 
-export function Timeline({ address, items, folds = true }) {
+/** `heading` is the title above the entries, which none of them then repeats. */
+export function Timeline({ address, items, heading, folds = true }) {
   return (
     <ol class="timeline">
       {items.map((entry) => (
-        <Entry key={entry.id} {...{ address, entry, folds }} />
+        <Entry key={entry.id} {...{ address, entry, heading, folds }} />
       ))}
     </ol>
   );
 }
 
-function Entry({ address, entry, folds }) {
+function Entry({ address, entry, heading, folds }) {
   const [isPicked, item] = [entry.id === address.node, useRef()];
   const { body = "", standing_by: causes = [] } = entry;
   const isLong = folds && (body.length > LONG.characters || body.split("\n").length > LONG.lines);
@@ -47,20 +61,26 @@ function Entry({ address, entry, folds }) {
   return (
     <li ref={item} aria-current={isPicked}>
       <Mark kind={entryKind(entry.entry_type)} />
-      <h3 dir="auto">
+      <h3 dir="auto" hidden={entry.title === heading || opensWithTitle(entry)}>
         <NodeLink address={address} id={entry.id}>
-          {entry.title || entry.entry_type}
+          <Ticked text={entry.title || entry.entry_type} />
         </NodeLink>
       </h3>
       <p class="meta">
-        <span class={`badge ${entryKind(entry.entry_type)}`}>{entry.entry_type}</span>
+        {entry.source_kind !== "commit" && (
+          <span class={`badge ${entryKind(entry.entry_type)}`}>{entry.entry_type}</span>
+        )}
         <span>{entry.agent}</span>
-        {entry.source_kind === "commit" ? <Origin of={entry} /> : <span>{entry.role}</span>}
+        {entry.source_kind === "commit" ? (
+          <Origin of={entry} />
+        ) : (
+          !entry.source_kind && <span>{entry.role}</span>
+        )}
         <When at={entry.timestamp} of={entry} withTime />
         {!causes.length && <Standing of={entry} />}
         {causes.map((id) => (
           <NodeLink address={address} id={`entry:${id}`}>
-            <span class="badge warning" title={entry.standing_note}>
+            <span class={`badge warning ${entry.standing}`} title={entry.standing_note}>
               {entry.standing} →
             </span>
           </NodeLink>
@@ -69,6 +89,7 @@ function Entry({ address, entry, folds }) {
       <div class={isWhole ? "" : "folded"} onFocusIn={unfold}>
         <Markdown
           text={body}
+          of={entry}
           address={address}
           query={isPicked && address.view === "search" ? address.query : ""}
         />

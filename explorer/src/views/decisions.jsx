@@ -1,11 +1,12 @@
 // The opening view: what stands, by date or by area, and the open reviews.
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 
-import { href } from "../address.js";
+import { href, useFilter } from "../address.js";
 import { everything, get } from "../api.js";
 import { useKept, useLoaded } from "../loading.js";
-import { counted, EntryRow, Progress, Quoted, zoneOf } from "../parts.jsx";
-import { Verdict } from "../writing.jsx";
+import { unmarked } from "../markdown.js";
+import { counted, EntryRow, havingWords, NodeLink, Progress, Quoted, zoneOf } from "../parts.jsx";
+import { Caller, Verdict } from "../writing.jsx";
 
 export const name = "Decisions";
 export const layout = "list";
@@ -14,6 +15,14 @@ const AT_A_TIME = 100;
 const [REVIEWS_AT_FIRST, MORE_REVIEWS] = [3, 20];
 
 export const load = ({ retired }) => everything("decisions", "decisions", { retired });
+
+/** The items of the decision log that have all the typed words. */
+export function matching(decisions, typed) {
+  const fits = havingWords(typed);
+  return decisions.filter(({ entry, gist, area }) =>
+    fits(`${entry.title} ${gist} ${area} ${entry.agent}`),
+  );
+}
 
 function monthOf({ entry }) {
   const moment = new Date(entry.timestamp);
@@ -25,15 +34,12 @@ function monthOf({ entry }) {
 }
 
 export function Panel({ address, results, loaded }) {
-  const [typed, setTyped] = useKept("typed decisions", "");
+  const [typed, setTyped] = useFilter();
+  const caller = useContext(Caller);
   const [count, setCount] = useKept("count decisions", AT_A_TIME);
   const all = results ?? (Array.isArray(loaded.latest) ? loaded.latest : null);
   if (!all) return null;
-  const words = typed.toLowerCase().split(/\s+/);
-  const kept = all.filter(({ entry, gist, area }) => {
-    const text = `${entry.title} ${gist} ${area} ${entry.agent}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  const kept = matching(all, typed);
   const byArea = address.by === "area";
   const ordered = byArea ? kept.toSorted((a, b) => a.area.localeCompare(b.area)) : kept;
   const groups = Map.groupBy(ordered.slice(0, count), byArea ? (each) => each.area : monthOf);
@@ -58,11 +64,17 @@ export function Panel({ address, results, loaded }) {
         {choice("With retired", { retired: address.retired ? "" : "1" }, Boolean(address.retired))}
       </div>
       {!all.length && (
-        <p class="note">
-          No decision {address.retired ? "is on record" : "stands"}. <code>threadgraph init</code>{" "}
-          reads a repository’s, and{" "}
-          <code>threadgraph say TOPIC --type Decision --title "…" --body "…"</code> writes one.
-        </p>
+        <div class="empty">
+          <h2>No decision {address.retired ? "is on record" : "stands"} yet</h2>
+          <p class="note">
+            <code>threadgraph init</code> reads a repository’s decision records.
+          </p>
+          {caller.write && (
+            <a class="primary" href={href({ view: "write" })}>
+              Write a decision
+            </a>
+          )}
+        </div>
       )}
       {all.length > 0 && !kept.length && <p class="note">Nothing here has those words.</p>}
       {[...groups].map(([heading, decisions]) => (
@@ -80,19 +92,23 @@ export function Panel({ address, results, loaded }) {
   );
 }
 
-function Decision({ address, entry, gist, replaced }) {
+export function Decision({ address, entry, gist, replaced }) {
+  const after = replaced.map((older) => <Replaced address={address} {...older} />);
   return (
-    <EntryRow {...{ address, entry }}>
+    <EntryRow {...{ address, entry, after }}>
       <span class="passage" dir="auto">
-        <Quoted text={gist.replace(/\*\*|`/g, "")} />
+        <Quoted text={unmarked(gist)} />
       </span>
-      {replaced.map((older) => (
-        <span class="replaced">
-          {older.relation === "amends" ? "Amends " : "Replaces "}
-          {older.relation === "amends" ? older.title : <s>{older.title}</s>}
-        </span>
-      ))}
     </EntryRow>
+  );
+}
+
+function Replaced({ address, id, title, relation }) {
+  return (
+    <p class="replaced">
+      {relation === "amends" ? "Amends " : "Replaces "}
+      <NodeLink {...{ address, id }}>{title || "an untitled entry"}</NodeLink>
+    </p>
   );
 }
 

@@ -1,6 +1,7 @@
 // The entities, and a drawing of the heaviest facts.
+import { useFilter } from "../address.js";
 import { get, MOST_NODES, storeGraph } from "../api.js";
-import { useKept, useLoaded } from "../loading.js";
+import { useLoaded } from "../loading.js";
 import { counted, NodeRow, Progress, Rows } from "../parts.jsx";
 
 export const name = "Facts";
@@ -22,7 +23,7 @@ export async function load() {
 }
 
 export function Panel({ address, results }) {
-  const [containing, setTyped] = useKept("typed entities", "");
+  const [containing, setTyped] = useFilter();
   const found = useLoaded(
     containing,
     () => containing && get("entities", { containing, limit: MOST_NODES }),

@@ -1,6 +1,6 @@
 import { ask, go, href, question } from "../address.js";
 import { get, storeGraph } from "../api.js";
-import { wordsOf } from "../markdown.js";
+import { unmarked, wordsOf } from "../markdown.js";
 import { counted, EntryRow, Field, Form, NodeRow, Origin, Progress, When } from "../parts.jsx";
 import { Suggestions } from "./threads.jsx";
 
@@ -8,7 +8,7 @@ export const name = "Search";
 
 const FILTERS = {
   entry_type: { label: "Type", list: "types" },
-  agent: { label: "Agent" },
+  agent: { label: "Author" },
   thread_topic: { label: "Thread", list: "threads" },
   thread_status: { label: "Status", list: "statuses" },
   role: { label: "Role", list: "roles" },
@@ -34,7 +34,9 @@ function inOwnZone(filter, value) {
   const time = { start_time: "00:00:00", end_time: "23:59:59.999" }[filter];
   const moment =
     time && /^\d{4}-\d\d-\d\d$/.test(value.trim()) && new Date(`${value.trim()}T${time}`);
-  return moment && !Number.isNaN(moment.getTime()) ? moment.toISOString() : value;
+  // A Date takes February 30 for a day in March. As typed, the server refuses it.
+  const exists = moment && moment.getDate() === Number(value.trim().slice(-2));
+  return exists ? moment.toISOString() : value;
 }
 
 const withoutLimit = ({ limit, ...asked }) => href(question(asked));
@@ -69,10 +71,10 @@ export function Panel({ address, loaded: { data, latest } }) {
             <Field name={key} address={address} {...field} />
           ))}
           <label>
-            Match
+            Match by
             <select name="mode">
               {Object.entries({
-                "": "Hybrid",
+                "": "Both",
                 keyword: "Words",
                 semantic: "Meaning",
               }).map(([mode, label]) => (
@@ -145,7 +147,7 @@ function Hit({ address, hit: { entry, thread, record, passage } }) {
 
 /** The text from just before the first of the query's longer words, with each of them marked. */
 function marked(text, query) {
-  const [pattern, plain] = [wordsOf(query), text.replace(/\*\*|`|^#+ /gm, "")];
+  const [pattern, plain] = [wordsOf(query), unmarked(text)];
   if (!pattern) return plain;
   const start = plain.lastIndexOf(" ", plain.search(pattern) - 50);
   const parts = (start > 20 ? `…${plain.slice(start + 1)}` : plain).split(pattern);

@@ -1,6 +1,6 @@
 // Every thread, joined by the links between their entries.
 import { get, MOST_NODES, post } from "../api.js";
-import { isClosed } from "../kinds.js";
+import { isClosed, isRetired } from "../kinds.js";
 import { useLoaded } from "../loading.js";
 import { counted, entries, Narrowed, NodeRow, Origin, Status, When } from "../parts.jsx";
 
@@ -40,7 +40,7 @@ export function Panel({ address, results }) {
       key={id}
       {...{ address, id }}
       title={label}
-      kind={isClosed(thread.status) ? "closed" : "thread"}
+      kind={isClosed(thread.status) || isRetired(thread.status) ? "closed" : "thread"}
     >
       <span class="meta">
         {thread.status !== "UNSTATED" && <Status status={thread.status} />}

@@ -10,10 +10,11 @@ from threadgraph.api.verbs import LocalPath, verb
 from threadgraph.decision_rules import mentions
 from threadgraph.domain.agents import Roster
 from threadgraph.domain.records import Line
+from threadgraph.results.answers import Preview
 from threadgraph.results.nodes import Entry, Thread
 from threadgraph.results.reports import ForgetReport
 from threadgraph.text import secrets
-from threadgraph.threads import forgetting, posting, typos, writing
+from threadgraph.threads import forgetting, posting, previewing, typos, writing
 from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread
 from threadgraph.values import limits
 from threadgraph.values.times import Moment
@@ -104,10 +105,12 @@ class WriteVerbs(Verbs):
     ) -> Entry:
         """Acknowledge a thread that exists, and leave the ball where it is."""
         author = self._roster(agent, agents_file, allow_secrets).name(agent)
+        if title or body:
+            limits.check_words(title or "", body or "")
         title, body = title or "Ack", body or "ack"
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
         entry = self._entry(fields, dict(status=status, ball=ball), entry_id, allow_secrets)
-        return self._append(topic, replace(entry, may_create=False))
+        return self._append_with(topic, replace(entry, may_create=False), (), {}, allow_secrets)
 
     @verb("write", "api-design --agent Claude --role critic --title Review --body 'Add paging.'")
     def append_entry(
@@ -161,7 +164,7 @@ class WriteVerbs(Verbs):
         )
         entry = self._entry(fields, dict(ball=to), entry_id, allow_secrets)
         handoff = Handoff(entry=replace(entry, may_create=False), to=to, roster=roster)
-        return self._append(topic, handoff)
+        return self._changed(posting.post(self._store, topic, handoff, self._catch_up))
 
     @verb("write", "api-design closed", tool=True)
     def set_status(self, topic: str, status: str, *, allow_secrets: bool = False) -> Thread:
@@ -174,6 +177,24 @@ class WriteVerbs(Verbs):
         thread = writing.set_state(self._store, topic, NewState(values))
         self._warn(typos.in_values(status, None))
         return thread
+
+    @verb("read", command=False)
+    def preview(
+        self,
+        topic: str | None = None,
+        *,
+        title: str = "",
+        body: str = "",
+        entry_type: str = "Note",
+        status: str | None = None,
+    ) -> Preview:
+        """Say what an entry or a status would retire, and which decisions are on its subject.
+
+        Nothing is written.
+        """
+        self._catch_up(quietly=True)
+        fields = dict(entry_type=entry_type, title=title, body=body)
+        return previewing.preview(self._graph, topic, fields, status=status, offers=self._offers)
 
     @verb("write", "api-design Claude")
     def set_ball(self, topic: str, ball: str, *, allow_secrets: bool = False) -> Thread:
@@ -218,9 +239,6 @@ class WriteVerbs(Verbs):
             fields, values, entry_id=entry_id, code=code, allow_secrets=allow_secrets, date=date
         )
 
-    def _append(self, topic: str, change: NewEntry | Handoff) -> Entry:
-        return self._changed(posting.post(self._store, topic, change, self._catch_up))
-
     def _append_with(
         self,
         topic: str,
@@ -236,7 +254,10 @@ class WriteVerbs(Verbs):
             partial(self._catch_up, quietly=True),
             facts=writing.given_facts(facts, allow_secrets=allow_secrets),
             replaced=replaced,
-            # The matcher loads numpy, so it is made only for a decision.
-            offers=lambda *decision: self._workspace.decisions.offers(*decision),
+            offers=self._offers,
         )
         return self._changed(saved)
+
+    def _offers(self, title: str, text: str, instant: int | None) -> list[str]:
+        # The matcher loads numpy, so it is made only when it is needed.
+        return self._workspace.decisions.offers(title, text, instant)

@@ -1,6 +1,7 @@
 """Finding the standing decisions that are on the same subject as a new one."""
 
 import contextlib
+import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -30,10 +31,20 @@ class Matcher:
         self._graph, self._models, self._progress = graph, models, progress
         self._last: tuple[str, Vector | None] = "", None
         """The passage that was embedded for the last write, which the next finds in the graph."""
+        self._lock = threading.Lock()
         self._start_again()
 
     def offers(self, title: str, text: str, instant: int | None) -> list[str]:
         """The ids of the decisions that this one may replace. With `instant`, only earlier ones."""
+        with self._lock:
+            return self._offers(title, text, instant)
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """The keys of each decision in force and of an earlier one on its subject."""
+        with self._lock:
+            return self._pairs()
+
+    def _offers(self, title: str, text: str, instant: int | None) -> list[str]:
         self._refresh()
         if not (allowed := self._before(instant)).any():
             return []
@@ -46,8 +57,7 @@ class Matcher:
         self._last = new.passage, vector
         return [self._known[row].entry_id for row in self._offered(new, vector, allowed)]
 
-    def pairs(self) -> list[tuple[str, str]]:
-        """The keys of each decision in force and of an earlier one on its subject."""
+    def _pairs(self) -> list[tuple[str, str]]:
         self._refresh()
         missing = self._unembedded()
         for done, batch in enumerate(batches(missing, _EMBEDDED_AT_A_WRITE)):

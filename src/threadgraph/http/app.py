@@ -8,9 +8,10 @@ from starlette.routing import Route
 
 from threadgraph.http import mcp_endpoint, problems
 from threadgraph.http.access import Callers, Owner, Sites
+from threadgraph.http.drafts import DraftFile
 from threadgraph.http.guard import RequestGuard
 from threadgraph.http.mcp_endpoint import McpEndpoint
-from threadgraph.http.routes import public, verbs
+from threadgraph.http.routes import explorer, public, verbs
 from threadgraph.http.tenants import Tenants
 from threadgraph.settings import Settings
 from threadgraph.version import __version__
@@ -50,12 +51,15 @@ def build(
         lifespan=lifespan,
     )
     app.state.tenants, app.state.own_tenant, app.state.owner = tenants, settings.tenant, owner
+    app.state.threads_dir = settings.threads_dir
     problems.handle_in(app)
     app.include_router(public.router)
     app.router.routes.append(Route(mcp_endpoint.PATH, mcp))
-    app.include_router(router := verbs.router(), prefix=_VERSION)
-    paths = {_VERSION + route.path for route in router.routes if isinstance(route, Route)}
-    paths.add(mcp_endpoint.PATH)
+    drafts = DraftFile(settings.threads_dir, settings.tenant) if owner else None
+    paths = {mcp_endpoint.PATH}
+    for router in (verbs.router(), explorer.router(drafts)):
+        app.include_router(router, prefix=_VERSION)
+        paths |= {_VERSION + route.path for route in router.routes if isinstance(route, Route)}
     open_paths = {route.path for route in public.router.routes if isinstance(route, Route)}
     app.add_middleware(
         RequestGuard, sites=sites, callers=callers, open_paths=open_paths | {_OPENAPI}, paths=paths

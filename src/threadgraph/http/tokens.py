@@ -17,6 +17,7 @@ from threadgraph.git.repository import repository_of
 from threadgraph.results.nodes import Result
 from threadgraph.storage.mirror import files, locks
 from threadgraph.storage.mirror.layout import FileStat, stat_of
+from threadgraph.system import user_data
 from threadgraph.system.address import STATE_FOLDER
 from threadgraph.system.filelock import FileLock
 from threadgraph.text import decoding
@@ -133,9 +134,7 @@ class TokenFile:
     def _editing(self) -> Iterator[list[_HashedToken]]:
         with files.translating_errors(self.path):
             if not self.is_named:
-                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                # Some people keep their whole home folder in git.
-                files.write_if_missing(self.path.with_name(".gitignore"), b"*\n")
+                user_data.create(self.path.parent)
             self._check_place()
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.path.parent) as lock:
@@ -183,10 +182,7 @@ def _cause(error: Exception) -> str:
 
 
 def _usual(threads_dir: Path) -> Path:
-    """The usual tokens file is outside the project, where no commit or pull can touch it."""
-    data = os.environ.get("XDG_DATA_HOME", "")
-    home = Path(data if os.path.isabs(data) else os.path.expanduser("~/.local/share"))
-    return home / "threadgraph" / "tokens" / f"{ids.digest(str(threads_dir))}.json"
+    return user_data.folder("tokens") / f"{ids.digest(str(threads_dir))}.json"
 
 
 def _hash(token: str) -> str:

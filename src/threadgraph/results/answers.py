@@ -197,6 +197,24 @@ class Review(Result):
     total: int
 
 
+class StandingChange(Result):
+    entry: Entry
+    """The entry as it stands now, without its body."""
+    becomes: str
+
+
+class Preview(Result):
+    thread: Thread | None
+    """The thread that the write would go to, unless it would start one."""
+    entry_type: str
+    """The type that the entry would be saved with."""
+    standing: str
+    """The standing that the thread's status would give a new entry."""
+    changes: list[StandingChange]
+    near: list[Entry]
+    """The decisions in force that are on the same subject, nearest first, without their bodies."""
+
+
 class Replaced(Result):
     id: str
     title: str

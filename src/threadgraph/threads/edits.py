@@ -106,7 +106,7 @@ class Handoff:
 
     def records(self, thread: ThreadView) -> list[Record]:
         ball = self.roster.name(self.to) if self.to else self._next_holder(thread)
-        note = self.entry.fields["body"]
+        note = "" if limits.is_blank(self.entry.fields["body"]) else self.entry.fields["body"]
         words = {
             "title": limits.check_short("title", f"Handoff to {ball}"),
             "body": note or f"handoff to {ball}",

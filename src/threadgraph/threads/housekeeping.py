@@ -64,6 +64,7 @@ def edit(
     if not allow_secrets:
         secrets.refuse_secrets(**values)
     entry = changeable(store.graph, entry_id)
+    limits.check_words(values.get("title", entry.title), values.get("body", entry.body))
     change = NewText(
         entry_id=entry.entry_id, values=values, base=entry.body if base is None else base
     )

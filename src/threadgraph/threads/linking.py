@@ -1,10 +1,12 @@
 """`link`, `dismiss`, and finding the decision that a writer names."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from threadgraph.decision_rules import mentions, standing, supersessions
+from threadgraph.decision_rules import decisions, mentions, standing, supersessions
 from threadgraph.decision_rules.replacing import Known
 from threadgraph.domain import journal, sources
+from threadgraph.domain.records import Line
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.results.nodes import Entry, Link, Thread
 from threadgraph.storage.falkordb import decision_queries, journal_queries, source_queries
@@ -87,6 +89,34 @@ def decision(graph: Graph, name: str) -> Entry:
                 f"{error} No thread or document of that name has one decision."
             ) from None
         return lookup.entry(graph, found[0].entry_id)
+
+
+class Replacement(NamedTuple):
+    relation: str
+    older: Entry
+    is_by_another: bool
+    """Whether the words name its successor, as in "Superseded by X"."""
+
+
+def replaced_in_words(graph: Graph, topic: str, fields: Line) -> list[Replacement]:
+    """What the words of an entry with these fields would supersede or amend."""
+    title, body = fields["title"], fields["body"]
+    said = [each for text in (body, title) for each in supersessions.statements_in(text)]
+    if not said:
+        return []
+    directory = decision_queries.directory(graph, (name for each in said for name in each.names))
+    decides = decisions.stated_by(fields["entry_type"], title, body, None) is not None
+    speaker = Known(
+        "", graph.routes.key(topics.topic_key(topic)), times.now(), None, decides, False
+    )
+    replaced = []
+    for each in said:
+        found = directory.meant(each.names, None, speaker.instant)
+        pair = [directory.speaks_for(speaker), *found] if each.is_reversed else [*found, speaker]
+        if len(found) == 1 and pair[0] not in (speaker, pair[1]):
+            older = lookup.entry(graph, pair[0].entry_id)
+            replaced.append(Replacement(each.relation, older, each.is_reversed))
+    return replaced
 
 
 def warn_of_missing_targets(graph: Graph, entry: Entry, notify: Notify) -> None:

@@ -4,10 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from threadgraph.decision_rules import decisions, mentions, supersessions
+from threadgraph.domain.records import Line
 from threadgraph.results.nodes import Entry
+from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync.store import Store
 from threadgraph.threads import linking, typos, writing
 from threadgraph.threads.edits import Handoff, NewEntry
+from threadgraph.values import limits
 
 
 def post(
@@ -39,22 +42,39 @@ def post_with_links(
 ) -> Entry:
     """`replaced` names decisions by relation. `offers` finds earlier ones on the same subject."""
     fields, graph = entry.fields, store.graph
+    limits.check_words(fields["title"], fields["body"])
     named = [
         (relation, name)
         for relation, names in replaced.items()
         for name in ([names] if isinstance(names, str) else names or ())
     ]
     decided = decisions.stated_by(fields["entry_type"], fields["title"], fields["body"], None)
-    if decided is not None or named:
+    has_statements = supersessions.statements_in(f"{fields['title']}\n\n{fields['body']}")
+    if decided is not None or named or has_statements:
         catch_up()
     older = [(relation, linking.decision(graph, name)) for relation, name in named]
     linking.refuse_private(graph, *(each for _, each in older))
+    if promoted := is_promoted(graph, topic, fields, older):
+        fields, decided = fields | {"entry_type": "Decision"}, fields["body"]
     links = tuple((relation, each.id) for relation, each in older)
     near = [] if decided is None else offers(fields["title"], decided, entry.instant)
     more = {"facts": facts, mentions.MAY_REPLACE: near}
     fields = fields | {name: value for name, value in more.items() if value}
     entry = replace(entry, fields=fields, links=links, typed_topic=topic)
     saved = post(store, topic, entry, catch_up)
+    if promoted:
+        store.notify("This supersedes a decision and takes its place, so its type is Decision.")
     # The graph gives them in order of id, and the writer should see the nearest first.
     saved.may_replace.sort(key=lambda each: [*near, each].index(each))
     return saved
+
+
+def is_promoted(
+    graph: Graph, topic: str, fields: Line, linked: Sequence[tuple[str, Entry]] = ()
+) -> bool:
+    """A note that supersedes a decision is saved as one, or none would stand in its place."""
+    if fields["entry_type"].lower() != "note":
+        return False
+    worded = linking.replaced_in_words(graph, topic, fields)
+    older = [*linked, *((each.relation, each.older) for each in worded if not each.is_by_another)]
+    return any(relation == mentions.SUPERSEDES and each.is_decision for relation, each in older)

@@ -34,13 +34,8 @@ def write(
     """`is_append` says that the change adds only state events and at most the entry `entry_id`."""
     topic, graph = topics.check_topic(topic), store.graph
     catch_up.before_write(store)
-    topic = graph.routes.topic(topic)  # A pull or another branch may have renamed it.
-    if local := source_queries.local_thread(graph, key := topics.topic_key(topic)):
-        raise InputError(
-            f"{topic} is {sources.whereabouts(local.kind, local.ref)}, and cannot be written to. "
-            f"Write in another thread, and mention it as [[{topic}]]."
-        )
-    if secrets.find(topic) and not thread_queries.threads(graph, [key]):
+    topic = writable_topic(graph, topic)
+    if secrets.find(topic) and not thread_queries.threads(graph, [topics.topic_key(topic)]):
         raise SecretError("The topic holds what looks like a credential, so nothing was written.")
     scope = BranchScope(store)
     try:
@@ -60,6 +55,17 @@ def write(
         catch_up.reroute(store)
         post_commit.run(store)
     return outcome
+
+
+def writable_topic(graph: Graph, typed: str) -> str:
+    """The topic that a write goes to. A pull or another branch may have renamed the thread."""
+    topic = graph.routes.topic(topics.check_topic(typed))
+    if local := source_queries.local_thread(graph, topics.topic_key(topic)):
+        raise InputError(
+            f"{topic} is {sources.whereabouts(local.kind, local.ref)}, and cannot be written to. "
+            f"Write in another thread, and mention it as [[{topic}]]."
+        )
+    return topic
 
 
 def set_state(store: Store, topic: str, change: NewThread | NewState) -> Thread:

@@ -30,6 +30,7 @@ CYPHER_SECONDS = 10.0
 LARGEST_COUNT = 2**31
 SEARCH_MODES = ("hybrid", "keyword", "semantic")
 TENANT = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060\ufeff]")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -72,6 +73,16 @@ def check_label(name: str, text: str) -> str:
     if not check_short(name, text).strip():
         raise InputError(f"The {name} is blank. Give it a value or leave it out.")
     return text.strip()
+
+
+def is_blank(text: str) -> bool:
+    """Whether nothing of it would show: it has only white space and characters of no width."""
+    return not _VISIBLE.search(text)
+
+
+def check_words(title: str, body: str) -> None:
+    if is_blank(check_text("title", title) + check_text("body", body)):
+        raise InputError("The entry is blank. Give it a title or a body.")
 
 
 def check_query(query: str) -> str:

@@ -2,6 +2,7 @@ import hashlib
 import json
 from pathlib import Path
 
+from threadgraph.decision_rules.standing import BY_DOCUMENT_STATUS, DEAD
 from threadgraph.domain.fold import CLOSED_STATUSES
 from threadgraph.graph.export import page
 from threadgraph.results.answers import GraphEdge, GraphNode, Subgraph
@@ -12,9 +13,9 @@ SOURCES = Path(__file__).parents[3] / "explorer"
 def test_the_bundle_was_built_from_these_sources():
     sources = sorted((SOURCES / "src").rglob("[!.]*"), key=str)
     files = [SOURCES / "build.js", SOURCES / "package-lock.json", *filter(Path.is_file, sources)]
-    digest = hashlib.sha256(
-        b"".join([*map(Path.read_bytes, files), ",".join(CLOSED_STATUSES).encode()])
-    ).hexdigest()
+    retired = (word for word, meant in BY_DOCUMENT_STATUS.items() if meant in DEAD)
+    statuses = ",".join([*CLOSED_STATUSES, *sorted(word.replace(" ", "_") for word in retired)])
+    digest = hashlib.sha256(b"".join([*map(Path.read_bytes, files), statuses.encode()])).hexdigest()
     banner = (page.ASSETS / "explorer.js").read_text("utf-8").partition("\n")[0]
     assert digest in banner, "Run `npm ci && npm run build` in explorer/."
 

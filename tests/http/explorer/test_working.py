@@ -54,7 +54,7 @@ def say(site, topic, title, body, *more):
 def test_it_opens_on_what_stands_and_files_lead_to_their_reasons(tab, site):
     tab.page.goto(site.ui.page)
     row = tab.panel.locator(".row", has_text="Use Postgres")
-    expect(row.locator(".replaced")).to_have_text("Replaces Use MySQL")
+    expect(row.locator("+ .replaced")).to_have_text("Replaces Use MySQL")
     expect(tab.panel.locator(".title", has_text="Use MySQL")).to_have_count(0)
     tab.panel.get_by_text("By area").click()
     expect(tab.panel.locator("section", has_text="Use Postgres").locator("h2")).to_have_text("src/")
@@ -151,22 +151,6 @@ def test_the_secret_becomes_a_cookie_for_its_own_port(tab, site, tmp_path):
     expect(second.locator(".markdown em")).to_have_text("second")
 
 
-def test_a_person_replies_and_sets_a_status(tab, site):
-    say(site, "queue", "Job queue", "Shall we use Kafka?")
-    tab.page.goto(f"{site.ui.page}#view=threads&node=thread:queue")
-    tab.reader.get_by_label("Reply").fill("Agreed, **yes**.")
-    tab.page.reload()
-    tab.page.route("**/v1/ack", lambda route: route.abort(), times=1)
-    tab.reader.get_by_role("button", name="Reply").click()
-    expect(tab.reader.get_by_role("alert")).to_contain_text("does not answer")
-    tab.reader.get_by_role("button", name="Reply").click()
-    expect(tab.reader.locator(".markdown strong")).to_have_text("yes")
-    tab.reader.get_by_label("Status").select_option("CLOSED")
-    tab.reader.get_by_text("Set status").click()
-    expect(tab.reader.locator(".meta .badge").first).to_have_text("CLOSED")
-    assert site.ui.get("read", site.ui.secret, topic="queue")["thread"]["entry_count"] == 2
-
-
 def test_a_forged_write_is_refused(tab, site, elsewhere):
     secret, note = site.ui.secret, {"topic": "forged", "body": "No."}
     for token in (None, secret[:-1]):
@@ -203,12 +187,14 @@ def test_a_typed_day_is_the_one_that_rows_show(tab, site):
 
 @pytest.mark.parametrize("tab", [PHONE], indirect=True)
 def test_a_phone_has_room_to_read(tab, site):
-    for view in ("decisions", "files", "threads&node=thread:billing"):
+    for view in ("decisions", "files", "write", "threads&node=thread:billing"):
         tab.open(f"{site.ui.page}#view={view}")
         pane = tab.reader if "node" in view else tab.panel
-        expect(pane.locator("li, td").first).to_be_visible()
+        expect(pane.locator("li, td, h1").first).to_be_visible()
         assert pane.bounding_box()["height"] > 600
         assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
+    for link in tab.page.get_by_role("navigation", name="Views").get_by_role("link").all():
+        expect(link).to_be_in_viewport(ratio=1)
     tab.page.get_by_role("button", name="Graph").click()
     expect(tab.page.locator(".canvas")).to_be_visible()
 

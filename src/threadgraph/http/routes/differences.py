@@ -98,6 +98,7 @@ DIFFERENCES = {
     "export": Difference(own=_Nodes, call=_export, result=ExportedText),
     "forget": Difference(own=_Confirmed),
     "link": Difference(name="NewLink"),
+    "preview": Difference(name="PlannedWrite", is_post=True),
     "retract": Difference(own=_NamedFact, call=_retract),
     "search": Difference(
         own=_Hits, omit=["semantic"], trim=lambda page: {"total": len(page["results"])}

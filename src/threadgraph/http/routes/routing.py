@@ -11,6 +11,7 @@ from threadgraph.api.verbs import Access
 from threadgraph.http.problems import Refusal
 from threadgraph.http.tenants import Tenants
 from threadgraph.http.tokens import Grant
+from threadgraph.values import ids
 
 LARGEST_PAGE = 1000
 _NOT_GRANTED = {
@@ -25,7 +26,15 @@ _BEARER = Depends(HTTPBearer(auto_error=False))
 
 async def _caller(request: Request, _: Annotated[object, _BEARER]) -> Grant:
     grant: Grant = request.auth
+    meant = request.headers.get("threadgraph-store")
+    if meant and meant != store_id(request, grant):
+        raise Refusal(409, "other_store", "This address now serves another store.")
     return grant
+
+
+def store_id(request: Request, caller: Grant) -> str:
+    """A page can outlive its server, and must not write to the next store on the same port."""
+    return ids.digest(str(request.app.state.threads_dir), caller.tenant, caller.name)
 
 
 Caller = Annotated[Grant, Depends(_caller)]

@@ -56,8 +56,9 @@ class _Row(NamedTuple):
         )
 
 
-def by_key(graph: Graph, entry_ids: Iterable[str]) -> dict[str, Judged]:
-    rows = _rows(graph, entry_ids)
+def by_key(graph: Graph, entry_ids: Iterable[str], *, status: str = "") -> dict[str, Judged]:
+    """With `status`, the entries are judged as if their threads had it."""
+    rows = [row._replace(status=status) if status else row for row in _rows(graph, entry_ids)]
     named = {each for row in rows for each in row.others("MAY_REPLACE", inward=False)}
     others = {row.entry_id: row for row in _rows(graph, named)}
     closing = sorted(
