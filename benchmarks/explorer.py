@@ -50,6 +50,7 @@ def seconds(browser: Browser, url: str, drawn: str) -> float:
         page.wait_for_function(is_there, arg=drawn, timeout=120_000)
         page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
         took = time.perf_counter() - start
+        page.wait_for_selector(AT_REST, timeout=120_000)  # Or its requests would slow the next.
         if problems := page.locator(".problem").all_inner_texts():
             raise SystemExit(problems[0])
         return took

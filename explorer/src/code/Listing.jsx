@@ -6,6 +6,8 @@ import { coloured, useHighlighted } from "./highlighting.jsx";
 
 // Lines are drawn in blocks, and the browser skips those that are out of sight.
 const BLOCK = 100;
+// A reason is not given again within this many lines.
+const NEARBY = 40;
 const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 30, PageUp: -30, End: 1e9, Home: -1e9 };
 
 const span = (first, last) => ({ "--first": first, "--count": last - first + 1 });
@@ -22,10 +24,16 @@ function merged(runs, lines) {
     if (follows && (!hasWords || above.commit === run.commit)) above.last = run.last;
     else kept.push({ ...run });
   }
+  const saidAt = new Map();
+  for (const run of kept) {
+    run.isRepeat = run.first - saidAt.get(run.commit) < NEARBY;
+    // One line has room only for the title.
+    if (!run.isRepeat && run.last > run.first) saidAt.set(run.commit, run.first);
+  }
   return kept;
 }
 
-function Note({ first, last, commit: { title, reason, author, timestamp, standing } }) {
+function Note({ first, last, isRepeat, commit: { title, reason, author, timestamp, standing } }) {
   const whole = [title, `${author}, ${timestamp.slice(0, 10)}`, reason].join("\n").trim();
   return (
     <div
@@ -36,7 +44,13 @@ function Note({ first, last, commit: { title, reason, author, timestamp, standin
     >
       <p>
         {standing !== "current" && <em>{standing} </em>}
-        <b>{title}</b> {reason}
+        {reason && !isRepeat ? (
+          <>
+            <b>{title}</b> · {reason}
+          </>
+        ) : (
+          title
+        )}
       </p>
       <time dateTime={timestamp}>{timestamp.slice(0, 4)}</time>
     </div>
@@ -90,7 +104,10 @@ export function Listing({ file, blame, starts, picked, pick }) {
 
   usePlace(pane, `source ${file.path}`);
   useLayoutEffect(() => {
-    if (document.activeElement === document.body) pane.current.focus();
+    // The link that led here has gone, and took the keyboard's place along.
+    const isLost =
+      navigator.userActivation.hasBeenActive && document.activeElement === document.body;
+    if (isLost) pane.current.focus();
   }, []);
   useLayoutEffect(() => {
     if (!picked) return;

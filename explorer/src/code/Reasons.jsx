@@ -3,7 +3,7 @@ import { useContext, useMemo } from "preact/hooks";
 
 import { get } from "../api.js";
 import { useKept, useLoaded, usePages } from "../loading.js";
-import { EntryRow, NodeLink, Progress, Standing, When } from "../parts.jsx";
+import { EntryRow, NodeLink, Progress, Standing, Ticked, When } from "../parts.jsx";
 import { Caller } from "../writing.jsx";
 import { coloured, useHighlighted } from "./highlighting.jsx";
 import { sourceOf } from "./paths.jsx";
@@ -22,7 +22,10 @@ export function FileReasons({ address, path }) {
   );
 }
 
-/** `tab` is `why` or `history`, and `open` is the commit whose diff shows. `isPart` is for less than a file. */
+/**
+ * `tab` is `why` or `history`, and `open` is the commit whose diff shows.
+ * `isPart` says that the target is less than a file.
+ */
 export function Reasons({ tab, setTab, ...given }) {
   const List = tab === "history" ? History : Why;
   return (
@@ -81,12 +84,12 @@ function Why({ address, target, isPart }) {
 function Reason({ text }) {
   return text ? (
     <span class="reason" dir="auto">
-      {text}
+      <Ticked text={text} />
     </span>
   ) : null;
 }
 
-function History({ address, target, open, setOpen }) {
+function History({ address, target, isPart, open, setOpen }) {
   const load = (offset) => get("history", { target, committed: true, offset, limit: PAGE });
   const pages = usePages(`history ${target}`, "changes", load);
   const hasDiffs = useContext(Caller).code;
@@ -99,7 +102,7 @@ function History({ address, target, open, setOpen }) {
         <span class="mark entry" />
         <h3 dir="auto">
           <NodeLink address={address} id={`entry:${commit}`}>
-            {change.title}
+            <Ticked text={change.title} />
           </NodeLink>
         </h3>
         <p class="meta">
@@ -126,7 +129,9 @@ function History({ address, target, open, setOpen }) {
   return (
     <>
       {pages.items.length > 0 && (
-        <p class="order">Changes to {pages.latest.target}, newest first.</p>
+        <p class="order">
+          {isPart ? `Changes to ${pages.latest.target}, newest first.` : "Newest first."}
+        </p>
       )}
       {pages.data?.changes.length === 0 && <p class="order">No commit has changed it yet.</p>}
       <ol class="timeline">{pages.items.map(item)}</ol>

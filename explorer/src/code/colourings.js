@@ -3,10 +3,10 @@ import { counted } from "../parts.jsx";
 
 const DAY = 86_400_000;
 const AGES = [
-  [30, "In the last month"],
-  [182, "In six months"],
-  [365, "In a year"],
-  [1095, "In three years"],
+  [30, "Within a month"],
+  [182, "Within six months"],
+  [365, "Within a year"],
+  [1095, "Within three years"],
   [Infinity, "Earlier"],
 ];
 const COMMITS = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000];

@@ -7,7 +7,7 @@ import { Listing } from "../code/Listing.jsx";
 import { Crumbs, folderOf, nameOf } from "../code/paths.jsx";
 import { Reasons } from "../code/Reasons.jsx";
 import { useLoaded } from "../loading.js";
-import { counted, Progress } from "../parts.jsx";
+import { counted, EntryRow, Progress } from "../parts.jsx";
 
 export const layout = "list";
 
@@ -42,7 +42,7 @@ function File({ address, path }) {
   const file = source.data;
   const starts = useMemo(() => file && byNamingLine(file), [file]);
   const picked = file && pickedIn(file, address);
-  const here = { view: "source", file: path, tab: address.tab };
+  const here = { view: "source", file: path, tab: picked && address.tab };
 
   /** A name that several definitions have cannot stand for one of them. */
   function leadingTo(definition) {
@@ -57,7 +57,7 @@ function File({ address, path }) {
     if (event.key !== "Escape" || !picked || address.node) return;
     event.stopPropagation();
     event.currentTarget.querySelector(".listing").focus();
-    go(here);
+    go({ ...here, tab: "" });
   }
   return (
     <div class={`code-view source ${picked || address.tab ? "asking" : ""}`} onKeyDown={onKeyDown}>
@@ -83,7 +83,7 @@ function File({ address, path }) {
             ))}
           </select>
         )}
-        <a class="on-narrow" href={href({ ...here, tab: "why" })}>
+        <a class="on-narrow" href={href({ ...here, tab: "history" })}>
           About the file
         </a>
       </header>
@@ -122,6 +122,8 @@ function Aside({ address, here, file, picked, leadingTo }) {
     target += `:${spelt(picked)}`;
     heading = `${picked.first < picked.last ? "Lines" : "Line"} ${spelt(picked)}`;
   }
+  // `why` on a whole file looks for moved code, which takes seconds in a long history.
+  const tab = address.tab ?? (picked ? "why" : "history");
   return (
     <aside aria-label="Reasons">
       <header>
@@ -144,11 +146,18 @@ function Aside({ address, here, file, picked, leadingTo }) {
           </svg>
         </a>
       </header>
+      {!picked && file?.decisions.length > 0 && (
+        <ul class="rows" aria-label="Decisions">
+          {file.decisions.map((entry) => (
+            <EntryRow key={entry.id} {...{ address, entry }} />
+          ))}
+        </ul>
+      )}
       <Reasons
         key={target}
         {...{ address, target }}
         isPart={Boolean(picked)}
-        tab={address.tab}
+        tab={tab}
         setTab={(tab) => go({ ...address, tab, diff: "" })}
         open={address.diff}
         setOpen={(diff) => go({ ...address, diff })}

@@ -1,4 +1,5 @@
 // Every thread, joined by the links between their entries.
+import { href } from "../address.js";
 import { get, MOST_NODES, post } from "../api.js";
 import { isClosed, isRetired } from "../kinds.js";
 import { useLoaded } from "../loading.js";
@@ -55,6 +56,12 @@ export function Panel({ address, results }) {
     `${id} ${label} ${properties.status} ${properties.ball}`;
   return (
     <>
+      {threads.every(({ properties }) => properties.source_kind === "document") && (
+        <p class="note">
+          There are no threads yet, only documents. The <a href={href({ view: "map" })}>map</a>{" "}
+          shows the code and its people.
+        </p>
+      )}
       <Narrowed
         name="threads"
         label={`Filter ${counted(threads.length, "thread")}`}

@@ -157,7 +157,8 @@ class FindVerbs(Verbs):
             folder: From the repository's root.
         """
         self._catch_up()
-        return folders.listed(self._graph, self._store.code_repository(), folder)
+        code = self._store.code_repository() if self._may_read_code() else None
+        return folders.listed(self._graph, code, self.threads_dir, folder)
 
     @verb("read", "", "--entry-type Plan", paged="entries")
     def stale(self, *, entry_type: str = "Decision", limit: int | None = None) -> Stale:

@@ -1,5 +1,8 @@
 """The verbs that show the code itself, for the explorer. At a terminal, git does that."""
 
+import contextlib
+from collections.abc import Iterator
+
 from threadgraph.api.find import FindVerbs
 from threadgraph.api.graph import GraphVerbs
 from threadgraph.api.verbs import verb
@@ -7,6 +10,7 @@ from threadgraph.code import code_map, source_diff
 from threadgraph.code.checkout import Checkout
 from threadgraph.code.source import Source
 from threadgraph.errors import InputError
+from threadgraph.git import objects
 from threadgraph.results.source_code import Blame, CodeMap, Diff, SourceFile
 from threadgraph.values import limits
 
@@ -22,7 +26,8 @@ class SourceCodeVerbs(FindVerbs, GraphVerbs):
             days: Count only the commits of the last so many days.
             owners: Also give each file's owner, which takes longer.
         """
-        found = code_map.of(self._graph, self._source(), days)
+        with self._source() as source:
+            found = code_map.of(self._graph, source, days)
         if owners:
             every = limits.LARGEST_COUNT
             table = self.analyze(
@@ -33,16 +38,19 @@ class SourceCodeVerbs(FindVerbs, GraphVerbs):
                 built_in_only=True,
             )
             code_map.add_owners(found, table)
+        else:
+            self._code_targets().warn_of_gaps(needs_diffs=False)
         return found
 
     @verb("code", command=False)
     def read_file(self, path: str) -> SourceFile:
-        """Give a tracked file's lines and definitions, as HEAD has them.
+        """Give a tracked file's lines and definitions as HEAD has them, and its decisions.
 
         Args:
             path: From the repository's root.
         """
-        return self._source().file(path)
+        with self._source() as source:
+            return source.file(self._graph, path)
 
     @verb("code", command=False)
     def blame(self, path: str) -> Blame:
@@ -51,7 +59,8 @@ class SourceCodeVerbs(FindVerbs, GraphVerbs):
         Args:
             path: From the repository's root.
         """
-        return self._source().blame(self._graph, path)
+        with self._source() as source:
+            return source.blame(self._graph, path, self._store.notify)
 
     @verb("code", command=False)
     def diff(self, target: str, commit: str) -> Diff:
@@ -61,10 +70,13 @@ class SourceCodeVerbs(FindVerbs, GraphVerbs):
             target: FILE, FILE:LINE, FILE:FIRST-LAST or FILE::NAME, as HEAD has it.
             commit: The commit's hash.
         """
-        return source_diff.of(self._graph, self._source(), target, commit)
+        with self._source() as source:
+            return source_diff.of(self._graph, source, target, commit)
 
-    def _source(self) -> Source:
+    @contextlib.contextmanager
+    def _source(self) -> Iterator[Source]:
         self._catch_up()
         if not (self._may_read_code() and (checkout := Checkout.of(self._store.code_repository()))):
             raise InputError("There is no git history here. Run `init` in the code's repository.")
-        return Source(checkout, self.threads_dir)
+        with objects.needing_old_versions(checkout.repository):
+            yield Source(checkout, self.threads_dir)

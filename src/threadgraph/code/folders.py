@@ -1,7 +1,9 @@
 """`files`: one folder of the repository, with what is on record about each thing in it."""
 
+import os
 import posixpath
 from collections import Counter, defaultdict
+from pathlib import Path
 
 from threadgraph.code import file_decisions
 from threadgraph.git import index
@@ -14,11 +16,15 @@ from threadgraph.values import limits
 _MOST_PEOPLE = 3
 
 
-def listed(graph: Graph, code: Repository | None, folder: str) -> FileTree:
+def listed(graph: Graph, code: Repository | None, store_folder: Path, folder: str) -> FileTree:
     """List one folder. Outside a repository, it holds the files that entries cite."""
     prefix = posixpath.normpath(f"/{limits.check_short('folder', folder)}").strip("/")
     prefix += "/" if prefix else ""
-    tracked = index.tracked(code, prefix or ".") if code and code.has_git else []
+    tracked = []
+    if code and code.has_git:
+        # The names of the store's files would give away other tenants' topics.
+        store = store_prefix(code, store_folder)
+        tracked = [e for e in index.tracked(code, prefix or ".") if not e.startswith(store)]
     paths = tracked or code_queries.cited_paths(graph)
     parts = (path.removeprefix(prefix).partition("/") for path in paths if path.startswith(prefix))
     is_folder = {name: bool(slash) for name, slash, _ in parts if name}
@@ -40,6 +46,11 @@ def listed(graph: Graph, code: Repository | None, folder: str) -> FileTree:
         for name in sorted(is_folder, key=lambda name: (not is_folder[name], name.casefold()))
     ]
     return FileTree(items=items)
+
+
+def store_prefix(code: Repository, store_folder: Path) -> str:
+    """How the paths of the store's files start."""
+    return f"{os.path.relpath(os.path.realpath(store_folder), os.path.realpath(code.root))}/"
 
 
 def _most_active(commits: Counter[str]) -> list[Person]:

@@ -4,12 +4,12 @@ Text comes from git's objects and never from the disk, so no link is followed an
 untracked or uncommitted is shown.
 """
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
+from threadgraph.code import file_decisions, folders, timeline
 from threadgraph.code.checkout import Checkout
 from threadgraph.errors import InputError, LimitError, NotFoundError
 from threadgraph.git import blame, diff, log, objects
@@ -19,6 +19,7 @@ from threadgraph.storage.falkordb import standings
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.symbols import definitions
 from threadgraph.text import reasons, secrets
+from threadgraph.text.notices import Notify
 from threadgraph.values import limits, times
 
 _MARKS_OF_A_STORE = ("graph/baseline", "graph/threadgraph.json")
@@ -29,7 +30,7 @@ class Source:
     checkout: Checkout
     store_folder: Path
 
-    def file(self, path: str) -> SourceFile:
+    def file(self, graph: Graph, path: str) -> SourceFile:
         repository, head = self.checkout.repository, self.checkout.head
         lines = self.lines(head, self.tracked(path))
         symbols = definitions.in_file(path, "\n".join([*lines, ""]))
@@ -41,10 +42,11 @@ class Source:
                 Definition(name=each.full_name, kind=each.kind, first=each.first, last=each.last)
                 for each in symbols
             ],
+            decisions=[each for each, _ in file_decisions.decisions(graph, repository, [path])],
             is_edited=bool(diff.uncommitted(repository, [path])),
         )
 
-    def blame(self, graph: Graph, path: str) -> Blame:
+    def blame(self, graph: Graph, path: str, notify: Notify) -> Blame:
         repository, head = self.checkout.repository, self.checkout.head
         lines = tuple(self.lines(head, self.tracked(path)))
         version = str(repository.history_version()), *blame.ignored(repository)
@@ -52,6 +54,8 @@ class Source:
         for key, verdict in standings.not_current(graph, found.commits).items():
             if commit := found.commits.get(key.removeprefix("entry:")):
                 commit.standing = verdict.standing
+        if sum(run.last - run.first + 1 for run in found.runs) < len(lines):
+            notify(timeline.CUT_OFF)
         return found
 
     @cached_property
@@ -99,13 +103,8 @@ class Source:
             for folder in PurePosixPath(path).parents[:-1]
             for mark in _MARKS_OF_A_STORE
         ]
-        return path.startswith(self.store_prefix) or bool(objects.blobs_at(repository, marks))
-
-    @cached_property
-    def store_prefix(self) -> str:
-        """How the paths of the store's files start."""
-        store, root = map(os.path.realpath, (self.store_folder, self.checkout.repository.root))
-        return f"{os.path.relpath(store, root)}/"
+        own = folders.store_prefix(repository, self.store_folder)
+        return path.startswith(own) or bool(objects.blobs_at(repository, marks))
 
 
 @lru_cache(maxsize=16)

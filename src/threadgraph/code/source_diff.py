@@ -9,9 +9,10 @@ from typing import NamedTuple
 from threadgraph.code import targets, timeline
 from threadgraph.code.source import Source
 from threadgraph.errors import InputError, NotFoundError
-from threadgraph.git import diff, log, objects
+from threadgraph.git import objects
+from threadgraph.history import pairing
 from threadgraph.history.excerpts import Excerpt
-from threadgraph.history.lineage import opened
+from threadgraph.history.lineage import Lineage, opened
 from threadgraph.results.source_code import Diff, DiffLine
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.values import limits
@@ -26,16 +27,22 @@ class _Side(NamedTuple):
     first: int = 1
 
 
+_Sides = tuple[_Side, _Side]
+
+
 def of(graph: Graph, source: Source, target: str, commit: str) -> Diff:
     """Only HEAD's history of a tracked file is shown: no stash, other branch or deleted file."""
     checkout = source.checkout
     full = _HASH.fullmatch(commit) and checkout.repository.resolve(commit)
     if not (full and checkout.is_ancestor(full, checkout.head)):
         raise NotFoundError(f"This branch has no commit with the hash {commit[:80]!r}.")
-    is_a_file = target in source.paths
-    sides = _of_file(source, target, full) if is_a_file else _of_place(graph, source, target, full)
+    with opened(checkout.repository, checkout.head, committed=True) as lineage:
+        if target in source.paths:
+            sides = _of_file(source, lineage, target, full)
+        else:
+            sides = _of_place(graph, source, lineage, target, full)
     if not sides:
-        raise NotFoundError(f"The commit {full[:8]} did not change {target}.")
+        raise NotFoundError(f"The commit {full[:8]} is not in the history of {target}.")
     rows = [*islice(_rows(*sides), limits.SHOWN_DIFF_LINES + 1)]
     hunks = groupby(rows[: limits.SHOWN_DIFF_LINES], key=lambda row: row[0])
     return Diff(
@@ -44,34 +51,32 @@ def of(graph: Graph, source: Source, target: str, commit: str) -> Diff:
     )
 
 
-def _of_file(source: Source, path: str, commit: str) -> tuple[_Side, _Side] | None:
-    repository, file = source.checkout.repository, source.checkout.renames().by_name.get(path)
-    names = sorted({path, *(file.names if file else ())})
-    for found in log.commits(repository, commit, paths=names, options=["--no-walk"]):
-        for change in found.changes:
-            is_new, is_gone = change.status == diff.ADDED, change.status == diff.DELETED
-            return (
-                _Side([] if is_new else source.lines(found.parents[0], change.old_path)),
-                _Side([] if is_gone else source.lines(commit, change.path)),
-            )
-    return None
+def _of_file(source: Source, lineage: Lineage, path: str, commit: str) -> _Sides | None:
+    changes = timeline.of_path(source.checkout, lineage, path)
+    if not (change := next((each for each in changes if each.commit == commit), None)):
+        return None
+    is_new, is_gone = change.kind == pairing.ADDED, change.kind == pairing.REMOVED
+    return (
+        _Side([] if is_new else source.lines(f"{commit}^", change.old_path or change.path)),
+        _Side([] if is_gone else source.lines(commit, change.path)),
+    )
 
 
-def _of_place(graph: Graph, source: Source, target: str, commit: str) -> tuple[_Side, _Side] | None:
+def _of_place(
+    graph: Graph, source: Source, lineage: Lineage, target: str, commit: str
+) -> _Sides | None:
     checkout, typed = source.checkout, targets.parse(target)
     source.tracked(typed.path)
-    with opened(checkout.repository, checkout.head, committed=True) as lineage:
-        place = timeline.resolve(graph, checkout, lineage, checkout.repository.root, typed)
-        if isinstance(place, str):
-            raise InputError(f"Give the file as {place}.")
-        step = next((each for each in place.steps(lineage) if each.commit == commit), None)
-        if not step:
-            return None
-        before, parent = step.before, commit
-        if before:
-            parents = objects.parents(lineage.read, commit)
-            having = (each for each in parents if before.text in lineage.file(each, before.path))
-            parent = next(having, parents[0])
+    place = timeline.resolve(graph, checkout, lineage, checkout.repository.root, typed)
+    if isinstance(place, str):
+        raise InputError(f"Give the file as {place}.")
+    if not (step := next((each for each in place.steps(lineage) if each.commit == commit), None)):
+        return None
+    before, parent = step.before, commit
+    if before:
+        parents = objects.parents(lineage.read, commit)
+        having = (each for each in parents if before.text in lineage.file(each, before.path))
+        parent = next(having, parents[0])
     return _side(source, parent, before), _side(source, commit, step.after)
 
 

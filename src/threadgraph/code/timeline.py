@@ -47,7 +47,7 @@ def listed(
         meant = resolve(graph, checkout, lineage, working_dir, typed)
         is_path = isinstance(meant, str)
         found = (
-            _of_path(checkout, lineage, meant)
+            of_path(checkout, lineage, meant)
             if isinstance(meant, str)
             else _of_place(lineage, meant)
         )
@@ -123,7 +123,8 @@ def _of_step(step: Step, commit: Commit) -> Change:
     return _change(commit, step.kind, now.path, then.path, name, old_name, now.text)
 
 
-def _of_path(checkout: Checkout, lineage: Lineage, path: str) -> Iterator[Change]:
+def of_path(checkout: Checkout, lineage: Lineage, path: str) -> Iterator[Change]:
+    """The changes to a file or a folder, newest first."""
     repository, known = checkout.repository, checkout.renames()
     file = (
         known.by_name.get(path)

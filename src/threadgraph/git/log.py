@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from threadgraph.errors import GitError
-from threadgraph.git import diff, process
+from threadgraph.git import ancestry, diff, process
 from threadgraph.git.diff import ChangedFile
 from threadgraph.git.repository import Repository
 from threadgraph.text import secrets
@@ -68,7 +68,8 @@ def _read(
     shown = diff.options(repository, renames=renames) if has_trees else ["-z"]
     order = ("--date-order", "--no-notes", f"--max-count={limits.COMMITS}")
     arguments = (*shown, *order, _FORMAT, *options, *revisions, "--", *paths)
-    found, commit = process.fields(repository.root, "log", *arguments), None
+    quick = ancestry.quickening(repository) if paths else {}
+    found, commit = process.fields(repository.root, "log", *arguments, environment=quick), None
     for field in filter(None, map(str.strip, found)):
         if commit and field.startswith(":"):
             commit.changes.append(diff.parse(field, found))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from threadgraph.errors import GitError
 from threadgraph.git import process
 from threadgraph.git.repository import Repository
 from threadgraph.values import limits
@@ -98,6 +99,20 @@ def reading(repository: Repository) -> Iterator[Read]:
             return content.decode(errors="replace") if is_text else None
 
         yield read
+
+
+@contextlib.contextmanager
+def needing_old_versions(repository: Repository) -> Iterator[None]:
+    """In a partial clone, a failure of git is put down to what the clone lacks."""
+    try:
+        yield
+    except GitError as error:
+        if not repository.partial_filter():
+            raise
+        raise GitError(
+            "This clone is partial, so it lacks the old versions of its files. "
+            "`git fetch --refetch --no-filter` gets them."
+        ) from error
 
 
 def parents(read: Read, commit: str) -> list[str]:

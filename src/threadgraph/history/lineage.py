@@ -9,7 +9,6 @@ from graphlib import TopologicalSorter
 from itertools import pairwise
 from typing import NamedTuple
 
-from threadgraph.errors import GitError
 from threadgraph.git import diff, objects
 from threadgraph.git.ancestry import PathHistories
 from threadgraph.git.objects import Read
@@ -183,19 +182,12 @@ class Lineage:
 
 @contextlib.contextmanager
 def opened(repository: Repository, head: str, *, committed: bool = False) -> Iterator[Lineage]:
-    try:
-        with (
-            objects.reading(repository) as read,
-            contextlib.closing(PathHistories(repository)) as paths,
-        ):
-            yield Lineage(repository, read, paths, head, committed)
-    except GitError as error:
-        if not repository.partial_filter():
-            raise
-        raise GitError(
-            "This clone is partial, so it lacks the old versions of its files. "
-            "`git fetch --refetch --no-filter` gets them."
-        ) from error
+    with (
+        objects.needing_old_versions(repository),
+        objects.reading(repository) as read,
+        contextlib.closing(PathHistories(repository)) as paths,
+    ):
+        yield Lineage(repository, read, paths, head, committed)
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,6 @@
 """What the verbs that show the code itself return."""
 
-from threadgraph.results.nodes import Result
+from threadgraph.results.nodes import Entry, Result
 
 
 class MappedFile(Result):
@@ -38,6 +38,8 @@ class SourceFile(Result):
     lines: list[str]
     """Its lines, with any credential masked."""
     definitions: list[Definition]
+    decisions: list[Entry]
+    """Those in force about it or its folder, newest first."""
     is_edited: bool
     """Whether the work tree has changes to it that are not committed."""
 

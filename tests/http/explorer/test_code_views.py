@@ -135,7 +135,7 @@ def test_on_a_phone_odd_files_stay_text_or_say_why_they_are_not_shown(tab, site)
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
     tab.open(f"{site.ui.page}#view=source&file=logo.png")
     expect(tab.panel.locator(".unshown")).to_contain_text(UNSHOWN["logo.png"])
-    expect(tab.panel.locator("aside .title")).to_have_text("Open the doors")
+    expect(tab.panel.locator("aside h3")).to_have_text("Open the doors")
 
 
 def test_only_tracked_text_of_this_branch_is_read_and_credentials_are_masked(site):
@@ -148,7 +148,8 @@ def test_only_tracked_text_of_this_branch_is_read_and_credentials_are_masked(sit
         assert ask("diff", target=path, commit=site.added).is_client_error
     for commit in (site.aside, "HEAD", "--all"):
         assert ask("diff", target="server/doors.py", commit=commit).status_code == 404
-    assert "threads/" not in ask("code-map").text
+    assert "threads" not in ask("code-map").text + ask("files").text
+    assert ask("files", folder="threads").json()["items"] == []
 
     lines = ask("read-file", path="server/keys.py").json()["lines"]
     assert lines == ['KEY = """', "[masked]", "", "", "", "", '"""', "AFTER = 1"]
@@ -170,3 +171,4 @@ def test_serve_gives_source_only_to_a_token_that_was_made_for_it(site):
     assert server.get("read-file", reader, **asked)["lines"][2] == "    wait = 6"
     assert "no git history" in server.get("read-file", stranger, expect=400, **asked)["message"]
     server.get("code-map", stranger, expect=400)
+    assert server.get("files", stranger)["items"] == []
