@@ -4,9 +4,14 @@ CALL { MATCH (node:Thread) WHERE node.unmerged IS NULL RETURN collect(id(node)) 
 CALL { MATCH (node:Entry) WHERE node.unmerged IS NULL RETURN collect(id(node)) AS entries }
 CALL { MATCH (node:Record) WHERE node.unmerged IS NULL RETURN collect(id(node)) AS records }
 CALL {
-  MATCH (node:File)<-[:CITES]-(entry) WHERE entry.unmerged IS NULL
+  MATCH (node:File)-[:CITES|DEFINES]-(other) WHERE other.unmerged IS NULL
   WITH DISTINCT node ORDER BY id(node) RETURN collect(id(node)) AS files
 }
+CALL {
+  MATCH (node:Person)-[:AUTHORED]->(entry) WHERE entry.unmerged IS NULL
+  WITH DISTINCT node ORDER BY id(node) RETURN collect(id(node)) AS people
+}
+CALL { MATCH (node:Symbol) RETURN collect(id(node)) AS symbols }
 CALL { MATCH (node:Fact) WHERE node.weight > 0 RETURN collect(id(node)) AS facts }
 CALL { MATCH (node:Entity) WHERE node.name IS NOT NULL RETURN collect(id(node)) AS entities }
-RETURN threads + entries + records + files + facts + entities
+RETURN threads + entries + records + files + facts + entities + people + symbols

@@ -5,7 +5,7 @@ MATCH (node) WHERE id(node) = handle
 WITH handle, node, labels(node)[0] AS label
 RETURN collect([handle, node.id, label,
   coalesce(
-    node.name, node.path, node.subject + ' ' + node.predicate + ' ' + node.object,
+    node.full_name, node.name, node.path, node.subject + ' ' + node.predicate + ' ' + node.object,
     CASE node.title WHEN '' THEN null ELSE node.title END,
     node.topic, left(coalesce(node.body, node.text, ''), 200)
   ),
@@ -29,6 +29,8 @@ RETURN collect([handle, node.id, label,
     WHEN label = 'Fact' THEN node {
       .subject, .predicate, .object, .weight, .first_seen, .last_seen, .retracted_at
     }
+    WHEN label = 'Symbol' THEN node { .name, .full_name, .kind, .path, .removed }
+    WHEN label = 'Person' THEN node { .name, .bot }
     ELSE node { .name, .path }
   END
 ])

@@ -11,6 +11,7 @@ import { Form, Progress } from "./parts.jsx";
 import { Reader } from "./reader/Reader.jsx";
 import { Stored } from "./reader/Stored.jsx";
 import { useTheme } from "./theme.js";
+import * as coupling from "./views/coupling.jsx";
 import * as cypher from "./views/cypher.jsx";
 import * as decisions from "./views/decisions.jsx";
 import * as files from "./views/files.jsx";
@@ -25,7 +26,7 @@ import { Caller } from "./writing.jsx";
 
 // Each has a `name`, a `load` that gives its results with their `graph`, a `Panel` and maybe a `layout`.
 // One with no name has no tab.
-const VIEWS = { decisions, map, files, source, threads, search, facts, path, cypher, write };
+const VIEWS = { decisions, map, files, source, coupling, threads, search, facts, path, cypher, write };
 
 async function signIn() {
   const [session, ...rest] = await Promise.all([get("session"), get("revision"), map.isFirst()]);

@@ -2,12 +2,14 @@
 
 import datetime
 
+import networkx
 import pytest
 
 from tests.graph.test_analyses import columns
 from tests.sources.conftest import Project
 from tests.stores import new_repository
 from threadgraph.errors import InputError, NotFoundError
+from threadgraph.graph.export import formats
 from threadgraph.history import indexing
 
 BO = "Bo <bo@example.invalid>"
@@ -88,6 +90,38 @@ def test_what_changes_together_most_and_was_undone(project):
     undone = [("Retry the upload", WHY, ago(8), project.tried, project.again)]
     assert reverts() == reverts(target="src") == reverts(target="send") == undone
     assert reverts(target="close") == reverts(target="src/api.py") == reverts(days=5) == []
+
+
+def test_exports_carry_people_symbols_and_weights_but_no_address(project):
+    memory = project.memory
+    read = networkx.parse_graphml(memory.export("graphml"))
+    send, tried = "symbol:src/net.py::send", f"entry:{project.tried}"
+    assert (read.nodes[send]["kind"], read.nodes[send]["symbol_kind"]) == ("symbol", "function")
+    assert read.edges["person:Bo", tried]["type"] == "AUTHORED"
+    assert read.edges[tried, send]["kind"] == "changed"
+    assert read.edges[tried, "file:src/net.py"]["added"] == 1
+    assert len(read) == memory.stats().nodes
+    texts = [*map(memory.export, formats.RENDERERS), *memory.export_falkordb().parts]
+    assert not [text for text in texts if "@example" in text]
+
+    coupled = networkx.parse_graphml(memory.export("graphml", coupling=True, around="src"))
+    assert {(a, b): (e["type"], e["weight"]) for a, b, e in coupled.edges(data=True)} == {
+        ("file:src/api.py", "file:src/net.py"): ("CHANGES_WITH", 4),
+        ("person:Ada", "file:src/api.py"): ("KNOWS", 4),
+        ("person:Bo", "file:src/net.py"): ("KNOWS", 5),
+    }
+    lately = memory.subgraph(coupling=True, around="send", days=25)
+    assert [(e.source, e.target, e.weight) for e in lately.edges] == [("person:Bo", send, 4)]
+
+    # Of a busy node's neighbours, the decision and the commit that says why come first.
+    memory.say("net", title="Small", body="We keep `src/net.py` small.", entry_type="Decision")
+    near = memory.subgraph(around="src/net.py", limit=3).nodes
+    assert {each.label for each in near} == {
+        "src/net.py",
+        "Small",
+        'Revert "Retry the upload"',
+    }
+    assert len(memory.subgraph(around="person:Cy").nodes) == 2
 
 
 def test_unread_diffs_are_not_taken_for_no_changes(tmp_path, open_memory, monkeypatch, notices):

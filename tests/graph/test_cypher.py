@@ -107,7 +107,7 @@ def test_a_servers_cap_on_rows_loses_none(memory, threads_dir, open_memory, tmp_
     table = remote.cypher("MATCH (e:Entry) RETURN e.index AS n ORDER BY n // last")
     assert table.rows == [[number] for number in range(25)]
     assert len(remote.analyze("decisions").rows) == 25
-    assert len(json.loads(remote.export("json"))["nodes"]) == 26
+    assert len(json.loads(remote.export("json"))["nodes"]) == 27
 
 
 def test_table_json_and_csv_at_the_terminal(run):

@@ -18,7 +18,8 @@ def ids(nodes):
 
 def test_paths_are_the_shortest_that_networkx_finds(project):
     whole = project.subgraph()
-    web = networkx.Graph([(edge.source, edge.target) for edge in whole.edges])
+    whole.nodes = [node for node in whole.nodes if node.kind != "person"]
+    web = networkx.Graph([(e.source, e.target) for e in whole.edges if e.type != "AUTHORED"])
     real = {(edge.source, edge.type, edge.target) for edge in whole.edges}
     for a, b in itertools.islice(itertools.combinations(ids(whole.nodes), 2), 0, None, 5):
         joined = networkx.has_path(web, a, b)

@@ -10,14 +10,15 @@ import { sourceOf } from "./paths.jsx";
 
 const PAGE = 20;
 
-/** The reader's page of a file or a folder. */
+/** The reader's page of a file, a folder, or a symbol as PATH::NAME. */
 export function FileReasons({ address, path }) {
   const [tab, setTab] = useKept("tab of a file", "why");
   const [open, setOpen] = useKept(`diff of ${path}`);
+  const [file, name] = path.split("::");
   return (
     <>
-      <h2 class="path">{useContext(Caller).code ? <a href={sourceOf(path)}>{path}</a> : path}</h2>
-      <Reasons target={path} {...{ address, tab, setTab, open, setOpen }} />
+      <h2 class="path">{useContext(Caller).code ? <a href={sourceOf(file)}>{path}</a> : path}</h2>
+      <Reasons target={path} isPart={Boolean(name)} {...{ address, tab, setTab, open, setOpen }} />
     </>
   );
 }

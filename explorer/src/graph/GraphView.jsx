@@ -60,7 +60,9 @@ export function GraphView({ address, shown, theme }) {
           <Caption {...{ address, shown, visible, pointed }} />
         </p>
         <div class="tools">
-          {address.open.length > 0 && <a href={href(question(address))}>Collapse all</a>}
+          {address.open.length > 0 && !graph.staysAsItIs && (
+            <a href={href(question(address))}>Collapse all</a>
+          )}
           <Tool label="Zoom out" path="M3 8h10" act={() => drawing.current.zoom(ZOOMS["-"])} />
           <Tool
             label="Zoom in"
@@ -116,6 +118,7 @@ function Caption({ address, shown, visible, pointed }) {
 function Legend({ address, graph }) {
   const kinds = new Set(graph.nodes.map(kindOf));
   const types = new Set(graph.edges.map((edge) => edge.type));
+  const unit = graph.edges.find((edge) => edge.unit)?.unit;
 
   function toggle(kind) {
     const others = address.hide.filter((each) => each !== kind);
@@ -142,6 +145,9 @@ function Legend({ address, graph }) {
       )}
       {types.has("REFERENCES") && <span class="line">References</span>}
       {types.has("SUPERSEDES") && <span class="line dashed">Supersedes</span>}
+      {types.has("CHANGES_WITH") && <span class="line wide">Commits together</span>}
+      {types.has("KNOWS") && <span class="line knows">Knows</span>}
+      {unit && <span class="line wide">{unit}</span>}
     </div>
   );
 }

@@ -9,6 +9,11 @@ export function carriedGraph(whole) {
     neighbours.get(source)?.push(target);
     neighbours.get(target)?.push(source);
   }
+  // Where not all neighbours fit, decisions come first, and then those that say most.
+  const worth = (id) => {
+    const { entry_type, body = "" } = nodes.get(id).properties;
+    return entry_type === "Decision" ? Number.MAX_SAFE_INTEGER : body.length;
+  };
 
   function among(ids) {
     const kept = new Set(ids.filter((id) => nodes.has(id)));
@@ -19,7 +24,9 @@ export function carriedGraph(whole) {
   function around(id, depth, limit) {
     let ids = [id];
     for (let hop = 0; hop < depth; hop++) {
-      ids = [...new Set([...ids, ...ids.flatMap((each) => neighbours.get(each) ?? [])])];
+      const next = ids.flatMap((each) => neighbours.get(each) ?? []);
+      if (next.length >= limit) next.sort((a, b) => worth(b) - worth(a));
+      ids = [...new Set([...ids, ...next])];
     }
     return { ...among(ids.slice(0, limit)), truncated: ids.length > limit };
   }

@@ -1,7 +1,7 @@
 // The one place that talks to Cytoscape.
 import cytoscape from "cytoscape";
 
-import { isClosed, kindOf, KINDS, labelOf, relation } from "../kinds.js";
+import { isClosed, isWeighted, kindOf, KINDS, labelOf, relation } from "../kinds.js";
 import { Labels } from "./labels.js";
 import { inLine, settle, starts } from "./layout.js";
 import { edgeKey } from "./shown.js";
@@ -9,9 +9,15 @@ import { stylesheet } from "./style.js";
 
 const MANY_EDGES = 400;
 const MOST_ANIMATED = 250;
+const FEW_EDGES = 30;
+const WIDEST = { CHANGES_WITH: 9, WEIGHTED: 9, KNOWS: 3.5 };
 const CLOSEST_FIT = 1.15;
 // Clear of the caption and the legend, with room for the outermost labels.
-const MARGIN = { side: 70, top: 80, bottom: 105 };
+const MARGINS = {
+  wide: { side: 70, top: 80, bottom: 105 },
+  narrow: { side: 36, top: 62, bottom: 76 },
+};
+const NARROW = 500;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 function nodeData(node, degree) {
@@ -31,6 +37,13 @@ function nodeData(node, degree) {
   };
 }
 
+/** A weighted edge's width is relative to the heaviest of its type. */
+function widthOf({ type, weight = 1 }, edges) {
+  if (!(type in WIDEST)) return Math.min(1.1 + 0.4 * Math.log2(weight), 3);
+  const most = edges.reduce((top, e) => (e.type === type ? Math.max(top, e.weight) : top), 0);
+  return 1 + (WIDEST[type] - 1) * (weight > 0 ? (weight / most) ** 0.7 : 0);
+}
+
 function elementsOf(graph) {
   const degrees = new Map();
   for (const id of graph.edges.flatMap((edge) => [edge.source, edge.target])) {
@@ -41,15 +54,17 @@ function elementsOf(graph) {
   const edges = new Map(graph.edges.map((edge) => [edgeKey(edge), edge]));
   return {
     nodes: graph.nodes.map((node) => nodeData(node, degrees.get(node.id) ?? 0)),
-    edges: [...edges].map(([id, { source, target, type, weight = 1 }]) => {
-      const width = Math.min(1.1 + 0.4 * Math.log2(weight), 3);
+    edges: [...edges].map(([id, edge]) => {
+      const { source, target, type, weight } = edge;
       return {
         id,
         source,
         target,
         type,
-        width,
-        reading: relation({ source, type }, upper(source, target)),
+        width: widthOf(edge, graph.edges),
+        reading: isWeighted(edge)
+          ? weight.toLocaleString("en", { maximumFractionDigits: 3 })
+          : relation(edge, upper(source, target)),
       };
     }),
   };
@@ -135,9 +150,10 @@ export class Drawing {
     this.#picked = id;
     const node = this.#cy.getElementById(id ?? "");
     this.#cy.batch(() => {
-      this.#cy.elements().removeClass("picked faded");
+      this.#cy.elements().removeClass("picked faded near");
       if (node.empty()) return;
       node.addClass("picked");
+      node.connectedEdges().addClass("near");
       const near = node.closedNeighborhood().nodes();
       const others = this.#cy.elements().difference(near.union(near.edgesWith(near)));
       if (!this.#isLine) others.addClass("faded");
@@ -197,6 +213,7 @@ export class Drawing {
 
   #replace(nodes, edges, placeOf) {
     const look = this.#isLine ? "named" : edges.length > MANY_EDGES ? "many" : "";
+    const counted = edges.length <= FEW_EDGES ? "counted" : "";
     const pointed = this.pointed;
     this.#point(null);
     this.#cy.elements().stop(true).remove();
@@ -206,7 +223,10 @@ export class Drawing {
         position: { ...placeOf(data.id) },
         classes: `${data.kind} ${data.isDone ? "closed" : ""}`,
       })),
-      ...edges.map((data) => ({ data, classes: `${data.type} ${look}` })),
+      ...edges.map((data) => ({
+        data,
+        classes: `${data.type} ${isWeighted(data) ? `weighted ${counted}` : look}`,
+      })),
     ]);
     this.pick(this.#picked);
     // Someone at the keyboard goes on from where they were.
@@ -218,9 +238,14 @@ export class Drawing {
     }
   }
 
+  get #margin() {
+    return MARGINS[this.#cy.container().clientWidth < NARROW ? "narrow" : "wide"];
+  }
+
   #room() {
+    const { side, top, bottom } = this.#margin;
     const { clientWidth, clientHeight } = this.#cy.container();
-    const [x, y] = [clientWidth - 2 * MARGIN.side, clientHeight - MARGIN.top - MARGIN.bottom];
+    const [x, y] = [clientWidth - 2 * side, clientHeight - top - bottom];
     return { x: Math.max(x, 60), y: Math.max(y, 60) };
   }
 
@@ -234,7 +259,7 @@ export class Drawing {
       return { middle: (least + most) / 2, zoom: room[axis] / (most - least) };
     });
     const zoom = Math.max(Math.min(x.zoom, y.zoom, CLOSEST_FIT), this.#cy.minZoom());
-    const centre = { x: MARGIN.side + room.x / 2, y: MARGIN.top + room.y / 2 };
+    const centre = { x: this.#margin.side + room.x / 2, y: this.#margin.top + room.y / 2 };
     return { zoom, pan: { x: centre.x - x.middle * zoom, y: centre.y - y.middle * zoom } };
   }
 }

@@ -12,13 +12,14 @@ function shortened(context, text, widest, { fromStart } = {}) {
   if (context.measureText(text).width <= widest) return text;
   const cut = () => (fromStart ? `…${letters.join("")}` : `${letters.join("").trimEnd()}…`);
   while (context.measureText(cut()).width > widest) fromStart ? letters.shift() : letters.pop();
-  return cut();
+  // A path is cut between two folders, if it can be.
+  return fromStart ? cut().replace(/^…[^/]*\//, "…/") : cut();
 }
 
 /** At most two lines. Of a path, the end says most. */
 function wrapped(context, text, kind, widest) {
   if (kind === "file") return [shortened(context, text, widest, { fromStart: true })];
-  const words = text.trim().split(/(?<=[\s-])/);
+  const words = text.trim().split(kind === "symbol" ? /(?<=\.)/ : /(?<=[\s-])/);
   let count = words.length;
   while (count > 1 && context.measureText(words.slice(0, count).join("")).width > widest) count--;
   const lines = [words.slice(0, count), words.slice(count)].map((part) => part.join("").trim());
@@ -80,7 +81,7 @@ export class Labels {
 
     for (const [, box] of ranked.slice(0, CROWD)) {
       const { node } = box;
-      const isMain = node.hasClass("thread") || node.hasClass("entity") || node.hasClass("picked");
+      const isMain = node.is(".thread, .entity, .person, .picked");
       context.font = `${isMain ? 600 : 400} 11.5px ${family}`;
       const { lines, w } = this.#measured(context, node.data(), widest);
       const places = placesAround(box, w + GAP, lines.length * LINE, width).slice(beside ? 1 : 0);

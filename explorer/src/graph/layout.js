@@ -1,7 +1,15 @@
 // Where nodes go. The same graph always gets the same places.
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 
-const LENGTHS = { REFERENCES: 130, SUPERSEDES: 110, FOLLOWED_BY: 70, CONTAINS: 85 };
+const LENGTHS = {
+  KNOWS: 150,
+  CHANGES_WITH: 80,
+  WEIGHTED: 100,
+  REFERENCES: 130,
+  SUPERSEDES: 110,
+  FOLLOWED_BY: 70,
+  CONTAINS: 85,
+};
 const USUAL_LENGTH = 70;
 const GOLDEN_ANGLE = 2.39996;
 const SLICE_MS = 30;
@@ -64,6 +72,11 @@ function filling(bodies, room, squeeze) {
   return new Map(bodies.map((body) => [body.id, { x: body.x * wider, y: body.y * taller }]));
 }
 
+/** As d3 has it, but a person's edges are slack, so that coupling decides where the code goes. */
+function strengthOf({ source, target, type }) {
+  return (type === "KNOWS" ? 0.12 : 1) / Math.min(source.degree, target.degree);
+}
+
 /** Works in slices, so that the page answers meanwhile. Gives null once `isWanted` is false. */
 export async function settle(nodes, edges, from, { room, isWanted }) {
   const bodies = nodes.map(({ id, size, degree }) => ({ id, size, degree, ...from.get(id) }));
@@ -92,7 +105,8 @@ export async function settle(nodes, edges, from, { room, isWanted }) {
       "links",
       forceLink(links)
         .id((body) => body.id)
-        .distance((link) => (LENGTHS[link.type] ?? USUAL_LENGTH) * feel.length),
+        .distance((link) => (LENGTHS[link.type] ?? USUAL_LENGTH) * feel.length)
+        .strength(strengthOf),
     );
   let pauseAt = performance.now() + SLICE_MS;
   while (simulation.alpha() > 0.005) {

@@ -44,7 +44,8 @@ function untangled(graph, own, open) {
 }
 
 async function expanded(source, own, { open, alone }, around) {
-  if (!open.length) return own;
+  // The commits of a picked file would bury a picture of coupling.
+  if (!open.length || (own.staysAsItIs && !alone)) return own;
   const parts = await Promise.all(open.map(around));
   const isCrowded = merged([own, ...parts]).nodes.length > CROWDED && !own.isLine;
   const kept = alone ? NOTHING : isCrowded ? touching(own, open) : own;

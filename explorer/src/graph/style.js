@@ -51,7 +51,14 @@ export function stylesheet() {
       "line-opacity": 0.6,
       width: 2,
     },
-    "edge.named": {
+    "edge.weighted": {
+      ...line("coupled"),
+      "line-opacity": 0.75,
+      "line-cap": "round",
+      "z-index": 2,
+    },
+    "edge.KNOWS": { ...line("knows"), "line-opacity": 0.6, "z-index": 1 },
+    "edge.named, edge.counted[type != 'KNOWS'], edge.weighted.lit, edge.weighted.near": {
       label: "data(reading)",
       color: colour("muted"),
       "font-size": 10,
@@ -63,6 +70,7 @@ export function stylesheet() {
     },
     "node.faded": { "background-opacity": 0.6, "border-opacity": 0.6 },
     "edge.faded": { "line-opacity": 0.45 },
+    "edge.weighted.faded": { "line-opacity": 0.18, "text-opacity": 0 },
     "edge.lit": {
       "line-opacity": 1,
       "line-color": colour("accent"),

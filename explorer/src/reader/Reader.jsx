@@ -27,7 +27,9 @@ export function Reader({ address, shown, offersPath, children }) {
         <a class="of-graph" href={href({ ...address, alone: "1", open: [id] })}>
           Show alone
         </a>
-        {offersPath && <a href={href({ ...address, from: id, node: "" })}>Path from here</a>}
+        {offersPath && !["person", "symbol"].includes(kind) && (
+          <a href={href({ ...address, from: id, node: "" })}>Path from here</a>
+        )}
         <a class="icon" href={href({ ...address, node: "" })} aria-label="Close">
           <svg viewBox="0 0 16 16" aria-hidden="true">
             <path d="M4 4l8 8M12 4l-8 8" />

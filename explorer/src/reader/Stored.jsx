@@ -1,7 +1,7 @@
 // Reading a node of each kind from the store.
 import { get } from "../api.js";
 import { FileReasons } from "../code/Reasons.jsx";
-import { bare, kindOfId } from "../kinds.js";
+import { bare, kindOfId, targetOf } from "../kinds.js";
 import { useLoaded, usePages } from "../loading.js";
 import { counted, NodeLink, Progress, Quoted, When } from "../parts.jsx";
 import { ReplaceLink } from "../views/write.jsx";
@@ -25,6 +25,8 @@ export function Stored({ address, shown }) {
   if (kind === "thread") return <Thread address={address} topic={bare(id)} />;
   if (kind === "entry") return <EntryInThread address={address} />;
   if (kind === "file") return <FileReasons address={address} path={bare(id)} />;
+  if (kind === "symbol") return <FileReasons address={address} path={targetOf(id, node)} />;
+  if (kind === "person") return <h2 dir="auto">{bare(id)}</h2>;
   if (kind === "entity") return <Entity address={address} name={node?.label ?? bare(id)} />;
   return kind === "record" || kind === "fact" ? (
     <Other id={id} drawn={node} />

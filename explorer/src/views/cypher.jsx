@@ -1,8 +1,9 @@
-// A read-only query. Every node in its result, or node id, is drawn with the edges among them.
+// A read-only query. The nodes in its result are drawn.
 import { ask, href } from "../address.js";
-import { post, storeGraph } from "../api.js";
+import { post } from "../api.js";
+import { graphOf, idsIn } from "../graph/rows.js";
 import { labelOf } from "../kinds.js";
-import { counted, Form, NodeLink } from "../parts.jsx";
+import { counted, Form, NodeLink, Progress } from "../parts.jsx";
 import { submitOnControlEnter } from "../writing.jsx";
 
 export const name = "Cypher";
@@ -10,8 +11,13 @@ export const layout = "table";
 
 const MOST_ROWS = 300;
 const LONG_VALUE = 300;
-const NODE_ID = /^(thread|entry|entity|fact|file|record):\S/;
+// The page has no way to give these arguments, so advice about them is cut from an error.
+const NOT_ON_THE_PAGE = /, or raise \W*timeout[`"]?| Pass the values with.*| docs\/reference.*/;
 const EXAMPLES = {
+  "Files that change together":
+    "MATCH (c:Commit) WHERE c.file_count <= 5\nWITH c MATCH (a:File)<-[:CITES]-(c)-[:CITES]->(b:File)\nWHERE a.path < b.path\nRETURN a, b, count(c) AS commits\nORDER BY commits DESC LIMIT 25",
+  "Who changes which files":
+    "MATCH (p:Person)-[:AUTHORED]->(c:Commit)-[:CITES]->(f:File)\nWHERE NOT p.bot AND f.deleted IS NULL\nRETURN p, f, count(c) AS commits\nORDER BY commits DESC LIMIT 25",
   "What superseded what": "MATCH (new:Entry)-[:SUPERSEDES]->(old)\nRETURN new, old",
   "Decisions and their threads":
     "MATCH (thread:Thread)-[:CONTAINS]->(entry:Entry)\nWHERE entry.entry_type = 'Decision'\nRETURN thread, entry\nLIMIT 40",
@@ -19,16 +25,15 @@ const EXAMPLES = {
     "MATCH (entry:Entry)-[:CITES]->(file:File)\nRETURN file, count(entry) AS citations,\n  collect(entry.id)[..5] AS entries\nORDER BY citations DESC\nLIMIT 8",
 };
 
-function idsIn(value) {
-  if (typeof value === "string") return NODE_ID.test(value) && value.length < 500 ? [value] : [];
-  if (!value || typeof value !== "object") return [];
-  return value.labels ? idsIn(value.id) : Object.values(value).flatMap(idsIn);
-}
-
 export async function load({ query }) {
   if (!query) return null;
-  const table = await post("cypher", { query, limit: MOST_ROWS });
-  return { ...table, graph: await storeGraph.among(idsIn(table.rows)) };
+  try {
+    const table = await post("cypher", { query, limit: MOST_ROWS });
+    return { ...table, graph: await graphOf(table) };
+  } catch (error) {
+    if (!["input", "limit"].includes(error.code)) throw error;
+    return { error: { code: error.code, message: error.message.replace(NOT_ON_THE_PAGE, "") } };
+  }
 }
 
 export function Panel({ address, results }) {
@@ -36,13 +41,13 @@ export function Panel({ address, results }) {
     <>
       <Form
         shows={address.query}
-        class="stack"
+        class="stack query"
         submit={({ query }) => ask({ view: "cypher", query })}
       >
         <textarea
           name="query"
           aria-label="Cypher query"
-          rows={4}
+          rows={6}
           spellcheck={false}
           placeholder="MATCH (thread:Thread) RETURN thread LIMIT 25"
           defaultValue={address.query ?? ""}
@@ -52,7 +57,8 @@ export function Panel({ address, results }) {
           Run
         </button>
       </Form>
-      {results ? (
+      <Progress error={results?.error} />
+      {results?.rows ? (
         <Table address={address} {...results} />
       ) : (
         <ul class="examples">
@@ -96,7 +102,9 @@ function Table({ address, columns, rows, next_offset, graph }) {
       <p class="note">
         {next_offset ? "The first " : ""}
         {counted(rows.length, "row")}.{next_offset && " There are more: use SKIP for those."}
-        {rows.length > 0 && !labels.size && " Return nodes or their ids to have them drawn."}
+        {rows.length > 0 &&
+          !labels.size &&
+          " Return nodes to have them drawn, or two nodes and a number for weighted edges."}
       </p>
       <div class="table" tabIndex={0}>
         <table>

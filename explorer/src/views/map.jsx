@@ -6,6 +6,7 @@ import { get } from "../api.js";
 import { COLOURINGS } from "../code/colourings.js";
 import { Crumbs, nameOf, sourceOf, useFocusInList } from "../code/paths.jsx";
 import { Treemap, treeOf } from "../code/Treemap.jsx";
+import { Windows } from "../code/Windows.jsx";
 import { useLoaded } from "../loading.js";
 import { counted, Progress, Rows } from "../parts.jsx";
 
@@ -22,8 +23,6 @@ export async function isFirst() {
   const has = async (source) => (await get("list", { source, limit: 1 })).threads.length > 0;
   return (opensOnIt ??= !(await has()) && (await has("commit")));
 }
-
-const WINDOWS = { "All time": "", "Five years": "1826", "One year": "365", "90 days": "90" };
 
 export function Panel({ address }) {
   const colour = Object.hasOwn(COLOURINGS, address.colour) ? address.colour : "change";
@@ -51,10 +50,7 @@ export function Panel({ address }) {
           value={asked.days}
           onChange={(event) => go({ ...here, days: event.currentTarget.value })}
         >
-          {Object.entries(WINDOWS).map(([label, value]) => (
-            <option value={value}>{label}</option>
-          ))}
-          {!Object.values(WINDOWS).includes(days) && <option value={days}>{days} days</option>}
+          <Windows days={days} />
         </select>
       </header>
       {files && !loaded.error ? (

@@ -1,6 +1,7 @@
 """The verbs that walk and query the graph."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -86,16 +87,17 @@ class GraphVerbs(Verbs):
         overview: bool = False,
         limit: int | None = None,
         nodes: Sequence[str] | None = None,
+        coupling: bool = False,
+        days: float | None = None,
     ) -> Subgraph:
         """Give the nodes and edges of the whole graph, or of a part of it.
 
         Args:
-            limit: At most this many nodes, nearest first.
+            limit: At most this many nodes, nearest first, or pairs of coupling.
             nodes: Exactly these ids, and the edges among them.
         """
-        scope = subgraphs.Scope(around, thread, depth, overview, limit, nodes)
-        self._catch_up()
-        return subgraphs.collect(self._graph, scope)
+        scope = subgraphs.Scope(around, thread, depth, overview, limit, nodes, coupling, days)
+        return subgraphs.collect(self._graph, self._ready(scope))
 
     @verb(
         "cypher",
@@ -167,7 +169,12 @@ class GraphVerbs(Verbs):
             self._graph, enricher, code, name, params or {}, limit=limit, seconds=timeout
         )
 
-    @verb("read", "--format graphml --output all.graphml", "--thread api-design --format mermaid")
+    @verb(
+        "read",
+        "--format graphml --output all.graphml",
+        "--thread api-design --format mermaid",
+        "--coupling --days 365 --output coupling.graphml",
+    )
     def export(
         self,
         format: Annotated[str | None, Choices(formats.RENDERERS)] = None,
@@ -180,18 +187,20 @@ class GraphVerbs(Verbs):
         limit: int | None = None,
         private: Annotated[bool, LOCAL] = False,
         decisions: bool = False,
+        coupling: bool = False,
+        days: float | None = None,
     ) -> str:
         """Write the graph, or a part of it, for another tool to draw or analyse.
 
         Args:
             format: graphml, dot, mermaid, json or html. Else as the output's name ends, or json.
             output: Write this file.
-            limit: At most this many nodes, nearest first.
+            limit: At most this many nodes, nearest first, or pairs of coupling.
             private: Also private conversations, and the facts made of them.
             decisions: The decision log instead, as one page of HTML.
         """
-        scope = subgraphs.Scope(around, thread, depth, overview, limit)
-        self._catch_up()
+        scope = subgraphs.Scope(around, thread, depth, overview, limit, None, coupling, days)
+        scope = self._ready(scope)
         path = Path(output) if output else None
         if decisions:
             from threadgraph.graph.export import decision_log
@@ -201,6 +210,8 @@ class GraphVerbs(Verbs):
             root = self._workspace.project_root()
             page = decision_log.render([*log.whole(self._graph, root)], root.name)
             return formats.saved(page, path)
+        if scope == subgraphs.Scope(limit=limit):
+            self._code_targets().warn_of_unread_diffs()
         return formats.export(self._graph, format, scope, path, self._store.notify, private=private)
 
     @verb("local", "--output falkordb-data")
@@ -210,12 +221,21 @@ class GraphVerbs(Verbs):
         Args:
             output: The folder for import.cypher.
         """
-        self._catch_up()
+        self._catch_up_with_code()
         hidden = walking.private_handles(self._graph)
         made = dump.render(privacy.collect(self._graph, subgraphs.Scope(), hidden, whole=True))
         if output is not None:
             made.save(output)
         return made
+
+    def _ready(self, scope: subgraphs.Scope) -> subgraphs.Scope:
+        """Catch up for a part of the graph, and settle which code its coupling is around."""
+        self._catch_up_with_code()
+        if not scope.coupling:
+            return scope
+        code = self._code_targets()
+        code.warn_of_missing_commits()
+        return replace(scope, around=code.target(scope.around) if scope.around else None)
 
     def _code_targets(self) -> CodeTargets:
         """Only a store that has the commits is told what the repository holds."""

@@ -20,6 +20,8 @@ SHARED_HELP = {
     "around": "Only this node and its neighbourhood.",
     "thread": "Only this thread, and what its entries link to.",
     "depth": "How many hops from that node or thread.",
+    "coupling": "Only the code that changes together, and who knows it. It may be around a target.",
+    "days": "For coupling, only commits of the last so many days.",
     "overview": "Only threads, and the links between them.",
     "params": "The value of each parameter.",
     "timeout": "Give up after this many seconds.",

@@ -38,7 +38,8 @@ _STANDING = re.compile(r"then:\s*add the standing of (\w+)", re.IGNORECASE)
 _REASON = re.compile(r"then:\s*quote the reason in (\w+)", re.IGNORECASE)
 _LAST_STEP = re.compile(r"then:\s*cluster by (links|meaning)", re.IGNORECASE)
 _OF_COMMITS = re.compile(r"\(commit\)|:Commit\b")
-_OF_DIFFS = re.compile(r"\[:(?:CHANGED|RELANDS)\]")
+# An analysis of files may name CHANGED only for the sake of a symbol that is its target.
+_OF_DIFFS = re.compile(r"<-\[:(?:CHANGED|RELANDS)\]")
 # Each of these stands for whichever of them an analysis declares.
 _SUBJECTS = ("target", "node", "file")
 # Enough to be over the limit on a query's length, in any encoding.
@@ -95,7 +96,9 @@ def run(
         values["limit"] = most
     table = raw.run(graph, analysis.source, values, seconds)
     if _OF_COMMITS.search(analysis.source):
-        code.warn_of_gaps(needs_diffs=_OF_DIFFS.search(analysis.source) is not None)
+        code.warn_of_missing_commits()
+    if _OF_DIFFS.search(analysis.source) or "::" in str(values.get("target") or values.get("node")):
+        code.warn_of_unread_diffs()
     comments = _opening_comments(analysis.source)
     for step in filter(None, map(_LAST_STEP.fullmatch, comments)):
         from threadgraph.graph import clusters, similarity

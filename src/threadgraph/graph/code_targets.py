@@ -56,12 +56,14 @@ class CodeTargets:
             return found.id
         return self._as_code(given) or found.id
 
-    def warn_of_gaps(self, *, needs_diffs: bool) -> None:
+    def warn_of_missing_commits(self) -> None:
         if not self.graph.counts().nodes["Commit"]:
             self.notify("The store has no commits. `threadgraph init` reads the history.")
         elif self.checkout and self.checkout.repository.shallow_commits():
             self.notify(timeline.CUT_OFF)
-        if needs_diffs and (unread := self._unread()):
+
+    def warn_of_unread_diffs(self) -> None:
+        if unread := self._unread():
             self.notify(
                 f"The diffs of {unread:,} commits are not read yet, so some functions, reverts "
                 "and relands are missing. `threadgraph build` reads them."

@@ -1,6 +1,7 @@
 """Nodes as callers see them, with the standing of each entry and fact."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from threadgraph.decision_rules import standing
 from threadgraph.facts import loading
@@ -24,6 +25,8 @@ def nodes(graph: Graph, handles: Iterable[int], *, whole: bool = False) -> dict[
     return found
 
 
-def edge(stored: walking.HandleEdge, ends: Mapping[int, GraphNode], why: str) -> GraphEdge:
-    source, kind, target = stored
-    return GraphEdge(type=kind, source=ends[source].id, target=ends[target].id, why=why)
+def edge(
+    stored: walking.HandleEdge, ends: Mapping[int, GraphNode], why: str, **properties: Any
+) -> GraphEdge:
+    source, target = ends[stored.source].id, ends[stored.target].id
+    return GraphEdge(type=stored.type, source=source, target=target, why=why, properties=properties)

@@ -13,22 +13,35 @@ from threadgraph.threads import lookup
 from threadgraph.values import ids, limits, topics
 
 KINDS = ("thread", "entry", "file", "entity", "fact", "record")
+"""The kinds of node that a walk can reach."""
+DRAWN_KINDS = (*KINDS, "person", "symbol")
 
 
 def handles_of(graph: Graph, node_ids: Iterable[str]) -> list[int]:
     """The handles of the nodes with exactly these ids. An unknown id is skipped."""
-    wanted: dict[str, list[str]] = {kind: [] for kind in KINDS}
+    wanted: dict[str, list[str]] = {kind: [] for kind in DRAWN_KINDS}
     for node_id in node_ids:
         kind, _, bare = limits.check_short("node id", node_id).partition(":")
         if kind in wanted and bare.strip():
             keys = {
                 "entry": bare,
                 "file": bare,
+                "person": bare,
                 "thread": graph.routes.key(topics.topic_key(bare)),
                 "entity": Name(bare, bare).index_key,
             }
             wanted[kind].append(keys.get(kind, node_id))
     return walking.handles_by_key(graph, wanted)
+
+
+def drawn(graph: Graph, name: str) -> Node:
+    """As `resolve`, but the id of a person or a symbol will do too."""
+    kind, _, bare = name.partition(":")
+    if kind in KINDS or kind not in DRAWN_KINDS or not bare:
+        return resolve(graph, name)
+    if not (found := handles_of(graph, [name])):
+        raise NotFoundError(f"There is no {kind} {bare[:120]!r}.")
+    return Node(found[0], name)
 
 
 def thread(graph: Graph, topic: str) -> Node:

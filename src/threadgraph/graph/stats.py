@@ -22,8 +22,9 @@ _COUNTED = {
     "facts": "Fact",
     "entities": "Entity",
     "files": "File",
+    "symbols": "Symbol",
+    "people": "Person",
 }
-_OF_CODE_AND_PEOPLE = ("AUTHORED", "CHANGED", "DEFINES", "MENTIONS")
 
 
 def collect(graph: Graph, layout: Layout, enricher: Enricher) -> Stats:
@@ -37,9 +38,7 @@ def collect(graph: Graph, layout: Layout, enricher: Enricher) -> Stats:
     return Stats(
         **counts | {"facts": len(loading.current_beliefs(graph))},
         nodes=sum(counts.values()),
-        edges=sum(count for kind, count in edges.items() if kind not in _OF_CODE_AND_PEOPLE),
-        symbols=labels["Symbol"],
-        people=labels["Person"],
+        edges=sum(edges.values()),
         embeddings=embeddings,
         backlog=waiting,
         storage_bytes=_storage_bytes(layout),

@@ -70,7 +70,9 @@ class GraphEdge(Result):
     why: str = ""
     """The mention or the quote that the edge comes from."""
     weight: int = 1
-    """In an overview, how many links between two threads this edge stands for."""
+    """How many links between two threads it stands for, or in coupling how many commits."""
+    properties: dict[str, Any] = {}
+    """A commit's lines `added` and `removed` or `kind` of change; a `strength`; or a `share`."""
 
 
 class Subgraph(Result):

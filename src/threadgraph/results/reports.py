@@ -14,7 +14,6 @@ class Stats(Result):
     edges: int
     symbols: int
     people: int
-    """These two, with their edges, are apart from the nodes and edges that an export has."""
     embeddings: int
     backlog: int
     """Entries that await a summary or an embedding."""

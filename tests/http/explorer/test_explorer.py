@@ -103,9 +103,9 @@ def test_two_picked_nodes_give_the_path_between_them(explorer):
 def test_a_cypher_result_is_drawn_and_nothing_can_be_written(explorer, ui):
     explorer.page.get_by_role("link", name="Cypher").click()
     box = explorer.panel.get_by_role("textbox")
-    box.fill("MATCH (e:Entry)-[:CITES]->(f:File) RETURN e, f.id, 6 * 7")
+    box.fill("MATCH (e:Entry)-[:CITES]->(f:File) RETURN e, f.id, [6 * 7]")
     box.press("Control+Enter")
-    expect(explorer.panel.locator("td")).to_have_text(["Use Redis", "file:src/cache.py", "42"])
+    expect(explorer.panel.locator("td")).to_have_text(["Use Redis", "file:src/cache.py", "[42]"])
     explorer.drawn("file:src/cache.py")
     assert explorer.edges() == {("entry:choice", "CITES", "file:src/cache.py")}
 

@@ -1,5 +1,6 @@
 """DOT and Mermaid: the graph as a picture, with names and no bodies."""
 
+import math
 import re
 import textwrap
 from collections.abc import Iterator
@@ -29,6 +30,8 @@ _LOOKS = {
     "file": _Look("#bbf7d0", "note", "[/{}/]"),
     "fact": _Look("#fef08a", "box", "({})"),
     "entity": _Look("#ddd6fe", "ellipse", "([{}])"),
+    "person": _Look("#fed7aa", "ellipse", "(({}))"),
+    "symbol": _Look("#a5f3fc", "component", "[{}]"),
 }
 _EDGE_COLOURS = {
     "SUPERSEDES": "#dc2626",
@@ -63,7 +66,9 @@ def _dot_lines(subgraph: Subgraph) -> Iterator[str]:
         colour = _EDGE_COLOURS.get(edge.type, "#94a3b8")
         caption = "label" if len(subgraph.edges) <= _LABELLED_EDGES else "tooltip"
         ends = f"{_dot_id(edge.source)} -> {_dot_id(edge.target)}"
-        yield f'  {ends} [{caption}="{_caption(edge)}", color="{colour}"];'
+        width = 1 + math.log2(edge.weight) / 2
+        weighed = f", weight={edge.weight}, penwidth={width:.1f}" if edge.weight > 1 else ""
+        yield f'  {ends} [{caption}="{_caption(edge)}", color="{colour}"{weighed}];'
     yield "}"
 
 

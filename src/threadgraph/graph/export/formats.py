@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from threadgraph.errors import InputError
-from threadgraph.graph import naming, subgraphs
+from threadgraph.graph import coupling, naming, subgraphs
 from threadgraph.graph.export import diagrams, graphml, page, privacy
 from threadgraph.results.answers import Subgraph
 from threadgraph.storage.falkordb import walking
@@ -51,7 +51,9 @@ def export(
     if hidden:
         notify(message("Private conversations are left out. ", Arg("private", True), " adds them."))
     if subgraph.truncated:
-        stop = f"The export stops at {scope.limit:,} nodes. Raise "
+        pairs = sum(edge.type == coupling.CHANGES_WITH for edge in subgraph.edges)
+        size = f"{pairs:,} pairs" if scope.coupling else f"{scope.limit:,} nodes"
+        stop = f"The export stops at {size}. Raise "
         notify(message(stop, Arg("limit"), " for the rest."))
     text = RENDERERS[name](subgraph)
     text = text if name == "html" else inert(text)

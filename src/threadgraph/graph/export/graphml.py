@@ -16,11 +16,11 @@ def render(subgraph: Subgraph) -> str:
 
     graph = networkx.MultiDiGraph(id="threadgraph")
     for node in subgraph.nodes:
-        # A record has a `kind` of its own, which must not hide that it is a record.
-        own = {"record_kind" if k == "kind" else k: value for k, value in node.properties.items()}
+        # A record or a symbol has a `kind` of its own, which must not hide what it is.
+        own = {f"{node.kind}_kind" if k == "kind" else k: v for k, v in node.properties.items()}
         graph.add_nodes_from([(node.id, _data({"kind": node.kind, "label": node.label} | own))])
     for number, edge in enumerate(subgraph.edges):
-        data = _data(edge.model_dump(include={"type", "why", "weight"}))
+        data = _data(edge.model_dump(include={"type", "why", "weight"}) | edge.properties)
         graph.add_edge(edge.source, edge.target, f"e{number}", **data)
     networkx.write_graphml_xml(graph, file := io.BytesIO(), infer_numeric_types=True)
     # What XML forbids is spelt out. A bare carriage return would be read as a line feed.

@@ -10,6 +10,7 @@ from threadgraph.graph.subgraphs import Scope
 from threadgraph.results.answers import GraphNode, Subgraph
 from threadgraph.storage.falkordb import source_queries
 from threadgraph.storage.falkordb.graph import Graph
+from threadgraph.text import addresses
 from threadgraph.values import times
 
 _NAMING = ("id", "title", "entry_type", "standing", "timestamp", "source_kind")
@@ -22,7 +23,7 @@ def collect(graph: Graph, scope: Scope, hidden: Set[int], *, whole: bool) -> Sub
         private = source_queries.local_ids(graph, [sources.CONVERSATION], asserting=True)
         facts = {each.fact.id: each for each in loading.beliefs_without(graph, private)}
         subgraph.nodes = [_recounted(node, facts.get(node.id)) for node in subgraph.nodes]
-    return subgraph
+    return _without_addresses(subgraph)
 
 
 def of_thread_alone(subgraph: Subgraph, thread_id: str) -> Subgraph:
@@ -41,6 +42,24 @@ def of_thread_alone(subgraph: Subgraph, thread_id: str) -> Subgraph:
         return node.model_copy(update={"properties": left, "label": label})
 
     nodes = [named(node) for node in subgraph.nodes if node.id in kept]
+    return Subgraph(nodes=nodes, edges=edges, truncated=subgraph.truncated)
+
+
+def _without_addresses(subgraph: Subgraph) -> Subgraph:
+    """Mask e-mail addresses, except in what the team wrote itself. An entity that is one goes."""
+    own = {
+        node.id
+        for node in subgraph.nodes
+        if node.kind in ("thread", "entry", "record") and "source_kind" not in node.properties
+    }
+    gone = {n.id for n in subgraph.nodes if n.kind == "entity" and addresses.masked(n.id) != n.id}
+    nodes = [node for node in subgraph.nodes if node.id not in gone]
+    edges = [edge for edge in subgraph.edges if gone.isdisjoint((edge.source, edge.target))]
+    for node in (node for node in nodes if node.id not in own):
+        node.label = addresses.masked(node.label)
+        node.properties = addresses.masked_in(node.properties)
+    for edge in (edge for edge in edges if edge.source not in own):
+        edge.why = addresses.masked(edge.why)
     return Subgraph(nodes=nodes, edges=edges, truncated=subgraph.truncated)
 
 

@@ -80,7 +80,7 @@ def _rows(subgraph: Subgraph, *, numbered: bool) -> tuple[_Rows, _Rows]:
         properties = {"id": node.id} | node.properties | scaffold
         nodes.setdefault(node.kind.title(), []).append(_literal(properties))
     for edge in subgraph.edges:
-        row = [number[edge.source], number[edge.target], _reason(edge)]
+        row = [number[edge.source], number[edge.target], _reason(edge) | edge.properties]
         edges.setdefault(edge.type, []).append(_literal(row))
     return nodes, edges
 

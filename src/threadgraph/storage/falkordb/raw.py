@@ -123,7 +123,7 @@ def _send(graph: Graph, query: str, parameters: Mapping[str, Any], seconds: floa
             raise TimeLimitError(message(problem, longer, ".")) from error
         if "read-only" in str(error):
             raise InputError(
-                "`cypher` is read-only. Write with `say`, `link` and the other commands."
+                "Cypher is read-only here, so a query cannot create, change or delete anything."
             ) from error
         raise InputError(f"The query failed: {_in_plain_words(str(error))}") from error
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from threadgraph.results.answers import GraphNode
+from threadgraph.storage.falkordb.code_queries import Citation
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.text import extracts
 
@@ -56,6 +57,24 @@ class ThreadSample(NamedTuple):
     vectors: list[str]
 
 
+class Worth(NamedTuple):
+    is_decision: bool
+    weight: float
+    """A fact's."""
+    citation: Citation
+
+
+class Knower(NamedTuple):
+    handle: int
+    commits: int
+    share: float
+
+
+class KnownCode(NamedTuple):
+    handle: int
+    people: list[Knower]
+
+
 class Step(NamedTuple):
     near: int
     far: int
@@ -87,17 +106,40 @@ def describe_nodes(
             id=node_id,
             kind=label.lower(),
             label=extracts.shorten(name, 120),
-            properties={key: value for key, value in properties.items() if value is not None},
+            properties=_present(properties),
         )
         for handle, node_id, label, name, properties in found
         if node_id
     }
 
 
-def edges_among(graph: Graph, nodes: Collection[int]) -> list[tuple[HandleEdge, str]]:
-    """The edges among these nodes, each with its reason. The engine is slow to filter targets."""
+def worth(graph: Graph, nodes: Sequence[int]) -> dict[int, Worth]:
+    found = graph.in_batches("graph/neighbours_worth", 5000, nodes=nodes)
+    return {node: Worth(decides, weight, Citation(*row)) for node, decides, weight, row in found}
+
+
+def knowers(
+    graph: Graph, names: Sequence[str], *, days: float | None, half_life: float
+) -> dict[str, KnownCode]:
+    """The three people who know each file or symbol best. A symbol is named as PATH::NAME."""
+    found = graph.value("graph/knowers", names=names, days=days, half_life=half_life)
+    return {name: KnownCode(code, [*map(Knower._make, people)]) for name, code, people in found}
+
+
+def edges_among(
+    graph: Graph, nodes: Collection[int]
+) -> list[tuple[HandleEdge, str, dict[str, Any]]]:
+    """Each edge with its reason and its other properties. The engine is slow to filter targets."""
     found = graph.in_batches("graph/edges_from", 2000, nodes=nodes)
-    return [(HandleEdge(start, kind, end), why) for start, kind, end, why in found if end in nodes]
+    return [
+        (HandleEdge(start, kind, end), why, _present(properties))
+        for start, kind, end, why, properties in found
+        if end in nodes
+    ]
+
+
+def _present(properties: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in properties.items() if value is not None}
 
 
 def reasons(graph: Graph, edges: Iterable[HandleEdge]) -> dict[HandleEdge, str]:
