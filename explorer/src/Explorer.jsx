@@ -26,7 +26,19 @@ import { Caller } from "./writing.jsx";
 
 // Each has a `name`, a `load` that gives its results with their `graph`, a `Panel` and maybe a `layout`.
 // One with no name has no tab.
-const VIEWS = { decisions, map, files, source, coupling, threads, search, facts, path, cypher, write };
+const VIEWS = {
+  decisions,
+  map,
+  files,
+  source,
+  coupling,
+  threads,
+  search,
+  facts,
+  path,
+  cypher,
+  write,
+};
 
 async function signIn() {
   const [session, ...rest] = await Promise.all([get("session"), get("revision"), map.isFirst()]);
