@@ -39,7 +39,7 @@ class SourceCodeVerbs(FindVerbs, GraphVerbs):
             )
             code_map.add_owners(found, table)
         else:
-            self._code_targets().warn_of_gaps(needs_diffs=False)
+            self._code_targets().warn_of_missing_commits()
         return found
 
     @verb("code", command=False)
