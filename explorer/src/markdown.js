@@ -9,7 +9,7 @@ const { rules } = markdown.renderer;
 const { escapeHtml } = markdown.utils;
 
 // Commit messages and documents are wrapped by hand, at a width that the reader does not have.
-const WRAPPED = /(?<=^(?![\w-]+: ).{45,})(?<!  |\\)\n(?![\w-]+: |(?:closes|fixes|refs?) #)/gim;
+const WRAPPED = /\n(?<=^(?![\w-]+: ).{45,}(?<!  |\\)\n)(?![\w-]+: |(?:closes|fixes|refs?) #)/gim;
 
 markdown.core.ruler.before("inline", "unwrap", ({ tokens, env }) => {
   if (!["commit", "document"].includes(env.of?.source_kind)) return;

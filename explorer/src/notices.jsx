@@ -38,7 +38,7 @@ const REASONS = {
 
 /** The page stays as it is under this line, so that nothing that was typed goes out of reach. */
 export function Disconnected({ error }) {
-  const stopped = "If `threadgraph ui` was started again, open the address that it printed.";
+  const stopped = "If the server was started again, open the address that it printed.";
   return (
     <p class="disconnected" role="alert">
       <b>Not connected.</b>{" "}

@@ -78,10 +78,13 @@ export function Quoted({ text, address }) {
     const id = `entry:${found[1] ?? found[2]}`;
     if (!titles?.has(id)) continue;
     const link = <NodeLink {...{ address, id }}>{titles.get(id)}</NodeLink>;
-    parts.push(text.slice(at, found.index), address ? link : <b>{titles.get(id)}</b>);
+    parts.push(
+      <Ticked text={text.slice(at, found.index)} />,
+      address ? link : <b>{titles.get(id)}</b>,
+    );
     at = found.index + found[0].length;
   }
-  return [...parts, text.slice(at)];
+  return [...parts, <Ticked text={text.slice(at)} />];
 }
 
 /** `of` is the entry whose body it is, if it is shown under its title. */

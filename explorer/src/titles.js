@@ -51,6 +51,11 @@ export function useLinkedPaths(entry) {
   return loaded.data;
 }
 
+/** The node of this id, for where no graph is drawn. */
+export function useNode(id) {
+  return useLoaded(id, async () => id && (await lookUp([id])).nodes.find((n) => n.id === id)).data;
+}
+
 export function useTitles(text) {
   const ids = [...(text ?? "").matchAll(ENTRY_ID)].map((found) => `entry:${found[1] ?? found[2]}`);
   const loaded = useLoaded(ids.join(), async () => {

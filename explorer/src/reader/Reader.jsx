@@ -5,10 +5,12 @@ import { href } from "../address.js";
 import { kindOf, kindOfId, KINDS, labelOf, relation } from "../kinds.js";
 import { Mark, NodeRow, Quoted, Rows } from "../parts.jsx";
 import { usePlace } from "../scrolling.js";
+import { useNode } from "../titles.js";
 
 export function Reader({ address, shown, offersPath, children }) {
   const id = address.node;
-  const node = shown.graph.nodes.find((each) => each.id === id);
+  const drawn = shown.graph.nodes.find((each) => each.id === id);
+  const node = useNode(!drawn && kindOfId(id) === "entry" && id) || drawn;
   const kind = node ? kindOf(node) : kindOfId(id);
   const pane = useRef();
   // A link in the last reader went away with it, and took the keyboard's place along.

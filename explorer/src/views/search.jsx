@@ -48,9 +48,13 @@ export async function load(address) {
     inOwnZone(key, address[key]),
   ]);
   const found = await get("search", { ...Object.fromEntries(asked), limit: address.limit ?? PAGE });
-  const ids = found.results.flatMap(({ entry, thread, record }) =>
-    entry ? [entry.id, `thread:${entry.thread_topic}`] : [(thread ?? record).id],
-  );
+  const ids = found.results.flatMap(({ entry, thread, record }) => {
+    // A document's thread would only draw its title a second time.
+    const hasThread = entry && entry.source_kind !== "document";
+    return hasThread
+      ? [entry.id, `thread:${entry.thread_topic}`]
+      : [(entry ?? thread ?? record).id];
+  });
   return { ...found, asked: withoutLimit(address), graph: await storeGraph.among(ids) };
 }
 
@@ -128,9 +132,10 @@ function Hit({ address, hit: { entry, thread, record, passage } }) {
       </NodeRow>
     );
   }
+  const { title, summary } = entry ?? thread;
   const quote = (
     <span class="passage" dir="auto">
-      {marked(passage || (entry ?? thread).summary, address.query ?? "")}
+      {marked(withoutTitle(passage || summary, title), address.query ?? "")}
     </span>
   );
   if (entry) return <EntryRow {...{ address, entry }}>{quote}</EntryRow>;
@@ -143,6 +148,14 @@ function Hit({ address, hit: { entry, thread, record, passage } }) {
       </span>
     </NodeRow>
   );
+}
+
+/** A commit's or a document's text opens with its title, which the row has already. */
+function withoutTitle(text, title) {
+  const rest = text.replace(/^#+ +/, "");
+  const isRepeat =
+    rest.startsWith(title) && /^(\s+(?!\p{Ll})\S|\s*$)/u.test(rest.slice(title.length));
+  return isRepeat ? rest.slice(title.length).trim() : text;
 }
 
 /** The text from just before the first of the query's longer words, with each of them marked. */

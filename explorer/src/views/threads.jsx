@@ -3,7 +3,7 @@ import { href } from "../address.js";
 import { get, MOST_NODES, post } from "../api.js";
 import { isClosed, isRetired } from "../kinds.js";
 import { useLoaded } from "../loading.js";
-import { counted, entries, Narrowed, NodeRow, Origin, Status, When } from "../parts.jsx";
+import { counted, entries, Narrowed, NodeRow, Status, When } from "../parts.jsx";
 
 export const name = "Threads";
 
@@ -46,9 +46,9 @@ export function Panel({ address, results }) {
       <span class="meta">
         {thread.status !== "UNSTATED" && <Status status={thread.status} />}
         {thread.archived && <span class="badge">archived</span>}
-        <span>{entries(thread.entry_count)}</span>
+        {!thread.source_kind && <span>{entries(thread.entry_count)}</span>}
         <When at={thread.last_updated} of={thread} />
-        <Origin of={thread} />
+        {thread.source_kind && <span class="cut">{thread.source_ref ?? thread.source_kind}</span>}
       </span>
     </NodeRow>
   );

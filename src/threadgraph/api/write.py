@@ -176,6 +176,7 @@ class WriteVerbs(Verbs):
         values = writing.state_values(status=status, allow_secrets=allow_secrets)
         thread = writing.set_state(self._store, topic, NewState(values))
         self._warn(typos.in_values(status, None))
+        self._warn(posting.retired_by(self._graph, thread.topic, status))
         return thread
 
     @verb("read", command=False)

@@ -1,14 +1,15 @@
 """What goes with a new entry: its facts and links, decisions that it may replace, and warnings."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from threadgraph.decision_rules import decisions, mentions, supersessions
+from threadgraph.decision_rules import decisions, mentions, standing, supersessions
 from threadgraph.domain.records import Line
 from threadgraph.results.nodes import Entry
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync.store import Store
-from threadgraph.threads import linking, typos, writing
+from threadgraph.text import extracts
+from threadgraph.threads import linking, lookup, typos, writing
 from threadgraph.threads.edits import Handoff, NewEntry
 from threadgraph.values import limits
 
@@ -21,6 +22,7 @@ def post(
     status = change.values.get("status") if isinstance(change, NewEntry) else None
     for warning in (
         *typos.in_values(status, entry.entry_type),
+        *retired_by(store.graph, entry.thread_topic, status),
         *typos.in_topic(store.graph, topic, entry.thread_topic, is_new=not entry.index),
     ):
         store.notify(warning)
@@ -28,6 +30,17 @@ def post(
         catch_up()
         linking.warn_of_missing_targets(store.graph, entry, store.notify)
     return entry
+
+
+def retired_by(graph: Graph, topic: str, status: str | None) -> Iterator[str]:
+    """A warning that names the decisions that a thread's new status has retired."""
+    if (meant := standing.of_status(status or "", None)) in standing.DEAD:
+        entries = lookup.read(graph, topic, offset=0, limit=None, code_branch=None).entries
+        retired = [each for each in entries if each.is_decision and not each.superseded_by]
+        if retired:
+            named = "; ".join(extracts.shorten(e.title or e.body, 80) for e in retired[-5:])
+            more = f"; and {len(retired) - 5} more" if len(retired) > 5 else ""
+            yield f"By this status, the thread's decisions are {meant}: {named}{more}"
 
 
 def post_with_links(

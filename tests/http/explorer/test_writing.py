@@ -40,7 +40,9 @@ def site(tmp_path_factory, server_url):
 
 
 def saving_a_draft(page):
-    return page.expect_response(lambda reply: "/drafts" in reply.url and reply.request.post_data)
+    return page.expect_response(
+        lambda reply: "/drafts" in reply.url and reply.request.method == "POST"
+    )
 
 
 def test_records_link_to_each_other_and_read_cleanly(tab, site):
