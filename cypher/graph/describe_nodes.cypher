@@ -22,7 +22,7 @@ RETURN collect([handle, node.id, label,
       .summary, .tags, .source_kind, .source_ref
     }
     WHEN label = 'Thread' THEN node {
-      .topic, .status, .ball, .last_updated, .entry_count, .source_kind
+      .topic, .status, .ball, .last_updated, .entry_count, .source_kind, .source_ref
     }
     WHEN label = 'Record' AND $whole THEN node { .kind, .text, .task, .success, .timestamp }
     WHEN label = 'Record' THEN node { .kind, .timestamp }

@@ -14,7 +14,7 @@ def logged(memory):
     return [each.entry.entry_id for each in memory.decisions().decisions]
 
 
-def test_a_status_changes_what_its_preview_said(memory, decide, caplog):
+def test_a_status_changes_what_its_preview_said(memory, decide, notices):
     decide("d1", "Poll.", topic="queue")
     decide("d2", "Push.", topic="queue", supersedes=["d1"])
     memory.say("queue", body="Too heavy.", entry_id="n1")
@@ -27,7 +27,7 @@ def test_a_status_changes_what_its_preview_said(memory, decide, caplog):
     assert memory.revision() == before
 
     memory.set_status("queue", "rejected")
-    assert caplog.messages[-1].endswith("decisions are rejected: D2")
+    assert notices[-1].endswith("decisions are rejected: D2")
     assert [e.standing for e in memory.read("queue").entries] == ["superseded", *["rejected"] * 2]
     assert memory.preview("queue", body="More.").standing == "rejected"
     assert changes(memory.preview("queue", status="open")) == {"d2": "current", "n1": "current"}

@@ -78,7 +78,7 @@ export function Panel({ address, loaded: { data, latest } }) {
             Match by
             <select name="mode">
               {Object.entries({
-                "": "Both",
+                "": "Words and meaning",
                 keyword: "Words",
                 semantic: "Meaning",
               }).map(([mode, label]) => (
