@@ -5,12 +5,13 @@ import { useEffect, useState } from "preact/hooks";
 import { get, post } from "./api.js";
 
 const listeners = new Set();
-/** By name: the `draft`, the id of the server's version (`base`), and the last id that was `sent`. */
+/** By name: the `draft`, the id of the server's version (`base`), and an id that was `sent` since. */
 let held = new Map();
 let session, failure, isSyncing;
 
 const idOf = (draft) => draft?.id ?? null;
-const unsaved = () => [...held].filter(([, { draft, base }]) => idOf(draft) !== base);
+const isSaved = ({ draft, base, sent = base }) => idOf(draft) === base && sent === base;
+const unsaved = () => [...held].filter(([, each]) => !isSaved(each));
 const storageKey = () => `drafts ${session.store}`;
 
 export async function openDrafts(opened) {

@@ -35,9 +35,8 @@ def preview(
     for relation, entry, _ in linking.replaced_in_words(graph, topic or "", fields):
         if entry.standing not in standing.DEAD:
             changes[entry.id] = StandingChange(entry=entry, becomes=_STANDING_AFTER[relation])
-    entry_type = (
-        "Decision" if posting.is_promoted(graph, topic or "", fields) else fields["entry_type"]
-    )
+    is_promoted = posting.is_promoted(graph, topic or "", fields)
+    entry_type = "Decision" if is_promoted else fields["entry_type"]
     decided = decisions.stated_by(entry_type, title, body, None)
     offered = [] if decided is None or not title + body else offers(title, decided, None)
     near = [lookup.entry(graph, each) for each in offered]
