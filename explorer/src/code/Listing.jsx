@@ -1,6 +1,7 @@
 // A file's lines, with the commit behind each run of them in the margin.
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
+import { Ticked } from "../parts.jsx";
 import { usePlace } from "../scrolling.js";
 import { coloured, useHighlighted } from "./highlighting.jsx";
 
@@ -12,7 +13,7 @@ const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 30, PageUp: -30, End: 1e9, 
 
 const span = (first, last) => ({ "--first": first, "--count": last - first + 1 });
 
-/** A blank line or a lone bracket says nothing, so it goes with the run above it. */
+/** A blank line or a lone bracket says nothing, so it goes with the run above it. Repeats are marked. */
 function merged(runs, lines) {
   const kept = [];
   for (const run of runs) {
@@ -35,6 +36,9 @@ function merged(runs, lines) {
 
 function Note({ first, last, isRepeat, commit: { title, reason, author, timestamp, standing } }) {
   const whole = [title, `${author}, ${timestamp.slice(0, 10)}`, reason].join("\n").trim();
+  // A message's first line may be only the start of its first sentence.
+  const rest = reason.startsWith(title) ? reason.slice(title.length) : ` · ${reason}`;
+  const said = reason && !isRepeat && rest;
   return (
     <div
       class={reason ? "remark explained" : "remark"}
@@ -44,13 +48,14 @@ function Note({ first, last, isRepeat, commit: { title, reason, author, timestam
     >
       <p>
         {standing !== "current" && <em>{standing} </em>}
-        {reason && !isRepeat ? (
-          <>
-            <b>{title}</b> · {reason}
-          </>
+        {said ? (
+          <b>
+            <Ticked text={title} />
+          </b>
         ) : (
-          title
+          <Ticked text={title} />
         )}
+        {said && <Ticked text={said} />}
       </p>
       <time dateTime={timestamp}>{timestamp.slice(0, 4)}</time>
     </div>

@@ -9,6 +9,8 @@ import { folderOf, nameOf, sourceOf } from "./paths.jsx";
 const HEADING = 19;
 const NAMED = { width: 44, height: 17 };
 const AIMED_AT = 14;
+// Among more tiles than this, wide gaps would eat the small ones.
+const FEW = 50;
 
 /** The files under a folder as a tree, the largest first. A leaf's data is its file. */
 export function treeOf(folder, files) {
@@ -39,7 +41,7 @@ function laidOut(tree, size) {
     .tile(treemapSquarify.ratio(1.3))
     .size(size)
     .round(true)
-    .paddingInner((node) => (node.depth ? 1 : 3))
+    .paddingInner((node) => (node.depth || node.children.length > FEW ? 1 : 3))
     .paddingOuter(edge)
     .paddingTop((node) => (hasHeading(node) ? HEADING : 0));
   const nodes = layout(tree).descendants().slice(1);
