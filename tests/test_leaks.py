@@ -112,6 +112,7 @@ class Arguments:
             "fact": ["kiln uses propane"],
             "path": "app.py",
             "name": "decisions",
+            "commit": None,
         }
         needed = {a.name: values[a.name] for a in verb.arguments.values() if a.default is REQUIRED}
         return needed | self._special(verb, fresh)
@@ -124,6 +125,8 @@ class Arguments:
             self._memory.import_(self._outside / "more.jsonl")
             found = self._memory.search(f'"Share {fresh}"', source="conversation")
             return {"entry_id": found.results[0].entry.entry_id}
+        if verb.name == "diff":
+            return {"target": "app.py", "commit": self._memory.history("app.py").changes[0].commit}
         return {
             "cypher": {"query": "MATCH (n) RETURN n"},
             "edit": {"body": "Another note."},
@@ -211,7 +214,7 @@ def front_end(name, memory, capfd):
             yield lambda *call: by_tool(agent, *call), [each for each in verbs if each.is_tool]
     else:
         anyone = access.Callers(
-            None, tokens.Grant(name="me", tenant="default", write=True, cypher=True)
+            None, tokens.Grant(name="me", tenant="default", write=True, cypher=True, code=True)
         )
         chosen = settings.load(None, tenant="default", notify=print)
         service = app.build(chosen, sites=access.Sites(on_loopback=True), callers=anyone)

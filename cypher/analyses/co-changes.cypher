@@ -13,7 +13,7 @@ CALL {
   WITH code, commits UNWIND CASE WHEN code:File THEN commits ELSE [] END AS commit
   MATCH (commit)-[:CITES]->(partner) RETURN partner, count(commit) AS together
   UNION ALL WITH code, commits UNWIND CASE WHEN code:Symbol THEN commits ELSE [] END AS commit
-  MATCH (commit)-[link:CHANGED]->(partner) WHERE partner.kind <> 'class'
+  MATCH (commit)-[:CHANGED]->(partner) WHERE partner.kind <> 'class'
   RETURN partner, count(commit) AS together
 }
 WITH code, size(commits) AS own, partner, together WHERE together > 1 AND partner <> code

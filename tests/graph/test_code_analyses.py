@@ -13,7 +13,7 @@ from threadgraph.graph.export import formats
 from threadgraph.history import indexing
 
 BO = "Bo <bo@example.invalid>"
-WITH_CY = "\n\nCo-authored-by: Cy <cy@example.invalid>\nCo-authored-by: x[bot] <x@example.invalid>"
+WITH_CY = "\n\nCo-authored-by: Cy <git@example.invalid>\nCo-authored-by: x[bot] <x@example.invalid>"
 WHY = "The server does not deduplicate, so a retry stored some files twice."
 
 
@@ -32,6 +32,7 @@ def project(tmp_path, open_memory):
     for turn in range(4):
         files = {"src/net.py": net(0, turn), "src/api.py": f"A = {turn}\n", "gone.py": f"#{turn}"}
         made.commit("Write", files | {"CHANGELOG.md": f"{turn}"}, on=ago(2000 - turn))
+    made.commit("Add a script", {"tools/src": ""}, by="Di <di@example.invalid>", on=ago(900))
     made.git("rm", "-q", "gone.py")
     made.commit("Fix a crash", {"src/net.py": net(1, 3)}, by=BO, on=ago(30))
     made.commit(f"Fix a leak{WITH_CY}", {"src/net.py": net(2, 3)}, by=BO, on=ago(20))
@@ -66,8 +67,9 @@ def test_who_knows_the_code(project):
     assert experts(node="close") == [("Ada", 4)]
     with pytest.raises(NotFoundError, match="nothing"):
         owners(target="nothing")
-    with pytest.raises(InputError, match="must be a number"):
-        owners(days="soon")
+    for wrong in ({"days": "soon"}, {"days": -1}, {"half_life": 0}, {"sole": 1}):
+        with pytest.raises(InputError, match="must be"):
+            owners(**wrong)
 
 
 def test_what_changes_together_most_and_was_undone(project):

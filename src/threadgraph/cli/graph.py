@@ -213,7 +213,7 @@ def _analysis_lines(found: AnalysisList) -> Iterator[str]:
         yield f"{each.name:{width}}  {each.description}{'' if each.built_in else ' (yours)'}"
         for taken in each.parameters:
             has_default = not taken.required and taken.default is not None
-            usage = f"{taken.name}={taken.default}" if has_default else taken.name
+            usage = f"{taken.name}={output.cell(taken.default)}" if has_default else taken.name
             usage = usage if taken.required else f"[{usage}]"
             yield f"{'':{width}}    {usage}  {taken.description}".rstrip()
 

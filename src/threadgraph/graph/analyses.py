@@ -12,6 +12,7 @@ A template's opening comments describe it:
 """
 
 import json
+import math
 import re
 from collections.abc import Mapping
 from itertools import takewhile
@@ -37,11 +38,12 @@ _PARAMETER = re.compile(r"\$([A-Za-z_]\w*)\s*(?:=\s*(.*)|:(.*)|)", re.ASCII)
 _STANDING = re.compile(r"then:\s*add the standing of (\w+)", re.IGNORECASE)
 _REASON = re.compile(r"then:\s*quote the reason in (\w+)", re.IGNORECASE)
 _LAST_STEP = re.compile(r"then:\s*cluster by (links|meaning)", re.IGNORECASE)
-_OF_COMMITS = re.compile(r"\(commit\)|:Commit\b")
 # An analysis of files may name CHANGED only for the sake of a symbol that is its target.
 _OF_DIFFS = re.compile(r"<-\[:(?:CHANGED|RELANDS)\]")
 # Each of these stands for whichever of them an analysis declares.
 _SUBJECTS = ("target", "node", "file")
+# With a shorter half-life, the weights of old commits would all round to 0.
+_LEAST = {"days": 0, "half_life": 30}
 # Enough to be over the limit on a query's length, in any encoding.
 _MOST_BYTES = 4 * limits.QUERY_CHARACTERS + 8
 
@@ -91,13 +93,17 @@ def run(
     seconds: float,
 ) -> Table:
     most = limits.check_limit(limit)
-    values = _resolved(graph, code, _values(analysis, given))
+    values = _values(analysis, given)
+    # In a query that reads no path, a parameter called `target` means something else.
+    has_target = "target" in values and ".path" in analysis.source
+    values |= _meanings(graph, code, values, has_target=has_target)
     if most and "limit" in values:
         values["limit"] = most
     table = raw.run(graph, analysis.source, values, seconds)
-    if _OF_COMMITS.search(analysis.source):
+    subject = str(values.get("target") or values.get("node"))
+    if has_target or subject.startswith(("file:", "symbol:")):
         code.warn_of_missing_commits()
-    if _OF_DIFFS.search(analysis.source) or "::" in str(values.get("target") or values.get("node")):
+    if _OF_DIFFS.search(analysis.source) or "::" in subject:
         code.warn_of_unread_diffs()
     comments = _opening_comments(analysis.source)
     for step in filter(None, map(_LAST_STEP.fullmatch, comments)):
@@ -116,17 +122,20 @@ def run(
     return table
 
 
-def _resolved(graph: Graph, code: CodeTargets, values: dict[str, Any]) -> dict[str, Any]:
-    """Put what each name means in place of the name."""
+def _meanings(
+    graph: Graph, code: CodeTargets, values: Mapping[str, Any], *, has_target: bool
+) -> dict[str, Any]:
+    """What each parameter that takes a name is to hold."""
 
     def entry(name: str) -> str:
         if (node := naming.resolve(graph, name)).kind != "entry":
             raise InputError(f"The parameter entry must be an entry's id, not {node.id}.")
         return node.id
 
-    meanings = {"entry": entry, "node": code.node, "target": code.target}
-    named = (name for name in meanings if values.get(name) is not None)
-    return values | {name: meanings[name](str(values[name])) for name in named}
+    meanings = {"entry": entry, "node": code.node}
+    finders = meanings | {"target": code.target} if has_target else meanings
+    named = (name for name in finders if values.get(name) is not None)
+    return {name: finders[name](str(values[name])) for name in named}
 
 
 def _place_of(table: Table, column: str) -> int:
@@ -172,14 +181,23 @@ def _values(analysis: Analysis, given: Mapping[str, Any]) -> dict[str, Any]:
             what = each.description.rstrip(".") or "a value"
             problem = f"{analysis.name} needs `{each.name}`: {what}. Give it with "
             raise InputError(message(problem, Arg("params"), f" {each.name}=VALUE."))
-        # The engine would compare a number with text, find nothing, and not complain.
-        is_number = isinstance(each.default, int | float) or each.name == "days"
-        if is_number and isinstance(value, str):
-            wanted = "true or false" if isinstance(each.default, bool) else "a number"
-            raise InputError(f"The parameter {each.name} must be {wanted}, not {value[:80]!r}.")
-        if each.name == "half_life" and not (isinstance(value, int | float) and value >= 30):
-            raise InputError("The parameter half_life must be at least 30 days.")
+        _check_type(each, value)
     return defaults(analysis.source) | dict(given)
+
+
+def _check_type(parameter: AnalysisParameter, value: Any) -> None:
+    """The engine would compare a number with text, find nothing, and not complain."""
+    name, default = parameter.name, parameter.default
+    least = _LEAST.get(name, -math.inf)
+    if isinstance(default, bool):
+        wanted, fits = "true or false", isinstance(value, bool)
+    elif isinstance(default, int | float) or (default is None and name in _LEAST):
+        wanted = f"a number, {least} or more" if name in _LEAST else "a number"
+        fits = type(value) in (int, float) and value >= least
+    else:
+        return
+    if not fits and value is not None:
+        raise InputError(f"The parameter {name} must be {wanted}, not {repr(value)[:80]}.")
 
 
 def _opening_comments(source: str) -> list[str]:

@@ -30,7 +30,7 @@ class CodeTargets:
         with lineage.opened(self.checkout.repository, self.checkout.head) as opened:
             meant = timeline.resolve(self.graph, self.checkout, opened, self.working_dir, typed)
         if isinstance(meant, str):
-            return None if meant == "." else self.checkout.names_today([meant])[meant]
+            return None if meant == "." else self._path_today(self.checkout, meant)
         place = targets.enclosing(meant) if typed.lines else meant
         now = (place.removal and place.removal.after) or place.excerpt
         if not now.name:
@@ -68,6 +68,13 @@ class CodeTargets:
                 f"The diffs of {unread:,} commits are not read yet, so some functions, reverts "
                 "and relands are missing. `threadgraph build` reads them."
             )
+
+    def _path_today(self, checkout: Checkout, path: str) -> str:
+        if checkout.files.holds(path):
+            return path
+        if (today := checkout.names_today([path])[path]) not in checkout.files:
+            self.notify(f"The repository no longer has {today}.")
+        return today
 
     def _as_code(self, given: str) -> str | None:
         if self.checkout is None and not given.endswith("/"):

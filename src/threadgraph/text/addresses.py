@@ -10,7 +10,7 @@ MASK = "[address]"
 # Only Latin letters count, because Chinese and Japanese put no space around an address.
 _LETTER = "a-z0-9À-ÖØ-öø-ɏ"
 _ADDRESS = re.compile(
-    rf"(?<![{_LETTER}_.%+@-])(?<!://)(?<!\bssh )(?!git@)"  # It is no handle and no login.
+    rf"(?<![{_LETTER}_.%+@-])(?<!://)(?<!\bssh )(?!(?<!<)git@)"  # It is no handle and no login.
     rf"(?:[{_LETTER}_.+-]|%(?!40))++(?:@|%40)"
     r"(?!v?\d+\.(?:\d+|x)\b)"  # It is no version.
     rf"(?>(?:[{_LETTER}-]+\.)+(?P<ending>xn--[a-z0-9]+|[a-z]{{2,}}))"
