@@ -74,7 +74,9 @@ function filling(bodies, room, squeeze) {
 
 /** As d3 has it, but a busy person's edges are slack, so that coupling places the code. */
 function strengthOf({ source, target, type }) {
-  return (type === "KNOWS" && source.degree > 2 ? 0.12 : 1) / Math.min(source.degree, target.degree);
+  return (
+    (type === "KNOWS" && source.degree > 2 ? 0.12 : 1) / Math.min(source.degree, target.degree)
+  );
 }
 
 /** Works in slices, so that the page answers meanwhile. Gives null once `isWanted` is false. */
