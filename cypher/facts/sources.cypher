@@ -8,5 +8,5 @@ RETURN collect([
   key, source.id, source.digest, source.instant, coalesce(source.title, ''),
   coalesce(source.body, source.text), coalesce(source.entry_type, ''),
   CASE WHEN outdegree(source, 'ASSERTS') > 0 THEN source.mined ELSE [] END,
-  CASE WHEN source.local THEN source.source_kind END
+  CASE WHEN source.local THEN source.source_kind END, coalesce(source.source_ref, '')
 ])

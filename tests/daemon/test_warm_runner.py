@@ -63,9 +63,16 @@ def test_each_command_has_its_callers_folder_environment_and_umask(warm, tmp_pat
 
 def test_a_terminal_is_seen_as_one(warm):
     controller, terminal = pty.openpty()
-    assert warm.start(*SAY, "b", stderr=terminal).wait() == 0
-    assert b"Wrote entry" in os.read(controller, 1000)
-    assert warm(*SAY, "b").stderr == ""
+    warm(*SAY, "b")
+    assert warm.start("list", stdout=terminal).wait() == 0
+    assert b"TOPIC" in os.read(controller, 1000)
+    assert "TOPIC" not in warm("list").stdout
+
+
+def test_a_pipe_gets_the_path_and_stderr_the_id(warm):
+    done = warm(*SAY, "b")
+    assert Path(done.stdout.strip()).is_file()
+    assert warm.json("read-entry", done.stderr.split()[2].strip(",."))["body"] == "b"
 
 
 def test_a_slow_command_blocks_no_other_and_ctrl_c_ends_it(warm, memory):

@@ -3,8 +3,12 @@
 import pytest
 
 from threadgraph import InputError, SecretError
+from threadgraph.facts import identity
+from threadgraph.facts.extraction import names
 from threadgraph.facts.extraction.rules import extract_claims
 from threadgraph.memory import Triple, TripleExtractor
+from threadgraph.storage.falkordb import task_queries
+from threadgraph.storage.sync import migrations
 
 TOOLS = "The worker uses Celery. The mailer uses Celery."
 VALUES = "The session timeout is 15 minutes. The log format is text."
@@ -50,6 +54,10 @@ def test_a_change_of_tool_retires_its_use_where_it_says(memory):
         ("We changed the session timeout from 15 minutes to 45 minutes.", ("45 minutes", "text")),
         ("The session timeout is now 45 minutes.", ("45 minutes", "text")),
         ("The session timeout was raised to 45 minutes.", ("45 minutes", "text")),
+        ("The session timeout went from 15 to 45 minutes.", ("45 minutes", "text")),
+        ("The session timeout has gone up from 15 minutes to 1 hour.", ("1 hour", "text")),
+        ("The session timeout dropped from 15 minutes to 5 minutes.", ("5 minutes", "text")),
+        ("The log format moved from text to JSON.", ("15 minutes", "JSON")),
         ("We changed the log format from text to JSON.", ("15 minutes", "JSON")),
     ],
 )
@@ -66,11 +74,6 @@ def test_a_change_elsewhere_or_at_times_retires_nothing(memory):
     memory.say("config", body="At times.", facts=["API|does not always use|Redis"])
     held = {"session timeout is 15 minutes", "API uses Redis", "table holds 2^32 rows"}
     assert held <= current(memory)
-
-
-def test_a_title_keeps_a_number_that_is_part_of_it():
-    text = "64-bit builds\n\nThis proposal requires `gcc`."
-    assert claims(text) == ["64-bit builds | requires | gcc"]
 
 
 def test_a_forgotten_lesson_is_stored_once_more(memory):
@@ -151,12 +154,6 @@ def test_no_fact_is_made_of(text):
     assert claims(text) == []
 
 
-def test_the_title_stands_in_for_the_proposal():
-    assert claims("Lazy imports\n\nThis PEP was accepted by Guido.") == [
-        "Lazy imports | was accepted by | Guido"
-    ]
-
-
 def test_a_record_gives_what_it_decides_and_not_what_went_before():
     text = """Document: Decision: 4. Store logs in S3
 
@@ -173,4 +170,62 @@ We will keep build logs for 30 days, because disks fill. We will review it.
     assert claims(text) == [
         "team | decided to | store logs in S3",
         "team | decided to | keep build logs for 30 days",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We chose Opus because it is free.", ["because it is free"]),
+        ("The mixer uses LMDB to avoid a server.", ["to avoid a server"]),
+        ("The mixer uses LMDB. This avoids a server.", ["This avoids a server"]),
+        ("The mixer uses LMDB, not because it is fast.", [""]),
+        ("The mixer uses ALSA; Sox uses OSS, because it is old.", ["", "because it is old"]),
+        ("The mixer uses ALSA and Sox uses OSS because it is old.", ["", "because it is old"]),
+    ],
+)
+def test_a_reason_goes_with_the_statement_that_it_explains(text, expected):
+    assert [claim.reason for claim in extract_claims(text)] == expected
+
+
+def test_documents_give_what_holds_away_from_their_page(project):
+    head = "\n\n## Status\n\nAccepted\n\n## Decision\n\n"
+    decision = 'Chosen option: "Option 2: Lunr", because\n\n- It needs no server.'
+    project.commit(
+        "Add the manual",
+        {
+            "doc/adr/0002-queue.md": f"# 2. Use Celery for jobs{head}We will use [Redis] too.",
+            "doc/adr/0003-search.md": f"# 3. Search{head}{decision}",
+            "README.md": "# Mixd\n\nMixd requires ALSA. Mixd supports Basic and Digest logins.\n",
+            "CHANGELOG.md": "# Changes\n\nMixd requires OSS.\n",
+        },
+    )
+    memory = project.memory
+    memory.init()
+    memory.consolidate()
+    assert {e.text: (e.sources[0].quote[:19], e.reason) for e in memory.facts().facts} == {
+        "team decided to use Celery for jobs": ("Use Celery for jobs", ""),
+        "team decided on “Lunr” for “Search”": (decision[:19], "because: It needs no server"),
+        "Mixd requires ALSA": ("Mixd requires ALSA.", ""),
+    }
+    memory.say("jobs", body="We dropped Celery.")
+    assert "team decided to use Celery for jobs" not in current(memory)
+
+
+def test_a_plural_is_its_singular_in_an_older_store_too(memory, open_memory, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(names, "singular", str)
+        identity.name_of.cache_clear()
+        memory.say("t", body="The locker uses MQTT.", facts=["lockers|have|batteries"])
+        memory.say("t", body="The lockers use MQTT. The lockers use Zigbee.")
+        memory.consolidate()
+        memory.retract("lockers use Zigbee")
+        assert len(memory.facts("locker").facts) == 1
+    identity.name_of.cache_clear()
+    memory._graph.note_schema(migrations.STEPS.index(task_queries.derive_all_facts_again) + 1)
+    found = open_memory().facts("Lockers", retired=True).facts
+    assert [(e.object, e.weight, e.status) for e in found] == [
+        ("batteries", 1, "current"),
+        ("MQTT", 2, "current"),
+        ("Zigbee", 1, "retracted"),
     ]

@@ -218,7 +218,7 @@ def test_writers_and_consolidators_at_once_lose_nothing_and_count_nothing_twice(
 
 def test_everyday_queries_scan_no_large_label(memory):
     whole_store = {"all_facts", "all_supersessions", "drop_sources", "entity_names", "lines"}
-    whole_store.add("weigh_again")
+    whole_store |= {"weigh_again", "derive_again", "flag_overridden"}
     paths = [path for name in ("facts", "journal") for path in (templates.FOLDER / name).iterdir()]
     names = {f"{path.parent.name}/{path.stem}" for path in paths if path.stem not in whole_store}
     texts = dict.fromkeys(("key", "id", "source", "kind", "extractor", "model", "home"), "'x'")

@@ -59,12 +59,18 @@ def test_a_mere_use_of_the_word_is_no_mention(text, target):
     "text",
     [
         "Write `Supersedes [[d1]]` to retire it.",
+        "Run this:\r\n\r\n    if [[ d1 ]]; then cat [x](d1.md); fi\r\n",
+        "- Run this:\n\n\t\tSupersedes [[d1]].",
         "```sh\nif [[ d1 ]]; then cat [x](d1.md); fi\nSupersedes [[d1]].\n```",
         "~~~\nrows[[d1]]\n~~~",
     ],
 )
 def test_link_syntax_in_code_is_text(text):
     assert not targets(text) & {"entry:d1", "thread:d1"}
+
+
+def test_a_link_in_an_indented_item_is_no_code():
+    assert "thread:api" in targets("- Steps\n\n    - Read [[api]].")
 
 
 @pytest.mark.parametrize("link", ["[[notes/api]]", "[[api.md]]", "[[notes/api#Top|the plan]]"])

@@ -25,7 +25,13 @@ def state(memory, topic):
 
 def test_each_verb_moves_the_ball_by_its_rule(memory):
     thread = memory.init_thread("api-design")
-    assert (thread.title, thread.status, thread.ball) == ("api design", "OPEN", "codex")
+    assert (thread.title, thread.status, thread.ball) == (
+        "api design",
+        "OPEN",
+        memory.say("mine", body="b").agent,
+    )
+    memory.append_entry("begun", body="b", agent="Claude", role="critic")
+    assert state(memory, "begun") == ("OPEN", "Claude (dev)")
 
     entry = memory.say("api-design", title="Plan", body="b", agent="codex")
     assert (entry.agent, entry.role, entry.entry_type) == ("Codex (dev)", "implementer", "Note")

@@ -37,7 +37,9 @@ class WriteVerbs(Verbs):
 
         Args:
             title: By default, the topic with spaces.
+            ball: By default, you.
         """
+        ball = self._roster(None, None, allow_secrets).name(None) if ball is None else ball
         values = writing.state_values(
             title=title, status=status, ball=ball, allow_secrets=allow_secrets
         )

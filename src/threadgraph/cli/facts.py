@@ -46,6 +46,8 @@ def facts(
     def lines(found: FactList) -> Iterator[str]:
         for fact in found.facts:
             yield _fact_line(fact)
+            if fact.reason:
+                yield f"    Why: {one_line(fact.reason)}"
             for source in fact.sources if quotes else ():
                 yield f"    {source.timestamp[:10]} {source.id}: {one_line(source.quote)}"
         if found.entries:

@@ -1,7 +1,6 @@
 """The commands that write to threads."""
 
 import re
-import sys
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
@@ -19,11 +18,14 @@ from threadgraph.results.nodes import Entry, Thread
 
 
 def show_written(call: Call, result: Entry | Thread) -> None:
-    """Print the path of the thread's markdown, as Watercooler does."""
+    """Print the path of the thread's markdown, as Watercooler does.
+
+    Scripts take the whole of stdout for that path, so an entry's id goes to stderr.
+    """
 
     def path(written: Entry | Thread) -> list[str]:
         topic = written.thread_topic if isinstance(written, Entry) else written.topic
-        if isinstance(written, Entry) and sys.stderr.isatty():
+        if isinstance(written, Entry):
             place = f", the first in {topic}" if written.index == 0 else ""
             output.warn(f"Wrote entry {written.entry_id}{place}.")
         return [str(call.memory.markdown_path(topic))]

@@ -148,9 +148,8 @@ def _references(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
 
 
 def _without_links_in_code(text: str) -> str:
-    if "]" not in text or not ("`" in text or "~~~" in text):
-        return text
-    return code_spans.CODE.sub(lambda code: _LINK_SYNTAX.sub(code_spans.blank, code[0]), text)
+    has_links = "]" in text and _LINK_SYNTAX.search(text)
+    return code_spans.blanked_in_code(_LINK_SYNTAX, text) if has_links else text
 
 
 def _page(wiki_link: str) -> str:

@@ -77,7 +77,7 @@ def statements_in(text: str) -> list[Supersession]:
     folded = text.casefold()
     if not (any(stem in folded for stem in _VERB_STEMS) and _VERB.search(text)):
         return []
-    prose, found = _WRAPPED.sub(r"\1 ", code_spans.without_fences(text)), list[Supersession]()
+    prose, found = _WRAPPED.sub(r"\1 ", code_spans.without_blocks(text)), list[Supersession]()
     for verb in _VERB.finditer(prose):
         targets = list(_targets(prose, verb))
         if not targets or (clause := _clause(prose, verb, targets[-1].end())) is None:

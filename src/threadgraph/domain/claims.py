@@ -14,3 +14,5 @@ class Claim(NamedTuple):
     object: str
     quote: str
     """The stretch of the source, verbatim, that says so."""
+    reason: str = ""
+    """The source's words on why, such as "because it is simpler". Empty if it gives none."""

@@ -22,6 +22,7 @@ class Observation(NamedTuple):
     ends: str = ""
     """What its words say has ended, such as an earlier value. `facts/endings.py` names these."""
     is_given: bool = False
+    reason: str = ""
 
 
 class FactSummary(NamedTuple):

@@ -70,7 +70,7 @@ def make_evidence(
     """
     fields = {"source": source, "of": content_hash, "extractor": extractor}
     parts = (
-        [claim._asdict() for claim in claims[start : start + _CLAIMS_A_LINE]]
+        [*map(_as_line, claims[start : start + _CLAIMS_A_LINE])]
         for start in range(0, len(claims) or 1, _CLAIMS_A_LINE)
     )
     return [
@@ -90,7 +90,12 @@ def extractor_version(name: str) -> tuple[str, str]:
 
 
 def claims_in(evidence: Record) -> list[Claim]:
-    return [Claim(*(claim[name] for name in Claim._fields)) for claim in evidence.line["claims"]]
+    listed = evidence.line["claims"]
+    return [Claim(*(claim.get(name, "") for name in Claim._fields)) for claim in listed]
+
+
+def _as_line(claim: Claim) -> Line:
+    return {name: value for name, value in claim._asdict().items() if value or name != "reason"}
 
 
 def episode_from(line: Line) -> Record:
@@ -169,4 +174,5 @@ def _comes_from(record: Record, sources: set[str]) -> bool:
 
 
 def _is_claim(claim: object) -> bool:
-    return isinstance(claim, dict) and all(isinstance(claim.get(n), str) for n in Claim._fields)
+    fields = Claim._field_defaults | claim if isinstance(claim, dict) else {}
+    return all(isinstance(fields.get(name), str) for name in Claim._fields)

@@ -52,6 +52,7 @@ class Belief(NamedTuple):
             status=self.status,
             standing=self.standing,
             is_given=fact.is_given,
+            reason=next((each.reason for each in reversed(self.observations) if each.reason), ""),
         )
 
 

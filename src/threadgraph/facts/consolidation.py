@@ -1,5 +1,6 @@
 """`consolidate` on the graph: it stores evidence, from which `deriving` makes the facts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -27,6 +28,13 @@ from threadgraph.values import times
 
 _BIG_RUN = 500
 _BACKGROUND_SHARE = 100
+# By their paths, these documents tell of one moment, of a plan or of a made-up project.
+_PASSING = re.compile(
+    r"(?i)(?<![a-z])(?:change(?:s|logs?|sets?)|history|news|releases?|upgrad\w+|archived?|drafts?"
+    r"|plans?|proposals?|rfcs?|roadmap|backlog|todo|notes|reviews?|audits?|research|reports?|blog"
+    r"|posts|retros?|meetings?|minutes|slides|templates?|examples?|samples?|tutorials?|tests?"
+    r"|conduct|licen[cs]es?)(?![a-z])"
+)
 
 
 def consolidate(
@@ -195,4 +203,6 @@ def _text_of(source: StoredSource) -> SourceText:
     if source.local_kind == sources.DOCUMENT:
         label = DOCUMENT_LABEL + (DECISION_LABEL if is_decision else "")
     text = f"{title}\n\n{source.body}" if title else source.body
+    if source.local_kind == sources.DOCUMENT and not is_decision and _PASSING.search(source.ref):
+        label = text = ""
     return SourceText(source.key, source.id, source.content_hash, source.instant, text, label)

@@ -62,7 +62,7 @@ def _follow_overrides(graph: Graph, events: list[Record], arrived: Collection[st
     )
     retractions = (event for event in new if event.kind in (journal.RETRACT, journal.REINSTATE))
     if claims := [claim for event in retractions for claim in event.line["claims"]]:
-        evidence_queries.flag_overridden(graph, claims, keys)
+        evidence_queries.flag_overridden(graph, claims)
     if any(event.kind in journal.NAMINGS for event in new):
         return evidence_queries.sources_about(graph, keys)
     return set()
@@ -121,4 +121,6 @@ def _weigh(fact_id: str, found: list[Assertion], overrides: Overrides) -> Weight
 def _observation(said: Assertion, overrides: Overrides) -> Observation:
     claim = Claim(said.subject, said.predicate, said.object, said.quote)
     rival, ends = overrides.rival_of(said.fact_id, claim), endings.ended_by(claim, overrides)
-    return Observation(said.instant, said.source, said.quote, rival, ends, said.is_given)
+    return Observation(
+        said.instant, said.source, said.quote, rival, ends, said.is_given, said.reason
+    )

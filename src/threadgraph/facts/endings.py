@@ -9,6 +9,7 @@ import re
 from threadgraph.domain.claims import Claim
 from threadgraph.domain.facts import FactSummary
 from threadgraph.facts.extraction import names
+from threadgraph.facts.extraction.vocabulary import SETTINGS
 from threadgraph.facts.identity import Overrides
 
 _TEAM = "team"
@@ -17,7 +18,7 @@ _REPLACES = {names.stance(verb)[0] for verb in ("replaced", "replaces")}
 _VALUES = {names.stance(verb)[0] for verb in ("is", "is set to", "defaults to")}
 _CHANGED = (
     r"\b(?:(?:is|are) now(?: set to)?|now defaults to|(?:changed|raised|lowered|increased|decreased"
-    r"|reduced|bumped|extended|shortened|cut|updated|went|gone|set)\b.{0,150}\bto) (?:the |an? )?"
+    r"|reduced|bumped|extended|shortened|cut|updated|set|from)\b.{0,150}\bto) (?:the |an? )?"
 )
 _AMOUNT = re.compile(r"[~<>$€£v]? ?\d|(?:about|one|two|three|four|five|six|ten|twelve)\b", re.I)
 _ENVIRONMENT = re.compile(
@@ -25,10 +26,8 @@ _ENVIRONMENT = re.compile(
     r"|(?:staging|qa|ci|preview|sandbox)\b)",
     re.IGNORECASE,
 )
+_ADOPTED = re.compile(r"(?:use|adopt) (.+?)(?:,| (?:as|for|in|instead|over|rather|to|with) |\Z)")
 _LONGEST_NAME = 3
-_SETTINGS = frozenset(
-    "branch default format host level mode name owner path policy region strategy url".split()
-)
 
 
 def ended_by(claim: Claim, overrides: Overrides) -> str:
@@ -39,13 +38,13 @@ def ended_by(claim: Claim, overrides: Overrides) -> str:
         has_ended = relation in _USES and "no longer" in claim.predicate
         return _use(subject, other) if has_ended else ""
     if relation in _REPLACES:
-        old = names.entity_key(claim.object)
+        old = names.caseless(claim.object)
         # "In the worker" or "for mail" leaves it in use elsewhere.
-        rest = names.entity_key(claim.quote).partition(old)[2]
+        rest = names.caseless(claim.quote).partition(old)[2]
         is_limited = re.search(rf"\b(?:in|for|on|from) (?!{re.escape(subject)})", rest)
         return "" if is_limited or _environment(claim.quote) else _use(_TEAM, other)
-    said = _CHANGED + re.escape(names.entity_key(claim.object))
-    if relation in _VALUES and re.search(said, names.entity_key(claim.quote)):
+    said = _CHANGED + re.escape(names.caseless(claim.object))
+    if relation in _VALUES and re.search(said, names.caseless(claim.quote)):
         return (key := _value(subject, claim.object)) and key + _environment(claim.quote)
     return ""
 
@@ -58,6 +57,8 @@ def keys_of(fact: FactSummary) -> list[str]:
         return []
     if relation in _USES:
         return [_use(subject, other), _use(_TEAM, other)]
+    if fact.predicate == "decided to" and (tool := _ADOPTED.match(fact.object)):
+        return [_use(_TEAM, names.entity_key(tool[1]))]
     key = _value(subject, fact.object)
     return [*{key, key and key + _environment(fact.object)}] if relation in _VALUES else []
 
@@ -75,6 +76,6 @@ def _value(subject: str, value: str) -> str:
     """The key of a thing's amount or name. It has one of each, but any number of qualities."""
     if _AMOUNT.match(value):
         return f"amount|{subject}"
-    is_a_setting = subject.rpartition(" ")[2] in _SETTINGS or subject.startswith("default ")
+    is_a_setting = subject.rpartition(" ")[2] in SETTINGS or subject.startswith("default ")
     is_a_name = len(value.split()) <= _LONGEST_NAME and (is_a_setting or not value.islower())
     return f"name|{subject}" if is_a_name else ""

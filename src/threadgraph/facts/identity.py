@@ -39,7 +39,7 @@ class Name(NamedTuple):
 class Identity(NamedTuple):
     fact_id: str
     stated: str
-    """The id that the fact would have without any alias."""
+    """The id of its own words, with no alias and no plural resolved. Retractions name it."""
     subject: Name
     object: Name
 
@@ -52,8 +52,13 @@ def name_of(text: str) -> Name:
 _stance = lru_cache(maxsize=4096)(names.stance)
 
 
-def _id_of(subject: Name, relation: str, obj: Name, negated: bool) -> str:
-    return beliefs.fact_id(ids.digest(subject.key, relation, obj.key), negated=negated)
+def _id_of(subject: str, relation: str, obj: str, negated: bool) -> str:
+    return beliefs.fact_id(ids.digest(subject, relation, obj), negated=negated)
+
+
+@lru_cache(maxsize=1 << 16)
+def _as_stated(text: str) -> str:
+    return names.caseless(text[:_LONGEST_NAME])
 
 
 class Overrides:
@@ -89,10 +94,8 @@ class Overrides:
         relation, negated = _stance(claim.predicate)
         if not (subject.key and obj.key and relation):
             return None
-        fact_id = stated = _id_of(subject, relation, obj, negated)
-        if self._main_name:
-            stated = _id_of(name_of(claim.subject), relation, name_of(claim.object), negated)
-        return Identity(fact_id, stated, subject, obj)
+        stated = _id_of(_as_stated(claim.subject), relation, _as_stated(claim.object), negated)
+        return Identity(_id_of(subject.key, relation, obj.key, negated), stated, subject, obj)
 
     def final_claims(self, claims: Iterable[Claim]) -> list[tuple[Identity, Claim]]:
         """One source's claims, each fact once. Of a claim and its denial, the later stands."""
@@ -105,12 +108,12 @@ class Overrides:
 
     def rival_of(self, fact_id: str, claim: Claim) -> str:
         """For a denial with a scope, the fact without it. For a fact, the denial in its scope."""
-        subject, predicate, obj, quote = claim
+        subject, predicate, obj, quote, _ = claim
         if beliefs.is_denial(fact_id):
             scope = _SCOPE.search(obj)
             other = obj[: scope.start()] if scope else None
         else:
-            _, found, rest = names.entity_key(quote).partition(name_of(obj).key)
+            _, found, rest = names.caseless(quote).partition(_as_stated(obj))
             scope = _SCOPE.match(rest) if found else None
             other = obj + scope[0] if scope else None
         counterpart = self.id_of(subject, predicate, other) if other else None
@@ -127,8 +130,9 @@ class Overrides:
             return
         for start, end in combinations(range(1, len(words)), 2):
             parts = (words[:start], words[start:end], words[end:])
-            if fact_id := self.id_of(*(" ".join(part) for part in parts)):
-                yield fact_id
+            subject, predicate, obj = (" ".join(part) for part in parts)
+            if found := self.identify(Claim(subject, predicate, obj, "")):
+                yield from {found.fact_id, found.stated}
 
     def retracted_at(self, fact_ids: Iterable[str]) -> int | None:
         instants = (self._retracted_at[each] for each in fact_ids if each in self._retracted_at)

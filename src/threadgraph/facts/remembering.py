@@ -113,7 +113,9 @@ def as_result(record: Record) -> Remembered:
 def declare_alias(store: Store, alias: str, entity: str, *, undo: bool) -> Entity:
     names = [name_of(limits.check_label("name", name)) for name in (alias, entity)]
     if not all(name.key for name in names) or names[0].key == names[1].key:
-        raise InputError("Give two different names. Case, articles and backticks never matter.")
+        raise InputError(
+            "Give two different names. Case, articles, backticks and plurals never matter."
+        )
     secrets.refuse_secrets(alias=alias, entity=entity)
     overrides = loading.overrides(store.graph)
     are_one = overrides.entity(alias).key == overrides.entity(entity).key

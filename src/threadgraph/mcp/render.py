@@ -85,9 +85,10 @@ def fact_line(fact: Json) -> str:
     latest = fact["sources"][-1]
     marks = dict.fromkeys(each for each in (fact["status"], fact["standing"]) if each != "current")
     noted = "".join(f", {mark}" for mark in marks)
+    reason = "" if fact["reason"] in latest["quote"] else f" Why: {brief(fact['reason'])}"
     return (
         f"- {fact['subject']} {fact['predicate']} {fact['object']} (weight {fact['weight']}"
-        f'{noted}): "{brief(latest["quote"])}" [{latest["id"]}, {latest["timestamp"][:10]}]'
+        f'{noted}): "{brief(latest["quote"])}" [{latest["id"]}, {latest["timestamp"][:10]}]{reason}'
     )
 
 

@@ -175,6 +175,8 @@ class Fact(Result):
     """The standing of its latest source. A current fact may come from an `amended` entry."""
     is_given: bool = False
     """Whether a writer gave it, and it was not only extracted."""
+    reason: str = ""
+    """Why it is so, in the words of the latest source that says. Empty if none does."""
 
     @property
     def text(self) -> str:

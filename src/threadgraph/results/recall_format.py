@@ -22,7 +22,7 @@ _TAG = re.compile(
     # As `facts` and facts.md end a line.
     rf"|\(\d+{_SPACE}sources?,{_SPACE}{_DATE},{_SPACE}fact:\w+[\w,\s]{{0,30}}\)"
 )
-_QUOTED_SOURCE = re.compile(rf"(?:\r?\n[> \t]*{_DATE} [\w.:-]+: .*)*")
+_QUOTED_SOURCE = re.compile(rf"(?:\r?\n[> \t]*(?:{_DATE} [\w.:-]+|Why): .*)*")
 _BULLET = re.compile(r"^[> \t]*[-*] ", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[> \t\r]*\n")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]{1,2}|\n|\S")

@@ -82,7 +82,10 @@ class NewEntry:
         revived = {fold.ARCHIVED: False} if state.is_archived else {}
         is_titled = not state.exists and topics.lost_symbols(self.typed_topic)
         title = {"title": " ".join(self.typed_topic.split())[:200]} if is_titled else {}
-        events = _state_event(thread, title | self.values | revived, agent=self.fields["agent"])
+        ball = {} if state.exists else {"ball": self.fields["agent"]}
+        events = _state_event(
+            thread, title | ball | self.values | revived, agent=self.fields["agent"]
+        )
         fields = self.fields | citations.watercooler_refs(self.fields["body"])
         timestamp = times.to_text(thread.instant + (len(events) if self.instant is None else 0))
         entry = records.make_entry(

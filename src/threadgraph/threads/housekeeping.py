@@ -39,7 +39,7 @@ def move(store: Store, entry_id: str, topic: str) -> Entry:
     if topics.topic_key(to) != topics.topic_key(entry.thread_topic):
         if entry.source_kind:
             raise InputError(f"{entry.entry_id} is imported, and a later import would repeat it.")
-        to = writing.set_state(store, to, NewThread({})).topic
+        to = writing.set_state(store, to, NewThread({"ball": entry.agent})).topic
         change = NewRoute(entry_id=entry.entry_id, to=to, after=graph.routes.last_instant)
         writing.write(store, entry.thread_topic, change)
     return lookup.entry(graph, entry.entry_id)

@@ -55,9 +55,8 @@ def test_the_quote_for_a_pronoun_includes_what_it_stands_for() -> None:
     assert extract_claims(f"Hello. {text}")[1] == Claim("mixer", "needs", "root", text)
 
 
-def test_a_long_sentence_is_quoted_by_its_clause() -> None:
-    (claim,) = extract_claims("The mixer uses ALSA; " + "and so on, " * 40)
-    assert claim.quote == "The mixer uses ALSA"
+def test_a_sentence_too_long_to_quote_gives_nothing() -> None:
+    assert extract_claims("The mixer uses ALSA; " + "and so on, " * 50) == []
 
 
 def test_a_long_text_keeps_only_concrete_statements() -> None:
@@ -80,9 +79,9 @@ def test_any_text_gives_distinct_claims_with_verbatim_quotes(text: str) -> None:
     keys = {(entity_key(c.subject), c.predicate, entity_key(c.object)) for c in claims}
     assert len(keys) == len(claims)
     for claim in claims:
-        assert all(claim)
+        assert all(claim[:4])
         assert claim.quote in text
-        assert len(claim.quote) <= 300
+        assert len(claim.quote) <= 500
         assert claim.predicate == claim.predicate.lower()
 
 

@@ -12,7 +12,7 @@ def triples(text: str) -> list[str]:
     [
         ("The mixer uses ALSA.", "mixer > uses > ALSA"),
         ("The mixer uploads to s3://takes/raw.", "mixer > uploads to > s3://takes/raw"),
-        ("The pool size went from 10 to 50.", "pool size > went from > 10 to 50"),
+        ("The pool size went from 10 to 50.", "pool size > is > 50"),
         ("In tests, the mixer does not use ALSA.", "mixer > does not use > ALSA in tests"),
         ("In fact, the mixer does not use ALSA.", "mixer > does not use > ALSA"),
         ("In v2, the mixer no longer uses ALSA.", "mixer > no longer uses > ALSA"),
@@ -91,7 +91,6 @@ def test_negation_stays_in_the_predicate(text: str, expected: str) -> None:
         ("The mixer uses ALSA. Who knew? It needs root.", "mixer > uses > ALSA"),
         ("The mixer, which needs root, uses ALSA.", "mixer > needs > root; mixer > uses > ALSA"),
         ("Sox is a tool written in C.", "Sox > is > tool; Sox > is written in > C"),
-        ("Sox, our converter, might leak memory.", "Sox > is > converter"),
         ("The mixer uses ALSA, but it might need root.", "mixer > uses > ALSA"),
         ("The mixer uses ALSA; the Mixer uses `alsa`.", "mixer > uses > ALSA"),
     ],
@@ -126,6 +125,7 @@ def test_decisions(text: str, expected: str) -> None:
     [
         "Does the mixer use ALSA",
         "The mixer uses ALSA?",
+        "Sox, our converter, might leak memory.",
         "The mixer uses ALSA if OSS is missing.",
         "The mixer should use ALSA.",
         "The mixer will use ALSA.",

@@ -94,3 +94,11 @@ def test_names_loads_no_tagger_or_parser() -> None:
     script = "import sys, threadgraph.facts.extraction.names; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"textblob", "nltk", "markdown_it"}.isdisjoint(loaded)
+
+
+def test_only_a_plural_shares_the_key_of_its_singular():
+    for pair in "query queries,cache caches,batch batches,API APIs,process processes".split(","):
+        assert len({*map(entity_key, pair.split())}) == 1, pair
+    assert entity_key("pull requests") == "pull request"
+    for name in "https redis postgres windows requests aws status get_users next.js".split():
+        assert entity_key(name) == name

@@ -20,14 +20,16 @@ from threadgraph.facts.extraction.statements import Proposition
 from threadgraph.facts.extraction.subjects import clause_opening
 from threadgraph.facts.extraction.tagging import Tag
 from threadgraph.facts.extraction.tokens import Tokens
-from threadgraph.facts.extraction.vocabulary import words
+from threadgraph.facts.extraction.vocabulary import SETTINGS, words
 
 _SWITCH = "switch|migrate|move"
 _SWITCHING_VERBS = words("switched migrated moved")
 _REPLACED = "replaced|swapped out|swapped"
 _REMOVED = "removed|dropped|retired|ditched|got rid of|ripped out"
 _SET = "changed|raised|lowered|increased|decreased|reduced|bumped|extended|shortened|cut"
-_VERBS = frozenset(re.findall(r"(?:^|\|)(\w+)", f"{_REPLACED}|{_REMOVED}|{_SET}|replaces"))
+_WENT = "went|gone|rose|risen|grew|grown|fell|fallen|dropped|jumped|climbed|shrank|doubled|moved"
+_TOLD = f"{_REPLACED}|{_REMOVED}|{_SET}|{_WENT}|replaces"
+_VERBS = frozenset(re.findall(r"(?:^|\|)(\w+)", _TOLD))
 _HAS = "(?:(?:has|have) )?(?:(?:now|finally|just) )?"
 _WAS = "(?:was|were|(?:has|have) (?:now )?been|is now|got) "
 _BY = "(?:out )?(?:with|by|for)"
@@ -37,7 +39,8 @@ def statements(tokens: Tokens, *, is_decision: bool) -> list[Proposition]:
     # A long list of "Removed X" and "Changed Y" is about pieces of code.
     is_terse = re.fullmatch(f"{_REMOVED}|{_SET}", tokens.at(0).word) is not None
     return [
-        each._replace(is_grounded=not is_terse) for each in _stated(tokens, is_decision=is_decision)
+        each._replace(is_grounded=False, is_choice=not is_terse)
+        for each in _stated(tokens, is_decision=is_decision)
     ]
 
 
@@ -55,23 +58,26 @@ def _stated(tokens: Tokens, *, is_decision: bool) -> list[Proposition]:
     if start := opening(_SET, "change|raise|lower|increase|reduce|extend|shorten"):
         setting = noun_phrase(tokens, start, OF | {"for"})
         return list(_new_value(tokens, setting, setting.end)) if setting else []
-    if any(token.word in _SWITCHING_VERBS for token in tokens):
-        return list(_own_switch(tokens))
-    return list(_told_of(tokens))
+    is_a_switch = any(token.word in _SWITCHING_VERBS for token in tokens)
+    return list(_own_switch(tokens) if is_a_switch else ()) or list(_told_of(tokens))
 
 
 def _told_of(tokens: Tokens) -> Iterator[Proposition]:
     """Reads a change whose subject is the tool, the setting or the part of the system."""
     if _VERBS.isdisjoint(token.word for token in tokens):
         return
-    cue = f"(?:{_WAS}|{_HAS})(?:{_REPLACED}|{_REMOVED}|{_SET}|replaces)"
+    cue = f"(?:{_WAS}|{_HAS})(?:{_TOLD})"
     at = next((at for at in range(1, len(tokens)) if after(cue, tokens, at)), 0)
     subject = noun_phrase(tokens.between(0, at), 0, OF | {"for"}) if at else None
     if subject is None or subject.end != at:
         return
     is_numbered = subject.head.text[-1:].isdigit()
+    went = after(f"{_HAS}(?:{_WENT})(?: up| down)?(?= from )", tokens, at)
     if start := after(f"(?:{_WAS}|{_HAS})(?:{_SET})", tokens, at):
         yield from _new_value(tokens, subject, start)
+    # 'The request went from the proxy to the API' tells of no value.
+    elif went and (tokens.at(went + 1).tag is Tag.NUMBER or subject.head.word in SETTINGS):
+        yield from _new_value(tokens, subject, went)
     elif start := after(f"{_WAS}(?:{_REPLACED})", tokens, at):
         yield from _replaced(tokens, subject, *introduced(_BY, tokens, start), None)
     elif start := after(f"{_WAS}(?:{_REMOVED})", tokens, at):

@@ -41,7 +41,8 @@ def stated(
     is_purpose = scope and is_purpose and not is_abstract(scope)
     if is_specific_object(phrase) and (scope is None or is_purpose or is_specific_subject(scope)):
         subject = scope.text if scope else TEAM
-        yield Proposition(subject, predicate, phrase.text, tokens[0].start, tokens[-1].end)
+        span = tokens[0].start, tokens[-1].end
+        yield Proposition(subject, predicate, phrase.text, *span, is_choice=True)
 
 
 def scope_at(tokens: Tokens, index: int) -> tuple[Phrase | None, int]:

@@ -63,7 +63,7 @@ def circumstances(
         return
     other_name = _name_after(tokens, first) if verb.tells_story else None
     if other_name:
-        yield complement._replace(objects=[other_name], is_secondary=True)
+        yield complement._replace(objects=[other_name])
     found = list(_linked_phrases(tokens, (other_name or first).end))
     if opens_stretch and (setting := _opening_setting(tokens)):
         found.append(setting)
@@ -80,19 +80,7 @@ def circumstances(
             link = f"{complement.link} {spelling(inner)} {linked.link}".lstrip()
         else:
             continue
-        yield complement._replace(link=link, objects=linked.phrases, is_secondary=True)
-
-
-def examples(tokens: Tokens, complement: Complement) -> Iterator[Complement]:
-    """'reads many formats, including WAV' says that it reads WAV."""
-    index = complement.end + (tokens.at(complement.end).word == ",")
-    length = 2 if tokens.words(index, 2) == "such as" else tokens.at(index).word == "including"
-    kind = complement.objects[-1]
-    is_plain = kind.head.plural and all(t.tag is not Tag.PREPOSITION for t in kind.tokens)
-    if length and is_plain and complement.verb.lemma not in LINKING_VERBS:
-        listed = noun_phrase_list(tokens, index + length)
-        if listed and _is_complete(tokens, listed[-1]):
-            yield complement._replace(objects=listed)
+        yield complement._replace(link=link, objects=linked.phrases)
 
 
 def _stands_alone(complement: Complement, first: Phrase, linked: _Linked) -> bool:

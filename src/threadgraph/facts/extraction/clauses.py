@@ -4,18 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from threadgraph.facts.extraction.circumstances import circumstances, examples
+from threadgraph.facts.extraction.circumstances import circumstances
 from threadgraph.facts.extraction.complements import Complement, ComplementReader
-from threadgraph.facts.extraction.hedges import is_hedged
 from threadgraph.facts.extraction.noun_phrases import Phrase, noun_phrase, starts_infinitive
 from threadgraph.facts.extraction.parentheticals import (
     clearer_subject,
-    closing_aside,
     kind_aside,
     name_asides,
     object_asides,
-    opening_aside,
-    restriction_aside,
     subject_aside,
 )
 from threadgraph.facts.extraction.preambles import clause_start
@@ -35,10 +31,6 @@ from threadgraph.facts.extraction.vocabulary import (
 _IMPERSONAL_VERBS = words("take cost depend work pay suffice happen make get")
 _OBJECT_STARTS = (Tag.DETERMINER, Tag.NAME, Tag.NUMBER)
 _CLAUSE_LINKS = words("since as after where")
-_FACTIVE_VERBS = words(
-    "be show find confirm reveal discover announce verify prove learn notice realize realise mean"
-)
-_FINDINGS = words("problem issue catch reason cause result difference downside upside gotcha")
 
 
 class Topic(NamedTuple):
@@ -74,19 +66,12 @@ class ClauseReader:
         is_first = True
         while opening:
             subjects, verb = self._resolved(opening), opening.verb
-            if is_first and start and subjects:
-                yield from opening_aside(subjects, tokens.between(0, start - 1))
             if opening.aside and subjects:
                 yield from subject_aside(subjects[0], opening.aside)
                 subjects = [clearer_subject(subjects[0], opening.aside), *subjects[1:]]
-            if reported := self._established_clause(verb):
-                opening, is_first = reported, False
-                continue
             if not verb.is_asserted:
                 yield from object_asides(tokens, verb)
                 return
-            if verb.tells_story and subjects and not verb.negation:
-                yield from restriction_aside(subjects[-1])
             verbs = self._joined_verbs(verb)
             complement = self._complement(verbs[-1])
             has_rival = complement and (verb.lemma != "be" or complement.link)
@@ -97,25 +82,14 @@ class ClauseReader:
                     yield from _team_practice(opening.subjects[0], complement)
                 shared = [complement._replace(verb=earlier) for earlier in verbs[:-1]]
                 further = circumstances(tokens, complement, opens_stretch=is_first)
-                for each in (*shared, complement, *examples(tokens, complement), *further):
+                for each in (*shared, complement, *further):
                     yield from statements_of(subjects, each)
                 yield from kind_aside(subjects, complement, tokens)
             elif verb.lemma in INCOMPLETE_VERBS:
                 return
             yield from object_asides(tokens, verbs[-1])
-            yield from closing_aside(subjects, tokens, verbs[-1])
             end = complement.end if complement else verbs[-1].end
             opening, is_first = self._following(subjects, verbs[-1], end), False
-
-    def passing_statements(self) -> Iterator[Proposition]:
-        """'Vault, our secret store, might be down' still says what Vault is."""
-        start = clause_start(self._tokens)
-        opening = None if start is None else clause_opening(self._tokens, start)
-        if opening and opening.aside:
-            subject = opening.subjects[0]
-            if not is_hedged(self._tokens[: subject.end] + opening.aside):
-                yield from subject_aside(subject, opening.aside)
-        yield from name_asides(self._tokens)
 
     def _after_unread_opening(self, start: int) -> Opening | None:
         """Finds the clause in 'With that done, and the cache warm, the API uses X'."""
@@ -128,17 +102,6 @@ class ClauseReader:
             if token.word == "," and (opening := self._full_clause(after)):
                 return opening
         return None
-
-    def _established_clause(self, verb: VerbGroup) -> Opening | None:
-        """'The trace shows that X' and 'The catch is that X' both assert X."""
-        is_factive = verb.lemma in _FACTIVE_VERBS and verb.is_asserted
-        if not is_factive or verb.negation or verb.is_modal:
-            return None
-        if self._tokens.at(verb.end).word == "that":
-            is_wish = verb.lemma == "be" and self._tokens[verb.end - 2].word not in _FINDINGS
-            return None if is_wish else clause_opening(self._tokens, verb.end + 1)
-        has_no_link = verb.lemma != "be" and self._tokens.at(verb.end).word == "the"
-        return self._full_clause(verb.end) if has_no_link else None
 
     def _resolved(self, opening: Opening) -> list[Phrase]:
         """The subjects that the clause is about; none if they cannot be told."""

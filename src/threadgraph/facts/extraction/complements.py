@@ -38,8 +38,6 @@ class Complement(NamedTuple):
     end: int
     rejected: Phrase | None = None
     """The B of 'A instead of B'."""
-    is_secondary: bool = False
-    """It is a circumstance, or its object was taken whole without being understood."""
 
     def predicate(self, *, is_plural: bool) -> str:
         return f"{self.verb.wording(is_plural=is_plural)} {self.link}".rstrip()
@@ -97,7 +95,7 @@ class ComplementReader:
         if len(found.objects) > 1 or len(rest) < 2 or is_open or not is_narrowed:
             return None
         whole = Phrase(tokens.between(last.end - len(last.tokens), end), last.head, end)
-        return found._replace(objects=[whole], end=end, is_secondary=True)
+        return found._replace(objects=[whole], end=end)
 
     def _description(self, start: int) -> Complement | None:
         """Reads an adjective: 'is slow on ARM', 'is fast and small', 'is faster than X'."""

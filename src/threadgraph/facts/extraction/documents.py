@@ -1,91 +1,64 @@
-"""Facts from a project's documents, which a reader meets far from the page that they stand on."""
+"""Which statements of a long text hold for a reader who meets them far from their page."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
 
-from threadgraph.facts.extraction.hedges import is_hedged
-from threadgraph.facts.extraction.markdown import Paragraph
-from threadgraph.facts.extraction.statements import TEAM, Proposition
-from threadgraph.facts.extraction.tagging import Form, Tag
+from threadgraph.facts.extraction import reasons
+from threadgraph.facts.extraction.names import stance
+from threadgraph.facts.extraction.statements import TEAM, Proposition, Sentence
+from threadgraph.facts.extraction.tagging import Tag
 from threadgraph.facts.extraction.tokens import Tokens, spelling
-from threadgraph.facts.extraction.vocabulary import TECHNICAL_VERBS, words
+from threadgraph.facts.extraction.vocabulary import words
 
-_PAST = re.compile(r"(?:was|were|had|did|has (?:been )?\w+(?:ed|en)|\w+(?<!e)ed|wrote|ran|made)\b")
-_CONDITION = words("for in on with after before at during under without given then also now")
-_PASSING = re.compile(r"\b(?:currently|today|at the moment|at present|for now|existing)\b", re.I)
-_EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|e\.g\.)", re.IGNORECASE)
-_BEFORE_THE_CHANGE = re.compile(r"context|background|problem|motivation|current|status quo", re.I)
+_SINGULAR = re.compile(r"(?:\w+s|can|cannot|must|no longer)\b")
 _POINTING = words(
     """it its they them their this these those there here above below following follows such both
-    former latter option approach solution proposal : ?"""
+    former latter option approach solution proposal reasons same other existing current : ? ..."""
 )
-_RESOLVE = re.compile(
-    r"(?:(?:therefore|so|instead|as a result) ,? ?)?(?:we|the team) "
-    r"(?:will(?: therefore| now| also)?|shall|are going to"
-    r"|(?:have |has )?(?:decided|agreed|chose|chosen) to) "
-)
-_SHORTEST, _LONGEST = 3, 24
+_VARIABLE = re.compile(r"^[^/]*[_=<(]|^[a-z]+[A-Z]|^\W|^v?\d")
+_USING = ("uses", "requires", "depends on", "is built on", "is written in", "runs on")
 
 
-def stands_alone(
-    statement: Proposition, sentence: Tokens, paragraph: Paragraph, *, is_record: bool
-) -> bool:
-    """A step, an example and a story hold only on their page, and so does 'the scheduler'."""
-    said = sentence.words(0, len(sentence))
-    is_past = is_record and _BEFORE_THE_CHANGE.search(paragraph.section)
-    is_choice = statement.predicate.endswith(("uses", "use")) and not statement.object.islower()
-    return not (
-        paragraph.is_step
-        or (is_past and (statement.subject == TEAM or _PASSING.search(said)))
-        or _PAST.match(statement.predicate)
-        or _EXAMPLE.search(said)
-        or (sentence[0].word in _CONDITION and not is_choice)
-        or (
-            statement.subject.removeprefix("The ").islower()
-            and statement.subject != TEAM
-            and not is_choice
-            and not _is_code(statement.subject)
-        )
-        or (statement.object.isalpha() and statement.object.islower())
+def says_all(statement: Proposition, sentence: Sentence) -> bool:
+    """Whether it is concrete, is in the present, and loses nothing that its sentence hangs on."""
+    said = reasons.without(sentence.tokens)
+    is_whole = len(sentence.statements) == 1 and statement.end == said[-1].end
+    return (
+        statement.is_grounded
+        and statement.start == said[0].start
+        and (is_whole or _names_a_tool(statement, said))
+        and not (points_elsewhere(said) or stance(statement.predicate)[0].endswith("(past)"))
     )
 
 
-def resolution(sentence: Tokens, *, is_title: bool) -> Proposition | None:
-    """What a record resolves: 'We will run one cluster', or a title in the imperative."""
-    found = _RESOLVE.match(sentence.words(0, 9) + " ")
-    if found is None and not is_title:
-        return None
-    rest = sentence.between(found[0].count(" ") if found else 0)
-    is_negated = rest.at(0).word == "not"
-    rest = rest.between(int(is_negated))
-    end = next((at for at in range(len(rest)) if _gives_reason(rest, at)), len(rest))
-    deed = rest.between(0, end - (rest.at(end - 1).word in (".", ",")))
-    verb = deed.at(0)
-    is_order = Form.BASE in verb.form and (
-        bool(found) or (verb.lemma in TECHNICAL_VERBS and deed.at(1).tag is not Tag.PREPOSITION)
-    )
-    if found is None and end < len(rest):
-        return None
-    if not is_order or not _SHORTEST <= len(deed) <= _LONGEST or is_hedged(deed):
-        return None
-    if not _POINTING.isdisjoint(token.word for token in deed):
-        return None
-    text = verb.word + spelling(deed).removeprefix(verb.text)
-    predicate = "decided not to" if is_negated else "decided to"
-    return Proposition(TEAM, predicate, text, sentence[0].start, deed[-1].end)
+def standing_alone(sentence: Sentence) -> Iterator[Proposition]:
+    """In a document, 'the scheduler' may be anything, so a statement must be about a name."""
+    said = reasons.without(sentence.tokens)
+    # An item of a list leans on what introduces it, and a heading or a label is no sentence.
+    if sentence.paragraph.is_item or sentence.tokens[-1].word != "." or points_elsewhere(said):
+        return
+    for each in sentence.statements:
+        if said[0].word == "we":
+            # 'We use a StatefulSet' does not say for what.
+            is_bare = re.search(rf"us(?:e|ing) {re.escape(each.object)}", spelling(said))
+            yield from (
+                [each._replace(subject=TEAM)] if is_bare and _names_a_tool(each, said) else ()
+            )
+        elif spelling(said).startswith(each.subject) and _is_a_name(each.subject, said):
+            yield from (
+                [each] if _SINGULAR.match(each.predicate) and says_all(each, sentence) else ()
+            )
 
 
-def as_duty(sentence: Tokens) -> Tokens:
-    """In what a record decides, 'will' binds as 'must' does, and the grammar reads only that."""
-    return Tokens(
-        replace(t, word="must", text="must") if t.word in ("will", "shall") else t for t in sentence
-    )
+def _names_a_tool(statement: Proposition, said: Tokens) -> bool:
+    return statement.predicate in _USING and _is_a_name(statement.object, said)
 
 
-def _gives_reason(tokens: Tokens, at: int) -> bool:
-    is_a_pair = tokens.words(at, 2) in (", which", ", as", ", so", "so that", "in order")
-    return is_a_pair or tokens[at].word in ("because", ";", "-", "–", "—")
+def _is_a_name(text: str, said: Tokens) -> bool:
+    """A product or a path is known everywhere. A variable is known only where it is defined."""
+    names = {token.text for token in said if token.tag is Tag.NAME}
+    return names.issuperset(text.split()) and not _VARIABLE.search(text)
 
 
-def _is_code(name: str) -> bool:
-    return re.search(r"\w[_.:/]\w", name) is not None
+def points_elsewhere(tokens: Tokens) -> bool:
+    return any(token.word in _POINTING for token in tokens)

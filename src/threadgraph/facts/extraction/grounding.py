@@ -7,7 +7,6 @@ part of a system to hold on to.
 
 import re
 
-from threadgraph.facts.extraction.names import without_lines
 from threadgraph.facts.extraction.noun_phrases import Phrase
 from threadgraph.facts.extraction.specificity import is_abstract, is_among, is_local_label
 from threadgraph.facts.extraction.tagging import Tag
@@ -57,15 +56,9 @@ _STRUCTURAL_VERBS = SURE_VERBS | RELATION_VERBS
 def is_grounded(subject: Phrase, predicate: str, lemma: str, phrase: Phrase) -> bool:
     if is_abstract(subject) or _needs_context(phrase, predicate, lemma):
         return False
-    if not _is_literal(predicate, lemma):
-        return False
-    if predicate in ("was", "were") or (lemma == "be" and _is_passing_reference(subject)):
-        return False
-    if _is_bare_name(subject) and _is_described(phrase, predicate, lemma):
-        return True
     is_exact = lemma in _STRUCTURAL_VERBS and _is_name(phrase)
     is_known = _is_identified(subject) or (_is_compound(subject) and is_exact)
-    return is_known and _is_concrete_object(phrase, lemma, is_history=predicate.endswith("ed"))
+    return is_known and _is_literal(predicate, lemma) and _is_concrete(phrase, lemma)
 
 
 def _needs_context(phrase: Phrase, predicate: str, lemma: str) -> bool:
@@ -87,27 +80,13 @@ def _is_literal(predicate: str, lemma: str) -> bool:
     return lemma in _PLAIN_VERBS
 
 
-def _is_concrete_object(phrase: Phrase, lemma: str, *, is_history: bool) -> bool:
+def _is_concrete(phrase: Phrase, lemma: str) -> bool:
+    """'uses a cache' and 'opens the file' tell a reader nothing."""
     head = phrase.head
-    if _is_name(phrase) or _is_measure(phrase) or head.word in FREQUENCIES:
-        return True
-    if head.word in _STATES or head.word.endswith(("-only", "-safe")):
-        return True
-    if len(_content(phrase)) == 1:
-        return lemma in _STRUCTURAL_VERBS and is_among(head, _SYSTEMS)
-    if lemma == "be":
-        return is_among(head, _PARTS)
-    if phrase.determiner == "the" and phrase.tokens[1] is head and not phrase.is_named:
-        return False  # 'the file for reading' is still a file met earlier.
-    is_new_term = _is_compound(phrase) and phrase.determiner != "the" and not is_history
-    return is_among(head, _PARTS) or phrase.is_named or is_new_term
-
-
-def _is_described(phrase: Phrase, predicate: str, lemma: str) -> bool:
-    """Whether it says enough of a named subject, as 'is a terminal file commander' does."""
-    if lemma == "be":
-        return predicate == "is" and phrase.determiner in ("a", "an") and _is_compound(phrase)
-    return lemma in _STRUCTURAL_VERBS and _is_compound(phrase)
+    is_value = head.word in _STATES | FREQUENCIES or _content(phrase)[0].tag is Tag.NUMBER
+    is_term = _is_compound(phrase) and phrase.determiner != "the"
+    is_part = is_among(head, _PARTS) and (_is_compound(phrase) or phrase.is_named)
+    return is_value or is_term or is_part or _is_name(phrase) or (phrase.is_named and lemma != "be")
 
 
 def _is_tally(phrase: Phrase) -> bool:
@@ -121,25 +100,10 @@ def _is_identified(phrase: Phrase) -> bool:
     return is_among(phrase.head, _PARTS) and (phrase.is_named or _is_compound(phrase))
 
 
-def _is_passing_reference(subject: Phrase) -> bool:
-    """'The source file is X' and '`app.py:3` is X' describe one spot in one change."""
-    is_spot = subject.head.word in ("file", "function", "flag")
-    return is_spot or without_lines(subject.text) != subject.text
-
-
 def _is_name(phrase: Phrase) -> bool:
     if phrase.head.tag is Tag.NAME:
         return phrase.text not in ("PR", "PRs")
     return phrase.head.is_jargon and not phrase.determiner
-
-
-def _is_bare_name(phrase: Phrase) -> bool:
-    return _is_name(phrase) and not phrase.determiner
-
-
-def _is_measure(phrase: Phrase) -> bool:
-    first = _content(phrase)[0]
-    return phrase.head.tag is Tag.NUMBER or (first.tag is Tag.NUMBER and not first.text.isalpha())
 
 
 def _is_compound(phrase: Phrase) -> bool:

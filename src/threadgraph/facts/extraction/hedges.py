@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from threadgraph.facts.extraction.tagging import Tag
 from threadgraph.facts.extraction.tokens import Token
 
 _UNASSERTED = re.compile(
@@ -20,13 +19,6 @@ _UNASSERTED = re.compile(
     |let\ 's|please|make\ sure|ensure\ that|(?:false|untrue|not\ true|myth)\ that)(?!\S)""",
     re.VERBOSE,
 )
-# These reach no further back than their own clause.
-_NARROW = re.compile(
-    r"until|once|except|probably|possibly|(?:un)?likely|potentially|might|soon|eventually|tomorrow"
-    r"|seem\w*|appears? to|next \w+|going to|plan\w* to|hopefully|maybe|perhaps|untested"
-)
-# These reach back even from a relative clause: ', which I doubt'.
-_RETRACTING = re.compile(r"doubt|not sure|unsure|unverified|unconfirmed|according|afai|iirc|rumo")
 _TENTATIVE_LABEL = re.compile(
     r"""\b(?:to-?\ ?dos?|fixme|tbd|tasks?|plans?|planned|proposals?|proposed|ideas?|questions?|q
     |options?|alternatives?|hypothes[ie]s|assumptions?|guess|theory|suggest\w+|recommend\w+|goals?
@@ -43,25 +35,6 @@ _INTRODUCES_SPEECH = re.compile(r"\b(?:reads|wrote|says?|said|verbatim|would|sho
 
 def is_hedged(tokens: Sequence[Token]) -> bool:
     return any(token.doubted for token in tokens) or bool(_UNASSERTED.search(_prose(tokens)))
-
-
-def unhedged_length(tokens: Sequence[Token]) -> int:
-    """How much of a hedged stretch stands: 'X uses Y' of 'X uses Y and might drop Z'."""
-    prose = _prose(tokens)
-    hedges = list(_UNASSERTED.finditer(prose))
-    if any(t.doubted for t in tokens) or any(_RETRACTING.match(h[0]) for h in hedges):
-        return 0
-    is_narrow = all(_NARROW.fullmatch(hedge[0]) for hedge in hedges)
-    first = prose.count(" ", 0, hedges[0].start())
-    for index in range(first - 1, 1, -1):
-        word, following = tokens[index].word, tokens[index + 1]
-        is_relative = word == "," and following.word in ("which", "who", "where")
-        opens_clause = index + 1 == first or following.tag is Tag.AUXILIARY
-        is_joined = (word, following.word) == (",", "and") or (word == "and" and opens_clause)
-        is_remark = word == "and" and index + 1 == first and following.word in ("says", "said")
-        if is_relative or is_remark or (is_narrow and is_joined):
-            return index - (tokens[index - 1].word == ",")
-    return 0
 
 
 def casts_doubt(aside: Sequence[Token]) -> bool:

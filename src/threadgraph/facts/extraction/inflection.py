@@ -1,4 +1,4 @@
-"""English verb forms, from spelling alone."""
+"""English word forms, from spelling alone."""
 
 import re
 
@@ -38,6 +38,21 @@ _BASES = {
     "goes": "go",
 }
 _INFLECTION = re.compile(r"(?<=..)(?:(?<!e)ed|(?<![su])s|(?<=ee)d(?<![cnsfp]eed))$")
+# A word with a digit or a mark is code, and one with no vowel is an acronym.
+_PLURAL = re.compile(r"(?=.*[aeiouy])[a-z]+(?:-[a-z]+)*(?<=...)(?<![siu])s|(?:api|uri|[cg]pu|id)s")
+_ADDS_ES = re.compile(r"(?:ss|x|zz|sh|(?<!ca)ch|status|alias|bus)es$")
+_NO_PLURALS = frozenset(
+    "alias atlas canvas cors jenkins kubernetes macos nats news pandas postgres series".split()
+)
+
+
+def singular(word: str) -> str:
+    """'lockers' gives 'locker'. A name such as 'postgres' or 'redis' stays as it is."""
+    if word in _NO_PLURALS or not _PLURAL.fullmatch(word):
+        return word
+    if word.endswith("ies") and word not in ("cookies", "movies", "ties", "zombies"):
+        return word[:-3] + "y"
+    return word[: -2 if _ADDS_ES.search(word) else -1]
 
 
 def third_person(base: str) -> str:

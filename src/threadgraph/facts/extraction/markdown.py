@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token as Block
 
 from threadgraph.facts.extraction.hedges import introduces_tentative
 from threadgraph.facts.extraction.tokens import tokenize
+from threadgraph.text import code_spans
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[\w-]+:.*\n)(?:.*\n){0,50}?---\r?\n")
@@ -34,8 +33,9 @@ class Paragraph(NamedTuple):
     """If it ends in a colon, the spans of the items in the flat list that follows."""
     section: str = ""
     """The heading of its part of the text, one level below the title."""
-    is_step: bool = False
-    """It is in a numbered list."""
+    is_item: bool = False
+    """It is in a list."""
+    is_heading: bool = False
 
 
 def paragraphs(text: str, *, is_record: bool = False) -> Iterator[Paragraph]:
@@ -47,14 +47,12 @@ def paragraphs(text: str, *, is_record: bool = False) -> Iterator[Paragraph]:
     body_start = front_matter.end() if front_matter else 0
     line_starts = [body_start, *(m.end() for m in _LINE_BREAK.finditer(text, body_start))]
     line_starts.append(len(text))
-    blocks = _parser().parse(text[body_start:])
+    blocks = code_spans.block_parser().parse(text[body_start:])
     tentative_section = _NO_SECTION
     under_decision = False
     skipping: Block | None = None
     lead_in = section = ""
-    steps = 0
     for index, block in enumerate(blocks):
-        steps += block.nesting if block.type.startswith("ordered_list") else 0
         if skipping:
             skipping = None if block.level == skipping.level else skipping
         elif block.type in ("blockquote_open", "table_open") or (
@@ -81,7 +79,9 @@ def paragraphs(text: str, *, is_record: bool = False) -> Iterator[Paragraph]:
             if tentative_section == _NO_SECTION and not content.startswith("[ ]"):
                 items = _listed_after(blocks, index) if content.endswith(":") else []
                 own, *spans = (_content_span(text, line_starts, b) for b in (block, *items))
-                yield Paragraph(*own, under_decision, tuple(spans), section, steps > 0)
+                yield Paragraph(
+                    *own, under_decision, tuple(spans), section, opener.level > 0, is_heading
+                )
 
 
 def _listed_after(blocks: list[Block], index: int) -> list[Block]:
@@ -113,10 +113,3 @@ def _content_span(text: str, line_starts: list[int], block: Block) -> tuple[int,
 def _is_tentative(label: str) -> bool:
     tokens = islice(tokenize(label[:400].lower().rstrip("*:")), 60)
     return bool(label) and introduces_tentative(list(tokens))
-
-
-@cache
-def _parser() -> MarkdownIt:
-    # Blocks only: inline parsing loses source positions, and link definitions parse in
-    # quadratic time.
-    return MarkdownIt("commonmark").enable("table").disable(["inline", "text_join", "reference"])

@@ -3,7 +3,12 @@
 import re
 import unicodedata
 
-from threadgraph.facts.extraction.inflection import IRREGULAR_PARTICIPLE, is_past_form, stem
+from threadgraph.facts.extraction.inflection import (
+    IRREGULAR_PARTICIPLE,
+    is_past_form,
+    singular,
+    stem,
+)
 
 _INVISIBLE = dict.fromkeys(map(ord, "`\u00ad\u200b\u2060\ufeff"))
 _POWER = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴-⁹⁺⁻])")
@@ -17,6 +22,7 @@ _FILE_LINES = re.compile(
     r"([\w./-]{0,200}(?:\.(?:py|rs|go|[jt]sx?|java|kt|rb|c|cpp|h|cs|sh|md|toml|ya?ml|json)|file))"
     r"::?\d+(?:-\d+)?"
 )
+_NAMES_IN_S = frozenset({"rails", "requests", "teams", "windows"})
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not"}
 _CONTRACTIONS |= {f"{verb}nt": f"{verb} not" for verb in ("do", "does", "did", "is", "are", "has")}
 _NEGATIONS = frozenset({"not", "never", "no", "neither"})
@@ -41,9 +47,15 @@ def entity_label(name: str) -> str:
     return unicodedata.normalize("NFKC", _ARTICLES.sub("", label.replace("’", "'")))
 
 
+def caseless(text: str) -> str:
+    return unicodedata.normalize("NFKC", entity_label(text).casefold())
+
+
 def entity_key(name: str) -> str:
-    """A key that is equal for all spellings of one entity."""
-    return unicodedata.normalize("NFKC", entity_label(name).casefold())
+    """A key that is equal for all spellings of one entity, in the singular or the plural."""
+    start, space, last = caseless(name).rpartition(" ")
+    # Alone, "requests" may be the library, but "pull requests" are only several of a kind.
+    return start + space + (last if not start and last in _NAMES_IN_S else singular(last))
 
 
 def without_lines(name: str) -> str:

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from threadgraph.facts.extraction.circumstances import circumstances
 from threadgraph.facts.extraction.complements import Complement, ComplementReader
-from threadgraph.facts.extraction.hedges import is_hedged
 from threadgraph.facts.extraction.noun_phrases import OF, Phrase, noun_phrase
 from threadgraph.facts.extraction.statements import Proposition, relate, statements_of
 from threadgraph.facts.extraction.subjects import verb_likelihood
@@ -43,29 +42,8 @@ def subject_aside(subject: Phrase, aside: Tokens) -> Iterator[Proposition]:
             yield from relate([other], "is", subject, "be")
 
 
-def opening_aside(subjects: list[Phrase], aside: Tokens) -> Iterator[Proposition]:
-    """Reads an aside such as 'Written in Go,' before the subject."""
-    if (verb := _participle(aside, 0)) and verb.verb.word != "based":
-        yield from _predicated(subjects, aside, verb)
-
-
-def closing_aside(subjects: list[Phrase], tokens: Tokens, main: VerbGroup) -> Iterator[Proposition]:
-    """Reads an aside such as ', scoring two goals' after an event."""
-    if not main.tells_story or main.negation or main.is_passive or main.lemma == "be":
-        return
-    for index in range(main.end, len(tokens) - 1):
-        token, action = tokens[index], tokens[index + 1]
-        if token.tag in (Tag.SUBORDINATOR, Tag.AUXILIARY) or token.word == "and":
-            return
-        is_action = action.form is Form.GERUND and action.lemma not in _CONSEQUENCE_VERBS
-        if token.word == "," and is_action and action.word not in _LINKING_PARTICIPLES:
-            verb = VerbGroup(("be",), action, "", index + 2, is_asserted=True)
-            yield from _predicated(subjects, tokens, verb)
-            return
-
-
 def name_asides(tokens: Tokens) -> Iterator[Proposition]:
-    """Reads 'Kafka, which needs Java,' wherever it stands: even a doubt takes that for granted."""
+    """Reads 'Kafka, which needs Java,' wherever it stands."""
     commas = [index for index, token in enumerate(tokens) if token.word == ","]
     for comma, end in pairwise([*commas, len(tokens)]):
         start = comma
@@ -76,14 +54,8 @@ def name_asides(tokens: Tokens) -> Iterator[Proposition]:
         is_whole = before.tag not in (Tag.CONJUNCTION, Tag.POSSESSIVE) and before.word != "of"
         is_relative = tokens.at(comma + 1).word in ("which", "who")
         name = noun_phrase(tokens, start) if start < comma else None
-        if name and is_whole and is_relative and not is_hedged(tokens[comma:end]):
+        if name and is_whole and is_relative:
             yield from _set_off(name, tokens.between(0, end), comma + 1)
-
-
-def restriction_aside(subject: Phrase) -> Iterator[Proposition]:
-    """Reads what narrows the subject of an event: 'The mill built by Hale burned down'."""
-    if core := noun_phrase(subject.tokens, 0):
-        yield from _narrowing(core, subject.tokens, in_story=True)
 
 
 def clearer_subject(subject: Phrase, aside: Tokens) -> Phrase:

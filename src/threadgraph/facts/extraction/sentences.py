@@ -4,12 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from threadgraph.facts.extraction.hedges import (
-    casts_doubt,
-    introduces_tentative,
-    is_hedged,
-    unhedged_length,
-)
+from threadgraph.facts.extraction.hedges import casts_doubt, introduces_tentative, is_hedged
 from threadgraph.facts.extraction.tagging import Form, Tag
 from threadgraph.facts.extraction.tokens import Token, Tokens
 from threadgraph.facts.extraction.vocabulary import BE, DO, HAVE, MODALS, words
@@ -37,8 +32,6 @@ class Stretch(NamedTuple):
     after: str
     """The separator or connective before it; empty at the start of a sentence."""
     is_decision: bool
-    is_hedged: bool = False
-    """Only what it says in passing about its subject is asserted."""
 
 
 def split_sentences(tokens: list[Token]) -> Iterator[Tokens]:
@@ -68,16 +61,11 @@ def asserted_stretches(sentence: Tokens) -> Iterator[Stretch]:
     after, is_decision = "", False
     for tokens, separator in _split(_with_past_time(sentence)):
         label = _as_label(tokens, separator)
-        if introduces_tentative(label):
-            return
-        if is_hedged(tokens):
-            sure = unhedged_length(tokens)
-            tokens = tokens.between(0, min(sure or len(tokens), _LONGEST_STRETCH))
-            yield Stretch(tokens, after, is_decision, is_hedged=not sure)
+        if introduces_tentative(label) or is_hedged(tokens):
             return
         # An arrow usually links values ('1.2 -> 1.3'); only a fresh sentence may follow it.
         follows_value = after == "->" and not tokens.at(0).text[:1].isupper()
-        if 0 < len(tokens) <= _LONGEST_STRETCH and separator != "->" and not follows_value:
+        if 1 < len(tokens) <= _LONGEST_STRETCH and separator != "->" and not follows_value:
             yield Stretch(tokens, after, is_decision)
         after = separator
         is_decision = len(label) <= 2 and any(token.word in _DECISION_LABELS for token in label)
@@ -136,7 +124,9 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
             aside = kept[opening + 1 :]
             del kept[opening:]
             if kept:
-                kept[-1].doubted |= casts_doubt(aside)
+                # '[Sidekiq]' is a link, without which the sentence lacks a word.
+                is_a_link = token.word == "]" and any(t.text.istitle() for t in aside[:1])
+                kept[-1].doubted |= is_a_link or casts_doubt(aside)
         else:
             kept.append(token)
     return kept

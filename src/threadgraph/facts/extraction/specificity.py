@@ -52,7 +52,7 @@ _OPINIONS = words(
 # Numbered within one document only, or not numbered at all.
 _LOCAL_LABEL = re.compile(
     r"(?:step|phase|stage|round|part|option|case|item|point|section|chapter|arc|figure|finding"
-    r"|day)s? (?:#?\d|[a-z]\b)|(?:new )?[pm]rs?$",
+    r"|day)s? (?:#?\d|[a-z]\b)|(?:new )?[pm]rs?$|(?:adr|rfc|[pk]ep)$",
     re.IGNORECASE,
 )
 _EXPRESSION = re.compile(r" (?:[=!]?=|&&|\|\|) ")

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from threadgraph.facts.extraction.complements import Complement
 from threadgraph.facts.extraction.grounding import is_grounded
+from threadgraph.facts.extraction.markdown import Paragraph
 from threadgraph.facts.extraction.names import stance, without_lines
 from threadgraph.facts.extraction.noun_phrases import Phrase
 from threadgraph.facts.extraction.specificity import is_specific_object, is_specific_subject
 from threadgraph.facts.extraction.tagging import Tag
+from threadgraph.facts.extraction.tokens import Tokens
 from threadgraph.facts.extraction.vocabulary import SURE_VERBS
 
 TEAM = "team"
@@ -24,6 +26,16 @@ class Proposition(NamedTuple):
     end: int
     is_grounded: bool = True
     """It is concrete enough to be taken out of a long text."""
+    is_choice: bool = False
+    """It restates a choice or a change, which counts in a text of any length."""
+    reason: str = ""
+
+
+class Sentence(NamedTuple):
+    tokens: Tokens
+    paragraph: Paragraph
+    statements: list[Proposition]
+    reason: str
 
 
 def statements_of(subjects: Sequence[Phrase], complement: Complement) -> Iterator[Proposition]:
@@ -41,12 +53,12 @@ def statements_of(subjects: Sequence[Phrase], complement: Complement) -> Iterato
 
 
 def _is_doubtful(complement: Complement) -> bool:
-    """In a long text, only a main claim with an evident verb can be trusted out of context."""
+    """In a long text, only a claim with an evident verb can be trusted out of context."""
     verb, first = complement.verb, complement.objects[0].tokens[0]
     may_be_noun = verb.verb.tag is Tag.NOUN and verb.is_plural and verb.lemma not in SURE_VERBS
     # 'the release notes track changes' may be nouns from end to end.
     runs_on = first.tag is Tag.NOUN and not (verb.auxiliaries or complement.link)
-    return complement.is_secondary or (may_be_noun and runs_on)
+    return may_be_noun and runs_on
 
 
 def relate(

@@ -167,3 +167,5 @@ COMPLETED_ADJECTIVES = phrases(
     specific to, subject to, due to, safe for, unavailable in, open to, visible from, capable of,
     aware of, native to, close to, adjacent to, famous for"""
 )
+# A thing of one of these kinds has one value at a time.
+SETTINGS = words("branch default format host level mode name owner path policy region strategy url")

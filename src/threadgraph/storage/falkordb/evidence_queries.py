@@ -25,6 +25,8 @@ class StoredSource(NamedTuple):
     """`<extractor>:<content hash>` for each extraction, if the source asserts anything."""
     local_kind: str | None
     """Its source kind, if it is a local entry."""
+    ref: str
+    """Where it was read from, such as a document's path."""
 
 
 class Evidence(NamedTuple):
@@ -49,7 +51,7 @@ class NewAssertion(NamedTuple):
     object_key: str
     claim: Claim
     stated: str
-    """The id that the fact would have without any alias."""
+    """The id of the claim's own words, with no alias and no plural resolved."""
     is_given: bool
 
 
@@ -67,6 +69,7 @@ class Assertion(NamedTuple):
     is_given: bool
     local_kind: str
     """Its source's kind, if that is a local entry."""
+    reason: str
 
 
 class Weight(NamedTuple):
@@ -145,8 +148,8 @@ def save_weights(graph: Graph, weights: Iterable[Weight]) -> None:
     graph.write("facts/weigh", facts=[*map(in_steps, [_weight_row(each) for each in weights])])
 
 
-def flag_overridden(graph: Graph, fact_ids: Sequence[str], entity_keys: Sequence[str]) -> None:
-    graph.write("facts/flag_overridden", claims=fact_ids, keys=entity_keys)
+def flag_overridden(graph: Graph, fact_ids: Sequence[str]) -> None:
+    graph.write("facts/flag_overridden", claims=fact_ids)
 
 
 def sources_about(graph: Graph, entity_keys: Sequence[str]) -> set[str]:

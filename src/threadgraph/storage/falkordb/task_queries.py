@@ -47,3 +47,7 @@ def drop_uncited_files(graph: Graph) -> None:
 
 def weigh_all_facts_again(graph: Graph) -> None:
     graph.write("facts/weigh_again")
+
+
+def derive_all_facts_again(graph: Graph) -> None:
+    graph.write("facts/derive_again")

@@ -31,6 +31,8 @@ STEPS: list[Callable[[Graph], object]] = [
     Graph.new_epoch,  # The search index no longer holds unanswered offers.
     _remake_edges,  # The team's entries gain their second labels and their authors.
     source_queries.read_all_again,  # So do commits and documents.
+    task_queries.derive_all_facts_again,  # A singular and its plural are one entity.
+    _remake_edges,  # Link syntax in an indented code block no longer makes an edge.
 ]
 SCHEMA = 1 + len(STEPS)
 
