@@ -164,12 +164,14 @@ Currently Logstash uses NFS. We use Syslog.
 ## Decision
 
 We will keep build logs for 30 days, because disks fill. We will review it.
+We have decided to allow reads to avoid copies.
 
 1. Logstash reads Kafka.
 """
     assert claims(text) == [
         "team | decided to | store logs in S3",
         "team | decided to | keep build logs for 30 days",
+        "team | decided to | allow reads to avoid copies",
     ]
 
 

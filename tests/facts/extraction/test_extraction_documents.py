@@ -68,12 +68,17 @@ def test_a_long_text_keeps_only_concrete_statements() -> None:
 
 WORDS = """The the a mixer tuner ALSA `x` uses stores is are has does not no never and or but nor
 neither which that it We chose switched from to for of instead owned by using , , . ; : ( ) ** - 's
-n't " 3 fast than only twice gets stopped Decision replaced with"""
+n't " 3 fast than only twice gets stopped Decision replaced with because"""
 PROSE = st.lists(st.sampled_from([*WORDS.split(), "\n", "\r", "\n\n- "]), max_size=25).map(" ".join)
 
 
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
-@given(st.tuples(st.sampled_from(["", "The mixer ", "We chose "]), PROSE | st.text()).map("".join))
+@given(
+    st.tuples(
+        st.sampled_from(["", "The mixer ", "We chose ", "Document: ", "Document: Decision: "]),
+        PROSE | st.text(),
+    ).map("".join)
+)
 def test_any_text_gives_distinct_claims_with_verbatim_quotes(text: str) -> None:
     claims = extract_claims(text)
     keys = {(entity_key(c.subject), c.predicate, entity_key(c.object)) for c in claims}

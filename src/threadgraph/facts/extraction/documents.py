@@ -22,10 +22,10 @@ _USING = ("uses", "requires", "depends on", "is built on", "is written in", "run
 def says_all(statement: Proposition, sentence: Sentence) -> bool:
     """Whether it is concrete, is in the present, and loses nothing that its sentence hangs on."""
     said = reasons.without(sentence.tokens)
-    is_whole = len(sentence.statements) == 1 and statement.end == said[-1].end
+    is_whole = len(sentence.statements) == 1 and statement.end == said.at(len(said) - 1).end
     return (
         statement.is_grounded
-        and statement.start == said[0].start
+        and statement.start == said.at(0).start
         and (is_whole or _names_a_tool(statement, said))
         and not (points_elsewhere(said) or stance(statement.predicate)[0].endswith("(past)"))
     )
@@ -38,16 +38,14 @@ def standing_alone(sentence: Sentence) -> Iterator[Proposition]:
     if sentence.paragraph.is_item or sentence.tokens[-1].word != "." or points_elsewhere(said):
         return
     for each in sentence.statements:
-        if said[0].word == "we":
+        if said.at(0).word == "we":
             # 'We use a StatefulSet' does not say for what.
             is_bare = re.search(rf"us(?:e|ing) {re.escape(each.object)}", spelling(said))
-            yield from (
-                [each._replace(subject=TEAM)] if is_bare and _names_a_tool(each, said) else ()
-            )
+            if is_bare and _names_a_tool(each, said):
+                yield each._replace(subject=TEAM)
         elif spelling(said).startswith(each.subject) and _is_a_name(each.subject, said):
-            yield from (
-                [each] if _SINGULAR.match(each.predicate) and says_all(each, sentence) else ()
-            )
+            holds = _SINGULAR.match(each.predicate) and says_all(each, sentence)
+            yield from [each] if holds else []
 
 
 def _names_a_tool(statement: Proposition, said: Tokens) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from threadgraph.facts.extraction.statements import Proposition
 from threadgraph.facts.extraction.tokens import Tokens, spelling
+from threadgraph.facts.extraction.vocabulary import words
 
 _OPENS_A_REASON = re.compile(
     r"(?:because|due to|so that|in order to|, (?:since|as) (?:it|they|we|this)|since (?:it|they)"
@@ -15,15 +16,18 @@ _EXPLAINS_THE_LAST = re.compile(
     r"|simplifie)s?) |because |(?:the )?(?:reason|rationale) (?:is|:) "
 )
 _FIRST_WORDS = ("because", "due", "so", "in", "since", ",", "to")
+_NO_REASON_AFTER = words("not decided agreed chose chosen going want wants need needs is are how")
 _OPENS_A_LIST = re.compile(r"(because(?: it)?):?")
 # A reason is no use if it only announces others, or has the words of the MADR template.
 _SAYS_NOTHING = re.compile(r":\Z|comes out best|resolves all forces|\b(?:above|below|following)\Z")
 _LONGEST = 400
 
 
-def without(sentence: Tokens) -> Tokens:
-    """The sentence up to its reason, with no mark at its end."""
+def without(sentence: Tokens, *, keeps_aim: bool = False) -> Tokens:
+    """The sentence up to its reason. 'Set up nginx to allow uploads' needs its aim."""
     end = _start(sentence)
+    while keeps_aim and sentence.at(end).word == "to":
+        end = _start(sentence, sentence[end].start)
     return sentence.between(0, end - (sentence.at(end - 1).word in (".", ",")))
 
 
@@ -61,7 +65,9 @@ def _start(sentence: Tokens, after: int = 0) -> int:
     later = (at for at in range(1, len(sentence)) if sentence[at].start > after)
     found = (at for at in later if sentence[at].word in _FIRST_WORDS)
     found = (at for at in found if _OPENS_A_REASON.match(_words(sentence, at)))
-    return next((at for at in found if sentence[at - 1].word != "not"), len(sentence))
+    return next(
+        (at for at in found if sentence[at - 1].word not in _NO_REASON_AFTER), len(sentence)
+    )
 
 
 def _words(tokens: Tokens, start: int) -> str:

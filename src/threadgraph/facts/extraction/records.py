@@ -76,7 +76,7 @@ def _resolution(sentence: Tokens, opening: re.Match[str] | None) -> Proposition 
         return None
     rest = sentence.between(opening[0].count(" "))
     is_negated = rest.at(0).text.lower() == "not"
-    deed = reasons.without(rest.between(int(is_negated)))
+    deed = reasons.without(rest.between(int(is_negated)), keeps_aim=True)
     is_order = opening.re is _ORDER or Form.BASE in deed.at(0).form
     if not (is_order and _SHORTEST <= len(deed) <= _LONGEST) or deed[0].word in _CHORES:
         return None

@@ -19,6 +19,7 @@ RULES_VERSION = "6"
 """Raise it whenever the same text may give other claims."""
 
 _LONGEST_QUOTE = 500
+_MOST_TOKENS = 300
 _LONGEST_SHORT_NOTE = 1000
 _RECORD_TITLE = re.compile(
     rf"{DECISION_LABEL}(?i:(?:adr|decision(?: record)?)(?:\W*\d+\W*|:) |\d+\W*\s)?(.{{0,200}})"
@@ -75,7 +76,7 @@ def _sentences(text: str, *, is_record: bool = False) -> Iterator[Sentence]:
             following = Tokens()
         # A sentence that is skipped may bring a new topic, so 'it' cannot reach across one.
         earlier, topic = topic if found[at - 1][0] is paragraph else None, None
-        if not language.is_english(sentence):
+        if len(sentence) > _MOST_TOKENS or not language.is_english(sentence):
             continue
         statements = list[Proposition]()
         for tokens, after, is_decision in asserted_stretches(without_announcement(sentence)):
@@ -84,8 +85,8 @@ def _sentences(text: str, *, is_record: bool = False) -> Iterator[Sentence]:
             reader = ClauseReader(tokens, None if is_unclear else earlier)
             read = decision_statements(tokens, is_decision=is_decision or paragraph.under_decision)
             read = read or list(reader.statements(continues_subject=after == "but"))
-            scoped_ones = [scoped(each, tokens) for each in read]
-            statements += reasons.attached(scoped_ones, tokens, sentence, following)
+            read = [scoped(each, tokens) for each in read]
+            statements += reasons.attached(read, tokens, sentence, following)
             earlier = topic = reader.topic
         reason = reasons.given(sentence, sentence, following)
         yield Sentence(sentence, paragraph, statements, reason)
