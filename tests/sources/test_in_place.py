@@ -173,8 +173,10 @@ def test_a_documents_facts_add_nothing_to_git_and_go_with_it(project, mirror_for
     memory.say("shop", body="The shop uses Redis.")
     memory.consolidate()
     memory.sync()
-    assert {fact.object for fact in memory.facts().facts} == {"Redis", "WebRTC"}
-    assert not any(b"WebRTC" in data for data in mirror_files(memory.threads_dir).values())
+    assert {fact.object for fact in memory.facts().facts} == {"Redis", "use push"}
+    assert not any(
+        b"use push" in data.lower() for data in mirror_files(memory.threads_dir).values()
+    )
     assert memory.check_health().healthy
     shutil.rmtree(project.root / "adr")
     assert [fact.object for fact in memory.facts(retired=True).facts] == ["Redis"]
