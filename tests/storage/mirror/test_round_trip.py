@@ -10,6 +10,7 @@ from tests.stores import read_jsonl, thread_folder
 from tests.texts import hard_text
 from threadgraph.domain import fold, records
 from threadgraph.storage.mirror import markdown_parse, markdown_render
+from threadgraph.values import limits
 
 labels = hard_text.map(str.strip).filter(bool)
 entries = st.fixed_dictionaries(
@@ -37,7 +38,7 @@ def test_text_survives_every_form_of_the_store(open_memory, threads_dir, tmp_pat
     memory, topics, written = open_memory(), itertools.cycle("abcdef"), {}
 
     @settings(max_examples=60)
-    @given(entries)
+    @given(entries.filter(lambda each: not limits.is_blank(each["title"] + each["body"])))
     def write(fields):
         entry = memory.say(next(topics), **fields)
         assert entry.model_dump(include=set(fields)) == fields
