@@ -29,6 +29,7 @@ class Verbs:
         )
         self._store, self._graph = self._workspace.store, self._workspace.graph
         self._has_read = False
+        self._head_with_code: Head | None = None
 
     @property
     def threads_dir(self) -> Path:
@@ -74,12 +75,15 @@ class Verbs:
 
     def _catch_up_with_code(self) -> Head:
         """The same, for a read that uses symbols or reverts."""
-        self._catch_up()
+        if (head := self._catch_up()) == self._head_with_code:
+            return head
         try:
             indexing.update_if_small(self._store)
         except (GitError, MirrorError) as error:
             self._store.notify(f"The commits' diffs could not be read. {error}")
-        return self._graph.head()
+            return self._graph.head()
+        head = self._head_with_code = self._graph.head()
+        return head
 
     def _save_edits(self) -> None:
         """Save any hand edits. The engine is started only if a page was edited."""

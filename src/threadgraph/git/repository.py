@@ -8,7 +8,7 @@ import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from threadgraph.git import process
@@ -24,10 +24,10 @@ class Repository:
     root: Path
     git_dir: Path
 
-    @property
+    @cached_property
     def common_dir(self) -> Path:
         """The git folder that all of a repository's worktrees share."""
-        return (self.git_dir / (_text(self.git_dir / "commondir") or ".")).resolve()
+        return Path(os.path.realpath(self.git_dir / _text(self.git_dir / "commondir")))
 
     @property
     def has_git(self) -> bool:
@@ -187,7 +187,7 @@ def repository_of(path: Path) -> Repository | None:
 def code_repository(threads_dir: Path, working_dir: Path) -> Repository | None:
     """The repository that entries are about: the one around the threads, else the caller's."""
     around, current = repository_of(threads_dir.parent), repository_of(working_dir)
-    if current is None or current.root == threads_dir:
+    if current is None or current == around or current.root == threads_dir:
         return around
     # Agents in several worktrees of one repository may share one threads folder.
     return current if around is None or around.common_dir == current.common_dir else around
