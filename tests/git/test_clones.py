@@ -136,9 +136,9 @@ def test_a_store_outside_a_sparse_checkout_is_named(code, open_memory):
 def test_a_replaced_commit_is_read_again(code, open_memory):
     memory = open_memory(code / "threads", code_path=code)
     memory.init(no_agents=True)
-    assert memory.search("limit", source="commit").total == 1
+    assert memory.search('"limit"', source="commit").total == 1
     git(code, "replace", "--graft", "HEAD")
-    assert memory.search("limit", source="commit").total == 0
+    assert memory.search('"limit"', source="commit").total == 0
 
 
 def test_refs_in_a_reftable(tmp_path, open_memory):

@@ -117,7 +117,7 @@ def test_a_credential_in_a_diff_is_no_name(project):
     project.commit("Configure", {"a.py": code, ".env": "DB_PASSWORD=hunter_Two22\n"})
     project.memory.init()
     query = "MATCH (c:Commit {title: 'Configure'}) RETURN c.names"
-    assert {*rows(project, query)[0][0].split()} == {"api_key", "DB_PASSWORD"}
+    assert {*rows(project, query)[0][0].split()} == {"a.py", ".env", "api_key", "DB_PASSWORD"}
 
 
 class Author:

@@ -12,7 +12,6 @@ from threadgraph import InputError
 from threadgraph.code import staleness
 from threadgraph.results import recall_format
 from threadgraph.results.answers import RecallItem
-from threadgraph.search import excerpts
 from threadgraph.search.budget import RecallCandidate, within_budget
 
 SESSIONS = [
@@ -52,8 +51,8 @@ def test_recall_gives_current_facts_lessons_and_passages(known):
     assert lessons[1].endswith(", from a failure]")
     assert entries[:3] == [
         "From the threads:",
-        "- Decision: Use Redis for sessions (Codex (dev) in auth)",
-        "  Why: Sessions must outlive a restart. We run it already [entry:auth-1, 2026-03-01]",
+        "- Decision: Use Redis for sessions: Why (Codex (dev) in auth)",
+        "  Sessions must outlive a restart. We run it already [entry:auth-1, 2026-03-01]",
     ]
     assert sum("nightly job" in line for line in entries) == 1
     assert not any(word in found.text for word in ("Memcached", "Grumbling", "SES", "plants"))
@@ -137,18 +136,6 @@ def test_no_text_takes_the_result_over_budget(facts, lessons, entries, budget):
 )
 def test_tokens_are_counted_as_documented(text, tokens):
     assert recall_format.count_tokens(text) == tokens
-
-
-def test_an_excerpt_is_plain_and_keeps_the_sentences_that_match():
-    passage = (
-        "# Plan\n\nFirst we wait.\n\n```sh\nmake **/*.c\n```\n| a | b |\n|---|---|\n1. Ship it"
-    )
-    units = excerpts.units_of(passage)
-    whole = "Plan: First we wait.\n  make **/*.c\n  | a | b |\n  Ship it"
-    assert excerpts.excerpt(units, {"absent": 1}, 200) == whole
-    assert excerpts.excerpt(units, {"ship": 1}, 15) == "Plan: … Ship it"
-    assert excerpts.excerpt(units, {"absent": 1}, 25) == "Plan: First we wait. …"
-    assert excerpts.excerpt([], {"wait": 1}, 25) == ""
 
 
 def test_a_denial_is_no_repeat_and_a_quotation_stays_one(memory):

@@ -120,13 +120,8 @@ def test_recall_says_when_it_knows_nothing(with_model, memory):
         memory.say("choices", body=f"We chose {name}.", entry_type="Decision")
     answer = memory.recall("Why did we choose Kafka?")
     assert (answer.confidence, answer.items, answer.unknown_words) == ("none", [], ["Kafka"])
-    assert answer.text == "Nothing is known about that. Nothing mentions: Kafka."
+    assert answer.text == "Nothing on record names Kafka."
     assert memory.recall("the colour of the remote control's buttons").confidence == "none"
-    answer = memory.recall("Why did we choose Kafka for billing?")
-    assert (answer.confidence, answer.text.split("\n")[0]) == (
-        "weak",
-        "These may not answer it. Nothing mentions: Kafka.",
-    )
     assert memory.recall("Why did we choose Postgres?").confidence == "good"
 
 
@@ -151,12 +146,11 @@ def test_the_passage_is_from_the_section_that_was_asked_about(memory):
         body=f"{body}## Figures\n\n| Place | Delay | State |\n|---|---|---|\n{rows}",
     )
     assert "because of latency" in memory.search("Why did we reject option 2?").results[0].passage
-    assert (
-        "Option 2: We rejected it because of latency"
-        in memory.recall("Why did we reject option 2?").text
-    )
+    heading, said = memory.recall("Why did we reject option 2?").items[0].text.split("\n  ")
+    assert "cost" not in said
+    assert (heading[:16], said[:33]) == ("Queues: Option 2", "We rejected it because of latency")
     text = memory.recall("region-37").text
-    assert "\n  | Place | Delay | State |\n" in text
+    assert "  | Place | Delay | State |\n" in text
     assert "\n  | region-37 | 3700 ms | healthy and serving |" in text
 
 
@@ -177,18 +171,17 @@ def test_a_conversation_comes_with_its_conclusion(memory):
     )
 
 
-def test_an_update_ranks_above_what_it_updated(memory):
-    memory.say("a", body="The upload size limit is 10 MB.", date="2026-01-05")
-    memory.say(
-        "b",
-        body="After the complaints we raised the upload size limit, which is now 50 MB.",
-        entry_id="new",
-    )
-    assert found(memory, "What is the upload size limit?")[0] == "new"
-
-
-def test_search_says_that_a_name_is_nowhere(memory, notices):
-    memory.say("billing", body="Billing events go through Postgres.", entry_id="b")
-    assert (found(memory, "why do billing events favour Postgres?"), notices) == (["b"], [])
-    assert found(memory, "why do billing events use Kafka?") == ["b"]
-    assert notices == ["These may not answer it. Nothing mentions: Kafka."]
+@pytest.mark.parametrize(
+    "update",
+    [
+        "After the complaints we raised the upload size limit, which is now 50 MB.",
+        "Support asked twice, and the upload limit went from 10 to 50 MB.",
+        "Videos of a minute still fail, even with an upload limit of 50 MB.",
+    ],
+)
+def test_an_update_ranks_above_what_it_updated(memory, update):
+    memory.say("a", body="The upload size limit is 10 MB.", date="2026-01-05", entry_id="old")
+    memory.say("b", body=update, entry_id="new", date="2026-02-05")
+    memory.say("c", body="The upload page got 3 new icons.")
+    assert found(memory, "What is the upload size limit?")[:2] == ["new", "old"]
+    assert found(memory, "What was the upload size limit at first?")[0] == "old"

@@ -46,7 +46,7 @@ def test_init_says_what_it_found_and_its_questions_have_answers(project):
     assert "2 documents (2 decision records)" in shown
     first = shlex.split(shown.partition("Try:\n")[2].splitlines()[0])
     assert first[2] == "why did we use push?"
-    assert "1. Use push" in (answer := cli(*first[1:]).stdout) and "adr/0002-push.md:1" in answer
+    assert "1. Use push" in (answer := cli(*first[1:]).stdout) and "adr/0002-push.md:9" in answer
     before = mirror_files(project.root / "threads")
     assert project.memory.init().files == []
     assert mirror_files(project.root / "threads") == before
@@ -105,7 +105,7 @@ def test_a_long_document_is_quoted_by_section_and_line(project):
     for hit in hits:
         lines = (project.root / hit.entry.source_ref).read_text().split("\n")
         assert (hit.section, lines[hit.line - 1]) == ("Backups", "Tapes go to the vault.")
-        assert hit.passage.startswith("## Backups")
+        assert "First this. Tapes go to the vault." in hit.passage
 
 
 def test_what_is_left_out_is_named_and_the_rest_comes_in(project, tmp_path):

@@ -1,7 +1,7 @@
 // The one place that talks to Cytoscape.
 import cytoscape from "cytoscape";
 
-import { isClosed, isWeighted, kindOf, KINDS, labelOf, relation } from "../kinds.js";
+import { isClosed, isRetired, isWeighted, kindOf, KINDS, labelOf, relation } from "../kinds.js";
 import { Labels } from "./labels.js";
 import { inLine, settle, starts } from "./layout.js";
 import { edgeKey } from "./shown.js";
@@ -25,7 +25,8 @@ function nodeData(node, degree) {
   const { size, rank } = KINDS[kind] ?? KINDS.entry;
   const growth = Math.min(4 * Math.log2(node.properties.entry_count || 1), 24);
   const label = labelOf(node);
-  const isDone = kind === "thread" && isClosed(node.properties.status);
+  const status = node.properties.status ?? "";
+  const isDone = kind === "thread" && (isClosed(status) || isRetired(status));
   return {
     id: node.id,
     kind,

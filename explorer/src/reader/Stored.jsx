@@ -119,6 +119,7 @@ function Fact({ address, fact }) {
         <b>{fact.subject}</b> {fact.predicate} <b>{fact.object}</b>{" "}
         {isRetired(fact) && <span class="badge warning">{fact.status}</span>}
       </p>
+      {!fact.sources[0]?.quote.includes(fact.reason) && <p dir="auto">Why: {fact.reason}</p>}
       {fact.sources.slice(0, QUOTES_SHOWN).map(quote)}
       {unshown > 0 && (
         <details>

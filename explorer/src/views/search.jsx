@@ -102,6 +102,9 @@ export function Panel({ address, loaded: { data, latest } }) {
       {results === null && <p class="note">Type words or a question above, or set a filter.</p>}
       {results && (
         <>
+          {results.is_only_near && (
+            <p class="notice">Nothing on record names what you ask about.</p>
+          )}
           <p class="note">
             {results.results.length
               ? `${results.next_offset ? "The best " : ""}${counted(results.results.length, "result")}`
@@ -119,7 +122,7 @@ export function Panel({ address, loaded: { data, latest } }) {
   );
 }
 
-function Hit({ address, hit: { entry, thread, record, passage } }) {
+function Hit({ address, hit: { entry, thread, record, passage, note } }) {
   if (record) {
     return (
       <NodeRow address={address} id={record.id} kind="record" title={record.task || "Remembered"}>
@@ -132,11 +135,16 @@ function Hit({ address, hit: { entry, thread, record, passage } }) {
       </NodeRow>
     );
   }
-  const { title, summary } = entry ?? thread;
+  const text = thread ? unmarked(thread.summary) : passage;
   const quote = (
-    <span class="passage" dir="auto">
-      {marked(withoutTitle(passage || summary, title), address.query ?? "")}
-    </span>
+    <>
+      {note && <span class="passage whole doubt">{note}</span>}
+      {text !== entry?.title && (
+        <span class="passage whole" dir="auto">
+          {marked(text, address.query ?? "")}
+        </span>
+      )}
+    </>
   );
   if (entry) return <EntryRow {...{ address, entry }}>{quote}</EntryRow>;
   return (
@@ -150,19 +158,9 @@ function Hit({ address, hit: { entry, thread, record, passage } }) {
   );
 }
 
-/** A commit's or a document's text opens with its title, which the row has already. */
-function withoutTitle(text, title) {
-  const rest = text.replace(/^#+ +/, "");
-  const isRepeat =
-    rest.startsWith(title) && /^(\s+(?!\p{Ll})\S|\s*$)/u.test(rest.slice(title.length));
-  return isRepeat ? rest.slice(title.length).trim() : text;
-}
-
-/** The text from just before the first of the query's longer words, with each of them marked. */
+/** The text with each of the query's longer words marked. */
 function marked(text, query) {
-  const [pattern, plain] = [wordsOf(query), unmarked(text)];
-  if (!pattern) return plain;
-  const start = plain.lastIndexOf(" ", plain.search(pattern) - 50);
-  const parts = (start > 20 ? `…${plain.slice(start + 1)}` : plain).split(pattern);
-  return parts.map((part, at) => (at % 2 ? <mark>{part}</mark> : part));
+  const pattern = wordsOf(query);
+  if (!pattern) return text;
+  return text.split(pattern).map((part, at) => (at % 2 ? <mark>{part}</mark> : part));
 }

@@ -11,6 +11,7 @@ from threadgraph.results.answers import Recall, RecallItem
 from threadgraph.results.nodes import Entry
 from threadgraph.sources.transcripts.words import ADDED_TAGS
 from threadgraph.text import extracts
+from threadgraph.text.excerpts import Excerpt, Wanted
 from threadgraph.values import times
 
 _OPENING = (
@@ -25,7 +26,7 @@ _NOTHING_TO_SAY = (
 _TAG = re.compile(rf"<(?=\s*/?\s*(?:{ADDED_TAGS}|system)\b)", re.IGNORECASE)
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _TITLE_LENGTH = 120
-_DOUBTS = (*standing.ALL[1:], "reverted", "stale", "states a")
+_DOUBTS = (*standing.ALL[1:], "reverted", "stale", "was removed", "states a")
 
 
 class Section(NamedTuple):
@@ -39,7 +40,7 @@ def of_entry(entry: Entry, length: int, marks: Sequence[str] = ()) -> RecallItem
     place = sources.location(entry.source_kind, entry.source_ref, None) or entry.thread_topic
     title = extracts.shorten(entry.title, _TITLE_LENGTH)
     text = decisions.gist(entry.body) if entry.is_decision else entry.body
-    text = extracts.shorten(recall_format.without_recalled(text), length)
+    text = Excerpt(entry.title, recall_format.without_recalled(text), Wanted({})).text(length)
     label = f"{kind}: {title}" if title else kind
     heading = " ".join(f"{label} ({entry.agent} in {place})".split())
     return RecallItem(

@@ -8,7 +8,7 @@ from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, verb
 from threadgraph.daemon import control
 from threadgraph.enrich import background, build
-from threadgraph.errors import InputError
+from threadgraph.errors import GitError, InputError
 from threadgraph.facts import consolidation
 from threadgraph.graph import health, stats
 from threadgraph.history import indexing
@@ -136,8 +136,14 @@ class StoreVerbs(Verbs):
             extractive_only=extractive_only,
         )
         self._catch_up()
-        indexing.update(self._store)
-        return build.build(self._store, self._workspace.enricher, options)
+        problems = []
+        try:
+            indexing.update(self._store)
+        except GitError as error:
+            problems.append(f"Built without the commits' diffs. {error}")
+        report = build.build(self._store, self._workspace.enricher, options)
+        report.problems[:0] = problems
+        return report
 
     @verb("read")
     def check_health(self) -> reports.HealthReport:

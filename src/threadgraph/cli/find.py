@@ -29,6 +29,8 @@ def search(call: Call, words: _Words = None, query: _Query = None, **given: Any)
         raise InputError("Give a query, --similar-to, or a filter such as --entry-type Decision.")
     text = " ".join([*(words or ()), *filter(None, [query])])
     found = call.memory.search(text, **given)
+    if call.as_json and found.note:
+        warn(found.note)
     is_plain = given["explain"] or not found.results
     call.show(found, _result_lines, None if is_plain else partial(views.hits, query=text))
 
@@ -53,9 +55,11 @@ def recall(
 
 
 def _result_lines(found: SearchResults) -> Iterator[str]:
-    if not found.results:
+    if not (found.results or found.note):
         warn("Nothing matches.")
-    return paragraphs(_numbered(place, hit) for place, hit in enumerate(found.results, 1))
+    opening = [[one_line(views.opening(found))]] if found.note else []
+    numbered = (_numbered(place, hit) for place, hit in enumerate(found.results, 1))
+    return paragraphs([*opening, *numbered])
 
 
 def _numbered(place: int, hit: Hit) -> list[str]:
@@ -76,7 +80,7 @@ def _hit_lines(hit: Hit) -> Iterator[str]:
         kind = "Lesson" if hit.record.kind == "procedural" else "Episode"
         yield one_line(f"{kind}: {hit.record.task}" if hit.record.task else kind)
         yield f"{hit.record.timestamp[:10]} · {hit.record.id}"
-    text = one_line(hit.thread.summary if hit.thread else hit.passage)
+    text = one_line(views.quoted(hit))
     yield from textwrap.wrap(text, _TEXT_WIDTH, break_long_words=False, break_on_hyphens=False)
     if hit.signals:
         shares = sorted(hit.signals.items(), key=lambda pair: -pair[1])

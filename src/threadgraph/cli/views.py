@@ -3,7 +3,7 @@
 from threadgraph.cli.output import cell, thread_byline
 from threadgraph.cli.screen import STANDING_STYLES, Cell, Screen, ago
 from threadgraph.domain import sources
-from threadgraph.results.answers import DecisionLog, FileTree, SearchResults, Table
+from threadgraph.results.answers import DecisionLog, FileTree, Hit, SearchResults, Table
 from threadgraph.results.nodes import Entry, Thread, ThreadList, ThreadPage
 
 
@@ -41,6 +41,7 @@ def entry(screen: Screen, found: Entry) -> None:
 
 
 def hits(screen: Screen, found: SearchResults, query: str) -> None:
+    screen.prose(opening(found), "yellow")
     for place, hit in enumerate(found.results, 1):
         if hit.entry:
             title = hit.entry.title or f"In {hit.entry.thread_topic}"
@@ -55,7 +56,18 @@ def hits(screen: Screen, found: SearchResults, query: str) -> None:
             screen.gap()
             screen.prose(f"{place}. {hit.record.task or 'Remembered'}", "bold", query=query)
             screen.prose(f"{ago(hit.record.timestamp)} · {hit.record.id}", "dim", indent=2)
-        screen.prose(hit.thread.summary if hit.thread else hit.passage, indent=2, query=query)
+        screen.prose(quoted(hit), indent=2, query=query)
+
+
+def opening(found: SearchResults) -> str:
+    return f"{found.note} These are only near it:" if found.note and found.results else found.note
+
+
+def quoted(hit: Hit) -> str:
+    """What to show under a hit's title. It is empty if it would only repeat that."""
+    if hit.thread:
+        return hit.thread.summary
+    return "" if hit.entry and hit.passage == hit.entry.title else hit.passage
 
 
 def decisions(screen: Screen, found: DecisionLog) -> None:

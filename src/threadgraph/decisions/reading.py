@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from threadgraph.text import extracts, passages, terms
+from threadgraph.text import passages, prose, terms
 
-_OPENING = 700
+_READ, _OPENING = 20_000, 700
 _SHORTEST_SENTENCE = 40
 
 
@@ -19,8 +19,8 @@ class Reading(NamedTuple):
 def read(title: str, text: str) -> Reading:
     first, *rest = passages.to_embed(title, text)
     # A record opens with its status, date and authors, which all records share.
-    prose = (each for each in extracts.sentences(text) if len(each) > _SHORTEST_SENTENCE)
-    opening = (" ".join(prose) if rest else text)[:_OPENING]
+    said = (each for each in prose.sentences(text[:_READ]) if len(each) > _SHORTEST_SENTENCE)
+    opening = (" ".join(said) if rest else text)[:_OPENING]
     return Reading(
         passage=first,
         terms=dict.fromkeys(terms.query_terms(opening), 1)

@@ -11,7 +11,7 @@ from typing import Any
 from threadgraph.errors import MirrorError
 from threadgraph.git.repository import Repository
 
-_NAME = "diffs-1.sqlite"
+_NAME = "diffs-2.sqlite"
 """Raise its number whenever the same commit would give another summary."""
 _WAIT_SECONDS = 60
 

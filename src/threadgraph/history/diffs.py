@@ -14,7 +14,10 @@ from threadgraph.text import secrets
 from threadgraph.values import ids
 
 _SETTING = re.compile(r"^[ \t\"'-]*(\w+)[\"']? *[:=]", re.MULTILINE)
-_MOST_DEFINED, _MOST_OTHERS = 300, 30
+# Letters alone, or a name with few digits. A run of base64 is neither.
+_WORD = re.compile(r"\b(?:[A-Za-z_]{3,}|[A-Za-z_]+(?:\d+[A-Za-z_]*){1,2})\b")
+_MOST_DEFINED, _MOST_CHANGED, _MOST_OTHERS = 300, 30, 80
+_MOST_READ = 400
 _LONGEST_NAME = 80
 
 
@@ -43,7 +46,7 @@ class Summary(NamedTuple):
     files: list[FileSummary]
     symbols: list[SymbolChange]
     names: list[str]
-    """Those that it brought into a file or took out of one."""
+    """Those of the definitions that it touched, and those in the lines that it changed."""
 
 
 def summarise(read: Read, commit: str, files: Sequence[ChangedFile]) -> Summary:
@@ -54,19 +57,20 @@ def summarise(read: Read, commit: str, files: Sequence[ChangedFile]) -> Summary:
         for each in files:
             if languages.is_source(each.old_path) or languages.is_source(each.path):
                 both = versions(read, commit, each)
-                if len(others) < _MOST_OTHERS and not languages.is_generated(both.new or both.old):
-                    others.update(dict.fromkeys(_names_in_code(each, both)))
+                if len(others) < _MOST_READ and not languages.is_generated(both.new or both.old):
+                    others.update(dict.fromkeys(_names_in_code(each)))
                 yield both
-            elif len(others) < _MOST_OTHERS and languages.of(each.path) is languages.OTHER:
+            elif len(others) < _MOST_READ and languages.of(each.path) is languages.OTHER:
                 others.update(dict.fromkeys(_names_of_settings(each)))
 
-    symbols, defined = list[SymbolChange](), dict[str, None]()
+    symbols, defined, changed = list[SymbolChange](), dict[str, None](), dict[str, None]()
     for paired in pairing.pair(sources()):
         if (kind := paired.kind) and kind != pairing.REFORMATTED:
             symbols.append(_change(kind, paired, place))
-            if kind in (pairing.ADDED, pairing.REMOVED, pairing.RENAMED):
-                defined |= {each.symbol.name: None for each in paired if each}
-    names = dict.fromkeys([*[*defined][:_MOST_DEFINED], *[*others][:_MOST_OTHERS]])
+            is_news = kind in (pairing.ADDED, pairing.REMOVED, pairing.RENAMED)
+            (defined if is_news else changed).update({e.symbol.name: None for e in paired if e})
+    telling = sorted(others, key=lambda word: not tokens.looks_like_a_name(word))[:_MOST_OTHERS]
+    names = dict.fromkeys([*[*defined][:_MOST_DEFINED], *[*changed][:_MOST_CHANGED], *telling])
     short = " ".join(name for name in names if len(name) <= _LONGEST_NAME)
     kept = [name for name in secrets.masked(short).split() if name in names]
     return Summary([*map(_of_file, files)], symbols, kept)
@@ -89,17 +93,12 @@ def _change(kind: str, paired: Pairing, place: dict[tuple[str, str], int]) -> Sy
     )
 
 
-def _names_in_code(file: ChangedFile, both: FileVersions) -> Iterator[str]:
+def _names_in_code(file: ChangedFile) -> Iterator[str]:
     """Strings and comments are left out, as they are no names and may hold a credential."""
     language = languages.of(file.path)
-    for hunk in file.hunks if both.old and both.new else ():
-        for lines, other in ((hunk.removed, both.new), (hunk.added, both.old)):
-            words = dict.fromkeys(
-                tokens.words(tokens.without_prose(language, "\n".join(lines[:200])))
-            )
-            yield from (
-                each for each in words if tokens.looks_like_a_name(each) and each not in other
-            )
+    for hunk in file.hunks[:_MOST_READ]:
+        for lines in (hunk.added, hunk.removed):
+            yield from _WORD.findall(tokens.without_prose(language, "\n".join(lines[:200])))
 
 
 def _names_of_settings(file: ChangedFile) -> Iterator[str]:

@@ -13,6 +13,7 @@ from threadgraph.storage.falkordb.symbol_queries import CommitDiff, SymbolNode
 from threadgraph.values import ids
 
 _SEPARATOR = "\0"
+_MOST_PATHS = 20
 
 
 class SymbolGraph(NamedTuple):
@@ -52,7 +53,8 @@ def plan(
         counts = [
             (path, e.added, e.removed) for path, e in zip(paths[commit], summary.files, strict=True)
         ]
-        commits[commit] = CommitDiff(" ".join(summary.names), counts, sorted(edges.values()))
+        named = " ".join([*paths[commit][:_MOST_PATHS], *summary.names])
+        commits[commit] = CommitDiff(named, counts, sorted(edges.values()))
     nodes = (_node(place, kind, names[place], place in alive) for place, kind in kinds.items())
     return SymbolGraph({each.key: each for each in nodes if each.path not in foreign}, commits)
 

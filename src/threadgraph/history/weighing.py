@@ -11,7 +11,7 @@ from threadgraph.history import pairing
 from threadgraph.history.lineage import Step
 from threadgraph.sources.commits import purpose, undoes_or_redoes
 from threadgraph.symbols import languages, tokens
-from threadgraph.text import reasons
+from threadgraph.text import causes, reasons
 
 _CHORE = re.compile(
     r"^(?:style|lint)\b|\b(?:\w*lint(?:s|er|ers|ing)?|ruff|flake8|pyupgrade|isort|clippy"
@@ -115,7 +115,7 @@ def is_mechanical(step: Step, commit: Commit) -> bool:
 
 
 def _mends_something(commit: Commit) -> bool:
-    return purpose(commit.message) is not None or reasons.names_a_cause(commit.message)
+    return purpose(commit.message) is not None or causes.names_one(commit.message)
 
 
 def _adds_no_file(commit: Commit) -> bool:

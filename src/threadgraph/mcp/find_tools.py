@@ -39,24 +39,28 @@ class SearchTool(PagedTool):
     include_entries: bool = True
 
     def listing(self, caller: Caller) -> Pageable:
+        hits, note = self._hits(caller)
         return Pageable(
             key="results",
-            items=map(_hit, self._hits(caller)[self.offset :]),
+            items=map(_hit, hits[self.offset :]),
             show=render.hit,
             empty="Nothing matches. Try other words or fewer filters.",
+            heading=render.brief(note),
+            beside={"note": note} if note else {},
             gap="\n\n",
             footing=_EXCERPTS,
         )
 
-    def _hits(self, caller: Caller) -> list[Hit]:
+    def _hits(self, caller: Caller) -> tuple[list[Hit], str]:
         """Find up to one more hit than the page needs, which shows whether there are more."""
         mode = "hybrid" if self.mode in _WATERCOOLER_MODES else self.mode
         needed = asked = self.offset + self.limit + 1
         while True:
-            hits = caller.memory.search(mode=mode, limit=asked, **self.given()).results
+            found = caller.memory.search(mode=mode, limit=asked, **self.given())
+            hits = found.results
             kept = [h for h in hits if (self.include_threads if h.thread else self.include_entries)]
             if len(kept) >= needed or len(hits) < asked:
-                return kept
+                return kept, found.note
             asked *= 4
 
 

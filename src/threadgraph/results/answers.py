@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic import Field
+
 from threadgraph.results.nodes import Entry, Remembered, Result, Thread
 
 
@@ -21,7 +23,7 @@ class Hit(Result):
     line: int | None = None
     """In a document, where the passage is."""
     note: str = ""
-    """What became of a name in the query, if it is gone and this entry is about it."""
+    """What became of its code, or of a name in the query that it is about, if that is gone."""
     signals: dict[str, float] | None = None
     """Each signal's share of the score, when it was asked for."""
 
@@ -30,6 +32,10 @@ class SearchResults(Result):
     results: list[Hit]
     total: int
     mode: str
+    is_only_near: bool = False
+    """Whether the query names something that nothing on record does."""
+    note: str = Field("", exclude=True)
+    """That in words. The JSON leaves it out, as it holds only what the store has."""
 
 
 class RecallItem(Result):

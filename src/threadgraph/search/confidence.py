@@ -1,22 +1,20 @@
 """Whether the store has anything on a question. A ranking cannot say: something is always first."""
 
 import math
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from threadgraph.search.absence import Absence
 from threadgraph.search.hits import Ranked
 from threadgraph.search.spelling import Count
 from threadgraph.text import terms
 
 NONE, WEAK, GOOD = "none", "weak", "good"
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+|\w+[_./]\w+")
 # Any of these is enough to give what there is.
 _ALL_WORDS, _MOST_WORDS, _NEAR = 0.9, 0.65, 0.45
 _FAR = 0.3
-_MOST_NAMED = 8
 
 
 class Model(NamedTuple):
@@ -60,13 +58,11 @@ def evidence(ranked: Ranked, count: Count) -> ConfidenceFeatures:
     )
 
 
-def judge(ranked: Ranked, found: ConfidenceFeatures, unknown: Sequence[str]) -> str:
+def judge(ranked: Ranked, found: ConfidenceFeatures, absent: Absence) -> str:
     question = ranked.question
     if question.is_only_a_time or question.is_only_a_name or "id" in ranked.signals:
         return GOOD
-    # What is said of other tools is near in meaning to "why Kafka?", and is no answer.
-    is_unknown = bool(unknown_names(question.text, unknown))
-    if is_unknown and not found.together:
+    if absent.is_the_subject or (absent.names and not found.together):
         return NONE
     model = WITH_MEANING if found.cosine > 0 else BY_WORDS
     score = float(np.dot(model.weights, found))
@@ -76,12 +72,7 @@ def judge(ranked: Ranked, found: ConfidenceFeatures, unknown: Sequence[str]) -> 
     if score < model.none_below and not has_all and found.cosine < _NEAR:
         return NONE
     is_good = score >= model.good_from or (has_all and not found.cosine)
-    return GOOD if is_good and not is_unknown else WEAK
-
-
-def unknown_names(question: str, unknown: Sequence[str]) -> list[str]:
-    names = set(_NAME.findall(question))
-    return [word for word in unknown if word in names]
+    return GOOD if is_good and not absent.names else WEAK
 
 
 def unknown_words(ranked: Ranked, count: Count) -> list[str]:
@@ -95,9 +86,9 @@ def unknown_words(ranked: Ranked, count: Count) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def in_words(confidence: str, unknown: Sequence[str]) -> str:
+def in_words(confidence: str, unknown: Sequence[str], absent: Absence) -> str:
     """The line that `recall` opens with, if any."""
-    lacking = f" Nothing mentions: {', '.join(unknown[:_MOST_NAMED])}." if unknown else ""
     if confidence == NONE:
-        return f"Nothing is known about that.{lacking}"
-    return f"These may not answer it.{lacking}" if confidence == WEAK and unknown else ""
+        return absent.in_words or "Nothing is known about that."
+    is_in_doubt = confidence == WEAK and (unknown or absent.names)
+    return f"These may not answer it. {absent.in_words}".strip() if is_in_doubt else ""

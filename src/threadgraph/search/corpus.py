@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from threadgraph.domain import sources
+from threadgraph.domain import agents, sources
 from threadgraph.search import segment as segments
 from threadgraph.search.segment import Array, Segment
+from threadgraph.values import times
 from threadgraph.values.topics import entry_key
 
 _GAP = 2
+_RECENT = 90 * times.DAY
 _ROWS_AT_A_TIME = 256
 _FIRST_PASSAGE_SHARE = _MEAN_PASSAGE_SHARE = 0.2
 
@@ -89,13 +91,22 @@ class Corpus:
         return self.where("entry_type", lambda kind: kind.casefold() == "decision")
 
     @cached_property
+    def is_written(self) -> Array:
+        """Whether it was written to a thread, or is a decision record."""
+        return ~self.where("source_kind", bool) | self.is_decision
+
+    @cached_property
     def is_unmerged(self) -> Array:
         return self["position"] >= segments.UNMERGED_POSITION
 
     @cached_property
+    def is_commit(self) -> Array:
+        return self.where("source_kind", sources.COMMIT.__eq__)
+
+    @property
     def stands_alone(self) -> Array:
         """For each entry, whether its thread says nothing about it, as with a month's commits."""
-        return self.where("source_kind", sources.COMMIT.__eq__)[: self.size]
+        return self.is_commit[: self.size]
 
     @cached_property
     def slots(self) -> Array:
@@ -149,9 +160,14 @@ class Corpus:
         return np.where(self.stands_alone, rows, first), np.where(self.stands_alone, rows, last)
 
     @cached_property
-    def agents(self) -> list[str]:
-        used = np.bincount(self["agent"][: self.size], minlength=len(self.labels))
-        return [self.labels[code] for code in np.flatnonzero(used)]
+    def agents_by_name(self) -> dict[str, list[str]]:
+        """`Ada Lovelace (dev)` goes by `ada lovelace` and by `ada`."""
+        found: dict[str, list[str]] = {}
+        for code in np.unique(self["agent"][: self.size]):
+            full = agents.split_name(self.labels[code])[0].lower()
+            for name in dict.fromkeys((full, full.partition(" ")[0])):
+                found.setdefault(name, []).append(self.labels[code])
+        return found
 
     @cached_property
     def usual_lengths(self) -> Array:
@@ -171,6 +187,32 @@ class Corpus:
         means = totals / np.maximum(sizes, 1)
         return lengths / np.maximum(means, 1)[kinds]
 
+    @cached_property
+    def diff_count(self) -> int:
+        return int(np.count_nonzero(self["diff_length"]))
+
+    @cached_property
+    def relative_diff_lengths(self) -> Array:
+        lengths = self["diff_length"]
+        found: Array = lengths * (self.diff_count / max(int(lengths.sum()), 1))
+        return found
+
+    @cached_property
+    def commit_recency(self) -> Array:
+        """How much newer a commit is than the others. Old code is likelier to be gone."""
+        instants = self["instant"][: self.size]
+        age = instants[self.stands_alone].max() - instants
+        return self._against_other_commits(-np.log1p(np.maximum(age, 0) / _RECENT))
+
+    @cached_property
+    def commit_substance(self) -> Array:
+        """How many more names its diff has than the others'. A chore has few."""
+        lengths = self["diff_length"][: self.size]
+        return self._against_other_commits(np.log1p(lengths)) * (lengths > 0)
+
+    def _against_other_commits(self, values: Array) -> Array:
+        return np.where(self.stands_alone, values - values[self.stands_alone].mean(), 0)
+
     def postings(self, term: str) -> tuple[Array, Array]:
         """The rows that have a term, and how often."""
         found = [(base, *part.postings(segments.hash_of(term))) for part, base in self._placed]
@@ -179,10 +221,15 @@ class Corpus:
         return rows[alive], np.concatenate([counts for *_, counts in found])[alive]
 
     def count(self, term: str) -> int:
-        """How many rows have a term."""
-        hashed = segments.hash_of(term)
-        is_anywhere = any(len(part.postings(hashed)[0]) for part in self._parts)
-        return len(self.postings(term)[0]) if is_anywhere else 0
+        """How many rows have a term in their text or, if none has, in their diff."""
+        for each in (term, segments.IN_DIFF + term):
+            hashed, found = segments.hash_of(each), 0
+            for part, base in self._placed:
+                if len(local := part.postings(hashed)[0]):
+                    found += int(np.count_nonzero(self._row_of[base:][local] >= 0))
+            if found:
+                return found
+        return 0
 
     def with_id(self, name: str, *, as_prefix: bool) -> Array:
         """For each row, whether it is the entry of that id."""
@@ -217,7 +264,7 @@ class Corpus:
         part, local = self._locate(row)
         if (held := part.vectors(model)) is None:
             return None
-        start, end = held[2].searchsorted(np.array([local, local + 1], np.int32))
+        start, end = held[2].searchsorted(np.array([local, local + 1], np.int32)).tolist()
         return held[0][start:end] / held[1][start:end, None] if start < end else None
 
     def links(self, rows: Array) -> tuple[Array, Array]:

@@ -2,19 +2,19 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from threadgraph.facts import remembering
 from threadgraph.results.answers import Hit
 from threadgraph.results.nodes import Remembered
 from threadgraph.search import question as questions
-from threadgraph.search.best_passage import share_of
 from threadgraph.search.hits import Ranked
 from threadgraph.search.word_match import idf_of
 from threadgraph.storage.falkordb import journal_queries
 from threadgraph.storage.falkordb.graph import Graph, Head
-from threadgraph.text import passages, terms
+from threadgraph.text import excerpts, terms
+from threadgraph.text.excerpts import Excerpt, Wanted
 from threadgraph.values import times
 
 _LEAST_SHARE = 0.3
@@ -24,7 +24,7 @@ class EpisodeMatch(NamedTuple):
     record: Remembered
     share: float
     """The share of the question's words that it has, weighted by their rarity."""
-    rarities: Mapping[str, float]
+    wanted: Wanted
 
 
 class Episodes:
@@ -49,10 +49,11 @@ class Episodes:
             counts = {term: corpus.count(term) + self.count(term) for term in question.terms}
             size = corpus.rows + len(self._instants)
             rarities = {term: idf_of(max(count, 1), size) for term, count in counts.items()}
+            wanted = ranked.wanted._replace(shares=excerpts.shares_by_rarity(rarities))
             shares: dict[str, float] = defaultdict(float)
-            for term, rarity in rarities.items():
+            for term, share in wanted.shares.items():
                 for each in self._postings.get(term, ()):
-                    shares[each] += rarity / sum(rarities.values())
+                    shares[each] += share
             instants = {each: self._instants[each] for each in shares}
         near = [
             each
@@ -62,7 +63,7 @@ class Episodes:
         near.sort(key=lambda each: (-round(shares[each], 6), -instants[each]))
         found = map(remembering.as_result, journal_queries.episodes(self._graph, near[: 4 * most]))
         return [
-            EpisodeMatch(each, shares[each.id], rarities)
+            EpisodeMatch(each, shares[each.id], wanted)
             for each in found
             if questions.has_phrases(question, each.text)
         ][:most]
@@ -85,19 +86,19 @@ def among(hits: Sequence[Hit], matches: Sequence[EpisodeMatch]) -> list[Hit]:
     """Insert each episode before the first hit with less of the question, at that hit's score."""
     found = list(hits)
     for match in matches:
-        shares = [_share(hit, match.rarities) for hit in found]
+        shares = [_share(hit, match.wanted) for hit in found]
         at = next((at for at, share in enumerate(shares) if share < match.share - 1e-6), len(found))
         score = found[min(at, len(found) - 1)].score if found else round(match.share, 4)
         record = match.record
         hit = Hit(node_type="record", node_id=record.id, score=score, matched_fields=["text"])
         hit.record = record
-        hit.passage = max(passages.split(record.text), key=lambda p: share_of(p, match.rarities))
+        hit.passage = Excerpt("", record.text, match.wanted).text()
         found.insert(at, hit)
     return found
 
 
-def _share(hit: Hit, rarities: Mapping[str, float]) -> float:
+def _share(hit: Hit, wanted: Wanted) -> float:
     if hit.record:
         return 1
     node = hit.entry or hit.thread
-    return share_of(f"{node.title if node else ''} {hit.passage}", rarities)
+    return wanted.share_in(f"{node.title if node else ''} {hit.passage}")

@@ -29,7 +29,8 @@ class Features:
         self._question, self._words = words.question, words
         self._size = size = corpus.size
         # The best row that can be returned sets the scale, or a filter would mute the words.
-        self._best_words = float(words.scores[passing].max(initial=0) or words.scores.max() or 1)
+        best = words.scores[passing].max(initial=0) or words.in_diff.max() or words.scores.max()
+        self._best_words = float(best or 1)
         self.words = words.scores / self._best_words
         # Without a model the words stand in, so that the other weights keep their proportions.
         self._has_meaning, own_words = similarity is not None, self.words[:size]
@@ -37,6 +38,7 @@ class Features:
         share = weights.MEANING_IN_OWN
         self._own: Array = (1 - share) * self.words[:size] + share * self._meaning
         """An entry's own match, from 0 to about 1. It is what neighbours and threads pass on."""
+        self._in_title = words.in_title()[:size]
         # A short entry depends on its context. A long one says for itself what it is about.
         self._context = 1 / (1 + corpus["length"][:size] / weights.SELF_CONTAINED_LENGTH)
         # Among long entries a short one is an "ack", not the next turn of a conversation.
@@ -55,17 +57,30 @@ class Features:
         yield signal, "meaning", self._meaning
         yield signal, "meaning_if_long", self._meaning * (1 - self._context)
         # A long text has most words somewhere, so its title says more of what it is about.
-        yield "title", "title", words.in_title()[:size] * (1 - self._context)
+        yield "title", "title", self._in_title * (1 - self._context)
         if identifiers := self._question.identifiers:
             found = sum(words.having(term)[:size] * words.idf.get(term, 0) for term in identifiers)
             yield "exact", "exact", _scaled(np.asarray(found))
-        yield "references", "references", self._references()
+        yield "references", "references", (references := self._references())
+        if self._corpus.stands_alone.any():
+            yield from self._commits(references)
         yield "substance", "event", self._context * self._has(Cue.TIME)
         yield "substance", "asking", self._as_a_turn * self._has(Cue.ASKS)
         # A match in few words is more likely to be what the entry is about.
         yield "length", "short", self._own * self._context
         unusual = np.log1p(np.minimum(self._corpus.relative_lengths[:size], _VERY_LONG))
         yield "length", "longer_than_usual", self._own * (1 - self._context) * unusual
+
+    def _commits(self, references: Array) -> Iterator[Feature]:
+        corpus, words, size = self._corpus, self._words, self._size
+        is_a_commit = corpus.stands_alone
+        yield "diff", "diff", words.in_diff[:size] / self._best_words
+        # A subject line says what the commit did, and the body also tells of much else.
+        yield "title", "subject", is_a_commit * self._in_title
+        # Its pull request or its issue may say what its message leaves out.
+        yield "references", "pull", is_a_commit * np.maximum(references - self._own, 0)
+        yield "commit", "recent", corpus.commit_recency
+        yield "commit", "substantial", corpus.commit_substance
 
     def _neighbours(self) -> Iterator[Feature]:
         corpus, own, share = self._corpus, self._own, self._as_a_turn
@@ -142,7 +157,9 @@ class Features:
         return gain[: self._size]
 
     def _has(self, cue: Cue) -> Array:
-        return self._corpus["cues"][: self._size] & cue.value > 0
+        """Cues tell the turns of a talk apart. In a commit's message they mean nothing."""
+        corpus = self._corpus
+        return (corpus["cues"][: self._size] & cue.value > 0) & ~corpus.stands_alone
 
 
 def _scaled(scores: Array) -> Array:

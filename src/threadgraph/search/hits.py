@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from threadgraph.results.answers import Hit
 from threadgraph.results.nodes import Entry, Thread
-from threadgraph.search import best_passage
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.question import Question
@@ -17,11 +18,14 @@ from threadgraph.search.segment import Array
 from threadgraph.storage.falkordb import thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.symbol_queries import Loss
-from threadgraph.text import terms
+from threadgraph.text import excerpts, terms
+from threadgraph.text.cues import Asks
+from threadgraph.text.excerpts import Excerpt, Wanted
 from threadgraph.values import topics
 
 _DECIMALS = 6
-_INDIRECT = ("id", "removed", "supersedes", "neighbours", "discussion", "date", "author")
+_MOST_LINES = 20
+_INDIRECT = ("id", "diff", "removed", "supersedes", "neighbours", "discussion", "date", "author")
 """These signals can make an entry a result though none of its own text matches."""
 
 
@@ -41,6 +45,21 @@ class Ranked:
     """The cosine of the nearest passage in the store."""
     losses: Sequence[Loss] = ()
     """The commits that removed or renamed a name that the question has."""
+    notes: dict[int, str] = field(default_factory=dict)
+    """What a reader of a row must know, such as that its code is gone."""
+    nodes: dict[int, Entry | Thread] = field(default_factory=dict)
+    """The rows that have been loaded so far."""
+    _excerpts: dict[int, Excerpt] = field(default_factory=dict)
+
+    @cached_property
+    def wanted(self) -> Wanted:
+        asks, shares = self.question.asks, excerpts.shares_by_rarity(self.idf)
+        return Wanted(shares, Asks.FOR_A_REASON in asks, Asks.FOR_A_FIGURE in asks)
+
+    def excerpt(self, row: int, entry: Entry) -> Excerpt:
+        if row not in self._excerpts:
+            self._excerpts[row] = Excerpt(entry.title, entry.body, self.wanted, self.cosines(row))
+        return self._excerpts[row]
 
     def scores(self) -> Array:
         return sum(self.signals.values(), np.zeros(self.corpus.rows))
@@ -50,12 +69,27 @@ class Ranked:
         if self.model is None or self.vector is None:
             return []
         vectors = self.corpus.passage_vectors(row, self.model)
-        unit = self.vector / np.linalg.norm(self.vector)
-        return [] if vectors is None else (vectors @ unit).tolist()
+        return [] if vectors is None else (vectors @ self._unit_vector).tolist()
+
+    @cached_property
+    def _unit_vector(self) -> Array:
+        assert self.vector is not None
+        unit: Array = self.vector / np.linalg.norm(self.vector)
+        return unit
+
+
+class Found(NamedTuple):
+    row: int
+    node: Entry | Thread
+    score: float
 
 
 def best_hits(graph: Graph, ranked: Ranked, limit: int, *, explain: bool = False) -> list[Hit]:
-    """Load the best rows as results. A thread is a result only if none of its entries is."""
+    return [_hit(ranked, *each, explain) for each in best_rows(graph, ranked, limit)]
+
+
+def best_rows(graph: Graph, ranked: Ranked, limit: int) -> list[Found]:
+    """Load the best rows. A thread is among them only if none of its entries is."""
     corpus, scores = ranked.corpus, ranked.scores()
     chosen: dict[int, Entry | Thread] = {}
     covered: set[int] = set()
@@ -63,14 +97,18 @@ def best_hits(graph: Graph, ranked: Ranked, limit: int, *, explain: bool = False
     # Some rows will turn out to lack a quoted phrase, so more are loaded at a time.
     spare = 50 if ranked.question.phrases else 0
     while len(chosen) < limit and (rows := list(islice(order, limit - len(chosen) + spare))):
-        for row, node in _load(graph, corpus, rows):
+        for row, node in load(graph, ranked, rows):
             thread_row = corpus.size + int(corpus.thread_of[row])
             is_wanted = len(chosen) < limit and not (row == thread_row and row in covered)
             if is_wanted and _has_phrases(ranked.question, node):
                 chosen.pop(thread_row, None)
                 covered.add(thread_row)
                 chosen[row] = node
-    return [_hit(ranked, row, node, float(scores[row]), explain) for row, node in chosen.items()]
+    return [Found(row, node, float(scores[row])) for row, node in chosen.items()]
+
+
+def first_rows(ranked: Ranked, limit: int) -> list[int]:
+    return [*islice(_best_first(ranked.corpus, ranked.scores(), ranked.matches, limit), limit)]
 
 
 def _best_first(corpus: Corpus, scores: Array, matches: Array, expected: int) -> Iterator[int]:
@@ -86,13 +124,16 @@ def _best_first(corpus: Corpus, scores: Array, matches: Array, expected: int) ->
         rows, rounded = rows[~top], rounded[~top]
 
 
-def _load(graph: Graph, corpus: Corpus, rows: list[int]) -> list[tuple[int, Entry | Thread]]:
-    keys = {row: corpus.key(row) for row in rows}
+def load(graph: Graph, ranked: Ranked, rows: list[int]) -> list[tuple[int, Entry | Thread]]:
+    corpus = ranked.corpus
+    keys = {row: corpus.key(row) for row in rows if row not in ranked.nodes}
     nodes: dict[str, Entry | Thread] = {}
-    nodes |= thread_queries.entries(graph, [key for row, key in keys.items() if row < corpus.size])
+    if entries := [key for row, key in keys.items() if row < corpus.size]:
+        nodes |= thread_queries.entries(graph, entries)
     if threads := [key for row, key in keys.items() if row >= corpus.size]:
         nodes |= {topics.topic_key(t.topic): t for t in thread_queries.threads(graph, threads)}
-    return [(row, nodes[key]) for row, key in keys.items() if key in nodes]
+    ranked.nodes |= {row: nodes[key] for row, key in keys.items() if key in nodes}
+    return [(row, ranked.nodes[row]) for row in rows if row in ranked.nodes]
 
 
 def _texts(node: Entry | Thread) -> dict[str, str]:
@@ -100,10 +141,12 @@ def _texts(node: Entry | Thread) -> dict[str, str]:
     return {"title": node.title, **own, "summary": node.summary}
 
 
+def text_of(node: Entry | Thread) -> str:
+    return " \n. ".join(_texts(node).values())
+
+
 def _has_phrases(question: Question, node: Entry | Thread) -> bool:
-    return not question.phrases or questions.has_phrases(
-        question, " \n. ".join(_texts(node).values())
-    )
+    return not question.phrases or questions.has_phrases(question, text_of(node))
 
 
 def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: bool) -> Hit:
@@ -118,19 +161,33 @@ def _hit(ranked: Ranked, row: int, node: Entry | Thread, score: float, explain: 
         node_id=node.entry_id if isinstance(node, Entry) else node.topic,
         score=round(score, 4),
         matched_fields=fields,
+        note=ranked.notes.get(row, ""),
         signals=shares if explain else None,
     )
     if isinstance(node, Thread):
         hit.thread = node
         return hit
-    cosines = ranked.cosines(row)
-    hit.entry, passage = node, best_passage.best(node.body, ranked.idf, cosines)
-    hit.passage, hit.section, hit.line = best_passage.place_of(node, passage, ranked.idf)
+    excerpt = ranked.excerpt(row, node)
+    cosines = excerpt.cosines
+    hit.entry, hit.passage = node, excerpt.text()
+    hit.section, hit.line = place_of(node, excerpt, ranked.wanted)
     if cosines and (max(cosines) >= LEAST_SIMILARITY or not wanted):
         hit.matched_fields.append("embedding")
     if not hit.matched_fields:
         hit.matched_fields += [name for name in _INDIRECT if name in shares]
     return hit
+
+
+def place_of(entry: Entry, excerpt: Excerpt, wanted: Wanted) -> tuple[str | None, int | None]:
+    """The heading that an excerpt stands under and, in a document, the line that matches best."""
+    if entry.source_line is None:
+        return excerpt.section or None, None
+    first = entry.source_line + entry.body.count("\n", 0, excerpt.start)
+    lines = entry.body[excerpt.start :].partition("\n\n")[0].split("\n")[:_MOST_LINES]
+    line = first + max(range(len(lines)), key=lambda at: wanted.share_in(lines[at]))
+    headings = (each.partition(" ") for each in entry.source_headings)
+    above = [text for at, _, text in headings if at.isdecimal() and int(at) <= line]
+    return above[-1] if above else None, line
 
 
 def key_of(entry: Entry) -> str:

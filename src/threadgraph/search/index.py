@@ -71,7 +71,7 @@ class Index:
 
     def _folder_for(self, head: Head) -> Path:
         """The index's folder. Any other change to the arrays needs a migration to a new epoch."""
-        return self._cache / f"{head.epoch}.{ids.digest(segments.LABELS, terms.VERSION)[:8]}"
+        return self._cache / f"{head.epoch}.{ids.digest(segments.COLUMNS, terms.VERSION)[:8]}"
 
     def _catch_up(self, folder: Path) -> bool:
         changed = search_queries.changed_since(self._graph, self._revision)

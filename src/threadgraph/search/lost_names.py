@@ -56,7 +56,7 @@ def annotate(graph: Graph, hits: Sequence[Hit], losses: Sequence[Loss]) -> None:
         later = ", and brought back later" if is_back else ""
         notes[loss.commit] = f"{loss.name} was {fate} {loss.path} by this commit{later}"
     for hit in hits:
-        hit.note = notes.get(hit.node_id, "")
+        hit.note = notes.get(hit.node_id, hit.note)
 
 
 def _subject(question: str) -> list[str]:

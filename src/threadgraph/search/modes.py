@@ -32,7 +32,8 @@ def by_query(
     elif mode == "hybrid" and corpus.size:
         signals, matches = ranking.hybrid(words, similarity, passing)
     else:
-        mode, signals, matches = "keyword", {"words": words.scores}, words.scores > 0
+        mode, signals = "keyword", {"words": words.scores, "diff": words.in_diff}
+        matches = words.scores + words.in_diff > 0
     required = questions.phrase_terms(question)
     if mode != "semantic" and not question.is_several_words:
         # If the identifier is nowhere as it was typed, its parts may still be.

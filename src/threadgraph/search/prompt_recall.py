@@ -1,5 +1,6 @@
 """Recall for a prompt. Nobody asked for it, so it takes a closer match than `recall` does."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -30,6 +31,7 @@ _BEHIND = 0.25
 _MOST_RARE_WORDS = 7
 _SAME_SUBJECT = 4
 _ALIKE = 0.9
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+|\w+[_./]\w+")
 _MOST_THREADS, _MOST_OF_A_THREAD, _MOST_REMEMBERED = 3, 4, 3
 
 
@@ -85,7 +87,7 @@ class _Closeness:
         self.ranked, question = ranked, ranked.question
         self._rarest = idf_of(1, max(ranked.corpus.rows, 1))
         self._rarities = {t: min(ranked.idf.get(t, 1) / self._rarest, 1) for t in question.terms}
-        self._lacks_a_name = bool(confidence.unknown_names(question.text, unknown))
+        self._lacks_a_name = not {*_NAME.findall(question.text)}.isdisjoint(unknown)
 
     def _margin(self, text: str, cosine: float | None) -> float:
         """Above zero if the text is about the prompt: by meaning, share of words and rare words."""
@@ -109,7 +111,7 @@ class _Closeness:
 
 def _close_threads(passages: Sequence[Passage], closeness: _Closeness) -> list[list[Passage]]:
     """The close passages by thread, with the rest of their talks and what may amend them."""
-    margins = [closeness.of_text(each.entry, each.text) for each in passages]
+    margins = [closeness.of_text(each.entry, _with_its_talk(each, passages)) for each in passages]
     if max(margins, default=-1) < 0:
         return []
     least, scored = max(max(margins) - _BEHIND, 0), list(zip(passages, margins, strict=True))
@@ -134,6 +136,15 @@ def _close_threads(passages: Sequence[Passage], closeness: _Closeness) -> list[l
             key = entry.entry_id if entry.source_kind == sources.COMMIT else entry.thread_topic
             threads.setdefault(key, []).append(each)
     return [each[:_MOST_OF_A_THREAD] for each in threads.values()][:_MOST_THREADS]
+
+
+def _with_its_talk(passage: Passage, passages: Sequence[Passage]) -> str:
+    """A talk spreads its subject over several turns, so the best turn counts with the others."""
+    entry = passage.entry
+    if passage is not passages[0] or entry.source_kind != sources.CONVERSATION:
+        return passage.text
+    same = [each.text for each in passages if each.entry.thread_topic == entry.thread_topic]
+    return " ".join(same[:_MOST_OF_A_THREAD])
 
 
 def _instant(passage: Passage) -> int:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from threadgraph.domain import agents
 from threadgraph.search import periods, spelling
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import Array
@@ -62,6 +61,7 @@ class Question:
     is_only_a_name: bool = False
     periods: list[tuple[int, int]] = field(default_factory=list)
     is_only_a_time: bool = False
+    time_words: frozenset[str] = frozenset()
     asks: cues.Asks = field(default_factory=lambda: cues.Asks(0))
     wanted_cue: cues.Cue | None = None
     wants_decision: bool = False
@@ -81,6 +81,7 @@ def plain(query: str) -> Question:
         identifiers=list(dict.fromkeys(filter(None, map(terms.identifier_term, coded)))),
         is_several_words=is_several_words,
         is_a_sentence=len(words) > 3,
+        asks=cues.manner_of(query),
     )
 
 
@@ -90,7 +91,7 @@ def in_context(query: str, corpus: Corpus, now: int) -> Question:
     instants = corpus["instant"][: corpus.size]
     first, last = (times.to_datetime(int(each)).year for each in (instants.min(), instants.max()))
     question.periods, undated = periods.named_in(query, range(first, last + 1), now)
-    question.asks = cues.manner_of(query)
+    question.time_words = frozenset(terms.words(query)).difference(terms.words(undated))
     question.wanted_cue = cues.asked_for(query)
     question.wants_decision = cues.asks_for_decision(query)
     _read_authors(question, corpus)
@@ -137,7 +138,8 @@ def _without_manner(question: Question) -> None:
 
 def _read_authors(question: Question, corpus: Corpus) -> None:
     """A name says whose entries to prefer, and tells little as a word: everyone addresses them."""
-    by_name = _agents_by_name(corpus.agents, question.text)
+    text, known = question.text.lower(), corpus.agents_by_name
+    by_name = {e: known[e] for e in known if e in text and _is_said(e, question.text)}
     if not by_name:
         return
     names = "|".join(map(re.escape, sorted(by_name, key=len, reverse=True)))
@@ -154,19 +156,10 @@ def _read_authors(question: Question, corpus: Corpus) -> None:
         question.name_terms = [term for term in question.terms if term not in remaining]
 
 
-def _agents_by_name(known: list[str], query: str) -> dict[str, list[str]]:
-    """`Ada Lovelace (dev)` goes by `ada lovelace` and by `ada`."""
-    found: dict[str, list[str]] = {}
-    lowered = query.lower()
-    for agent in known:
-        full = agents.split_name(agent)[0].lower()
-        for name in dict.fromkeys((full, full.partition(" ")[0])):
-            is_distinct = len(name) > 1 and name not in _NOBODY_IN_PARTICULAR
-            # `Will` and `May` are names only with a capital, and not at the start.
-            is_said = name.title() in query[1:] if name in terms.STOP_WORDS else name in lowered
-            if is_distinct and is_said:
-                found.setdefault(name, []).append(agent)
-    return found
+def _is_said(name: str, query: str) -> bool:
+    # `Will` and `May` are names only with a capital, and not at the start.
+    is_there = name.title() in query[1:] if name in terms.STOP_WORDS else True
+    return is_there and len(name) > 1 and name not in _NOBODY_IN_PARTICULAR
 
 
 def _is_a_subject(name: str, named: list[str], corpus: Corpus) -> bool:

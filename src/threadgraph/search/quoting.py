@@ -1,6 +1,5 @@
 """Which entries `recall` quotes, and which of their words."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,14 +13,15 @@ from threadgraph.facts import beliefs
 from threadgraph.facts.beliefs import Belief
 from threadgraph.git.repository import Repository
 from threadgraph.results import recall_format
-from threadgraph.results.answers import Hit, RecallItem
+from threadgraph.results.answers import RecallItem
 from threadgraph.results.nodes import Entry
-from threadgraph.search import best_passage, excerpts, hits
+from threadgraph.search import hits
 from threadgraph.search.budget import RecallCandidate
-from threadgraph.search.hits import Ranked, key_of
+from threadgraph.search.hits import Found, Ranked, key_of
 from threadgraph.storage.falkordb import fact_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.text import extracts
+from threadgraph.text.excerpts import Excerpt
 from threadgraph.values import times
 
 _ENTRIES = 20
@@ -34,24 +34,26 @@ _FAR_BEHIND = 4.5
 _DECISION_GAIN = 1.0
 _LONGEST_CONVERSATION = 60
 _CONCLUSIONS = 2
-_ASKS_A_FIGURE = re.compile(r"\b(?:how (?:many|much|long|often)|when|what (?:is|was|are))\b", re.I)
 
 
 class Passage(NamedTuple):
     entry: Entry
-    text: str
-    line: int | None
+    excerpt: Excerpt
     fact_ids: list[str]
     """The facts that it, or its entry's title, states."""
     marks: Sequence[str] = ()
+
+    @property
+    def text(self) -> str:
+        return self.excerpt.passage
 
 
 def best(graph: Graph, ranked: Ranked) -> list[Passage]:
     """The passages to quote. Decisions score a little higher, and replaced entries are left out."""
     scored = [
-        (hit.score + (_DECISION_GAIN if passage.entry.is_decision else 0), passage)
-        for hit in hits.best_hits(graph, ranked, _ENTRIES)
-        if (passage := _passage(hit))
+        (found.score + (_DECISION_GAIN if passage.entry.is_decision else 0), passage)
+        for found in hits.best_rows(graph, ranked, _ENTRIES)
+        if (passage := _passage(ranked, found))
     ]
     scored.sort(key=lambda pair: -pair[0])
     kept = [passage for score, passage in scored if score >= scored[0][0] - _FAR_BEHIND]
@@ -77,11 +79,18 @@ def candidates(
     return found
 
 
-def _passage(hit: Hit) -> Passage | None:
-    if hit.entry is None or hit.entry.standing == standing.SUPERSEDED:
+def _passage(ranked: Ranked, found: Found) -> Passage | None:
+    entry = found.node
+    if not isinstance(entry, Entry) or entry.standing == standing.SUPERSEDED:
         return None
-    text = _own_words(hit.entry.body, hit.passage)
-    return Passage(hit.entry, text, hit.line, []) if text or not hit.passage else None
+    own = recall_format.without_recalled(entry.body)
+    marks = [ranked.notes[found.row]] if found.row in ranked.notes else []
+    if own == entry.body:
+        return Passage(entry, ranked.excerpt(found.row, entry), [], marks)
+    headings = recall_format.HEADINGS.values()
+    own = "\n".join(line for line in own.splitlines() if line.strip("> ") not in headings)
+    excerpt = Excerpt(entry.title, own, ranked.wanted)
+    return Passage(entry, excerpt, [], marks) if own.strip() else None
 
 
 def _with_conclusions(graph: Graph, ranked: Ranked, passages: list[Passage]) -> list[Passage]:
@@ -109,8 +118,9 @@ def _conclusion(graph: Graph, ranked: Ranked, entry: Entry) -> list[Passage]:
     matches = np.zeros(corpus.rows, bool)
     matches[ending] = ranked.matches[ending]
     direct = {name: each for name, each in ranked.signals.items() if name in ("words", "meaning")}
-    found = hits.best_hits(graph, replace(ranked, matches=matches, signals=direct), 1)
-    return [each._replace(marks=["later in that thread"]) for each in map(_passage, found) if each]
+    found = hits.best_rows(graph, replace(ranked, matches=matches, signals=direct), 1)
+    passages = (_passage(ranked, each) for each in found)
+    return [each._replace(marks=["later in that thread", *each.marks]) for each in passages if each]
 
 
 def _quoted(
@@ -120,33 +130,21 @@ def _quoted(
     title, kind = extracts.shorten(entry.title, _TITLE_LENGTH), entry.entry_type
     if kind.lower() != "note" and not title.lower().startswith(kind.lower()):
         title = f"{kind}: {title}" if title else kind
-    source = sources.location(entry.source_kind, entry.source_ref, passage.line)
+    section, line = hits.place_of(entry, passage.excerpt, ranked.wanted)
+    if section and section not in f"{kind} {entry.title}":
+        title = ": ".join(filter(None, [title, extracts.shorten(section, _TITLE_LENGTH)]))
+    source = sources.location(entry.source_kind, entry.source_ref, line)
     heading = " ".join(f"{title} ({entry.agent} in {source or entry.thread_topic})".split())
     if entry.standing not in (standing.CURRENT, standing.UNMERGED):
         marks = [entry.standing_note, *marks]
-    before = entry.body[: max(entry.body.find(passage.text), 0)]
-    section = best_passage.heading_before(entry.body, passage.text)
-    section = "" if section in entry.title else extracts.shorten(section, _TITLE_LENGTH)
-    units = excerpts.units_of(passage.text, before, section)
-    asks = _ASKS_A_FIGURE.search(ranked.question.text) is not None
-    cuts = [excerpts.excerpt(units, ranked.idf, length, wants_a_figure=asks) for length in lengths]
-    text, *shorter = (f"{heading}\n  {cut}" if cut else heading for cut in cuts)
+    cuts = [passage.excerpt.text(length) for length in lengths]
+    text, *shorter = (heading if cut in title else f"{heading}\n  {cut}" for cut in cuts)
     date = times.in_utc(entry.timestamp)[:10]
     item = RecallItem(id=entry.entry_id, kind="entry", text=text, date=date, marks=marks)
     # A short body such as "Done." says little without its title.
     return RecallCandidate(
         item, cuts[0] if len(cuts[0].split()) > 2 else f"{title} {cuts[0]}", shorter
     )
-
-
-def _own_words(body: str, passage: str) -> str:
-    """The passage without pasted recalls. It can end inside one, so the whole body is checked."""
-    own = recall_format.without_recalled(body)
-    if own == body:
-        return passage
-    lines = (line for line in passage.splitlines() if line.strip() in own)
-    headings = recall_format.HEADINGS.values()
-    return "\n".join(line for line in lines if line.strip("> ") not in headings).strip()
 
 
 def _retirements(passage: Passage, believed: dict[str, Belief]) -> list[str]:

@@ -33,7 +33,7 @@ def hybrid(
     for signal, name, values in features:
         signals[signal][:size] += WEIGHTS[name] * values
     signals["words"][size:] = WEIGHTS["words"] * features.words[size:]
-    matches = words.scores > 0
+    matches = words.scores + words.in_diff > 0
     if similarity is not None:
         matches[:size] |= similarity.best >= LEAST_SIMILARITY
     # Neighbours are matches only for a query of several words. One word is just looked up.
@@ -67,11 +67,13 @@ def _lift_updates(corpus: Corpus, scores: Array) -> Array:
 
 def source_discounts(corpus: Corpus) -> Array:
     """The share of its score that each row loses. Sources are many, so some match by chance."""
-    if not (is_source := corpus.where("source_kind", bool)).any():
+    if corpus.is_written.all():
         return np.zeros(1)
     is_noise = corpus.where("role", (sources.BOT, sources.MERGE, sources.SWEEP).__contains__)
-    share = np.where(is_noise, weights.ROUTINE_SOURCE, weights.SOURCE)
-    return np.where(is_source & ~corpus.is_decision, share, 0)
+    share = np.select(
+        [is_noise, corpus.is_commit], [weights.ROUTINE_SOURCE, weights.COMMIT], weights.SOURCE
+    )
+    return np.where(corpus.is_written, 0, share)
 
 
 def lift_successors(judged: Standings, scores: Array, matches: Array) -> Array:

@@ -17,7 +17,8 @@ from threadgraph.git.repository import Repository
 from threadgraph.results import recall_format
 from threadgraph.results.answers import Recall, RecallItem
 from threadgraph.results.nodes import Remembered
-from threadgraph.search import confidence, question, quoting
+from threadgraph.search import absence, confidence, question, quoting, subjects
+from threadgraph.search.absence import Absence
 from threadgraph.search.budget import RecallCandidate, within_budget
 from threadgraph.search.hits import Ranked
 from threadgraph.search.quoting import Passage
@@ -75,11 +76,14 @@ def recall(
     evidence = evidence._replace(
         together=max([evidence.together, *shares]), cosine=max(evidence.cosine, lesson_cosine)
     )
-    verdict = confidence.judge(ranked, evidence, unknown)
-    if verdict == confidence.NONE and lesson_cosine >= _LEAST_LESSON_SIMILARITY:
+    absent = absence.find(graph, ranked, count)
+    verdict = confidence.judge(ranked, evidence, absent)
+    # A lesson is advice for a task, whatever the task names.
+    is_a_task = not (absent.is_the_subject and subjects.is_asked(query))
+    if verdict == confidence.NONE and is_a_task and lesson_cosine >= _LEAST_LESSON_SIMILARITY:
         verdict, passages = confidence.WEAK, []
     if verdict == confidence.NONE or not (passages or facts or lessons or remembered):
-        return _answer(confidence.NONE, unknown, {}, budget)
+        return _answer(confidence.NONE, unknown, absent, {}, budget)
     passages = passages[: _WEAK_ENTRIES if verdict == confidence.WEAK else None]
     episodes = [each.record for each in remembered if each.record.kind == journal.EPISODIC]
     found = {
@@ -88,13 +92,17 @@ def recall(
         "episode": [as_candidate(each, "episode") for each in episodes],
         "entry": quoting.candidates(code, ranked, passages, believed),
     }
-    return _answer(verdict, unknown, found, budget)
+    return _answer(verdict, unknown, absent, found, budget)
 
 
 def _answer(
-    verdict: str, unknown: list[str], found: dict[str, list[RecallCandidate]], budget: int
+    verdict: str,
+    unknown: list[str],
+    absent: Absence,
+    found: dict[str, list[RecallCandidate]],
+    budget: int,
 ) -> Recall:
-    opening = confidence.in_words(verdict, unknown)
+    opening = confidence.in_words(verdict, unknown, absent)
     cost = recall_format.count_tokens(opening) + 2 if opening else 0
     if cost > (budget / 4 if found else budget):
         opening, cost = "", 0

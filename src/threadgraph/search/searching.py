@@ -7,7 +7,7 @@ from threadgraph.enrich.backlog import Enricher
 from threadgraph.errors import InputError, ModelError, NotFoundError
 from threadgraph.results.answers import SearchResults
 from threadgraph.results.nodes import Entry
-from threadgraph.search import confidence, episodes, hits, lost_names, modes
+from threadgraph.search import absence, episodes, hits, lost_names, modes, reranking, subjects
 from threadgraph.search import question as questions
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.filters import Filters
@@ -83,11 +83,14 @@ class Searcher:
             if loose.results:
                 self._notify("Nothing has the exact phrase. These match without the quotes.")
             return loose
-        if found and ranked.mode != "semantic":
-            unknown = confidence.unknown_words(ranked, self.count)
-            if names := confidence.unknown_names(ranked.question.text, unknown):
-                self._notify(confidence.in_words(confidence.WEAK, names))
-        return SearchResults(results=found, total=len(found), mode=ranked.mode)
+        # For a few words that match nothing, the empty result says it all.
+        is_due = ranked.mode in ("hybrid", "keyword") and (
+            found or subjects.is_asked(request.query)
+        )
+        note = absence.find(self._graph, ranked, self.count).in_words if is_due else ""
+        return SearchResults(
+            results=found, total=len(found), mode=ranked.mode, is_only_near=bool(note), note=note
+        )
 
     def build_index(self) -> None:
         """Bring the index up to date now, so that the next search need not wait for it."""
@@ -133,6 +136,8 @@ class Searcher:
         modes.narrow(ranked, passing)
         if like:
             ranked.matches[row] = False
+        elif ranked.mode != "filter":
+            reranking.apply(self._graph, ranked, passing)
         return ranked
 
     def _prepare_vectors(self, head: Head, request: Request) -> tuple[Head, str | None]:

@@ -29,11 +29,11 @@ UNMERGED_POSITION = 1 << 30
 LABELS = ("thread", "status", *FILTER_FIELDS)
 """These columns hold text, as places in the segment's list of labels."""
 LINK_TYPES = ("REFERENCES", "SUPERSEDES", "AMENDS", "REVERTS")
-_COLUMNS = ("key", "entry_id", "position", "instant", "length", "cues", *LABELS)
+COLUMNS = ("key", "entry_id", "position", "instant", "length", "diff_length", "cues", *LABELS)
 _TITLE_REPEATS = 2
 _OPENING = 30
-IN_TITLE = " "
-"""This prefix marks a term in the postings of titles alone. No token has a space."""
+IN_TITLE, IN_DIFF = " ", "\t"
+"""These prefixes mark a term in the postings of titles alone, or of diffs. No token has one."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -46,6 +46,8 @@ class IndexDocument:
     instant: int
     title: str
     text: str
+    names: str = ""
+    """The files and the names in a commit's diff."""
     entry_id: str = ""
     status: str = ""
     filter_values: Sequence[str] = ("",) * len(FILTER_FIELDS)
@@ -163,11 +165,10 @@ def _postings(documents: Sequence[IndexDocument]) -> dict[str, Array]:
     hashes = np.array([hash_of(term) for term in flat], np.int64)
     known, rank = np.unique(hashes, return_inverse=True)
     pairs, counts = np.unique(rank[term_at] * len(documents) + owners, return_counts=True)
-    is_content = np.array(
-        [term[0] != IN_TITLE and not terms.is_stop(term) for term in flat], np.float64
-    )
+    is_content = np.array([not (e[0].isspace() or terms.is_stop(e)) for e in flat], np.float64)
     return {
         "length": np.bincount(owners, is_content[term_at], len(documents)).astype(np.int32),
+        "diff_length": np.array([len(each.names.split()) for each in documents], np.int32),
         "terms": known,
         "starts": np.searchsorted(pairs // len(documents), np.arange(len(known) + 1)),
         "documents": (pairs % len(documents)).astype(np.int32),
@@ -180,12 +181,13 @@ def _tokens(document: IndexDocument) -> list[str]:
     text = document.text.split()
     # A long text without a title says at its start what it is about.
     heading = title or (text[:_OPENING] if len(text) > 5 * _OPENING else [])
-    return [IN_TITLE + token for token in heading] + title * _TITLE_REPEATS + text
+    marked = [IN_TITLE + each for each in heading] + [IN_DIFF + e for e in document.names.split()]
+    return marked + title * _TITLE_REPEATS + text
 
 
 def _terms_of(token: str) -> Sequence[str]:
-    if token[0] == IN_TITLE:
-        return [IN_TITLE + term for term in terms.token_terms(token[1:])]
+    if token[0].isspace():
+        return [token[0] + term for term in terms.token_terms(token[1:])]
     return terms.token_terms(token)
 
 
@@ -219,7 +221,7 @@ def merge(segments: Sequence[Segment]) -> Segment:
     parts = list(zip(segments, masks, moved_to, strict=True))
     labels, recodings = united_labels(segments)
     is_live = np.concatenate(masks)
-    arrays = {name: joined_column(segments, recodings, name)[is_live] for name in _COLUMNS}
+    arrays = {name: joined_column(segments, recodings, name)[is_live] for name in COLUMNS}
     links = [(s["links"][mask[s["links"][:, 0]]], place) for s, mask, place in parts]
     arrays["links"] = np.concatenate([np.column_stack([p[k[:, 0]], k[:, 1:]]) for k, p in links])
     merged = Segment(arrays | _merged_postings(parts), labels)

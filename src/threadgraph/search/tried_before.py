@@ -23,9 +23,7 @@ _MOST_OF_THE_TITLE = 0.6
 def find(graph: Graph, ranked: Ranked, is_close: Callable[[Entry], bool]) -> list[RecallItem]:
     """They rank low as they are rejected, so they are compared among themselves."""
     corpus = ranked.corpus
-    is_undone = standings.of(corpus).are(standing.REJECTED) & corpus.where(
-        "source_kind", sources.COMMIT.__eq__
-    )
+    is_undone = standings.of(corpus).are(standing.REJECTED) & corpus.is_commit
     rows = np.flatnonzero((is_undone & ranked.matches)[: corpus.size])
     best = rows[np.argsort(-ranked.scores()[rows])[:_COMPARED]]
     entries = thread_queries.entries(graph, [corpus.key(int(row)) for row in best]).values()
@@ -53,10 +51,11 @@ def _with_its_revert(graph: Graph, tried: Entry) -> RecallItem:
     reverts = thread_queries.entries(graph, keys).values()
     said = (sentence for each in reverts for sentence in reasons.best(each.title, each.body))
     reason = " ".join(dict.fromkeys(said)) or "The revert gives no reason."
+    attempt = " ".join(reasons.best(tried.title, tried.body))
     return recall_format.commit_warning(
         "This was tried, and reverted",
         tried.title,
-        reason,
+        f"{reason} The attempt said: {attempt}" if attempt else reason,
         commit=tried.entry_id,
         timestamp=tried.timestamp,
         marks=[f"reverted by {tried.standing_by[0][:12]}"],

@@ -37,14 +37,20 @@ JUDGED = {
     "thread_title": 0.4,
     "asked_for_decision": 0.5,
 }
-WEIGHTS = FITTED | JUDGED
+# These were fitted to commits of git, musl and HAProxy that later commits describe.
+OF_COMMITS = {"diff": 5.0, "subject": 3.0, "pull": 2.0, "recent": 1.2, "substantial": 0.2}
+WEIGHTS = FITTED | JUDGED | OF_COMMITS
 """The weight of each feature in `features.py`, by its name."""
 
 BM25_K1, BM25_B = 0.9, 0.5
+COMMIT_K1, COMMIT_B = 1.5, 0.7
+"""A long commit message is long for its logs and its story, so its length counts for more."""
 NAME_AS_WORD = 0.1
 """How much an author's name counts as a word of the query."""
 PRESENCE = 0.8
 """The least share of its IDF that a word has, so that a very long entry can be found."""
+SAID_TWICE = 0.65
+"""The share of its weight that a word in a diff loses if the commit's message has it too."""
 MEANING_IN_OWN = 0.58
 """The share of an entry's own match that comes from its meaning. The rest is from its words."""
 SELF_CONTAINED_LENGTH = 60.0
@@ -58,6 +64,8 @@ UNMERGED, PROPOSED = 0.5, 0.1
 DEAD = 0.3
 """A rejected or superseded entry still leads if little else matches."""
 SOURCE = 0.2
-"""A document, commit, issue or conversation loses this, unless it is a decision."""
-ROUTINE_SOURCE = 0.4
+"""A document, issue or conversation loses this, unless it is a decision."""
+COMMIT = 0.35
+"""A commit loses more, as its subject and its diff are signals that the others lack."""
+ROUTINE_SOURCE = 0.5
 """A bot's entry, a merge or a sweeping commit loses this instead."""

@@ -9,7 +9,7 @@ from threadgraph.decision_rules import mentions
 from threadgraph.domain import sources
 from threadgraph.domain.sources import Reference, SourceEntry
 from threadgraph.git.log import Commit
-from threadgraph.text import extracts, reasons
+from threadgraph.text import extracts, trailers
 from threadgraph.values import limits, times
 
 SWEEPING_FILES = 50
@@ -90,7 +90,7 @@ def _read(
 ) -> CommitEntry | None:
     message = commit.message.strip()[:_LONGEST_MESSAGE]
     subject, _, rest = message.partition("\n")
-    reason, role = reasons.without_trailers(rest), "author"
+    reason, role = trailers.removed_from(rest), "author"
     if len(commit.parents) > 1:
         role = sources.MERGE
         if _ROUTINE_MERGE.match(subject):

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from threadgraph.symbols import definitions, languages, tokens
-from threadgraph.text import extracts, reasons, secrets
+from threadgraph.text import causes, extracts, secrets
 
 _MARKS = re.compile(
     r"""^[ \t]*(?:/[*/]+!?|\*+(?!/)|#+|--|\"{3}|'{3})|(?:\*+/|\"{3}|'{3})\s*\Z""", re.M
@@ -47,7 +47,7 @@ def of_lines(path: str, file: str, first: int, last: int, *, is_a_whole: bool) -
             found.append(each.text)
     for each in (each for each in comments if each.last >= first):
         is_docstring = each.text.startswith(_DOCSTRING) and not found
-        if not is_a_whole or is_docstring or reasons.gives_one(each.text):
+        if not is_a_whole or is_docstring or causes.strength(each.text):
             found.append(each.text)
     return _first_few(found)
 
@@ -55,7 +55,7 @@ def of_lines(path: str, file: str, first: int, last: int, *, is_a_whole: bool) -
 def of_file(path: str, file: str) -> list[str]:
     """Those anywhere in it that name a cause."""
     found = (each.text for each in _comments(path, file) if not each.text.startswith(_DOCSTRING))
-    return _first_few(filter(reasons.names_a_cause, found))
+    return _first_few(filter(causes.names_one, found))
 
 
 def _first_few(comments: Iterable[str]) -> list[str]:

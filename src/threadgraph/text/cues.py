@@ -22,12 +22,14 @@ class Asks(Flag):
     """A summary, an order of events, or a whole discussion."""
     FOR_THE_PRESENT = auto()
     """A value as it is now."""
+    FOR_A_REASON = auto()
+    FOR_A_FIGURE = auto()
 
 
 # Cues only tell short entries apart: a long one has them all.
 _READ_AT_MOST = 600
 _ENDING = 200
-_LONGEST_UNMARKED = 10
+_LONGEST_UNMARKED = 14
 _WORD = re.compile(r"[a-z]+")
 _TIME_WORDS = frozenset(
     """yesterday today tomorrow tonight ago recently last next week weeks weekend weekends month
@@ -38,9 +40,13 @@ _NAME = re.compile(r'[A-Z](?<=[a-z] .)|["“\d]')
 _FIRST_PERSON = re.compile(r"\bI\b|\b[Mm]y\b")
 _UPDATE_WORDS = frozenset(
     """now recently instead new updated changed moved switched raised lowered increased decreased
-    reduced extended improved adjusted rescheduled postponed revised reached""".split()
+    reduced extended improved adjusted rescheduled postponed revised reached bumped doubled
+    halved shortened grew grown rose dropped anymore""".split()
 )
-_UPDATE = re.compile(rf"\b(?:no longer|{'|'.join(sorted(_UPDATE_WORDS))})\b", re.IGNORECASE)
+_UPDATE = re.compile(
+    rf"\b(?:no longer|any more|from \S+ (?:\S+ )?to \W?\d+|{'|'.join(sorted(_UPDATE_WORDS))})\b",
+    re.IGNORECASE,
+)
 
 _ASKS_MANY = re.compile(
     r"\b(?:summar\w+|overview|recap|discuss\w*|talk\w* about|present\w*|opinions?"
@@ -49,15 +55,24 @@ _ASKS_MANY = re.compile(
     re.IGNORECASE,
 )
 _ASKS_VALUE = re.compile(
-    r"\b(?:(?:what|when|which|where|who)(?:['’]s|(?: \w+){0,4} (?:is|are|do|does|am|should))"
+    r"\b(?:(?:what|when|which|where|who)"
+    r"(?:['’]s|(?: \S+){0,6} (?:is|are|do|does|am|should|will|has|have))"
     r"|how (?:many|much|long|often)|current\w*|now|today|latest|still)\b",
     re.IGNORECASE,
 )
-_ASKS_PAST = re.compile(r"\b(?:did|was|were|first|original\w*|between|before)\b", re.IGNORECASE)
+_ASKS_PAST = re.compile(
+    r"\b(?:did|was|were|at first|original\w*|initial\w*|between|before)\b", re.IGNORECASE
+)
 _ASKS_TIME = re.compile(
     r"(?:^|[,.:;] |\b(?:and|since) )\W*when\b|\bhow long\b"
     r"|\b(?:which|what) (?:year|month|week|day|date)\b",
     re.IGNORECASE,
+)
+_ASKS_REASON = re.compile(
+    r"\b(?:why|how come|reason\w*|rationale|motivat\w+|purpose|point of|what for)\b", re.IGNORECASE
+)
+_ASKS_FIGURE = re.compile(
+    r"\b(?:how (?:many|much|long|often)|when|what (?:is|was|are))\b", re.IGNORECASE
 )
 _ASKS_NAME = re.compile(r"\b(?:which|where|who|names?)\b", re.IGNORECASE)
 _ASKS_DECISION = re.compile(
@@ -79,13 +94,19 @@ def held_by(body: str) -> Cue:
         found |= Cue.NAME
     if words & {"i", "my"} and _FIRST_PERSON.search(start):
         found |= Cue.FIRST_PERSON
-    if (words & _UPDATE_WORDS or "longer" in words) and _UPDATE.search(start):
+    if (words & _UPDATE_WORDS or words & {"longer", "more", "from"}) and _UPDATE.search(start):
         found |= Cue.UPDATE
     return found
 
 
+def tells_of_a_change(sentence: str) -> bool:
+    return _UPDATE.search(sentence) is not None
+
+
 def manner_of(question: str) -> Asks:
     found = Asks.OF_ONESELF if _FIRST_PERSON.search(question) else Asks(0)
+    found |= Asks.FOR_A_REASON if _ASKS_REASON.search(question) else Asks(0)
+    found |= Asks.FOR_A_FIGURE if _ASKS_FIGURE.search(question) else Asks(0)
     if _ASKS_MANY.search(question):
         return found | Asks.FOR_MANY
     # A pasted statement has such words too.

@@ -1,20 +1,15 @@
 """Summaries made of a text's own sentences."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from threadgraph.text import code_spans, terms
+from threadgraph.text import prose, terms
 
 _ENTRY_LENGTH = 280
 _THREAD_LENGTH = 480
 _READ_AT_MOST = 20_000
 _SENTENCES_WEIGHED = 40
 
-_NOT_PROSE = re.compile(r"\s*(?:#{1,6}\s|\||<!--|---|(?:spec|tags):)", re.IGNORECASE)
-_ITEM = re.compile(r"\s*(?:[-*+>]|\d{1,3}[.)])\s+")
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+(?=\W?[A-Z0-9`])|(?<=。)"
-)
 _CONCLUSION = re.compile(
     r"\b(?:decid|decision|chos|agreed|going with|moving forward|will use|root cause|fixed|"
     r"resolved|shipped|conclu|approved|rejected|purpose|in short|tl;dr)",
@@ -25,7 +20,7 @@ _OUTCOMES = {"decision": "Decided", "closure": "Closed"}
 
 def entry_extract(title: str, body: str) -> str:
     """The one or two sentences that open the entry, state a conclusion, or echo its title."""
-    found = list(sentences(body))[:_SENTENCES_WEIGHED]
+    found = prose.sentences(body[:_READ_AT_MOST])[:_SENTENCES_WEIGHED]
     if len(found) > 2:
         about = set(terms.query_terms(title))
         best = sorted(range(len(found)), key=lambda at: -_worth(found[at], at, about))
@@ -60,19 +55,6 @@ def shorten(text: str, length: int) -> str:
 def _headline(title: str, summary: str) -> str:
     title = re.sub(r"^(?:decision|closure):\s*", "", title.strip(), flags=re.IGNORECASE)
     return summary if not title or summary.startswith(title) else f"{title.rstrip('.')}. {summary}"
-
-
-def sentences(body: str) -> Iterator[str]:
-    paragraphs = [""]
-    for line in code_spans.FENCED.sub("", body[:_READ_AT_MOST]).splitlines():
-        if item := _ITEM.match(line):
-            paragraphs.append(line[item.end() :])
-        elif not line.strip() or _NOT_PROSE.match(line):
-            paragraphs.append("")
-        else:
-            paragraphs[-1] += f" {line}"
-    for paragraph in paragraphs:
-        yield from filter(None, _SENTENCE_END.split(" ".join(paragraph.replace("**", "").split())))
 
 
 def _worth(sentence: str, position: int, about: set[str]) -> float:

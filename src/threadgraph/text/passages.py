@@ -2,8 +2,10 @@
 
 import re
 
+from threadgraph.text import trailers
+
 VERSION = 1
-"""Raise this with any change to the rules here, as stored vectors stand for these passages."""
+"""Raise this if a change here moves the cuts, as stored vectors stand for these passages."""
 
 _LONGEST = 800
 _SHORTEST = 300
@@ -11,19 +13,25 @@ _TITLE_IN_PASSAGE = 150
 _BREAKS = [re.compile(each) for each in (r"\n(?=#)", r"\n\s*\n", r"\n", r"[.!?;]\s|。", r"\s")]
 
 
-def split(body: str) -> list[str]:
-    """Cut a text into one or more passages, each at the strongest break that leaves a fair size."""
-    found, start = [], 0
-    while len(body) - start > _LONGEST:
+def spans(body: str) -> list[tuple[int, int]]:
+    """Where each passage starts and ends: at the strongest break that leaves a fair size."""
+    found, start, last = [], 0, trailers.start(body)
+    while last - start > _LONGEST:
         window = (start + _SHORTEST, start + _LONGEST)
         ends = ([each.end() for each in pattern.finditer(body, *window)] for pattern in _BREAKS)
         end = next((each[-1] for each in ends if each), window[1])
-        found.append(body[start:end])
+        found.append((start, end))
         start = end
-    return [text for passage in [*found, body[start:]] if (text := passage.strip())] or [""]
+    return [(a, b) for a, b in [*found, (start, last)] if body[a:b].strip()] or [(0, 0)]
+
+
+def split(body: str) -> list[str]:
+    """Cut a text into one or more passages. Its trailers are in none."""
+    return [body[start:end].strip() for start, end in spans(body)]
 
 
 def to_embed(title: str, body: str) -> list[str]:
-    """The texts to embed for an entry: its passages, with the title before the first."""
+    """The texts to embed for an entry: its passages, of which the first starts with the title."""
     first, *rest = split(body)
-    return [f"{title[:_TITLE_IN_PASSAGE]}\n{first}".strip(), *rest]
+    opening = "" if first.startswith(title) else title[:_TITLE_IN_PASSAGE]
+    return [f"{opening}\n{first}".strip(), *rest]

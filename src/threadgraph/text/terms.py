@@ -96,6 +96,10 @@ def query_terms(text: str) -> list[str]:
     return [term for term in found if not is_stop(term)] or found
 
 
+def is_a_past_form(word: str) -> bool:
+    return word.endswith("ed") or word in _IRREGULAR
+
+
 def is_stop(term: str) -> bool:
     return term.startswith(_STOP_MARK)
 

@@ -28,7 +28,7 @@ class EntryRow(NamedTuple):
     body: str
     summary: str
     names: str
-    """Those that a commit's diff added or removed."""
+    """The files and the names in a commit's diff."""
     vector_model: str
     vectors: str
     links: list[tuple[str, str]]

@@ -59,6 +59,18 @@ class Loss(NamedTuple):
     name_now: str
 
 
+class Fate(NamedTuple):
+    """A commit that added or removed a symbol."""
+
+    symbol_key: str
+    name: str
+    kind: str
+    instant: int
+    commit_key: str
+    commit: str
+    title: str
+
+
 def progress(graph: Graph) -> DiffProgress:
     return DiffProgress(*graph.row("symbols/progress"))
 
@@ -136,6 +148,14 @@ def has(graph: Graph, name: str) -> bool:
 def losses(graph: Graph, names: Sequence[str]) -> list[Loss]:
     """The commits that took these names from a symbol, newest first."""
     return [Loss(*row) for row in graph.value("symbols/losses", names=names)]
+
+
+def fates(graph: Graph, keys: Sequence[str]) -> dict[str, list[Fate]]:
+    """Those of the symbols that each entry names, oldest first."""
+    found: dict[str, list[Fate]] = {}
+    for key, *row in graph.value("symbols/fates", keys=keys):
+        found.setdefault(key, []).append(Fate(*row))
+    return found
 
 
 def entries_about(graph: Graph, symbol_key: str) -> list[str]:

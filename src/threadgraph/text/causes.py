@@ -1,0 +1,35 @@
+"""The words by which a sentence or a heading gives a reason. English only."""
+
+import re
+
+_CAUSE = re.compile(
+    r", so\b|\b(?:because|since|so (?:that|we|it|the|they|an?|there|this|let)|otherwise"
+    r"|in order to|due to|hence|therefore|thus|as a result|reasons?|avoid\w*|prevent\w*|ensures?"
+    r"|caus\w+|leads? to|led to|result(?:s|ed|ing) in|work ?arounds?|given that"
+    r"|(?<!such )(?<!same )as (?:we|it|they|this|there|these)"
+    r"|(?:this|which) (?:\w+ )?(?:means|allows?|makes?|lets|gives|saves|keeps|enables?|reduces?)"
+    r"|to (?:allow|keep|stop|save|make|reduce|support|simplify|enable|improve))\b"
+)
+_TROUBLE = re.compile(
+    r"\b(?:problem\w*|bug|crash\w*|leak\w*|race|deadlock\w*|hangs?|regress\w+|br[eo]aks?|broken?"
+    r"|fail\w*|wrong\w*|incorrect\w*|slow\w*|too \w+|cannot|must|needs?|needed|requir\w+"
+    r"|would|however|but|instead|no longer|not|never)\b|n['’]t\b"
+)
+_HEADING = re.compile(
+    r"\b(?:why|rationale|reason\w*|motivation|justification|problem|context|drivers?|outcome"
+    r"|pros|cons|benefits|drawbacks|(?:dis)?advantages)\b"
+)
+
+
+def names_one(sentence: str) -> bool:
+    return _CAUSE.search(sentence.lower()) is not None
+
+
+def strength(sentence: str) -> float:
+    """From 0 to 1. Naming a cause counts twice as much as telling of trouble."""
+    lower = sentence.lower()
+    return (2 * bool(_CAUSE.search(lower)) + bool(_TROUBLE.search(lower))) / 3
+
+
+def are_under(heading: str) -> bool:
+    return _HEADING.search(heading.lower()) is not None

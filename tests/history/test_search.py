@@ -1,0 +1,44 @@
+"""Finding commits by what they did."""
+
+from tests.stores import git
+
+
+def titles(project, query):
+    return [hit.entry.title for hit in project.memory.search(query).results]
+
+
+def test_a_commit_is_found_by_the_names_and_files_in_its_diff(project):
+    project.commit("Start", {"net/upload.py": "def send(part):\n    post(part)\n"})
+    project.commit("Be kind", {"net/upload.py": "def send(part):\n    post(part, backoff=2)\n"})
+    project.commit("Tidy", {"mail/digest.py": "LIMIT = 3\n"})
+    project.memory.init()
+    assert titles(project, "when did uploads get a backoff")[0] == "Be kind"
+    assert titles(project, "digest.py") == ["Tidy"]
+
+
+def test_a_plan_whose_code_is_gone_is_marked_and_stands_below_the_removal(project):
+    body = "Walking a huge tree hangs, so cap the watch: `count_folders` stops at `MOST_FOLDERS`."
+    project.commit("Start", {"watch.py": "def watch():\n    pass\n"})
+    project.memory.init()
+    project.memory.say("hang", title="Cap the watch", body=body, date="2001-01-01")
+    capped = "MOST_FOLDERS = 256\n\n\ndef count_folders(top):\n    return len(walk(top))\n"
+    project.commit("Do it", {"cap.py": capped})
+    question = "why does walking a huge tree hang?"
+    plan = project.memory.search(question).results[0]
+    assert (plan.entry.title, plan.note) == ("Cap the watch", "")
+    gone = project.commit("Move the work to a thread", {"cap.py": ""})
+    removal, plan, *_ = project.memory.search(question).results
+    assert (removal.node_id, plan.entry.title) == (gone, "Cap the watch")
+    assert plan.note.startswith(f"Code that it names was removed by {gone[:8]}")
+    assert plan.note.endswith("MOST_FOLDERS, count_folders")
+    assert plan.note in project.memory.recall(question).text
+
+
+def test_a_lost_file_version_does_not_stop_a_build(project):
+    project.commit("Start", {"a.py": "x = 1\n"})
+    blob = git(project.root, "rev-parse", "HEAD:a.py").strip()
+    project.commit("Go on", {"a.py": "x = 2\n"})
+    (project.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    project.memory.init()
+    report = project.memory.build(skip_embeddings=True)
+    assert (report.entries, blob in report.problems[0]) == (3, True)
