@@ -133,7 +133,7 @@ def main():
         if given.store:
             score_questions(given.store, given.questions, stores)
         if given.data:
-            sets = question_sets.read_all(given.data)
+            sets = question_sets.read_all(given.data) | {"updates": [question_sets.read_updates()]}
             off_topic = [
                 q for each in sets["meetings"] for q in each.queries if q.kind == "product"
             ]

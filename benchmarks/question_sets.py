@@ -104,6 +104,21 @@ def read_stores(path: Path) -> Iterator[Collection]:
         yield found
 
 
+def read_updates() -> Collection:
+    """Model-written notes. A value is stated and changed, and a third note is beside the point."""
+    lines = Path(__file__).with_name("data").joinpath("updates.jsonl").read_text("utf-8")
+    found, start = Collection("updates"), datetime(2026, 1, 1, tzinfo=UTC)
+    for number, case in enumerate(map(json.loads, lines.splitlines())):
+        for month, key in enumerate(("old", "new", "other")):
+            when = start + timedelta(days=60 * month + number)
+            found.add(f"{key}-{number}", f"{key}-{number}", when, body=case[key])
+        new = f"new-{number}"
+        found.queries.append(
+            Query(case["question"], {f"old-{number}", new}, None, frozenset([new]))
+        )
+    return found
+
+
 def read_lines(path: Path) -> list[dict]:
     with gzip.open(path, "rt", encoding="utf-8") as file:
         return [json.loads(line) for line in file]
@@ -167,4 +182,5 @@ MEASURES = {
     "peps": ("MRR", reciprocal_rank),
     "locomo": ("R@10", recall),
     "bugs": ("R@10", recall),
+    "updates": ("R@10", recall),
 }
