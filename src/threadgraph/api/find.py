@@ -111,7 +111,7 @@ class FindVerbs(Verbs):
         code, folder = self._store.code_repository(), self._workspace.settings.working_dir
         explainer = why.Explainer(
             self._graph,
-            Checkout.of(code),
+            Checkout.of(code, self.threads_dir),
             folder,
             self._may_read_code(),
             limit,
@@ -138,9 +138,10 @@ class FindVerbs(Verbs):
             committed: Take lines and names as HEAD has them, not the work tree.
         """
         self._catch_up_with_code()
+        code = self._store.code_repository() if self._may_read_code() else None
         return timeline.listed(
             self._graph,
-            self._store.code_repository() if self._may_read_code() else None,
+            Checkout.of(code, self.threads_dir),
             self._workspace.settings.working_dir,
             os.fspath(target),
             limit=limit,

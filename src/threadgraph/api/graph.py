@@ -240,6 +240,7 @@ class GraphVerbs(Verbs):
     def _code_targets(self) -> CodeTargets:
         """Only a store that has the commits is told what the repository holds."""
         has_history = self._graph.counts().nodes["Commit"] > 0
-        checkout = Checkout.of(self._store.code_repository()) if has_history else None
+        code = self._store.code_repository() if has_history else None
+        checkout = Checkout.of(code, self.threads_dir)
         folder = self._workspace.settings.working_dir
         return CodeTargets(self._graph, checkout, folder, self._store.notify)

@@ -1,7 +1,9 @@
 """One look at the code's repository: which files it has, what they held, and where they went."""
 
+import os
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
 
 from threadgraph.code.tree import Tree
 from threadgraph.git import blame, diff, index, log, objects, renames
@@ -18,21 +20,26 @@ _PROSE = ("*.md", "*.rst", "*.adoc", "*.txt", "*.jsonl")
 class Checkout:
     """A repository at its HEAD. Git is asked each thing once, and only when it is needed."""
 
-    def __init__(self, repository: Repository, head: str) -> None:
+    def __init__(self, repository: Repository, head: str, store: Path | None = None) -> None:
+        """The files under `store` are hidden, as their names would give away tenants' topics."""
         self.repository = repository
+        self._hidden = (store_prefix(repository, store),) if store else ()
         self.head = head
         self.is_ancestor = cache(repository.is_ancestor)
 
     @classmethod
-    def of(cls, repository: Repository | None) -> "Checkout | None":
+    def of(cls, repository: Repository | None, store: Path | None = None) -> "Checkout | None":
         """None without a repository, a first commit or git."""
         head = repository and repository.has_git and repository.commit()
-        return cls(repository, head) if repository and head else None
+        return cls(repository, head, store) if repository and head else None
 
     @cached_property
     def files(self) -> Tree:
         """The files that are tracked and have not been deleted from the work tree."""
-        return Tree({*index.tracked(self.repository)} - {*self._deleted})
+        return Tree({*filter(self.shows, index.tracked(self.repository))} - {*self._deleted})
+
+    def shows(self, path: str) -> bool:
+        return not path.startswith(self._hidden)
 
     @cached_property
     def _deleted(self) -> list[str]:
@@ -55,7 +62,7 @@ class Checkout:
 
     def former_files(self, known: Renames) -> Tree:
         """The paths that files have given up."""
-        return Tree(path for path in known.by_name if path not in self.files)
+        return Tree(path for path in known.by_name if path not in self.files and self.shows(path))
 
     def names_today(self, cited: Collection[str]) -> dict[str, str]:
         """The file that each path stands for, though it may be a short name or an old one."""
@@ -82,6 +89,11 @@ class Checkout:
     def still_in_code(self, texts: Collection[str]) -> set[str]:
         """The names and lines that a tracked file has. Prose is skipped: it names dead code."""
         return index.grep(self.repository, texts, skip=_PROSE) if texts else set()
+
+
+def store_prefix(code: Repository, store_folder: Path) -> str:
+    """How the paths of the store's files start."""
+    return f"{os.path.relpath(os.path.realpath(store_folder), os.path.realpath(code.root))}/"
 
 
 @lru_cache(maxsize=16)

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from threadgraph.code import file_decisions, folders
+from threadgraph.code import file_decisions
+from threadgraph.code.checkout import store_prefix
 from threadgraph.code.source import Source
 from threadgraph.errors import InputError
 from threadgraph.git import objects
@@ -21,7 +22,7 @@ def of(graph: Graph, source: Source, days: int | None) -> CodeMap:
     if days is not None and not 0 < days <= _MOST_DAYS:
         raise InputError(f"The days must be from 1 to {_MOST_DAYS:,}, not {days}.")
     repository, head = source.checkout.repository, source.checkout.head
-    store = folders.store_prefix(repository, source.store_folder)
+    store = store_prefix(repository, source.store_folder)
     files = {
         path: MappedFile(path=path, lines=lines)
         for path, lines in _line_counts(repository, head).items()

@@ -1,11 +1,11 @@
 """`files`: one folder of the repository, with what is on record about each thing in it."""
 
-import os
 import posixpath
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from threadgraph.code import file_decisions
+from threadgraph.code.checkout import store_prefix
 from threadgraph.git import index
 from threadgraph.git.repository import Repository
 from threadgraph.results.answers import FileTree, Person, TreeItem
@@ -46,11 +46,6 @@ def listed(graph: Graph, code: Repository | None, store_folder: Path, folder: st
         for name in sorted(is_folder, key=lambda name: (not is_folder[name], name.casefold()))
     ]
     return FileTree(items=items)
-
-
-def store_prefix(code: Repository, store_folder: Path) -> str:
-    """How the paths of the store's files start."""
-    return f"{os.path.relpath(os.path.realpath(store_folder), os.path.realpath(code.root))}/"
 
 
 def _most_active(commits: Counter[str]) -> list[Person]:

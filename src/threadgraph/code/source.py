@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
-from threadgraph.code import file_decisions, folders, timeline
-from threadgraph.code.checkout import Checkout
+from threadgraph.code import file_decisions, timeline
+from threadgraph.code.checkout import Checkout, store_prefix
 from threadgraph.errors import InputError, LimitError, NotFoundError
 from threadgraph.git import blame, diff, log, objects
 from threadgraph.git.repository import Repository
@@ -103,7 +103,7 @@ class Source:
             for folder in PurePosixPath(path).parents[:-1]
             for mark in _MARKS_OF_A_STORE
         ]
-        own = folders.store_prefix(repository, self.store_folder)
+        own = store_prefix(repository, self.store_folder)
         return path.startswith(own) or bool(objects.blobs_at(repository, marks))
 
 

@@ -31,7 +31,7 @@ _KINDS = {diff.ADDED: pairing.ADDED, diff.DELETED: pairing.REMOVED, diff.RENAMED
 
 def listed(
     graph: Graph,
-    repository: Repository | None,
+    checkout: Checkout | None,
     working_dir: Path,
     target: str,
     *,
@@ -41,7 +41,7 @@ def listed(
     notify: Notify,
 ) -> History:
     most, typed = limits.check_limit(limit) or _USUAL_CHANGES, targets.parse(target)
-    if (checkout := Checkout.of(repository)) is None:
+    if checkout is None:
         raise InputError("There is no git history here. Run `init` in the code's repository.")
     with opened(checkout.repository, checkout.head, committed=committed) as lineage:
         meant = resolve(graph, checkout, lineage, working_dir, typed)
@@ -134,7 +134,8 @@ def of_path(checkout: Checkout, lineage: Lineage, path: str) -> Iterator[Change]
     names = {each for each in file.names if known.by_name[each] is file} if file else {path}
     paths, cut_off = sorted({*names, *(file.names if file else ())}), repository.shallow_commits()
     for commit in log.commits(repository, checkout.head, paths=paths, renames=bool(file)):
-        own = [each for each in commit.changes if not file or each.path in names]
+        shown = (each for each in commit.changes if checkout.shows(each.path))
+        own = [each for each in shown if not file or each.path in names]
         if own and commit.hash not in cut_off:
             names |= {each.old_path for each in own}
             kinds = {_kind(lineage, commit, each) for each in own[: 1 if file else 20]}

@@ -1,6 +1,9 @@
-"""Finding commits by what they did."""
+"""What search, `history` and `why` say of commits, and what they keep back."""
+
+import pytest
 
 from tests.stores import git
+from threadgraph import NotFoundError
 
 
 def titles(project, query):
@@ -42,3 +45,17 @@ def test_a_lost_file_version_does_not_stop_a_build(project):
     project.memory.init()
     report = project.memory.build(skip_embeddings=True)
     assert (report.entries, blob in report.problems[0]) == (3, True)
+
+
+def test_history_and_why_name_no_file_of_the_store(project, open_memory, notices):
+    project.memory.init()
+    other = open_memory(project.memory.threads_dir, tenant="other")
+    for topic in ("merger-talks", "layoffs"):
+        other.say(topic, body="Keep it quiet.")
+    project.commit("Save the threads", {})
+    (stored, *_) = git(project.root, "ls-files", "threads/tenants").split()
+    assert [each.title for each in project.memory.history(".").changes] == ["start"]
+    for target in ("threads", "threads/tenants/other", stored, f"{stored}:1"):
+        with pytest.raises(NotFoundError):
+            project.memory.history(target)
+    assert project.memory.why(f"{stored}:1").total == 0
