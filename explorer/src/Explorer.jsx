@@ -41,10 +41,13 @@ const VIEWS = {
 };
 
 async function signIn() {
-  const [session, ...rest] = await Promise.all([get("session"), get("revision"), map.isFirst()]);
-  stayWith(session.store);
-  await openDrafts(session);
-  return [session, ...rest];
+  async function openSession() {
+    const session = await get("session");
+    stayWith(session.store);
+    await openDrafts(session);
+    return session;
+  }
+  return Promise.all([openSession(), get("revision"), map.isFirst()]);
 }
 
 export function Explorer() {

@@ -47,7 +47,7 @@ function linesOf(tree) {
   return lines;
 }
 
-onmessage = ({ data: { name, text } }) => {
+onmessage = ({ data: { name, text }, ports: [reply] }) => {
   const language = [name, name.split(".").at(-1)].find(lowlight.registered);
-  if (language) postMessage(linesOf(lowlight.highlight(language, text)));
+  if (language) reply.postMessage(linesOf(lowlight.highlight(language, text)));
 };

@@ -1,5 +1,5 @@
 // Loading, and loading again when the store changes, with what is shown left in place meanwhile.
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 
 const listeners = new Set();
 let round = 0;
@@ -23,7 +23,8 @@ export function useRound() {
 export function useLoaded(key, load) {
   const [state, setState] = useState({});
   const now = useRound();
-  useEffect(() => {
+  // The request goes out before the page is painted, so that the two overlap.
+  useLayoutEffect(() => {
     let isWanted = true;
     // If the server is merely away, what it last said is still worth reading.
     const failed = (error) => (was) => ({

@@ -62,18 +62,36 @@ function Note({ first, last, isRepeat, commit: { title, reason, author, timestam
   );
 }
 
-function Blocks({ lines, starts }) {
-  const blocks = [];
-  for (let at = 0; at < lines.length; at += BLOCK) blocks.push(lines.slice(at, at + BLOCK));
-  const line = (pairs, number) => (
-    <div class={starts.has(number) ? "line defining" : "line"} data-lines={number}>
-      {coloured(pairs)}
+/** A block gets its colours when it first comes near, as colouring all takes half a second. */
+function Block({ lines, first, starts }) {
+  const [element, [isNear, setNear]] = [useRef(), useState(first === 1)];
+  useLayoutEffect(() => {
+    const watch = new IntersectionObserver(
+      (changes) => changes.some((each) => each.isIntersecting) && setNear(true),
+      { root: element.current.closest(".listing"), rootMargin: "100%" },
+    );
+    watch.observe(element.current);
+    return () => watch.disconnect();
+  }, []);
+  const line = (pairs, at) => (
+    <div class={starts.has(first + at) ? "line defining" : "line"} data-lines={first + at}>
+      {isNear ? coloured(pairs) : pairs.map(([text]) => text).join("")}
     </div>
   );
-  return blocks.map((block, at) => (
-    <div class="block" style={{ "--count": block.length }}>
-      {block.map((pairs, within) => line(pairs, at * BLOCK + within + 1))}
+  return (
+    <div class="block" ref={element} style={{ "--count": lines.length }}>
+      {lines.map(line)}
     </div>
+  );
+}
+
+function Blocks({ lines, starts }) {
+  return Array.from({ length: Math.ceil(lines.length / BLOCK) }, (_, at) => (
+    <Block
+      lines={lines.slice(at * BLOCK, (at + 1) * BLOCK)}
+      first={at * BLOCK + 1}
+      starts={starts}
+    />
   ));
 }
 

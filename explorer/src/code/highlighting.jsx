@@ -1,5 +1,5 @@
 // Source code as text in colours. It is plain until the worker answers.
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 import { nameOf } from "./paths.jsx";
 
@@ -14,17 +14,25 @@ function legible(line) {
   return line.slice(0, LONGEST_LINE).replace(CONTROLS, spelt) + cut;
 }
 
+// The worker is loaded once, while the first file is still on its way.
+let worker;
+export const loadHighlighter = () => (worker ??= new Worker("assets/highlighter.js"));
+
 /** Each line as pairs of a text and its class. */
 export function useHighlighted(path, lines) {
   const text = useMemo(() => lines.map(legible).join("\n"), [lines]);
   const plain = useMemo(() => text.split("\n").map((line) => [[line]]), [text]);
   const [answer, setAnswer] = useState();
-  useEffect(() => {
-    const worker = new Worker("assets/highlighter.js");
-    worker.onmessage = ({ data }) => (setAnswer({ text, data }), worker.terminate());
-    worker.postMessage({ name: nameOf(path).toLowerCase(), text });
-    return () => worker.terminate();
+  // It is asked before the plain lines are drawn, so that it works meanwhile.
+  const reply = useMemo(() => {
+    const { port1, port2 } = new MessageChannel();
+    loadHighlighter().postMessage({ name: nameOf(path).toLowerCase(), text }, [port2]);
+    return port1;
   }, [path, text]);
+  useLayoutEffect(() => {
+    reply.onmessage = ({ data }) => setAnswer({ text, data });
+    return () => reply.close();
+  }, [reply]);
   return answer?.text === text ? answer.data : plain;
 }
 

@@ -21,7 +21,8 @@ let opensOnIt;
 /** Whether the store has commits and no threads. It is asked once, so the page does not change. */
 export async function isFirst() {
   const has = async (source) => (await get("list", { source, limit: 1 })).threads.length > 0;
-  return (opensOnIt ??= !(await has()) && (await has("commit")));
+  const [hasThreads, hasCommits] = await Promise.all([has(), has("commit")]);
+  return (opensOnIt ??= !hasThreads && hasCommits);
 }
 
 export function Panel({ address }) {

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 
 import { go, href } from "../address.js";
 import { get } from "../api.js";
+import { loadHighlighter } from "../code/highlighting.jsx";
 import { Listing } from "../code/Listing.jsx";
 import { Crumbs, folderOf, nameOf } from "../code/paths.jsx";
 import { Reasons } from "../code/Reasons.jsx";
@@ -12,7 +13,10 @@ import { counted, EntryRow, Progress } from "../parts.jsx";
 export const layout = "list";
 
 // The panel loads for itself, as picking a line needs no new copy of the file.
-export const load = () => ({});
+export function load() {
+  loadHighlighter();
+  return {};
+}
 
 const spelt = ({ first, last }) => (first === last ? `${first}` : `${first}-${last}`);
 
