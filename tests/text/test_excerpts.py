@@ -91,10 +91,21 @@ def test_link_syntax_is_left_out_and_code_is_not(written, read):
 
 
 @pytest.mark.parametrize(
-    "line", ["Trade-off: it is slower.", "Fixes the leak in #12.", "Follow-up: we must ask them."]
+    "line",
+    [
+        "Trade-off: it is slower.",
+        "Fixes the leak in #12.",
+        "Follow-up: we must ask them.",
+        "Caused by: a full disk",
+    ],
 )
 def test_prose_that_looks_like_a_trailer_is_kept(line):
     assert not trailers.is_one(line)
+
+
+@pytest.mark.parametrize("body", ["Status: blocked on legal", "It stops at `<!--` and fails."])
+def test_what_only_looks_like_a_template_is_still_shown(body):
+    assert excerpt("News", body, "news") == body
 
 
 def test_trailers_and_a_repeated_title_are_not_embedded():

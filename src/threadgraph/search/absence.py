@@ -129,7 +129,8 @@ class _Record:
 
     def has_a_form_of(self, phrase: Phrase, unknown: Sequence[str]) -> bool:
         """Whether it has the phrase as one word or by its initials, or the other way round."""
-        if len(phrase.words) > 1 and self._count(terms.terms("".join(phrase.words).lower())[-1]):
+        joined = (terms.terms(joint.join(phrase.words).lower())[-1] for joint in ("", "_"))
+        if len(phrase.words) > 1 and any(map(self._count, joined)):
             return True
         ranked = self._ranked
         short = subjects.content_terms(" ".join(_initials(phrase.words)))

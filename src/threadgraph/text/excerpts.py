@@ -96,7 +96,7 @@ class Excerpt:
         if not is_plain or sum(len(each.text) + 1 for each in self.units) > length:
             chosen = self.choose(length, chosen)
         if not (pieces := [*self.pieces(chosen, length)]):
-            return extracts.shorten(self._title or self._body, length)
+            return extracts.shorten(self.passage or self._body, length)
         return pieces[0].text + "".join(
             ("\n  " if before.is_a_line or unit.is_a_line else _joint(before, unit)) + unit.text
             for before, unit in pairwise(pieces)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from threadgraph.text import code_spans, trailers
 
 _HEADING = re.compile(
-    r"^(?:(?P<marks>#{1,6}|={1,6}) +(?P<marked>.+?)[ #]*|\*\*(?P<bold>[^*\n]{3,80}?):?\*\*:?"
+    r"^(?:(?P<marks>#{1,6}|={1,6}) +(?P<marked>.{1,200}?)[ #]*+|\*\*(?P<bold>[^*\n]{3,80}?):?\*\*:?"
     r"|(?P<underlined>\S.{0,99})\n(?P<line>[-=~^]{4,}))\r?$",
     re.MULTILINE,
 )
 _FENCE = re.compile(r"^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$", re.MULTILINE)
-_COMMENT = re.compile(r"<!--[\s\S]*?(?:-->|\Z)")
+_COMMENT = re.compile(r"<!--(?:(?!<!--)[\s\S])*?-->")
 _ITEM = re.compile(r"\s*(?:(?:[-*+>]|\d{1,3}[.)])\s+)+(?P<box>\[[ xX]\] )?")
 _NO_WORDS = re.compile(
     r"[-=*_~^|:>\s]*|\s*(?:\[[^\]]+\]:\s+)?<?\w+://\S+\s*|\s*\.\. \S+:.*|(?:\s*<[^<>]+>)+\s*"
@@ -31,7 +31,7 @@ _MARKUP = re.compile(
     r"`(?P<rst>[^`<]+?)\s*<[^`>]+>`__?|(?::\w+:)?(?P<code>`+[^`]+`+)"
     r"|\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|\[\^\w+\]"
     r"|(?<!\w)\[(?P<link>[^\[\]]+)\](?:\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)|\[[^\[\]]*\])"
-    r"|(?:link:|xref:|\w+://)[^\s\[]+\[(?P<asciidoc>[^\]]+)\]|<(?P<address>\w+://[^>\s]+)>"
+    r"|\b(?:link:|xref:|\w{2,8}://)[^\s\[]+\[(?P<asciidoc>[^\]]+)\]|<(?P<address>\w+://[^>\s]+)>"
     r"|<a href=[^<>]*>(?P<anchor>.{0,300}?)</a>|<img src=[^<>]*>"
     r"|(?<![\w*/])\*\*(?=[^\s*/])(?P<bold>.{1,300}?)(?<=[^\s*/])\*\*(?![\w*])"
 )

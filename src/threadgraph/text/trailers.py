@@ -5,7 +5,8 @@ import re
 _POINTER = r"(?=\S*[#/@\d])\S++"
 _TRAILER = re.compile(
     # "Trade-off: ..." is prose, so a key must be of a usual kind, or its value a single word.
-    r"(?:[a-z]+[- ]){1,4}(?:by|id|url): .*|(?:[a-z]+-){1,4}(?:to|with|from): .*|cc: .*"
+    r"(?!caused |followed |replaced |blocked )(?:[a-z]+[- ]){1,4}(?:by|id|url): .*"
+    r"|(?:[a-z]+-){1,4}(?:to|with|from): .*|cc: .*"
     r"|(?:[a-z]+-){1,4}[a-z]+: \S+|(?:[a-z]+-){0,4}[a-z]+: [^<>\n]{1,60}<\S+@\S+>"
     r"|(?:clos|fix|resolv|ref|bug|issue|see|revert|pr\b|link|address|url|ticket)\w*(?: also| to)?:?"
     rf" +(?:{_POINTER}(?: +and\b)? *+)++|\[\w{{1,20}}\]:? +(?:\S+://|<)\S+|\[(?:skip ci|ci skip)\]"
@@ -13,11 +14,12 @@ _TRAILER = re.compile(
     r"|[* ]*Merge (?:pull request|(?:remote-tracking )?branch|tag|commit|[0-9a-f]{7}|\S+ into).*",
     re.IGNORECASE,
 )
+_LONGEST = 500
 _CONFLICTS = re.compile(r"^#? ?Conflicts:\r?\n(?:#?\s+\S+\r?\n?)*", re.MULTILINE)
 
 
 def is_one(line: str) -> bool:
-    return _TRAILER.fullmatch(line.rstrip()) is not None
+    return len(line) <= _LONGEST and _TRAILER.fullmatch(line.rstrip()) is not None
 
 
 def removed_from(message: str) -> str:
