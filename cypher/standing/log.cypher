@@ -1,8 +1,10 @@
 // This checkout's decisions, newest first: [key, cited paths, [id, title, relation] of what each replaced].
-// An entry of any type that supersedes a decision stands in its place, so it is listed too.
+// An entry of any type that supersedes a decision stands in its place, so it is listed too,
+// unless it is an import's note that the decision left its source.
 CALL {
   MATCH (entry:Entry {decides: true}) RETURN entry
-  UNION MATCH (retired:Entry {decides: true}) WITH retired MATCH (entry:Entry)-[:SUPERSEDES]->(retired) RETURN entry
+  UNION MATCH (retired:Entry {decides: true}) WITH retired MATCH (entry:Entry)-[:SUPERSEDES]->(retired)
+  WHERE NOT entry.entry_id STARTS WITH 'removed-' RETURN entry
 }
 WITH entry WHERE entry.unmerged IS NULL
 OPTIONAL MATCH (entry)-[:CITES]->(file:File)

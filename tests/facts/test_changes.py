@@ -222,9 +222,13 @@ def test_a_plural_is_its_singular_in_an_older_store_too(memory, open_memory, mon
         memory.say("t", body="The lockers use MQTT. The lockers use Zigbee.")
         memory.consolidate()
         memory.retract("lockers use Zigbee")
+        memory.say("t", body="The kiosks need queues.", facts=["kiosk|needs|queue"])
+        memory.consolidate()
+        memory.retract("kiosks need queues")
         assert len(memory.facts("locker").facts) == 1
     identity.name_of.cache_clear()
     memory._graph.note_schema(migrations.STEPS.index(task_queries.derive_all_facts_again) + 1)
+    assert [each.is_given for each in open_memory().facts("kiosk").facts] == [True]
     found = open_memory().facts("Lockers", retired=True).facts
     assert [(e.object, e.weight, e.status) for e in found] == [
         ("batteries", 1, "current"),

@@ -1,7 +1,8 @@
-"""What search, `history` and `why` say of commits, and what they keep back."""
+"""What the answers about code say, and what they keep back."""
 
 import pytest
 
+from tests.sources.conftest import record
 from tests.stores import git
 from threadgraph import NotFoundError
 
@@ -59,3 +60,33 @@ def test_history_and_why_name_no_file_of_the_store(project, open_memory, notices
         with pytest.raises(NotFoundError):
             project.memory.history(target)
     assert project.memory.why(f"{stored}:1").total == 0
+
+
+def test_the_code_verbs_do_not_tell_which_files_a_store_has(project):
+    other = {"old/graph/threadgraph.json": "{}\n", "old/threads/merger.md": "Quiet.\n"}
+    project.memory.init()
+    project.memory.say("plans", body="Keep it quiet.")
+    project.commit("Save", other | {"a.py": "x = 1\n"})
+    own = git(project.root, "ls-files", "threads").split()
+    for path in (own[0], "threads/absent.md", *other):
+        with pytest.raises(NotFoundError, match="Git tracks no file"):
+            project.memory.read_file(path)
+    mapped = {each.path for each in project.memory.code_map().files}
+    assert "a.py" in mapped and mapped.isdisjoint([*own, *other])
+
+
+def test_a_changed_credential_shows_as_a_change_but_not_what_it_is(project):
+    project.commit("Set", {".env": "A=1\nDB_PASSWORD=hunter_Two22x9\n"})
+    commit = project.commit("Rotate", {".env": "A=1\nDB_PASSWORD=hunter_Six66y7\n"})
+    project.memory.init()
+    (hunk,) = project.memory.diff(".env", commit).hunks
+    assert [(each.old, each.new) for each in hunk] == [(1, 1), (2, None), (None, 2)]
+    assert not any("hunter" in each.text for each in hunk)
+
+
+def test_the_decision_log_masks_a_records_addresses(project):
+    text = record("Use push", text="We will push, as ada@corp.example asked.")
+    project.commit("Decide", {"adr/0001-push.md": text})
+    project.memory.init()
+    page = project.memory.export(decisions=True)
+    assert "We will push" in page and "ada@" not in page

@@ -201,3 +201,14 @@ def test_what_only_looks_like_an_address_is_left():
         "logo@2x.png getty@tty1.service HEAD@{1} https://al:[masked]@example.org"
     )
     assert addresses.masked(text) == text
+
+
+def test_the_note_of_a_removal_is_no_decision(memory, tmp_path):
+    write(tmp_path / "adr/2-rail.md", record("Ship by rail"))
+    memory.import_((page := write(tmp_path / "adr/1-road.md", record("Ship by road"))).parent)
+    page.unlink()
+    memory.import_(page.parent)
+    listed = {each.entry.title: each.entry.standing for each in memory.decisions().decisions}
+    assert {title for title, standing in listed.items() if standing == "current"} == {
+        "Ship by rail"
+    }

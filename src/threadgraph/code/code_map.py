@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 from threadgraph.code import file_decisions
-from threadgraph.code.checkout import store_prefix
 from threadgraph.code.source import Source
 from threadgraph.errors import InputError
 from threadgraph.git import objects
@@ -18,15 +17,14 @@ _line_counts = lru_cache(maxsize=4)(objects.line_counts)
 
 
 def of(graph: Graph, source: Source, days: int | None) -> CodeMap:
-    """The store's own files are left out, as they are not code."""
+    """A store's files are left out, as they are not code."""
     if days is not None and not 0 < days <= _MOST_DAYS:
         raise InputError(f"The days must be from 1 to {_MOST_DAYS:,}, not {days}.")
     repository, head = source.checkout.repository, source.checkout.head
-    store = store_prefix(repository, source.store_folder)
     files = {
         path: MappedFile(path=path, lines=lines)
         for path, lines in _line_counts(repository, head).items()
-        if not path.startswith(store)
+        if path in source.paths
     }
     for path, commits, explained, latest in code_queries.file_changes(graph, days):
         if file := files.get(path):

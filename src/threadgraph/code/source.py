@@ -7,10 +7,10 @@ untracked or uncommitted is shown.
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from threadgraph.code import file_decisions, timeline
-from threadgraph.code.checkout import Checkout, store_prefix
+from threadgraph.code.checkout import Checkout
 from threadgraph.errors import InputError, LimitError, NotFoundError
 from threadgraph.git import blame, diff, log, objects
 from threadgraph.git.repository import Repository
@@ -28,7 +28,6 @@ _MARKS_OF_A_STORE = ("graph/baseline", "graph/threadgraph.json")
 @dataclass
 class Source:
     checkout: Checkout
-    store_folder: Path
 
     def file(self, graph: Graph, path: str) -> SourceFile:
         repository, head = self.checkout.repository, self.checkout.head
@@ -60,13 +59,25 @@ class Source:
 
     @cached_property
     def paths(self) -> set[str]:
-        """HEAD's regular files. Links and submodules are not among them."""
+        """HEAD's regular files, but for those of any store. Links and submodules are not files."""
+        return {path for path in self._blobs if not self._is_hidden(path)}
+
+    @cached_property
+    def _blobs(self) -> set[str]:
         return {*objects.blobs_in(self.checkout.repository, self.checkout.head)}
+
+    @cached_property
+    def _stores(self) -> tuple[str, ...]:
+        parts = (path.partition(f"/{mark}") for path in self._blobs for mark in _MARKS_OF_A_STORE)
+        return tuple({f"{folder}/" for folder, mark, _ in parts if mark})
+
+    def _is_hidden(self, path: str) -> bool:
+        return path.startswith(self._stores) or not self.checkout.shows(path)
 
     def tracked(self, path: str) -> str:
         limits.check_short("path", path)
         if path not in self.paths:
-            if path in self.checkout.files:
+            if path in self.checkout.files and not self._is_hidden(path):
                 raise InputError(
                     f"{path} is a link, a submodule, or not committed yet, so it is not shown."
                 )
@@ -75,6 +86,13 @@ class Source:
 
     def lines(self, commit: str, path: str) -> list[str]:
         """Those of one version, with credentials masked."""
+        return _lines_of(secrets.masked(self._text(commit, path), keep_lines=True))
+
+    def fingerprints(self, commit: str, path: str) -> list[int]:
+        """A number for each line, which differs also where only a masked credential does."""
+        return [*map(hash, _lines_of(self._text(commit, path)))]
+
+    def _text(self, commit: str, path: str) -> str:
         if "\ufffd" in path or "\n" in path or path.endswith("\r"):
             raise InputError(
                 f"The name {path!r} has a line break or is not UTF-8, so the file is not shown."
@@ -89,8 +107,7 @@ class Source:
             raise LimitError(
                 f"{path} is over the limit of {limits.SHOWN_LINES:,} lines, so it is not shown."
             )
-        plain = secrets.masked(text.removeprefix("\ufeff").replace("\r\n", "\n"), keep_lines=True)
-        return plain.removesuffix("\n").split("\n") if plain else []
+        return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
     def _is_in_a_store(self, commit: str, path: str) -> bool:
         """A store's files hold every tenant's text, and their history what was forgotten.
@@ -103,8 +120,11 @@ class Source:
             for folder in PurePosixPath(path).parents[:-1]
             for mark in _MARKS_OF_A_STORE
         ]
-        own = store_prefix(repository, self.store_folder)
-        return path.startswith(own) or bool(objects.blobs_at(repository, marks))
+        return not self.checkout.shows(path) or bool(objects.blobs_at(repository, marks))
+
+
+def _lines_of(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 @lru_cache(maxsize=16)

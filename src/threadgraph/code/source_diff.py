@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -23,7 +23,8 @@ _HASH = re.compile(r"[0-9a-fA-F]{7,64}")
 class _Side(NamedTuple):
     """Some lines before or after the commit, and the number of the first."""
 
-    lines: list[str]
+    lines: Sequence[str] = ()
+    fingerprints: Sequence[int] = ()
     first: int = 1
 
 
@@ -57,8 +58,8 @@ def _of_file(source: Source, lineage: Lineage, path: str, commit: str) -> _Sides
         return None
     is_new, is_gone = change.kind == pairing.ADDED, change.kind == pairing.REMOVED
     return (
-        _Side([] if is_new else source.lines(f"{commit}^", change.old_path or change.path)),
-        _Side([] if is_gone else source.lines(commit, change.path)),
+        _Side() if is_new else _whole(source, f"{commit}^", change.old_path or change.path),
+        _Side() if is_gone else _whole(source, commit, change.path),
     )
 
 
@@ -83,14 +84,19 @@ def _of_place(
 def _side(source: Source, commit: str, excerpt: Excerpt | None) -> _Side:
     """The lines are cut from the whole masked file, as a part of a key would not look like one."""
     if not excerpt:
-        return _Side([])
+        return _Side()
     path, first, last, *_ = excerpt
-    return _Side(source.lines(commit, path)[first - 1 : last], first)
+    lines, fingerprints, _ = _whole(source, commit, path)
+    return _Side(lines[first - 1 : last], fingerprints[first - 1 : last], first)
+
+
+def _whole(source: Source, commit: str, path: str) -> _Side:
+    return _Side(source.lines(commit, path), source.fingerprints(commit, path))
 
 
 def _rows(old: _Side, new: _Side) -> Iterator[tuple[int, DiffLine]]:
     """Each line of the diff, after the number of its hunk."""
-    hunks = difflib.SequenceMatcher(None, old.lines, new.lines).get_grouped_opcodes()
+    hunks = difflib.SequenceMatcher(None, old.fingerprints, new.fingerprints).get_grouped_opcodes()
     for number, hunk in enumerate(hunks):
         for tag, old_start, old_stop, start, stop in hunk:
             for at in range(old_start, old_stop):

@@ -111,7 +111,9 @@ def _weigh(fact_id: str, found: list[Assertion], overrides: Overrides) -> Weight
     # It is spelt as its most widely shared source does, since it may be shown without the others.
     first = min(found, key=lambda e: (e.local_kind == sources.CONVERSATION, bool(e.local_kind)))
     observations = list({each.source: _observation(each, overrides) for each in found}.values())
-    retracted_at = overrides.retracted_at([fact_id, *(each.stated for each in found)])
+    # Retracting an extracted duplicate, such as a plural, does not retract what a writer gave.
+    stating = [each for each in found if each.is_given] or found
+    retracted_at = overrides.retracted_at([fact_id, *(each.stated for each in stating)])
     predicate = re.sub(r"\bnow | now\b", "", first.predicate)
     fact = FactSummary(fact_id, first.subject, predicate, first.object, retracted_at)
     is_private = first.local_kind == sources.CONVERSATION

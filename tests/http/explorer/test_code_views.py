@@ -25,8 +25,8 @@ UNSHOWN = {
     "../word.txt": "Git tracks no file",
     ".git/config": "Git tracks no file",
     "two\nlines.txt": "has a line break",
-    "threads/sources.json": "a file of a store",
-    "old/tenants/acme/plan.md": "a file of a store",
+    "threads/sources.json": "Git tracks no file",
+    "old/tenants/acme/plan.md": "Git tracks no file",
 }
 
 

@@ -10,6 +10,7 @@ from threadgraph.decision_rules import standing
 from threadgraph.domain import sources
 from threadgraph.graph.export import page
 from threadgraph.results.answers import LoggedDecision
+from threadgraph.text import addresses
 from threadgraph.text.controls import inert
 
 _STYLE = """
@@ -42,7 +43,10 @@ def render(log: Sequence[LoggedDecision], project: str) -> str:
     markdown = MarkdownIt("js-default", {"breaks": True}).disable(["image", "reference"])
     for year, of_year in groupby(log, lambda each: each.entry.timestamp[:4]):
         lines.append(f"<h2>{escape(year)}</h2>")
-        lines += [line for each in of_year for line in _article(each, markdown)]
+        for each in of_year:
+            article = "\n".join(_article(each, markdown))
+            # As in every export, only what the team wrote itself keeps its e-mail addresses.
+            lines.append(addresses.masked(article) if each.entry.source_kind else article)
     return inert("\n".join(lines) + "\n")
 
 
