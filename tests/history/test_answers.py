@@ -90,3 +90,12 @@ def test_the_decision_log_masks_a_records_addresses(project):
     project.memory.init()
     page = project.memory.export(decisions=True)
     assert "We will push" in page and "ada@" not in page
+
+
+def test_why_prefers_the_record_to_later_commits_that_name_the_thing(project):
+    text = record("Use RDS instead of our own servers", text="It spares us the backups.")
+    project.commit("Decide", {"adr/0001-rds.md": text})
+    for title in ("Add RDS networks", "Enable RDS insights"):
+        project.commit(title, {"main.tf": title})
+    project.memory.init()
+    assert titles(project, "why RDS")[0] == "Use RDS instead of our own servers"

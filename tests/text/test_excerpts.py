@@ -68,6 +68,16 @@ def test_with_little_room_it_is_the_reason_or_the_option_that_was_asked_about():
     )
 
 
+def test_another_options_reason_is_left_out_though_there_is_room():
+    said = excerpt("Keep jobs in Postgres", RECORD, "why not poll the mail server")
+    assert "drops mail" in said and "cluster" not in said
+
+
+def test_a_squashed_commit_does_not_repeat_its_title():
+    body = "Drop the cache. (#12)\n\n* Drop the cache.\n\nIt served stale prices."
+    assert excerpt("Drop the cache. (#12)", body, "why cache") == "It served stale prices."
+
+
 def test_code_and_rows_keep_their_lines_and_a_gap_is_marked():
     body = "First we wait.\n\n```sh\n# all\nmake **/*.c\n```\n| a | b |\n|---|---|\n1. Ship it\n"
     assert (

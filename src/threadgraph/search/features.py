@@ -79,7 +79,9 @@ class Features:
         yield "title", "subject", is_a_commit * self._in_title
         # Its pull request or its issue may say what its message leaves out.
         yield "references", "pull", is_a_commit * np.maximum(references - self._own, 0)
-        yield "commit", "recent", corpus.commit_recency
+        # Whoever asks why wants the commit that began a thing, which may be old.
+        if not self._question.wants_origin:
+            yield "commit", "recent", corpus.commit_recency
         yield "commit", "substantial", corpus.commit_substance
 
     def _neighbours(self) -> Iterator[Feature]:
@@ -130,7 +132,7 @@ class Features:
         if cue := question.wanted_cue:
             name = "asked_for_time" if cue is Cue.TIME else "asked_for_name"
             yield "answer", name, self._context * self._has(cue)
-        if question.wants_decision:
+        if question.wants_decision or question.wants_origin:
             yield "answer", "asked_for_decision", corpus.is_decision[: self._size] * own
 
     def _named(self) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from threadgraph.search import periods, spelling
+from threadgraph.search import periods, spelling, subjects
 from threadgraph.search.corpus import Corpus
 from threadgraph.search.segment import Array
 from threadgraph.text import cues, terms
@@ -65,6 +65,10 @@ class Question:
     asks: cues.Asks = field(default_factory=lambda: cues.Asks(0))
     wanted_cue: cues.Cue | None = None
     wants_decision: bool = False
+
+    @property
+    def wants_origin(self) -> bool:
+        return Asks.FOR_A_REASON in self.asks and subjects.is_asked(self.text)
 
 
 def plain(query: str) -> Question:

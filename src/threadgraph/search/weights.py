@@ -35,7 +35,7 @@ JUDGED = {
     "exact": 1.0,
     "references": 0.15,
     "thread_title": 0.4,
-    "asked_for_decision": 0.5,
+    "asked_for_decision": 2.0,
 }
 # These were fitted to commits of git, musl and HAProxy that later commits describe.
 OF_COMMITS = {"diff": 5.0, "subject": 3.0, "pull": 2.0, "recent": 1.2, "substantial": 0.2}

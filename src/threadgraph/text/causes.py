@@ -16,7 +16,7 @@ _TROUBLE = re.compile(
     r"|would|however|but|instead|no longer|not|never)\b|n['’]t\b"
 )
 _HEADING = re.compile(
-    r"\b(?:why|rationale|reason\w*|motivation|justification|problem|context|drivers?|outcome"
+    r"\b(?:why|decision|rationale|reason\w*|motivation|justification|problem|context"
     r"|pros|cons|benefits|drawbacks|(?:dis)?advantages)\b"
 )
 

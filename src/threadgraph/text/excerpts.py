@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from threadgraph.text import causes, extracts, passages, terms
+from threadgraph.text import causes, extracts, passages, prose, terms
 from threadgraph.text.prose import Kind, Prose, Unit
 
 USUAL_LENGTH = 600
@@ -25,7 +25,7 @@ _CAUSE, _CAUSE_IF_ASKED, _REASONS_SECTION = 0.15, 0.6, 0.3
 _EARLY, _FIGURE, _BESIDE = 0.3, 0.15, 0.2
 _IN_TITLE = 0.2
 """A word of the title counts this much, as it says what the whole text is about."""
-_FAR_BEHIND = 0.7
+_FAR_BEHIND, _POINTED = 0.7, 3
 
 
 class Wanted(NamedTuple):
@@ -66,11 +66,13 @@ class Excerpt:
         self.units: list[Unit] = []
         self._after_a_cut = set[int]()
         # A short title is shown whole wherever the excerpt is.
-        seen = {title, f"{title}."} if len(title) <= _SHORT_TITLE else set()
+        seen = {*prose.split(title), f"{title}."} if len(title) <= _SHORT_TITLE else set()
         for start, end in _joined_spans(spans):
             self._after_a_cut.add(len(self.units))
             for unit in self._prose.units(start, end):
-                if not (unit.is_prose and unit.text in seen):
+                if unit.is_prose and unit.text in seen:
+                    self._after_a_cut.add(len(self.units))
+                else:
                     self.units.append(unit)
                     seen.add(unit.text)
 
@@ -111,6 +113,10 @@ class Excerpt:
         # If the question names a section, such as an option, another's reason would mislead.
         named = {at: self._sections[self.units[at].start].match for at in among}
         gains = {at: gain for at, gain in gains.items() if named[at] >= named[best]}
+        # The same holds for a paragraph that has several words that the title lacks.
+        if (asked := self._asked_in[self.units[best].start]) >= _POINTED:
+            is_near = {at: self._asked_in[self.units[at].start] >= asked / 2 for at in gains}
+            gains = {at: gain for at, gain in gains.items() if is_near[at]}
         while gains and length > _SHORTEST:
             del gains[at := max(gains, key=gains.__getitem__)]
             is_strong = self._worths[at] >= self._worths[best] - _FAR_BEHIND
@@ -122,7 +128,8 @@ class Excerpt:
                     for beside in gains.keys() & {min(group, default=at) - 1, at + 1}:
                         gains[beside] += _BESIDE
                     break
-        return sorted(chosen)
+        dangling = {e for e in chosen if self.units[e].text[-1] == ":" and e + 1 not in chosen}
+        return sorted(chosen - dangling or chosen)
 
     def pieces(self, chosen: Sequence[int], length: int) -> Iterator[Unit]:
         """The chosen units, with a mark where something is left out between two of them."""
@@ -163,13 +170,27 @@ class Excerpt:
         return {u.start: section(" ".join(self._prose.headings_at(u.start))) for u in self.units}
 
     @cached_property
+    def _having(self) -> list[set[str]]:
+        """The question's terms that each unit has."""
+        return [self._wanted.shares.keys() & terms.terms(unit.text) for unit in self.units]
+
+    @cached_property
+    def _in_paragraph(self) -> dict[int, set[str]]:
+        found = {unit.start: set[str]() for unit in self.units}
+        for unit, having in zip(self.units, self._having, strict=True):
+            found[unit.start] |= having
+        return found
+
+    @cached_property
+    def _asked_in(self) -> dict[int, int]:
+        """For each paragraph, how many of the question's terms it has and the title lacks."""
+        in_title = {*terms.terms(self._title)}
+        return {at: len(found - in_title) for at, found in self._in_paragraph.items()}
+
+    @cached_property
     def _worths(self) -> list[float]:
         wanted, units, in_title = self._wanted, self.units, {*terms.terms(self._title)}
-        having = [wanted.shares.keys() & terms.terms(unit.text) for unit in units]
-        counts, in_paragraph = Counter[str](), {unit.start: set[str]() for unit in units}
-        for unit, found in zip(units, having, strict=True):
-            counts.update(found)
-            in_paragraph[unit.start] |= found
+        having, counts = self._having, Counter(chain.from_iterable(self._having))
         # A word that is in many sentences does not tell them apart.
         weights = {
             term: wanted.shares[term] * (_IN_TITLE if term in in_title else 1) / count**0.25
@@ -182,7 +203,7 @@ class Excerpt:
         worths, places = [], Counter[str]()
         for unit, found in zip(units, having, strict=True):
             section = self._sections[unit.start]
-            worth = match(found) + _PARAGRAPH * match(in_paragraph[unit.start])
+            worth = match(found) + _PARAGRAPH * match(self._in_paragraph[unit.start])
             worth += _SECTION * section.match + _REASONS_SECTION * section.gives_reasons
             worth += _MEANING * self._spans[self._span_at(unit.start)]
             if unit.is_prose:

@@ -110,7 +110,7 @@ class Prose:
             if kind in (Kind.ROW, Kind.CODE):
                 yield Unit(text, kind, at, header)
             elif (said := plain(text)) and not self._is_a_field(said, at):
-                first, *rest = filter(None, _SENTENCE_END.split(said.replace("。", "。 ").rstrip()))
+                first, *rest = split(said)
                 yield Unit(first, kind, at)
                 later = Kind.SENTENCE if kind is Kind.ITEM else kind
                 yield from (Unit(each, later, at) for each in rest)
@@ -164,6 +164,11 @@ class Prose:
 
 def sentences(text: str) -> list[str]:
     return [unit.text for unit in Prose(text).units() if unit.is_prose]
+
+
+def split(line: str) -> list[str]:
+    """The sentences of a line of plain text."""
+    return [*filter(None, _SENTENCE_END.split(line.replace("。", "。 ").rstrip()))]
 
 
 def plain(text: str) -> str:
