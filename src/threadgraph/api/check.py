@@ -38,7 +38,7 @@ class CheckVerbs(FindVerbs):
             )
         if self._store.layout.is_a_store():
             self._catch_up()
-        if not (self._may_read_code() and (checkout := Checkout.of(self._store.code_repository()))):
+        if not (checkout := Checkout.of(self._readable_code())):
             raise InputError("There is no git history here. Run `check` in the code's repository.")
         repository, head = checkout.repository, checkout.head
         if revision:

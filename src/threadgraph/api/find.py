@@ -9,6 +9,7 @@ from threadgraph.code import folders, staleness, timeline, why
 from threadgraph.code.checkout import Checkout
 from threadgraph.decision_rules.standing import ALL as STANDINGS
 from threadgraph.domain import sources
+from threadgraph.git.repository import Repository
 from threadgraph.results.answers import FileTree, History, Recall, SearchResults, Stale, Why
 from threadgraph.settings import DEFAULT_TENANT
 from threadgraph.values import limits
@@ -138,10 +139,9 @@ class FindVerbs(Verbs):
             committed: Take lines and names as HEAD has them, not the work tree.
         """
         self._catch_up_with_code()
-        code = self._store.code_repository() if self._may_read_code() else None
         return timeline.listed(
             self._graph,
-            Checkout.of(code, self.threads_dir),
+            Checkout.of(self._readable_code(), self.threads_dir),
             self._workspace.settings.working_dir,
             os.fspath(target),
             limit=limit,
@@ -158,8 +158,7 @@ class FindVerbs(Verbs):
             folder: From the repository's root.
         """
         self._catch_up()
-        code = self._store.code_repository() if self._may_read_code() else None
-        return folders.listed(self._graph, code, self.threads_dir, folder)
+        return folders.listed(self._graph, self._readable_code(), self.threads_dir, folder)
 
     @verb("read", "", "--entry-type Plan", paged="entries")
     def stale(self, *, entry_type: str = "Decision", limit: int | None = None) -> Stale:
@@ -171,6 +170,9 @@ class FindVerbs(Verbs):
         self._catch_up_with_code()
         code, notify = self._store.code_repository(), self._store.notify
         return staleness.stale(self._graph, code, entry_type=entry_type, limit=limit, notify=notify)
+
+    def _readable_code(self) -> Repository | None:
+        return self._store.code_repository() if self._may_read_code() else None
 
     def _may_read_code(self) -> bool:
         """Another tenant sees code and commits only if it has the history as a source."""

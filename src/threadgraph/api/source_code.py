@@ -76,8 +76,7 @@ class SourceCodeVerbs(FindVerbs, GraphVerbs):
     @contextlib.contextmanager
     def _source(self) -> Iterator[Source]:
         self._catch_up()
-        code = self._store.code_repository() if self._may_read_code() else None
-        if not (checkout := Checkout.of(code, self.threads_dir)):
+        if not (checkout := Checkout.of(self._readable_code(), self.threads_dir)):
             raise InputError("There is no git history here. Run `init` in the code's repository.")
         with objects.needing_old_versions(checkout.repository):
             yield Source(checkout)

@@ -86,11 +86,12 @@ class Source:
 
     def lines(self, commit: str, path: str) -> list[str]:
         """Those of one version, with credentials masked."""
-        return _lines_of(secrets.masked(self._text(commit, path), keep_lines=True))
+        return _masked_lines(self._text(commit, path))
 
-    def fingerprints(self, commit: str, path: str) -> list[int]:
-        """A number for each line, which differs also where only a masked credential does."""
-        return [*map(hash, _lines_of(self._text(commit, path)))]
+    def lines_and_fingerprints(self, commit: str, path: str) -> tuple[list[str], list[int]]:
+        """A line's fingerprint differs also where only a masked credential does."""
+        text = self._text(commit, path)
+        return _masked_lines(text), [*map(hash, _lines_of(text))]
 
     def _text(self, commit: str, path: str) -> str:
         if "\ufffd" in path or "\n" in path or path.endswith("\r"):
@@ -121,6 +122,10 @@ class Source:
             for mark in _MARKS_OF_A_STORE
         ]
         return not self.checkout.shows(path) or bool(objects.blobs_at(repository, marks))
+
+
+def _masked_lines(text: str) -> list[str]:
+    return _lines_of(secrets.masked(text, keep_lines=True))
 
 
 def _lines_of(text: str) -> list[str]:

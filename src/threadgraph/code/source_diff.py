@@ -91,7 +91,7 @@ def _side(source: Source, commit: str, excerpt: Excerpt | None) -> _Side:
 
 
 def _whole(source: Source, commit: str, path: str) -> _Side:
-    return _Side(source.lines(commit, path), source.fingerprints(commit, path))
+    return _Side(*source.lines_and_fingerprints(commit, path))
 
 
 def _rows(old: _Side, new: _Side) -> Iterator[tuple[int, DiffLine]]:
