@@ -190,7 +190,8 @@ def test_a_phone_has_room_to_read(tab, site):
     for view in ("decisions", "files", "write", "threads&node=thread:billing"):
         tab.open(f"{site.ui.page}#view={view}")
         pane = tab.reader if "node" in view else tab.panel
-        expect(pane.locator("li, td, h1").first).to_be_visible()
+        # Another test may have left pairs to review, whose list is folded.
+        expect(pane.locator("li:not(details li), td, h1").first).to_be_visible()
         assert pane.bounding_box()["height"] > 600
         assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
     for link in tab.page.get_by_role("navigation", name="Views").get_by_role("link").all():
