@@ -27,7 +27,13 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _CAMEL_JOINT = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CONTRACTION = re.compile(r"(?:n['’]t|['’](?:s|d|m|re|ve|ll))$", re.IGNORECASE)
+_PATH_JOINT, _NAME_JOINT = re.compile(r"[/\\:]"), re.compile(r"[-./\\:]")
+_PIECE_JOINT = re.compile(r"[-./\\:_+#'’]")
 _LONGEST_WORD = 200
+# Most text is ordinary words, which these two let skip the other rules.
+_PLAIN = re.compile(rf"[(\"]?([A-Za-z][a-z]{{0,{_LONGEST_WORD - 1}}})[)\".,:;?!]*")
+_ONE_PART = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+[0-9]*")
+_MOST_CACHED = 1 << 13
 _RESPELT = re.compile(r"(?<![\w.])[vV](?=\d+\.\d)|(?<![\w.,])\d{1,3}(?:[,_]\d{3})+(?![\d,]\d|\w)")
 _HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}")
 _SHORT_HASH = 7
@@ -80,9 +86,9 @@ def has_any(text: str, wanted: set[str]) -> bool:
 @lru_cache(maxsize=1 << 17)
 def token_terms(token: str) -> tuple[str, ...]:
     """The terms of a run of text without spaces. Most runs recur, so this is mostly a look-up."""
-    if token.isascii() and token.isalpha() and token[1:].islower():
-        return (_stem(token[:_LONGEST_WORD]),)
-    return tuple(term for word in words(respelt(token)) for term in _word_terms(word))
+    if plain := _PLAIN.fullmatch(token):
+        return (_stem(plain[1]),)
+    return tuple(chain.from_iterable(map(_word_terms, words(respelt(token)))))
 
 
 def respelt(text: str) -> str:
@@ -126,12 +132,16 @@ def identifier_term(word: str) -> str | None:
     return _exact_term(fold(word)) or _stem(_CONTRACTION.sub("", word))
 
 
+@lru_cache(maxsize=_MOST_CACHED)
 def _exact_term(word: str) -> str | None:
+    if _ONE_PART.fullmatch(word):
+        return None
     whole = fold(_CONTRACTION.sub("", word)).replace("\\", "/")
     is_compound = len(_parts(word)) > 1 or whole.endswith(("+", "#"))
     return _EXACT_MARK + whole if is_compound and not _UNSPACED_RUN.search(word) else None
 
 
+@lru_cache(maxsize=_MOST_CACHED)
 def _word_terms(word: str) -> tuple[str, ...]:
     if not word.isascii():
         word = unicodedata.normalize("NFKC", word)
@@ -143,14 +153,16 @@ def _word_terms(word: str) -> tuple[str, ...]:
         return tuple(_stem(part[:_LONGEST_WORD]) for part in _parts(word))
     if _HASH.fullmatch(word.lower()):
         return word.lower(), _EXACT_MARK + word[:_SHORT_HASH].lower()
-    found = [_stem(part) for part in _parts(word)]
+    if _ONE_PART.fullmatch(word):
+        return (_stem(word),)
+    found = [*map(_stem, _parts(word))]
     if _HYPHENATED.fullmatch(word):
         return (*found, _stem(word.replace("-", "")))
     found += [] if word.isascii() else _without_prefixes(fold(word))
-    names = re.split(r"[-./\\:]", word)
+    names = [*_PATH_JOINT.split(word), *_NAME_JOINT.split(word)]
     # `GraphQL` must also match `graphql`, and `src/main.py` must match `main.py`.
     whole_names = [_stem(piece) for piece in _pieces(word) if _CAMEL_JOINT.search(piece)]
-    wholes = map(_exact_term, {word: None, **dict.fromkeys([*re.split(r"[/\\:]", word), *names])})
+    wholes = map(_exact_term, dict.fromkeys([word, *names]))
     return (*found, *whole_names, *dict.fromkeys(filter(None, wholes)))
 
 
@@ -165,17 +177,21 @@ def _without_prefixes(word: str) -> list[str]:
 
 
 def _pieces(word: str) -> list[str]:
-    return re.split(r"[-./\\:_+#'’]", _CONTRACTION.sub("", word))
+    return _PIECE_JOINT.split(_CONTRACTION.sub("", word))
 
 
-def _parts(word: str) -> list[str]:
-    return [part for piece in _pieces(word) for part in _CAMEL_JOINT.split(piece) if part]
+@lru_cache(maxsize=_MOST_CACHED)
+def _parts(word: str) -> tuple[str, ...]:
+    pieces = _pieces(word)
+    parts = pieces if word.islower() else chain.from_iterable(map(_CAMEL_JOINT.split, pieces))
+    return tuple(filter(None, parts))
 
 
+@lru_cache(maxsize=_MOST_CACHED)
 def _stem(part: str) -> str:
     folded = fold(part)
     if folded in STOP_WORDS:
         return _STOP_MARK + folded
     if not hasattr(_stemmers, "english"):
-        _stemmers.english = Stemmer.Stemmer("english")
+        _stemmers.english = Stemmer.Stemmer("english", 0)
     return str(_stemmers.english.stemWord(_IRREGULAR.get(folded, folded)))
