@@ -11,6 +11,8 @@ def main() -> None:
         sys.exit("Error: Threadgraph needs Linux or macOS. On Windows, install it inside WSL.")
     # By default numpy's idle threads spin for 0.1 s, which slows the loading of engine and model.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")
+    # Pydantic would look through every installed package for plugins, and show them our data.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     from threadgraph.launcher import handover
 
     arguments = sys.argv[1:]

@@ -1,5 +1,6 @@
 """Many stores and callers on one machine: what they share, and what they must not."""
 
+import os
 import resource
 import shlex
 import subprocess
@@ -92,7 +93,7 @@ def test_a_raw_query_ends_in_time_and_in_memory_and_lets_writers_by(memory):
     memory.say("a", body="One.")
     with ThreadPoolExecutor(1) as pool:
         endless = pool.submit(memory.cypher, ENDLESS, timeout=3)
-        sockets = memory._graph.connection.embedded_folders()[1]
+        sockets = memory._graph.connection.folders()[1]
         wait_until(lambda: list(sockets.glob("*/s")))
         memory.say("a", body="Two.")
         assert not endless.done()
@@ -139,3 +140,17 @@ def test_a_download_drops_a_stale_token_and_is_not_waited_for(monkeypatch, tmp_p
         wait_until(lambda: asked[:2] == [True, False])
         may_end.set()
         hub.shutdown()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_does_not_get_its_parents_replies(memory):
+    memory.say("api", body="b")
+    child = os.fork()
+    is_right = False
+    try:
+        graph, words = memory._graph, [f"{child} {number}" for number in range(300)]
+        is_right = [graph.command("ECHO", each) for each in words] == words
+    finally:
+        if not child:
+            os._exit(not is_right)
+    assert (is_right, os.waitpid(child, 0)[1]) == (True, 0)

@@ -89,7 +89,7 @@ def test_socket_and_data_are_private_and_every_write_is_synced(memory, threads_d
     for path in (found.sockets, found.engine_socket, threads_dir / ".threadgraph"):
         assert stat.S_IMODE(os.stat(path).st_mode) & 0o077 == 0
     wanted = {"appendonly": "yes", "appendfsync": "always", "port": "0"}
-    assert memory._workspace.graph.command("CONFIG GET", *wanted) == wanted
+    assert memory._workspace.graph.server_settings(*wanted) == wanted
 
 
 def test_stop_leaves_nothing_behind(memory):

@@ -10,7 +10,7 @@ from tests.sources.conftest import Project
 from tests.stores import new_repository
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.graph.export import formats
-from threadgraph.history import indexing
+from threadgraph.history import progress
 
 BO = "Bo <bo@example.invalid>"
 WITH_CY = "\n\nCo-authored-by: Cy <git@example.invalid>\nCo-authored-by: x[bot] <x@example.invalid>"
@@ -127,7 +127,7 @@ def test_exports_carry_people_symbols_and_weights_but_no_address(project):
 
 
 def test_unread_diffs_are_not_taken_for_no_changes(tmp_path, open_memory, monkeypatch, notices):
-    monkeypatch.setattr(indexing, "_SMALL", 0)
+    monkeypatch.setattr(progress, "SMALL", 0)
     project = Project(new_repository(tmp_path / "code"), open_memory)
     for turn in range(22):
         project.commit("Write", {"net.py": net(turn)})

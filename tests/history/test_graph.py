@@ -11,7 +11,7 @@ from tests.running import wait_until
 from tests.sources.conftest import record
 from tests.stores import git
 from threadgraph.daemon import control
-from threadgraph.history import indexing
+from threadgraph.history import progress
 
 
 def rows(project, query):
@@ -196,7 +196,7 @@ def test_any_way_to_a_head_gives_the_same_graph(project, seed, tmp_path, open_me
 
 KILLED_BEFORE_A_WRITE = """
 import os, sys, threadgraph
-from threadgraph.history import indexing
+from threadgraph.history import indexing, progress
 from threadgraph.storage.falkordb.graph import Graph
 
 indexing._BATCH, write, left = 4, Graph.write, [0]
@@ -222,7 +222,7 @@ def test_kills_while_diffs_are_read_lose_nothing(project, tmp_path, open_memory)
     assert project.memory.status().unread_diffs == 21
     command = [sys.executable, "-c", KILLED_BEFORE_A_WRITE, "3", "4", "4", "3", "4"]
     assert subprocess.check_output(command, cwd=project.root).split() == [b"9"] * 5
-    assert not indexing.is_current(project.memory._graph)
+    assert not progress.is_current(project.memory._graph)
     project.memory.build()
     control.stop(project.root / "threads/.threadgraph")
     assert project.memory.status().unread_diffs == 0

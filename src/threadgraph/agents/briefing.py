@@ -14,7 +14,6 @@ from threadgraph.code.branches import Branches
 from threadgraph.code.checkout import Checkout
 from threadgraph.decision_rules import standing
 from threadgraph.errors import MirrorError
-from threadgraph.facts import remembering
 from threadgraph.results.answers import RecallItem
 from threadgraph.results.nodes import Entry, Thread
 from threadgraph.storage.falkordb import agent_queries, journal_queries, thread_queries
@@ -25,7 +24,6 @@ from threadgraph.text import extracts
 from threadgraph.threads import lookup
 from threadgraph.values import ids, times, topics
 
-BUDGET = 1500
 HOW_TO_RECORD = (
     "A decision is recorded with Threadgraph's `say` tool: entry_type Decision, with the reason "
     "and the files' paths in the body, and `supersedes` if it replaces another. In a shell: "
@@ -134,7 +132,7 @@ def _lessons(graph: Graph, changed: Sequence[str]) -> list[RecallItem]:
     names |= {stem for stem in stems - _COMMON_NAMES if len(stem) > 3}
     found = []
     for row in journal_queries.lessons(graph, None) if names else ():
-        lesson = remembering.as_result(row.record)
+        lesson = journal_queries.as_result(row.record)
         said = " ".join([lesson.text, lesson.task, *lesson.tags]).casefold()
         if names.intersection(re.findall(r"[\w-]+(?:\.\w+)*", said)):
             text, date = extracts.shorten(lesson.text, _LONG), times.in_utc(lesson.timestamp)[:10]

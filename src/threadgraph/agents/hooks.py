@@ -16,6 +16,7 @@ from threadgraph.results.answers import Recall, RecallItem
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.sync.store import Store
 from threadgraph.text import secrets
+from threadgraph.values import limits
 
 PROMPT_BUDGET, FILE_BUDGET = 1000, 600
 _FOR_QUOTING = 250
@@ -72,7 +73,10 @@ class Hook:
         with sessions.editing(store, path, new) as session:
             ending = briefing.HOW_TO_RECORD if is_due and not session.is_briefed else ""
             if brief and (ending or event.kind is Kind.START):
-                sections, budget = [*sections, *brief.sections], min(budget + briefing.BUDGET, _CAP)
+                sections, budget = (
+                    [*sections, *brief.sections],
+                    min(budget + limits.BRIEF_TOKENS, _CAP),
+                )
             prefix = f"{event.subagent}/"
             shown = {each.removeprefix(prefix) for each in session.shown if each.startswith(prefix)}
             # A commit that was shown as background is shown again once an edit goes against it.

@@ -76,7 +76,7 @@ def left_unsaved(store: Store) -> list[Path]:
 
 
 def _folder(store: Store) -> Path:
-    return private.folders(store.layout)[0] / "sessions"
+    return store.layout.private_folders()[0] / "sessions"
 
 
 def _parsed(data: bytes | None) -> Session | None:

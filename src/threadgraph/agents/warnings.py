@@ -9,7 +9,7 @@ from threadgraph.code.checking import Checker
 from threadgraph.code.checkout import Checkout
 from threadgraph.domain import sources
 from threadgraph.errors import GitError, LimitError
-from threadgraph.history import hazards, indexing
+from threadgraph.history import hazards, progress
 from threadgraph.results import recall_format
 from threadgraph.results.answers import ChangeFinding, RecallItem
 from threadgraph.storage.sync.store import Store
@@ -40,7 +40,7 @@ def about_files(store: Store, paths: Sequence[str]) -> Section:
 
 def _with_history(store: Store) -> Checkout | None:
     """A user who left the history out of the sources is not told of it."""
-    return Checkout.of(store.code_repository()) if indexing.head_of(store.graph) else None
+    return Checkout.of(store.code_repository()) if progress.head_of(store.graph) else None
 
 
 def _of_finding(finding: ChangeFinding) -> RecallItem:

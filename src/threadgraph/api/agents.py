@@ -4,8 +4,6 @@ import contextlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from threadgraph.agents import briefing, events, quoting, sharing
-from threadgraph.agents.hooks import PROMPT_BUDGET, Hook
 from threadgraph.api import settings
 from threadgraph.api.verbs import verb
 from threadgraph.api.write import WriteVerbs
@@ -20,13 +18,15 @@ from threadgraph.values import limits
 
 class AgentVerbs(WriteVerbs):
     @verb("read", "", "--agent Claude --budget 800", tool=True)
-    def brief(self, *, budget: int = briefing.BUDGET, agent: str | None = None) -> Recall:
+    def brief(self, *, budget: int = limits.BRIEF_TOKENS, agent: str | None = None) -> Recall:
         """Give what someone who starts work on this branch should know, ready for a prompt.
 
         Args:
             budget: The most tokens to use.
             agent: Whose inbox and last visit. By default, yours.
         """
+        from threadgraph.agents import briefing, quoting
+
         limits.check_count("budget", budget)
         roster = self._roster(agent, None, allow_secrets=False)
         names = [roster.name(agent)] if agent else roster.own_names()
@@ -48,6 +48,8 @@ class AgentVerbs(WriteVerbs):
             title: By default, the start of the prompt.
             entry_type: Usually Note, Plan or Decision.
         """
+        from threadgraph.agents import sharing
+
         self._catch_up()
         turn = sharing.turn_of(self._graph, entry_id, topic)
         return self.append_entry(
@@ -76,6 +78,9 @@ class AgentVerbs(WriteVerbs):
             client: claude, codex, cursor or gemini.
             send: Gets the reply in the client's format. If it raises, the context is given again.
         """
+        from threadgraph.agents import events, quoting
+        from threadgraph.agents.hooks import Hook
+
         found, parsed = quoting.within(0, []), events.parse(client, event)
         if parsed.kind is events.Kind.OTHER or not self._store.layout.is_a_store():
             return found
@@ -105,6 +110,7 @@ class AgentVerbs(WriteVerbs):
             hook_log.add(str(state), parsed.client, parsed.name, found.tokens, problem)
 
     def _recall_outside(self, head: Head, prompt: str, topic: str) -> list[RecallItem]:
+        from threadgraph.agents.hooks import PROMPT_BUDGET
         from threadgraph.search.prompt_recall import for_prompt
 
         searcher, code = self._workspace.searcher, self._store.code_repository()

@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import page_watch
 from threadgraph.errors import GitError, MirrorError, ThreadgraphError
-from threadgraph.history import indexing
+from threadgraph.history import progress
 from threadgraph.settings import Settings
 from threadgraph.storage.falkordb.graph import Head
 from threadgraph.storage.sync import catch_up
@@ -78,7 +78,10 @@ class Verbs:
         if (head := self._catch_up()) == self._head_with_code:
             return head
         try:
-            indexing.update_if_small(self._store)
+            if progress.is_quickly_done(self._store):
+                from threadgraph.history import indexing
+
+                indexing.update(self._store)
         except (GitError, MirrorError) as error:
             self._store.notify(f"The commits' diffs could not be read. {error}")
             return self._graph.head()

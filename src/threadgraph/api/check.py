@@ -4,9 +4,6 @@ from pathlib import Path
 
 from threadgraph.api.find import FindVerbs
 from threadgraph.api.verbs import LocalPath, verb
-from threadgraph.code import proposal
-from threadgraph.code.checking import Checker
-from threadgraph.code.checkout import Checkout
 from threadgraph.errors import InputError
 from threadgraph.results.answers import Check
 from threadgraph.text.messages import Arg, message
@@ -32,6 +29,10 @@ class CheckVerbs(FindVerbs):
             staged: Check what is staged.
             patch: Check this patch file against HEAD.
         """
+        from threadgraph.code import proposal
+        from threadgraph.code.checking import Checker
+        from threadgraph.code.checkout import Checkout
+
         if sum(map(bool, (revision, staged, patch))) > 1:
             raise InputError(
                 message("Give one of a revision, ", Arg("staged"), " and ", Arg("patch"), ".")

@@ -5,12 +5,12 @@ import threading
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import background as worker
 from threadgraph.settings import Settings
-from threadgraph.storage.sync import catch_up
+from threadgraph.storage.sync import taking_in
 
 
 def _save(settings: Settings, _: threading.Event) -> None:
     workspace = Workspace(settings, notify=print, progress=lambda *_: None, may_start=False)
-    catch_up.save_edits(workspace.store)
+    taking_in.save_edits(workspace.store)
     workspace.enricher.trigger()
 
 

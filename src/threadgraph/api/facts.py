@@ -7,11 +7,11 @@ from typing import Annotated
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, LocalPath, verb
 from threadgraph.errors import InputError
-from threadgraph.facts import consolidation, extractors, listing, remembering
 from threadgraph.facts.triple_extractor import TripleExtractor
 from threadgraph.results.nodes import Entity, EntityList, Fact, FactList, Remembered
 from threadgraph.results.reports import ConsolidationReport
 from threadgraph.text.messages import Arg, message
+from threadgraph.values import choices
 from threadgraph.values.times import Moment
 
 
@@ -26,9 +26,9 @@ class FactVerbs(Verbs):
         self,
         text: str,
         *,
-        kind: Annotated[str, Choices(remembering.KINDS)] = "episodic",
+        kind: Annotated[str, Choices(choices.MEMORY_KINDS)] = "episodic",
         task: str = "",
-        outcome: Annotated[str | None, Choices(remembering.OUTCOMES)] = None,
+        outcome: Annotated[str | None, Choices(choices.OUTCOMES)] = None,
         tags: Sequence[str] = (),
         record_id: str | None = None,
         allow_secrets: bool = False,
@@ -43,6 +43,8 @@ class FactVerbs(Verbs):
             tags: Words to find it by.
             record_id: An id of your own for an episode, which makes a repeat harmless.
         """
+        from threadgraph.facts import remembering
+
         if isinstance(tags, str):
             tags = [tag for tag in tags.split(",") if tag.strip()]
         remembered = remembering.remember(
@@ -73,6 +75,8 @@ class FactVerbs(Verbs):
             again: Read everything again, as with another model, in place of this extractor's facts.
             data_dir: Work on riptide's data folder instead.
         """
+        from threadgraph.facts import consolidation, extractors
+
         chosen = extractors.chosen(self._workspace.models, extractor)
         if data_dir is not None:
             from threadgraph.memory.consolidation import consolidate_tenant
@@ -100,6 +104,8 @@ class FactVerbs(Verbs):
             as_of: What was believed on this date.
             retired: Also what is no longer believed.
         """
+        from threadgraph.facts import listing
+
         head, notify = self._catch_up(), self._store.notify
         found = listing.list_facts(
             self._graph, entity, as_of=as_of, retired=retired, limit=limit, notify=notify
@@ -117,6 +123,8 @@ class FactVerbs(Verbs):
         Args:
             containing: Only those with these words in a name.
         """
+        from threadgraph.facts import listing
+
         self._catch_up()
         return listing.list_entities(self._graph, limit, containing)
 
@@ -129,6 +137,8 @@ class FactVerbs(Verbs):
             entity: The name to show.
             undo: Make it a name of its own again.
         """
+        from threadgraph.facts import remembering
+
         self._catch_up()
         return remembering.declare_alias(self._store, alias, entity, undo=undo)
 
@@ -140,5 +150,7 @@ class FactVerbs(Verbs):
             *fact: Its id, or its words.
             undo: Believe it again.
         """
+        from threadgraph.facts import remembering
+
         self._catch_up()
         return remembering.retract(self._store, fact, undo=undo)

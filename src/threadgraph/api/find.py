@@ -5,14 +5,12 @@ from typing import Annotated
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, verb
-from threadgraph.code import folders, staleness, timeline, why
-from threadgraph.code.checkout import Checkout
 from threadgraph.decision_rules.standing import ALL as STANDINGS
 from threadgraph.domain import sources
 from threadgraph.git.repository import Repository
 from threadgraph.results.answers import FileTree, History, Recall, SearchResults, Stale, Why
 from threadgraph.settings import DEFAULT_TENANT
-from threadgraph.values import limits
+from threadgraph.values import choices
 from threadgraph.values.times import Moment
 
 
@@ -28,7 +26,7 @@ class FindVerbs(Verbs):
         self,
         query: str = "",
         *,
-        mode: Annotated[str, Choices(limits.SEARCH_MODES)] = "hybrid",
+        mode: Annotated[str, Choices(choices.SEARCH_MODES)] = "hybrid",
         semantic: bool = False,
         limit: int = 10,
         similar_to: str | None = None,
@@ -108,6 +106,9 @@ class FindVerbs(Verbs):
             limit: Show at most this many. Without it, only the ten commits that explain most.
             committed: Take lines and names as HEAD has them, not the work tree.
         """
+        from threadgraph.code import why
+        from threadgraph.code.checkout import Checkout
+
         self._catch_up_with_code()
         code, folder = self._store.code_repository(), self._workspace.settings.working_dir
         explainer = why.Explainer(
@@ -138,6 +139,9 @@ class FindVerbs(Verbs):
             all: Also those that only reformat.
             committed: Take lines and names as HEAD has them, not the work tree.
         """
+        from threadgraph.code import timeline
+        from threadgraph.code.checkout import Checkout
+
         self._catch_up_with_code()
         return timeline.listed(
             self._graph,
@@ -157,6 +161,8 @@ class FindVerbs(Verbs):
         Args:
             folder: From the repository's root.
         """
+        from threadgraph.code import folders
+
         self._catch_up()
         return folders.listed(self._graph, self._readable_code(), self.threads_dir, folder)
 
@@ -167,6 +173,8 @@ class FindVerbs(Verbs):
         Args:
             entry_type: Check this type of entry, or with '*' all.
         """
+        from threadgraph.code import staleness
+
         self._catch_up_with_code()
         code, notify = self._store.code_repository(), self._store.notify
         return staleness.stale(self._graph, code, entry_type=entry_type, limit=limit, notify=notify)

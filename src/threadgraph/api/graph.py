@@ -3,21 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, Choices, LocalPath, verb
-from threadgraph.code.checkout import Checkout
-from threadgraph.decisions import log
 from threadgraph.errors import InputError
-from threadgraph.graph import analyses, naming, paths, related, subgraphs
-from threadgraph.graph.code_targets import CodeTargets
-from threadgraph.graph.export import formats, privacy
 from threadgraph.results.answers import Analysis, AnalysisList, Paths, Related, Subgraph, Table
-from threadgraph.storage.falkordb import dump, raw, walking
+from threadgraph.storage.falkordb import dump
 from threadgraph.storage.falkordb.dump import FalkorExport
 from threadgraph.text.messages import Arg, message
-from threadgraph.values import limits
+from threadgraph.values import choices, limits
+
+if TYPE_CHECKING:
+    from threadgraph.graph.code_targets import CodeTargets
+    from threadgraph.graph.subgraphs import Scope
 
 
 class GraphVerbs(Verbs):
@@ -43,6 +42,8 @@ class GraphVerbs(Verbs):
             max_hops: The longest path to look for.
             all: Show every path that is as short.
         """
+        from threadgraph.graph import paths
+
         types, hops = paths.edge_types(via), paths.check_hops("path length", max_hops)
         self._catch_up()
         return paths.find_paths(
@@ -56,7 +57,7 @@ class GraphVerbs(Verbs):
         *,
         depth: int = 2,
         via: Sequence[str] | str | None = None,
-        kind: Annotated[str | None, Choices(naming.KINDS)] = None,
+        kind: Annotated[str | None, Choices(choices.NODE_KINDS)] = None,
         limit: int = 20,
         suggest: bool = False,
     ) -> Related:
@@ -67,6 +68,8 @@ class GraphVerbs(Verbs):
             kind: Show only this: thread, entry, file, entity, fact or record.
             suggest: Find threads that are alike but not linked.
         """
+        from threadgraph.graph import paths, related
+
         types, hops = paths.edge_types(via), paths.check_hops("depth", depth)
         kind, limit = related.check_kind(kind), limits.check_count("limit", limit)
         self._catch_up()
@@ -96,6 +99,8 @@ class GraphVerbs(Verbs):
             limit: At most this many nodes, nearest first, or pairs of coupling.
             nodes: Exactly these ids, and the edges among them.
         """
+        from threadgraph.graph import subgraphs
+
         scope = subgraphs.Scope(around, thread, depth, overview, limit, nodes, coupling, days)
         return subgraphs.collect(self._graph, self._ready(scope))
 
@@ -117,6 +122,9 @@ class GraphVerbs(Verbs):
         Args:
             query: The query. An opening comment such as `// $days = 14` sets a default.
         """
+        from threadgraph.graph import analyses
+        from threadgraph.storage.falkordb import raw
+
         values = analyses.defaults(limits.check_query(query)) | dict(params or {})
         self._catch_up_with_code()
         return raw.run(self._graph, query, values, timeout)
@@ -124,6 +132,8 @@ class GraphVerbs(Verbs):
     @verb("read", command=False)
     def analyses(self, *, built_in_only: Annotated[bool, LOCAL] = False) -> AnalysisList:
         """List the analyses."""
+        from threadgraph.graph import analyses
+
         found = analyses.available(None if built_in_only else self._store.layout.analyses)
         return AnalysisList(analyses=list(found.values()))
 
@@ -134,6 +144,8 @@ class GraphVerbs(Verbs):
             name: Its name.
             source: The Cypher of a new one.
         """
+        from threadgraph.graph import analyses
+
         if source is not None:
             return analyses.parse(name, limits.check_query(source))
         return analyses.named(name, self._store.layout.analyses)
@@ -161,6 +173,8 @@ class GraphVerbs(Verbs):
         Args:
             name: The analysis. A name is never read as a path.
         """
+        from threadgraph.graph import analyses
+
         if isinstance(name, str):
             name = analyses.named(name, None if built_in_only else self._store.layout.analyses)
         self._catch_up_with_code()
@@ -177,7 +191,7 @@ class GraphVerbs(Verbs):
     )
     def export(
         self,
-        format: Annotated[str | None, Choices(formats.RENDERERS)] = None,
+        format: Annotated[str | None, Choices(choices.EXPORT_FORMATS)] = None,
         *,
         output: LocalPath = None,
         around: str | None = None,
@@ -199,6 +213,10 @@ class GraphVerbs(Verbs):
             private: Also private conversations, and the facts made of them.
             decisions: The decision log instead, as one page of HTML.
         """
+        from threadgraph.decisions import log
+        from threadgraph.graph import subgraphs
+        from threadgraph.graph.export import formats
+
         scope = subgraphs.Scope(around, thread, depth, overview, limit, None, coupling, days)
         scope = self._ready(scope)
         path = Path(output) if output else None
@@ -221,6 +239,10 @@ class GraphVerbs(Verbs):
         Args:
             output: The folder for import.cypher.
         """
+        from threadgraph.graph import subgraphs
+        from threadgraph.graph.export import privacy
+        from threadgraph.storage.falkordb import walking
+
         self._catch_up_with_code()
         hidden = walking.private_handles(self._graph)
         made = dump.render(privacy.collect(self._graph, subgraphs.Scope(), hidden, whole=True))
@@ -228,7 +250,7 @@ class GraphVerbs(Verbs):
             made.save(output)
         return made
 
-    def _ready(self, scope: subgraphs.Scope) -> subgraphs.Scope:
+    def _ready(self, scope: "Scope") -> "Scope":
         """Catch up for a part of the graph, and settle which code its coupling is around."""
         self._catch_up_with_code()
         if not scope.coupling:
@@ -237,8 +259,11 @@ class GraphVerbs(Verbs):
         code.warn_of_missing_commits()
         return replace(scope, around=code.target(scope.around) if scope.around else None)
 
-    def _code_targets(self) -> CodeTargets:
+    def _code_targets(self) -> "CodeTargets":
         """Only a store that has the commits is told what the repository holds."""
+        from threadgraph.code.checkout import Checkout
+        from threadgraph.graph.code_targets import CodeTargets
+
         has_history = self._graph.counts().nodes["Commit"] > 0
         code = self._store.code_repository() if has_history else None
         checkout = Checkout.of(code, self.threads_dir)

@@ -6,8 +6,6 @@ from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, verb
 from threadgraph.domain import fold
 from threadgraph.results.nodes import Entry, Thread
-from threadgraph.threads import housekeeping, typos, writing
-from threadgraph.threads.edits import NewState
 
 
 class HousekeepingVerbs(Verbs):
@@ -19,6 +17,8 @@ class HousekeepingVerbs(Verbs):
             old: The thread's name.
             new: Its new name.
         """
+        from threadgraph.threads import housekeeping
+
         self._catch_up()
         return self._changed(housekeeping.rename(self._store, old, new))
 
@@ -30,6 +30,8 @@ class HousekeepingVerbs(Verbs):
             entry_id: The entry's id.
             topic: The other thread's name.
         """
+        from threadgraph.threads import housekeeping
+
         self._catch_up()
         return self._changed(housekeeping.move(self._store, entry_id, topic))
 
@@ -53,6 +55,8 @@ class HousekeepingVerbs(Verbs):
             entry_type: The new type.
             base: The body that you started from, so that an edit made since is merged in.
         """
+        from threadgraph.threads import housekeeping, typos
+
         self._catch_up()
         given = {"body": body, "title": title, "entry_type": entry_type}
         entry = housekeeping.edit(
@@ -68,4 +72,7 @@ class HousekeepingVerbs(Verbs):
         Args:
             undo: Bring it back.
         """
+        from threadgraph.threads import writing
+        from threadgraph.threads.edits import NewState
+
         return writing.set_state(self._store, topic, NewState({fold.ARCHIVED: not undo}))

@@ -10,7 +10,6 @@ from threadgraph.domain import sources
 from threadgraph.errors import InputError
 from threadgraph.results.nodes import Entry, ThreadList, ThreadPage
 from threadgraph.text.messages import Arg, message
-from threadgraph.threads import lookup
 from threadgraph.values import limits
 
 
@@ -35,6 +34,8 @@ class ReadVerbs(Verbs):
             source: Those of this kind of source instead, such as document or issue, or all.
             archived: The archived ones instead.
         """
+        from threadgraph.threads import lookup
+
         if open_only and closed:
             both = message("Give ", Arg("open_only"), " or ", Arg("closed"), ", not both.")
             raise InputError(both)
@@ -56,6 +57,8 @@ class ReadVerbs(Verbs):
         Args:
             agent: Whose inbox. By default, yours. A name without a tag fits any tag.
         """
+        from threadgraph.threads import lookup
+
         roster = settings.roster(self._workspace.settings)
         names = roster.own_names() if agent is None else [limits.check_label("agent", agent)]
         self._catch_up()
@@ -75,6 +78,8 @@ class ReadVerbs(Verbs):
         Args:
             offset: Skip this many entries.
         """
+        from threadgraph.threads import lookup
+
         self._catch_up()
         return lookup.read(self._graph, topic, offset=offset, limit=limit, code_branch=code_branch)
 
@@ -86,6 +91,8 @@ class ReadVerbs(Verbs):
             entry_id: The entry's id.
             history: Also show its text before each edit.
         """
+        from threadgraph.threads import lookup
+
         self._catch_up()
         entry = lookup.entry(self._graph, entry_id)
         return lookup.with_history(self._graph, entry) if history else entry
@@ -104,6 +111,8 @@ class ReadVerbs(Verbs):
         Args:
             topic: The thread's name.
         """
+        from threadgraph.threads import lookup
+
         self._graph.head()
         thread = lookup.thread(self._graph, topic)
         return self.threads_dir / (

@@ -16,7 +16,6 @@ from threadgraph.domain.agents import Roster
 from threadgraph.errors import InputError
 from threadgraph.git.repository import code_repository, repository_of, user_name
 from threadgraph.settings import DEFAULT_TENANT, Endpoint, Settings
-from threadgraph.storage.mirror import private
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.system import location
 from threadgraph.system.location import own_variable
@@ -64,7 +63,8 @@ def load(
 
 def for_others(settings: Settings) -> Settings:
     """Remote callers get a graph with no private conversation, as Cypher can read any node."""
-    has_private = not settings.url and private.exists(Layout(settings.threads_dir, settings.tenant))
+    private = Layout(settings.threads_dir, settings.tenant).private_folders()
+    has_private = not settings.url and any(folder.is_dir() for folder in private)
     return dataclasses.replace(settings, without_private=has_private, is_a_person=False)
 
 

@@ -2,19 +2,19 @@
 
 import contextlib
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from threadgraph.api.find import FindVerbs
 from threadgraph.api.graph import GraphVerbs
 from threadgraph.api.verbs import verb
-from threadgraph.code import code_map, source_diff
-from threadgraph.code.checkout import Checkout
-from threadgraph.code.source import Source
 from threadgraph.errors import InputError
-from threadgraph.git import objects
 from threadgraph.results.source_code import Blame, CodeMap, Diff, SourceFile
 from threadgraph.values import limits
 
 _OWNERS_SECONDS = 60
+
+if TYPE_CHECKING:
+    from threadgraph.code.source import Source
 
 
 class SourceCodeVerbs(FindVerbs, GraphVerbs):
@@ -26,6 +26,8 @@ class SourceCodeVerbs(FindVerbs, GraphVerbs):
             days: Count only the commits of the last so many days.
             owners: Also give each file's owner, which takes longer.
         """
+        from threadgraph.code import code_map
+
         with self._source() as source:
             found = code_map.of(self._graph, source, days)
         if owners:
@@ -70,11 +72,17 @@ class SourceCodeVerbs(FindVerbs, GraphVerbs):
             target: FILE, FILE:LINE, FILE:FIRST-LAST or FILE::NAME, as HEAD has it.
             commit: The commit's hash.
         """
+        from threadgraph.code import source_diff
+
         with self._source() as source:
             return source_diff.of(self._graph, source, target, commit)
 
     @contextlib.contextmanager
-    def _source(self) -> Iterator[Source]:
+    def _source(self) -> Iterator["Source"]:
+        from threadgraph.code.checkout import Checkout
+        from threadgraph.code.source import Source
+        from threadgraph.git import objects
+
         self._catch_up()
         if not (checkout := Checkout.of(self._readable_code(), self.threads_dir)):
             raise InputError("There is no git history here. Run `init` in the code's repository.")

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from threadgraph.agents import setup as agent_setup
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import FILE, LocalPath, verb
 from threadgraph.errors import InputError
 from threadgraph.results.reports import ImportReport, InitReport, Sources
-from threadgraph.sources import followed_list, setup
 from threadgraph.text.messages import Arg, message
 
 _INDEXED_IN_A_MOMENT = 2000
@@ -37,6 +35,9 @@ class SourceVerbs(Verbs):
             no_agents: Leave the agents' settings alone.
             remove: Only take Threadgraph out of the agents' settings. The store stays.
         """
+        from threadgraph.agents import setup as agent_setup
+        from threadgraph.sources import setup
+
         if no_agents and (agent or remove):
             other = Arg("remove" if remove else "agent")
             raise InputError(message("Give ", Arg("no_agents"), " or ", other, ", not both."))
@@ -63,6 +64,8 @@ class SourceVerbs(Verbs):
             path: A file or a folder that git tracks.
             git: The commits.
         """
+        from threadgraph.sources import followed_list
+
         self._catch_up()
         follower, place = self._workspace.sources, self._place(path)
         return self._changed(followed_list.add(self._store, follower, place, git=git))
@@ -75,6 +78,8 @@ class SourceVerbs(Verbs):
             path: A file or a folder.
             git: The commits.
         """
+        from threadgraph.sources import followed_list
+
         self._catch_up()
         return followed_list.remove(
             self._store, self._workspace.sources, self._place(path), git=git
@@ -83,6 +88,8 @@ class SourceVerbs(Verbs):
     @verb("local", command=False)
     def source_list(self) -> Sources:
         """Show what is read in place and imported, and which documents are left out."""
+        from threadgraph.sources import followed_list
+
         self._catch_up()
         return followed_list.listed(self._store, self._workspace.sources)
 

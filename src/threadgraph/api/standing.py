@@ -4,12 +4,9 @@ from typing import Annotated
 
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import Choices, verb
-from threadgraph.decision_rules import mentions
-from threadgraph.decisions import log
 from threadgraph.results.answers import DecisionLog, Review
 from threadgraph.results.nodes import Link
-from threadgraph.threads import linking
-from threadgraph.values import limits
+from threadgraph.values import choices, limits
 
 
 class StandingVerbs(Verbs):
@@ -17,7 +14,7 @@ class StandingVerbs(Verbs):
     def link(
         self,
         a: str,
-        relation: Annotated[str, Choices(mentions.RELATIONS)],
+        relation: Annotated[str, Choices(choices.RELATIONS)],
         b: str,
         *,
         undo: bool = False,
@@ -30,6 +27,8 @@ class StandingVerbs(Verbs):
             b: The same. For references, a topic means the thread.
             undo: Remove the edge, also one that the entry's text made.
         """
+        from threadgraph.threads import linking
+
         self._catch_up()
         return self._changed(linking.link(self._store, a, relation, b, undo=undo))
 
@@ -40,6 +39,8 @@ class StandingVerbs(Verbs):
         Args:
             retired: Also those that are superseded or rejected.
         """
+        from threadgraph.decisions import log
+
         most = limits.check_limit(limit)
         self._catch_up()
         return log.listed(self._graph, self._workspace.project_root(), retired=retired, limit=most)
@@ -65,5 +66,7 @@ class StandingVerbs(Verbs):
             older: The earlier decision's id.
             undo: Open the question again.
         """
+        from threadgraph.threads import linking
+
         self._catch_up()
         return linking.dismiss(self._store, newer, older, undo=undo)

@@ -2,29 +2,26 @@
 
 from typing import Annotated
 
-from threadgraph.agents import activity
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, verb
 from threadgraph.daemon import control
-from threadgraph.enrich import background, build
+from threadgraph.enrich import background
 from threadgraph.errors import GitError, InputError
-from threadgraph.facts import consolidation
-from threadgraph.graph import health, stats
-from threadgraph.history import indexing
+from threadgraph.history import progress
 from threadgraph.launcher import hook_log
 from threadgraph.results import reports
 from threadgraph.results.answers import Revision
-from threadgraph.storage.falkordb import repair, source_queries, thread_queries
-from threadgraph.storage.sync import git_sync, unshared, upgrade, whole_store, worktree
+from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.text.messages import Arg, message
-from threadgraph.threads import lookup
 
 
 class StoreVerbs(Verbs):
     @verb("read")
     def stats(self) -> reports.Stats:
         """Count what the store holds."""
+        from threadgraph.graph import stats
+
         self._catch_up()
         return stats.collect(self._graph, self._store.layout, self._workspace.enricher)
 
@@ -37,14 +34,17 @@ class StoreVerbs(Verbs):
     @verb("local")
     def status(self) -> reports.Status:
         """Show the store, its sources, your inbox, open reviews, and what runs by itself."""
+        from threadgraph.agents import activity
         from threadgraph.decisions import review
+        from threadgraph.storage.sync import unshared
+        from threadgraph.threads import lookup
 
         workspace, graph, layout = self._workspace, self._graph, self._store.layout
         names = settings.roster(workspace.settings).own_names()
         self._catch_up()
         counts, repository = source_queries.counts(graph), self._store.repository()
         nodes = graph.counts().nodes - thread_queries.unmerged_counts(graph)
-        backlog, unread = workspace.enricher.counts().waiting, indexing.unread(self._store)
+        backlog, unread = workspace.enricher.counts().waiting, progress.unread(self._store)
         return reports.Status(
             store=str(layout.root),
             format=layout.format,
@@ -79,6 +79,9 @@ class StoreVerbs(Verbs):
             git: Also commit the mirror, pull and push.
             push_code: With git, push even if commits that change the code would go too.
         """
+        from threadgraph.facts import consolidation
+        from threadgraph.storage.sync import git_sync, whole_store
+
         if dry_run and git:
             problem = " cannot show what a pull would bring. Leave out "
             raise InputError(message(Arg("dry_run"), problem, Arg("git"), "."))
@@ -100,6 +103,10 @@ class StoreVerbs(Verbs):
         Args:
             topic: Only this thread.
         """
+        from threadgraph.storage.falkordb import repair
+        from threadgraph.storage.sync import whole_store
+        from threadgraph.threads import lookup
+
         self._catch_up()
         if topic is not None:
             thread = lookup.thread(self._graph, topic, unmerged_too=True)
@@ -128,6 +135,9 @@ class StoreVerbs(Verbs):
             skip_embeddings: Make no vectors.
             extractive_only: Do not ask the chat model.
         """
+        from threadgraph.enrich import build
+        from threadgraph.history import indexing
+
         options = build.BuildOptions(
             fresh=fresh,
             test_limit=test_limit,
@@ -148,6 +158,8 @@ class StoreVerbs(Verbs):
     @verb("read")
     def check_health(self) -> reports.HealthReport:
         """Compare graph and mirror, and check the graph."""
+        from threadgraph.graph import health
+
         return health.check(self._store, self._workspace.enricher)
 
     @verb("local")
@@ -157,6 +169,8 @@ class StoreVerbs(Verbs):
         Args:
             branch: The branch for the threads.
         """
+        from threadgraph.storage.sync import worktree
+
         return worktree.set_up_worktree(self._store, branch)
 
     @verb("local", "--dry-run")
@@ -166,6 +180,8 @@ class StoreVerbs(Verbs):
         Args:
             dry_run: Say what would change, and change nothing.
         """
+        from threadgraph.storage.sync import upgrade
+
         return upgrade.upgrade(self._store, dry_run=dry_run)
 
     @verb("local", "", "--undo")

@@ -10,10 +10,9 @@ from threadgraph.enrich.background import Trigger
 from threadgraph.enrich.backlog import Enricher
 from threadgraph.enrich.models import Models
 from threadgraph.errors import EngineError
-from threadgraph.facts.projection import Projection
 from threadgraph.settings import Settings
 from threadgraph.sources.following import Follower
-from threadgraph.storage.sync.store import Store
+from threadgraph.storage.sync.store import FactProjection, Store
 from threadgraph.system import address
 from threadgraph.system.address import STATE_FOLDER
 from threadgraph.text import notices
@@ -35,7 +34,7 @@ class Workspace:
             notify=self.notify,
             may_start=may_start,
         )
-        self.store = Store(settings, daemon, Projection(), notify=self.notify, progress=progress)
+        self.store = Store(settings, daemon, _load_facts, notify=self.notify, progress=progress)
         self.graph, self.layout = self.store.graph, self.store.layout
         self.sources = Follower(self.store)
         self.models = Models(settings, self.graph, self.layout.state, self.notify)
@@ -83,3 +82,9 @@ class Workspace:
         vars(self).pop("decisions", None)
         self.models.close()
         self.store.close()
+
+
+def _load_facts() -> FactProjection:
+    from threadgraph.facts.projection import Projection
+
+    return Projection()

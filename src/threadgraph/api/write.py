@@ -3,21 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from threadgraph.api import settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LocalPath, verb
-from threadgraph.decision_rules import mentions
 from threadgraph.domain.agents import Roster
 from threadgraph.domain.records import Line
 from threadgraph.results.answers import Preview
 from threadgraph.results.nodes import Entry, Thread
 from threadgraph.results.reports import ForgetReport
-from threadgraph.text import secrets
-from threadgraph.threads import forgetting, posting, previewing, typos, writing
-from threadgraph.threads.edits import Handoff, NewEntry, NewState, NewThread
 from threadgraph.values import limits
 from threadgraph.values.times import Moment
+
+if TYPE_CHECKING:
+    from threadgraph.threads.edits import NewEntry
 
 _DEFAULT_ROLE = "implementer"
 
@@ -39,6 +39,9 @@ class WriteVerbs(Verbs):
             title: By default, the topic with spaces.
             ball: By default, you.
         """
+        from threadgraph.threads import typos, writing
+        from threadgraph.threads.edits import NewThread
+
         ball = self._roster(None, None, allow_secrets).name(None) if ball is None else ball
         values = writing.state_values(
             title=title, status=status, ball=ball, allow_secrets=allow_secrets
@@ -81,6 +84,8 @@ class WriteVerbs(Verbs):
             supersedes: A decision that this replaces: its id, or its topic, path or number.
             amends: A decision of which this replaces a part.
         """
+        from threadgraph.decision_rules import mentions
+
         roster = self._roster(agent, agents_file, allow_secrets)
         author = roster.name(agent)
         fields = dict(agent=author, role=role, entry_type=entry_type, title=title, body=body)
@@ -160,6 +165,9 @@ class WriteVerbs(Verbs):
             note: The note's text.
             to: Who gets the ball. By default its holder's counterpart, but never you.
         """
+        from threadgraph.threads import posting
+        from threadgraph.threads.edits import Handoff
+
         roster = self._roster(agent, agents_file, allow_secrets)
         fields = dict(
             agent=roster.name(agent), role=role, entry_type="Note", title="", body=note or ""
@@ -175,6 +183,9 @@ class WriteVerbs(Verbs):
         Args:
             status: Such as open, blocked or closed.
         """
+        from threadgraph.threads import posting, typos, writing
+        from threadgraph.threads.edits import NewState
+
         values = writing.state_values(status=status, allow_secrets=allow_secrets)
         thread = writing.set_state(self._store, topic, NewState(values))
         self._warn(typos.in_values(status, None))
@@ -195,6 +206,8 @@ class WriteVerbs(Verbs):
 
         Nothing is written.
         """
+        from threadgraph.threads import previewing
+
         self._catch_up(quietly=True)
         fields = dict(entry_type=entry_type, title=title, body=body)
         return previewing.preview(self._graph, topic, fields, status=status, offers=self._offers)
@@ -206,6 +219,9 @@ class WriteVerbs(Verbs):
         Args:
             ball: Whose turn it is.
         """
+        from threadgraph.threads import writing
+        from threadgraph.threads.edits import NewState
+
         values = writing.state_values(ball=ball, allow_secrets=allow_secrets)
         return writing.set_state(self._store, topic, NewState(values))
 
@@ -219,12 +235,16 @@ class WriteVerbs(Verbs):
             target: A topic, or the id of an entry, episode or lesson.
             yes: If false, nothing is removed, and the note says what would be.
         """
+        from threadgraph.threads import forgetting
+
         self._catch_up()
         if not yes:
             return ForgetReport(forgotten=[], note=forgetting.describe(self._graph, target))
         return self._changed(forgetting.forget(self._store, target))
 
     def _roster(self, agent: str | None, agents_file: LocalPath, allow_secrets: bool) -> Roster:
+        from threadgraph.text import secrets
+
         if agent is not None and limits.check_label("agent", agent) and not allow_secrets:
             secrets.refuse_secrets(agent=agent)
         return settings.roster(self._workspace.settings, agents_file)
@@ -236,7 +256,9 @@ class WriteVerbs(Verbs):
         entry_id: str | None,
         allow_secrets: bool,
         date: Moment | None = None,
-    ) -> NewEntry:
+    ) -> "NewEntry":
+        from threadgraph.threads import writing
+
         code = self._store.code_repository()
         return writing.new_entry(
             fields, values, entry_id=entry_id, code=code, allow_secrets=allow_secrets, date=date
@@ -245,11 +267,13 @@ class WriteVerbs(Verbs):
     def _append_with(
         self,
         topic: str,
-        entry: NewEntry,
+        entry: "NewEntry",
         facts: Sequence[str],
         replaced: Mapping[str, Sequence[str]],
         allow_secrets: bool,
     ) -> Entry:
+        from threadgraph.threads import posting, writing
+
         saved = posting.post_with_links(
             self._store,
             topic,

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from threadgraph.agents import events
 from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command, command_for
 from threadgraph.cli.write import show_written
@@ -30,6 +29,8 @@ def hook(
     call: Call, client: Annotated[str, Option(help="claude, codex, cursor or gemini.")] = ""
 ) -> None:
     """Answer a coding agent's event on standard input. `init` sets it up. It always exits 0."""
+    from threadgraph.agents import events
+
     try:
         event = json.loads(sys.stdin.buffer.read())
         call.folder = hooking.project_of(events.parse(client, event).folder, client) or None

@@ -8,7 +8,6 @@ from typer import Option
 from threadgraph.api.memory import Memory
 from threadgraph.cli.command import Call, command_for, fail, plain_command
 from threadgraph.cli.output import counted, entry_heading, one_line, paragraphs, warn
-from threadgraph.facts import beliefs
 from threadgraph.results.nodes import Entity, Fact, FactList
 from threadgraph.results.reports import ConsolidationReport
 
@@ -73,6 +72,8 @@ def retract(call: Call, fact: list[str], **given: Any) -> None:
 
 
 def _fact_line(fact: Fact) -> str:
+    from threadgraph.facts import beliefs
+
     notes = [counted(fact.weight, "source"), fact.last_seen[:10], fact.id]
     if fact.status != beliefs.CURRENT or fact.standing != beliefs.CURRENT:
         notes.append(fact.standing if fact.status == beliefs.CURRENT else fact.status)

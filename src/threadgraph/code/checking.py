@@ -13,7 +13,7 @@ from threadgraph.domain import sources
 from threadgraph.git import diff, log, objects
 from threadgraph.git.log import Commit
 from threadgraph.git.repository import Repository
-from threadgraph.history import companions, edits, indexing, past, reverts, undoing
+from threadgraph.history import companions, edits, past, progress, reverts, undoing
 from threadgraph.history.edits import Edit
 from threadgraph.history.past import Past
 from threadgraph.results.answers import (
@@ -56,7 +56,7 @@ class Checker:
         own = f"{repository.relative(store.layout.root)}/"
         change = change._replace(files=[e for e in change.files if not e.path.startswith(own)])
         graph = store.graph if store.layout.is_a_store() else None
-        has_history = graph is not None and indexing.head_of(graph) == change.base
+        has_history = graph is not None and progress.head_of(graph) == change.base
         return cls(repository, change, graph, has_history, store.layout.state)
 
     def report(self, notify: Notify) -> Check:

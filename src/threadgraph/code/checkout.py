@@ -6,14 +6,13 @@ from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 from threadgraph.code.tree import Tree
-from threadgraph.git import blame, diff, index, log, objects, renames
+from threadgraph.git import diff, index, log, objects, renames
 from threadgraph.git.diff import ChangedFile
 from threadgraph.git.renames import Renames
 from threadgraph.git.repository import Repository
 
 _MOST_FORKS = 200
 _LARGEST_TEXT = 2_000_000
-_MANY_LINES = 20
 _PROSE = ("*.md", "*.rst", "*.adoc", "*.txt", "*.jsonl")
 
 
@@ -99,13 +98,3 @@ def store_prefix(code: Repository, store_folder: Path) -> str:
 @lru_cache(maxsize=16)
 def _renames_since(repository: Repository, fork: str, head: str) -> Renames:
     return renames.among(log.commits(repository, f"{fork}..{head}"))
-
-
-@lru_cache(maxsize=64)
-def moved_from(repository: Repository, head: str, path: str) -> set[str]:
-    """The files that a good part of this one's lines were moved or copied out of."""
-    if repository.partial_filter() or not objects.blobs_at(repository, [(head, path)]):
-        return set()
-    lines = blame.origins(repository, head, path)
-    least = min(max(lines.total() // 5, 1), _MANY_LINES)
-    return {origin for origin, count in lines.items() if count >= least} - {path}

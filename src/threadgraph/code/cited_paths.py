@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from threadgraph.code import targets
-from threadgraph.code.checkout import Checkout, moved_from
+from threadgraph.code import splits, targets
+from threadgraph.code.checkout import Checkout
 from threadgraph.code.tree import Tree
 from threadgraph.storage.falkordb import code_queries
 from threadgraph.storage.falkordb.code_queries import Citation
@@ -34,8 +34,8 @@ def entries(
         meant = checkout.names_today(cited)
         match = _matching(wanted, meant, is_whole=checkout.files.holds(wanted))
         if with_origins and cited and (file := checkout.files.locate(wanted)):
-            origins = moved_from(checkout.repository, checkout.head, file)
-            match.cited.extend(path for path in cited if meant[path] in origins or path in origins)
+            origins = splits.origins(graph, checkout, file, meant.values())
+            match.cited.extend(path for path in cited if meant[path] in origins)
     else:
         match = _by_names_alone(working_dir, typed, cited)
     committed = code_queries.committed_paths(graph, match.wanted, is_whole=match.is_whole)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from threadgraph.code.checkout import Checkout
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.git import diff, index, log, objects
-from threadgraph.history import diffs, excerpts, indexing, pairing
+from threadgraph.history import diffs, excerpts, pairing, progress
 from threadgraph.history.excerpts import Excerpt
 from threadgraph.history.lineage import Lineage, Step
 from threadgraph.storage.falkordb import symbol_queries
@@ -152,7 +152,7 @@ def definition(graph: Graph, lineage: Lineage, name: str, path: str = "") -> Pla
 
 def living(graph: Graph, lineage: Lineage, name: str, path: str = "") -> list[Place]:
     repository, word = lineage.repository, name.rpartition(".")[2]
-    if indexing.is_current(graph):
+    if progress.is_current(graph):
         paths = symbol_queries.defining(graph, word)
     else:
         paths = [
@@ -207,7 +207,7 @@ def _removed(graph: Graph, lineage: Lineage, name: str, path: str) -> list[Place
     losses, found = symbol_queries.losses(graph, [word]), dict[tuple[str, str], Place]()
     commits: Iterable[str] = [*dict.fromkeys(each.commit for each in losses)][:_MOST_LISTED]
     # The graph has no changes of merges, but it knows a name that one removed.
-    asks_git = not indexing.is_current(graph) or (not losses and symbol_queries.has(graph, word))
+    asks_git = not progress.is_current(graph) or (not losses and symbol_queries.has(graph, word))
     if asks_git:
         commits = log.touching(repository, lineage.head, word, languages.PATTERNS)
     cut_off = repository.shallow_commits()

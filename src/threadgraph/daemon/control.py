@@ -9,6 +9,7 @@ import selectors
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -27,6 +28,7 @@ SLOW_START = "Loading the graph, which takes a while for a large store..."
 _SLOW_START_SECONDS = 2.0
 _STOP_SECONDS = 300
 _ATTEMPTS = 6
+_starting_the_users = threading.Lock()
 _MODEL_WORKER = "threadgraph.enrich.inference.model_process"
 
 
@@ -131,7 +133,7 @@ def user_daemon() -> tuple[DaemonClient, str] | None:
     daemon = DaemonClient(
         Path(state), idle_seconds=user.IDLE_SECONDS, notify=lambda _: None, may_start=True
     )
-    with contextlib.suppress(EngineError, OSError):
+    with _starting_the_users, contextlib.suppress(EngineError, OSError):
         os.makedirs(state, 0o700, exist_ok=True)
         # Anyone can make a folder of that name in /tmp first.
         return (daemon, daemon.start().sockets) if address.is_private(state) else None

@@ -28,6 +28,8 @@ _SERVER_SETTINGS = {
     # Replaying the log is much slower than loading its snapshot, so keep the log short.
     "auto-aof-rewrite-min-size": "8mb",
     "auto-aof-rewrite-percentage": "50",
+    # A snapshot loads twice as fast without it.
+    "rdbcompression": "no",
     # The slow log and crash reports would hold users' text where `forget` cannot reach.
     "slowlog-log-slower-than": "-1",
     "crash-log-enabled": "no",

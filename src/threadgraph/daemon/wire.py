@@ -17,5 +17,9 @@ def ask(path: str, *words: str, timeout: float = 5.0) -> str:
 
 
 def info(path: str, section: str) -> dict[str, str]:
-    pairs = (line.partition(":") for line in ask(path, "INFO", section).splitlines())
+    return fields(ask(path, "INFO", section))
+
+
+def fields(reply_to_info: str) -> dict[str, str]:
+    pairs = (line.partition(":") for line in reply_to_info.splitlines())
     return {name: value for name, _, value in pairs}

@@ -15,11 +15,9 @@ from threadgraph.domain import records
 from threadgraph.domain.fold import EntryState
 from threadgraph.domain.sources import Reference
 from threadgraph.text import code_spans
-from threadgraph.values import ids, limits, topics
+from threadgraph.values import choices, ids, limits, topics
 
-REFERENCES = "references"
-SUPERSEDES, AMENDS = supersessions.SUPERSEDES, supersessions.AMENDS
-RELATIONS = (REFERENCES, SUPERSEDES, AMENDS)
+RELATIONS = REFERENCES, SUPERSEDES, AMENDS = choices.RELATIONS
 MAY_REPLACE = "may_replace"
 """An offer: an earlier decision that the writer was asked about. Only `review` acts on it."""
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from threadgraph.text import code_spans
-from threadgraph.values import ids, topics
+from threadgraph.values import choices, ids, topics
 from threadgraph.values.ids import ULID_SHAPE
 
-SUPERSEDES, AMENDS = "supersedes", "amends"
+_, SUPERSEDES, AMENDS = choices.RELATIONS
 
 _PARTLY = r"(?:partly|partially|in part)"
 _VERB = re.compile(

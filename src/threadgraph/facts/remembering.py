@@ -12,10 +12,7 @@ from threadgraph.storage.falkordb import evidence_queries, journal_queries
 from threadgraph.storage.sync import catch_up, conversations, fact_pages, reconcile
 from threadgraph.storage.sync.store import Store
 from threadgraph.text import secrets
-from threadgraph.values import ids, limits, times
-
-KINDS = (journal.EPISODIC, journal.PROCEDURAL)
-OUTCOMES = {"success": True, "failure": False}
+from threadgraph.values import choices, ids, limits, times
 
 
 def remember(
@@ -31,25 +28,25 @@ def remember(
 ) -> Remembered:
     kind = limits.check_label("kind", kind).lower()
     outcome = None if outcome is None else limits.check_short("outcome", outcome).lower()
-    if kind not in KINDS:
+    if kind not in choices.MEMORY_KINDS:
         raise InputError("The kind must be episodic or procedural. Facts come from `consolidate`.")
-    if outcome and outcome not in OUTCOMES:
+    if outcome and outcome not in choices.OUTCOMES:
         raise InputError(f"The outcome must be success or failure, not {outcome[:80]!r}.")
     if not limits.check_body(text, "text").strip():
         raise InputError("The text is blank. Say what to remember.")
     fields: Line = {
         "task": limits.check_short("task", task),
-        "success": OUTCOMES.get(outcome or ""),
+        "success": choices.OUTCOMES.get(outcome or ""),
         "tags": [limits.check_label("tag", tag) for tag in tags],
     }
     if not allow_secrets:
         secrets.refuse_secrets(text=text, task=task, tags=" ".join(tags))
     catch_up.before_write(store)
     if kind == journal.PROCEDURAL:
-        return as_result(_lesson(store, text, fields))
+        return journal_queries.as_result(_lesson(store, text, fields))
     if record_id is not None:
-        return as_result(_episode_once(store, record_id, text, fields))
-    return as_result(_add(store, ids.new_id(), kind, text, fields))
+        return journal_queries.as_result(_episode_once(store, record_id, text, fields))
+    return journal_queries.as_result(_add(store, ids.new_id(), kind, text, fields))
 
 
 def _lesson(store: Store, text: str, fields: Line) -> Record:
@@ -95,19 +92,6 @@ def _add(store: Store, record_id: str, kind: str, text: str, fields: Line) -> Re
     record = journal.make_episode(record_id, kind, text, times.now(), **fields)
     reconcile.add_to_journal(store, [record], are_fresh=True)
     return record
-
-
-def as_result(record: Record) -> Remembered:
-    line, tags = record.line, record.line.get("tags")
-    return Remembered(
-        id=record.id,
-        kind=line["kind"],
-        text=line["text"],
-        task=str(line.get("task") or ""),
-        success=line["success"] if isinstance(line.get("success"), bool) else None,
-        tags=[str(tag) for tag in tags] if isinstance(tags, list) else [],
-        timestamp=line["timestamp"],
-    )
 
 
 def declare_alias(store: Store, alias: str, entity: str, *, undo: bool) -> Entity:

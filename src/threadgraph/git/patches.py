@@ -30,11 +30,11 @@ _STATUSES = {"\nnew file": diff.ADDED, "\ndeleted file": diff.DELETED, "\nrename
 
 
 def of_commits(
-    repository: Repository, commits: Sequence[str]
+    repository: Repository, commits: Sequence[str], paths: Collection[str] = ()
 ) -> Iterator[tuple[str, list[ChangedFile]]]:
-    """Each commit with its files, in the order given. A binary or huge file has no hunks."""
+    """Each commit with all its files or these, in order. A binary or huge file has no hunks."""
     if commits:
-        yield from _of_log(repository, "--no-walk=unsorted", commits)
+        yield from _of_log(repository, "--no-walk=unsorted", [*commits, "--", *paths])
 
 
 def of_paths(

@@ -7,7 +7,7 @@ from threadgraph.code import targets, timeline
 from threadgraph.code.checkout import Checkout
 from threadgraph.errors import InputError, NotFoundError
 from threadgraph.graph import naming
-from threadgraph.history import indexing, lineage
+from threadgraph.history import lineage, progress
 from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.text.notices import Notify
@@ -86,4 +86,4 @@ class CodeTargets:
         return f"{'symbol' if '::' in target else 'file'}:{target}"
 
     def _unread(self) -> int:
-        return 0 if indexing.is_current(self.graph) else walking.unread_diffs(self.graph)
+        return 0 if progress.is_current(self.graph) else walking.unread_diffs(self.graph)

@@ -10,11 +10,10 @@ from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import Node
 from threadgraph.text.suggestions import did_you_mean
 from threadgraph.threads import lookup
-from threadgraph.values import ids, limits, topics
+from threadgraph.values import choices, ids, limits, topics
 
-KINDS = ("thread", "entry", "file", "entity", "fact", "record")
 """The kinds of node that a walk can reach."""
-DRAWN_KINDS = (*KINDS, "person", "symbol")
+DRAWN_KINDS = (*choices.NODE_KINDS, "person", "symbol")
 
 
 def handles_of(graph: Graph, node_ids: Iterable[str]) -> list[int]:
@@ -37,7 +36,7 @@ def handles_of(graph: Graph, node_ids: Iterable[str]) -> list[int]:
 def drawn(graph: Graph, name: str) -> Node:
     """As `resolve`, but the id of a person or a symbol will do too."""
     kind, _, bare = name.partition(":")
-    if kind in KINDS or kind not in DRAWN_KINDS or not bare:
+    if kind in choices.NODE_KINDS or kind not in DRAWN_KINDS or not bare:
         return resolve(graph, name)
     if not (found := handles_of(graph, [name])):
         raise NotFoundError(f"There is no {kind} {bare[:120]!r}.")
@@ -52,10 +51,10 @@ def resolve(graph: Graph, name: str) -> Node:
     """Try a name as an entry id, a topic, a file and an entity, unless a prefix says which."""
     name = limits.check_label("name", name)
     prefix, _, rest = name.partition(":")
-    if prefix in KINDS and rest.strip():
+    if prefix in choices.NODE_KINDS and rest.strip():
         kinds, bare = [prefix], rest.strip()
     else:
-        kinds, bare = list(KINDS), name
+        kinds, bare = list(choices.NODE_KINDS), name
     is_topic = any(letter.isalnum() for letter in bare) or kinds == ["thread"]
     spellings = {
         "thread": graph.routes.key(topics.topic_key(bare)),

@@ -16,6 +16,7 @@ from threadgraph.results.answers import Neighbour, Related
 from threadgraph.storage.falkordb import walking
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.walking import Step
+from threadgraph.values import choices
 from threadgraph.values.batching import batches
 
 HUB_EDGES = 1000
@@ -43,8 +44,10 @@ class _Reached(NamedTuple):
 
 
 def check_kind(kind: str | None) -> str | None:
-    if kind is not None and kind.lower() not in naming.KINDS:
-        raise InputError(f"{kind[:80]!r} is not a kind of node. Use {', '.join(naming.KINDS)}.")
+    if kind is not None and kind.lower() not in choices.NODE_KINDS:
+        raise InputError(
+            f"{kind[:80]!r} is not a kind of node. Use {', '.join(choices.NODE_KINDS)}."
+        )
     return kind and kind.lower()
 
 

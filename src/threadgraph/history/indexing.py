@@ -4,16 +4,14 @@ Each commit is read once, into a cache. The graph is then made to match a plan t
 the cache alone. So a kill loses nothing, and any way to a HEAD gives the same graph.
 """
 
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
 
-from threadgraph.domain import sources
 from threadgraph.git import ancestry, index, log, objects, patches
 from threadgraph.git.repository import Repository
-from threadgraph.history import cache, diffs, past, reverts, symbol_graph
+from threadgraph.history import cache, diffs, past, progress, reverts, symbol_graph
 from threadgraph.history.cache import DiffCache
 from threadgraph.history.diffs import FileSummary, Summary, SymbolChange
 from threadgraph.history.mentions import SymbolNames
@@ -24,45 +22,18 @@ from threadgraph.symbols import definitions, languages
 from threadgraph.values import ids
 from threadgraph.values.batching import batches
 
-_SMALL = 200
 _FIRST_SHARE, _GROWTH = 1000, 4
 _BATCH = 500
 _Write = Callable[[], object]
 
 
-def is_current(graph: Graph) -> bool:
-    """Whether the graph has the symbols of all the commits that it has."""
-    state = _state(graph)
-    return bool(state) and symbol_queries.progress(graph).read_at == state
-
-
-def head_of(graph: Graph) -> str:
-    """The newest commit that the graph has, if it has the history."""
-    return _state(graph).partition(" ")[0]
-
-
-def unread(store: Store) -> int:
-    """How many commits are waiting."""
-    if not _readable(store) or is_current(store.graph):
-        return 0
-    return symbol_queries.progress(store.graph).unread
-
-
-def update_if_small(store: Store) -> None:
-    """A small repository takes a moment, so a question need not wait for the background."""
-    if store.graph.counts().nodes["Commit"] <= _SMALL and (repository := _readable(store)):
-        files = [] if is_current(store.graph) else index.tracked(repository)
-        if sum(map(languages.is_source, files)) <= _SMALL:
-            update(store)
-
-
 def update(store: Store, *, in_shares: bool = False) -> bool:
     """Returns whether there is more to do. Each share is the newest of what is unread."""
-    if not (repository := _readable(store)):
+    if not (repository := progress.readable(store)):
         return False
     with store.locks.task("reading diffs"):
         with store.locks.sources():
-            state, before = _state(store.graph), symbol_queries.progress(store.graph)
+            state, before = progress.state_of(store.graph), symbol_queries.progress(store.graph)
             # Whoever changes the commits meanwhile takes this mark away.
             mark = state if before.read_at == state else ids.new_id()
             if mark != state:
@@ -81,21 +52,6 @@ def update(store: Store, *, in_shares: bool = False) -> bool:
         return not _apply(store, mark, chain(writes, last)) or left > 0
 
 
-def _state(graph: Graph) -> str:
-    """It names the commits that the graph has, and starts with the hash of the newest."""
-    return str(json.loads(graph.head().sources).get(sources.COMMIT, ""))
-
-
-def _readable(store: Store) -> Repository | None:
-    """A partial clone lacks the old versions of its files."""
-    repository = store.code_repository() if _state(store.graph) else None
-    return (
-        repository
-        if repository and repository.has_git and not repository.partial_filter()
-        else None
-    )
-
-
 def _read_commits(
     store: Store, repository: Repository, known: DiffCache, head: str, in_shares: bool
 ) -> tuple[dict[str, Summary], int]:
@@ -105,7 +61,7 @@ def _read_commits(
     hashes = [each for each in log.hashes(repository, head) if each not in cut_off]
     found = {commit: _summary(*row) for commit, row in known.get(hashes).items()}
     missing = [each for each in hashes if each not in found]
-    if len(hashes) > _SMALL:
+    if len(hashes) > progress.SMALL:
         ancestry.speed_up(repository, head)
     share = missing[: max(_FIRST_SHARE, _GROWTH * len(found))] if in_shares else missing
     with objects.reading(repository) as read:

@@ -33,6 +33,8 @@ def _load_engine(state: Path, idle_seconds: float) -> None:
     # The command itself meets any error again, and reports it.
     with contextlib.suppress(EngineError, OSError, ValueError):
         daemon.engine_socket(own_variable("ENGINE"))
+        # The command ends by asking this one for a runner.
+        control.user_daemon()
 
 
 def _warn(message: str) -> None:

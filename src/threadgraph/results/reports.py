@@ -1,5 +1,7 @@
 """What the verbs that change or inspect a whole store report."""
 
+from pydantic import Field
+
 from threadgraph.results.nodes import Result, Thread
 
 
@@ -56,8 +58,8 @@ class GitOutcome(Result):
 
 class SyncReport(Result):
     dry_run: bool = False
-    came_in: Flow = Flow()
-    went_out: Flow = Flow()
+    came_in: Flow = Field(default_factory=Flow)
+    went_out: Flow = Field(default_factory=Flow)
     held_back: int = 0
     """Records of another branch or checkout, which only `project` writes here."""
     files: list[str] = []

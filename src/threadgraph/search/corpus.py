@@ -163,7 +163,7 @@ class Corpus:
     def agents_by_name(self) -> dict[str, list[str]]:
         """`Ada Lovelace (dev)` goes by `ada lovelace` and by `ada`."""
         found: dict[str, list[str]] = {}
-        for code in np.unique(self["agent"][: self.size]):
+        for code in np.flatnonzero(np.bincount(self["agent"][: self.size])):
             full = agents.split_name(self.labels[code])[0].lower()
             for name in dict.fromkeys((full, full.partition(" ")[0])):
                 found.setdefault(name, []).append(self.labels[code])

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from threadgraph.facts import remembering
 from threadgraph.results.answers import Hit
 from threadgraph.results.nodes import Remembered
 from threadgraph.search import question as questions
@@ -61,7 +60,9 @@ class Episodes:
             if shares[each] >= _LEAST_SHARE and (start or at) <= at <= (end or at)
         ]
         near.sort(key=lambda each: (-round(shares[each], 6), -instants[each]))
-        found = map(remembering.as_result, journal_queries.episodes(self._graph, near[: 4 * most]))
+        found = map(
+            journal_queries.as_result, journal_queries.episodes(self._graph, near[: 4 * most])
+        )
         return [
             EpisodeMatch(each, shares[each.id], wanted)
             for each in found
@@ -75,7 +76,7 @@ class Episodes:
                 self._postings, self._instants = defaultdict(set), {}
             if head.revision != self._revision:
                 added = journal_queries.episodes_since(self._graph, self._revision)
-                for each in map(remembering.as_result, added):
+                for each in map(journal_queries.as_result, added):
                     self._instants[each.id] = times.parse(each.timestamp) or 0
                     for term in terms.terms(" ".join([each.text, each.task, *each.tags])):
                         self._postings[term].add(each.id)

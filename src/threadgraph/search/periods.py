@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from dateutil import parser
-from dateutil.relativedelta import relativedelta
-
 from threadgraph.values import times
 
 _MONTH = (
@@ -69,6 +66,8 @@ def _readings(
 ) -> Iterator[tuple[re.Match[str], list[tuple[datetime, datetime]]]]:
     for pattern, length in _CALENDAR:
         if found := re.search(rf"\b{pattern}(?!\w)", query, re.IGNORECASE | re.ASCII):
+            from dateutil.relativedelta import relativedelta
+
             # "Protocol 2 may fail".
             is_a_verb = not found["lead"] and re.fullmatch(r"\d+ may|may \d+", found["date"])
             starts = () if is_a_verb else {_start(found["date"], year, now) for year in years}
@@ -82,6 +81,8 @@ def _readings(
 
 
 def _start(date: str, year: int, now: datetime) -> datetime | None:
+    from dateutil import parser
+
     try:
         return parser.parse(date, default=datetime(year, 1, 1, tzinfo=now.tzinfo))
     except (ValueError, OverflowError):
@@ -89,6 +90,8 @@ def _start(date: str, year: int, now: datetime) -> datetime | None:
 
 
 def _relative(found: re.Match[str], now: datetime) -> tuple[datetime, datetime]:
+    from dateutil.relativedelta import relativedelta
+
     said = {name: text.lower() for name, text in found.groupdict().items() if text}
     today, day = now.replace(hour=0, minute=0, second=0, microsecond=0), timedelta(days=1)
     if "weekday" in said:

@@ -11,7 +11,7 @@ from threadgraph.domain import journal
 from threadgraph.domain.facts import FactSummary
 from threadgraph.enrich import packed_vectors
 from threadgraph.errors import InputError
-from threadgraph.facts import beliefs, loading, remembering
+from threadgraph.facts import beliefs, loading
 from threadgraph.facts.beliefs import Belief
 from threadgraph.git.repository import Repository
 from threadgraph.results import recall_format
@@ -180,7 +180,7 @@ def _lessons(
 
 def lessons_with_cosines(graph: Graph, ranked: Ranked) -> list[tuple[Remembered, float | None]]:
     stored = journal_queries.lessons(graph, ranked.model)
-    return [(remembering.as_result(e.record), _cosine(e.vectors, ranked)) for e in stored]
+    return [(journal_queries.as_result(e.record), _cosine(e.vectors, ranked)) for e in stored]
 
 
 def _cosine(vectors: str | None, ranked: Ranked) -> float | None:

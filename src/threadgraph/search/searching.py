@@ -22,7 +22,7 @@ from threadgraph.text import terms
 from threadgraph.text.messages import Arg, message
 from threadgraph.text.notices import Notify
 from threadgraph.threads import lookup
-from threadgraph.values import limits, times
+from threadgraph.values import choices, limits, times
 from threadgraph.values.times import Moment
 
 # A small store's first search waits for its vectors. A larger backlog is left to the background.
@@ -51,7 +51,7 @@ class Request:
         limits.check_query(self.query)
         limits.check_count("limit", self.limit)
         self.filters.span()
-        if self.mode not in limits.SEARCH_MODES:
+        if self.mode not in choices.SEARCH_MODES:
             raise InputError(
                 f"The mode must be keyword, semantic or hybrid, not {self.mode[:80]!r}."
             )

@@ -9,16 +9,13 @@ from threadgraph.domain import sources
 from threadgraph.errors import GitError, InputError
 from threadgraph.git.repository import Repository
 from threadgraph.results.reports import Skipped
-from threadgraph.sources import history
 from threadgraph.sources.documents import selection
 from threadgraph.sources.documents.selection import Selection
-from threadgraph.storage.falkordb import local_threads, source_queries, symbol_queries
+from threadgraph.storage.falkordb import source_queries, symbol_queries
 from threadgraph.storage.falkordb.graph import Head
-from threadgraph.storage.falkordb.local_threads import LocalChange
-from threadgraph.storage.mirror import private, source_list
+from threadgraph.storage.mirror import source_list
 from threadgraph.storage.mirror.layout import stat_of
 from threadgraph.storage.mirror.source_list import SourceList
-from threadgraph.storage.sync import conversations, post_commit
 from threadgraph.storage.sync.store import Store
 from threadgraph.values import ids
 
@@ -46,6 +43,8 @@ class Follower:
 
     def update(self) -> list[Skipped]:
         """Reads whatever has changed. Returns the files that were due and could not be read."""
+        from threadgraph.storage.sync import post_commit
+
         store, graph, skipped = self._store, self._store.graph, []
         with store.locks.sources():
             chosen, before = source_list.read(store.layout), graph.head()
@@ -82,7 +81,7 @@ class Follower:
             wanted[sources.DOCUMENT] = f"{commit} {ids.digest(signatures)}"
         if repository and chosen.git and commit:
             wanted[sources.COMMIT] = f"{commit} {ids.digest(repository.history_version())}"
-        stamps = [*map(stat_of, private.folders(store.layout))] if store.takes_private else []
+        stamps = [*map(stat_of, store.layout.private_folders())] if store.takes_private else []
         return wanted | ({sources.CONVERSATION: ids.digest(stamps)} if any(stamps) else {})
 
     def _signatures(self, repository: Repository, chosen: SourceList) -> dict[str, str]:
@@ -95,6 +94,11 @@ class Follower:
 
     def _read(self, kind: str, chosen: SourceList, old: str, new: str) -> list[Skipped]:
         """Brings one kind of source from its old signature to the new one."""
+        from threadgraph.sources import history
+        from threadgraph.storage.falkordb import local_threads
+        from threadgraph.storage.falkordb.local_threads import LocalChange
+        from threadgraph.storage.sync import conversations
+
         store, repository = self._store, self._store.code_repository()
         (seen, _, old_digest), (head, _, digest) = old.partition(" "), new.partition(" ")
         if kind == sources.CONVERSATION:
@@ -115,5 +119,7 @@ class Follower:
 
     def _awaits_a_commit(self) -> bool:
         """Whether any document was read with text that had no commit yet."""
+        from threadgraph.storage.falkordb import local_threads
+
         stored = local_threads.origins(self._store.graph, sources.DOCUMENT)
         return not all(each.signature for each in stored.values())

@@ -164,8 +164,7 @@ _RULES = (
         _is_assigned_credential,
     ),
 )
-_COMPILED = [(rule, rule.signs.split(), re.compile(rule.pattern)) for rule in _RULES]
-_ANY_SIGN = re.compile("|".join(re.escape(sign) for _, signs, _ in _COMPILED for sign in signs))
+_RULES_BY_SIGN = [(sign, rule) for rule in _RULES for sign in rule.signs.split()]
 
 
 def find(text: str) -> list[Credential]:
@@ -181,11 +180,11 @@ def find(text: str) -> list[Credential]:
 
 def _matches(text: str) -> Iterator[Credential]:
     lowered = text.lower()
-    for rule, signs, pattern in _COMPILED if _ANY_SIGN.search(lowered) else ():
-        if any(map(lowered.__contains__, signs)):
-            group = pattern.groupindex.get("value", 0)
-            for found in filter(rule.is_real, pattern.finditer(text)):
-                yield Credential(*found.span(group), rule.kind)
+    for rule in dict.fromkeys([rule for sign, rule in _RULES_BY_SIGN if sign in lowered]):
+        pattern = re.compile(rule.pattern)
+        group = pattern.groupindex.get("value", 0)
+        for found in filter(rule.is_real, pattern.finditer(text)):
+            yield Credential(*found.span(group), rule.kind)
 
 
 def masked(

@@ -10,7 +10,7 @@ from threadgraph.results.nodes import Entry, Thread
 from threadgraph.storage.falkordb import source_queries, thread_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror.snapshot import Snapshot
-from threadgraph.storage.sync import appending, catch_up, post_commit, reconcile
+from threadgraph.storage.sync import appending, catch_up, post_commit, reconcile, taking_in
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.reconcile import Outcome
 from threadgraph.storage.sync.store import Store
@@ -52,7 +52,7 @@ def write(
     for item in outcome.set_aside:
         store.notify(str(item))
     if outcome.left_tasks:
-        catch_up.reroute(store)
+        taking_in.reroute(store)
         post_commit.run(store)
     return outcome
 

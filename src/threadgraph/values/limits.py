@@ -28,7 +28,7 @@ CYPHER_SECONDS = 10.0
 
 # The engine's integers are 64 bits wide, and no store comes near this.
 LARGEST_COUNT = 2**31
-SEARCH_MODES = ("hybrid", "keyword", "semantic")
+BRIEF_TOKENS = 1500
 TENANT = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060\ufeff]")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

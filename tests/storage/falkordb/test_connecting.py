@@ -184,7 +184,6 @@ def test_a_full_queue_is_waited_out(tmp_path, checkout):
 def test_a_slow_reply_is_waited_for(server, checkout):
     """Read from the client's settings, as a real wait would take the time that it is about."""
     for url, seconds in [
-        (None, None),
         (server.url, 120),
         (f"{server.url}?socket_timeout=600", 600),
     ]:

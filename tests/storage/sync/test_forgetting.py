@@ -241,6 +241,6 @@ def test_the_engine_wipes_freed_memory_as_its_snapshot_shows_some(memory):
     """A freed word reaches a snapshot too seldom to test for, so this asks the allocator."""
     memory.say("api", body=SECRET)
     graph = memory._workspace.graph
-    if "jemalloc" not in graph.command("INFO", "memory")["mem_allocator"]:
+    if "jemalloc" not in graph.connection.info(graph.name, "memory")["mem_allocator"]:
         pytest.skip("Only jemalloc can be told to.")
     assert 'opt.junk: "free"' in str(graph.command("MEMORY", "MALLOC-STATS"))

@@ -13,19 +13,17 @@ from threadgraph.storage.mirror import files
 from threadgraph.text.controls import inert, inert_json
 from threadgraph.text.messages import Arg, message
 from threadgraph.text.notices import Notify
+from threadgraph.values import choices
 
 
 def _json(subgraph: Subgraph) -> str:
     return inert_json(subgraph.model_dump_json(indent=2)) + "\n"
 
 
-RENDERERS: dict[str, Callable[[Subgraph], str]] = {
-    "graphml": graphml.render,
-    "dot": diagrams.dot,
-    "mermaid": diagrams.mermaid,
-    "json": _json,
-    "html": page.render,
-}
+_IN_ORDER = (graphml.render, diagrams.dot, diagrams.mermaid, _json, page.render)
+RENDERERS: dict[str, Callable[[Subgraph], str]] = dict(
+    zip(choices.EXPORT_FORMATS, _IN_ORDER, strict=True)
+)
 _MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000
 _OTHER_SUFFIXES = {"": "json", "txt": "json", "gv": "dot", "mmd": "mermaid", "htm": "html"}
 _WITH_BODIES = ("graphml", "json", "html")

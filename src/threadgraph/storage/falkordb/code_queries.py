@@ -65,6 +65,13 @@ def entries_citing(graph: Graph, paths: Sequence[str]) -> list[Citation]:
     return [Citation(*row) for row in graph.value("code/citing", paths=paths)]
 
 
+def shrunk_beside(
+    graph: Graph, path: str, others: Sequence[str], lines: int
+) -> list[tuple[str, str]]:
+    """Each commit that may have moved so many lines to a file, with one of `others` that shrank."""
+    return list(graph.value("code/shrunk_beside", path=path, others=others, lines=lines))
+
+
 def pull_requests(graph: Graph, commit_keys: Sequence[str]) -> dict[str, str]:
     """The key of each commit's pull request, by the commit's key."""
     return dict(reversed(graph.value("code/pulls", keys=commit_keys)))

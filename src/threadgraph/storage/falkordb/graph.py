@@ -110,7 +110,7 @@ class Graph:
     def create_indexes(self) -> None:
         for statement in templates.statements("schema/indexes"):
             try:
-                self.connection.query(self.name, statement, {}, write=True)
+                self.connection.row(self.name, statement, {}, write=True)
             except QueryError as error:
                 if "already indexed" not in str(error):
                     raise
@@ -125,7 +125,7 @@ class Graph:
 
     def engine_version(self) -> str:
         with contextlib.suppress(QueryError):
-            for module in self.command("MODULE LIST"):
+            for module in map(_by_name, self.command("MODULE", "LIST")):
                 if module["name"] == "graph":
                     number = module["ver"]
                     return f"{number // 10000}.{number // 100 % 100}.{number % 100}"
@@ -149,7 +149,7 @@ class Graph:
     def server_settings(self, *names: str) -> dict[str, str]:
         """Some of the server's settings. There are none if it refuses, as managed ones do."""
         try:
-            return dict(self.command("CONFIG GET", *names))
+            return _by_name(self.command("CONFIG", "GET", *names))
         except EngineError:
             return {}
 
@@ -165,11 +165,11 @@ class Graph:
         One with no log may keep a snapshot of its own, with the text in it.
         """
 
-        def wait_until_quiet() -> dict[str, object]:
+        def wait_until_quiet() -> dict[str, str]:
             deadline = time.monotonic() + _REWRITE_SECONDS
             while True:
-                status: dict[str, object] = self.command("INFO", "persistence")
-                if not status["aof_rewrite_in_progress"] and not status["aof_rewrite_scheduled"]:
+                status = self.connection.info(self.name, "persistence")
+                if status["aof_rewrite_in_progress"] == status["aof_rewrite_scheduled"] == "0":
                     return status
                 if time.monotonic() > deadline:
                     raise EngineError("The engine is still rewriting its log.")
@@ -177,7 +177,7 @@ class Graph:
 
         try:
             # A rewrite that began before the removal still has the text.
-            if has_a_log := bool(wait_until_quiet()["aof_enabled"]):
+            if has_a_log := wait_until_quiet()["aof_enabled"] == "1":
                 self.command("BGREWRITEAOF")
             self.command("GRAPH.SLOWLOG", self.name, "RESET")
             return has_a_log and wait_until_quiet()["aof_last_bgrewrite_status"] == "ok"
@@ -189,3 +189,7 @@ class Graph:
         versions = {"schema": self.schema, "engine": self.engine_version()}
         self.write("schema/create_store", id=ids.new_id(), **versions)
         self.shorten_log()
+
+
+def _by_name(names_and_values: list[Any]) -> dict[str, Any]:
+    return dict(zip(names_and_values[::2], names_and_values[1::2], strict=True))

@@ -1,15 +1,18 @@
 """The journal in the graph: episodes and lessons as `Record` nodes, events as `Note` nodes."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from threadgraph.domain import journal, records
 from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.records import Record
-from threadgraph.storage.falkordb.changes import WriteContext
+from threadgraph.results.nodes import Remembered
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.logs import StoredLog
 from threadgraph.values.batching import batches
+
+if TYPE_CHECKING:
+    from threadgraph.storage.falkordb.changes import WriteContext
 
 
 class Versions(NamedTuple):
@@ -38,7 +41,7 @@ def load(graph: Graph) -> StoredLog:
     return StoredLog(JOURNAL, version, None, log, origin_of, frozenset(unmerged))
 
 
-def commit(graph: Graph, new: Sequence[Record], context: WriteContext) -> int:
+def commit(graph: Graph, new: Sequence[Record], context: "WriteContext") -> int:
     """Add records to the journal. Return by how much that raised its version."""
     parts = list(batches(new, 500))
     for batch in parts:
@@ -128,3 +131,16 @@ def _episode_row(record: Record) -> dict[str, Any]:
 def event_row(event: Record) -> dict[str, Any]:
     line = records.encode(event.line)
     return {"id": event.id, "kind": event.kind, "source": journal.source_of(event), "record": line}
+
+
+def as_result(record: Record) -> Remembered:
+    line, tags = record.line, record.line.get("tags")
+    return Remembered(
+        id=record.id,
+        kind=line["kind"],
+        text=line["text"],
+        task=str(line.get("task") or ""),
+        success=line["success"] if isinstance(line.get("success"), bool) else None,
+        tags=[str(tag) for tag in tags] if isinstance(tags, list) else [],
+        timestamp=line["timestamp"],
+    )

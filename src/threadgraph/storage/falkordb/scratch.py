@@ -13,14 +13,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import redis
-
 from threadgraph.daemon import binaries, embedded
 from threadgraph.daemon.embedded import EmbeddedEngine
 from threadgraph.errors import EngineError, LimitError
 from threadgraph.storage.falkordb.connection import QueryError
+from threadgraph.storage.falkordb.embedded_connection import EmbeddedConnection, SocketClient
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.falkordb.server import CLIENT_OPTIONS
 
 _MOST_BYTES = 512 * 1024 * 1024
 _GRACE_SECONDS = 0.2
@@ -30,7 +28,8 @@ _COPY_ATTEMPTS = 5
 def query(graph: Graph, text: str, parameters: Mapping[str, Any], seconds: float) -> Any:
     import falkordb
 
-    state, sockets = graph.connection.embedded_folders()
+    assert isinstance(graph.connection, EmbeddedConnection)
+    state, sockets = graph.connection.folders()
     # The daemon removes its folder of sockets, so not even a crash leaves the copy for long.
     with tempfile.TemporaryDirectory(dir=sockets) as folder:
         _copy(state / embedded.DATA_FOLDER, data := Path(folder, embedded.DATA_FOLDER))
@@ -41,13 +40,11 @@ def query(graph: Graph, text: str, parameters: Mapping[str, Any], seconds: float
                 raise EngineError("A copy of the graph for this query would not load. Try again.")
             shutil.rmtree(data)
             _cap_memory(engine.pid or 0)
-            with redis.Redis(unix_socket_path=socket, **CLIENT_OPTIONS) as client:
+            with contextlib.closing(SocketClient(socket)) as client:
                 timer.start()
                 milliseconds = max(round(seconds * 1000), 1)
                 return falkordb.Graph(client, graph.name).ro_query(text, parameters, milliseconds)
-        except redis.ResponseError as error:
-            raise QueryError(str(error)) from error
-        except redis.RedisError as error:
+        except ConnectionError as error:
             if timer.finished.wait(_GRACE_SECONDS):
                 raise QueryError("Query timed out") from error
             raise LimitError(

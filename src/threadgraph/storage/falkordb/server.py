@@ -16,7 +16,7 @@ from redis.retry import Retry
 from threadgraph.errors import InputError
 
 CONNECT_SECONDS = 3.0
-CLIENT_OPTIONS: dict[str, Any] = {
+_CLIENT_OPTIONS: dict[str, Any] = {
     "decode_responses": True,
     "protocol": 2,
     "socket_connect_timeout": CONNECT_SECONDS,
@@ -66,7 +66,7 @@ class RemoteServer:
                 failures.append(error)
                 continue
             self.fails_over = mode != "standalone"
-            return self._client(mode, CLIENT_OPTIONS | {"socket_timeout": _REPLY_SECONDS} | place)
+            return self._client(mode, _CLIENT_OPTIONS | {"socket_timeout": _REPLY_SECONDS} | place)
         self.fails_over = False
         raise failures[0]
 
@@ -112,7 +112,7 @@ def _places(url: str) -> list[dict[str, Any]]:
 
 def _greet(place: dict[str, Any]) -> str:
     """What kind of server this is. One that accepts and then says nothing fails quickly here."""
-    options = CLIENT_OPTIONS | place
+    options = _CLIENT_OPTIONS | place
     options["socket_timeout"] = options["socket_connect_timeout"]
     try:
         pool = redis.ConnectionPool(**options)

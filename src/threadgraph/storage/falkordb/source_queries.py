@@ -4,10 +4,8 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from threadgraph.domain import journal
 from threadgraph.domain.records import Record
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.falkordb.journal_queries import event_row
 from threadgraph.values.batching import batches
 
 UNFINISHED = "unfinished"
@@ -74,12 +72,17 @@ def local_ids(graph: Graph, kinds: Sequence[str], *, asserting: bool = False) ->
 
 
 def unshared_evidence(graph: Graph) -> list[Record]:
+    from threadgraph.domain import journal
+
     return [
         journal.event_from(json.loads(each)) for each in graph.value("sources/unshared_evidence")
     ]
 
 
 def add_evidence(graph: Graph, evidence: Sequence[Record], *, is_unshared: bool = False) -> None:
+    from threadgraph.domain import journal
+    from threadgraph.storage.falkordb.journal_queries import event_row
+
     for batch in batches(evidence, 500):
         notes = [event_row(each) | ({"unshared": True} if is_unshared else {}) for each in batch]
         arrived = sorted({*map(journal.affected_by, batch)})

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from threadgraph.domain.journal import JOURNAL
+from threadgraph.git.repository import repository_of
 from threadgraph.settings import DEFAULT_TENANT
 from threadgraph.system.address import STATE_FOLDER
 from threadgraph.values import limits, topics
@@ -168,6 +169,17 @@ class Layout:
         """Whether we or Watercooler made the folder. A project may have its own `threads`."""
         marks = (self.format_file, self.root / "graph" / "baseline", self.state)
         return any(each.exists() for each in marks)
+
+    def private_folders(self) -> list[Path]:
+        """Where conversations are. New ones go to the first, which `git clean` spares."""
+        beside = self.root / ".private" / self.tenant
+        if (repository := repository_of(self.root)) is None:
+            return [beside]
+        # A repository may hold several stores, and each keeps its name in every worktree.
+        tops = (repository.root, repository.common_dir.parent)
+        top = next((top for top in tops if top in self.root.parents), self.root.parent)
+        name = "%2F".join(self.root.relative_to(top).parts)
+        return [repository.common_dir / "threadgraph" / name / self.tenant, beside]
 
     def relative(self, path: str | Path) -> str:
         return str(path).removeprefix(f"{self.root}/")

@@ -14,7 +14,6 @@ from threadgraph.domain.records import Line, Record
 from threadgraph.domain.sources import SourceEntry, SourceThread
 from threadgraph.domain.turns import Fingerprint
 from threadgraph.errors import FormatError, MirrorError
-from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.text import extracts
@@ -52,30 +51,16 @@ class Conversation:
         self.remove(entry_ids)
 
 
-def folders(layout: Layout) -> list[Path]:
-    """New files go to the first. In git's own folder, `git clean` and `git stash` spare them."""
-    beside = layout.root / ".private" / layout.tenant
-    if (repository := repository_of(layout.root)) is None:
-        return [beside]
-    # A repository may hold several stores, and each keeps its name in every worktree.
-    tops = (repository.root, repository.common_dir.parent)
-    top = next((top for top in tops if top in layout.root.parents), layout.root.parent)
-    name = "%2F".join(layout.root.relative_to(top).parts)
-    return [repository.common_dir / "threadgraph" / name / layout.tenant, beside]
-
-
-def exists(layout: Layout) -> bool:
-    return any(folder.is_dir() for folder in folders(layout))
-
-
 def listed(layout: Layout) -> dict[str, Path]:
     """By thread key. A link can arrive with a clone, so none is followed."""
-    found = (path for folder in reversed(folders(layout)) for path in folder.glob("[!.]*.jsonl"))
+    found = (
+        path for folder in reversed(layout.private_folders()) for path in folder.glob("[!.]*.jsonl")
+    )
     return {path.stem: path for path in found if not _is_linked(path)}
 
 
 def path_of(layout: Layout, key: str) -> Path:
-    paths = [folder / f"{key}.jsonl" for folder in folders(layout)]
+    paths = [folder / f"{key}.jsonl" for folder in layout.private_folders()]
     return next((path for path in paths if path.is_file() and not _is_linked(path)), paths[0])
 
 

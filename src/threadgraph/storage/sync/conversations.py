@@ -61,7 +61,7 @@ _INDEX = _Index()
 
 
 def _stamps(store: Store) -> object:
-    return [(folder, stat_of(folder)) for folder in private.folders(store.layout)]
+    return [(folder, stat_of(folder)) for folder in store.layout.private_folders()]
 
 
 def keep(store: Store, thread: SourceThread) -> int:

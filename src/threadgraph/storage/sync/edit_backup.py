@@ -7,7 +7,7 @@ folder, which neither a switch nor `git clean` touches.
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote, unquote
 
 from threadgraph.domain import lines
@@ -15,10 +15,12 @@ from threadgraph.domain.records import Record
 from threadgraph.git.repository import repository_of
 from threadgraph.storage.mirror import files, jsonl
 from threadgraph.storage.mirror.layout import Layout
-from threadgraph.storage.mirror.snapshot import Snapshot
-from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.store import Store
 from threadgraph.values import ids, topics
+
+if TYPE_CHECKING:
+    from threadgraph.storage.mirror.snapshot import Snapshot
+    from threadgraph.storage.sync.branch_scope import BranchScope
 
 
 class Backup(NamedTuple):
@@ -38,7 +40,7 @@ class Backup(NamedTuple):
         return jsonl.read(str(self.path), partial(lines.thread_record, topic=self.key), [])
 
 
-def branch_of(read: Snapshot, scope: BranchScope) -> str | None:
+def branch_of(read: "Snapshot", scope: "BranchScope") -> str | None:
     """Where a thread's page was edited. None if git tracks the page, and so looks after it."""
     if not (scope.ignores_pages and (repository := scope.repository) and repository.has_git):
         return None

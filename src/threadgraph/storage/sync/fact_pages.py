@@ -37,7 +37,7 @@ def synchronise(store: Store, *, held_back: bool, dry_run: bool) -> Written:
     graph, layout = store.graph, store.layout
     waits = held_back and not store.has_own_graph
     if waits and layout.facts_page.exists() and logs.tombstones(graph):
-        waits = store.facts.pages_can_wait(graph, layout)
+        waits = store.load_facts().pages_can_wait(graph, layout)
     return _write(store, dry_run=dry_run) if _are_due(store) and not waits else Written([], [])
 
 
@@ -67,7 +67,7 @@ def _write(store: Store, *, is_read: bool = False, dry_run: bool = False) -> Wri
         memo = _memo(store)
         if not dry_run and (count := memo.read()) is not None:
             return Written([], [], count)
-        pages = store.facts.pages(graph, layout)
+        pages = store.load_facts().pages(graph, layout)
         if is_read and pages.quarantined:
             return Written([], [])
         forgotten = Forgotten(logs.tombstones(graph) if pages.quarantined else ())

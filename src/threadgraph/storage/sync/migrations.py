@@ -6,13 +6,15 @@ another cache. A step may be run twice. The graph's schema counts the steps that
 
 from collections.abc import Callable
 
-from threadgraph.storage.falkordb import changes, checkpoints, logs, source_queries, task_queries
+from threadgraph.storage.falkordb import checkpoints, source_queries, task_queries
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.sync import derived_links
 from threadgraph.text.notices import Progress
 
 
 def _remake_edges(graph: Graph) -> None:
+    from threadgraph.storage.falkordb import changes, logs
+    from threadgraph.storage.sync import derived_links
+
     graph.create_indexes()
     for key in sorted(logs.revisions(graph)):
         for _ in logs.attempts(key):

@@ -27,7 +27,7 @@ def run(store: Store) -> None:
         derived_links.update(graph)
         # A renamed document leaves and arrives again under the same id.
         removed = {node_id for task in tasks for node_id in task.removed} - arrived
-        store.facts.update(
+        store.load_facts().update(
             graph,
             arrived,
             sorted(removed.union(forgotten)),

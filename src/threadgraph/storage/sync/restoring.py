@@ -2,13 +2,10 @@
 
 from functools import partial
 
-from threadgraph.domain import lines
 from threadgraph.git import diff, index
 from threadgraph.git.repository import Repository
-from threadgraph.storage.falkordb import logs
-from threadgraph.storage.mirror import files, segments
-from threadgraph.storage.sync import edit_backup, post_commit, reconcile
-from threadgraph.storage.sync.branch_scope import BranchScope
+from threadgraph.storage.mirror import files
+from threadgraph.storage.sync import edit_backup
 from threadgraph.storage.sync.edit_backup import Backup
 from threadgraph.storage.sync.memo import Memo
 from threadgraph.storage.sync.store import Store
@@ -24,6 +21,8 @@ def restore_edits(store: Store) -> bool:
     memo = Memo(layout.cache / "edits.memo", watched, [repository.position()])
     if memo.read() is not None:
         return False
+    from threadgraph.storage.sync import post_commit
+
     restored = [each for each in backups if _restore(store, repository, each)]
     post_commit.run(store)
     memo.keep(0)
@@ -31,6 +30,12 @@ def restore_edits(store: Store) -> bool:
 
 
 def _restore(store: Store, repository: Repository, backup: Backup) -> bool:
+    from threadgraph.domain import lines
+    from threadgraph.storage.falkordb import logs
+    from threadgraph.storage.mirror import segments
+    from threadgraph.storage.sync import reconcile
+    from threadgraph.storage.sync.branch_scope import BranchScope
+
     scope, folder = BranchScope(store, restoring=False), store.layout.log_folder(backup.key)
     is_here = backup.branch == scope.branch
     if not is_here and repository.tip_of(backup.branch):

@@ -3,33 +3,37 @@
 import re
 import shutil
 import socket
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from threadgraph.daemon.control import DaemonClient
 from threadgraph.errors import InputError
 from threadgraph.git.repository import Repository, code_repository, repository_of
 from threadgraph.settings import DEFAULT_TENANT, Settings
 from threadgraph.storage.falkordb.connection import Connection
+from threadgraph.storage.falkordb.embedded_connection import EmbeddedConnection
 from threadgraph.storage.falkordb.graph import Graph, Head
 from threadgraph.storage.mirror import files, formats
 from threadgraph.storage.mirror.layout import Layout
 from threadgraph.storage.mirror.locks import Locks
-from threadgraph.storage.mirror.monolith import MonolithCache
-from threadgraph.storage.mirror.quarantine import Quarantined
 from threadgraph.storage.sync import migrations
 from threadgraph.storage.sync.file_scan import IdleSync, Watcher
 from threadgraph.text.notices import Notify, Progress
 from threadgraph.values import ids
+
+if TYPE_CHECKING:
+    from threadgraph.storage.mirror.monolith import MonolithCache
+    from threadgraph.storage.mirror.quarantine import Quarantined
 
 _SERVED = ".served"
 
 
 class FactPages(NamedTuple):
     contents: dict[Path, bytes]
-    quarantined: list[Quarantined]
+    quarantined: list["Quarantined"]
     """What writing them would lose."""
     fact_count: int
 
@@ -54,13 +58,13 @@ class Store:
         self,
         settings: Settings,
         daemon: DaemonClient,
-        facts: FactProjection,
+        load_facts: Callable[[], FactProjection],
         *,
         notify: Notify,
         progress: Progress,
     ) -> None:
         self._settings, self._daemon = settings, daemon
-        self.facts, self.notify, self.progress = facts, notify, progress
+        self.load_facts, self.notify, self.progress = load_facts, notify, progress
         self.layout = Layout(settings.threads_dir, settings.tenant, served=settings.without_private)
         self.locks = Locks(self.layout, notify)
         self.graph = _open_graph(settings, self.layout, self.locks, daemon)
@@ -69,13 +73,20 @@ class Store:
         self.takes_private = not (settings.url or settings.without_private)
         """Whether private conversations may enter this graph. Others can read a server."""
         self.watcher = Watcher(self.graph, self.layout)
-        self.monolith = MonolithCache(self.layout)
         self.idle_sync = IdleSync()
+
+    @cached_property
+    def monolith(self) -> "MonolithCache":
+        from threadgraph.storage.mirror.monolith import MonolithCache
+
+        return MonolithCache(self.layout)
 
     def for_tenant(self, tenant: str) -> "Store":
         """Another tenant of the same folder. The caller closes it."""
         settings = replace(self._settings, tenant=tenant)
-        return Store(settings, self._daemon, self.facts, notify=self.notify, progress=self.progress)
+        return Store(
+            settings, self._daemon, self.load_facts, notify=self.notify, progress=self.progress
+        )
 
     def repository(self) -> Repository | None:
         """The one that holds the mirror, which need not be the code's."""
@@ -120,7 +131,12 @@ class Store:
 
 
 def _open_graph(settings: Settings, layout: Layout, locks: Locks, daemon: DaemonClient) -> Graph:
-    connection = Connection(daemon, url=settings.url, package=settings.engine)
+    if settings.url:
+        from threadgraph.storage.falkordb.server_connection import ServerConnection
+
+        connection: Connection = ServerConnection(settings.url)
+    else:
+        connection = EmbeddedConnection(daemon, settings.engine)
     # An embedded graph moves with its folder, so it has just the one checkout.
     place = ids.digest(socket.gethostname(), str(settings.threads_dir))[:12]
     checkout = place if settings.url else "local"

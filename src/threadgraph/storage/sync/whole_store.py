@@ -24,6 +24,7 @@ from threadgraph.storage.sync import (
     reconcile,
     restoring,
     scrub,
+    taking_in,
 )
 from threadgraph.storage.sync.branch_scope import BranchScope
 from threadgraph.storage.sync.file_scan import MONOLITH, FileScan
@@ -46,7 +47,7 @@ def synchronise(store: Store, *, dry_run: bool = False, everything: bool = False
 def project_thread(store: Store, topic: str) -> SyncReport:
     run = _Run(store, dry_run=False, everything=True)
     run.add(reconcile.reconcile(store, topic, run.scope))
-    catch_up.reroute(store)
+    taking_in.reroute(store)
     return run.finished()
 
 
@@ -100,7 +101,7 @@ class _Run:
         self._logs(scan, todo)
         if not self._dry_run and (todo or head.tasks or head.reroute_at):
             while store.graph.head().reroute_at:
-                catch_up.reroute(store)
+                taking_in.reroute(store)
                 # A tombstone may have come with it, which a segment must follow.
                 known = logs.revisions(store.graph)
                 routed = {key: known[key].topic for key in store.graph.routes.names if key in known}
