@@ -30,6 +30,8 @@ class _Rule(NamedTuple):
     pattern: str
     """Its group `value` is the credential. Without that group, the whole match is."""
     is_real: Callable[[re.Match[str]], bool] = lambda found: not _EXAMPLE.search(found[0])
+    precondition: str = ""
+    """A quick pattern that the text must have too, in lower case, for signs that are common."""
 
 
 _PLACEHOLDER = re.compile(
@@ -162,6 +164,7 @@ _RULES = (
         r"(?P<value>(?(quote)[^\s'\"`\\]{6,500}|[^\s'\"`,;\\]{5,500}[^\s'\"`,;.:)}\]\\]))"
         r"(?(quote)\\?['\"`])",
         _is_assigned_credential,
+        r"(?:pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?)\W{0,22}[=:]",
     ),
 )
 _RULES_BY_SIGN = [(sign, rule) for rule in _RULES for sign in rule.signs.split()]
@@ -181,10 +184,11 @@ def find(text: str) -> list[Credential]:
 def _matches(text: str) -> Iterator[Credential]:
     lowered = text.lower()
     for rule in dict.fromkeys([rule for sign, rule in _RULES_BY_SIGN if sign in lowered]):
-        pattern = re.compile(rule.pattern)
-        group = pattern.groupindex.get("value", 0)
-        for found in filter(rule.is_real, pattern.finditer(text)):
-            yield Credential(*found.span(group), rule.kind)
+        if re.search(rule.precondition, lowered):
+            pattern = re.compile(rule.pattern)
+            group = pattern.groupindex.get("value", 0)
+            for found in filter(rule.is_real, pattern.finditer(text)):
+                yield Credential(*found.span(group), rule.kind)
 
 
 def masked(
