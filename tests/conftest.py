@@ -66,7 +66,7 @@ def environment(tmp_path, monkeypatch, server_url):
     """Models, background work and warm runners are off, and a test turns on what it is about."""
     for name in list(os.environ):
         if name.startswith(
-            ("THREADGRAPH_", "WATERCOOLER_", "GIT_", "PYTHONUNBUFFERED", "XDG_CONFIG")
+            ("THREADGRAPH_", "WATERCOOLER_", "GIT_", "PYTHONUNBUFFERED", "XDG_CONFIG", "XDG_CACHE")
         ):
             monkeypatch.delenv(name)
     home = tmp_path / "home"

@@ -1,5 +1,5 @@
-// The content hash, title and body of some entries.
+// The content hash, title, body, kind of source and role of some entries.
 // $keys: entry keys.
 UNWIND $keys AS key
 MATCH (entry:Entry {key: key})
-RETURN collect([key, entry.digest, entry.title, entry.body])
+RETURN collect([key, entry.digest, entry.title, entry.body, entry.source_kind, entry.role])

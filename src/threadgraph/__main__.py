@@ -37,10 +37,12 @@ def main() -> None:
 
 def _run_here(arguments: list[str]) -> int:
     # Collect garbage less often: imports and bulk work make many objects that last.
-    gc.set_threshold(50_000)
+    gc.disable()
     from threadgraph.cli.main import run_here
 
     gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
     return run_here(arguments)
 
 

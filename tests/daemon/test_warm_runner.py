@@ -108,11 +108,16 @@ def test_another_version_is_not_served(warm, monkeypatch):
     assert handover.start_warm(["list"], [0, 1, 2]) is None
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_a_runner_frees_the_index_of_a_store_that_stopped(warm, tmp_path):
+def test_a_runner_ends_with_a_store_that_it_held(warm, tmp_path):
     write_thread(tmp_path / "threads", "api", [f"Note {number}." for number in range(80)])
     warm("search", "note")
-    maps = [Path(f"/proc/{pid}/maps") for pid in runner_pids()]
-    assert any(".npy" in each.read_text() for each in maps)
+    assert runner_pids()
     control.stop(tmp_path / "threads/.threadgraph")
-    wait_until(lambda: not any(".npy" in each.read_text() for each in maps))
+    wait_until(lambda: not runner_pids())
+    assert "Note 7." in warm("search", "note 7").stdout
+
+
+def test_init_leaves_a_runner(tmp_path, monkeypatch):
+    monkeypatch.delenv("THREADGRAPH_WARM")
+    Cli(new_repository(tmp_path / "code"))("init", "--yes", "--no-agents")
+    assert runner_pids()

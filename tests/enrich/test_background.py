@@ -1,8 +1,9 @@
 import pytest
 
 from tests.enrich.conftest import first_id, notes
-from tests.running import wait_until
+from tests.running import is_running, wait_until
 from tests.stores import mirror_files, write_thread
+from threadgraph.daemon import control
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +36,18 @@ def test_a_write_does_not_wait_for_a_hanging_model(
     assert mirror_files(threads_dir) == files
     memory.sync()
     assert any(b"A summary." in text for text in mirror_files(threads_dir).values())
+
+
+def test_build_does_not_wait_for_the_background(embedding_server, memory):
+    embedding_server.hang()
+    memory.say("pump", body="The pump leaks.")
+    wait_until(lambda: embedding_server.requests)
+    state = memory.threads_dir / ".threadgraph"
+    (worker,) = (pid for name, pid in control.running_pids(state).items() if "enrich" in name)
+    memory.build(skip_embeddings=True)
+    assert not is_running(worker)
+    embedding_server.recover()
+    wait_until(lambda: memory.stats().backlog == 0)
 
 
 @pytest.mark.embedded

@@ -199,7 +199,8 @@ import os, sys, threadgraph
 from threadgraph.history import indexing, progress
 from threadgraph.storage.falkordb.graph import Graph
 
-indexing._BATCH, write, left = 4, Graph.write, [0]
+indexing._BATCH = indexing._COMMITS_A_PART = 4
+write, left = Graph.write, [0]
 def dying(*arguments, **parameters):
     left[0] -= 1
     return os.kill(os.getpid(), 9) if left[0] == 0 else write(*arguments, **parameters)

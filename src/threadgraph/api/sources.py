@@ -1,17 +1,16 @@
 """The verbs that bring in what a team has already written."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from threadgraph.api import settings
+from threadgraph.api import indexer, settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import FILE, LocalPath, verb
 from threadgraph.errors import InputError
 from threadgraph.results.reports import ImportReport, InitReport, Sources
 from threadgraph.text.messages import Arg, message
-
-_INDEXED_IN_A_MOMENT = 2000
 
 
 class SourceVerbs(Verbs):
@@ -48,11 +47,12 @@ class SourceVerbs(Verbs):
             report = setup.plan(self._store, self._workspace.sources)
             report.dry_run, report.files = is_dry, [] if remove else report.files
         else:
-            report = setup.init(self._store, self._workspace.sources)
+            report = setup.init(
+                self._store, self._workspace.sources, partial(indexer.meanwhile, self._workspace)
+            )
         if not is_dry:
             agent_setup.apply(planned)
         if not (is_dry or remove):
-            self._index_if_large()
             self._changed(self._workspace.models.fetched_embedder(required=False))
         return report.model_copy(update={"setup": planned.report})
 
@@ -121,13 +121,8 @@ class SourceVerbs(Verbs):
             keep_addresses=keep_addresses,
             person=person,
         )
-        self._index_if_large()
+        indexer.if_large(self._workspace)
         return self._changed(report)
-
-    def _index_if_large(self) -> None:
-        """Build the search index now, so that the first search need not wait for it."""
-        if self._graph.counts().nodes["Entry"] > _INDEXED_IN_A_MOMENT:
-            self._workspace.searcher.build_index()
 
     def _place(self, path: LocalPath) -> Path | None:
         return None if path is None else self._workspace.settings.working_dir / path

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from threadgraph.api import settings
+from threadgraph.api import indexer, settings
 from threadgraph.api.base import Verbs
 from threadgraph.api.verbs import LOCAL, verb
 from threadgraph.daemon import control
@@ -147,11 +147,13 @@ class StoreVerbs(Verbs):
         )
         self._catch_up()
         problems = []
-        try:
-            indexing.update(self._store)
-        except GitError as error:
-            problems.append(f"Built without the commits' diffs. {error}")
-        report = build.build(self._store, self._workspace.enricher, options)
+        with self._workspace.trigger.taken_over():
+            try:
+                indexing.update(self._store)
+            except GitError as error:
+                problems.append(f"Built without the commits' diffs. {error}")
+            report = build.build(self._store, self._workspace.enricher, options)
+        indexer.if_large(self._workspace)
         report.problems[:0] = problems
         return report
 

@@ -2,6 +2,7 @@
 
 import threading
 
+from threadgraph.api import indexer
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import background as worker
 from threadgraph.enrich import background
@@ -11,9 +12,12 @@ from threadgraph.history import indexing
 from threadgraph.launcher import hook_log
 from threadgraph.settings import Settings
 
+_MANY_REVISIONS = 10
+"""After so many, the search index is brought up to date here, and not by the next search."""
+
 
 def _enrich(settings: Settings, triggered: threading.Event) -> None:
-    workspace = Workspace(settings, notify=print, progress=lambda *_: None, may_start=False)
+    workspace = Workspace(settings, notify=print, progress=worker.yield_if_long, may_start=False)
 
     def consolidate() -> bool:
         """Consolidate only where agents are at work, as nobody there is going to ask for it."""
@@ -29,8 +33,14 @@ def _enrich(settings: Settings, triggered: threading.Event) -> None:
         except (GitError, MirrorError) as error:
             print(error, flush=True)
 
+    def finish() -> bool:
+        if workspace.graph.head().revision > revision_at_start + _MANY_REVISIONS:
+            indexer.if_large(workspace)
+        return consolidate()
+
     graph, enricher = workspace.graph, workspace.enricher
-    background.keep_up(graph, enricher, read_diffs, consolidate, triggered, settings.idle_seconds)
+    revision_at_start = graph.head().revision
+    background.keep_up(graph, enricher, read_diffs, finish, triggered, settings.idle_seconds)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """Registering commands, and what each gets: its options, a Memory, and a way to show results."""
 
-import gc
+import contextlib
 import inspect
 import sys
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+import threading
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +20,8 @@ from threadgraph.cli import output, parameters
 from threadgraph.cli.grouping import GroupedHelp
 from threadgraph.cli.inputs import text_argument
 from threadgraph.cli.screen import Screen
-from threadgraph.errors import InputError
+from threadgraph.daemon import control
+from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.settings import DEFAULT_TENANT, Settings
 from threadgraph.system import address
 from threadgraph.text.messages import spelled
@@ -98,12 +100,32 @@ _COMMON = [
 ]
 
 
-def close_stopped_memories() -> None:
-    """Free the search index of each store whose daemon has ended."""
-    for each in [*open_memories]:
-        if not (each.url or address.look_up(str(each.threads_dir / address.STATE_FOLDER))):
-            open_memories.pop(each).close()
-            gc.collect()
+def is_running(store: Settings) -> bool:
+    return bool(store.url or address.look_up(str(store.threads_dir / address.STATE_FOLDER)))
+
+
+def ask_for_a_runner(store: Settings) -> None:
+    from threadgraph.launcher import runner
+
+    with contextlib.suppress(ThreadgraphError):
+        runner.request(store, "threadgraph.cli.worker")
+
+
+@contextlib.contextmanager
+def warming_up(store: Settings) -> Iterator[None]:
+    """Have a runner and the model load during a long command, so that the next answers at once."""
+
+    def start() -> None:
+        if store.warm:
+            ask_for_a_runner(store)
+        if store.warm and store.embeddings_on and store.embedding is None:
+            control.model_socket(store.idle_seconds)
+
+    (starting := threading.Thread(target=start)).start()
+    try:
+        yield
+    finally:
+        starting.join()
 
 
 @dataclass(frozen=True)

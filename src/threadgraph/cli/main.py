@@ -87,10 +87,10 @@ def run_here(arguments: list[str]) -> int:
     """Run a command in this process. Then ask for a runner, so that the next one is quick."""
     status = run(arguments)
     if status != handover.INTERRUPTED and command.open_memories and handover.is_quick(arguments):
-        from threadgraph.launcher import runner
-
-        with contextlib.suppress(ThreadgraphError, KeyboardInterrupt):
-            runner.request(next(reversed(command.open_memories)), "threadgraph.cli.worker")
+        settings = next(reversed(command.open_memories))
+        if command.is_running(settings):
+            with contextlib.suppress(KeyboardInterrupt):
+                command.ask_for_a_runner(settings)
     if paged := paging.take():
         paging.show(paged)
     return status

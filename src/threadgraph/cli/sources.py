@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from threadgraph.api.memory import Memory
-from threadgraph.cli.command import Call, command_for, fail, plain_command
+from threadgraph.cli.command import Call, command_for, fail, plain_command, warming_up
 from threadgraph.cli.inputs import confirm
 from threadgraph.cli.output import counted, print_lines, warn
 from threadgraph.cli.store import report_set_aside
@@ -54,7 +54,9 @@ def init(
         if not (can_ask and confirm(f"Set up the agents ({names})?", default=True)):
             warn(f"The agents ({names}) were not set up. `threadgraph init --yes` does that.")
             given["no_agents"] = True
-    call.show(call.memory.init(**given), _init_lines)
+    with warming_up(call.settings):
+        report = call.memory.init(**given)
+    call.show(report, _init_lines)
 
 
 @command_for(Memory.import_)

@@ -1,14 +1,33 @@
 """What a warm runner runs: the command line, loaded once."""
 
+import gc
+from importlib import import_module
 from pathlib import Path
 
 import threadgraph
-from threadgraph.cli import command, main
 from threadgraph.launcher import runner
-from threadgraph.storage.falkordb import templates
+
+_BEHIND_THE_USUAL_VERBS = (
+    "search.searching",
+    "search.filters",
+    "search.index",
+    "code.why",
+    "code.timeline",
+    "agents.hooks",
+    "threads.posting",
+)
 
 if __name__ == "__main__":
+    gc.disable()
+    from threadgraph.cli import command, main
+    from threadgraph.storage.falkordb import templates
+
     main.program()
+    for name in _BEHIND_THE_USUAL_VERBS:
+        import_module(f"threadgraph.{name}")
+    gc.freeze()
+    gc.enable()
     package = Path(threadgraph.__file__).parent
     sources = [*package.rglob("*.py"), *templates.FOLDER.rglob("*.cypher")]
-    runner.serve(main.run, sources, command.close_stopped_memories)
+    # Only the end of the process gives back all the memory that a store made it take.
+    runner.serve(main.run, sources, lambda: not all(map(command.is_running, command.open_memories)))

@@ -8,6 +8,9 @@ from collections.abc import Callable
 
 from threadgraph.errors import ThreadgraphError
 from threadgraph.settings import Settings
+from threadgraph.system import priority
+
+_LONG_TASK = 500
 
 
 def serve(work: Callable[[Settings, threading.Event], None]) -> None:
@@ -23,11 +26,17 @@ def serve(work: Callable[[Settings, threading.Event], None]) -> None:
 
 
 def _lower_priority() -> None:
-    """Be nice, and keep to half the cores. Linux may weigh niceness only within our session."""
-    os.nice(19)
+    """Be nice, and keep to half the cores."""
+    os.nice(priority.LOWEST)
     if hasattr(os, "sched_setaffinity"):
         cores = sorted(os.sched_getaffinity(0))
         os.sched_setaffinity(0, cores[len(cores) // 2 :])
+
+
+def yield_if_long(_label: str, _done: int, total: int) -> None:
+    """Take a task's progress. Short work is not held up, but long work gets only idle time."""
+    if total > _LONG_TASK:
+        priority.set_for_session(priority.LOWEST)
 
 
 def _listen(triggered: threading.Event) -> None:

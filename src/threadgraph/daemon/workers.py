@@ -24,6 +24,7 @@ class Workers:
                 stdin=subprocess.PIPE,
                 env=request["environment"],
                 bufsize=0,
+                start_new_session=True,
             )
         pipe = self._running[request["name"]].stdin
         assert pipe is not None

@@ -1,8 +1,9 @@
 """Enriching in the background: asking the daemon for it, and the loop that its worker runs."""
 
+import contextlib
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from threadgraph.daemon import control
@@ -41,16 +42,29 @@ class Trigger:
         if now - self._last[0] < _TRIGGER_SECONDS and engine == self._last[1]:
             return True
         self._last = now, engine
-        message = self._settings.as_json()
-        # There is one worker for each tenant and choice of models, whoever calls it.
-        chosen = {k: v for k, v in message.items() if k not in _OF_THE_CALLER}
-        name = f"{WORKER} {ids.digest(self._module, chosen)}"
         try:
-            self._daemon.send_to_worker(name, self._module, message)
+            self._daemon.send_to_worker(self._name(), self._module, self._settings.as_json())
         except EngineError as error:
             self._notify(f"Entries will not be enriched in the background. {error}")
             return False
         return True
+
+    @contextlib.contextmanager
+    def taken_over(self) -> Iterator[None]:
+        """End the worker while the caller does its work, so as not to wait for its locks."""
+        was_working = self._name() in control.running_pids(self._daemon.state)
+        self._daemon.end_workers(self._name())
+        try:
+            yield
+        finally:
+            if was_working:
+                self._last = 0, None
+                self.send()
+
+    def _name(self) -> str:
+        """There is one worker for each tenant and choice of models, whoever calls it."""
+        chosen = {k: v for k, v in self._settings.as_json().items() if k not in _OF_THE_CALLER}
+        return f"{WORKER} {ids.digest(self._module, chosen)}"
 
     def pause(self, *, undo: bool) -> None:
         """Stop the background work of every tenant. Work that is cut short stays in the backlog."""

@@ -22,6 +22,7 @@ class WorkScope:
     summarise: bool = True
     use_chat: bool = True
     in_background: bool = False
+    is_fresh: bool = False
     threads: Collection[str] | None = None
     since: int = 0
 
@@ -89,7 +90,7 @@ class Enricher:
             work.model = model = self.models.vector_model()
             embedder = self.models.embedder()
             assert embedder is not None
-            embedding = EmbeddingRun(graph, embedder, model, self._store.progress)
+            embedding = EmbeddingRun(self._store, embedder, model, is_fresh=scope.is_fresh)
             # The background locks for a few entries at a time, so that `build` can step in.
             keys, listed_at = list[str](), 0.0
             while True:
@@ -97,6 +98,7 @@ class Enricher:
                     # A long backlog's list is kept, as listing takes longer than embedding a share.
                     if len(keys) < _LONG_BACKLOG or time.monotonic() > listed_at + _RELIST_SECONDS:
                         keys, listed_at = self._unembedded(scope, model), time.monotonic()
+                    self._store.progress("Embedding", 0, len(keys))
                     before = embedding.embedded + embedding.reused
                     cached = vector_file.cached_vectors(layout, graph.head(), model) if keys else {}
                     share = keys[:_BACKGROUND_SHARE] if scope.in_background and not cached else keys

@@ -42,6 +42,7 @@ def build(store: Store, enricher: Enricher, options: BuildOptions) -> BuildRepor
     scope = WorkScope(
         embed=not options.skip_embeddings,
         use_chat=not options.extractive_only,
+        is_fresh=options.fresh,
         threads=_chosen_threads(store.graph, options),
     )
     work = enricher.work_off(scope)

@@ -11,12 +11,16 @@ from threadgraph.domain.claims import Claim
 from threadgraph.enrich.models import Models
 from threadgraph.errors import InputError, ModelError
 from threadgraph.system import cores
+from threadgraph.system.pool import ProcessPool
 from threadgraph.values import limits
 
 if TYPE_CHECKING:
     from threadgraph.facts.triple_extractor import TripleExtractor
 
 Reading = list[Claim] | ModelError
+
+_CHARACTERS_A_PROCESS = 400_000
+"""With less text than this for each process, starting one costs more than it saves."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,24 @@ class Extractor:
 
 
 def by_rules(processes: int) -> Extractor:
-    from threadgraph.facts.extraction import pool, rules
+    from threadgraph.facts.extraction import rules
 
-    return Extractor(f"rules/{rules.RULES_VERSION}", pool.ProcessPool(processes).read)
+    pool = ProcessPool(processes)
+
+    def read(texts: Sequence[str]) -> Sequence[Reading]:
+        count = max(min(processes, sum(map(len, texts)) // _CHARACTERS_A_PROCESS), 1)
+        found = [list[Claim]()] * len(texts)
+        for at, claims in enumerate(pool.map(_claims, [texts[at::count] for at in range(count)])):
+            found[at::count] = claims
+        return found
+
+    return Extractor(f"rules/{rules.RULES_VERSION}", read)
+
+
+def _claims(texts: Sequence[str]) -> list[list[Claim]]:
+    from threadgraph.facts.extraction import rules
+
+    return [*map(rules.extract_claims, texts)]
 
 
 def adapted(extractor: "TripleExtractor") -> Extractor:

@@ -1,49 +1,18 @@
-"""What was worked out from commits and blobs, by their ids. Deleting it loses only time."""
+"""What was worked out from commits and blobs, by their ids."""
 
-import contextlib
-import json
 import os
-import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
 
-from threadgraph.errors import MirrorError
 from threadgraph.git.repository import Repository
+from threadgraph.storage import cache
 
 _NAME = "diffs-2.sqlite"
 """Raise its number whenever the same commit would give another summary."""
-_WAIT_SECONDS = 60
 
 
-class DiffCache:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-
-    def get(self, keys: Iterable[str]) -> dict[str, Any]:
-        query = (
-            "SELECT name, cache.value FROM json_each(?) AS asked JOIN cache ON name = asked.value"
-        )
-        rows = self._database.execute(query, [json.dumps([*keys])])
-        return {key: json.loads(value) for key, value in rows}
-
-    def put(self, values: Mapping[str, object]) -> None:
-        with self._database:
-            rows = [(key, json.dumps(value)) for key, value in values.items()]
-            self._database.executemany("REPLACE INTO cache VALUES (?, ?)", rows)
-
-
-@contextlib.contextmanager
-def opened(repository: Repository, spare_folder: Path) -> Iterator[DiffCache]:
+def opened(repository: Repository, spare_folder: Path) -> AbstractContextManager[cache.Cache]:
     """It lies in git's folder, which worktrees share, unless that is read-only."""
     is_writable = os.access(repository.common_dir, os.W_OK)
-    path = (repository.common_dir / "threadgraph" if is_writable else spare_folder) / _NAME
-    try:
-        path.parent.mkdir(exist_ok=True)
-        with contextlib.closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as database:
-            database.execute("CREATE TABLE IF NOT EXISTS cache (name TEXT PRIMARY KEY, value TEXT)")
-            yield DiffCache(database)
-    except sqlite3.DatabaseError as error:
-        if not isinstance(error, sqlite3.OperationalError):
-            path.unlink()  # It is damaged, and the next run makes it again.
-        raise MirrorError(f"Cannot use the cache {path}: {error}. Try again.") from error
+    folder = repository.common_dir / "threadgraph" if is_writable else spare_folder
+    return cache.opened(folder / _NAME)

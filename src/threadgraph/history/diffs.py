@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from threadgraph.git import diff
+from threadgraph.git import diff, objects, patches
 from threadgraph.git.diff import ChangedFile
 from threadgraph.git.objects import Read
+from threadgraph.git.repository import Repository
 from threadgraph.history import pairing
 from threadgraph.history.pairing import FileVersions, Pairing
 from threadgraph.symbols import languages, tokens
@@ -47,6 +48,12 @@ class Summary(NamedTuple):
     symbols: list[SymbolChange]
     names: list[str]
     """Those of the definitions that it touched, and those in the lines that it changed."""
+
+
+def summarise_all(repository: Repository, commits: Sequence[str]) -> dict[str, Summary]:
+    with objects.reading(repository) as read:
+        changes = patches.of_commits(repository, commits)
+        return {commit: summarise(read, commit, files) for commit, files in changes}
 
 
 def summarise(read: Read, commit: str, files: Sequence[ChangedFile]) -> Summary:

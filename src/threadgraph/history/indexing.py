@@ -4,26 +4,29 @@ Each commit is read once, into a cache. The graph is then made to match a plan t
 the cache alone. So a kill loses nothing, and any way to a HEAD gives the same graph.
 """
 
+import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
 
-from threadgraph.git import ancestry, index, log, objects, patches
+from threadgraph.git import ancestry, index, log, objects
 from threadgraph.git.repository import Repository
 from threadgraph.history import cache, diffs, past, progress, reverts, symbol_graph
-from threadgraph.history.cache import DiffCache
 from threadgraph.history.diffs import FileSummary, Summary, SymbolChange
 from threadgraph.history.mentions import SymbolNames
+from threadgraph.storage.cache import Cache
 from threadgraph.storage.falkordb import history_queries, symbol_queries, task_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.sync.store import Store
 from threadgraph.symbols import definitions, languages
+from threadgraph.system import cores
+from threadgraph.system.pool import ProcessPool
 from threadgraph.values import ids
 from threadgraph.values.batching import batches
 
 _FIRST_SHARE, _GROWTH = 1000, 4
-_BATCH = 500
+_BATCH, _COMMITS_A_PART = 500, 200
 _Write = Callable[[], object]
 
 
@@ -53,7 +56,7 @@ def update(store: Store, *, in_shares: bool = False) -> bool:
 
 
 def _read_commits(
-    store: Store, repository: Repository, known: DiffCache, head: str, in_shares: bool
+    store: Store, repository: Repository, known: Cache, head: str, in_shares: bool
 ) -> tuple[dict[str, Summary], int]:
     """The summaries that there are, oldest first, and how many commits are left."""
     # The oldest commits of a shallow clone seem to add every file.
@@ -64,18 +67,16 @@ def _read_commits(
     if len(hashes) > progress.SMALL:
         ancestry.speed_up(repository, head)
     share = missing[: max(_FIRST_SHARE, _GROWTH * len(found))] if in_shares else missing
-    with objects.reading(repository) as read:
-        new = dict[str, Summary]()
-        for done, (commit, files) in enumerate(patches.of_commits(repository, share), 1):
-            new[commit] = found[commit] = diffs.summarise(read, commit, files)
-            if len(new) == _BATCH or done == len(share):
-                known.put(new)
-                new.clear()
-                symbol_queries.note_unread(store.graph, len(missing) - done)
-                store.progress("Reading diffs", done, len(share))
-    return {each: found[each] for each in reversed(hashes) if each in found}, len(missing) - len(
-        share
-    )
+    parts, done = [*batches(share, _COMMITS_A_PART)], 0
+    with contextlib.closing(ProcessPool(cores.usable())) as pool:
+        for new in pool.map(partial(diffs.summarise_all, repository), parts):
+            known.put(new)
+            found |= new
+            done += len(new)
+            symbol_queries.note_unread(store.graph, len(missing) - done)
+            store.progress("Reading diffs", done, len(share))
+    oldest_first = {each: found[each] for each in reversed(hashes) if each in found}
+    return oldest_first, len(missing) - len(share)
 
 
 def _summary(files: list[Any], symbols: list[Any], names: list[str]) -> Summary:
@@ -83,7 +84,7 @@ def _summary(files: list[Any], symbols: list[Any], names: list[str]) -> Summary:
 
 
 def _read_files(
-    repository: Repository, known: DiffCache, head: str
+    repository: Repository, known: Cache, head: str
 ) -> dict[str, list[tuple[str, str]]]:
     """The key and the kind of each definition that the commit has, by path."""
     blobs = {

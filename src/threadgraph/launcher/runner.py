@@ -23,15 +23,15 @@ from threadgraph.launcher import handover, paging
 from threadgraph.settings import Settings
 from threadgraph.system import address, user
 
-_TIDY_SECONDS = 2
+_PAUSE_SECONDS = 2
 
 
 def request(settings: Settings, module: str) -> None:
     """Have the user's daemon start `module`, which calls `serve`, in the first free slot."""
-    state = settings.threads_dir / address.STATE_FOLDER
-    if (of_store := address.look_up(str(state))) and not user.sees_the_files_of(of_store.pid):
+    of_store = address.look_up(str(settings.threads_dir / address.STATE_FOLDER))
+    if of_store and not user.sees_the_files_of(of_store.pid):
         return
-    if not (of_store or settings.url) or (started := control.user_daemon()) is None:
+    if (started := control.user_daemon()) is None:
         return
     daemon, sockets = started
     for slot in range(handover.SLOTS):
@@ -56,14 +56,14 @@ class _Runner:
         self._interruptible = False
         signal.signal(signal.SIGINT, self._interrupt)
 
-    def serve(self, path: str, idle_seconds: float, tidy: Callable[[], None]) -> None:
+    def serve(self, path: str, idle_seconds: float, should_end: Callable[[], bool]) -> None:
         from_daemon = self._own_streams[0]
         Path(path).unlink(missing_ok=True)
         with socket.create_server(path, family=socket.AF_UNIX) as listener:
             watched = [from_daemon, listener.fileno()]
             used_at = time.monotonic()
             while time.monotonic() < used_at + idle_seconds:
-                ready = select.select(watched, [], [], min(idle_seconds, _TIDY_SECONDS))[0]
+                ready = select.select(watched, [], [], min(idle_seconds, _PAUSE_SECONDS))[0]
                 if from_daemon in ready and not os.read(from_daemon, 1 << 16):
                     return
                 if listener.fileno() in ready:
@@ -72,8 +72,8 @@ class _Runner:
                             return
                 if ready:
                     used_at = time.monotonic()
-                else:
-                    tidy()
+                elif should_end():
+                    return
 
     def _answer(self, caller: socket.socket) -> bool:
         """Run one caller's command. Return False if this runner should make room for another."""
@@ -163,13 +163,13 @@ def _version_of(path: Path) -> int | None:
 
 
 def serve(
-    run: Callable[[list[str]], int], sources: Sequence[Path], tidy: Callable[[], None]
+    run: Callable[[list[str]], int], sources: Sequence[Path], should_end: Callable[[], bool]
 ) -> None:
     """Run commands until idle, or until an upgrade or an edit changes one of the `sources`.
 
-    `tidy` is called in the pauses between commands.
+    `should_end` is asked in the pauses between commands.
     """
     # Unbuffered, so that what the daemon sends later is left for the loop to see.
     message = json.loads(io.FileIO(0, closefd=False).readline())
-    _Runner(run, sources).serve(message["socket"], message["idle"], tidy)
+    _Runner(run, sources).serve(message["socket"], message["idle"], should_end)
     os._exit(0)

@@ -98,7 +98,8 @@ class Index:
             _GROWTH * sum(map(len, built)), _SMALLEST_SAVED
         ):
             built.insert(0, spans.pop().segment)
-        span = _Span(spans[-1].until if spans else 0, until, segments.merge(built))
+        whole = segments.merge(built) if len(built) > 1 else built[0]
+        span = _Span(spans[-1].until if spans else 0, until, whole)
         built.clear()
         # After a `forget` during the build, saving would bring back what it removed.
         if len(span.segment) >= _SMALLEST_SAVED and folder == self._folder_for(self._graph.head()):

@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 
 from threadgraph.decision_rules import standing
 from threadgraph.git import log
@@ -44,12 +45,18 @@ def plan(store: Store, follower: Follower) -> InitReport:
     )
 
 
-def init(store: Store, follower: Follower) -> InitReport:
-    """Makes the store and reads its sources. What was chosen before stays as it is."""
+def init(
+    store: Store, follower: Follower, meanwhile: Callable[[int], AbstractContextManager[None]]
+) -> InitReport:
+    """Makes the store and reads its sources. What was chosen before stays as it is.
+
+    `meanwhile` is told how many commits are new, and is open while they are read.
+    """
     planned = plan(store, follower)
     store.complete_scaffold()
     catch_up.catch_up(store)
-    found = followed_list.save(store, follower, _chosen(store))
+    with meanwhile(planned.commits - store.graph.counts().nodes["Commit"]):
+        found = followed_list.save(store, follower, _chosen(store))
     done = {"dry_run": False, "sources": found, "suggestions": list(_suggestions(store.graph))}
     return planned.model_copy(update=done)
 

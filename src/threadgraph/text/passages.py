@@ -10,6 +10,7 @@ VERSION = 1
 _LONGEST = 800
 _SHORTEST = 300
 _TITLE_IN_PASSAGE = 150
+_POINTER = re.compile(r"https?://\S+|\b(?=\d*[a-f])[0-9a-f]{12,64}\b")
 _BREAKS = [re.compile(each) for each in (r"\n(?=#)", r"\n\s*\n", r"\n", r"[.!?;]\s|。", r"\s")]
 
 
@@ -35,3 +36,12 @@ def to_embed(title: str, body: str) -> list[str]:
     first, *rest = split(body)
     opening = "" if first.startswith(title) else title[:_TITLE_IN_PASSAGE]
     return [f"{opening}\n{first}".strip(), *rest]
+
+
+def of_commit(title: str, body: str, *, is_a_template: bool) -> list[str]:
+    """The same for a commit, without addresses and hashes: they cost much and mean nothing.
+
+    The title stands in for a passage that says nothing else, as in a bot's message.
+    """
+    said = (_POINTER.sub("", trailers.removed_from(each)).strip() for each in to_embed(title, body))
+    return [each if each and not is_a_template else title for each in said]

@@ -13,6 +13,10 @@ from pathlib import Path
 
 from threadgraph.enrich.inference.local_embedder import LocalEmbedder
 from threadgraph.errors import ModelError
+from threadgraph.system import priority
+
+_callers_sessions: list[int] = []
+"""How nice the session of each waiting caller is. Ours follows the most urgent."""
 
 
 def serve(path: str, idle_seconds: float) -> None:
@@ -32,16 +36,20 @@ def serve(path: str, idle_seconds: float) -> None:
 
 def _answer(caller: socket.socket) -> None:
     with caller, caller.makefile("rb") as reader, contextlib.suppress(OSError, EOFError):
-        folder, name, texts, niceness, cores = pickle.load(reader)
+        folder, name, texts, niceness, of_session, cores = pickle.load(reader)
         if sys.platform == "linux":
             # Linux keeps cores and priority for each thread, so background work yields to a search.
             with contextlib.suppress(OSError):
                 os.sched_setaffinity(0, cores)
                 os.setpriority(os.PRIO_PROCESS, 0, niceness)
+        _callers_sessions.append(of_session)
         try:
+            priority.set_for_session(min(_callers_sessions))
             caller.sendall(pickle.dumps(LocalEmbedder(folder, name=name).embed(texts)))
         except ModelError as error:
             caller.sendall(pickle.dumps(error))
+        finally:
+            _callers_sessions.remove(of_session)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from threadgraph.daemon import control
 from threadgraph.enrich.inference.local_embedder import LocalEmbedder
 from threadgraph.errors import ModelError
+from threadgraph.system import priority
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,7 +41,8 @@ class SharedEmbedder(LocalEmbedder):
 
     def _ask(self, texts: Sequence[str]) -> bytes | None:
         cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
-        request = pickle.dumps((self.folder, self.name, [*map(str, texts)], os.nice(0), cores))
+        urgency = os.nice(0), max(priority.of_session(), 0), cores
+        request = pickle.dumps((self.folder, self.name, [*map(str, texts)], *urgency))
         if reply := _exchange(self._socket, request):
             return reply
         self._socket = control.model_socket(self._idle_seconds) or ""

@@ -20,6 +20,8 @@ class Text(NamedTuple):
     content_hash: str
     title: str
     body: str
+    source_kind: str | None
+    role: str
 
 
 class Derived(NamedTuple):

@@ -8,11 +8,11 @@ from threadgraph.domain.journal import JOURNAL
 from threadgraph.domain.records import Record
 from threadgraph.results.nodes import Remembered
 from threadgraph.storage.falkordb.graph import Graph
-from threadgraph.storage.falkordb.logs import StoredLog
 from threadgraph.values.batching import batches
 
 if TYPE_CHECKING:
     from threadgraph.storage.falkordb.changes import WriteContext
+    from threadgraph.storage.falkordb.logs import StoredLog
 
 
 class Versions(NamedTuple):
@@ -32,8 +32,10 @@ class Lesson(NamedTuple):
     vectors: str | None
 
 
-def load(graph: Graph) -> StoredLog:
+def load(graph: Graph) -> "StoredLog":
     """The whole journal as a log, whose revision is the journal's version."""
+    from threadgraph.storage.falkordb.logs import StoredLog
+
     version = versions(graph).journal
     lines, origins, unmerged = graph.row("journal/lines")
     log = {record.id: record for record in records.parse_all(lines)}

@@ -13,6 +13,7 @@ from threadgraph.daemon import embedded
 from threadgraph.domain import records
 from threadgraph.domain.records import Record
 from threadgraph.domain.tombstones import Forgotten
+from threadgraph.storage import shared_vectors
 from threadgraph.storage.falkordb import logs
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.mirror import files, monolith, segment_pages, segments
@@ -64,6 +65,7 @@ def _scrub_side_files(layout: Layout, tombstones: list[Record]) -> None:
     for path in [layout.build_state, *abandoned, *projected]:
         files.remove(path)
     _drop_vectors(layout.search_index, forgotten)
+    shared_vectors.drop_what_may_be_forgotten()
     for folder in [layout.cache, *layout.state.glob(f"{embedded.SET_ASIDE_PREFIX}*")]:
         shutil.rmtree(folder, ignore_errors=True)
 
