@@ -1,6 +1,8 @@
 PYTHON ?= python3
 LITE_PYTHON ?= python3.12
 VENV ?= .venv
+USUAL_REPOSITORY ?= https://github.com/OpenVPN/openvpn
+LONG_REPOSITORY ?= https://github.com/curl/curl
 BIN := $(VENV)/bin
 # One more than two cores, as many tests wait for other processes.
 WORKERS ?= 3
@@ -10,7 +12,7 @@ PYTEST := $(BIN)/pytest $(IN_PARALLEL)
 # The tests start hundreds of processes, and each would compile the sources again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format test-agents test-docker test-lite test-long test-programs bench quality pins reference
+.PHONY: demo test lint format test-agents test-docker test-lite test-long test-programs bench bench-repository quality pins reference
 
 demo: $(VENV)/.runs ## Run the main job on an example repository
 	PATH="$(abspath $(BIN)):$$PATH" examples/demo
@@ -46,6 +48,11 @@ test-agents: $(VENV)/.tests ## Run the real coding agents against a scripted mod
 
 bench: $(VENV)/.runs ## Measure speed and memory beside the baselines
 	$(BIN)/python benchmarks/speed
+
+bench-repository: $(VENV)/.runs ## Time init, why, history and check beside git and repowise
+	test -d .venv-peer || { $(PYTHON) -m venv .venv-peer && .venv-peer/bin/pip install --quiet 'repowise==0.59.*'; }
+	$(BIN)/python benchmarks/repository.py $(USUAL_REPOSITORY) --peer .venv-peer/bin/repowise
+	$(BIN)/python benchmarks/repository.py $(LONG_REPOSITORY) --commits 4000 40000
 
 quality: $(VENV)/.runs ## Measure search and extraction on the data sets in DATA
 	$(BIN)/python benchmarks/quality.py $(DATA)

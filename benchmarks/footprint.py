@@ -21,7 +21,7 @@ from threadgraph.daemon import control
 from threadgraph.system import user
 
 PROGRAM = str(Path(sys.executable).with_name("threadgraph"))
-ENTRIES, STORES, ROUNDS = 2000, 10, 9
+ENTRIES, STORES, ROUNDS, LARGER = 2000, 10, 9, 10
 HELLO = {
     "protocolVersion": "2025-06-18",
     "capabilities": {},
@@ -64,10 +64,18 @@ def cold_starts(store):
         print(f"{name}: {median(each) * 1000:.0f} ms, {ratio:.1f}x")
 
 
-def memory_of_many(store):
-    """The proportional set size of all our processes, once the background has gone quiet."""
+def memory_of_many(store, large):
+    """The proportional set size of all our processes, once the background has gone quiet.
+
+    The `large` stores are searched too, and then stop as idle ones do.
+    """
     seconds_of(PROGRAM, "stop", "--threads-dir", store)
     stores = [shutil.copytree(store, f"{store}-{number}") for number in range(STORES)]
+    for each in [*stores, *large, *large]:
+        seconds_of(PROGRAM, "search", "why does mail crash?", "--threads-dir", each)
+    for each in large:
+        control.stop(each / ".threadgraph")
+    time.sleep(5)
     for each in stores * 2:
         seconds_of(PROGRAM, "search", "why does mail crash?", "--threads-dir", each)
     time.sleep(20)
@@ -107,7 +115,11 @@ def main():
         if not given.only:
             seconds_of(PROGRAM, "build", "--threads-dir", store := Path(scratch, "0"))
             cold_starts(store)
-            memory_of_many(store)
+            large = [Path(scratch, f"large-{number}") for number in range(2)]
+            many = [e | {"entry_id": f"e{at}"} for at, e in enumerate(entries * LARGER)]
+            for each in large:
+                question_sets.write_store(question_sets.Collection("large", many), each)
+            memory_of_many(store, large)
 
 
 if __name__ == "__main__":
