@@ -6,6 +6,7 @@ from pathlib import Path
 
 import threadgraph
 from threadgraph.launcher import runner
+from threadgraph.system import heap
 
 _BEHIND_THE_USUAL_VERBS = (
     "search.searching",
@@ -27,6 +28,7 @@ if __name__ == "__main__":
         import_module(f"threadgraph.{name}")
     gc.freeze()
     gc.enable()
+    heap.trim()
     package = Path(threadgraph.__file__).parent
     sources = [*package.rglob("*.py"), *templates.FOLDER.rglob("*.cypher")]
     # Only the end of the process gives back all the memory that a store made it take.

@@ -2,7 +2,6 @@
 
 import importlib.util
 import json
-import platform
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +33,8 @@ def installed(package: str) -> Binaries | None:
 
 def choose(state: Path, wanted: str | None) -> Binaries:
     """The engine that the user asked for, else the store's own, else whichever is installed."""
+    import platform
+
     if wanted not in (None, DEFAULT, NEWER):
         raise EngineError(f"THREADGRAPH_ENGINE is {wanted!r}. Set it to {DEFAULT} or {NEWER}.")
     recorded = recorded_engine(state).get("package")
@@ -68,6 +69,8 @@ def record_engine(state: Path, package: str, version: str) -> None:
 
 def explain_failure(output: str) -> str:
     """Turn the last output of an engine that would not start into advice."""
+    import platform
+
     last_lines = " ".join(output.strip().splitlines()[-3:])[-500:]
     advice = {
         "libgomp": "Install OpenMP: `apt install libgomp1` or `dnf install libgomp`.",

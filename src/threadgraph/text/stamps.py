@@ -1,6 +1,5 @@
 """The stamp in a thread's page: a comment with a digest of the rest, which shows a hand edit."""
 
-import hashlib
 import re
 
 LINE = re.compile(rb"<!-- threadgraph: \d+ records, (\w+) -->\n")
@@ -18,6 +17,8 @@ def was_edited(page: bytes) -> bool:
 
 
 def digest(*unstamped: bytes | memoryview) -> str:
+    import hashlib  # Every daemon imports this module, and few ever need it.
+
     hashed = hashlib.sha256()
     for part in unstamped:
         hashed.update(part)

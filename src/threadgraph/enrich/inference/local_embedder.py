@@ -27,6 +27,11 @@ def _has_runtime() -> bool:
     return find_spec("onnxruntime") is not None
 
 
+def shrink_all() -> None:
+    for each in [*_encoders_by_name.values()]:
+        each.shrink()
+
+
 class LocalEmbedder:
     """The default model from the Hugging Face cache, or the ONNX model in a folder."""
 

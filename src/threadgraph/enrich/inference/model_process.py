@@ -11,10 +11,12 @@ import sys
 import threading
 from pathlib import Path
 
+from threadgraph.enrich.inference import local_embedder
 from threadgraph.enrich.inference.local_embedder import LocalEmbedder
 from threadgraph.errors import ModelError
-from threadgraph.system import priority
+from threadgraph.system import heap, priority
 
+_PAUSE_SECONDS = 3
 _callers_sessions: list[int] = []
 """How nice the session of each waiting caller is. Ours follows the most urgent."""
 
@@ -24,8 +26,12 @@ def serve(path: str, idle_seconds: float) -> None:
     with socket.create_server(path, family=socket.AF_UNIX) as listener:
         with contextlib.suppress(ModelError):
             LocalEmbedder().embed(["Load the default model before the first caller comes."])
+        watched = [0, listener.fileno()]
         while True:
-            ready, _, _ = select.select([0, listener.fileno()], [], [], idle_seconds)
+            if not (ready := select.select(watched, [], [], _PAUSE_SECONDS)[0]):
+                local_embedder.shrink_all()
+                heap.trim()
+                ready = select.select(watched, [], [], max(idle_seconds - _PAUSE_SECONDS, 0))[0]
             is_idle = not ready and threading.active_count() == 1
             # The daemon closes our standard input when it wants us to end.
             if is_idle or (0 in ready and not os.read(0, 1 << 16)):

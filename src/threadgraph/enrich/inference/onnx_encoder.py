@@ -63,6 +63,14 @@ class OnnxEncoder:
             ) from None
         return unit_rows(rows)
 
+    def shrink(self) -> None:
+        """Free the room that the runtime has kept from its longest texts."""
+        import onnxruntime
+
+        options = onnxruntime.RunOptions()
+        options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+        self._run([0], options)
+
     def _pooled(self, text: str) -> NDArray[np.float32]:
         readable = storable(text.strip()[:_MAX_CHARACTERS])
         # A tokenizer that adds no special tokens leaves nothing of an empty text.
@@ -76,14 +84,15 @@ class OnnxEncoder:
         mean: NDArray[np.float32] = np.mean([*map(self._run, windows)], axis=0)
         return mean
 
-    def _run(self, tokens: list[int]) -> NDArray[np.float32]:
+    def _run(self, tokens: list[int], options: Any = None) -> NDArray[np.float32]:
         ids = np.array([tokens], dtype=np.int64)
         known = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
         }
-        (output,) = self._session.run(self._outputs, {name: known[name] for name in self._inputs})
+        inputs = {name: known[name] for name in self._inputs}
+        (output,) = self._session.run(self._outputs, inputs, options)
         # Some exports pool inside the graph.
         pooled: NDArray[np.float32] = output[0].mean(axis=0) if output.ndim == 3 else output[0]
         return pooled

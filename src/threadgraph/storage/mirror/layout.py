@@ -1,7 +1,7 @@
 """Where a tenant's files are, and finding the ones that other tools put elsewhere."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,12 +38,16 @@ def holds_records(path: str) -> bool:
     return path.endswith(".jsonl") and not path.endswith(EDGES)
 
 
-def names_in(folder: str) -> set[str]:
-    """A folder's names, without the locks and temporary files that every write makes."""
+def names_in(folder: str) -> int:
     try:
-        return {name for name in os.listdir(folder) if name[0] != "."}
+        return _hash_of_names(os.listdir(folder))
     except OSError:
-        return set()
+        return _hash_of_names([])
+
+
+def _hash_of_names(names: Iterable[str]) -> int:
+    """Stands for a folder's names, without the locks and temporary files that every write makes."""
+    return hash(frozenset(name for name in names if name[0] != "."))
 
 
 @dataclass(slots=True)
@@ -80,7 +84,7 @@ class Listing:
     threads: dict[str, LogFiles] = field(default_factory=dict)
     folders: dict[str, FileStat] = field(default_factory=dict)
     """Each folder that was listed, as it was just before."""
-    names: dict[str, set[str]] = field(default_factory=dict)
+    names: dict[str, int] = field(default_factory=dict)
 
     def of(self, topic: str) -> LogFiles:
         key = topics.topic_key(topic)
@@ -95,7 +99,7 @@ class Listing:
                 found = sorted(listed, key=lambda each: each.name)
         except OSError:
             found = []
-        self.names[folder] = {each.name for each in found if each.name[0] != "."}
+        self.names[folder] = _hash_of_names(each.name for each in found)
         return found
 
 
