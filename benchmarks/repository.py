@@ -11,6 +11,7 @@ import bisect
 import contextlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -80,7 +81,7 @@ class Clone:
         sizes, done = [0], threading.Event()
 
         def watch():
-            while not done.wait(0.5):
+            while not done.wait(1):
                 sizes.append(self.megabytes())
 
         (watcher := threading.Thread(target=watch)).start()
@@ -105,17 +106,27 @@ def targets(root):
                 yield path, functions[len(functions) // 2]
 
 
-def set_up(clone, program):
+def first_minute(clone, program):
+    clone.run(program, "stop")
+    for made in ("threads", ".git/threadgraph"):
+        shutil.rmtree(clone.root / made, ignore_errors=True)
+    (clone.root / ".git/threadgraph-renames.json").unlink(missing_ok=True)
+    shutil.rmtree(clone.home / ".cache", ignore_errors=True)
+    started = time.perf_counter()
+    clone.run(program, "init", "--yes", name="init")
+    clone.run(program, "search", QUESTION)
+    clone.found["init and the first search"].append(time.perf_counter() - started)
+    clone.run(program, "stop")
+
+
+def build(clone, program):
     with clone.weighing("memory at the peak"):
-        clone.run(program, "init", "--yes", name="init")
-        clone.run(program, "search", QUESTION, name="first search")
         # The rest is timed in the foreground, where its end can be seen.
         clone.run(program, "pause")
         clone.run(program, "build", "--skip-embeddings", name="reading diffs")
         clone.run(program, "build", name="embedding")
     clone.run(program, "search", QUESTION)
-    first = clone.found["init"][0] + clone.found.pop("first search")[0]
-    clone.found["init and the first search"].append(first)
+    clone.run(program, "stop")
 
 
 def ask(clone, program, path, function):
@@ -144,10 +155,12 @@ def measure(source, commit, scratch, given):
     ours = clones[PROGRAM]
     chosen = [each for each, _ in zip(targets(ours.root), range(FILES), strict=False)]
     try:
-        for program, clone in clones.items():
+        for _ in range(ROUNDS):
             ours.run(*LOG.split(), name=LOG)
-            set_up(clone, program)
-            clone.run(program, "stop")
+            for program, clone in clones.items():
+                first_minute(clone, program)
+        for program, clone in clones.items():
+            build(clone, program)
         for path, function in chosen * ROUNDS:
             # `check` gets the file's last change in reverse.
             last = git(ours.root, "log", "-1", "--no-merges", "--format=%H", "--", path).strip()

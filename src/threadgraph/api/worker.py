@@ -6,12 +6,14 @@ from threadgraph.api import indexer
 from threadgraph.api.workspace import Workspace
 from threadgraph.daemon import background as worker
 from threadgraph.enrich import background
+from threadgraph.enrich.backlog import WorkScope
 from threadgraph.errors import GitError, MirrorError
 from threadgraph.facts import consolidation, extractors
-from threadgraph.history import indexing
+from threadgraph.history import indexing, progress
 from threadgraph.launcher import hook_log
 from threadgraph.settings import Settings
 
+_EMBEDDED_FIRST = 500
 _MANY_REVISIONS = 10
 """After so many, the search index is brought up to date here, and not by the next search."""
 
@@ -27,6 +29,10 @@ def _enrich(settings: Settings, triggered: threading.Event) -> None:
         return consolidation.in_background(workspace.store, rules)
 
     def read_diffs() -> None:
+        # Reading a long history takes minutes, and what matters most should not wait for that.
+        if progress.unread(workspace.store) > progress.SMALL:
+            first = WorkScope(summarise=False, in_background=True, enough=_EMBEDDED_FIRST)
+            workspace.enricher.work_off(first)
         try:
             while indexing.update(workspace.store, in_shares=True):
                 pass

@@ -3,7 +3,6 @@
 import contextlib
 import inspect
 import sys
-import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,7 +19,6 @@ from threadgraph.cli import output, parameters
 from threadgraph.cli.grouping import GroupedHelp
 from threadgraph.cli.inputs import text_argument
 from threadgraph.cli.screen import Screen
-from threadgraph.daemon import control
 from threadgraph.errors import InputError, ThreadgraphError
 from threadgraph.settings import DEFAULT_TENANT, Settings
 from threadgraph.system import address
@@ -113,19 +111,13 @@ def ask_for_a_runner(store: Settings) -> None:
 
 @contextlib.contextmanager
 def warming_up(store: Settings) -> Iterator[None]:
-    """Have a runner and the model load during a long command, so that the next answers at once."""
+    """Have a runner load during a long command, so that the next one answers at once."""
+    from concurrent.futures import ThreadPoolExecutor
 
-    def start() -> None:
+    with ThreadPoolExecutor(1) as meanwhile:
         if store.warm:
-            ask_for_a_runner(store)
-        if store.warm and store.embeddings_on and store.embedding is None:
-            control.model_socket(store.idle_seconds)
-
-    (starting := threading.Thread(target=start)).start()
-    try:
+            meanwhile.submit(ask_for_a_runner, store)
         yield
-    finally:
-        starting.join()
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Working off the backlog of entries that lack a summary or vectors. It lives in the graph."""
 
+import math
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -25,6 +26,8 @@ class WorkScope:
     is_fresh: bool = False
     threads: Collection[str] | None = None
     since: int = 0
+    enough: float = math.inf
+    """Embedding stops once it has done so many entries."""
 
 
 @dataclass
@@ -103,7 +106,8 @@ class Enricher:
                     cached = vector_file.cached_vectors(layout, graph.head(), model) if keys else {}
                     share = keys[:_BACKGROUND_SHARE] if scope.in_background and not cached else keys
                     embedding.entries(share, cached)
-                if len(share) == len(keys) or embedding.embedded + embedding.reused == before:
+                done = embedding.embedded + embedding.reused
+                if len(share) == len(keys) or done == before or done >= scope.enough:
                     break
                 del keys[: len(share)]
                 time.sleep(0.01)

@@ -166,7 +166,8 @@ class Searcher:
                 f"{missing:,} of {corpus.size:,} entries are not embedded yet, and are matched "
                 "by their words. `threadgraph build` finishes the work."
             )
-        return head, model
+        # With nothing to compare the query with, the model need not load.
+        return head, model if missing < corpus.size or request.wants_vector else None
 
     def _vector_model(self, request: Request) -> str | None:
         try:

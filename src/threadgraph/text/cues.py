@@ -43,6 +43,7 @@ _UPDATE_WORDS = frozenset(
     reduced extended improved adjusted rescheduled postponed revised reached bumped doubled
     halved shortened grew grown rose dropped anymore""".split()
 )
+_TO_A_FIGURE = re.compile(r" [tT][oO] \W?\d")
 _UPDATE = re.compile(
     rf"\b(?:no longer|any more|from \S+ (?:\S+ )?to \W?\d+|{'|'.join(sorted(_UPDATE_WORDS))})\b",
     re.IGNORECASE,
@@ -94,7 +95,8 @@ def held_by(body: str) -> Cue:
         found |= Cue.NAME
     if words & {"i", "my"} and _FIRST_PERSON.search(start):
         found |= Cue.FIRST_PERSON
-    if (words & _UPDATE_WORDS or words & {"longer", "more", "from"}) and _UPDATE.search(start):
+    may_update = words & _UPDATE_WORDS or "longer" in words or {"any", "more"} <= words
+    if (may_update or ("from" in words and _TO_A_FIGURE.search(start))) and _UPDATE.search(start):
         found |= Cue.UPDATE
     return found
 
