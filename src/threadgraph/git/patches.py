@@ -33,23 +33,10 @@ def of_commits(
     repository: Repository, commits: Sequence[str], paths: Collection[str] = ()
 ) -> Iterator[tuple[str, list[ChangedFile]]]:
     """Each commit with all its files or these, in order. A binary or huge file has no hunks."""
-    if commits:
-        yield from _of_log(repository, "--no-walk=unsorted", [*commits, "--", *paths])
-
-
-def of_paths(
-    repository: Repository, paths: Collection[str]
-) -> Iterator[tuple[str, list[ChangedFile]]]:
-    """Each commit that changed these files, newest first. A partial clone gives none."""
-    if paths and not repository.partial_filter():
-        yield from _of_log(repository, "--date-order", ["HEAD", "--", *paths])
-
-
-def _of_log(
-    repository: Repository, order: str, selection: Sequence[str]
-) -> Iterator[tuple[str, list[ChangedFile]]]:
-    arguments = (*_LIMITED, "log", *_OPTIONS, *_OF_COMMITS, order)
-    stdin, commit, files = "\n".join([*selection, ""]), "", list[ChangedFile]()
+    if not commits:
+        return
+    arguments = (*_LIMITED, "log", *_OPTIONS, *_OF_COMMITS, "--no-walk=unsorted")
+    stdin, commit, files = "\n".join([*commits, "--", *paths, ""]), "", list[ChangedFile]()
     for part in process.fields(repository.root, *arguments, stdin=stdin, separator=_SEPARATOR):
         if found := re.fullmatch(rf"{_COMMIT}(\w{{40,}})\s*", part):
             if commit:
@@ -59,6 +46,25 @@ def _of_log(
             files.append(_parsed(part))
     if commit:
         yield commit, files
+
+
+def of_paths(
+    repository: Repository, paths: Collection[str]
+) -> Iterator[tuple[str, list[ChangedFile]]]:
+    """Each commit that changed these files, newest first. A partial clone gives none."""
+    if not paths or repository.partial_filter():
+        return
+    # Git tries each path on each file of each commit, so it first gets only their folders.
+    folders = {path.rpartition("/")[0] or path for path in paths}
+    listing = ("log", "--date-order", "--name-only", "--no-renames", "--no-notes", "-z", "--stdin")
+    stdin, commits = "\n".join(["HEAD", "--", *folders, ""]), list[str]()
+    commit = ""
+    for field in process.fields(repository.root, *listing, "--format=/%H", stdin=stdin):
+        if field.startswith("/"):
+            commit = field[1:]
+        elif field.lstrip("\n") in paths:
+            commits.append(commit)
+    yield from of_commits(repository, [*dict.fromkeys(commits)], paths)
 
 
 def of_diff(
