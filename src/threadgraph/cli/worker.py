@@ -6,6 +6,7 @@ from pathlib import Path
 
 import threadgraph
 from threadgraph.launcher import runner
+from threadgraph.settings import Settings
 from threadgraph.system import heap
 
 _BEHIND_THE_USUAL_VERBS = (
@@ -31,5 +32,12 @@ if __name__ == "__main__":
     heap.trim()
     package = Path(threadgraph.__file__).parent
     sources = [*package.rglob("*.py"), *templates.FOLDER.rglob("*.cypher")]
+    used = set[Settings]()
+
+    def run(arguments: list[str]) -> int:
+        status = main.run(arguments)
+        used.update(filter(command.is_running, [*command.open_memories][-1:]))
+        return status
+
     # Only the end of the process gives back all the memory that a store made it take.
-    runner.serve(main.run, sources, lambda: not all(map(command.is_running, command.open_memories)))
+    runner.serve(run, sources, should_end=lambda: not all(map(command.is_running, used)))
