@@ -22,6 +22,7 @@ from threadgraph.storage.sync.store import Store
 from threadgraph.symbols import definitions, languages
 from threadgraph.system import cores
 from threadgraph.system.pool import ProcessPool
+from threadgraph.text.notices import reported
 from threadgraph.values import ids
 from threadgraph.values.batching import batches
 
@@ -110,13 +111,16 @@ def _writes(
     """What turns the graph into the plan. A symbol goes only once no commit leads to it."""
     graph, foreign = store.graph, index.marked_as_foreign(repository)
     wanted, stored = symbol_graph.plan(summaries, present, foreign), symbol_queries.symbols(graph)
-    for symbols in batches([e for key, e in wanted.symbols.items() if e != stored.get(key)], 2000):
+    changed = [each for key, each in wanted.symbols.items() if each != stored.get(key)]
+    for symbols in batches(
+        reported(store.progress, "Storing symbols", changed, len(changed)), 2000
+    ):
         yield partial(symbol_queries.save_symbols, graph, symbols, present)
     commits, due = symbol_queries.commits(graph), []
     for commit, node in commits.items():
         digest = ids.digest(diff) if (diff := wanted.commits.get(commit)) else None
         due += [(node.key, digest, diff)] if digest != node.diff else []
-    for rows in batches(due, _BATCH):
+    for rows in batches(reported(store.progress, "Storing diffs", due, len(due)), _BATCH):
         yield partial(symbol_queries.save_diffs, graph, rows)
     for keys in batches(sorted(stored.keys() - wanted.symbols.keys()), 2000):
         yield partial(symbol_queries.remove_symbols, graph, keys)

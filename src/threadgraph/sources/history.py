@@ -21,6 +21,7 @@ from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.storage.falkordb.local_threads import LocalChange
 from threadgraph.storage.sync import issue_links
 from threadgraph.storage.sync.store import Store
+from threadgraph.text.notices import reported
 from threadgraph.values import limits, topics
 
 # Past this many renames, reading everything again is quicker than moving each file.
@@ -40,8 +41,8 @@ def update(store: Store, repository: Repository, head: str, seen: str | None) ->
     moves = [(old, path) for old, path in moves if old != path]
     if is_first := seen is None or len(moves) > _MOST_MOVES:
         LocalChange(graph).remove_threads(local_threads.origins(graph, sources.COMMIT))
-        store.progress("Reading history", 0, 1)
-        gone, moves, new = [], [], [*log.commits(repository, head)]
+        listed, total = log.commits(repository, head), log.count(repository, head)
+        gone, moves, new = [], [], [*reported(store.progress, "Listing commits", listed, total)]
     else:
         new = _with_merged_branches(repository, head, new)
     if len(new) == limits.COMMITS:
@@ -56,7 +57,8 @@ def update(store: Store, repository: Repository, head: str, seen: str | None) ->
         renames.save(repository, head, followed)
     paths = {key: [*dict.fromkeys(e.names[-1] for e in found)] for key, found in files.items()}
     # The oldest commits of a shallow clone seem to add every file.
-    read = [*commits.interpret(new, paths | {e: [] for e in repository.shallow_commits()}, own)]
+    meant = commits.interpret(new, paths | {e: [] for e in repository.shallow_commits()}, own)
+    read = [*reported(store.progress, "Reading commits", meant, len(new))]
     entries = [each.entry for each in read]
     commit_names.name_co_authors(repository, entries)
     months |= _add(store, read, is_first=is_first)
@@ -102,7 +104,7 @@ def _add(store: Store, read: Sequence[CommitEntry], *, is_first: bool) -> set[st
             by_month[each.topic].append(each)
     change, done = LocalChange(graph, is_history=True), 0
     for topic, month in by_month.items():
-        store.progress("Reading history", done, len(read))
+        store.progress("Storing commits", done, len(read))
         name = topic.partition(".")[2]
         thread = SourceThread(
             kind=sources.COMMIT, ref=name, topic=topic, title=f"Commits of {name}"
@@ -114,7 +116,7 @@ def _add(store: Store, read: Sequence[CommitEntry], *, is_first: bool) -> set[st
     merged = [each for each in read if each.entry.entry_id in known and each.properties["pull"]]
     pulls = [(_key(e), e.entry.fields["pr_refs"], e.properties["pull"]) for e in merged]
     history_queries.set_pulls(graph, pulls)
-    store.progress("Reading history", len(read), len(read))
+    store.progress("Storing commits", len(read), len(read))
     return set() if is_first else set(by_month)
 
 

@@ -1,8 +1,9 @@
 """Warnings and progress. A server collects the warnings of each call, as callers share a store."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
+from typing import TypeVar
 
 from threadgraph.text.messages import Spelling, spelled
 
@@ -11,6 +12,8 @@ Notify = Callable[[str], None]
 Progress = Callable[[str, int, int], None]
 """A function that is called with what is being done, how much is done, and how much there is."""
 
+_T = TypeVar("_T")
+_ITEMS_A_REPORT = 100
 _MOST, _LONGEST = 3, 300
 _warnings: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 
@@ -23,6 +26,15 @@ def collected() -> Iterator[list[str]]:
         yield warnings
     finally:
         _warnings.reset(token)
+
+
+def reported(progress: Progress, label: str, items: Iterable[_T], total: int) -> Iterator[_T]:
+    """The items, with progress told as they are taken. `total` may be too high."""
+    for done, item in enumerate(items):
+        if done % _ITEMS_A_REPORT == 0:
+            progress(label, done, total)
+        yield item
+    progress(label, total, total)
 
 
 def note(message: str) -> None:
