@@ -11,7 +11,8 @@ from threadgraph.storage.falkordb import code_queries
 from threadgraph.storage.falkordb.graph import Graph
 from threadgraph.values import limits
 
-_MANY_LINES = 15
+_MANY_LINES, _SHARE = 15, 6
+"""So many lines are a good part, and so is one in `_SHARE` of a short file's."""
 
 
 def origins(graph: Graph, checkout: Checkout, file: str, among: Collection[str]) -> set[str]:
@@ -24,8 +25,7 @@ def origins(graph: Graph, checkout: Checkout, file: str, among: Collection[str])
     if not others or repository.partial_filter():
         return set()
     text = objects.text_on_disk(repository, file, most_bytes=limits.SOURCE_BYTES)
-    lines = _with_words(text.split("\n"))
-    least = min(max(len(lines) // 5, 1), _MANY_LINES)
+    least = min(max(text.count("\n") // _SHARE, 1), _MANY_LINES)
     commits = None
     if progress.head_of(graph):
         if not (pairs := code_queries.shrunk_beside(graph, file, others, least)):
@@ -35,6 +35,7 @@ def origins(graph: Graph, checkout: Checkout, file: str, among: Collection[str])
     own, *former = ({e, *(known[e].names if e in known else ())} for e in (file, *others))
     today = {name: other for other, names in zip(others, former, strict=True) for name in names}
     commits = commits or [e.hash for e in log.commits(repository, checkout.head, paths=[*own])]
+    lines = _with_words(text.split("\n"))
     return {
         today[path]
         for _, changes in patches.of_commits(repository, commits, own | today.keys())

@@ -68,7 +68,8 @@ def _read(
     shown = diff.options(repository, renames=renames) if has_trees else ["-z"]
     order = ("--date-order", "--no-notes", f"--max-count={limits.COMMITS}")
     arguments = (*shown, *order, _FORMAT, *options, *revisions, "--", *paths)
-    quick = ancestry.quickening(repository) if paths else {}
+    # With a commit-graph, git walks down to the oldest branch that `--not` names.
+    quick = ancestry.quickening(repository) if paths and "--not" not in revisions else {}
     found, commit = process.fields(repository.root, "log", *arguments, environment=quick), None
     for field in filter(None, map(str.strip, found)):
         if commit and field.startswith(":"):
