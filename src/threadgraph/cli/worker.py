@@ -24,12 +24,11 @@ if __name__ == "__main__":
     from threadgraph.cli import command, main
     from threadgraph.storage.falkordb import templates
 
-    main.program()
+    main.program("search")
     for name in _BEHIND_THE_USUAL_VERBS:
         import_module(f"threadgraph.{name}")
     gc.freeze()
     gc.enable()
-    heap.trim()
     package = Path(threadgraph.__file__).parent
     sources = [*package.rglob("*.py"), *templates.FOLDER.rglob("*.cypher")]
     used = set[Settings]()
@@ -39,5 +38,9 @@ if __name__ == "__main__":
         used.update(filter(command.is_running, [*command.open_memories][-1:]))
         return status
 
-    # Only the end of the process gives back all the memory that a store made it take.
-    runner.serve(run, sources, should_end=lambda: not all(map(command.is_running, used)))
+    def should_end() -> bool:
+        """Only the end of the process gives back all the memory that a store made it take."""
+        heap.trim()
+        return not all(map(command.is_running, used))
+
+    runner.serve(run, sources, should_end)
