@@ -1,4 +1,4 @@
-"""Scores and times `check` on a repository's own commits.
+"""Scores `check` on a repository's own commits.
 
 python benchmarks/check.py REPOSITORY [--at COMMIT]
 
@@ -8,12 +8,10 @@ It works in a scratch clone, where each case is made in the work tree of an earl
 import argparse
 import json
 import re
-import sys
 from collections import Counter
 from pathlib import Path
-from statistics import median
 
-from history import PROGRAM, ask, run, sample, scratch_clone, timed
+from history import ask, run, sample, scratch_clone
 
 ALARMS = ("repeats_revert", "undoes_fix")
 A_FIX = re.compile(r"(?i)\bfix\b.*(?:crash|leak|race|overflow|regression|bug)")
@@ -33,7 +31,7 @@ def score(commits: list[tuple[str, str, list[str]]]) -> None:
     others = sample(
         [e for e in commits[len(commits) // 2 :] if not re.search("(?i)revert|reland", e[1])]
     )
-    counts, ratios = Counter[str](), []
+    counts = Counter[str]()
     for case in commits:
         commit, _, paths = case
         for kind in ("reverted change", "undone fix"):
@@ -46,7 +44,6 @@ def score(commits: list[tuple[str, str, list[str]]]) -> None:
         if case not in others:
             continue
         kinds = {each["kind"] for each in findings(f"{commit}^", commit, paths)}
-        ratios.append(timed(PROGRAM, "check")[0] / timed(sys.executable, "-c", "pass")[0])
         counts["whole commit: cases"] += 1
         counts["whole commit: warned"] += not kinds.isdisjoint(ALARMS)
         counts["whole commit: a companion is asked for"] += "missing_companion" in kinds
@@ -56,7 +53,6 @@ def score(commits: list[tuple[str, str, list[str]]]) -> None:
                     counts["one file left out: findings"] += 1
                     counts["one file left out: named"] += each["path"] == left_out
     print(json.dumps(dict(sorted(counts.items())), indent=2))
-    print(f"warm check: {median(ratios):.0f}x python -c pass")
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Scores and times `history`, `why` and search on a repository's own history, beside git.
+"""Scores `history`, `why` and search on a repository's own history, beside git.
 
 python benchmarks/history.py REPOSITORY [--at COMMIT] [--oracle FOLDER]
 
@@ -17,7 +17,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 
 PROGRAM = str(Path(sys.executable).with_name("threadgraph"))
 SAMPLE = 60
@@ -153,22 +153,6 @@ def blamed_lines() -> None:
         print(f"lines, {who}: first {first:.2f}, in the first five {five:.2f}, of {len(found)}")
 
 
-def speed() -> None:
-    start = time.perf_counter()
-    subprocess.run(["git", "log", "-p", "-U0"], stdout=subprocess.DEVNULL, check=True)
-    git, build = time.perf_counter() - start, timed(PROGRAM, "build")[0]
-    print(f"reading all diffs: {build:.0f} s, {build / git:.1f}x git log -p -U0")
-    query = "MATCH (s:Symbol) WHERE s.removed IS NULL AND s.kind IN ['function', 'method']"
-    rows = ask("cypher", f"{query} RETURN s.path + '::' + s.full_name AS target ORDER BY target")
-    targets, ratios = sample([each for (each,) in rows["rows"]]), []
-    for target in targets:
-        python = timed(sys.executable, "-c", "pass")[0]
-        ratios.append([timed(PROGRAM, "why", target)[0] / python for _ in range(2)])
-    for label, found in zip(("first", "second"), zip(*ratios, strict=True), strict=True):
-        slow = sorted(found)[len(found) * 9 // 10]
-        print(f"warm why, {label} time: {median(found):.0f}x python -c pass, {slow:.0f}x at p90")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path)
@@ -179,7 +163,7 @@ def main() -> None:
         if given.oracle:
             methods(given.oracle)
         else:
-            speed()
+            run(PROGRAM, "build")
             removed_names()
             blamed_lines()
 
