@@ -179,3 +179,17 @@ def test_a_person_is_named_by_git_and_keeps_an_old_ball(memory, cold_cli):
     assert cold_cli.json("say", "new", "--title", "T", "--body", "Mine.")["agent"] == "Test (dev)"
     memory.say("given", body="Yours.", agent="Bob (bob)", ball="Test (bob)")
     assert [each["topic"] for each in cold_cli.json("inbox")["threads"]] == ["given", "new", "old"]
+
+
+def test_a_typed_entry_is_no_edit_of_a_like_one_that_was_moved_away(memory, threads_dir):
+    memory.say("api", body="The start.")
+
+    def type_in(words):
+        stores.append(threads_dir / "api.md", f"\n---\nEntry: Ada\nTitle: Port\n\n{words}\n")
+        memory.sync()
+
+    type_in("The port is 80.")
+    memory.move(memory.read("api").entries[-1].entry_id, "ops")
+    type_in("The port is 81.")
+    assert stores.bodies(memory, "ops") == ["The port is 80."]
+    assert stores.bodies(memory, "api") == ["The start.", "The port is 81."]

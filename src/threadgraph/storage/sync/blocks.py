@@ -70,11 +70,11 @@ class Unclaimed:
             self._by_header[header].remove(match)
         return match
 
-    def claim_draft(self, block: Block, rendered: Collection[str]) -> EntryState | None:
+    def claim_draft(self, block: Block, excluded: Collection[str]) -> EntryState | None:
         """The entry that a block became when it was last saved, before its editor went on."""
         for alike in self._by_header.values():
             for entry in alike:
-                is_typed = ids.is_undated(entry.entry_id) and entry.entry_id not in rendered
+                is_typed = ids.is_undated(entry.entry_id) and entry.entry_id not in excluded
                 if is_typed and _grew_from(block, entry):
                     alike.remove(entry)
                     return entry

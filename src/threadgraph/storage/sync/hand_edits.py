@@ -5,9 +5,10 @@ rendering that its stamp names, so a stale file undoes nothing.
 """
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
-from threadgraph.domain import fold, lines, records
+from threadgraph.domain import fold, lines, records, routes
 from threadgraph.domain.fold import STATE_FIELDS, EntryState, ThreadState
 from threadgraph.domain.records import Line
 from threadgraph.storage.mirror import markdown_render
@@ -132,7 +133,7 @@ class _DocumentReader:
         unclaimed = Unclaimed(entry for entry in known.values() if entry.entry_id not in placed)
         factory = EntryFactory(ingest, is_ours=bool(self._document.stamps))
         owners = owners_of_ids(self._document.blocks, known)
-        claimed = set[str]()
+        claimed, no_drafts = set[str](), {*in_base, *self._moved()}
         for block in self._document.blocks:
             owner = owners.get(block.entry_id or "")
             if owner and owner is not block and same_words(owner.fields, block.fields):
@@ -148,7 +149,7 @@ class _DocumentReader:
                 claimed.add(match.entry_id)
                 factory.passed(match.record)
                 self._compare(block, match, in_base.get(entry_id or ""))
-            elif is_typed and (draft := unclaimed.claim_draft(block, in_base)):
+            elif is_typed and (draft := unclaimed.claim_draft(block, no_drafts)):
                 factory.passed(draft.record)
                 self._continue_draft(block, draft)
             elif entry_id in ingest.forgotten_ids or self._is_forgotten(block, entry_id):
@@ -162,6 +163,14 @@ class _DocumentReader:
             else:
                 self._doubtful.append((block.start, block.lines))
         ingest.add(factory.made)
+
+    def _moved(self) -> Iterator[str]:
+        """The entries that were moved out or in. A page may lack one that is no draft of it."""
+        for record in self._ingest.log.values():
+            if record.kind == records.MOVE:
+                yield record.line["entry"]
+            elif routes.is_borrowed(record) and record.entry_id:
+                yield record.entry_id
 
     def _report(self, block: Block, reason: str) -> None:
         text = "".join(block.lines).encode()
