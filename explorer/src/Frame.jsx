@@ -1,5 +1,5 @@
 // The page: a bar, a panel of results, the graph, and a reader for the picked node.
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { go, href, question } from "./address.js";
 import { GraphView } from "./graph/GraphView.jsx";
@@ -32,7 +32,8 @@ export function Frame({ address, bar, panel, shown, reader, layout = "graph" }) 
     hadReader.current = Boolean(reader);
   });
 
-  useEffect(() => {
+  // A key that is pressed as soon as a view shows must act on that view.
+  useLayoutEffect(() => {
     function onKey(event) {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.target.matches("input, textarea, select")) {

@@ -1,5 +1,5 @@
 // A file's source, with its reasons in the margin, and `why` and `history` for what is picked.
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 
 import { go, href } from "../address.js";
 import { get } from "../api.js";
@@ -57,14 +57,20 @@ function File({ address, path }) {
     const definition = first === last && starts.get(first);
     go(definition ? leadingTo(definition) : { ...here, lines: spelt({ first, last }) });
   }
-  function onKeyDown(event) {
-    if (event.key !== "Escape" || !picked || address.node) return;
-    event.stopPropagation();
-    event.currentTarget.querySelector(".listing").focus();
-    go({ ...here, tab: "" });
-  }
+  // The whole page listens, as nothing has the focus after a reload.
+  useLayoutEffect(() => {
+    function onKeyDown(event) {
+      if (event.key !== "Escape" || !picked || address.node || event.target.matches("input"))
+        return;
+      event.stopPropagation();
+      document.querySelector(".listing").focus();
+      go({ ...here, tab: "" });
+    }
+    document.addEventListener("keydown", onKeyDown);
+    return () => document.removeEventListener("keydown", onKeyDown);
+  });
   return (
-    <div class={`code-view source ${picked || address.tab ? "asking" : ""}`} onKeyDown={onKeyDown}>
+    <div class={`code-view source ${picked || address.tab ? "asking" : ""}`}>
       <header>
         <Crumbs
           folder={folderOf(path)}

@@ -119,6 +119,7 @@ def test_a_line_gives_its_reason_and_a_function_its_changes_as_committed(tab, si
     expect(aside.locator("del[data-lines='3']")).to_have_text("    wait = 2")
     expect(aside.locator("ins[data-lines='3']")).to_have_text("    wait = 6")
     expect(aside.locator(".diff")).not_to_contain_text("LIMIT")
+    tab.page.evaluate("document.activeElement.blur()")
     tab.page.keyboard.press("Escape")
     expect(aside.locator("h2")).to_have_text("This file")
 
