@@ -3,6 +3,7 @@
 import os
 import resource
 import shlex
+import signal
 import subprocess
 import sys
 import threading
@@ -48,6 +49,21 @@ def test_stores_and_programs_share_one_runner_and_one_model(
         if "onnxruntime" in Path(f"/proc/{pid}/maps").read_text()
     ]
     assert (with_runtime, len(runner_pids())) == (["model"], 1)
+
+
+def test_daemons_that_started_together_end_apart(monkeypatch, cold_cli, tmp_path):
+    monkeypatch.delenv("THREADGRAPH_WARM")
+    cold_cli(*SAY, "Propane.")
+    cold_cli("stop")
+    assert "Propane" in cold_cli("read", "a").stdout
+    states = [tmp_path / "threads/.threadgraph", Path(user.state_folder())]
+    of_store, of_user = (control.running_pids(each)["daemon"] for each in states)
+    assert Path(f"/proc/{of_store}/cmdline").read_text() == (
+        Path(f"/proc/{of_user}/cmdline").read_text()
+    )
+    os.killpg(os.getpgid(of_store), signal.SIGKILL)
+    wait_until(lambda: not control.running_pids(states[0]))
+    assert control.running_pids(states[1])["daemon"] == of_user
 
 
 def test_nothing_is_left_after_the_idle_time(with_model, monkeypatch, cold_cli, tmp_path):

@@ -33,8 +33,6 @@ def installed(package: str) -> Binaries | None:
 
 def choose(state: Path, wanted: str | None) -> Binaries:
     """The engine that the user asked for, else the store's own, else whichever is installed."""
-    import platform
-
     if wanted not in (None, DEFAULT, NEWER):
         raise EngineError(f"THREADGRAPH_ENGINE is {wanted!r}. Set it to {DEFAULT} or {NEWER}.")
     recorded = recorded_engine(state).get("package")
@@ -46,6 +44,8 @@ def choose(state: Path, wanted: str | None) -> Binaries:
     package = wanted or (recorded if recorded in _IMPORT_NAMES else None)
     found = installed(package) if package else installed(DEFAULT) or installed(NEWER)
     if found is None:
+        import platform
+
         raise EngineError(
             f"The embedded engine ({package or DEFAULT}) is not installed for Python "
             f"{platform.python_version()} on {sys.platform} {platform.machine()}. Run "

@@ -107,19 +107,33 @@ class DaemonClient:
     def _spawn(self) -> None:
         if not self._may_start:
             raise EngineError("The daemon has stopped.")
-        _check_sockets_are_allowed()
-        prepare_state_folder(self.state)
-        module = "threadgraph.daemon.process"
-        started = subprocess.run(
-            [sys.executable, "-P", "-m", module, str(self.state), str(self._idle_seconds)],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            start_new_session=True,
-            check=False,
-        )
-        if started.returncode > 0:
-            cause = started.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise EngineError(f"Cannot start the daemon for {self.state}: {cause}.")
+        _spawn({self.state: self._idle_seconds})
+
+
+def _spawn(idle_seconds: Mapping[Path, float]) -> None:
+    """Start a daemon for each of these state folders. Only the first one's failure is raised."""
+    _check_sockets_are_allowed()
+    for state in idle_seconds:
+        prepare_state_folder(state)
+    arguments = [str(word) for pair in idle_seconds.items() for word in pair]
+    started = subprocess.run(
+        [sys.executable, "-P", "-m", "threadgraph.daemon.process", *arguments],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        start_new_session=True,
+        check=False,
+    )
+    if started.returncode > 0:
+        cause = started.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise EngineError(f"Cannot start the daemon for {arguments[0]}: {cause}.")
+
+
+def start_with_the_users(state: Path, idle_seconds: float) -> None:
+    """Start a store's daemon and the user's from one interpreter, which halves their cost."""
+    with _starting_the_users:
+        of_user = _users_state()
+        if of_user and not address.look_up(str(of_user)):
+            _spawn({state: idle_seconds, of_user: user.IDLE_SECONDS})
 
 
 def _job(name: str, module: str, message: Mapping[str, Any]) -> dict[str, Any]:
@@ -129,15 +143,19 @@ def _job(name: str, module: str, message: Mapping[str, Any]) -> dict[str, Any]:
 
 def user_daemon() -> tuple[DaemonClient, str] | None:
     """Start the user's daemon. Return it and its folder of sockets, or None if it cannot run."""
-    state = user.state_folder()
-    daemon = DaemonClient(
-        Path(state), idle_seconds=user.IDLE_SECONDS, notify=lambda _: None, may_start=True
-    )
     with _starting_the_users, contextlib.suppress(EngineError, OSError):
-        os.makedirs(state, 0o700, exist_ok=True)
-        # Anyone can make a folder of that name in /tmp first.
-        return (daemon, daemon.start().sockets) if address.is_private(state) else None
+        if state := _users_state():
+            daemon = DaemonClient(
+                state, idle_seconds=user.IDLE_SECONDS, notify=lambda _: None, may_start=True
+            )
+            return daemon, daemon.start().sockets
     return None
+
+
+def _users_state() -> Path | None:
+    os.makedirs(state := user.state_folder(), 0o700, exist_ok=True)
+    # Anyone can make a folder of that name in /tmp first.
+    return Path(state) if address.is_private(state) else None
 
 
 def model_socket(idle_seconds: float) -> str | None:

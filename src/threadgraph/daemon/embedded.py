@@ -28,7 +28,7 @@ _SERVER_SETTINGS = {
     # Replaying the log is much slower than loading its snapshot, so keep the log short.
     "auto-aof-rewrite-min-size": "8mb",
     "auto-aof-rewrite-percentage": "50",
-    # A snapshot loads twice as fast without it.
+    # A snapshot loads faster without it.
     "rdbcompression": "no",
     # The slow log and crash reports would hold users' text where `forget` cannot reach.
     "slowlog-log-slower-than": "-1",

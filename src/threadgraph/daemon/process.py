@@ -1,4 +1,6 @@
-"""The daemon: one for each store, and one for the user. Run as `python -m` with the state folder.
+"""The daemon: one for each store, and one for the user.
+
+Run it as `python -m` with a state folder and its idle time. A second such pair starts a second one.
 
 It holds the store's lock, owns the embedded engine and the workers, and exits when idle or when its
 folder is gone. It holds no data of its own, so killing it loses nothing.
@@ -177,7 +179,11 @@ def main(state: Path, idle_seconds: float) -> None:
 
 
 if __name__ == "__main__":
+    own, second = sys.argv[1:3], sys.argv[3:]
+    if second and not os.fork():
+        os.setsid()
+        own = second
     try:
-        main(Path(sys.argv[1]), float(sys.argv[2]))
+        main(Path(own[0]), float(own[1]))
     except OSError as error:
         sys.exit(f"{error.strerror}. Nothing was saved. The folder must be writable, with room")

@@ -23,18 +23,19 @@ def start(state: Path, *, wants_the_model: bool) -> None:
     except ValueError:
         return
     if idle > 0:
-        threading.Thread(target=_load_engine, args=[state, idle], daemon=True).start()
-        if wants_the_model and is_on("EMBEDDINGS"):
-            threading.Thread(target=control.model_socket, args=[idle], daemon=True).start()
+        needs_model = wants_the_model and is_on("EMBEDDINGS")
+        threading.Thread(target=_load, args=[state, idle, needs_model], daemon=True).start()
 
 
-def _load_engine(state: Path, idle_seconds: float) -> None:
+def _load(state: Path, idle_seconds: float, needs_model: bool) -> None:
     daemon = control.DaemonClient(state, idle_seconds=idle_seconds, notify=_warn, may_start=True)
     # The command itself meets any error again, and reports it.
     with contextlib.suppress(EngineError, OSError, ValueError):
+        # Even with no model, the command ends by asking the user's daemon for a runner.
+        control.start_with_the_users(state, idle_seconds)
+        if needs_model:
+            threading.Thread(target=control.model_socket, args=[idle_seconds], daemon=True).start()
         daemon.engine_socket(own_variable("ENGINE"))
-        # The command ends by asking this one for a runner.
-        control.user_daemon()
 
 
 def _warn(message: str) -> None:

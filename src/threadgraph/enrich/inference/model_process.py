@@ -1,6 +1,7 @@
 """The process that holds a user's embedding model, for all stores and agents."""
 
 import contextlib
+import gc
 import io
 import json
 import os
@@ -24,8 +25,12 @@ _callers_sessions: list[int] = []
 def serve(path: str, idle_seconds: float) -> None:
     Path(path).unlink(missing_ok=True)
     with socket.create_server(path, family=socket.AF_UNIX) as listener:
+        # Imports make many objects that last, and no garbage.
+        gc.disable()
         with contextlib.suppress(ModelError):
             LocalEmbedder().embed(["Load the default model before the first caller comes."])
+        gc.freeze()
+        gc.enable()
         watched = [0, listener.fileno()]
         while True:
             if not (ready := select.select(watched, [], [], _PAUSE_SECONDS)[0]):

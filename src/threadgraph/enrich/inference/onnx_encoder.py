@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -54,6 +53,8 @@ class OnnxEncoder:
             if workers < 2:
                 rows = [self._pooled(text) for text in texts]
             else:
+                from concurrent.futures import ThreadPoolExecutor
+
                 with ThreadPoolExecutor(workers, thread_name_prefix="embed") as pool:
                     rows = list(pool.map(self._pooled, texts))
         except Exception as error:
