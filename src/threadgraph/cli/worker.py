@@ -7,7 +7,6 @@ from pathlib import Path
 import threadgraph
 from threadgraph.launcher import runner
 from threadgraph.settings import Settings
-from threadgraph.system import heap
 
 _BEHIND_THE_USUAL_VERBS = (
     "search.searching",
@@ -40,7 +39,6 @@ if __name__ == "__main__":
 
     def should_end() -> bool:
         """Only the end of the process gives back all the memory that a store made it take."""
-        heap.trim()
         return not all(map(command.is_running, used))
 
     runner.serve(run, sources, should_end)

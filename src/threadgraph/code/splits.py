@@ -31,9 +31,9 @@ def origins(graph: Graph, checkout: Checkout, file: str, among: Collection[str])
         if not (pairs := code_queries.shrunk_beside(graph, file, others, least)):
             return set()
         commits, others = (sorted({*column}) for column in zip(*pairs, strict=True))
-    known = checkout.renames().by_name
-    own, *former = ({e, *(known[e].names if e in known else ())} for e in (file, *others))
-    today = {name: other for other, names in zip(others, former, strict=True) for name in names}
+    known = checkout.renames()
+    own = known.names_of(file)
+    today = {name: other for other in others for name in known.names_of(other)}
     commits = commits or [e.hash for e in log.commits(repository, checkout.head, paths=[*own])]
     lines = _with_words(text.split("\n"))
     return {

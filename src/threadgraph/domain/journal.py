@@ -14,12 +14,13 @@ from threadgraph.domain.lines import NotARecordError
 from threadgraph.domain.records import Line, Record
 from threadgraph.domain.tombstones import Forgotten
 from threadgraph.domain.union import Log
-from threadgraph.values import ids, times
+from threadgraph.values import choices, ids, times
 
 JOURNAL = "#journal"
 """The journal's name where a thread's topic or key is expected. No topic has this form."""
 
-EPISODIC, PROCEDURAL, SEMANTIC = "episodic", "procedural", "semantic"
+EPISODIC, PROCEDURAL = choices.MEMORY_KINDS
+SEMANTIC = "semantic"
 SOURCE_KINDS = (EPISODIC, SEMANTIC)
 """Lessons are advice and not statements of fact, so no fact comes from one."""
 

@@ -52,8 +52,9 @@ class Trigger:
     @contextlib.contextmanager
     def taken_over(self) -> Iterator[None]:
         """End the worker while the caller does its work, so as not to wait for its locks."""
-        was_working = self._name() in control.running_pids(self._daemon.state)
-        self._daemon.end_workers(self._name())
+        name = self._name()
+        was_working = name in control.running_pids(self._daemon.state)
+        self._daemon.end_workers(name)
         try:
             yield
         finally:

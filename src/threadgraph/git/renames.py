@@ -61,6 +61,10 @@ class Renames:
             by_name[change.path] = file
         return Renames(by_name)
 
+    def names_of(self, path: str) -> set[str]:
+        """Every name that the file has had."""
+        return {path, *(self.by_name[path].names if path in self.by_name else ())}
+
     def name_today(self, path: str, present: Container[str]) -> str | None:
         """None if the file is gone."""
         if path in present:

@@ -22,9 +22,7 @@ class Past(NamedTuple):
 def from_git(repository: Repository, base: str, paths: Sequence[str]) -> Past:
     """What the graph would say, where it lacks the history or has it up to another commit."""
     known = renames.up_to(repository, base)
-    names = {
-        path: {path, *(file.names if (file := known.by_name.get(path)) else ())} for path in paths
-    }
+    names = {path: known.names_of(path) for path in paths}
     asked, found = sorted(set().union(*names.values())), Past({}, {path: {} for path in paths})
     options, cut_off = ("--no-merges", "--full-diff"), repository.shallow_commits()
     for commit in (

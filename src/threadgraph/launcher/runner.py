@@ -21,7 +21,7 @@ from pathlib import Path
 from threadgraph.daemon import control
 from threadgraph.launcher import handover, paging
 from threadgraph.settings import Settings
-from threadgraph.system import address, user
+from threadgraph.system import address, heap, user
 
 _PAUSE_SECONDS = 2
 
@@ -74,6 +74,8 @@ class _Runner:
                     used_at = time.monotonic()
                 elif should_end():
                     return
+                else:
+                    heap.trim()
 
     def _answer(self, caller: socket.socket) -> bool:
         """Run one caller's command. Return False if this runner should make room for another."""

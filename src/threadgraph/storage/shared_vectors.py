@@ -49,6 +49,4 @@ def drop_what_may_be_forgotten() -> None:
 
 
 def _folder() -> Path:
-    named = os.environ.get("XDG_CACHE_HOME", "")
-    caches = named if os.path.isabs(named) else os.path.expanduser("~/.cache")
-    return Path(caches, "threadgraph", "vectors")
+    return user_data.cache_folder("vectors")

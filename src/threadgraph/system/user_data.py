@@ -6,9 +6,17 @@ from pathlib import Path
 
 def folder(name: str) -> Path:
     """It is outside the project, where no commit or pull can touch it."""
-    data = os.environ.get("XDG_DATA_HOME", "")
-    home = Path(data if os.path.isabs(data) else os.path.expanduser("~/.local/share"))
-    return home / "threadgraph" / name
+    return _ours_in("XDG_DATA_HOME", "~/.local/share") / name
+
+
+def cache_folder(name: str) -> Path:
+    """For what can be made again."""
+    return _ours_in("XDG_CACHE_HOME", "~/.cache") / name
+
+
+def _ours_in(variable: str, default: str) -> Path:
+    named = os.environ.get(variable, "")
+    return Path(named if os.path.isabs(named) else os.path.expanduser(default), "threadgraph")
 
 
 def create(path: Path) -> None:
