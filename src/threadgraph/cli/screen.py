@@ -9,8 +9,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich.cells import cell_len, set_cell_size
-from rich.color import ColorSystem
-from rich.style import Style
 
 from threadgraph.cli.output import counted, one_line
 from threadgraph.decision_rules import standing
@@ -128,6 +126,9 @@ class Screen:
     def _paint(self, text: str, style: str) -> str:
         if not (self._has_colour and style and text):
             return text
+        from rich.color import ColorSystem
+        from rich.style import Style
+
         return Style.parse(style).render(text, color_system=ColorSystem.STANDARD)
 
     def _opening(self, style: str) -> str:

@@ -15,7 +15,7 @@ from threadgraph.domain import records
 from threadgraph.domain.fold import EntryState
 from threadgraph.domain.sources import Reference
 from threadgraph.text import code_spans
-from threadgraph.values import choices, ids, limits, topics
+from threadgraph.values import choices, ids, limits, patterns, topics
 
 RELATIONS = REFERENCES, SUPERSEDES, AMENDS = choices.RELATIONS
 MAY_REPLACE = "may_replace"
@@ -26,23 +26,25 @@ _MOST_CANDIDATES = 2_000
 _LONG_TOPIC = 10
 
 _WORD = r"[^\W_](?:[\w.-]{0,200}[^\W_])?"
-_BARE_ID = re.compile(rf"0(?<!\w0){ids.ULID_SHAPE[1:]}\b")
-_WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]")
-_PREFIXED = re.compile(rf"\b(thread|entry):({_WORD})")
-_FILE_LINK = re.compile(r"\]\(<?(?!\w+://)(?:[^()\s]{0,200}/)?([^()/\s]{1,200})\.md[>#)\s]")
-_LINK_DEFINITION = re.compile(r"\]: *<?(?!\w+://)(?:\S{0,200}/)?([^/\s]{1,200})\.md(?:[>#\s]|\Z)")
-_LINK_SYNTAX = re.compile(
+_BARE_ID = patterns.lazy(rf"0(?<!\w0){ids.ULID_SHAPE[1:]}\b")
+_WIKI_LINK = patterns.lazy(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]")
+_PREFIXED = patterns.lazy(rf"\b(thread|entry):({_WORD})")
+_FILE_LINK = patterns.lazy(r"\]\(<?(?!\w+://)(?:[^()\s]{0,200}/)?([^()/\s]{1,200})\.md[>#)\s]")
+_LINK_DEFINITION = patterns.lazy(
+    r"\]: *<?(?!\w+://)(?:\S{0,200}/)?([^/\s]{1,200})\.md(?:[>#\s]|\Z)"
+)
+_LINK_SYNTAX = patterns.lazy(
     r"\[\[[^\[\]\n]{1,400}\]\]|\[[^\[\]\n]{0,200}\](?:\([^()\n]{1,400}\)|: *\S+)"
 )
-_BACKTICKED = re.compile(rf"`({_WORD})`")
+_BACKTICKED = patterns.lazy(rf"`({_WORD})`")
 # Starts at the hyphen, which is rare, and looks back for the word only on a hit.
-_JOINT = re.compile(r"-(?<=[^\W_]-)[\w.-]{0,200}[^\W_]")
-_WORD_END = re.compile(r"(?<![\w./-])[\w.]+\Z")
-_THREAD_WORD = re.compile(r"[Tt]hread\b(?<!\w[Tt]hread)(?!-)")
-_WORDS_BEFORE = re.compile(rf"(?<![\w./-])((?:{_WORD} ){{0,3}}{_WORD})[`*\"'”’]{{0,2}}\s\Z")
-_NAME_AFTER = re.compile(rf" ([`\"'“‘]?)({_WORD})")
-_POINTS_TO_THREAD = re.compile(r"\b(?:in|see|from|per|of|to|on)\s(?:the\s)?\Z", re.IGNORECASE)
-_SENTENCE_BREAK = re.compile(r"[.!?]\s|\n")
+_JOINT = patterns.lazy(r"-(?<=[^\W_]-)[\w.-]{0,200}[^\W_]")
+_WORD_END = patterns.lazy(r"(?<![\w./-])[\w.]+\Z")
+_THREAD_WORD = patterns.lazy(r"[Tt]hread\b(?<!\w[Tt]hread)(?!-)")
+_WORDS_BEFORE = patterns.lazy(rf"(?<![\w./-])((?:{_WORD} ){{0,3}}{_WORD})[`*\"'”’]{{0,2}}\s\Z")
+_NAME_AFTER = patterns.lazy(rf" ([`\"'“‘]?)({_WORD})")
+_POINTS_TO_THREAD = patterns.lazy(r"\b(?:in|see|from|per|of|to|on)\s(?:the\s)?\Z", re.IGNORECASE)
+_SENTENCE_BREAK = patterns.lazy(r"[.!?]\s|\n")
 
 
 class Edge(NamedTuple):

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from threadgraph.text import code_spans
-from threadgraph.values import choices, ids, topics
+from threadgraph.values import choices, ids, patterns, topics
 from threadgraph.values.ids import ULID_SHAPE
 
 _, SUPERSEDES, AMENDS = choices.RELATIONS
 
 _PARTLY = r"(?:partly|partially|in part)"
-_VERB = re.compile(
+_VERB = patterns.lazy(
     r"\b(?:(?P<active>super[sc]edes|replaces|reverses|amends)"
     r"|(?:super[sc]eded|replaced|reversed|amended)(?: in part)?[ -]by)[*_:\s]+"
     r"(?:(?:the|our|decision|plan|thread|entry|(?:decision|plan) in)\s+)*",
@@ -25,7 +25,7 @@ _VERB = re.compile(
 # Looking for these first is many times quicker than the pattern.
 _VERB_STEMS = ("supersede", "supercede", "replace", "reverse", "amend")
 _SURE_ID = rf"{ULID_SHAPE}|doc-[0-9a-f]{{16}}"
-_TARGET = re.compile(
+_TARGET = patterns.lazy(
     r"\[\[(?P<wiki>[^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]"
     r"|\[[^\[\]\n]{0,200}\]\(<?(?P<link>[^\s()<>#]{1,300})[^()\n]{0,200}\)"
     r"|\[[^\[\]\n]{1,200}\]\[(?P<label>[^\[\]\n]{1,100})\]"
@@ -33,29 +33,31 @@ _TARGET = re.compile(
     r"|[\[`(]*(?P<bare>(?:entry:|thread:)?[\w][\w./-]{0,199}(?<![.]))[\]`)]*(?P<thread> thread\b)?"
 )
 # A caller's own id, such as a UUID, is told from a word or a count by having letters and digits.
-_OWN_ID = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w-]+")
-_JOINT = re.compile(r"(?:,?\s+and|,)\s+")
-_PART = re.compile(rf"['’]s |,? \(?(?:{_PARTLY}|with respect to|regarding)", re.IGNORECASE)
-_DOCUMENT = re.compile(r".*\.(?:md|rst|adoc)", re.IGNORECASE)
+_OWN_ID = patterns.lazy(r"(?=.*\d)(?=.*[A-Za-z])[\w-]+")
+_JOINT = patterns.lazy(r"(?:,?\s+and|,)\s+")
+_PART = patterns.lazy(rf"['’]s |,? \(?(?:{_PARTLY}|with respect to|regarding)", re.IGNORECASE)
+_DOCUMENT = patterns.lazy(r".*\.(?:md|rst|adoc)", re.IGNORECASE)
 _REACH = 300
 _MOST = 50
-_SENTENCE_END = re.compile(r"[.!?](?:\s|\Z)|\n")
-_CLAUSE_END = re.compile(r"[,;:(—–]| - | and | so | but ")
-_CONDITION = re.compile(r"\b(?:if|unless|whether|once|until|assuming|maybe|perhaps)\b", re.I)
-_WRAPPED = re.compile(r"^(.{50,}[\w,])\n(?=[a-z](?![\w -]*:))", re.MULTILINE)
-TRAILING_CONDITION = re.compile(r"[\s,(]*(?:but |only )*(?:if|unless|once|when|assuming)\b", re.I)
-NEXT_CLAUSE = re.compile(r" (?:is|are|still|remains?|stays?)\b")
+_SENTENCE_END = patterns.lazy(r"[.!?](?:\s|\Z)|\n")
+_CLAUSE_END = patterns.lazy(r"[,;:(—–]| - | and | so | but ")
+_CONDITION = patterns.lazy(r"\b(?:if|unless|whether|once|until|assuming|maybe|perhaps)\b", re.I)
+_WRAPPED = patterns.lazy(r"^(.{50,}[\w,])\n(?=[a-z](?![\w -]*:))", re.MULTILINE)
+TRAILING_CONDITION = patterns.lazy(
+    r"[\s,(]*(?:but |only )*(?:if|unless|once|when|assuming)\b", re.I
+)
+NEXT_CLAUSE = patterns.lazy(r" (?:is|are|still|remains?|stays?)\b")
 """A verb that shows that the last name of a list is the subject of the next clause."""
-_DENIAL = re.compile(
+_DENIAL = patterns.lazy(
     r"\b(?:not|no|nothing|none|neither|nor|never|should|would|could|might|will|may|be)\b|n['’]t\b",
     re.IGNORECASE,
 )
-_ANOTHER_SUBJECT = re.compile(
+_ANOTHER_SUBJECT = patterns.lazy(
     rf"\W*(?:entry )?(?:(?:{_SURE_ID})\W*|[\w.:-]+\]\]|[^\[\]]+\]\(\S+\)|adr[ -]?\d+)"
     r"\s+(?:now |also )?\Z",
     re.IGNORECASE,
 )
-_ITSELF = re.compile(
+_ITSELF = patterns.lazy(
     rf"\W*(?:(?:this|it|which)(?: (?:decision|entry|note|plan|thread|adr|proposal|one))? )?"
     rf"(?:(?:is|was|has|been|now|also|hereby|{_PARTLY}|status)\W+)*\W*\Z",
     re.IGNORECASE,

@@ -183,7 +183,7 @@ class InitReport(Result):
     sources: Sources | None = None
     suggestions: list[str] = []
     """Commands that have an answer in this project."""
-    setup: AgentSetup = AgentSetup()
+    setup: AgentSetup = Field(default_factory=AgentSetup)
 
 
 class ImportReport(Result):

@@ -36,6 +36,8 @@ _RELATIVE = (
     rf"{_LEAD}?(?P<day>today|yesterday)",
 )
 _ASKS_HOW_IT_IS = re.compile(r"\b(?:does|is|are|how do)\b(?!.*ing\b)", re.IGNORECASE)
+# Every pattern needs one of these, and most queries have none.
+_SIGN_OF_TIME = re.compile(rf"\d|day|{_UNIT}|{_MONTH}", re.IGNORECASE)
 _MOST_YEARS = 20
 
 
@@ -47,6 +49,8 @@ class Named(NamedTuple):
 
 def named_in(query: str, years: range, now: int) -> Named:
     """Find the period that a query names. A date without a year is in any of `years`."""
+    if not _SIGN_OF_TIME.search(query):
+        return Named([], query)
     moment = times.to_datetime(now)
     for found, spans in _readings(query, years[-_MOST_YEARS:], moment):
         if spans:

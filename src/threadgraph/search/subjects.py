@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from threadgraph.text import terms
+from threadgraph.values import patterns
 
 # These say what is asked about a thing, and are never the thing.
 _ASKING = frozenset(
@@ -17,12 +18,12 @@ _ASKING = frozenset(
     )
 )
 # In "which city" the noun is what the answer will be, and after "we" comes a verb.
-_NO_SUBJECT = re.compile(
+_NO_SUBJECT = patterns.lazy(
     r"\b([Ww]h(?:at|ich) (?!(?:is|are|was|were|about|do\w*|did)\b)|(?:we|I|you|they) )[a-z]+\b"
     r"|\bswitch\w* (?=to\b|from\b)"
 )
-_BREAK = re.compile(r"[,;?!()\"“”]|[.:]\s")
-_ASKS = re.compile(
+_BREAK = patterns.lazy(r"[,;?!()\"“”]|[.:]\s")
+_ASKS = patterns.lazy(
     r"\b(?:wh(?:y|at|en|ere|ich|o)|how)\b"
     r"|^\W*(?:do|does|did|is|are|was|were|has|have|can|should)(?:n['’]t)?"
     r" (?:we|i|you|it|the|there)\b",

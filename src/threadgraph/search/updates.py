@@ -3,16 +3,16 @@
 It needs no word of change, so "is now", "went up to" and a bare new figure all count.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from threadgraph.text import cues, terms
 from threadgraph.text.excerpts import Wanted
+from threadgraph.values import patterns
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_FIGURE = re.compile(
+_FIGURE = patterns.lazy(
     r"(?<![\w#/.,:-])(?:"
     rf"(?P<date>\d{{4}}-\d\d-\d\d|{_MONTH}\.? \d\d?(?!\d)|\d\d?(?:st|nd|rd|th)? {_MONTH}\b)"
     r"(?:,? \d{4})?"
@@ -21,8 +21,8 @@ _FIGURE = re.compile(
     r"|(?P<share>\d+(?:\.\d+)?) ?(?:%|per ?cent)"
     r"|(?P<number>\d+(?:[.-]\d+)*)(?![a-z]*\d))"
 )
-_DIGIT = re.compile(r"\d")
-_UNITS = re.compile(r"[ -]?[a-z]+(?: [a-z]+){0,2}")
+_DIGIT = patterns.lazy(r"\d")
+_UNITS = patterns.lazy(r"[ -]?[a-z]+(?: [a-z]+){0,2}")
 _MEASURES = {
     unit: units
     for units in ("ms second minute min hour day week month year", "byte kb mb gb tb kib mib gib")

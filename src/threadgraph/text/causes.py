@@ -1,8 +1,8 @@
 """The words by which a sentence or a heading gives a reason. English only."""
 
-import re
+from threadgraph.values import patterns
 
-_CAUSE = re.compile(
+_CAUSE = patterns.lazy(
     r", so\b|\b(?:because|since|so (?:that|we|it|the|they|an?|there|this|let)|otherwise"
     r"|in order to|due to|hence|therefore|thus|as a result|reasons?|avoid\w*|prevent\w*|ensures?"
     r"|caus\w+|leads? to|led to|result(?:s|ed|ing) in|work ?arounds?|given that"
@@ -10,12 +10,12 @@ _CAUSE = re.compile(
     r"|(?:this|which) (?:\w+ )?(?:means|allows?|makes?|lets|gives|saves|keeps|enables?|reduces?)"
     r"|to (?:allow|keep|stop|save|make|reduce|support|simplify|enable|improve))\b"
 )
-_TROUBLE = re.compile(
+_TROUBLE = patterns.lazy(
     r"\b(?:problem\w*|bug|crash\w*|leak\w*|race|deadlock\w*|hangs?|regress\w+|br[eo]aks?|broken?"
     r"|fail\w*|wrong\w*|incorrect\w*|slow\w*|too \w+|cannot|must|needs?|needed|requir\w+"
     r"|would|however|but|instead|no longer|not|never)\b|n['’]t\b"
 )
-_HEADING = re.compile(
+_HEADING = patterns.lazy(
     r"\b(?:why|decision|rationale|reason\w*|motivation|justification|problem|context"
     r"|pros|cons|benefits|drawbacks|(?:dis)?advantages)\b"
 )

@@ -3,6 +3,8 @@
 import re
 from enum import Flag, auto
 
+from threadgraph.values import patterns
+
 
 class Cue(Flag):
     ASKS = auto()
@@ -30,53 +32,53 @@ class Asks(Flag):
 _READ_AT_MOST = 600
 _ENDING = 200
 _LONGEST_UNMARKED = 14
-_WORD = re.compile(r"[a-z]+")
+_WORD = patterns.lazy(r"[a-z]+")
 _TIME_WORDS = frozenset(
     """yesterday today tomorrow tonight ago recently last next week weeks weekend weekends month
     months year years monday tuesday wednesday thursday friday saturday sunday""".split()
 )
-_YEAR = re.compile(r"20\d\d\b")
-_NAME = re.compile(r'[A-Z](?<=[a-z] .)|["“\d]')
-_FIRST_PERSON = re.compile(r"\bI\b|\b[Mm]y\b")
+_YEAR = patterns.lazy(r"20\d\d\b")
+_NAME = patterns.lazy(r'[A-Z](?<=[a-z] .)|["“\d]')
+_FIRST_PERSON = patterns.lazy(r"\bI\b|\b[Mm]y\b")
 _UPDATE_WORDS = frozenset(
     """now recently instead new updated changed moved switched raised lowered increased decreased
     reduced extended improved adjusted rescheduled postponed revised reached bumped doubled
     halved shortened grew grown rose dropped anymore""".split()
 )
-_TO_A_FIGURE = re.compile(r" [tT][oO] \W?\d")
-_UPDATE = re.compile(
+_TO_A_FIGURE = patterns.lazy(r" [tT][oO] \W?\d")
+_UPDATE = patterns.lazy(
     rf"\b(?:no longer|any more|from \S+ (?:\S+ )?to \W?\d+|{'|'.join(sorted(_UPDATE_WORDS))})\b",
     re.IGNORECASE,
 )
 
-_ASKS_MANY = re.compile(
+_ASKS_MANY = patterns.lazy(
     r"\b(?:summar\w+|overview|recap|discuss\w*|talk\w* about|present\w*|opinions?"
     r"|(?:think|say|said|thought) (?:about|of)"
     r"|order in which|in order|timeline|history of|over time|across|throughout)\b",
     re.IGNORECASE,
 )
-_ASKS_VALUE = re.compile(
+_ASKS_VALUE = patterns.lazy(
     r"\b(?:(?:what|when|which|where|who)"
     r"(?:['’]s|(?: \S+){0,6} (?:is|are|do|does|am|should|will|has|have))"
     r"|how (?:many|much|long|often)|current\w*|now|today|latest|still)\b",
     re.IGNORECASE,
 )
-_ASKS_PAST = re.compile(
+_ASKS_PAST = patterns.lazy(
     r"\b(?:did|was|were|at first|original\w*|initial\w*|between|before)\b", re.IGNORECASE
 )
-_ASKS_TIME = re.compile(
+_ASKS_TIME = patterns.lazy(
     r"(?:^|[,.:;] |\b(?:and|since) )\W*when\b|\bhow long\b"
     r"|\b(?:which|what) (?:year|month|week|day|date)\b",
     re.IGNORECASE,
 )
-_ASKS_REASON = re.compile(
+_ASKS_REASON = patterns.lazy(
     r"\b(?:why|how come|reason\w*|rationale|motivat\w+|purpose|point of|what for)\b", re.IGNORECASE
 )
-_ASKS_FIGURE = re.compile(
+_ASKS_FIGURE = patterns.lazy(
     r"\b(?:how (?:many|much|long|often)|when|what (?:is|was|are))\b", re.IGNORECASE
 )
-_ASKS_NAME = re.compile(r"\b(?:which|where|who|names?)\b", re.IGNORECASE)
-_ASKS_DECISION = re.compile(
+_ASKS_NAME = patterns.lazy(r"\b(?:which|where|who|names?)\b", re.IGNORECASE)
+_ASKS_DECISION = patterns.lazy(
     r"\b(?:decid\w+|decisions?|cho(?:ose|sen?|ice)|pick(?:ed)?|settled?|agreed?)\b"
     r"|\bwhy (?:did|do|are|have) (?:we|the team)\b",
     re.IGNORECASE,

@@ -8,26 +8,27 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from threadgraph.text import code_spans, trailers
+from threadgraph.values import patterns
 
-_HEADING = re.compile(
+_HEADING = patterns.lazy(
     r"^(?:(?P<marks>#{1,6}|={1,6}) +(?P<marked>.{1,200}?)[ #]*+|\*\*(?P<bold>[^*\n]{3,80}?):?\*\*:?"
     r"|(?P<underlined>\S.{0,99})\n(?P<line>[-=~^]{4,}))\r?$",
     re.MULTILINE,
 )
-_FENCE = re.compile(r"^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$", re.MULTILINE)
-_COMMENT = re.compile(r"<!--(?:(?!<!--)[\s\S])*?-->")
-_ITEM = re.compile(r"\s*(?:(?:[-*+>]|\d{1,3}[.)])\s+)+(?P<box>\[[ xX]\] )?")
-_NO_WORDS = re.compile(
+_FENCE = patterns.lazy(r"^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$", re.MULTILINE)
+_COMMENT = patterns.lazy(r"<!--(?:(?!<!--)[\s\S])*?-->")
+_ITEM = patterns.lazy(r"\s*(?:(?:[-*+>]|\d{1,3}[.)])\s+)+(?P<box>\[[ xX]\] )?")
+_NO_WORDS = patterns.lazy(
     r"[-=*_~^|:>\s]*|\s*(?:\[[^\]]+\]:\s+)?<?\w+://\S+\s*|\s*\.\. \S+:.*|(?:\s*<[^<>]+>)+\s*"
 )
-_FIELD = re.compile(
+_FIELD = patterns.lazy(
     r"[-*:\s]*(?:date|status|spec|tags|authors?|deciders|decision.makers|consulted|informed)"
     r"\**:\**(?:\s+\S+){0,5}\s*",
     re.IGNORECASE,
 )
-_FIELD_HEADING = re.compile("status|date", re.IGNORECASE)
-_HAS_MARKUP = re.compile(r"[\[<*]|`_|:`")
-_MARKUP = re.compile(
+_FIELD_HEADING = patterns.lazy("status|date", re.IGNORECASE)
+_HAS_MARKUP = patterns.lazy(r"[\[<*]|`_|:`")
+_MARKUP = patterns.lazy(
     r"`(?P<rst>[^`<]+?)\s*<[^`>]+>`__?|(?::\w+:)?(?P<code>`+[^`]+`+)"
     r"|\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|\[\^\w+\]"
     r"|(?<!\w)\[(?P<link>[^\[\]]+)\](?:\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)|\[[^\[\]]*\])"
@@ -36,7 +37,7 @@ _MARKUP = re.compile(
     r"|(?<![\w*/])\*\*(?=[^\s*/])(?P<bold>.{1,300}?)(?<=[^\s*/])\*\*(?![\w*])"
 )
 # It starts with the space, as a pattern that starts by looking behind is several times as slow.
-_SENTENCE_END = re.compile(
+_SENTENCE_END = patterns.lazy(
     r" (?<=[.!?。] )(?<!\b[ei]\.[ge]\. )(?<!\b(?:vs|cf)\. )(?<!etc\. )(?<!\.\.\. )"
 )
 _MAY_HAVE_HEADINGS = ("# ", "**", "= ", "====", "----", "~~~~", "^^^^")

@@ -13,34 +13,38 @@ from itertools import chain
 
 import Stemmer
 
+from threadgraph.values import patterns
+
 VERSION = 3
 """Raise this with any change to the rules here, so that older indexes are rebuilt."""
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _LETTERS = rf"[\w{_MARKS}{_UNSPACED}]+"
-_WORD = re.compile(rf"{_LETTERS}(?:(?:[-./\\'’]|::?){_LETTERS})*(?:\+\+|#(?!\w))?")
-_UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
+_WORD = patterns.lazy(rf"{_LETTERS}(?:(?:[-./\\'’]|::?){_LETTERS})*(?:\+\+|#(?!\w))?")
+_UNSPACED_RUN = patterns.lazy(f"([{_UNSPACED}]+)")
+_ACCENTS = patterns.lazy("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i"}
 )
-_CAMEL_JOINT = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_CONTRACTION = re.compile(r"(?:n['’]t|['’](?:s|d|m|re|ve|ll))$", re.IGNORECASE)
-_PATH_JOINT, _NAME_JOINT = re.compile(r"[/\\:]"), re.compile(r"[-./\\:]")
-_PIECE_JOINT = re.compile(r"[-./\\:_+#'’]")
+_CAMEL_JOINT = patterns.lazy(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CONTRACTION = patterns.lazy(r"(?:n['’]t|['’](?:s|d|m|re|ve|ll))$", re.IGNORECASE)
+_PATH_JOINT, _NAME_JOINT = patterns.lazy(r"[/\\:]"), patterns.lazy(r"[-./\\:]")
+_PIECE_JOINT = patterns.lazy(r"[-./\\:_+#'’]")
 _LONGEST_WORD = 200
 # Most text is ordinary words, which these two let skip the other rules.
-_PLAIN = re.compile(rf"[(\"]?([A-Za-z][a-z]{{0,{_LONGEST_WORD - 1}}})[)\".,:;?!]*")
-_ONE_PART = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+[0-9]*")
+_PLAIN = patterns.lazy(rf"[(\"]?([A-Za-z][a-z]{{0,{_LONGEST_WORD - 1}}})[)\".,:;?!]*")
+_ONE_PART = patterns.lazy(r"[A-Z]?[a-z0-9]+|[A-Z]+[0-9]*")
 _MOST_CACHED = 1 << 13
-_RESPELT = re.compile(r"(?<![\w.])[vV](?=\d+\.\d)|(?<![\w.,])\d{1,3}(?:[,_]\d{3})+(?![\d,]\d|\w)")
-_HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}")
+_RESPELT = patterns.lazy(
+    r"(?<![\w.])[vV](?=\d+\.\d)|(?<![\w.,])\d{1,3}(?:[,_]\d{3})+(?![\d,]\d|\w)"
+)
+_HASH = patterns.lazy(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}")
 _SHORT_HASH = 7
-_HYPHENATED = re.compile(r"[A-Za-z][a-z]*-[a-z]+")
+_HYPHENATED = patterns.lazy(r"[A-Za-z][a-z]*-[a-z]+")
 # The article, "and" and short prepositions are written as part of the next word.
-_ARABIC_PREFIX = re.compile("[وف]?(?:[بك]?ال|لل)|[وفبلك]")
-_HEBREW_PREFIX = re.compile("ו?(?:כ?ש)?[בכלמ]?ה?")
+_ARABIC_PREFIX = patterns.lazy("[وف]?(?:[بك]?ال|لل)|[وفبلك]")
+_HEBREW_PREFIX = patterns.lazy("ו?(?:כ?ש)?[בכלמ]?ה?")
 _SHORTEST_BARE = 3
 
 STOP_WORDS = frozenset(

@@ -2,8 +2,10 @@
 
 import re
 
+from threadgraph.values import patterns
+
 _POINTER = r"(?=\S*[#/@\d])\S++"
-_TRAILER = re.compile(
+_TRAILER = patterns.lazy(
     # "Trade-off: ..." is prose, so a key must be of a usual kind, or its value a single word.
     r"(?!caused |followed |replaced |blocked )(?:[a-z]+[- ]){1,4}(?:by|id|url): .*"
     r"|(?:[a-z]+-){1,4}(?:to|with|from): .*|cc: .*"
@@ -15,7 +17,7 @@ _TRAILER = re.compile(
     re.IGNORECASE,
 )
 _LONGEST = 500
-_CONFLICTS = re.compile(r"^#? ?Conflicts:\r?\n(?:#?\s+\S+\r?\n?)*", re.MULTILINE)
+_CONFLICTS = patterns.lazy(r"^#? ?Conflicts:\r?\n(?:#?\s+\S+\r?\n?)*", re.MULTILINE)
 
 
 def is_one(line: str) -> bool:

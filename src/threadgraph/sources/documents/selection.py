@@ -12,26 +12,27 @@ from threadgraph.git.repository import Repository
 from threadgraph.storage.mirror import files
 from threadgraph.storage.mirror.source_list import SourceList
 from threadgraph.text import decoding
+from threadgraph.values import patterns
 
 SYNTAXES = {".md": "markdown", ".markdown": "markdown", ".mdx": "markdown", ".rst": "rst"}
 SYNTAXES |= {".adoc": "asciidoc", ".asciidoc": "asciidoc"}
 YAML = (".yaml", ".yml")
 VENDORED, GENERATED = "vendored", "generated"
 
-_VENDORED = re.compile(
+_VENDORED = patterns.lazy(
     r"(?:^|/)(?:node_modules|bower_components|site-packages|_?vendor(?:ed)?|(?:third|3rd)[-_]?party"
     r"|\.?venv|Godeps|Pods|testdata|_*fixtures_*|__snapshots__|_build|_site)/",
     re.IGNORECASE,
 )
 # Only a comment or a line of its own near the top counts, and not prose about generating.
-_GENERATED = re.compile(
+_GENERATED = patterns.lazy(
     r"^(?:\s*(?:<!--|\.\. |//|\[//\])\s*.{0,80}?"
     r"|(?![\W_]*#)[\W_]*(?:this (?:file|page|document) (?:is|was) )?)"
     r"(?:@generated|code generated|auto-?generated|automatically generated"
     r"|generated\b.{0,80}do not edit|do not edit\b.{0,80}generated)(?! (?:toc|table of contents))",
     re.IGNORECASE | re.MULTILINE,
 )
-_SIDECAR_NAMES = re.compile(r"\w{1,2}[ei]p|adr|rfc|decision|proposal|meta(?:data)?")
+_SIDECAR_NAMES = patterns.lazy(r"\w{1,2}[ei]p|adr|rfc|decision|proposal|meta(?:data)?")
 _OPENING_BYTES, _OPENING_LINES = 1000, 5
 
 
@@ -46,8 +47,8 @@ def tracked(repository: Repository, chosen: SourceList, store: Path) -> Selectio
     """Selects among the tracked files. A vendored one is read only if it is named as a source."""
     if not chosen.documents:
         return Selection({}, {})
-    patterns = [f":(icase)*{suffix}" for suffix in (*SYNTAXES, *YAML, ".gitattributes")]
-    listed = index.tracked(repository, *patterns, globs=True)
+    globs = [f":(icase)*{suffix}" for suffix in (*SYNTAXES, *YAML, ".gitattributes")]
+    listed = index.tracked(repository, *globs, globs=True)
     marked: dict[str, str] = {}
     for mark in (VENDORED, GENERATED) if _has_marks(repository, listed) else ():
         specs = [f":(attr:linguist-{mark}{value})" for value in ("", "=true")]
