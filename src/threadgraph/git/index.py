@@ -28,6 +28,12 @@ def deleted(repository: Repository) -> list[str]:
     return _listed(repository, ["--deleted"], ())
 
 
+def is_deleted_by_path(repository: Repository) -> dict[str, bool]:
+    """`tracked` and `deleted` from one run of git."""
+    # A removed file is listed a second time, with an R.
+    return {row[2:]: row[0] == "R" for row in _listed(repository, ["-t", "-c", "-d"], ())}
+
+
 def outside_sparse_checkout(repository: Repository, *paths: str | Path) -> list[str]:
     is_sparse = (repository.git_dir / "info/sparse-checkout").exists()
     rows = _listed(repository, ["-t"], paths) if is_sparse else []

@@ -1,7 +1,7 @@
 """Choosing what to recall within a number of tokens. Pure."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from threadgraph.results import recall_format
@@ -18,8 +18,8 @@ class RecallCandidate(NamedTuple):
     item: RecallItem
     gist: str
     """This is what it says, without who said it. Repeats are told by comparing these."""
-    shorter: Sequence[str] = ()
-    """These shorter texts, longest first, stand in for it when there is little room."""
+    shorter: Iterable[str] = ()
+    """These texts, longest first, stand in for it when there is little room. They are read once."""
 
     def forms(self) -> Iterator[RecallItem]:
         yield self.item
@@ -83,8 +83,10 @@ def _words_of(gist: str) -> _Words:
 
 def _are_alike(one: _Words, other: _Words) -> bool:
     """Two texts are alike if they share nearly all words, and all figures and denials."""
-    is_near = len(one.terms & other.terms) >= _ALIKE * len(one.terms | other.terms)
-    return is_near and (one.figures, one.denials) == (other.figures, other.denials)
+    if (one.figures, one.denials) != (other.figures, other.denials):
+        return False
+    shared = len(one.terms & other.terms)
+    return shared >= _ALIKE * (len(one.terms) + len(other.terms) - shared)
 
 
 def _cost(line: str) -> int:

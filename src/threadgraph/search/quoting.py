@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -137,13 +138,15 @@ def _quoted(
     heading = " ".join(f"{title} ({entry.agent} in {source or entry.thread_topic})".split())
     if entry.standing not in (standing.CURRENT, standing.UNMERGED):
         marks = [entry.standing_note, *marks]
-    cuts = [passage.excerpt.text(length) for length in lengths]
-    text, *shorter = (heading if cut in title else f"{heading}\n  {cut}" for cut in cuts)
+    longest = passage.excerpt.text(lengths[0])
+    # The shorter cuts are made only if the budget calls for them.
+    cuts = chain([longest], map(passage.excerpt.text, lengths[1:]))
+    texts = (heading if cut in title else f"{heading}\n  {cut}" for cut in cuts)
     date = times.in_utc(entry.timestamp)[:10]
-    item = RecallItem(id=entry.entry_id, kind="entry", text=text, date=date, marks=marks)
+    item = RecallItem(id=entry.entry_id, kind="entry", text=next(texts), date=date, marks=marks)
     # A short body such as "Done." says little without its title.
     return RecallCandidate(
-        item, cuts[0] if len(cuts[0].split()) > 2 else f"{title} {cuts[0]}", shorter
+        item, longest if len(longest.split()) > 2 else f"{title} {longest}", texts
     )
 
 

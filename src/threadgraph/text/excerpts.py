@@ -119,6 +119,8 @@ class Excerpt:
             gains = {at: gain for at, gain in gains.items() if is_near[at]}
         while gains and length > _SHORTEST:
             del gains[at := max(gains, key=gains.__getitem__)]
+            if chosen and at not in chosen and len(self.units[at].text) >= length:
+                continue
             is_strong = self._worths[at] >= self._worths[best] - _FAR_BEHIND
             for group in ({*self._with_its_context(at)} - chosen, {at} - chosen):
                 size = sum(len(self.units[each].text) + 1 for each in group)
@@ -157,9 +159,13 @@ class Excerpt:
         )
 
     @cached_property
+    def _in_title(self) -> set[str]:
+        return {*terms.terms(self._title)}
+
+    @cached_property
     def _sections(self) -> dict[int, _Section]:
         """The section of each paragraph, by where that starts."""
-        wanted, in_title = self._wanted, {*terms.terms(self._title)}
+        wanted, in_title = self._wanted, self._in_title
 
         @cache
         def section(headings: str) -> _Section:
@@ -184,12 +190,11 @@ class Excerpt:
     @cached_property
     def _asked_in(self) -> dict[int, int]:
         """For each paragraph, how many of the question's terms it has and the title lacks."""
-        in_title = {*terms.terms(self._title)}
-        return {at: len(found - in_title) for at, found in self._in_paragraph.items()}
+        return {at: len(found - self._in_title) for at, found in self._in_paragraph.items()}
 
     @cached_property
     def _worths(self) -> list[float]:
-        wanted, units, in_title = self._wanted, self.units, {*terms.terms(self._title)}
+        wanted, units, in_title = self._wanted, self.units, self._in_title
         having, counts = self._having, Counter(chain.from_iterable(self._having))
         # A word that is in many sentences does not tell them apart.
         weights = {
