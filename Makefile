@@ -53,6 +53,7 @@ bench-repository: $(VENV)/.runs ## Time init, why, history and check beside git 
 	test -d .venv-peer || { $(PYTHON) -m venv .venv-peer && .venv-peer/bin/pip install --quiet 'repowise==0.59.*'; }
 	$(BIN)/python benchmarks/repository.py $(USUAL_REPOSITORY) --peer .venv-peer/bin/repowise
 	$(BIN)/python benchmarks/repository.py $(LONG_REPOSITORY) --commits 4000 40000
+	$(BIN)/python benchmarks/repository.py $(LONG_REPOSITORY) --commits 4000 --copies 1 10
 
 quality: $(VENV)/.runs ## Measure search and extraction on the data sets in DATA
 	$(BIN)/python benchmarks/quality.py $(DATA)

@@ -1,14 +1,18 @@
 """Times the first minute, and cold and warm questions, on a repository, beside git and a peer.
 
-python benchmarks/repository.py ADDRESS [--commits N ...] [--peer REPOWISE] [--baseline PROGRAM]
+python benchmarks/repository.py ADDRESS [--commits N ...] [--copies N ...]
+    [--peer REPOWISE] [--baseline PROGRAM]
 
 Each program gets a scratch clone and a scratch home. `--commits` cuts the history after that many,
-and with two sizes says how time and memory grow. `--baseline` is another release of Threadgraph.
+and `--copies` repeats it so many times, each in a folder of its own. With two sizes, it says how
+time and memory grow. `--baseline` is another release of Threadgraph.
 """
 
 import argparse
 import bisect
 import contextlib
+import io
+import itertools
 import os
 import re
 import shutil
@@ -210,18 +214,40 @@ def commit_after(source, count):
     return line[min(at, len(line) - 1)]
 
 
+def repeated(source, commit, copies):
+    """The last commit of a history that is `copies` times as long, and of like commits."""
+    git(source, "update-ref", branch := "refs/heads/repeated", commit)
+    export = ["git", "-C", source, "fast-export", "--no-data", "--reencode=yes", branch]
+    once, stream = subprocess.check_output(export), []
+    for copy in range(copies):
+        for line in (lines := io.BytesIO(once)):
+            if line.startswith(b"data "):
+                # A message that was seen before would not be embedded again.
+                message = b"%d: %s" % (copy, lines.read(int(line[5:])))
+                stream.append(b"data %d\n%s\n" % (len(message), message))
+            elif line != b"\n" and not line.startswith(b"reset "):
+                stream.append(re.sub(rb'^(?:M \d+ \w+|D) "?', rb"\g<0>%d/" % copy, line))
+    git(source, "update-ref", "-d", branch)
+    subprocess.run(
+        ["git", "-C", source, "fast-import", "--quiet"], input=b"".join(stream), check=True
+    )
+    return git(source, "rev-parse", branch).strip()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("address", help="of a repository, or its folder")
     parser.add_argument("--commits", type=int, nargs="+", default=[sys.maxsize])
+    parser.add_argument("--copies", type=int, nargs="+", default=[0])
     parser.add_argument("--peer", type=os.path.abspath)
     parser.add_argument("--baseline", type=os.path.abspath)
     given, sizes = parser.parse_args(), []
     LocalEmbedder().fetch(progress=False)
     with tempfile.TemporaryDirectory() as scratch:
         git(".", "clone", "-q", "--bare", given.address, source := f"{scratch}/source")
-        for count in given.commits:
+        for count, copies in itertools.product(given.commits, given.copies):
             commit = commit_after(source, count)
+            commit = repeated(source, commit, copies) if copies else commit
             print(
                 f"\n{git(source, 'rev-list', '--count', commit).strip()} commits, to {commit[:10]}"
             )
