@@ -106,17 +106,10 @@ def bulk_work(small, large):
 
 
 def without_an_index(store, query):
-    """A scan answers only where the background may build the index."""
-    for name, background in (("", "on"), (", no background", "off")):
-        store.memory.close()
-        shutil.rmtree(store.folder / ".threadgraph/cache", ignore_errors=True)
-        os.environ["THREADGRAPH_BACKGROUND"] = background
-        with threadgraph.open(store.folder) as memory:
-            report(
-                f"First search with no index{name}, {store.name}", [seconds(memory.search, query)]
-            )
-            memory.pause()
-            (store.folder / ".threadgraph/paused").unlink()
+    store.memory.close()
+    shutil.rmtree(store.folder / ".threadgraph/cache", ignore_errors=True)
+    with threadgraph.open(store.folder) as memory:
+        report(f"First search with no index, {store.name}", [seconds(memory.search, query)])
 
 
 def searches(store):
