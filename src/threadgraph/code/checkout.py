@@ -35,16 +35,15 @@ class Checkout:
     @cached_property
     def files(self) -> Tree:
         """The files that are tracked and have not been deleted from the work tree."""
-        return Tree(
-            path for path, gone in self._is_deleted.items() if not gone and self.shows(path)
-        )
+        tracked, deleted = self._tracked_and_deleted
+        return Tree(filter(self.shows, tracked.difference(deleted)))
 
     def shows(self, path: str) -> bool:
         return not path.startswith(self._hidden)
 
     @cached_property
-    def _is_deleted(self) -> dict[str, bool]:
-        return index.is_deleted_by_path(self.repository)
+    def _tracked_and_deleted(self) -> tuple[set[str], list[str]]:
+        return index.tracked_and_deleted(self.repository)
 
     @cached_property
     def commit_at(self) -> Callable[[int], str | None]:
@@ -56,7 +55,7 @@ class Checkout:
         fork = 0 < len(since) <= _MOST_FORKS and repository.merge_base([head, *since], of_all=True)
         known = _renames_since(repository, fork, head) if fork else renames.up_to(repository, head)
         # Only a staged file can be a rename, and the index is far quicker to compare than files.
-        gone = filter(self._is_deleted.get, self._is_deleted)
+        _, gone = self._tracked_and_deleted
         deleted = (ChangedFile(diff.DELETED, path, path, None, None) for path in gone)
         return known.with_uncommitted(
             [*diff.uncommitted(repository, staged=True, renames=True), *deleted]

@@ -28,10 +28,11 @@ def deleted(repository: Repository) -> list[str]:
     return _listed(repository, ["--deleted"], ())
 
 
-def is_deleted_by_path(repository: Repository) -> dict[str, bool]:
+def tracked_and_deleted(repository: Repository) -> tuple[set[str], list[str]]:
     """`tracked` and `deleted` from one run of git."""
+    rows = _listed(repository, ["-t", "--cached", "--deleted"], ())
     # A removed file is listed a second time, with an R.
-    return {row[2:]: row[0] == "R" for row in _listed(repository, ["-t", "-c", "-d"], ())}
+    return {row[2:] for row in rows}, [row[2:] for row in rows if row.startswith("R ")]
 
 
 def outside_sparse_checkout(repository: Repository, *paths: str | Path) -> list[str]:

@@ -119,6 +119,7 @@ class Excerpt:
             gains = {at: gain for at, gain in gains.items() if is_near[at]}
         while gains and length > _SHORTEST:
             del gains[at := max(gains, key=gains.__getitem__)]
+            # A unit that is too long by itself has no room with its context either.
             if chosen and at not in chosen and len(self.units[at].text) >= length:
                 continue
             is_strong = self._worths[at] >= self._worths[best] - _FAR_BEHIND
